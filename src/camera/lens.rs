@@ -1,0 +1,38 @@
+//! Between normalised device coordinates and view space.
+
+use glam::{DVec2, DVec3};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Lens {
+    /// `fov_y` is the full vertical angle, in radians.
+    Perspective { fov_y: f32 },
+    /// `height` is the full height in view, in world units.
+    Orthographic { height: f32 },
+}
+
+impl Lens {
+    /// The first two entries on the projection matrix's diagonal: all that picking needs of it.
+    pub(crate) fn scale(self, aspect: f64) -> DVec2 {
+        let y = match self {
+            Self::Perspective { fov_y } => 1.0 / (f64::from(fov_y) / 2.0).tan(),
+            Self::Orthographic { height } => 2.0 / f64::from(height),
+        };
+        DVec2::new(y / aspect, y)
+    }
+
+    /// The origin and direction, in view space, of the ray whose unscaled NDC are `across`.
+    pub(super) fn view_ray(self, across: DVec2, near: f64) -> (DVec3, DVec3) {
+        match self {
+            Self::Perspective { .. } => (DVec3::ZERO, across.extend(-1.0)),
+            Self::Orthographic { .. } => (across.extend(-near), DVec3::NEG_Z),
+        }
+    }
+
+    /// The reverse of [`Self::view_ray`]; `None` for a point that is not in front of the eye.
+    pub(super) fn across(self, point: DVec3) -> Option<DVec2> {
+        match self {
+            Self::Perspective { .. } => (point.z < 0.0).then(|| point.truncate() / -point.z),
+            Self::Orthographic { .. } => Some(point.truncate()),
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! The axis-aligned box.
+
+use glam::{DVec3, Vec3};
+
+use super::slabs::Slabs;
+use super::{Ray, SurfaceHit};
+use crate::error::{Error, check_finite, check_range};
+
+/// A box whose edges run along the world's axes. It may have no thickness.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Aabb {
+    min: Vec3,
+    max: Vec3,
+}
+
+impl Aabb {
+    /// The box between two corners. `max` must not be below `min` on any axis.
+    pub fn new(min: Vec3, max: Vec3) -> Result<Self, Error> {
+        check_finite("min", &min.to_array())?;
+        check_finite("max", &max.to_array())?;
+        check_range(min.cmple(max).all(), "max", "at least min on every axis")?;
+        Ok(Self { min, max })
+    }
+
+    /// The box that reaches at least `reach` from `center`: rounded outwards, and kept finite.
+    pub(super) fn around(center: Vec3, reach: DVec3) -> Self {
+        let round_up = |exact: f64| {
+            let rounded = exact as f32;
+            if f64::from(rounded) < exact { rounded.next_up() } else { rounded }.min(f32::MAX)
+        };
+        let round_all_up = |exact: DVec3| Vec3::from_array(exact.to_array().map(round_up));
+        let center = center.as_dvec3();
+        Self { min: Vec3::ZERO - round_all_up(reach - center), max: round_all_up(center + reach) }
+    }
+
+    /// The corner with the least coordinates.
+    pub fn min(&self) -> Vec3 {
+        self.min
+    }
+
+    /// The corner with the greatest coordinates.
+    pub fn max(&self) -> Vec3 {
+        self.max
+    }
+
+    /// The smallest box that holds both.
+    pub fn union(&self, other: &Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// The first place within the ray's range where it meets the surface.
+    pub fn hit(&self, ray: &Ray) -> Option<SurfaceHit> {
+        self.trace(ray, |_| ())
+    }
+
+    pub(crate) fn trace(&self, ray: &Ray, observe: impl FnOnce(&Slabs)) -> Option<SurfaceHit> {
+        let (origin, direction) = (ray.origin().as_dvec3(), ray.direction().as_dvec3());
+        let slabs = Slabs::new(self.min.as_dvec3(), self.max.as_dvec3(), origin, direction);
+        observe(&slabs);
+        let hit = slabs.hit(ray, &DVec3::AXES)?;
+        // Put the point on its face exactly, so that a floor at 0 is hit at 0 and not at 1e-16.
+        let face = Vec3::select(hit.normal.cmpgt(Vec3::ZERO), self.max, self.min);
+        let inside = hit.point.clamp(self.min, self.max);
+        Some(SurfaceHit { point: Vec3::select(hit.normal.cmpeq(Vec3::ZERO), inside, face), ..hit })
+    }
+}

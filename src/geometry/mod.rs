@@ -1,0 +1,23 @@
+//! Rays, and the shapes that they are cast against.
+//!
+//! Each shape's `hit` is its `trace` with nobody watching, so the steps that the inspector shows
+//! are the ones that every pick takes.
+
+mod aabb;
+mod obb;
+pub(crate) mod plane;
+mod ray;
+pub(crate) mod slabs;
+pub(crate) mod span;
+pub(crate) mod sphere;
+
+pub use aabb::Aabb;
+pub use obb::Obb;
+pub use plane::Plane;
+pub use ray::{Ray, SurfaceHit};
+pub use sphere::Sphere;
+
+/// How far rounding can have turned a stored direction, in radians. Each component of a unit
+/// vector is off by at most half of `f32::EPSILON`, and a test combines up to four such errors.
+/// Within it, a ray that was meant to touch a shape, or to be parallel to a plane, is taken to be.
+const DIRECTION_ROUNDING: f64 = 2.0 * f32::EPSILON as f64;

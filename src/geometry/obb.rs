@@ -1,0 +1,80 @@
+//! The oriented box.
+
+use glam::{DVec3, Quat, Vec3};
+
+use super::slabs::Slabs;
+use super::{Aabb, Ray, SurfaceHit};
+use crate::error::{Error, check_finite, check_size};
+
+/// A box that is turned about its centre. It may have no thickness.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Obb {
+    center: Vec3,
+    half_extents: Vec3,
+    // Not a `Quat`, whose alignment of 16 would pad every shape in a scene.
+    rotation: [f32; 4],
+}
+
+impl Obb {
+    /// `half_extents` are along the box's own axes. `rotation` may have any length but zero.
+    pub fn new(center: Vec3, half_extents: Vec3, rotation: Quat) -> Result<Self, Error> {
+        check_finite("center", &center.to_array())?;
+        check_size("half_extents", &half_extents.to_array())?;
+        check_finite("rotation", &rotation.to_array())?;
+        let rotation = rotation.as_dquat();
+        if rotation.length_squared() == 0.0 {
+            return Err(Error::ZeroLength("rotation"));
+        }
+        Ok(Self { center, half_extents, rotation: rotation.normalize().as_quat().to_array() })
+    }
+
+    /// The middle of the box.
+    pub fn center(&self) -> Vec3 {
+        self.center
+    }
+
+    /// Half of the box's size along each of its own axes.
+    pub fn half_extents(&self) -> Vec3 {
+        self.half_extents
+    }
+
+    /// The turn from the box's axes to the world's, of length 1.
+    pub fn rotation(&self) -> Quat {
+        Quat::from_array(self.rotation)
+    }
+
+    /// The smallest axis-aligned box around it.
+    pub fn bounds(&self) -> Aabb {
+        let ([x, y, z], half) = (self.axes(), self.half_extents.as_dvec3());
+        Aabb::around(self.center, x.abs() * half.x + y.abs() * half.y + z.abs() * half.z)
+    }
+
+    /// The first place within the ray's range where it meets the surface.
+    pub fn hit(&self, ray: &Ray) -> Option<SurfaceHit> {
+        self.trace(ray, |_| ())
+    }
+
+    /// Carries the ray into the box's frame, where the box is an AABB. A turn keeps lengths, so
+    /// the distances found there hold in the world too.
+    pub(crate) fn trace(&self, ray: &Ray, observe: impl FnOnce(&Slabs)) -> Option<SurfaceHit> {
+        let (axes, half) = (self.axes(), self.half_extents.as_dvec3());
+        let to_local = |v: DVec3| DVec3::new(axes[0].dot(v), axes[1].dot(v), axes[2].dot(v));
+        let origin = to_local(ray.origin().as_dvec3() - self.center.as_dvec3());
+        let slabs = Slabs::new(-half, half, origin, to_local(ray.direction().as_dvec3()));
+        observe(&slabs);
+        slabs.hit(ray, &axes)
+    }
+
+    /// The box's axes in world space. Unlike the usual `1 - 2(yy + zz)`, this form does not need
+    /// the rounded quaternion to have length 1, and it is exact for quarter turns.
+    pub(crate) fn axes(&self) -> [DVec3; 3] {
+        let [x, y, z, w] = self.rotation().as_dquat().to_array();
+        let (xx, yy, zz, ww) = (x * x, y * y, z * z, w * w);
+        let norm = xx + yy + zz + ww;
+        [
+            DVec3::new(ww + xx - yy - zz, 2.0 * (x * y + w * z), 2.0 * (x * z - w * y)) / norm,
+            DVec3::new(2.0 * (x * y - w * z), ww - xx + yy - zz, 2.0 * (y * z + w * x)) / norm,
+            DVec3::new(2.0 * (x * z + w * y), 2.0 * (y * z - w * x), ww - xx - yy + zz) / norm,
+        ]
+    }
+}

@@ -1,0 +1,71 @@
+//! The unbounded plane.
+
+use glam::Vec3;
+
+use super::{DIRECTION_ROUNDING, Ray, SurfaceHit};
+use crate::error::{Error, check_finite, checked_unit};
+
+/// An unbounded plane. Its front is the side that the normal points to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Plane {
+    point: Vec3,
+    normal: Vec3,
+}
+
+/// How a ray's line closes on a plane.
+#[derive(Clone, Copy, Debug)]
+pub struct Descent {
+    /// Of the ray's origin above the plane, along the normal.
+    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only the inspector reads it"))]
+    pub height: f64,
+    /// Height gained for each unit along the ray.
+    pub climb: f64,
+    /// Where the line crosses; `None` if it is parallel.
+    pub distance: Option<f64>,
+}
+
+impl Plane {
+    /// The plane through `point`. `normal` may have any length but zero; it is stored at length 1.
+    pub fn new(point: Vec3, normal: Vec3) -> Result<Self, Error> {
+        check_finite("point", &point.to_array())?;
+        Ok(Self { point, normal: checked_unit("normal", normal)? })
+    }
+
+    /// The point that the plane was made through.
+    pub fn point(&self) -> Vec3 {
+        self.point
+    }
+
+    /// The normal, of length 1.
+    pub fn normal(&self) -> Vec3 {
+        self.normal
+    }
+
+    /// Where the ray crosses, if that is within its range. A parallel ray misses, even one that
+    /// lies in the plane.
+    pub fn hit(&self, ray: &Ray) -> Option<SurfaceHit> {
+        self.trace(ray, |_| ())
+    }
+
+    pub(crate) fn trace(&self, ray: &Ray, observe: impl FnOnce(&Descent)) -> Option<SurfaceHit> {
+        let descent = self.descent(ray);
+        observe(&descent);
+        let distance = descent.distance.filter(|&distance| ray.reaches(distance))?;
+        let hit = ray.hit_at(distance, self.normal.as_dvec3(), descent.climb < 0.0)?;
+        // A plane square to an axis knows that coordinate exactly.
+        let square = self.normal.abs().cmpeq(Vec3::splat(self.normal.abs().element_sum()));
+        Some(SurfaceHit { point: Vec3::select(square, self.point, hit.point), ..hit })
+    }
+
+    fn descent(&self, ray: &Ray) -> Descent {
+        let normal = self.normal.as_dvec3();
+        // A sum that is no larger than the rounding of its terms is a zero that did not cancel.
+        let dot_or_zero = |vector: glam::DVec3| {
+            let sum = normal.dot(vector);
+            if sum.abs() <= DIRECTION_ROUNDING * normal.abs().dot(vector.abs()) { 0.0 } else { sum }
+        };
+        let height = dot_or_zero(ray.origin().as_dvec3() - self.point.as_dvec3());
+        let climb = dot_or_zero(ray.direction().as_dvec3());
+        Descent { height, climb, distance: (climb != 0.0).then(|| -height / climb) }
+    }
+}

@@ -1,0 +1,30 @@
+//! The stretch of a line that lies inside something convex.
+
+use super::Ray;
+
+/// Distances along a ray's whole line: either may be negative or infinite.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Span {
+    pub enter: f64,
+    pub exit: f64,
+}
+
+/// One end of a span.
+pub(super) struct Crossing {
+    pub distance: f64,
+    pub entering: bool,
+}
+
+impl Span {
+    pub const EVERYWHERE: Self = Self { enter: f64::NEG_INFINITY, exit: f64::INFINITY };
+    pub const NOWHERE: Self = Self { enter: f64::INFINITY, exit: f64::NEG_INFINITY };
+
+    /// The way in if the ray's range holds it, or else the way out.
+    pub(super) fn first_crossing(self, ray: &Ray) -> Option<Crossing> {
+        if ray.reaches(self.enter) {
+            Some(Crossing { distance: self.enter, entering: true })
+        } else {
+            ray.reaches(self.exit).then_some(Crossing { distance: self.exit, entering: false })
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! The sphere.
+
+use glam::{DVec3, Vec3};
+
+use super::span::Span;
+use super::{Aabb, DIRECTION_ROUNDING, Ray, SurfaceHit};
+use crate::error::{Error, check_finite, check_size};
+
+/// A ball. Its radius may be zero.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sphere {
+    center: Vec3,
+    radius: f32,
+}
+
+/// How a ray's line passes a sphere's centre.
+#[derive(Clone, Copy, Debug)]
+pub struct Approach {
+    /// The distance along the line to its point nearest the centre.
+    pub along: f64,
+    /// From the centre to that point.
+    pub offset: DVec3,
+    /// Half the length of the line inside the sphere; `None` if it passes outside.
+    pub half_chord: Option<f64>,
+}
+
+impl Approach {
+    pub fn span(&self) -> Option<Span> {
+        self.half_chord.map(|half| Span { enter: self.along - half, exit: self.along + half })
+    }
+}
+
+impl Sphere {
+    /// The points within `radius` of `center`.
+    pub fn new(center: Vec3, radius: f32) -> Result<Self, Error> {
+        check_finite("center", &center.to_array())?;
+        check_size("radius", &[radius])?;
+        Ok(Self { center, radius })
+    }
+
+    /// The middle of the sphere.
+    pub fn center(&self) -> Vec3 {
+        self.center
+    }
+
+    /// The distance from the centre to the surface.
+    pub fn radius(&self) -> f32 {
+        self.radius
+    }
+
+    /// The smallest axis-aligned box around it.
+    pub fn bounds(&self) -> Aabb {
+        Aabb::around(self.center, DVec3::splat(self.radius.into()))
+    }
+
+    /// The first place within the ray's range where it meets the surface.
+    pub fn hit(&self, ray: &Ray) -> Option<SurfaceHit> {
+        self.trace(ray, |_| ())
+    }
+
+    pub(crate) fn trace(&self, ray: &Ray, observe: impl FnOnce(&Approach)) -> Option<SurfaceHit> {
+        let approach = self.approach(ray);
+        observe(&approach);
+        let crossing = approach.span()?.first_crossing(ray)?;
+        let direction = ray.direction().as_dvec3();
+        let outward = approach.offset + direction * (crossing.distance - approach.along);
+        ray.hit_at(crossing.distance, outward.normalize_or(-direction), crossing.entering)
+    }
+
+    /// Compares the centre's distance from the line with the radius. The textbook `b² - 4ac`
+    /// subtracts two huge and nearly equal numbers when the sphere is small and far away.
+    fn approach(&self, ray: &Ray) -> Approach {
+        let (direction, radius) = (ray.direction().as_dvec3(), f64::from(self.radius));
+        let to_center = self.center.as_dvec3() - ray.origin().as_dvec3();
+        // The stored direction has length 1 only as far as `f32` can tell.
+        let length_squared = direction.length_squared();
+        let along = to_center.dot(direction) / length_squared;
+        let offset = direction * along - to_center;
+        let reach = radius + DIRECTION_ROUNDING * along.abs();
+        let half_chord = (offset.length_squared() <= reach * reach).then(|| {
+            let inside = radius * radius - offset.length_squared();
+            // An origin on the surface must be at distance 0 exactly, not at a rounded -1e-16.
+            let starts_on_surface = to_center.length_squared() == radius * radius;
+            if starts_on_surface { along.abs() } else { (inside.max(0.0) / length_squared).sqrt() }
+        });
+        Approach { along, offset, half_chord }
+    }
+}

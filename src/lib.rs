@@ -1,0 +1,41 @@
+//! 3D mouse picking: from a cursor to a ray, and from the ray to what it hits.
+//!
+//! ```
+//! use raypick::glam::{Vec2, Vec3};
+//! use raypick::{Camera, Scene, Sphere, Viewport};
+//!
+//! let mut scene = Scene::new();
+//! let ball = scene.insert(Sphere::new(Vec3::ZERO, 1.0)?);
+//! let camera = Camera::perspective(60f32.to_radians())?
+//!     .looking_at(Vec3::new(0.0, 0.0, 5.0), Vec3::ZERO, Vec3::Y)?;
+//! let ray = camera.ray(Vec2::new(400.0, 300.0), Viewport::new(800.0, 600.0)?);
+//! let hit = ray.and_then(|ray| scene.pick(&ray)).expect("the ball is in the middle");
+//! assert_eq!((hit.object, hit.distance), (ball, 4.0));
+//! # Ok::<(), raypick::Error>(())
+//! ```
+//!
+//! # Conventions
+//!
+//! - The world is right-handed with +Y up. A camera looks along its own -Z. Angles are radians.
+//! - Pixel coordinates are continuous and start at the window's top left, so the centre of pixel
+//!   (i, j) is (i + 0.5, j + 0.5).
+//! - Shapes are closed sets: a ray that touches a face, an edge or a corner hits. Surfaces are hit
+//!   from both sides, and from inside a shape the hit is the way out.
+//! - Values are checked once, by the constructor that takes them, so no query can fail.
+//! - Values go in and come out as `f32`. The arithmetic between is `f64`, so it neither overflows
+//!   nor cancels, and surfaces that coincide get the same distance.
+//!
+//! With `default-features = false` the crate depends on [`glam`] alone.
+
+#![deny(missing_docs)]
+
+mod camera;
+mod error;
+mod geometry;
+mod scene;
+
+pub use camera::{Camera, Viewport};
+pub use error::Error;
+pub use geometry::{Aabb, Obb, Plane, Ray, Sphere, SurfaceHit};
+pub use glam;
+pub use scene::{Hit, ObjectId, Scene, Shape};

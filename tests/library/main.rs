@@ -1,0 +1,8 @@
+//! The library through its public API. These tests need neither the app nor a GPU.
+
+mod camera;
+mod generate;
+mod reference;
+mod refusals;
+mod scene;
+mod shapes;

@@ -1,0 +1,54 @@
+//! Intersections in `f64` by other methods than the library's: a box face by face, and a sphere by
+//! the quadratic formula.
+
+use raypick::glam::{DQuat, DVec3};
+use raypick::{Ray, Shape};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Expected {
+    pub distance: f64,
+    pub normal: DVec3,
+}
+
+pub fn first_hit(shape: &Shape, ray: &Ray) -> Option<Expected> {
+    let (origin, direction) = (ray.origin().as_dvec3(), ray.direction().as_dvec3());
+    let on_plane = |point: DVec3, normal: DVec3| Expected {
+        distance: (point - origin).dot(normal) / direction.dot(normal),
+        normal,
+    };
+    let on_box = |center: DVec3, half: DVec3, rotation: DQuat| {
+        let faces = (0..3).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]);
+        let on_face = |(axis, sign): (usize, f64)| {
+            let normal = rotation * DVec3::AXES[axis] * sign;
+            let found = on_plane(center + normal * half[axis], normal);
+            let local = rotation.inverse() * (origin - center + direction * found.distance);
+            (0..3).all(|other| other == axis || local[other].abs() <= half[other]).then_some(found)
+        };
+        faces.filter_map(on_face).collect()
+    };
+    let crossings: Vec<Expected> = match shape {
+        Shape::Aabb(aabb) => {
+            let (min, max) = (aabb.min().as_dvec3(), aabb.max().as_dvec3());
+            on_box((min + max) / 2.0, (max - min) / 2.0, DQuat::IDENTITY)
+        }
+        Shape::Obb(obb) => {
+            let rotation = obb.rotation().as_dquat().normalize();
+            on_box(obb.center().as_dvec3(), obb.half_extents().as_dvec3(), rotation)
+        }
+        Shape::Sphere(sphere) => {
+            let (from, radius) = (origin - sphere.center().as_dvec3(), f64::from(sphere.radius()));
+            let (a, b) = (direction.dot(direction), 2.0 * from.dot(direction));
+            let root = (b * b - 4.0 * a * (from.dot(from) - radius * radius)).sqrt();
+            let at = |distance: f64| Expected {
+                distance,
+                normal: (from + direction * distance) / radius,
+            };
+            vec![at((-b - root) / (2.0 * a)), at((-b + root) / (2.0 * a))]
+        }
+        Shape::Plane(plane) => vec![on_plane(plane.point().as_dvec3(), plane.normal().as_dvec3())],
+        other => panic!("no reference for {other:?}"),
+    };
+    let range = f64::from(ray.min_distance())..=f64::from(ray.max_distance());
+    let in_range = crossings.into_iter().filter(|found| range.contains(&found.distance));
+    in_range.min_by(|a, b| a.distance.total_cmp(&b.distance))
+}
