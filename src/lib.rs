@@ -29,6 +29,9 @@
 
 #![deny(missing_docs)]
 
+#[cfg(feature = "app")]
+#[doc(hidden)]
+pub mod app;
 mod camera;
 mod error;
 mod geometry;

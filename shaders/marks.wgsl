@@ -1,0 +1,113 @@
+// Lines, dots and panes over the scene. A line is a rectangle on screen whose fragments measure
+// their distance from it, so it has a width in pixels, round ends and smooth edges. Marks fade
+// rather than vanish where the scene's depth hides them.
+
+@group(1) @binding(0) var identities: texture_2d<u32>;
+
+// In pixel sizes. A mark on a surface is at most this far behind it, unless it is seen edge-on.
+const ON_SURFACE = 5.0;
+
+struct Mark {
+    @location(0) a: vec3f,
+    @location(1) b: vec3f,
+    @location(2) c: vec3f,
+    @location(3) color: vec4f,
+    @location(4) width: f32,
+    @location(5) when_hidden: f32,
+}
+
+struct Fragment {
+    @builtin(position) position: vec4f,
+    // Depth, or on a perspective line its reciprocal, which is what varies evenly on screen.
+    @location(0) depth: f32,
+    // The line's two ends, in window pixels.
+    @location(1) @interpolate(flat, either) ends: vec4f,
+    @location(2) @interpolate(flat, either) color: vec4f,
+    // The line's radius in pixels, and the opacity that is left when hidden.
+    @location(3) @interpolate(flat, either) style: vec2f,
+}
+
+fn to_view(point: vec3f) -> vec3f {
+    return view.view_from_world * (point - view.eye);
+}
+
+// The part of a line, as two shares of its length, on which a value going from a to b is not negative.
+fn where_positive(part: vec2f, a: f32, b: f32) -> vec2f {
+    if a < 0.0 && b < 0.0 {
+        return vec2f(1.0, 0.0);
+    }
+    let zero = a / (a - b);
+    return vec2f(select(part.x, max(part.x, zero), a < 0.0), select(part.y, min(part.y, zero), b < 0.0));
+}
+
+fn line_vertex(mark: Mark, corner: vec2f) -> Fragment {
+    var out: Fragment;
+    out.position = vec4f(2.0, 2.0, 2.0, 1.0);
+    let a = to_view(mark.a);
+    let b = to_view(mark.b);
+    // Cut to the near plane and to twice the view, so that the pixel positions stay small.
+    let clip_a = project(a);
+    let clip_b = project(b);
+    var part = where_positive(vec2f(0.0, 1.0), -a.z - view.near, -b.z - view.near);
+    part = where_positive(part, 2.0 * clip_a.w + clip_a.x, 2.0 * clip_b.w + clip_b.x);
+    part = where_positive(part, 2.0 * clip_a.w - clip_a.x, 2.0 * clip_b.w - clip_b.x);
+    part = where_positive(part, 2.0 * clip_a.w + clip_a.y, 2.0 * clip_b.w + clip_b.y);
+    part = where_positive(part, 2.0 * clip_a.w - clip_a.y, 2.0 * clip_b.w - clip_b.y);
+    if part.x > part.y {
+        return out;
+    }
+
+    let half_size = vec2f(0.5, -0.5) * view.viewport.zw;
+    let clip_start = mix(clip_a, clip_b, part.x);
+    let clip_end = mix(clip_a, clip_b, part.y);
+    let start = clip_start.xy / clip_start.w * half_size;
+    let end = clip_end.xy / clip_end.w * half_size;
+    let along = select(vec2f(1.0, 0.0), normalize(end - start), distance(start, end) > 0.001);
+    let radius = 0.5 * mark.width * view.scale_factor;
+    let outward = along * corner.x + vec2f(-along.y, along.x) * corner.y;
+    let at_end = corner.x > 0.0;
+    let depth = depth_of(mix(a, b, select(part.x, part.y, at_end)));
+
+    out.position = vec4f((select(start, end, at_end) + outward * (radius + 1.0)) / half_size, 0.5, 1.0);
+    out.depth = select(1.0 / depth, depth, is_orthographic());
+    out.ends = vec4f(start, end) + (view.viewport.xy + 0.5 * view.viewport.zw).xyxy;
+    out.style.x = radius;
+    return out;
+}
+
+@vertex
+fn vertex(mark: Mark, @builtin(vertex_index) index: u32) -> Fragment {
+    let corner = vec2f(vec2u(index & 1u, index >> 1u));
+    var out: Fragment;
+    if mark.width > 0.0 {
+        out = line_vertex(mark, corner * 2.0 - 1.0);
+    } else {
+        let a = to_view(mark.a);
+        let point = a + (to_view(mark.b) - a) * corner.x + (to_view(mark.c) - a) * corner.y;
+        out.position = project(point);
+        out.depth = depth_of(point);
+    }
+    out.color = mark.color;
+    out.style.y = mark.when_hidden;
+    return out;
+}
+
+// The result is premultiplied.
+@fragment
+fn mark(in: Fragment) -> @location(0) vec4f {
+    var opacity = in.color.a;
+    var depth = in.depth;
+    if in.style.x > 0.0 {
+        let span = in.ends.zw - in.ends.xy;
+        let from_start = in.position.xy - in.ends.xy;
+        let nearest = span * saturate(dot(from_start, span) / max(dot(span, span), 1e-6));
+        opacity *= saturate(in.style.x + 0.5 - distance(from_start, nearest));
+        depth = select(1.0 / depth, depth, is_orthographic());
+    }
+    let identity = textureLoad(identities, vec2i(in.position.xy), 0).xy;
+    let allowance = (ON_SURFACE + 2.0 * in.style.x) * pixel_size(depth);
+    if identity.x != 0u && depth > bitcast<f32>(identity.y) + allowance {
+        opacity *= in.style.y;
+    }
+    return vec4f(in.color.rgb, 1.0) * opacity;
+}

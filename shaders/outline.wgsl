@@ -1,0 +1,64 @@
+// Tints and outlines, from the mask. The hover has a thin line that hugs it. The selection has a
+// thicker one further out, with a dark gap between, so the two differ in more than colour and show
+// together. Both are fainter where something hides the object.
+
+// The hover's silhouette and its visible part, then the selection's.
+@group(1) @binding(0) var mask: texture_2d<f32>;
+@group(1) @binding(1) var mask_sampler: sampler;
+
+const HOVER = 0u;
+
+// sRGB.
+const HOVER_COLOR = vec3f(1.0, 1.0, 0.94);
+const SELECTION_COLOR = vec3f(1.0, 0.6, 0.12);
+const GAP_COLOR = vec3f(0.05, 0.05, 0.07);
+
+// Logical pixels.
+const INNER_RING = 1.7;
+const OUTER_RING = 4.4;
+const TAPS = 12u;
+// The turn from one tap to the next.
+const TAP_TURN = mat2x2f(0.8660254, 0.5, -0.5, 0.8660254);
+
+struct Fragment {
+    @builtin(position) position: vec4f,
+    @location(0) @interpolate(flat, either) role: u32,
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> Fragment {
+    return Fragment(cover(index % 3u), index / 3u);
+}
+
+fn mask_at(pixel: vec2f, role: u32) -> vec2f {
+    let both = textureSampleLevel(mask, mask_sampler, pixel / vec2f(textureDimensions(mask)), 0.0);
+    return select(both.zw, both.xy, role == HOVER);
+}
+
+// How opaque a line is that reaches `radius` from the silhouette.
+fn line_opacity(in: Fragment, radius: f32) -> f32 {
+    var sum = vec2f(0.0);
+    var tap = vec2f(radius * view.scale_factor, 0.0);
+    for (var count = 0u; count < TAPS; count++) {
+        sum += mask_at(in.position.xy + tap, in.role);
+        tap = TAP_TURN * tap;
+    }
+    return saturate(sum.x * 0.6) * mix(0.45, 1.0, saturate(2.0 * sum.y / max(sum.x, 0.001)));
+}
+
+// The result is premultiplied.
+@fragment
+fn outline(in: Fragment) -> @location(0) vec4f {
+    let here = mask_at(in.position.xy, in.role);
+    if here.x > 0.5 {
+        // Mostly added light, which keeps the object's own colour and shading.
+        let hover = mix(vec4f(0.10, 0.10, 0.09, 0.08), vec4f(0.15, 0.15, 0.13, 0.08), here.y);
+        return select(vec4f(SELECTION_COLOR, 1.0) * 0.08, hover, in.role == HOVER);
+    }
+    let inner = line_opacity(in, INNER_RING);
+    if in.role == HOVER {
+        return vec4f(HOVER_COLOR, 1.0) * inner;
+    }
+    let outer = max(inner, line_opacity(in, OUTER_RING));
+    return vec4f(mix(SELECTION_COLOR, GAP_COLOR, inner / max(outer, 0.001)), 1.0) * outer;
+}

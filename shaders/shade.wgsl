@@ -1,0 +1,110 @@
+// Lights each pixel from the id, depth, normal and colour that the surface pass left there. The
+// picture is made from the buffer that `verify` checks, so the two cannot differ.
+
+@group(1) @binding(0) var identities: texture_2d<u32>;
+@group(1) @binding(1) var looks: texture_2d<u32>;
+@group(1) @binding(2) var shadow_map: texture_depth_2d;
+@group(1) @binding(3) var shadow_sampler: sampler_comparison;
+
+// Linear light.
+const SUN = vec3f(0.86, 0.78, 0.66);
+const SKY = vec3f(0.27, 0.31, 0.39);
+const BOUNCE = vec3f(0.15, 0.135, 0.125);
+// From the eye, so that faces in the shade can be told apart.
+const FILL = 0.13;
+
+// sRGB.
+const BACKDROP_TOP = vec3f(0.135, 0.155, 0.205);
+const BACKDROP_BOTTOM = vec3f(0.255, 0.28, 0.335);
+
+// In texels of the shadow map: the blur's radius, and how far a point is lifted off its surface
+// so that the blur does not find the surface itself.
+const SHADOW_BLUR = 2.2;
+const SHADOW_LIFT = 2.6;
+// Radians. Turning the taps by it for each sample spreads them evenly.
+const GOLDEN_ANGLE = 2.399963;
+
+// Pixels. Grid lines closer than this give way to those ten times further apart.
+const GRID_CLOSEST = 6.0;
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    return cover(index);
+}
+
+fn sunlight(position: vec3f, normal: vec3f) -> f32 {
+    let at = (view.shadow_from_world * vec4f(position + normal * view.shadow_texel * SHADOW_LIFT, 1.0)).xyz;
+    let angle = view.sample_number * GOLDEN_ANGLE;
+    let radius = SHADOW_BLUR * sqrt(fract(0.4 + view.sample_number * 0.375));
+    let tap = vec2f(cos(angle), sin(angle)) * radius / f32(textureDimensions(shadow_map).x);
+    // Just short of the cleared 1, so that what lies beyond the map's depths is lit unless shaded.
+    let depth = min(at.z, 0.9999);
+    let lit = textureSampleCompareLevel(shadow_map, shadow_sampler, at.xy + tap, depth)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, at.xy - tap, depth);
+    let from_middle = abs(at.xy - 0.5);
+    return mix(0.5 * lit, 1.0, smoothstep(0.47, 0.5, max(from_middle.x, from_middle.y)));
+}
+
+fn grid_lines(at: vec2f, per_pixel: vec2f, spacing: f32) -> f32 {
+    let pixels_away = abs(fract(at / spacing + 0.5) - 0.5) * spacing / per_pixel;
+    let fade = smoothstep(vec2f(GRID_CLOSEST), vec2f(4.0 * GRID_CLOSEST), spacing / per_pixel / view.scale_factor);
+    let lines = saturate(0.5 + 0.5 * view.scale_factor - pixels_away) * fade;
+    return max(lines.x, lines.y);
+}
+
+// Lines along the two world axes that lie most nearly in the surface, at powers of ten.
+fn grid(position: vec3f, normal: vec3f, direction: vec3f, depth: f32) -> f32 {
+    // How far the point slides over the surface for a step of one pixel.
+    let right = world_from_view(vec3f(pixel_size(depth), 0.0, 0.0));
+    let up = world_from_view(vec3f(0.0, pixel_size(depth), 0.0));
+    let slide = direction / min(dot(normal, direction), -1e-6);
+    let steps = abs(right - slide * dot(normal, right)) + abs(up - slide * dot(normal, up));
+
+    let world = position + view.eye;
+    let size = abs(normal);
+    var at = vec4f(world.xz, steps.xz);
+    if size.x > max(size.y, size.z) {
+        at = vec4f(world.yz, steps.yz);
+    } else if size.z > size.y {
+        at = vec4f(world.xy, steps.xy);
+    }
+    let per_pixel = max(at.zw, vec2f(1e-20));
+    let decade = log2(min(per_pixel.x, per_pixel.y) * GRID_CLOSEST * view.scale_factor) / log2(10.0);
+    let spacing = exp2(ceil(decade) * log2(10.0));
+    return max(grid_lines(at.xy, per_pixel, spacing), grid_lines(at.xy, per_pixel, spacing * 10.0));
+}
+
+fn unpack_normal(packed: u32) -> vec3f {
+    let across = unpack2x16snorm(packed);
+    return normalize(vec3f(across.x, 1.0 - abs(across.x) - abs(across.y), across.y));
+}
+
+@fragment
+fn shade(@builtin(position) fragment: vec4f) -> @location(0) vec4f {
+    let identity = textureLoad(identities, vec2i(fragment.xy), 0).xy;
+    var color = mix(BACKDROP_TOP, BACKDROP_BOTTOM, (fragment.y - view.viewport.y) / view.viewport.w);
+    if identity.x != 0u {
+        let look = textureLoad(looks, vec2i(fragment.xy), 0).xy;
+        let depth = bitcast<f32>(identity.y);
+        let sight = sight_of_fragment(fragment.xy);
+        let direction = world_from_view(sight.direction);
+        let position = world_from_view(sight.origin) + direction * depth;
+        let to_eye = -normalize(direction);
+        var normal = unpack_normal(look.x);
+        normal *= select(-1.0, 1.0, dot(normal, to_eye) >= 0.0);
+
+        // A gamma of 2 stands in for sRGB, both ways, so a fully lit colour comes out as given.
+        let paint = unpack4x8unorm(look.y);
+        var albedo = paint.rgb * paint.rgb;
+        if paint.a > 0.5 {
+            albedo *= 1.0 - 0.3 * grid(position, normal, direction, depth);
+        }
+        let sun = saturate(dot(normal, view.to_sun)) * sunlight(position, normal);
+        let light = SUN * sun + mix(BOUNCE, SKY, 0.5 + 0.5 * normal.y) + FILL * dot(normal, to_eye);
+        let gloss = pow(saturate(dot(normal, normalize(view.to_sun + to_eye))), 60.0);
+        color = sqrt(albedo * light + 0.16 * gloss * sun);
+    }
+    // Noise of one step, against bands in the gradients.
+    let noise = fract(dot(fragment.xy, vec2f(0.7548777, 0.5698403))) - 0.5;
+    return vec4f(color + noise / 255.0, 1.0);
+}

@@ -1,0 +1,85 @@
+// What every pass knows about the view that it draws. Each other shader is appended to this one.
+//
+// Positions are relative to the eye, so that f32 is as fine far from the origin as near it.
+// "Depth" is the distance along the view from where rays start: the eye in perspective, and the
+// near plane otherwise.
+
+struct View {
+    clip_from_view: mat4x4f,
+    // A rotation only.
+    view_from_world: mat3x3f,
+    // From a position relative to the eye to the shadow map's u, v and depth.
+    shadow_from_world: mat4x4f,
+    eye: vec3f,
+    orthographic: u32,
+    // Left, top, width and height.
+    viewport: vec4f,
+    // Moves the picture by part of a pixel, in NDC, for smooth edges.
+    jitter: vec2f,
+    near: f32,
+    far: f32,
+    to_sun: vec3f,
+    // The world size of one texel of the shadow map.
+    shadow_texel: f32,
+    // From a depth to the 0..1 of the depth buffer.
+    depth_scale: f32,
+    scale_factor: f32,
+    // Which of the picture's samples this is.
+    sample_number: f32,
+    draws_planes: u32,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+
+// In view space. The direction has a depth of 1, so a distance along it is a depth.
+struct Sight {
+    origin: vec3f,
+    direction: vec3f,
+}
+
+fn is_orthographic() -> bool {
+    return view.orthographic != 0u;
+}
+
+fn lens_scale() -> vec2f {
+    return vec2f(view.clip_from_view[0].x, view.clip_from_view[1].y);
+}
+
+fn world_from_view(vector: vec3f) -> vec3f {
+    return vector * view.view_from_world;
+}
+
+fn depth_of(in_view: vec3f) -> f32 {
+    return -in_view.z - select(0.0, view.near, is_orthographic());
+}
+
+// The world length that one pixel covers.
+fn pixel_size(depth: f32) -> f32 {
+    return 2.0 / (lens_scale().y * view.viewport.w) * select(depth, 1.0, is_orthographic());
+}
+
+// The fragments do the exact clipping and write their own depth, so z only has to keep what is
+// behind the eye out. That also spares depth from OpenGL's -1..1 range, which wastes its precision.
+fn project(in_view: vec3f) -> vec4f {
+    let clip = view.clip_from_view * vec4f(in_view, 1.0);
+    let z = select(0.5 * view.near, 0.5, is_orthographic());
+    return vec4f(clip.xy + view.jitter * clip.w, z, clip.w);
+}
+
+// `across` is x and y at a depth of 1, or at any depth in an orthographic view.
+fn sight_across(across: vec2f) -> Sight {
+    if is_orthographic() {
+        return Sight(vec3f(across, -view.near), vec3f(0.0, 0.0, -1.0));
+    }
+    return Sight(vec3f(0.0), vec3f(across, -1.0));
+}
+
+fn sight_of_fragment(position: vec2f) -> Sight {
+    let from_middle = position - (view.viewport.xy + 0.5 * view.viewport.zw);
+    return sight_across((from_middle / (vec2f(0.5, -0.5) * view.viewport.zw) - view.jitter) / lens_scale());
+}
+
+// One triangle that covers the viewport.
+fn cover(vertex: u32) -> vec4f {
+    return vec4f(vec2f(vec2u(vertex & 1u, vertex >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
+}

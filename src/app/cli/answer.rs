@@ -1,0 +1,99 @@
+//! A ray and what it hit, as `pick`, `cast` and a click in the window print them.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use glam::Vec3;
+use serde::Serialize;
+
+use crate::app::document::Document;
+use crate::app::text::{self, FULL_DIGITS};
+use crate::{Hit, Ray};
+
+#[derive(Serialize)]
+struct RayRecord {
+    origin: [f32; 3],
+    direction: [f32; 3],
+    min_distance: f32,
+    max_distance: Option<f32>,
+}
+
+#[derive(Serialize)]
+pub struct HitRecord<'a> {
+    index: usize,
+    name: Cow<'a, str>,
+    shape: &'static str,
+    distance: f32,
+    point: [f32; 3],
+    normal: [f32; 3],
+    front: bool,
+}
+
+impl<'a> HitRecord<'a> {
+    pub fn new(document: &'a Document, hit: &Hit) -> Self {
+        let object = document.object_of(hit);
+        Self {
+            index: object.index,
+            name: object.name(),
+            shape: object.kind().name(),
+            distance: hit.distance,
+            point: hit.point.into(),
+            normal: hit.normal.into(),
+            front: hit.front,
+        }
+    }
+}
+
+impl fmt::Display for HitRecord<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { index, shape, .. } = self;
+        let (name, distance) =
+            (text::printable(&self.name), text::number(self.distance, FULL_DIGITS));
+        let [point, normal] =
+            [self.point, self.normal].map(|parts| text::vector(Vec3::from(parts), FULL_DIGITS));
+        let side = if self.front { "front" } else { "back" };
+        write!(
+            f,
+            "{name} ({shape}, index {index}) at distance {distance}, point {point}, normal {normal}, {side}"
+        )
+    }
+}
+
+#[derive(Serialize)]
+pub struct Answer<'a> {
+    ray: Option<RayRecord>,
+    hit: Option<HitRecord<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hits: Option<Vec<HitRecord<'a>>>,
+}
+
+impl<'a> Answer<'a> {
+    /// With `all`, it lists every object along the ray too.
+    pub fn new(document: &'a Document, ray: Option<Ray>, hit: Option<Hit>, all: bool) -> Self {
+        let along = || ray.iter().flat_map(|ray| document.pick_all(ray));
+        Self {
+            hit: hit.map(|hit| HitRecord::new(document, &hit)),
+            hits: all.then(|| along().map(|hit| HitRecord::new(document, &hit)).collect()),
+            ray: ray.map(|ray| RayRecord {
+                origin: (ray.origin() + 0.0).into(),
+                direction: (ray.direction() + 0.0).into(),
+                min_distance: ray.min_distance(),
+                max_distance: Some(ray.max_distance()).filter(|distance| distance.is_finite()),
+            }),
+        }
+    }
+
+    /// Led by the numbers that were asked about.
+    pub fn text(&self, query: &[f32]) -> String {
+        let query = query.iter().map(f32::to_string).collect::<Vec<_>>().join(",");
+        match (&self.ray, &self.hit, &self.hits) {
+            (None, ..) => format!("{query}: outside the viewport"),
+            (_, None, _) => format!("{query}: miss"),
+            (_, Some(hit), None) => format!("{query}: {hit}"),
+            (.., Some(hits)) => {
+                let rows: String = hits.iter().map(|hit| format!("\n    {hit}")).collect();
+                format!("{query}: {}{rows}", text::count(hits.len(), "hit"))
+            }
+        }
+    }
+}

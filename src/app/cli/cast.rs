@@ -1,0 +1,47 @@
+//! `raypick cast`
+
+use anyhow::{Result, anyhow};
+use glam::Vec3;
+
+use super::answer::Answer;
+use super::options::Source;
+use super::output::Output;
+use super::queries;
+use crate::Ray;
+
+const FORM: &str = "OX,OY,OZ,DX,DY,DZ";
+
+#[derive(clap::Args)]
+pub struct Cast {
+    #[command(flatten)]
+    source: Source,
+    /// An origin and a direction; repeatable [default: one a line on standard input]
+    #[arg(long, value_name = FORM, allow_hyphen_values = true)]
+    at: Vec<String>,
+    /// Ignore hits nearer than this
+    #[arg(long, value_name = "D", default_value_t = 0.0, allow_hyphen_values = true)]
+    min_distance: f32,
+    /// Ignore hits further than this
+    #[arg(long, value_name = "D", default_value_t = f32::INFINITY, allow_hyphen_values = true)]
+    max_distance: f32,
+    /// List every object along the ray, nearest first
+    #[arg(long)]
+    all: bool,
+}
+
+impl Cast {
+    pub fn run(self, output: Output) -> Result<()> {
+        let ray = |origin, direction| {
+            Ray::new(origin, direction)?.with_range(self.min_distance, self.max_distance)
+        };
+        // A bad range is the flags' fault, not the first query's.
+        ray(Vec3::ZERO, Vec3::X)
+            .map_err(|error| anyhow!("--{}", error.to_string().replace('_', "-")))?;
+        let document = self.source.load()?;
+        queries::for_each(&self.at, FORM, |query: [f32; 6]| {
+            let ray = ray(Vec3::from_slice(&query[..3]), Vec3::from_slice(&query[3..]))?;
+            let answer = Answer::new(&document, Some(ray), document.pick(&ray), self.all);
+            output.print(&answer, || answer.text(&query))
+        })
+    }
+}

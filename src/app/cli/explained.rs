@@ -1,0 +1,129 @@
+//! The JSON of `pick --explain`.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+
+use super::answer::HitRecord;
+use crate::app::document::Document;
+use crate::app::explain::{AXIS_NAMES, Explanation, Step, Steps, Test};
+use crate::app::text::FULL_DIGITS;
+
+type Rows = [[f64; 4]; 4];
+
+#[derive(Serialize)]
+pub struct Explained<'a> {
+    pixel: [f32; 2],
+    scale_factor: f32,
+    viewport: [f32; 4],
+    ndc: [f64; 2],
+    projection_scale: [f64; 2],
+    view_origin: [f64; 3],
+    view_direction: [f64; 3],
+    steps: Vec<Step>,
+    pixel_from_ndc: Rows,
+    clip_from_view: Rows,
+    world_from_view: Rows,
+    tests: Vec<TestRecord<'a>>,
+    along: Vec<HitRecord<'a>>,
+}
+
+#[derive(Serialize)]
+struct TestRecord<'a> {
+    index: usize,
+    name: Cow<'a, str>,
+    shape: &'static str,
+    #[serde(flatten)]
+    steps: StepsRecord,
+    /// Of this object's own hit.
+    distance: Option<f32>,
+}
+
+/// JSON has no infinity: the ends of a slab that the ray is parallel to are null.
+#[derive(Serialize)]
+struct SlabRecord {
+    enter: f64,
+    exit: f64,
+    /// Whether the ray's line is ever between its planes.
+    reached: bool,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum StepsRecord {
+    Box {
+        local_origin: [f64; 3],
+        local_direction: [f64; 3],
+        slabs: [SlabRecord; 3],
+        enter_axis: &'static str,
+        exit_axis: &'static str,
+    },
+    Sphere {
+        along: f64,
+        center_to_ray: f64,
+        radius: f32,
+        half_chord: Option<f64>,
+    },
+    Plane {
+        height: f64,
+        climb: f64,
+    },
+}
+
+impl From<Steps> for StepsRecord {
+    fn from(steps: Steps) -> Self {
+        match steps {
+            Steps::Box { slabs, .. } => Self::Box {
+                local_origin: slabs.origin.into(),
+                local_direction: slabs.direction.into(),
+                slabs: slabs.spans.map(|span| SlabRecord {
+                    enter: span.enter,
+                    exit: span.exit,
+                    reached: span.enter <= span.exit,
+                }),
+                enter_axis: AXIS_NAMES[slabs.enter_axis],
+                exit_axis: AXIS_NAMES[slabs.exit_axis],
+            },
+            Steps::Sphere { approach, radius } => Self::Sphere {
+                along: approach.along,
+                center_to_ray: approach.offset.length(),
+                radius,
+                half_chord: approach.half_chord,
+            },
+            Steps::Plane(descent) => Self::Plane { height: descent.height, climb: descent.climb },
+        }
+    }
+}
+
+impl<'a> Explained<'a> {
+    pub fn new(document: &'a Document, explanation: &Explanation) -> Self {
+        let Explanation { pick, unprojection, tests, along } = explanation;
+        let [pixel_from_ndc, clip_from_view, world_from_view] =
+            explanation.matrices().map(|matrix| matrix.rows());
+        let test = |test: &Test| {
+            let object = document.object(test.index);
+            TestRecord {
+                index: test.index,
+                name: object.name(),
+                shape: object.kind().name(),
+                steps: test.steps.into(),
+                distance: test.hit.map(|hit| hit.distance),
+            }
+        };
+        Self {
+            pixel: pick.cursor.into(),
+            scale_factor: pick.scale_factor,
+            viewport: pick.view.rectangle(),
+            ndc: unprojection.ndc.into(),
+            projection_scale: unprojection.scale.into(),
+            view_origin: unprojection.view_origin.into(),
+            view_direction: unprojection.view_direction.into(),
+            steps: explanation.chain(FULL_DIGITS),
+            pixel_from_ndc,
+            clip_from_view,
+            world_from_view,
+            tests: tests.iter().map(test).collect(),
+            along: along.iter().map(|hit| HitRecord::new(document, hit)).collect(),
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! The command line: one file for each subcommand.
+
+mod answer;
+mod cast;
+mod explained;
+mod info;
+mod open;
+mod options;
+mod output;
+mod pick;
+mod queries;
+mod render;
+mod verify;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use clap::{CommandFactory, Parser, Subcommand};
+
+use output::Output;
+
+const WRONG_PIXELS: u8 = 1;
+const FAILURE: u8 = 2;
+
+/// 3D mouse picking: what is drawn is what is picked, at every pixel.
+///
+/// With no command it opens a window, and prints a line for each click in the scene.
+#[derive(Parser)]
+#[command(
+    name = "raypick",
+    version,
+    override_usage = "raypick [OPTIONS] [FILE]\n       raypick <COMMAND> [OPTIONS] [FILE]",
+    after_help = "Exit status: 0 done (a miss is an answer), 1 verify found wrong pixels, 2 anything else."
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    window: open::Open,
+    /// Print one JSON object a line
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Pick at window positions (needs no GPU)
+    Pick(pick::Pick),
+    /// Cast rays given in world space (needs no GPU)
+    Cast(cast::Cast),
+    /// Print counts, bounds and object names (needs no GPU)
+    Info(info::Info),
+    /// Draw one frame to a PNG file (needs no display)
+    Render(render::Render),
+    /// Compare the pick with what the GPU draws, at every pixel (needs no display)
+    Verify(verify::Verify),
+}
+
+pub fn run() -> ExitCode {
+    dispatch(Arguments::parse()).unwrap_or_else(|error| {
+        // Whoever was reading has seen enough.
+        if error.is::<output::Closed>() {
+            return ExitCode::SUCCESS;
+        }
+        _ = writeln!(io::stderr(), "error: {error:#}");
+        ExitCode::from(FAILURE)
+    })
+}
+
+fn dispatch(Arguments { command, window, json }: Arguments) -> Result<ExitCode> {
+    let output = Output { json };
+    if command.is_some() && window.is_given() {
+        bail!("the command has to come first, as in: raypick info scene.json");
+    }
+    match command {
+        None => {
+            window.check_for_misspelt_command(&Arguments::command())?;
+            window.run(output)?;
+        }
+        Some(Command::Pick(pick)) => pick.run(output)?,
+        Some(Command::Cast(cast)) => cast.run(output)?,
+        Some(Command::Info(info)) => info.run(output)?,
+        Some(Command::Render(render)) => render.run(output)?,
+        Some(Command::Verify(verify)) => {
+            if verify.run(output)?.wrong > 0 {
+                return Ok(ExitCode::from(WRONG_PIXELS));
+            }
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}

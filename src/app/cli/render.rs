@@ -1,0 +1,88 @@
+//! `raypick render`
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use glam::{UVec2, Vec2};
+use serde::Serialize;
+
+use super::options::{self, DEFAULT_PICTURE_SIZE, Source};
+use super::output::{self, Output};
+use crate::app::editor::{Command, Editor, Event, Layout, Vantage};
+use crate::app::render::{Gpu, Renderer};
+use crate::app::text;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Overlay {
+    /// Each object's own volume and its world AABB
+    Bounds,
+    /// The cursor's ray, frozen, seen from the side
+    Ray,
+}
+
+#[derive(clap::Args)]
+pub struct Render {
+    #[command(flatten)]
+    source: Source,
+    /// Where to write the picture
+    #[arg(short, long, value_name = "OUT.png", value_parser = png_path)]
+    output: PathBuf,
+    /// The picture, in pixels
+    #[arg(long, value_name = "WxH", value_parser = options::picture_size, default_value = DEFAULT_PICTURE_SIZE)]
+    size: UVec2,
+    /// Light up what is under this position
+    #[arg(long, value_name = "X,Y", value_parser = options::point, allow_hyphen_values = true)]
+    cursor: Option<Vec2>,
+    /// What to draw over the scene, separated by commas
+    #[arg(long, value_delimiter = ',')]
+    overlay: Vec<Overlay>,
+}
+
+#[derive(Serialize)]
+struct Record<'a> {
+    output: &'a str,
+    size: [u32; 2],
+}
+
+/// Refuses another kind of file, which would be overwritten or would get the wrong contents.
+pub fn png_path(text: &str) -> Result<PathBuf> {
+    let is_png =
+        Path::new(text).extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
+    ensure!(is_png, "pictures are written as PNG; expected a name that ends in .png");
+    Ok(text.into())
+}
+
+impl Render {
+    pub fn run(self, output: Output) -> Result<()> {
+        let mut editor = Editor::new(self.source.load()?);
+        editor.handle(Event::Layout(Layout::without_panels(self.size)));
+        let shows_ray = self.overlay.contains(&Overlay::Ray);
+        if let Some(position) = self.cursor.or(shows_ray.then(|| self.size.as_vec2() / 2.0)) {
+            editor.handle(Event::CursorMoved { position, over_panel: false });
+            if editor.hover().is_none() {
+                output::warn("--cursor is outside the picture, so nothing is under it");
+            }
+        }
+        if shows_ray {
+            // Selecting what was hit brings out its slabs.
+            let select = editor.hovered().map(Command::Select);
+            for command in select
+                .into_iter()
+                .chain([Command::ToggleFrozenRay, Command::LookAtFrozenRay(Vantage::Beside)])
+            {
+                editor.handle(Event::Command(command));
+            }
+            editor.handle(Event::CursorLeft);
+        }
+        if self.overlay.contains(&Overlay::Bounds) {
+            editor.handle(Event::Command(Command::ToggleBounds));
+        }
+        Renderer::offscreen(&Gpu::headless()?)
+            .snapshot(&editor.draw_list(), |_| ())?
+            .save(&self.output)?;
+        let record = Record { output: &self.output.to_string_lossy(), size: self.size.into() };
+        output.print(&record, || {
+            format!("wrote {} ({}x{})", text::printable(record.output), self.size.x, self.size.y)
+        })
+    }
+}

@@ -1,0 +1,281 @@
+//! JSON values that know where they stand, so that any mistake can name its line, column and path.
+//!
+//! A value stays a slice of the file until it is asked for as some type. Nothing recurses, so no
+//! depth of nesting can overflow the stack.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::str::FromStr;
+
+use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
+
+use crate::app::text;
+
+#[derive(Debug)]
+pub struct Mistake {
+    line: usize,
+    column: usize,
+    path: String,
+    message: String,
+}
+
+impl Mistake {
+    fn at(file: &str, offset: usize, path: String, message: String) -> Self {
+        let before = &file[..file.floor_char_boundary(offset)];
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let (line, column) = (before.split('\n').count(), before[line_start..].chars().count() + 1);
+        Self { line, column, path, message }
+    }
+}
+
+impl fmt::Display for Mistake {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { line, column, path, message } = self;
+        let separator = if path.is_empty() { "" } else { ": " };
+        write!(f, "{line}:{column}: {path}{separator}{message}")
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Place<'a> {
+    Root,
+    Key(&'a Value<'a>, &'a str),
+    Index(&'a Value<'a>, usize),
+}
+
+#[derive(Clone, Copy)]
+pub struct Value<'a> {
+    file: &'a str,
+    /// A slice of `file`.
+    text: &'a str,
+    place: Place<'a>,
+}
+
+impl<'a> Value<'a> {
+    pub fn root(file: &'a str) -> Result<Self, Mistake> {
+        match serde_json::from_str::<&RawValue>(file) {
+            Ok(raw) => Ok(Self { file, text: raw.get(), place: Place::Root }),
+            Err(error) => Err(syntax_mistake(file, error)),
+        }
+    }
+
+    fn path(&self) -> String {
+        match self.place {
+            Place::Root => String::new(),
+            Place::Key(Value { place: Place::Root, .. }, key) => text::excerpt(key),
+            Place::Key(parent, key) => format!("{}.{}", parent.path(), text::excerpt(key)),
+            Place::Index(parent, index) => format!("{}[{index}]", parent.path()),
+        }
+    }
+
+    pub fn mistake(&self, message: impl Into<String>) -> Mistake {
+        let offset = self.text.as_ptr().addr() - self.file.as_ptr().addr();
+        Mistake::at(self.file, offset, self.path(), message.into())
+    }
+
+    /// The value as it was written, for a message.
+    pub fn quoted(&self) -> String {
+        text::excerpt(&self.text.split_ascii_whitespace().take(40).collect::<Vec<_>>().join(" "))
+    }
+
+    pub fn expected(&self, what: &str) -> Mistake {
+        self.mistake(format!("expected {what}, found {}", self.quoted()))
+    }
+
+    fn parse<T: Deserialize<'a>>(&self, what: &str) -> Result<T, Mistake> {
+        serde_json::from_str(self.text).map_err(|_| self.expected(what))
+    }
+
+    pub fn is_object(&self) -> bool {
+        self.text.starts_with('{')
+    }
+
+    pub fn boolean(&self) -> Result<bool, Mistake> {
+        self.parse("true or false")
+    }
+
+    pub fn string(&self) -> Result<String, Mistake> {
+        self.parse("a string")
+    }
+
+    /// Straight from the digits: by way of `f64`, a number could be rounded twice.
+    pub fn number(&self) -> Result<f32, Mistake> {
+        match f32::from_str(self.text) {
+            Ok(number) if number.is_finite() => Ok(number),
+            Ok(_) => Err(self.expected("a number between -3.4e38 and 3.4e38")),
+            Err(_) => Err(self.expected("a number")),
+        }
+    }
+
+    pub fn numbers<const N: usize>(&self) -> Result<[f32; N], Mistake> {
+        let wrong = || self.expected(&format!("a list of {N} numbers"));
+        let items = self.items().ok().filter(|items| items.len() == N).ok_or_else(wrong)?;
+        let mut numbers = [0.0; N];
+        for (number, item) in numbers.iter_mut().zip(items) {
+            *number = item.number()?;
+        }
+        Ok(numbers)
+    }
+
+    pub fn items(&self) -> Result<impl ExactSizeIterator<Item = Value<'_>>, Mistake> {
+        let items: Vec<&RawValue> = self.parse("a list")?;
+        Ok(items.into_iter().enumerate().map(|(index, raw)| Value {
+            file: self.file,
+            text: raw.get(),
+            place: Place::Index(self, index),
+        }))
+    }
+
+    pub fn fields(&self) -> Result<Fields<'_>, Mistake> {
+        let Pairs(pairs) = self.parse("an object")?;
+        let entry = |(key, value): (&'a RawValue, &'a RawValue)| {
+            let key = key.get();
+            let unescaped = key.contains('\\').then(|| serde_json::from_str::<String>(key).ok());
+            let name =
+                unescaped.flatten().map_or(Cow::Borrowed(&key[1..key.len() - 1]), Cow::Owned);
+            Entry { name, key, value: value.get() }
+        };
+        Ok(Fields { object: self, entries: pairs.into_iter().map(entry).collect() })
+    }
+}
+
+struct Entry<'a> {
+    name: Cow<'a, str>,
+    key: &'a str,
+    value: &'a str,
+}
+
+pub struct Fields<'a> {
+    object: &'a Value<'a>,
+    entries: Vec<Entry<'a>>,
+}
+
+impl Fields<'_> {
+    fn value<'a>(&'a self, name: &'a str, text: &'a str) -> Value<'a> {
+        Value { file: self.object.file, text, place: Place::Key(self.object, name) }
+    }
+
+    /// Refuses a key that is not among `known`, or that stands twice.
+    pub fn allow(&self, known: &[&[&str]]) -> Result<(), Mistake> {
+        let known = || known.iter().copied().flatten().copied();
+        for (index, Entry { name, key, .. }) in self.entries.iter().enumerate() {
+            let message = if !known().any(|known| known == name) {
+                let nearest = text::nearest(name, known()).map_or("", |(nearest, _)| nearest);
+                let all = known().collect::<Vec<_>>().join(", ");
+                format!("unknown key; the nearest known one is \"{nearest}\" (known here: {all})")
+            } else if self.entries[..index].iter().any(|earlier| earlier.name == *name) {
+                "this key is given twice; expected it once".to_owned()
+            } else {
+                continue;
+            };
+            return Err(self.value(name, key).mistake(message));
+        }
+        Ok(())
+    }
+
+    /// `null` counts as left out.
+    pub fn get(&self, name: &str) -> Option<Value<'_>> {
+        let entry =
+            self.entries.iter().find(|entry| entry.name == name && entry.value != "null")?;
+        Some(self.value(&entry.name, entry.value))
+    }
+
+    pub fn require(&self, name: &str) -> Result<Value<'_>, Mistake> {
+        let missing =
+            || self.value(name, self.object.text).mistake("expected this key, but it is missing");
+        self.get(name).ok_or_else(missing)
+    }
+
+    pub fn optional<'a, T>(
+        &'a self,
+        name: &str,
+        read: impl FnOnce(&Value<'a>) -> Result<T, Mistake>,
+    ) -> Result<Option<T>, Mistake> {
+        self.get(name).as_ref().map(read).transpose()
+    }
+}
+
+/// An object's keys and values as they were written, in order and with repeats.
+struct Pairs<'a>(Vec<(&'a RawValue, &'a RawValue)>);
+
+impl<'a> Deserialize<'a> for Pairs<'a> {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Pairs(Vec::new()))
+    }
+}
+
+impl<'a> Visitor<'a> for Pairs<'a> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(pair) = map.next_entry()? {
+            self.0.push(pair);
+        }
+        Ok(self)
+    }
+}
+
+/// Reads a broken file again, value by value, to learn the path at which it breaks.
+fn syntax_mistake(file: &str, first_error: serde_json::Error) -> Mistake {
+    let walked = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(file));
+    let (path, error) = match walked {
+        Ok(Walk) => (String::new(), first_error),
+        Err(error) => (error.path().to_string(), error.into_inner()),
+    };
+    let earlier_lines = file.split_inclusive('\n').take(error.line().saturating_sub(1));
+    let offset = earlier_lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+    let cause = if file.trim().is_empty() { "the file is empty" } else { cause };
+    let path = text::excerpt(path.trim_end_matches(['.', '?']));
+    Mistake::at(file, offset, path, format!("not valid JSON: {cause}"))
+}
+
+/// Visits every value and keeps none. Serde's `IgnoredAny` would skip them without a path.
+struct Walk;
+
+impl<'a> Deserialize<'a> for Walk {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Walk)
+    }
+}
+
+macro_rules! accept {
+    ($($method:ident($($value:ty)?)),*) => {$(
+        fn $method<E>(self $(, _: $value)?) -> Result<Self, E> {
+            Ok(self)
+        }
+    )*};
+}
+
+impl<'a> Visitor<'a> for Walk {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("any value")
+    }
+
+    accept!(
+        visit_unit(),
+        visit_bool(bool),
+        visit_i64(i64),
+        visit_u64(u64),
+        visit_f64(f64),
+        visit_str(&str)
+    );
+
+    fn visit_seq<A: SeqAccess<'a>>(self, mut items: A) -> Result<Self, A::Error> {
+        while items.next_element::<Walk>()?.is_some() {}
+        Ok(self)
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self, A::Error> {
+        while map.next_entry::<String, Walk>()?.is_some() {}
+        Ok(self)
+    }
+}

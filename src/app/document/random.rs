@@ -1,0 +1,55 @@
+//! Scenes of scattered objects, the same for the same seed.
+
+use glam::{Quat, Vec3};
+
+use super::{Document, Properties};
+use crate::app::text;
+use crate::{Aabb, Error, Obb, Shape, Sphere};
+
+/// World units between neighbours, on average, however many there are.
+const SPACING: f32 = 3.0;
+
+/// SplitMix64. A crate's generator may change between its versions, and a seed's scene must not.
+pub struct Random(pub u64);
+
+impl Random {
+    pub fn between(&mut self, low: f32, high: f32) -> f32 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mut bits = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        let share = ((bits ^ (bits >> 31)) >> 40) as f32 / (1 << 24) as f32;
+        low + (high - low) * share
+    }
+
+    pub fn vector(&mut self, low: f32, high: f32) -> Vec3 {
+        Vec3::from([(); 3].map(|()| self.between(low, high)))
+    }
+
+    fn rotation(&mut self) -> Quat {
+        // Points within a ball favour no direction; those of a cube favour its corners.
+        loop {
+            let candidate = Quat::from_array([(); 4].map(|()| self.between(-1.0, 1.0)));
+            if (0.01..=1.0).contains(&candidate.length_squared()) {
+                return candidate;
+            }
+        }
+    }
+}
+
+impl Document {
+    pub fn random(count: usize, seed: u64) -> Result<Self, Error> {
+        let mut document = Self::new(text::count(count, "random object"));
+        let mut random = Random(seed);
+        let reach = (count as f64).cbrt() as f32 * SPACING / 2.0;
+        for index in 0..count {
+            let (center, half) = (random.vector(-reach, reach), random.vector(0.15, 0.9));
+            let shape: Shape = match index % 3 {
+                0 => Aabb::new(center - half, center + half)?.into(),
+                1 => Obb::new(center, half, random.rotation())?.into(),
+                _ => Sphere::new(center, half.x)?.into(),
+            };
+            document.push(shape, Properties::default());
+        }
+        Ok(document)
+    }
+}

@@ -1,0 +1,133 @@
+//! A camera as people describe it: where it stands and what it looks at.
+
+use glam::{DVec3, Vec3};
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use crate::{Aabb, Camera, Error};
+
+/// With no `near` given, the near plane is this share of the way to the target, so that zooming in
+/// on something tiny does not clip it.
+const NEAR_SHARE: f32 = 0.01;
+/// World units. The furthest that such a near plane gets.
+const FURTHEST_NEAR: f32 = 0.1;
+/// Room around what is framed, as a factor.
+const FRAME_MARGIN: f64 = 1.05;
+/// The least distance from eye to target, as a share of the target's coordinates. Any closer, and
+/// rounding the two to `f32` turns the view by more than a pixel.
+const CLOSEST_SHARE: f64 = 1e-4;
+/// World units. The same limit at the origin, where rounding sets none.
+const CLOSEST: f64 = 1e-9;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Viewpoint {
+    pub eye: Vec3,
+    pub target: Vec3,
+    pub up: Vec3,
+    /// Degrees. An orthographic view keeps it for the way back.
+    pub fov_y: f32,
+    pub ortho_height: Option<f32>,
+    pub near: Option<f32>,
+    pub far: Option<f32>,
+}
+
+impl Viewpoint {
+    pub const DEFAULT: Self = Self {
+        eye: Vec3::new(6.0, 5.0, 9.0),
+        target: Vec3::ZERO,
+        up: Vec3::Y,
+        fov_y: 50.0,
+        ortho_height: None,
+        near: None,
+        far: None,
+    };
+
+    pub fn camera(&self) -> Result<Camera, Error> {
+        let lens = match self.ortho_height {
+            Some(height) => Camera::orthographic(height),
+            None => Camera::perspective(self.fov_y.to_radians()),
+        };
+        let placed = lens?.looking_at(self.eye, self.target, self.up)?;
+        placed.with_clip(self.near_plane(), self.far.unwrap_or(f32::INFINITY))
+    }
+
+    fn near_plane(&self) -> f32 {
+        self.near.unwrap_or_else(|| match self.ortho_height {
+            Some(_) => 0.0,
+            None => {
+                let reach = (self.distance() as f32).min(self.far.unwrap_or(f32::INFINITY));
+                (reach * NEAR_SHARE).clamp(f32::MIN_POSITIVE, FURTHEST_NEAR)
+            }
+        })
+    }
+
+    pub fn distance(&self) -> f64 {
+        self.eye.as_dvec3().distance(self.target.as_dvec3())
+    }
+
+    /// From the target towards the eye, of length 1.
+    pub fn backward(&self) -> DVec3 {
+        (self.eye.as_dvec3() - self.target.as_dvec3()).normalize_or(DVec3::Z)
+    }
+
+    /// The height in view for each unit of depth, in perspective.
+    pub fn height_per_depth(&self) -> f64 {
+        2.0 * (f64::from(self.fov_y).to_radians() / 2.0).tan()
+    }
+
+    /// The height in view at the target.
+    pub fn height(&self) -> f64 {
+        self.ortho_height.map_or_else(|| self.distance() * self.height_per_depth(), f64::from)
+    }
+
+    pub fn closest_distance(target: DVec3) -> f64 {
+        (target.abs().max_element() * CLOSEST_SHARE).max(CLOSEST)
+    }
+
+    pub fn placed(self, target: DVec3, backward: DVec3, distance: f64) -> Self {
+        Self { eye: (target + backward * distance).as_vec3(), target: target.as_vec3(), ..self }
+    }
+
+    /// From the same direction, with all of `bounds` in a picture of this width over height.
+    /// `None` if that is further out than `f32` reaches.
+    pub fn framing(self, bounds: Aabb, aspect: f64) -> Option<Self> {
+        let (min, max) = (bounds.min().as_dvec3(), bounds.max().as_dvec3());
+        let center = (min + max) / 2.0;
+        let half = if min == max { DVec3::ONE } else { (max - min) / 2.0 * FRAME_MARGIN };
+        let view_from_world = self.camera().ok()?.world_from_view.transpose();
+        let (mut height, mut distance) = (0.0f64, 0.0f64);
+        for corner in 0..8 {
+            let signs =
+                DVec3::from([1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 }));
+            let in_view = view_from_world * (half * signs);
+            let needs = 2.0 * in_view.y.abs().max(in_view.x.abs() / aspect);
+            height = height.max(needs);
+            distance = distance.max(in_view.z + needs / self.height_per_depth());
+        }
+        // Stay outside it from every side, so that orbiting does not pass through.
+        let distance = distance.max(half.length() + f64::from(self.near.unwrap_or(0.0)));
+        let closest = Self::closest_distance(center);
+        let ortho_height = self.ortho_height.map(|_| height.max(closest) as f32);
+        let framed =
+            Self { ortho_height, ..self.placed(center, self.backward(), distance.max(closest)) };
+        framed.camera().is_ok().then_some(framed)
+    }
+}
+
+/// As a scene file has it, and with the near plane that was in force.
+impl Serialize for Viewpoint {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("eye", &self.eye.to_array())?;
+        map.serialize_entry("target", &self.target.to_array())?;
+        map.serialize_entry("up", &self.up.to_array())?;
+        match self.ortho_height {
+            Some(height) => map.serialize_entry("ortho_height", &height)?,
+            None => map.serialize_entry("fov_y", &self.fov_y)?,
+        }
+        map.serialize_entry("near", &self.near_plane())?;
+        if let Some(far) = self.far {
+            map.serialize_entry("far", &far)?;
+        }
+        map.end()
+    }
+}

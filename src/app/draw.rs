@@ -1,0 +1,192 @@
+//! The draw list: plain data, which the editor writes and the renderer reads.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DMat4, DVec3, DVec4, Quat, UVec2, Vec3, dcamera::rh::proj::directx};
+
+use crate::app::document::Viewpoint;
+use crate::camera::lens::Lens;
+use crate::{Aabb, Camera, Shape, Viewport};
+
+/// sRGB and opacity.
+pub type Rgba = [u8; 4];
+
+pub const PANEL_COLOR: [u8; 3] = [0x1b, 0x1e, 0x24];
+
+#[derive(Clone, Debug)]
+pub struct DrawList {
+    /// Of the whole picture, in physical pixels.
+    pub size: UVec2,
+    /// Physical pixels for each logical one.
+    pub scale_factor: f32,
+    /// One for each object, in order. The renderer uploads them again only for another `Arc`.
+    pub solids: Arc<[Solid]>,
+    /// Of all that casts a shadow.
+    pub bounds: Option<Aabb>,
+    pub views: Vec<View>,
+    pub hover: Option<Highlight>,
+    pub selection: Option<Highlight>,
+    /// Marks in every view that seldom change. They too are told apart by their `Arc`.
+    pub volumes: Arc<[Mark]>,
+    /// For each view, the marks that follow the cursor.
+    pub marks: Vec<Vec<Mark>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct View {
+    pub camera: Camera,
+    /// Never empty. To be drawn, it has to be in whole pixels and within the picture.
+    pub viewport: Viewport,
+    /// What the camera looks at, and the height in view there: where shadows have to be sharp.
+    pub focus: Vec3,
+    pub focus_height: f32,
+}
+
+impl View {
+    /// `None` if the viewport has no area, or the viewpoint is not a valid camera.
+    pub fn new(viewpoint: &Viewpoint, viewport: Viewport) -> Option<Self> {
+        viewport.aspect()?;
+        let (focus, focus_height) = (viewpoint.target, viewpoint.height() as f32);
+        Some(Self { camera: viewpoint.camera().ok()?, viewport, focus, focus_height })
+    }
+
+    /// Left, top, width and height.
+    pub fn rectangle(&self) -> [f32; 4] {
+        let (corner, size) = (self.viewport.top_left(), self.viewport.size());
+        [corner.x, corner.y, size.x, size.y]
+    }
+
+    /// The depth of a point along the view, from the eye.
+    pub fn depth_of(&self, point: DVec3) -> f64 {
+        (self.camera.eye.as_dvec3() - point).dot(self.camera.world_from_view.z_axis)
+    }
+
+    /// The world length that one physical pixel covers at a depth.
+    pub fn pixel_size(&self, depth: f64) -> f64 {
+        let height = 2.0 / self.camera.lens.scale(1.0).y / f64::from(self.viewport.size().y);
+        if self.is_orthographic() { height } else { height * depth.abs() }
+    }
+
+    pub fn is_orthographic(&self) -> bool {
+        matches!(self.camera.lens, Lens::Orthographic { .. })
+    }
+
+    /// The projection, by glam's formulas rather than the picker's. Depth runs from 1 at the near
+    /// plane to 0 at the far one.
+    pub fn clip_from_view(&self) -> DMat4 {
+        let size = self.viewport.size().as_dvec2();
+        let aspect = size.x / size.y;
+        let (near, far) = (f64::from(self.camera.near), f64::from(self.camera.far));
+        match self.camera.lens {
+            Lens::Perspective { fov_y } if far.is_finite() => {
+                directx::perspective(fov_y.into(), aspect, far, near)
+            }
+            Lens::Perspective { fov_y } => {
+                directx::perspective_infinite_reverse(fov_y.into(), aspect, near)
+            }
+            Lens::Orthographic { height } => {
+                let (x, y) = (f64::from(height) / 2.0 * aspect, f64::from(height) / 2.0);
+                let matrix = directx::orthographic(-x, x, -y, y, far, near);
+                // With no far plane, the limit that it tends to: a depth of 1 everywhere.
+                let unbounded = DMat4 { w_axis: DVec4::new(0.0, 0.0, 1.0, 1.0), ..matrix };
+                if far.is_finite() { matrix } else { unbounded }
+            }
+        }
+    }
+
+    pub fn world_from_view(&self) -> DMat4 {
+        DMat4::from_mat3_translation(self.camera.world_from_view, self.camera.eye.as_dvec3())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Highlight {
+    pub index: usize,
+    /// `None` for a plane.
+    pub bounds: Option<Aabb>,
+}
+
+/// One object as `shaders/solids.wgsl` takes it: the very numbers that the picker has.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+pub struct Solid {
+    /// Least corner, centre, or point on the plane.
+    place: [f32; 3],
+    /// Greatest corner, half extents, radius, or normal.
+    extent: [f32; 3],
+    rotation: [f32; 4],
+    /// sRGB, then 255 for a grid.
+    color: [u8; 4],
+    kind: u32,
+}
+
+impl Solid {
+    pub const HIDDEN: Self =
+        Self { place: [0.0; 3], extent: [0.0; 3], rotation: [0.0; 4], color: [0; 4], kind: 0 };
+
+    pub fn new(shape: &Shape, [r, g, b]: [u8; 3], grid: bool) -> Self {
+        let (kind, place, extent, rotation) = match shape {
+            Shape::Aabb(aabb) => (1, aabb.min(), aabb.max(), Quat::IDENTITY),
+            Shape::Obb(obb) => (2, obb.center(), obb.half_extents(), obb.rotation()),
+            Shape::Sphere(sphere) => {
+                (3, sphere.center(), Vec3::splat(sphere.radius()), Quat::IDENTITY)
+            }
+            Shape::Plane(plane) => (4, plane.point(), plane.normal(), Quat::IDENTITY),
+        };
+        let color = [r, g, b, if grid { 255 } else { 0 }];
+        Self { place: place.into(), extent: extent.into(), rotation: rotation.into(), color, kind }
+    }
+}
+
+/// A line, a dot or a pane drawn over the scene, as `shaders/marks.wgsl` takes it. Marks are never
+/// picked.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+pub struct Mark {
+    points: [[f32; 3]; 3],
+    color: Rgba,
+    /// In logical pixels; 0 for a pane.
+    width: f32,
+    /// The share of its opacity that is left where an object hides it.
+    when_hidden: f32,
+}
+
+impl Mark {
+    pub fn line(from: Vec3, to: Vec3, color: Rgba, width: f32) -> Self {
+        Self { points: [from, to, to].map(Into::into), color, width, when_hidden: 0.2 }
+    }
+
+    pub fn dot(at: Vec3, color: Rgba, diameter: f32) -> Self {
+        Self::line(at, at, color, diameter)
+    }
+
+    /// The parallelogram with a corner and its two neighbours.
+    pub fn pane(corner: Vec3, next: Vec3, previous: Vec3, color: Rgba) -> Self {
+        Self {
+            points: [corner, next, previous].map(Into::into),
+            color,
+            width: 0.0,
+            when_hidden: 0.2,
+        }
+    }
+
+    pub fn when_hidden(self, share: f32) -> Self {
+        Self { when_hidden: share, ..self }
+    }
+}
+
+/// The corners of a box; bit 0, 1 and 2 of the index choose the far side on each of its axes.
+pub fn box_corners(center: DVec3, half_axes: [DVec3; 3]) -> [Vec3; 8] {
+    std::array::from_fn(|corner| {
+        let reach =
+            |axis: usize| if corner >> axis & 1 == 0 { -half_axes[axis] } else { half_axes[axis] };
+        (center + reach(0) + reach(1) + reach(2)).as_vec3()
+    })
+}
+
+pub fn aabb_corners(aabb: Aabb) -> [Vec3; 8] {
+    std::array::from_fn(|corner| {
+        Vec3::select([1, 2, 4].map(|bit| corner & bit != 0).into(), aabb.max(), aabb.min())
+    })
+}

@@ -1,0 +1,70 @@
+//! What keys and buttons do.
+
+use super::{Command, Editor, Frozen, navigate};
+use crate::app::document::Viewpoint;
+
+impl Editor {
+    pub(super) fn obey(&mut self, command: Command) {
+        let bounds = self.document.visible_bounds();
+        match command {
+            Command::Select(index) => self.selection = self.existing(index),
+            Command::Preview(index) => self.preview = index.and_then(|index| self.existing(index)),
+            Command::Escape => {
+                if !self.cancel_press() && !std::mem::take(&mut self.help) {
+                    self.selection = None;
+                }
+            }
+            Command::Frame => {
+                let selected =
+                    self.selection.and_then(|index| self.document.object(index).shape.bounds());
+                self.move_camera(|from, aspect| {
+                    Some(navigate::clear_of(from.framing(selected.or(bounds)?, aspect)?, bounds))
+                });
+            }
+            Command::LookFrom(side) => {
+                self.move_camera(|from, _| {
+                    Some(navigate::clear_of(navigate::look_from(from, side), bounds))
+                });
+            }
+            Command::ToggleProjection => {
+                self.move_camera(|from, _| {
+                    Some(navigate::clear_of(navigate::toggle_projection(from), bounds))
+                });
+            }
+            Command::ToggleFourViews => {
+                self.cancel_press();
+                self.views.toggle_four(bounds);
+                self.active_view = 0;
+            }
+            Command::MoveDividers(split) => self.views.move_dividers(split),
+            Command::ToggleBounds => self.volumes.toggle(),
+            Command::ToggleVolumeKind(kind) => self.volumes.toggle_kind(kind),
+            Command::ToggleFrozenRay => {
+                let probe = self.hover.or(self.last_click).filter(|_| self.frozen.is_none());
+                self.frozen = probe.map(|probe| Frozen::new(&self.document, probe));
+            }
+            Command::LookAtFrozenRay(vantage) => {
+                let frozen = self.frozen.clone();
+                self.move_camera(|_, aspect| frozen?.viewpoint(vantage, aspect));
+            }
+            Command::ToggleVerify => self.verifying = !self.verifying,
+            Command::ShiftVerify(shift) if shift.is_finite() => self.verify_shift = shift,
+            Command::ShiftVerify(_) => {}
+            Command::ToggleHelp => self.help = !self.help,
+        }
+    }
+
+    fn existing(&self, index: usize) -> Option<usize> {
+        (index < self.document.objects().len()).then_some(index)
+    }
+
+    /// `to` is given the current view's viewpoint and its width over height.
+    fn move_camera(&mut self, to: impl FnOnce(Viewpoint, f64) -> Option<Viewpoint>) {
+        // A drag would put the camera back on its next step.
+        self.cancel_press();
+        let index = self.current_view();
+        if let Some(viewpoint) = to(self.views.viewpoint(index), self.views.aspect(index)) {
+            self.views.set_viewpoint(index, viewpoint);
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! What the editor can be told, as plain data.
+
+use glam::{UVec2, Vec2};
+
+use super::volumes::VolumeKind;
+
+/// How the window is divided, in physical pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Layout {
+    pub size: UVec2,
+    /// The rectangle that the panels leave for the views.
+    pub area_corner: UVec2,
+    pub area_size: UVec2,
+    pub scale_factor: f32,
+}
+
+impl Layout {
+    pub fn without_panels(size: UVec2) -> Self {
+        Self { size, area_corner: UVec2::ZERO, area_size: size, scale_factor: 1.0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Button {
+    Left,
+    Middle,
+    Right,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Event {
+    Layout(Layout),
+    /// `position` is in physical pixels. `over_panel` says that a panel has the cursor.
+    CursorMoved {
+        position: Vec2,
+        over_panel: bool,
+    },
+    CursorLeft,
+    Pressed(Button),
+    Released(Button),
+    /// In notches of a wheel; positive zooms in.
+    Scrolled(f32),
+    /// How many times larger the picture should get.
+    Pinched(f32),
+    FocusLost,
+    Command(Command),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Front,
+    Right,
+    Top,
+}
+
+/// Where to stand to look at the frozen ray.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Vantage {
+    Beside,
+    NearPlane,
+    ItsCamera,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Command {
+    Select(usize),
+    /// Lights up an object that a panel points at.
+    Preview(Option<usize>),
+    /// Cancels the drag, or else closes the help, or else clears the selection.
+    Escape,
+    Frame,
+    LookFrom(Side),
+    ToggleProjection,
+    ToggleFourViews,
+    /// Where the dividers cross, as shares of the area.
+    MoveDividers(Vec2),
+    ToggleBounds,
+    ToggleVolumeKind(VolumeKind),
+    ToggleFrozenRay,
+    LookAtFrozenRay(Vantage),
+    ToggleVerify,
+    /// In physical pixels.
+    ShiftVerify(Vec2),
+    ToggleHelp,
+}

@@ -1,0 +1,111 @@
+//! One view or four: their cameras, and where they lie in the window.
+
+use glam::{UVec2, Vec2, uvec2};
+
+use super::{Layout, Side, navigate};
+use crate::app::document::Viewpoint;
+use crate::app::draw::View;
+use crate::{Aabb, Viewport};
+
+/// Logical pixels between views: enough to grab, and for an outline not to reach across.
+const DIVIDER_WIDTH: f32 = 6.0;
+/// No view gets a smaller share of the area's width or height.
+const LEAST_SHARE: f32 = 0.1;
+/// The second, third and fourth view.
+const SIDES: [Side; 3] = [Side::Top, Side::Front, Side::Right];
+
+#[derive(Clone, Debug)]
+pub struct Views {
+    pub layout: Layout,
+    /// The three side views are made when they are first shown.
+    viewpoints: Vec<Viewpoint>,
+    four: bool,
+    split: Vec2,
+}
+
+impl Views {
+    pub fn new(viewpoint: Viewpoint) -> Self {
+        let layout = Layout::without_panels(UVec2::ZERO);
+        Self { layout, viewpoints: vec![viewpoint], four: false, split: Vec2::splat(0.5) }
+    }
+
+    pub fn count(&self) -> usize {
+        if self.four { 4 } else { 1 }
+    }
+
+    pub fn viewpoint(&self, index: usize) -> Viewpoint {
+        self.viewpoints[index]
+    }
+
+    /// A move that ends at no valid camera, as at the edge of what `f32` holds, is dropped.
+    pub fn set_viewpoint(&mut self, index: usize, viewpoint: Viewpoint) {
+        if viewpoint.camera().is_ok() {
+            self.viewpoints[index] = viewpoint;
+        }
+    }
+
+    pub fn toggle_four(&mut self, bounds: Option<Aabb>) {
+        self.four = !self.four;
+        for index in self.viewpoints.len()..self.count() {
+            let flat = navigate::look_from(
+                navigate::toggle_projection(Viewpoint::DEFAULT),
+                SIDES[index - 1],
+            );
+            let framed = bounds.and_then(|bounds| flat.framing(bounds, self.aspect(index)));
+            self.viewpoints.push(framed.unwrap_or(flat));
+        }
+    }
+
+    /// Where the dividers cross, as shares of the area.
+    pub fn split(&self) -> Vec2 {
+        self.split
+    }
+
+    pub fn move_dividers(&mut self, split: Vec2) {
+        if split.is_finite() {
+            self.split = split.clamp(Vec2::splat(LEAST_SHARE), Vec2::splat(1.0 - LEAST_SHARE));
+        }
+    }
+
+    /// Where the first view ends and the last begins; the dividers lie between.
+    pub fn dividers(&self) -> (UVec2, UVec2) {
+        let Layout { area_corner, area_size, scale_factor, .. } = self.layout;
+        let width = UVec2::splat((DIVIDER_WIDTH * scale_factor).round() as u32).min(area_size);
+        let start = area_corner + ((area_size - width).as_vec2() * self.split).as_uvec2();
+        (start, start + width)
+    }
+
+    /// `None` if the view has no area.
+    pub fn view(&self, index: usize) -> Option<View> {
+        let Layout { area_corner, area_size, size, .. } = self.layout;
+        let (mut min, mut max) = (area_corner, area_corner + area_size);
+        if self.four {
+            let (start, end) = self.dividers();
+            let past_divider = uvec2(index as u32 % 2, index as u32 / 2).cmpeq(UVec2::ONE);
+            (min, max) =
+                (UVec2::select(past_divider, end, min), UVec2::select(past_divider, max, start));
+        }
+        let (corner, size) = (min.as_vec2(), max.min(size).saturating_sub(min).as_vec2());
+        let viewport = Viewport::new(size.x, size.y).ok()?.at(corner.x, corner.y).ok()?;
+        View::new(&self.viewpoints[index], viewport)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = (usize, View)> {
+        (0..self.count()).filter_map(|index| Some((index, self.view(index)?)))
+    }
+
+    pub fn aspect(&self, index: usize) -> f64 {
+        self.view(index).and_then(|view| view.viewport.aspect()).unwrap_or(1.0)
+    }
+
+    pub fn name(&self, index: usize) -> String {
+        let viewpoint = self.viewpoints[index];
+        let lens = if viewpoint.ortho_height.is_some() { "orthographic" } else { "perspective" };
+        match SIDES.into_iter().find(|side| side.backward() == viewpoint.backward()) {
+            Some(Side::Top) => format!("Top, {lens}"),
+            Some(Side::Front) => format!("Front, {lens}"),
+            Some(Side::Right) => format!("Side, {lens}"),
+            None => lens[..1].to_uppercase() + &lens[1..],
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! The overlay of bounding volumes.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::marks;
+use crate::Shape;
+use crate::app::document::{Document, Kind, Object};
+use crate::app::draw::{Mark, Rgba, aabb_corners, box_corners};
+use crate::app::limits;
+
+/// Segments shared out among the spheres' circles, and the least and most that one circle gets.
+const CIRCLE_SEGMENTS: (usize, usize, usize) = (8000, 20, 96);
+const DASHES_PER_EDGE: u8 = 6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum VolumeKind {
+    Aabb,
+    Obb,
+    Sphere,
+    /// The AABB around each shown OBB and sphere.
+    World,
+}
+
+impl VolumeKind {
+    pub const ALL: [Self; 4] = [Self::Aabb, Self::Obb, Self::Sphere, Self::World];
+
+    pub fn of(kind: Kind) -> Option<Self> {
+        match kind {
+            Kind::Aabb => Some(Self::Aabb),
+            Kind::Obb => Some(Self::Obb),
+            Kind::Sphere => Some(Self::Sphere),
+            Kind::Plane => None,
+        }
+    }
+
+    pub fn color(self) -> Rgba {
+        match self {
+            Self::Aabb => [70, 220, 255, 255],
+            Self::Obb => [255, 105, 210, 255],
+            Self::Sphere => [150, 245, 110, 255],
+            Self::World => [255, 235, 150, 255],
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Volumes {
+    on: bool,
+    switched_off: [bool; 4],
+    marks: Arc<[Mark]>,
+    up_to_date: bool,
+    /// If there were too many to show: the point that those shown are nearest to.
+    chosen_near: Option<Vec3>,
+}
+
+impl Volumes {
+    pub fn is_on(&self) -> bool {
+        self.on
+    }
+
+    pub fn shows(&self, kind: VolumeKind) -> bool {
+        !self.switched_off[kind as usize]
+    }
+
+    pub fn is_partial(&self) -> bool {
+        self.chosen_near.is_some()
+    }
+
+    pub(super) fn toggle(&mut self) {
+        (self.on, self.up_to_date) = (!self.on, false);
+    }
+
+    pub(super) fn toggle_kind(&mut self, kind: VolumeKind) {
+        self.switched_off[kind as usize] ^= true;
+        self.up_to_date = false;
+    }
+
+    pub(super) fn marks(&self) -> Arc<[Mark]> {
+        self.marks.clone()
+    }
+
+    pub(super) fn refresh(&mut self, document: &Document, eye: Vec3) {
+        if self.up_to_date && self.chosen_near.is_none_or(|point| point == eye) {
+            return;
+        }
+        let wanted = |object: &Object| {
+            !object.properties.hidden
+                && VolumeKind::of(object.kind()).is_some_and(|kind| self.shows(kind))
+        };
+        let with_distance = |object: Object| {
+            let bounds = object.shape.bounds()?;
+            Some((eye.clamp(bounds.min(), bounds.max()).distance_squared(eye), object.index))
+        };
+        let mut shown = Vec::new();
+        if self.on {
+            shown.extend(document.objects().filter(wanted).filter_map(with_distance));
+        }
+        self.chosen_near = (shown.len() > limits::OVERLAY_OBJECTS).then_some(eye);
+        if self.is_partial() {
+            shown.select_nth_unstable_by(limits::OVERLAY_OBJECTS, |a, b| a.0.total_cmp(&b.0));
+            shown.truncate(limits::OVERLAY_OBJECTS);
+        }
+        let (budget, least, most) = CIRCLE_SEGMENTS;
+        let segments = (budget / shown.len().max(1)).clamp(least, most) as u16;
+        let mut list = Vec::new();
+        for (_, index) in shown {
+            self.draw(&mut list, document.object(index), segments);
+        }
+        (self.marks, self.up_to_date) = (list.into(), true);
+    }
+
+    fn draw(&self, list: &mut Vec<Mark>, object: Object, segments: u16) {
+        let (Some(kind), Some(bounds)) = (VolumeKind::of(object.kind()), object.shape.bounds())
+        else {
+            return;
+        };
+        let world_edges = || marks::box_edges(aabb_corners(bounds));
+        if kind != VolumeKind::Aabb && self.shows(VolumeKind::World) {
+            let dash = |(a, b): (Vec3, Vec3), number: u8| {
+                let at = |step: u8| a.lerp(b, f32::from(step) / f32::from(2 * DASHES_PER_EDGE - 1));
+                Mark::line(at(2 * number), at(2 * number + 1), VolumeKind::World.color(), 1.1)
+            };
+            list.extend(
+                world_edges()
+                    .flat_map(|edge| (0..DASHES_PER_EDGE).map(move |number| dash(edge, number))),
+            );
+        }
+        let line = |(a, b)| Mark::line(a, b, kind.color(), 1.5);
+        match object.shape {
+            Shape::Obb(obb) => {
+                let (axes, half) = (obb.axes(), obb.half_extents().as_dvec3());
+                let corners =
+                    box_corners(obb.center().into(), [0, 1, 2].map(|axis| axes[axis] * half[axis]));
+                list.extend(marks::box_edges(corners).map(line));
+            }
+            Shape::Sphere(sphere) => {
+                let [x, y, z] = Vec3::AXES.map(|axis| axis * sphere.radius());
+                let circle = |across| marks::circle(sphere.center(), across, segments);
+                list.extend([(x, y), (y, z), (z, x)].into_iter().flat_map(circle).map(line));
+            }
+            _ => list.extend(world_edges().map(line)),
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! From the window's pixel to the hit, as formulas with the numbers filled in.
+
+use glam::{DMat4, DVec3};
+
+use super::Explanation;
+use crate::app::text;
+
+#[derive(Clone, Debug, serde::Serialize)]
+pub struct Step {
+    pub title: &'static str,
+    /// The formula in words.
+    #[serde(skip)]
+    pub about: &'static str,
+    pub lines: Vec<String>,
+}
+
+pub struct Matrix {
+    pub title: &'static str,
+    /// It multiplies column vectors.
+    pub matrix: DMat4,
+}
+
+impl Matrix {
+    pub fn rows(&self) -> [[f64; 4]; 4] {
+        self.matrix.transpose().to_cols_array_2d().map(|row| row.map(|entry| entry + 0.0))
+    }
+
+    pub fn lines(&self, digits: usize) -> Vec<String> {
+        let cells = self.rows().map(|row| row.map(|entry| text::number(entry, digits)));
+        let width = cells.as_flattened().iter().map(String::len).max().unwrap_or(0);
+        cells.map(|row| row.map(|cell| format!("{cell:>width$}")).join("  ")).into()
+    }
+}
+
+impl Explanation {
+    pub fn chain(&self, digits: usize) -> Vec<Step> {
+        let (pick, steps) = (&self.pick, &self.unprojection);
+        let number = |value: f64| text::number(value, digits);
+        let vector = |value: DVec3| text::vector(value, digits);
+        // Pixels are few digits and exact, so they are never rounded.
+        let pixels =
+            |value: glam::Vec2| value.to_array().map(|part| text::number(part, text::FULL_DIGITS));
+        let ([x, y], [logical_x, logical_y]) =
+            (pixels(pick.cursor), (pick.cursor / pick.scale_factor).to_array());
+        let ([left, top], [width, height]) =
+            (pixels(pick.view.viewport.top_left()), pixels(pick.view.viewport.size()));
+        let ([ndc_x, ndc_y], [p00, p11]) =
+            (steps.ndc.to_array().map(number), steps.scale.to_array().map(number));
+        let (eye, ray) = (vector(pick.view.camera.eye.into()), steps.ray);
+        let (origin, direction) = (vector(ray.origin().into()), vector(ray.direction().into()));
+
+        let orthographic = pick.view.is_orthographic();
+        let across = if orthographic { steps.view_origin } else { steps.view_direction };
+        let mut view = vec![
+            format!("x = ndc.x/P00 = {ndc_x}/{p00} = {}", number(across.x)),
+            format!("y = ndc.y/P11 = {ndc_y}/{p11} = {}", number(across.y)),
+        ];
+        let mut world = if orthographic {
+            view.push(format!("z = -near = {}; direction = (0, 0, -1)", number(across.z)));
+            vec![
+                format!("origin = {eye} + R*{}", vector(across)),
+                format!("       = {origin}"),
+                format!("direction = R*(0, 0, -1) = {direction}"),
+            ]
+        } else {
+            view.push("z = -1".to_owned());
+            vec![
+                format!("origin = eye = {origin}"),
+                format!("direction = unit(R*{})", vector(across)),
+                format!("          = {direction}"),
+            ]
+        };
+        let [near, far] = [ray.min_distance(), ray.max_distance()].map(|end| number(end.into()));
+        world.push(format!("distances from {near} to {far} count"));
+        let hit = pick.hit.map_or(vec!["nothing".to_owned()], |hit| {
+            vec![
+                format!("point = origin + {}*direction", number(hit.distance.into())),
+                format!("      = {}", vector(hit.point.into())),
+            ]
+        });
+
+        let step = |title, about, lines| Step { title, about, lines };
+        let [logical_x, logical_y, scale] =
+            [logical_x, logical_y, pick.scale_factor].map(|part| number(part.into()));
+        vec![
+            step(
+                "Window pixel",
+                "Logical position times scale factor, from the window's top left. A pixel's centre ends in .5.",
+                vec![format!("({logical_x}, {logical_y})*{scale} = ({x}, {y})")],
+            ),
+            step(
+                "Viewport",
+                "The rectangle that the camera draws into, in physical pixels.",
+                vec![format!("left {left}, top {top}, {width} x {height}, scale {scale}")],
+            ),
+            step(
+                "Normalised device coordinates",
+                "Subtract left and top, divide by width and height, and flip y so that it points up.",
+                vec![
+                    format!("x = 2*({x} - {left})/{width} - 1 = {ndc_x}"),
+                    format!("y = 1 - 2*({y} - {top})/{height} = {ndc_y}"),
+                ],
+            ),
+            step(
+                if orthographic { "View-space origin" } else { "View-space direction" },
+                "P00 and P11 are the first two entries on the projection matrix's diagonal.",
+                view,
+            ),
+            step(
+                "World ray",
+                "R is the rotation in the inverse view matrix. The clip planes set the range.",
+                world,
+            ),
+            step("Hit", "The nearest surface within the ray's range.", hit),
+        ]
+    }
+
+    /// Viewport, projection and inverse view.
+    pub fn matrices(&self) -> [Matrix; 3] {
+        let view = &self.pick.view;
+        let half = view.viewport.size().as_dvec2() / 2.0;
+        let middle = view.viewport.top_left().as_dvec2() + half;
+        let pixel_from_ndc = DMat4::from_translation(middle.extend(0.0))
+            * DMat4::from_scale(DVec3::new(half.x, -half.y, 1.0));
+        [
+            Matrix { title: "Viewport matrix (pixel from NDC)", matrix: pixel_from_ndc },
+            Matrix { title: "Projection matrix (clip from view)", matrix: view.clip_from_view() },
+            Matrix {
+                title: "Inverse view matrix (world from view)",
+                matrix: view.world_from_view(),
+            },
+        ]
+    }
+}

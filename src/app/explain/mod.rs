@@ -1,0 +1,91 @@
+//! One pick, and every step that it took. Nothing is worked out anew here: the numbers are those
+//! that the library's own functions pass on their way.
+
+mod chain;
+mod test;
+
+use std::fmt::Write;
+
+use glam::Vec2;
+
+use crate::app::document::Document;
+use crate::app::draw::View;
+use crate::app::text;
+use crate::camera::Unprojection;
+use crate::{Hit, Ray};
+pub use chain::{Matrix, Step};
+pub use test::{AXIS_NAMES, Steps, Test};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pick {
+    pub view: View,
+    /// In physical pixels.
+    pub cursor: Vec2,
+    pub scale_factor: f32,
+    pub ray: Ray,
+    pub hit: Option<Hit>,
+}
+
+impl Pick {
+    /// `None` outside the viewport.
+    pub fn new(document: &Document, view: View, cursor: Vec2, scale_factor: f32) -> Option<Self> {
+        let ray = view.camera.ray(cursor, view.viewport)?;
+        Some(Self { view, cursor, scale_factor, ray, hit: document.pick(&ray) })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Explanation {
+    pub pick: Pick,
+    pub unprojection: Unprojection,
+    /// Against the object that was hit, then against the one that was asked about.
+    pub tests: Vec<Test>,
+    /// Nearest first.
+    pub along: Vec<Hit>,
+}
+
+impl Explanation {
+    /// `asked` is an object whose test is shown even if the ray misses it.
+    pub fn new(document: &Document, pick: Pick, asked: Option<usize>) -> Option<Self> {
+        let unprojection =
+            pick.view.camera.unproject(pick.cursor.as_dvec2(), pick.view.viewport)?;
+        let hit = pick.hit.map(|hit| document.object_of(&hit).index);
+        let tested = hit.into_iter().chain(asked.filter(|_| asked != hit));
+        let tests =
+            tested.map(|index| Test::new(document.object(index), &unprojection.ray)).collect();
+        Some(Self { pick, unprojection, tests, along: document.pick_all(&unprojection.ray) })
+    }
+
+    /// All of it, for a terminal or the clipboard.
+    pub fn text(&self, document: &Document) -> String {
+        let digits = text::FULL_DIGITS;
+        let mut out = String::new();
+        let mut section = |title: &str, lines: &[String]| {
+            _ = writeln!(out, "{title}");
+            lines.iter().for_each(|line| _ = writeln!(out, "    {line}"));
+        };
+        for (number, step) in (1..).zip(self.chain(digits)) {
+            section(&format!("{number}. {}", step.title), &step.lines);
+        }
+        for test in &self.tests {
+            let object = document.object(test.index);
+            let title = format!(
+                "Test against {} ({})",
+                text::printable(&object.name()),
+                object.kind().name()
+            );
+            let lines = [test.setup(digits), test.intervals(digits), test.conclusion(digits)];
+            section(&title, &lines.concat());
+        }
+        let row = |hit: &Hit| {
+            let name = text::printable(&document.object_of(hit).name());
+            format!("{:<12} {name}", text::number(hit.distance, digits))
+        };
+        let rows: Vec<_> = self.along.iter().map(row).collect();
+        section(&format!("Along the ray: {}", text::count(rows.len(), "object")), &rows);
+        for matrix in self.matrices() {
+            section(matrix.title, &matrix.lines(digits));
+        }
+        out
+    }
+}

@@ -1,0 +1,143 @@
+//! One ray against one object, watched while it runs.
+
+use crate::app::document::Object;
+use crate::app::text;
+use crate::geometry::plane::Descent;
+use crate::geometry::slabs::Slabs;
+use crate::geometry::span::Span;
+use crate::geometry::sphere::Approach;
+use crate::{Ray, Shape, SurfaceHit};
+
+pub const AXIS_NAMES: [&str; 3] = ["x", "y", "z"];
+
+#[derive(Clone, Copy, Debug)]
+pub enum Steps {
+    /// `turned` says that the slabs are in the box's own frame.
+    Box {
+        slabs: Slabs,
+        turned: bool,
+    },
+    Sphere {
+        approach: Approach,
+        radius: f32,
+    },
+    Plane(Descent),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Test {
+    pub index: usize,
+    pub hidden: bool,
+    pub steps: Steps,
+    pub hit: Option<SurfaceHit>,
+}
+
+impl Test {
+    pub fn new(object: Object, ray: &Ray) -> Self {
+        let mut steps = None;
+        let hit = match object.shape {
+            Shape::Aabb(aabb) => {
+                aabb.trace(ray, |&slabs| steps = Some(Steps::Box { slabs, turned: false }))
+            }
+            Shape::Obb(obb) => {
+                obb.trace(ray, |&slabs| steps = Some(Steps::Box { slabs, turned: true }))
+            }
+            Shape::Sphere(sphere) => sphere.trace(ray, |&approach| {
+                steps = Some(Steps::Sphere { approach, radius: sphere.radius() })
+            }),
+            Shape::Plane(plane) => plane.trace(ray, |&descent| steps = Some(Steps::Plane(descent))),
+        };
+        let steps = steps.expect("every trace reports its steps");
+        Self { index: object.index, hidden: object.properties.hidden, steps, hit }
+    }
+
+    /// Where the ray's whole line is in the object.
+    pub fn span(&self) -> Option<Span> {
+        match self.steps {
+            Steps::Box { slabs, .. } => slabs.overlap(),
+            Steps::Sphere { approach, .. } => approach.span(),
+            Steps::Plane(descent) => descent.distance.map(|at| Span { enter: at, exit: at }),
+        }
+    }
+
+    /// What is measured before anything is compared.
+    pub fn setup(&self, digits: usize) -> Vec<String> {
+        let number = |value: f64| text::number(value, digits);
+        match self.steps {
+            Steps::Box { turned: false, .. } => Vec::new(),
+            Steps::Box { slabs, turned: true } => vec![
+                "the ray in the box's frame:".to_owned(),
+                format!("origin = {}", text::vector(slabs.origin, digits)),
+                format!("direction = {}", text::vector(slabs.direction, digits)),
+            ],
+            Steps::Sphere { approach, .. } => {
+                vec![format!("along = (centre - origin).direction = {}", number(approach.along))]
+            }
+            Steps::Plane(descent) => vec![
+                format!("height = (origin - point).normal = {}", number(descent.height)),
+                format!("climb = direction.normal = {}", number(descent.climb)),
+            ],
+        }
+    }
+
+    /// For a box, a line for each slab.
+    pub fn intervals(&self, digits: usize) -> Vec<String> {
+        let Steps::Box { slabs, .. } = self.steps else { return Vec::new() };
+        let line = |(axis, span): (&str, Span)| match span {
+            Span::EVERYWHERE => format!("{axis} slab: parallel, always inside"),
+            Span::NOWHERE => format!("{axis} slab: parallel, never inside"),
+            Span { enter, exit } => {
+                format!(
+                    "{axis} slab: from {} to {}",
+                    text::number(enter, digits),
+                    text::number(exit, digits)
+                )
+            }
+        };
+        AXIS_NAMES.into_iter().zip(slabs.spans).map(line).collect()
+    }
+
+    /// The comparison, and last the verdict.
+    pub fn conclusion(&self, digits: usize) -> Vec<String> {
+        let number = |value: f64| text::number(value, digits);
+        let sign = if self.span().is_some() { "<=" } else { ">" };
+        let mut lines = Vec::new();
+        let why_missed = match self.steps {
+            Steps::Box { slabs, .. } => {
+                let (enter, exit) =
+                    (slabs.spans[slabs.enter_axis].enter, slabs.spans[slabs.exit_axis].exit);
+                lines.push(format!(
+                    "latest entry {} {sign} earliest exit {}",
+                    number(enter),
+                    number(exit)
+                ));
+                "never inside all three slabs at once"
+            }
+            Steps::Sphere { approach, radius } => {
+                let (gap, radius) = (number(approach.offset.length()), number(radius.into()));
+                lines.push(format!("centre to ray {gap} {sign} radius {radius}"));
+                lines.extend(approach.half_chord.map(|half| {
+                    format!("half chord = sqrt({radius}^2 - {gap}^2) = {}", number(half))
+                }));
+                "the ray passes outside"
+            }
+            Steps::Plane(descent) => {
+                lines.extend(
+                    descent.distance.map(|at| format!("distance = -height/climb = {}", number(at))),
+                );
+                "the ray is parallel"
+            }
+        };
+        lines.push(match (self.hit, self.span()) {
+            (Some(_), _) if self.hidden => "not picked: it is hidden".to_owned(),
+            (Some(hit), _) => {
+                let side = if hit.front { "front" } else { "back" };
+                format!("hit at {}, from the {side}", number(hit.distance.into()))
+            }
+            (None, Some(span)) if span.exit < 0.0 => "miss: it is behind the ray".to_owned(),
+            (None, Some(_)) => "miss: outside the ray's range".to_owned(),
+            (None, None) => format!("miss: {why_missed}"),
+        });
+        lines
+    }
+}

@@ -1,0 +1,19 @@
+//! The program. It is public only so that tests can reach it: it is no part of the library's API,
+//! and may change in any release.
+//!
+//! Imports run one way: `limits, text < document < draw < explain < editor, render < verify < ui <
+//! window < cli`.
+
+#![allow(missing_docs)]
+
+pub mod cli;
+pub mod document;
+pub mod draw;
+pub mod editor;
+pub mod explain;
+pub mod limits;
+pub mod render;
+pub mod text;
+pub mod ui;
+pub mod verify;
+pub mod window;

@@ -1,0 +1,143 @@
+//! The passes of a frame, in the order in which they run.
+
+use glam::Vec2;
+use wgpu::{Color, CommandEncoder, RenderPass, TextureView};
+
+use super::instances::{Marks, Solids};
+use super::pipelines::Pipelines;
+use super::targets::{Targets, begin};
+use super::uniforms::ViewBuffer;
+use crate::app::draw::{DrawList, Highlight, PANEL_COLOR, View, aabb_corners};
+
+/// Logical pixels. No outline reaches further from its object.
+const OUTLINE_REACH: f32 = 7.0;
+
+pub struct Passes<'a> {
+    pub list: &'a DrawList,
+    pub pipelines: &'a Pipelines,
+    pub targets: &'a Targets,
+    pub solids: &'a Solids,
+    pub view_buffers: &'a [ViewBuffer],
+}
+
+impl Passes<'_> {
+    fn in_each_view(&self, pass: &mut RenderPass, mut draw: impl FnMut(&mut RenderPass, usize)) {
+        for (index, (view, buffer)) in self.list.views.iter().zip(self.view_buffers).enumerate() {
+            buffer.enter(pass, view);
+            draw(pass, index);
+        }
+    }
+
+    pub fn shadows(
+        &self,
+        encoder: &mut CommandEncoder,
+        map: &TextureView,
+        buffer: &ViewBuffer,
+        sun: &View,
+    ) {
+        let mut pass = begin(encoder, &[], Some(map), None);
+        pass.set_pipeline(&self.pipelines.shadow);
+        buffer.enter(&mut pass, sun);
+        self.solids.draw(&mut pass, 0..self.list.solids.len());
+    }
+
+    /// Finds the surface at every pixel, shades it, and blends that into the mean of the samples.
+    pub fn sample(&self, encoder: &mut CommandEncoder, number: usize) {
+        let Targets { centered, jittered, looks, depth, shaded, .. } = self.targets;
+        let identities = if number == 0 { centered } else { jittered };
+        let mut pass =
+            begin(encoder, &[&identities.texture, looks], Some(depth), Some(Color::TRANSPARENT));
+        pass.set_pipeline(&self.pipelines.surface);
+        self.in_each_view(&mut pass, |pass, _| self.solids.draw(pass, 0..self.list.solids.len()));
+        drop(pass);
+
+        let mut pass = begin(encoder, &[shaded], None, (number == 0).then_some(Color::BLACK));
+        let share = 1.0 / (number + 1) as f64;
+        pass.set_pipeline(&self.pipelines.shade);
+        pass.set_blend_constant(Color { r: share, g: share, b: share, a: share });
+        pass.set_bind_group(1, &identities.shade_inputs, &[]);
+        self.in_each_view(&mut pass, |pass, _| pass.draw(0..3, 0..1));
+    }
+
+    pub fn mask(&self, encoder: &mut CommandEncoder) {
+        let mut pass = begin(encoder, &[&self.targets.mask], None, Some(Color::TRANSPARENT));
+        pass.set_pipeline(&self.pipelines.mask);
+        pass.set_bind_group(1, &self.targets.centered_input, &[]);
+        for (highlight, first) in [(self.list.hover, 1.0), (self.list.selection, 0.0)] {
+            if let Some(Highlight { index, .. }) = highlight {
+                pass.set_blend_constant(Color {
+                    r: first,
+                    g: first,
+                    b: 1.0 - first,
+                    a: 1.0 - first,
+                });
+                self.in_each_view(&mut pass, |pass, _| self.solids.draw(pass, index..index + 1));
+            }
+        }
+    }
+
+    pub fn picture(&self, encoder: &mut CommandEncoder, volumes: &Marks) {
+        let (shaded, picture) = (self.targets.shaded.texture(), self.targets.picture.texture());
+        encoder.copy_texture_to_texture(
+            shaded.as_image_copy(),
+            picture.as_image_copy(),
+            shaded.size(),
+        );
+        let mut pass = begin(encoder, &[&self.targets.picture], None, None);
+        pass.set_pipeline(&self.pipelines.volumes);
+        pass.set_bind_group(1, &self.targets.centered_input, &[]);
+        self.in_each_view(&mut pass, |pass, _| volumes.draw(pass));
+
+        pass.set_pipeline(&self.pipelines.outline);
+        pass.set_bind_group(1, &self.targets.mask_input, &[]);
+        // The vertex numbers tell the shader which of the two it draws.
+        for (highlight, vertices) in [(self.list.selection, 3..6), (self.list.hover, 0..3)] {
+            let Some(highlight) = highlight else { continue };
+            self.in_each_view(&mut pass, |pass, index| {
+                let (min, max) = self.outlined_rectangle(&self.list.views[index], highlight);
+                let (corner, size) = (min.as_uvec2(), (max - min).as_uvec2());
+                pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
+                pass.draw(vertices.clone(), 0..1);
+            });
+        }
+    }
+
+    /// An outline takes many taps a pixel, so it is looked for only where it can be.
+    fn outlined_rectangle(&self, view: &View, highlight: Highlight) -> (Vec2, Vec2) {
+        let (first, last) =
+            (view.viewport.top_left(), view.viewport.top_left() + view.viewport.size());
+        let on_screen = highlight.bounds.and_then(|bounds| {
+            aabb_corners(bounds).into_iter().try_fold(
+                (Vec2::MAX, Vec2::MIN),
+                |(min, max), corner| {
+                    view.camera
+                        .pixel(corner, view.viewport)
+                        .map(|pixel| (min.min(pixel), max.max(pixel)))
+                },
+            )
+        });
+        let reach = OUTLINE_REACH * self.list.scale_factor;
+        on_screen.map_or((first, last), |(min, max)| {
+            ((min - reach).floor().clamp(first, last), (max + reach).ceil().clamp(first, last))
+        })
+    }
+
+    /// Leaves the pass open, for the panels.
+    pub fn output(
+        &self,
+        encoder: &mut CommandEncoder,
+        target: &TextureView,
+        marks: &[Marks],
+    ) -> RenderPass<'static> {
+        let [r, g, b] = PANEL_COLOR.map(|part| f64::from(part) / 255.0);
+        let mut pass =
+            begin(encoder, &[target], None, Some(Color { r, g, b, a: 1.0 })).forget_lifetime();
+        pass.set_pipeline(&self.pipelines.copy);
+        pass.set_bind_group(1, &self.targets.picture_input, &[]);
+        self.in_each_view(&mut pass, |pass, _| pass.draw(0..3, 0..1));
+        pass.set_pipeline(&self.pipelines.marks);
+        pass.set_bind_group(1, &self.targets.centered_input, &[]);
+        self.in_each_view(&mut pass, |pass, index| marks[index].draw(pass));
+        pass
+    }
+}

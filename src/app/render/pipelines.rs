@@ -1,0 +1,237 @@
+//! The shaders, and the fixed state of each pass.
+
+use wgpu::{
+    BindGroupLayout, BindingType, BlendFactor, BlendState, Device, RenderPipeline, TextureFormat,
+};
+
+use crate::app::draw::{Mark, Solid};
+
+pub const PAIR_FORMAT: TextureFormat = TextureFormat::Rg32Uint;
+pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
+/// It holds sRGB values, which the shaders encode themselves.
+pub const COLOR_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
+
+macro_rules! shader {
+    ($name:literal) => {
+        concat!(
+            include_str!("../../../shaders/view.wgsl"),
+            include_str!(concat!("../../../shaders/", $name, ".wgsl"))
+        )
+    };
+}
+
+const SHADERS: [&str; 5] =
+    [shader!("solids"), shader!("shade"), shader!("outline"), shader!("marks"), shader!("copy")];
+
+/// Every pass has the view in group 0, and at most one of the others in group 1.
+pub struct Layouts {
+    pub view: BindGroupLayout,
+    pub identities: BindGroupLayout,
+    pub shade: BindGroupLayout,
+    pub color: BindGroupLayout,
+}
+
+impl Layouts {
+    fn new(device: &Device) -> Self {
+        let layout = |visibility, types: &[BindingType]| {
+            let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry {
+                binding,
+                visibility,
+                ty,
+                count: None,
+            };
+            let entries: Vec<_> = (0..).zip(types).map(entry).collect();
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+                label: None,
+                entries: &entries,
+            })
+        };
+        let texture = |sample_type| BindingType::Texture {
+            sample_type,
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        };
+        let uniform = BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        };
+        let pairs = texture(wgpu::TextureSampleType::Uint);
+        let shadow_map = texture(wgpu::TextureSampleType::Depth);
+        let color = texture(wgpu::TextureSampleType::Float { filterable: true });
+        let comparing = BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
+        let filtering = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+        let fragment = wgpu::ShaderStages::FRAGMENT;
+        Self {
+            view: layout(wgpu::ShaderStages::VERTEX_FRAGMENT, &[uniform]),
+            identities: layout(fragment, &[pairs]),
+            shade: layout(fragment, &[pairs, pairs, shadow_map, comparing]),
+            color: layout(fragment, &[color, filtering]),
+        }
+    }
+}
+
+pub struct Pipelines {
+    pub layouts: Layouts,
+    pub surface: RenderPipeline,
+    pub shadow: RenderPipeline,
+    pub shade: RenderPipeline,
+    pub mask: RenderPipeline,
+    pub outline: RenderPipeline,
+    /// Marks, into the picture that is kept.
+    pub volumes: RenderPipeline,
+    /// Marks, into the output.
+    pub marks: RenderPipeline,
+    pub copy: RenderPipeline,
+}
+
+#[derive(Clone, Copy)]
+struct Pass<'a> {
+    shader: &'a wgpu::ShaderModule,
+    fragment: &'a str,
+    inputs: Option<&'a BindGroupLayout>,
+    instances: Option<(usize, &'a [wgpu::VertexAttribute])>,
+    topology: wgpu::PrimitiveTopology,
+    targets: &'a [TextureFormat],
+    blend: Option<BlendState>,
+    tests_depth: bool,
+}
+
+impl Pass<'_> {
+    fn build(self, device: &Device, view: &BindGroupLayout) -> RenderPipeline {
+        let groups: Vec<_> =
+            [Some(view), self.inputs].into_iter().filter(Option::is_some).collect();
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &groups,
+            ..Default::default()
+        });
+        let buffer = |(stride, attributes)| {
+            let step_mode = wgpu::VertexStepMode::Instance;
+            Some(wgpu::VertexBufferLayout { array_stride: stride as u64, step_mode, attributes })
+        };
+        let target = |&format| {
+            Some(wgpu::ColorTargetState {
+                blend: self.blend,
+                ..wgpu::ColorTargetState::from(format as TextureFormat)
+            })
+        };
+        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(self.fragment),
+            layout: Some(&layout),
+            vertex: wgpu::VertexState {
+                module: self.shader,
+                entry_point: Some("vertex"),
+                compilation_options: Default::default(),
+                buffers: self.instances.map(buffer).as_slice(),
+            },
+            // Nothing is culled: every surface is drawn from both sides.
+            primitive: wgpu::PrimitiveState { topology: self.topology, ..Default::default() },
+            depth_stencil: self.tests_depth.then(|| wgpu::DepthStencilState {
+                format: DEPTH_FORMAT,
+                depth_write_enabled: Some(true),
+                // Strictly, so that of two equal depths the first object keeps the pixel.
+                depth_compare: Some(wgpu::CompareFunction::Less),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
+            multisample: Default::default(),
+            fragment: Some(wgpu::FragmentState {
+                module: self.shader,
+                entry_point: Some(self.fragment),
+                compilation_options: Default::default(),
+                targets: &self.targets.iter().map(target).collect::<Vec<_>>(),
+            }),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}
+
+impl Pipelines {
+    pub fn new(device: &Device, output_format: TextureFormat) -> Self {
+        let [solids, shade, outline, marks, copy] = SHADERS.map(|source| {
+            let source = wgpu::ShaderSource::Wgsl(source.into());
+            device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
+        });
+        let layouts = Layouts::new(device);
+        let by_constant = wgpu::BlendComponent {
+            src_factor: BlendFactor::Constant,
+            dst_factor: BlendFactor::OneMinusConstant,
+            operation: wgpu::BlendOperation::Add,
+        };
+        let by_constant = Some(BlendState { color: by_constant, alpha: by_constant });
+        let solid_attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Uint32, 4 => Uint32];
+        let mark_attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Unorm8x4, 4 => Float32, 5 => Float32];
+
+        let outline = Pass {
+            shader: &outline,
+            fragment: "outline",
+            inputs: Some(&layouts.color),
+            instances: None,
+            topology: wgpu::PrimitiveTopology::TriangleList,
+            targets: &[COLOR_FORMAT],
+            blend: Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+            tests_depth: false,
+        };
+        let output = [output_format];
+        let copy =
+            Pass { shader: &copy, fragment: "copy", targets: &output, blend: None, ..outline };
+        let inputs = Some(&layouts.shade);
+        let shade =
+            Pass { shader: &shade, fragment: "shade", inputs, blend: by_constant, ..outline };
+        let volumes = Pass {
+            shader: &marks,
+            fragment: "mark",
+            inputs: Some(&layouts.identities),
+            instances: Some((size_of::<Mark>(), &mark_attributes)),
+            topology: wgpu::PrimitiveTopology::TriangleStrip,
+            ..outline
+        };
+        let mask = Pass {
+            shader: &solids,
+            fragment: "mask",
+            inputs: Some(&layouts.identities),
+            instances: Some((size_of::<Solid>(), &solid_attributes)),
+            blend: by_constant,
+            ..outline
+        };
+        let shadow = Pass {
+            fragment: "shadow",
+            inputs: None,
+            targets: &[],
+            blend: None,
+            tests_depth: true,
+            ..mask
+        };
+        let surface = Pass { fragment: "surface", targets: &[PAIR_FORMAT; 2], ..shadow };
+
+        let build = |pass: Pass| pass.build(device, &layouts.view);
+        Self {
+            surface: build(surface),
+            shadow: build(shadow),
+            shade: build(shade),
+            mask: build(mask),
+            outline: build(outline),
+            volumes: build(volumes),
+            marks: build(Pass { targets: &output, ..volumes }),
+            copy: build(copy),
+            layouts,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use wgpu::naga::{front::wgsl, valid};
+
+    #[test]
+    fn every_shader_is_valid_without_optional_capabilities() {
+        for source in super::SHADERS {
+            let module =
+                wgsl::parse_str(source).unwrap_or_else(|e| panic!("{}", e.emit_to_string(source)));
+            let mut validator =
+                valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::empty());
+            validator.validate(&module).unwrap_or_else(|e| panic!("{}", e.emit_to_string(source)));
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Where the light comes from, and which part of the scene its shadow map covers.
+
+use glam::{DMat3, DMat4, DVec3, Vec3};
+
+use crate::app::draw::View;
+use crate::camera::lens::Lens;
+use crate::{Aabb, Camera, Viewport};
+
+/// In texels. Every adapter can make a texture of this size.
+pub const SHADOW_MAP_SIDE: u32 = 2048;
+
+/// How far around the focus shadows reach, at least, in heights of the view there.
+const REACH: f64 = 2.0;
+
+pub fn to_sun() -> DVec3 {
+    DVec3::new(-0.5, 0.78, 0.42).normalize()
+}
+
+/// The sun's view of the whole scene, or of the part that the camera has zoomed in on. It changes in
+/// steps, so that most camera moves leave the shadow map as it is.
+pub fn view(bounds: Aabb, camera_view: &View) -> Option<View> {
+    let (min, max) = (bounds.min().as_dvec3(), bounds.max().as_dvec3());
+    let right = DVec3::Y.cross(to_sun()).normalize();
+    let world_from_view = DMat3::from_cols(right, to_sun().cross(right), to_sun());
+    // With room for the fade at the map's border.
+    let (scene_center, scene_radius) = ((min + max) / 2.0, min.distance(max) * 0.55);
+
+    let zoomed_radius = (f64::from(camera_view.focus_height) * REACH).log2().ceil().exp2();
+    let (center, radius) = if zoomed_radius < scene_radius {
+        let step = zoomed_radius / 4.0;
+        ((camera_view.focus.as_dvec3() / step).round() * step, zoomed_radius)
+    } else {
+        (scene_center, scene_radius)
+    };
+    let depth = (center.distance(scene_center) + scene_radius) as f32;
+    let height = (2.0 * radius) as f32;
+    let camera = Camera {
+        eye: center.as_vec3(),
+        world_from_view,
+        lens: Lens::Orthographic { height },
+        near: -depth,
+        far: depth,
+    };
+    let viewport = Viewport::new(SHADOW_MAP_SIDE as f32, SHADOW_MAP_SIDE as f32).ok()?;
+    let usable = height.is_normal() && (2.0 * depth).is_normal();
+    usable.then_some(View { camera, viewport, focus: camera.eye, focus_height: height })
+}
+
+/// From a position relative to `eye` to the shadow map's u, v and depth.
+pub fn shadow_from_world(sun: &View, eye: Vec3) -> DMat4 {
+    let (side, depth) = (f64::from(sun.focus_height), f64::from(sun.camera.far - sun.camera.near));
+    DMat4::from_translation(DVec3::splat(0.5))
+        * DMat4::from_scale(DVec3::new(side, -side, -depth).recip())
+        * DMat4::from_mat3(sun.camera.world_from_view.transpose())
+        * DMat4::from_translation(eye.as_dvec3() - sun.camera.eye.as_dvec3())
+}

@@ -1,0 +1,138 @@
+//! A card in the corner of the views for each mode that is on: its legend and its settings.
+
+use egui::{Align2, Area, Context, Rect, Slider, Ui, vec2};
+use glam::Vec2;
+
+use super::style::{self, bright, muted};
+use super::{Requests, Status};
+use crate::app::editor::{Command, Editor, Vantage, VolumeKind, Volumes};
+use crate::app::verify::Verdict;
+use crate::app::{limits, text};
+
+/// Logical pixels.
+const CARD_WIDTH: f32 = 196.0;
+const INSET: f32 = 8.0;
+
+pub fn show(
+    context: &Context,
+    editor: &Editor,
+    status: &Status,
+    views: Rect,
+    requests: &mut Requests,
+) {
+    let (volumes, frozen, shift) = (editor.volumes(), editor.frozen(), editor.verify_shift());
+    if !volumes.is_on() && frozen.is_none() && shift.is_none() {
+        return;
+    }
+    let corner = views.right_top() + vec2(-INSET, INSET);
+    Area::new(egui::Id::unique("cards")).pivot(Align2::RIGHT_TOP).fixed_pos(corner).constrain(false).show(
+        context,
+        |ui| {
+            ui.shrink_clip_rect(views);
+            if volumes.is_on() {
+                card(ui, "Bounding volumes", |ui| bounds(ui, volumes, requests));
+            }
+            if frozen.is_some() {
+                card(ui, "Frozen ray", |ui| frozen_ray(ui, requests));
+            }
+            if let Some(shift) = shift {
+                card(ui, "Verify", |ui| verify(ui, shift, status, requests));
+            }
+        },
+    );
+}
+
+fn card(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
+    style::card_frame().show(ui, |ui| {
+        ui.set_width(CARD_WIDTH);
+        ui.label(bright(title));
+        contents(ui);
+    });
+    ui.add_space(3.0);
+}
+
+fn bounds(ui: &mut Ui, volumes: &Volumes, requests: &mut Requests) {
+    for kind in VolumeKind::ALL {
+        let label = match kind {
+            VolumeKind::Aabb => "AABBs",
+            VolumeKind::Obb => "OBBs",
+            VolumeKind::Sphere => "Spheres",
+            VolumeKind::World => "Their world AABBs, dashed",
+        };
+        let label = egui::RichText::new(label).color(style::rgba(kind.color()));
+        if ui.checkbox(&mut volumes.shows(kind), label).changed() {
+            requests.command(Command::ToggleVolumeKind(kind));
+        }
+    }
+    if volumes.is_partial() {
+        ui.label(
+            muted(format!("Showing the nearest {}.", text::grouped(limits::OVERLAY_OBJECTS)))
+                .small(),
+        );
+    }
+}
+
+fn frozen_ray(ui: &mut Ui, requests: &mut Requests) {
+    ui.label(muted("It enters at full dots and leaves at hollow ones. Select a box to see its slab planes.").small());
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        for (label, about, vantage) in [
+            ("Beside", "Look at the ray from the side", Vantage::Beside),
+            ("Near plane", "Look at the eye and the near plane", Vantage::NearPlane),
+            ("Back", "Go back to the camera that made the ray", Vantage::ItsCamera),
+        ] {
+            if ui.button(label).on_hover_text(about).clicked() {
+                requests.command(Command::LookAtFrozenRay(vantage));
+            }
+        }
+    });
+}
+
+fn verify(ui: &mut Ui, shift: Vec2, status: &Status, requests: &mut Requests) {
+    let counts = status.report.map(|report| report.counts);
+    for (verdict, name, about, count) in [
+        (
+            Verdict::Same,
+            "same",
+            "The ray and the GPU agree on object and depth",
+            counts.map(|counts| counts.same),
+        ),
+        (
+            Verdict::Edge,
+            "edge",
+            "They differ only by a boundary within 1/16 pixel",
+            counts.map(|counts| counts.edge),
+        ),
+        (
+            Verdict::Tie,
+            "tie",
+            "Two objects lie at the same depth here",
+            counts.map(|counts| counts.tie),
+        ),
+        (
+            Verdict::Wrong,
+            "wrong",
+            "What is drawn is not what is picked",
+            counts.map(|counts| counts.wrong),
+        ),
+    ] {
+        ui.horizontal(|ui| {
+            style::swatch(ui, verdict.color().map_or(style::RULE, style::rgb));
+            ui.label(name).on_hover_text(about);
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                ui.label(count.map_or("…".to_owned(), text::grouped));
+            });
+        });
+    }
+    ui.label(muted("Make it fail: shift the ray, in pixels.").small());
+    let mut moved = shift;
+    ui.spacing_mut().slider_width = 118.0;
+    for (axis, name) in ["x", "y"].into_iter().enumerate() {
+        ui.add(
+            Slider::new(&mut moved[axis], -1.0..=1.0).step_by(0.05).fixed_decimals(2).text(name),
+        );
+    }
+    if moved != shift {
+        requests.command(Command::ShiftVerify(moved));
+    }
+}

@@ -1,0 +1,150 @@
+//! Pictures of the slab test and the sphere test.
+
+use egui::{Align2, Color32, FontId, Painter, Rangef, Rect, Sense, Stroke, Ui, pos2, vec2};
+
+use super::style::{self, DIGITS};
+use crate::app::editor::AXIS_COLORS;
+use crate::app::explain::AXIS_NAMES;
+use crate::app::text;
+use crate::geometry::slabs::Slabs;
+use crate::geometry::sphere::Approach;
+
+/// Logical pixels.
+const BAR_PITCH: f32 = 12.0;
+const LABEL_HEIGHT: f32 = 16.0;
+/// The axis reaches this many times the deciding gap to either side of it. A slab that is nearly
+/// parallel to the ray runs off the ends, rather than shrink what matters to nothing.
+const CONTEXT: f64 = 6.0;
+
+fn well(ui: &mut Ui, height: f32) -> (Rect, Painter) {
+    ui.add_space(2.0);
+    let (rect, _) =
+        ui.allocate_exact_size(vec2((ui.available_width() - 6.0).max(0.0), height), Sense::hover());
+    ui.add_space(2.0);
+    let painter = ui.painter_at(rect);
+    painter.rect_filled(rect, 4, style::WELL);
+    (rect, painter)
+}
+
+fn font() -> FontId {
+    FontId::monospace(10.0)
+}
+
+/// The distances at the two ends of the axis.
+fn axis_range(slabs: &Slabs, enter: f64, exit: f64) -> (f64, f64) {
+    let finite =
+        || slabs.spans.iter().flat_map(|span| [span.enter, span.exit]).filter(|at| at.is_finite());
+    let (mut low, mut high) =
+        (finite().fold(f64::MAX, f64::min), finite().fold(f64::MIN, f64::max));
+    if enter.is_finite() && exit.is_finite() {
+        let lengths = slabs.spans.map(|span| span.exit - span.enter);
+        let reach =
+            CONTEXT * (exit - enter).abs().max(lengths.into_iter().fold(f64::MAX, f64::min));
+        if reach > 0.0 {
+            (low, high) = (low.max(enter.min(exit) - reach), high.min(enter.max(exit) + reach));
+        }
+    }
+    let margin = if high > low { (high - low) * 0.04 } else { 1.0 };
+    (low - margin, high + margin)
+}
+
+pub fn slabs(ui: &mut Ui, slabs: &Slabs) {
+    let (rect, painter) = well(ui, 3.0 * BAR_PITCH + 2.0 * LABEL_HEIGHT);
+    let track = Rangef::new(rect.left() + 18.0, rect.right() - 6.0);
+    let rows = Rangef::new(rect.top() + LABEL_HEIGHT, rect.bottom() - LABEL_HEIGHT);
+    let (enter, exit) = (slabs.spans[slabs.enter_axis].enter, slabs.spans[slabs.exit_axis].exit);
+    let (low, high) = axis_range(slabs, enter, exit);
+    let x_of =
+        |distance: f64| egui::lerp(track, ((distance - low) / (high - low)).clamp(0.0, 1.0) as f32);
+
+    let decided = enter.is_finite() && exit.is_finite();
+    if decided {
+        let tint = if slabs.overlap().is_some() { style::GOOD } else { style::BAD };
+        let between = Rangef::new(x_of(enter), x_of(exit)).as_positive();
+        painter.rect_filled(Rect::from_x_y_ranges(between, rows), 0, tint.gamma_multiply(0.22));
+    }
+    for (axis, span) in slabs.spans.iter().enumerate() {
+        let (y, color) =
+            (rows.min + (axis as f32 + 0.5) * BAR_PITCH, style::rgba(AXIS_COLORS[axis]));
+        painter.text(
+            pos2(rect.left() + 6.0, y),
+            Align2::LEFT_CENTER,
+            AXIS_NAMES[axis],
+            font(),
+            color,
+        );
+        painter.hline(track, y, Stroke::new(1.0, style::RULE));
+        if span.enter <= span.exit {
+            let bar = Rect::from_x_y_ranges(
+                x_of(span.enter) - 0.5..=x_of(span.exit) + 0.5,
+                y - 3.5..=y + 3.5,
+            );
+            painter.rect_filled(bar, 1, color);
+        }
+    }
+    if decided {
+        for (name, distance, y) in [
+            ("latest entry", enter, rows.min - LABEL_HEIGHT / 2.0),
+            ("earliest exit", exit, rows.max + LABEL_HEIGHT / 2.0),
+        ] {
+            let x = x_of(distance);
+            painter.vline(
+                x,
+                rows.min.min(y - 4.0)..=rows.max.max(y + 4.0),
+                Stroke::new(1.0, style::BRIGHT),
+            );
+            let (side, gap) = if x > track.center() {
+                (Align2::RIGHT_CENTER, -4.0)
+            } else {
+                (Align2::LEFT_CENTER, 4.0)
+            };
+            painter.text(
+                pos2(x + gap, y),
+                side,
+                format!("{name} {}", text::number(distance, DIGITS)),
+                font(),
+                style::TEXT,
+            );
+        }
+    }
+}
+
+/// The plane through the ray and the centre, to scale.
+pub fn sphere(ui: &mut Ui, approach: &Approach, radius: f32) {
+    let (rect, painter) = well(ui, 76.0);
+    let (gap, radius) = (approach.offset.length(), f64::from(radius));
+    let scale = f64::from(rect.height() - 16.0) / (radius + gap.max(radius)).max(f64::MIN_POSITIVE);
+    let [gap, radius] = [gap, radius].map(|length| (length * scale) as f32);
+    let center = pos2(rect.left() + rect.width() * 0.3, rect.bottom() - 8.0 - radius);
+    let nearest = center - vec2(0.0, gap);
+    let verdict = if approach.half_chord.is_some() { style::GOOD } else { style::BAD };
+    let radius_color = style::rgba(AXIS_COLORS[2]);
+
+    painter.circle(center, radius, Color32::from_white_alpha(8), Stroke::new(1.0, style::MUTED));
+    painter.hline(
+        rect.left() + 6.0..=rect.left() + rect.width() * 0.58,
+        nearest.y,
+        Stroke::new(1.5, style::ACCENT),
+    );
+    painter
+        .line_segment([center, center + vec2(0.8, 0.6) * radius], Stroke::new(1.5, radius_color));
+    painter.line_segment([center, nearest], Stroke::new(2.0, verdict));
+    if let Some(half_chord) = approach.half_chord {
+        for side in [-1.0, 1.0] {
+            painter.circle_filled(
+                nearest + vec2((side * half_chord * scale) as f32, 0.0),
+                2.5,
+                style::BRIGHT,
+            );
+        }
+    }
+    for (row, (name, color)) in
+        [("ray", style::ACCENT), ("centre to ray", verdict), ("radius", radius_color)]
+            .into_iter()
+            .enumerate()
+    {
+        let at =
+            pos2(rect.left() + rect.width() * 0.64, rect.center().y + (row as f32 - 1.0) * 15.0);
+        painter.text(at, Align2::LEFT_CENTER, name, font(), color);
+    }
+}

@@ -1,0 +1,46 @@
+//! The help card.
+
+use egui::{Align2, Area, Context, Grid, Order, Rect, RichText, ScrollArea, Ui};
+
+use super::Requests;
+use super::controls::CONTROLS;
+use super::style::{self, bright, muted};
+use crate::app::editor::Command;
+
+const MOUSE: [(&str, &str); 5] = [
+    ("Move", "Light up what is under the cursor"),
+    ("Click", "Select it, and print the pick"),
+    ("Drag", "Orbit"),
+    ("Right or middle drag", "Pan"),
+    ("Wheel or pinch", "Zoom towards the cursor"),
+];
+
+pub fn show(context: &Context, window: Rect, requests: &mut Requests) {
+    let area =
+        Area::new(egui::Id::unique("help")).order(Order::Foreground).anchor(Align2::CENTER_CENTER, [0.0; 2]);
+    area.default_size(window.size()).show(context, |ui| {
+        style::card_frame().inner_margin(18).show(ui, |ui| {
+            ui.label(bright("raypick").heading());
+            ui.label(muted("What is drawn is what is picked, at every pixel."));
+            ui.add_space(8.0);
+            let height = (window.height() - 150.0).max(0.0);
+            ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, table);
+            ui.add_space(10.0);
+            if ui.button("Close").on_hover_text("Close the help (H or Esc)").clicked() {
+                requests.command(Command::ToggleHelp);
+            }
+        });
+    });
+}
+
+fn table(ui: &mut Ui) {
+    let keys = CONTROLS.into_iter().flatten().map(|control| (control.key, control.about));
+    let escape = ("Esc", "Cancel the drag, or clear the selection");
+    Grid::new("controls").spacing([22.0, 4.0]).show(ui, |ui| {
+        for (input, about) in MOUSE.into_iter().chain(keys).chain([escape]) {
+            ui.label(RichText::new(input).color(style::ACCENT));
+            ui.label(about);
+            ui.end_row();
+        }
+    });
+}

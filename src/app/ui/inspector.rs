@@ -1,0 +1,163 @@
+//! The hit, and every step that led to it.
+
+use egui::{Align, CollapsingHeader, Grid, Label, Layout, RichText, ScrollArea, Ui};
+
+use super::style::{self, DIGITS, bright, formula, muted};
+use super::{Requests, diagrams, objects};
+use crate::Shape;
+use crate::app::document::Document;
+use crate::app::editor::{AXIS_COLORS, Editor, Inspected};
+use crate::app::explain::{Explanation, Steps, Test};
+use crate::app::text;
+
+/// The list of objects along the ray scrolls when it is longer.
+const MOST_ROWS: f32 = 8.0;
+
+pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
+    let document = editor.document();
+    let explained = editor.inspected().and_then(|(which, probe)| {
+        Some((which, Explanation::new(document, probe.pick, editor.selection())?))
+    });
+    let Some((which, explanation)) = explained else {
+        ui.label(bright("Point at something").heading());
+        ui.label(muted(
+            "The cursor becomes a ray, and what it hits lights up. Every step is shown here. \
+             Click to keep a ray while you read it.",
+        ));
+        return;
+    };
+    ui.horizontal(|ui| {
+        ui.label(muted(match which {
+            Inspected::Frozen => "Frozen ray",
+            Inspected::Hover => "Under the cursor",
+            Inspected::LastClick => "Last click",
+        }));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if ui
+                .small_button("Copy")
+                .on_hover_text("Copy every step, with all its digits")
+                .clicked()
+            {
+                ui.copy_text(explanation.text(document));
+            }
+        });
+    });
+    summary(ui, document, &explanation);
+    section(ui, "Cursor to hit", "chain", |ui| chain(ui, &explanation));
+    for (number, test) in explanation.tests.iter().enumerate() {
+        let title = format!("Test against {}", text::excerpt(&document.object(test.index).name()));
+        section(ui, &title, number, |ui| intersection(ui, test));
+    }
+    let along = &explanation.along;
+    section(ui, &format!("Along the ray: {}", text::count(along.len(), "object")), "along", |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let height = MOST_ROWS * objects::ROW_HEIGHT;
+        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show_rows(
+            ui,
+            objects::ROW_HEIGHT,
+            along.len(),
+            |ui, rows| {
+                for hit in &along[rows] {
+                    objects::row(
+                        ui,
+                        editor,
+                        document.object_of(hit),
+                        &text::number(hit.distance, DIGITS),
+                        requests,
+                    );
+                }
+            },
+        );
+    });
+    for matrix in explanation.matrices() {
+        CollapsingHeader::new(muted(matrix.title)).show(ui, |ui| {
+            matrix.lines(DIGITS).into_iter().for_each(|line| formula(ui, line));
+        });
+    }
+}
+
+fn section(
+    ui: &mut Ui,
+    title: &str,
+    id: impl std::hash::Hash + std::fmt::Debug,
+    contents: impl FnOnce(&mut Ui),
+) {
+    ui.add_space(2.0);
+    CollapsingHeader::new(bright(title))
+        .id_salt(id)
+        .default_open(true)
+        .wrap_mode(egui::TextWrapMode::Truncate)
+        .show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            contents(ui);
+        });
+}
+
+fn summary(ui: &mut Ui, document: &Document, explanation: &Explanation) {
+    let Some(hit) = explanation.pick.hit else {
+        ui.label(muted("Nothing").heading());
+        return;
+    };
+    let object = document.object_of(&hit);
+    ui.horizontal(|ui| {
+        style::swatch(ui, style::rgb(object.color()));
+        ui.add(Label::new(bright(text::printable(&object.name())).heading()).truncate());
+    });
+    let fit = share_of_bounds(object.shape)
+        .map(|share| format!(", fills {:.0}% of its world AABB", share * 100.0));
+    let side = if hit.front { "front" } else { "back" };
+    Grid::new("hit").spacing([10.0, 0.0]).min_row_height(15.0).show(ui, |ui| {
+        for (name, value) in [
+            ("shape", format!("{}{}", object.kind().name(), fit.unwrap_or_default())),
+            ("distance", text::number(hit.distance, DIGITS)),
+            ("point", text::vector(hit.point, DIGITS)),
+            ("normal", format!("{}, {side}", text::vector(hit.normal, DIGITS))),
+        ] {
+            ui.label(muted(name).small());
+            ui.add(Label::new(RichText::new(value).monospace()).truncate());
+            ui.end_row();
+        }
+    });
+}
+
+/// By volume; `None` where that says nothing.
+fn share_of_bounds(shape: &Shape) -> Option<f64> {
+    let volume = match shape {
+        Shape::Obb(obb) => 8.0 * obb.half_extents().as_dvec3().element_product(),
+        Shape::Sphere(sphere) => {
+            4.0 / 3.0 * std::f64::consts::PI * f64::from(sphere.radius()).powi(3)
+        }
+        Shape::Aabb(_) | Shape::Plane(_) => return None,
+    };
+    let bounds = shape.bounds()?;
+    Some(volume / (bounds.max().as_dvec3() - bounds.min().as_dvec3()).element_product())
+        .filter(|share| share.is_finite())
+}
+
+fn chain(ui: &mut Ui, explanation: &Explanation) {
+    for (number, step) in (1..).zip(explanation.chain(DIGITS)) {
+        ui.label(muted(format!("{number}  {}", step.title)).small()).on_hover_text(step.about);
+        step.lines.into_iter().for_each(|line| formula(ui, line));
+        ui.add_space(1.0);
+    }
+}
+
+fn intersection(ui: &mut Ui, test: &Test) {
+    test.setup(DIGITS).into_iter().for_each(|line| formula(ui, line));
+    match test.steps {
+        Steps::Box { slabs, .. } => diagrams::slabs(ui, &slabs),
+        Steps::Sphere { approach, radius } => diagrams::sphere(ui, &approach, radius),
+        Steps::Plane(_) => {}
+    }
+    for (line, color) in test.intervals(DIGITS).into_iter().zip(AXIS_COLORS) {
+        ui.label(RichText::new(line).monospace().color(style::rgba(color)));
+    }
+    let mut lines = test.conclusion(DIGITS);
+    let verdict = lines.pop().unwrap_or_default();
+    lines.into_iter().for_each(|line| formula(ui, line));
+    ui.label(RichText::new(verdict).monospace().color(if test.hit.is_some() {
+        style::GOOD
+    } else {
+        style::BAD
+    }));
+}

@@ -1,0 +1,117 @@
+//! What lies directly on the views: their names, the dividers, labels, and the verdicts of `verify`.
+
+use std::sync::Arc;
+
+use egui::{
+    Align2, Color32, ColorImage, CursorIcon, FontId, Painter, Pos2, Rect, Sense, TextureHandle, Ui,
+    pos2, vec2,
+};
+use glam::Vec2;
+
+use super::{Requests, logical, style};
+use crate::app::editor::{Command, Editor};
+use crate::app::verify::Report;
+
+pub fn show(ui: &mut Ui, editor: &Editor, area: Rect, requests: &mut Requests) {
+    let views = editor.views();
+    for (index, view) in views.all() {
+        let rect = logical(ui, view.viewport.top_left(), view.viewport.size());
+        let painter = ui.painter_at(rect);
+        let current = views.count() > 1 && index == editor.current_view();
+        tag(
+            &painter,
+            rect.min + vec2(10.0, 8.0),
+            &views.name(index),
+            if current { style::ACCENT } else { style::TEXT },
+        );
+
+        let mut taken: Vec<Rect> = Vec::new();
+        for (point, name) in editor.frozen().iter().flat_map(|frozen| frozen.labels()) {
+            let Some(pixel) = view.camera.pixel(point, view.viewport) else { continue };
+            let mut at = logical(ui, pixel, Vec2::ZERO).min + vec2(12.0, 8.0);
+            if let Some(other) = taken.iter().rfind(|other| other.expand(14.0).contains(at)) {
+                at = pos2(other.left() + 4.0, other.bottom() + 4.0);
+            }
+            if view.viewport.ndc(pixel).is_some() {
+                taken.push(tag(&painter, at, name, style::BRIGHT));
+            }
+        }
+    }
+    if views.count() > 1 {
+        dividers(ui, editor, area, requests);
+    }
+}
+
+/// Text on a dark plate, kept within the view.
+fn tag(painter: &Painter, at: Pos2, text: &str, color: Color32) -> Rect {
+    let galley = painter.layout_no_wrap(text.to_owned(), FontId::proportional(12.0), color);
+    let furthest = painter.clip_rect().max - galley.size() - vec2(6.0, 4.0);
+    let rect = Align2::LEFT_TOP.anchor_size(at.min(furthest), galley.size());
+    let plate = rect.expand2(vec2(4.0, 2.0));
+    painter.rect_filled(plate, 3, Color32::from_black_alpha(130));
+    painter.galley(rect.min, galley, color);
+    plate
+}
+
+fn dividers(ui: &mut Ui, editor: &Editor, area: Rect, requests: &mut Requests) {
+    let (start, end) = editor.views().dividers();
+    let crossing = logical(ui, start.as_vec2(), (end - start).as_vec2());
+    for (rect, icon, moves) in [
+        (
+            Rect::from_x_y_ranges(crossing.x_range(), area.y_range()),
+            CursorIcon::ResizeHorizontal,
+            [true, false],
+        ),
+        (
+            Rect::from_x_y_ranges(area.x_range(), crossing.y_range()),
+            CursorIcon::ResizeVertical,
+            [false, true],
+        ),
+        (crossing, CursorIcon::Move, [true, true]),
+    ] {
+        let response = ui.interact(rect, ui.scope_id().with(moves), Sense::drag());
+        if response.contains_pointer() || response.dragged() {
+            ui.set_cursor_icon(icon);
+            ui.painter().rect_filled(rect, 0, style::RULE);
+        }
+        if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.dragged()) {
+            let share =
+                (pointer - area.min - crossing.size() / 2.0) / (area.size() - crossing.size());
+            let split =
+                Vec2::select(moves.into(), Vec2::new(share.x, share.y), editor.views().split());
+            requests.command(Command::MoveDividers(split));
+        }
+    }
+}
+
+/// The differing pixels of the latest report, as a texture.
+#[derive(Default)]
+pub struct Verdicts {
+    uploaded: Option<(Arc<Report>, TextureHandle)>,
+}
+
+impl Verdicts {
+    pub fn show(&mut self, ui: &Ui, report: Option<&Arc<Report>>) {
+        self.uploaded.take_if(|(old, _)| !report.is_some_and(|report| Arc::ptr_eq(old, report)));
+        let Some(report) = report else { return };
+        let (_, texture) = self.uploaded.get_or_insert_with(|| {
+            let color =
+                |mark: [u8; 4]| if mark[3] == 0 { Color32::TRANSPARENT } else { style::rgba(mark) };
+            let image = ColorImage::new(
+                report.size.to_array().map(|side| side as usize),
+                report.overlay().into_iter().map(color).collect(),
+            );
+            (
+                report.clone(),
+                ui.ctx().load_texture("verdicts", image, egui::TextureOptions::NEAREST),
+            )
+        });
+        let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+        ui.painter().image(
+            texture.id(),
+            logical(ui, Vec2::ZERO, report.size.as_vec2()),
+            whole,
+            Color32::WHITE,
+        );
+    }
+}

@@ -1,0 +1,87 @@
+//! Colours, sizes, and the small widgets that several panels use.
+
+use egui::{Color32, FontId, Frame, Margin, RichText, Sense, Stroke, TextStyle, Ui, vec2};
+
+use crate::app::draw::{PANEL_COLOR, Rgba};
+
+pub const PANEL: Color32 = rgb(PANEL_COLOR);
+pub const WELL: Color32 = Color32::from_rgb(0x13, 0x15, 0x1a);
+pub const RULE: Color32 = Color32::from_rgb(0x30, 0x35, 0x3f);
+pub const TEXT: Color32 = Color32::from_rgb(0xd8, 0xdc, 0xe4);
+pub const BRIGHT: Color32 = Color32::from_rgb(0xf6, 0xf7, 0xfa);
+pub const MUTED: Color32 = Color32::from_rgb(0x93, 0x9c, 0xac);
+pub const ACCENT: Color32 = Color32::from_rgb(0xff, 0xb0, 0x4a);
+pub const GOOD: Color32 = Color32::from_rgb(0x7b, 0xd8, 0x8f);
+pub const BAD: Color32 = Color32::from_rgb(0xff, 0x70, 0x80);
+
+/// Significant digits in the panels. Copying gives all of them.
+pub const DIGITS: usize = 4;
+
+pub const fn rgb([r, g, b]: [u8; 3]) -> Color32 {
+    Color32::from_rgb(r, g, b)
+}
+
+pub fn rgba([r, g, b, a]: Rgba) -> Color32 {
+    Color32::from_rgba_unmultiplied(r, g, b, a)
+}
+
+pub fn install(context: &egui::Context) {
+    context.set_theme(egui::Theme::Dark);
+    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.global_style_mut(|style| {
+        style.text_styles.extend([
+            (TextStyle::Body, FontId::proportional(13.5)),
+            (TextStyle::Button, FontId::proportional(13.5)),
+            (TextStyle::Small, FontId::proportional(12.0)),
+            (TextStyle::Heading, FontId::proportional(19.0)),
+            (TextStyle::Monospace, FontId::monospace(11.0)),
+        ]);
+        style.spacing.item_spacing = vec2(6.0, 3.0);
+        style.spacing.button_padding = vec2(8.0, 3.0);
+        style.spacing.indent = 14.0;
+        style.spacing.scroll = egui::style::ScrollStyle::thin();
+        // Nothing moves by itself, so the window can rest as soon as the user does.
+        style.animation_time = 0.0;
+        let visuals = &mut style.visuals;
+        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, WELL);
+        visuals.window_stroke = Stroke::new(1.0, RULE);
+        visuals.indent_has_left_vline = false;
+        visuals.selection.bg_fill = Color32::from_rgb(0x5c, 0x41, 0x1c);
+        visuals.selection.stroke = Stroke::new(1.0, Color32::from_rgb(0xff, 0xd9, 0xa3));
+        visuals.widgets.noninteractive.bg_stroke = Stroke::new(1.0, RULE);
+        visuals.widgets.noninteractive.fg_stroke.color = TEXT;
+        visuals.widgets.inactive.fg_stroke.color = TEXT;
+        for (widget, fill) in [
+            (&mut visuals.widgets.inactive, Color32::from_rgb(0x2a, 0x2f, 0x39)),
+            (&mut visuals.widgets.hovered, Color32::from_rgb(0x39, 0x40, 0x4d)),
+            (&mut visuals.widgets.active, Color32::from_rgb(0x48, 0x51, 0x61)),
+        ] {
+            (widget.bg_fill, widget.weak_bg_fill, widget.corner_radius) = (fill, fill, 4.into());
+        }
+    });
+}
+
+pub fn bar_frame() -> Frame {
+    Frame::new().fill(PANEL).inner_margin(Margin::symmetric(10, 5))
+}
+
+pub fn card_frame() -> Frame {
+    Frame::new().fill(PANEL).stroke(Stroke::new(1.0, RULE)).corner_radius(6).inner_margin(10)
+}
+
+pub fn muted(text: impl Into<String>) -> RichText {
+    RichText::new(text).color(MUTED)
+}
+
+pub fn bright(text: impl Into<String>) -> RichText {
+    RichText::new(text).color(BRIGHT)
+}
+
+pub fn formula(ui: &mut Ui, line: impl Into<String>) {
+    ui.label(RichText::new(line).monospace());
+}
+
+pub fn swatch(ui: &mut Ui, color: Color32) {
+    let (rect, _) = ui.allocate_exact_size(vec2(10.0, 10.0), Sense::hover());
+    ui.painter().rect_filled(rect, 2, color);
+}

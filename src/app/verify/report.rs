@@ -1,0 +1,106 @@
+//! What a comparison found: counts, examples, and a picture.
+
+use std::fmt;
+
+use glam::{UVec2, uvec2};
+use serde::Serialize;
+
+use super::{Seen, Verdict};
+use crate::app::render::Image;
+use crate::app::text::grouped;
+
+const LISTED_MISMATCHES: usize = 10;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Counts {
+    pub pixels: usize,
+    pub same: usize,
+    pub edge: usize,
+    pub tie: usize,
+    pub wrong: usize,
+}
+
+impl fmt::Display for Counts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [pixels, same, edge, tie, wrong] =
+            [self.pixels, self.same, self.edge, self.tie, self.wrong].map(grouped);
+        write!(f, "{pixels} pixels: {same} same, {edge} edge, {tie} tie, {wrong} wrong")
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Mismatch {
+    pub pixel: [u32; 2],
+    pub gpu: Option<Seen>,
+    pub cpu: Option<Seen>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Report {
+    pub counts: Counts,
+    /// The first wrong pixels, in reading order.
+    pub first_wrong: Vec<Mismatch>,
+    pub size: UVec2,
+    /// For the whole picture, row by row. Pixels outside the views count as `Same` here.
+    verdicts: Vec<Verdict>,
+}
+
+impl Verdict {
+    /// sRGB; `None` where there is nothing to mark.
+    pub fn color(self) -> Option<[u8; 3]> {
+        match self {
+            Self::Same => None,
+            Self::Edge => Some([255, 214, 64]),
+            Self::Tie => Some([64, 200, 255]),
+            Self::Wrong => Some([255, 48, 80]),
+        }
+    }
+}
+
+impl Report {
+    pub(super) fn new(
+        size: UVec2,
+        verdicts: Vec<Verdict>,
+        pixels: usize,
+        describe: impl Fn(UVec2) -> Option<Mismatch>,
+    ) -> Self {
+        let [edge, tie, wrong] = [Verdict::Edge, Verdict::Tie, Verdict::Wrong]
+            .map(|wanted| verdicts.iter().filter(|&&verdict| verdict == wanted).count());
+        let counts = Counts { pixels, same: pixels - edge - tie - wrong, edge, tie, wrong };
+        let wrong_pixels = (0..).zip(&verdicts).filter(|(_, verdict)| **verdict == Verdict::Wrong);
+        let described =
+            wrong_pixels.filter_map(|(at, _): (u32, _)| describe(uvec2(at % size.x, at / size.x)));
+        Self { counts, first_wrong: described.take(LISTED_MISMATCHES).collect(), size, verdicts }
+    }
+
+    /// sRGB and opacity for each pixel. One that differs is solid and has a faint halo, without
+    /// which a lone pixel could not be found.
+    pub fn overlay(&self) -> Vec<[u8; 4]> {
+        const HALO: u8 = 110;
+        let (width, height) = (self.size.x as usize, self.size.y as usize);
+        let mut overlay = vec![[0; 4]; self.verdicts.len()];
+        for (at, verdict) in self.verdicts.iter().enumerate() {
+            let Some([r, g, b]) = verdict.color() else { continue };
+            let around = |middle: usize, end: usize| middle.saturating_sub(1)..end.min(middle + 2);
+            for y in around(at / width, height) {
+                for x in around(at % width, width)
+                    .filter(|x| self.verdicts[y * width + x] == Verdict::Same)
+                {
+                    overlay[y * width + x] = [r, g, b, HALO];
+                }
+            }
+            overlay[at] = [r, g, b, u8::MAX];
+        }
+        overlay
+    }
+
+    /// Turns the picture that was verified grey, and marks the differing pixels on it.
+    pub fn mark(&self, picture: &mut Image) {
+        for (pixel, [r, g, b, opacity]) in picture.pixels.iter_mut().zip(self.overlay()) {
+            let grey = pixel.map(u32::from).iter().sum::<u32>() / 5;
+            let opacity = u32::from(opacity);
+            *pixel = [r, g, b]
+                .map(|part| ((u32::from(part) * opacity + grey * (255 - opacity)) / 255) as u8);
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! egui's side of the window: its input, its output, and painting it.
+
+use std::time::Duration;
+
+use egui::{ClippedPrimitive, OutputCommand, TexturesDelta, ViewportId};
+use egui_wgpu::ScreenDescriptor;
+use glam::{UVec2, Vec2};
+use winit::event::WindowEvent;
+use winit::window::Window;
+
+use crate::app::render::Gpu;
+
+pub struct Gui {
+    pub context: egui::Context,
+    input: egui_winit::State,
+    painter: egui_wgpu::Renderer,
+    /// Opened at the first copy, and kept: on X11 the text is gone when its owner is.
+    clipboard: Option<arboard::Clipboard>,
+    primitives: Vec<ClippedPrimitive>,
+    screen: ScreenDescriptor,
+    /// Textures that the last frame used for the last time.
+    expired: Vec<egui::TextureId>,
+}
+
+pub struct Outcome {
+    /// When egui wants another frame even if nothing happens.
+    pub repaint_after: Duration,
+    pub notice: Option<String>,
+}
+
+impl Gui {
+    pub fn new(window: &Window, gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
+        let context = egui::Context::default();
+        let (scale_factor, longest_side) =
+            (window.scale_factor() as f32, gpu.longest_side() as usize);
+        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+        Self {
+            input: egui_winit::State::new(
+                context.clone(),
+                ViewportId::ROOT,
+                window,
+                Some(scale_factor),
+                None,
+                Some(longest_side),
+            ),
+            context,
+            painter: egui_wgpu::Renderer::new(&gpu.device, format, options),
+            clipboard: None,
+            primitives: Vec::new(),
+            screen: ScreenDescriptor { size_in_pixels: [1, 1], pixels_per_point: scale_factor },
+            expired: Vec::new(),
+        }
+    }
+
+    /// Returns whether the event calls for a new frame.
+    pub fn handle(&mut self, window: &Window, event: &WindowEvent) -> bool {
+        self.input.on_window_event(window, event).repaint
+    }
+
+    /// Whether a floating card covers this physical position, or a widget is being dragged.
+    pub fn has_cursor(&self, position: Vec2) -> bool {
+        let point = position / self.screen.pixels_per_point;
+        let layer = self.context.layer_id_at(egui::pos2(point.x, point.y));
+        layer.is_some_and(|layer| layer.order != egui::Order::Background)
+            || self.context.dragged_id().is_some()
+    }
+
+    /// Lays out the panels for a window of `size`, and gets them ready to be painted.
+    pub fn run(
+        &mut self,
+        window: &Window,
+        gpu: &Gpu,
+        size: UVec2,
+        show: impl FnMut(&mut egui::Ui),
+    ) -> Outcome {
+        let mut input = self.input.take_egui_input(window);
+        // Not the window's own size, which may be past what can be drawn.
+        let points = size.as_vec2() / egui_winit::pixels_per_point(&self.context, window);
+        input.screen_rect =
+            Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points.to_array().into()));
+        let mut output = self.context.run_ui(input, show);
+
+        let notice = output.platform_output.commands.iter().find_map(|command| match command {
+            OutputCommand::CopyText(text) => Some(self.copy(text)),
+            _ => None,
+        });
+        self.input.handle_platform_output(window, output.platform_output);
+        self.screen = ScreenDescriptor {
+            size_in_pixels: size.into(),
+            pixels_per_point: output.pixels_per_point,
+        };
+        self.primitives = self.context.tessellate(output.shapes, output.pixels_per_point);
+        self.upload(gpu, &mut output.textures_delta);
+        let repaint_after = output
+            .viewport_output
+            .get(&ViewportId::ROOT)
+            .map_or(Duration::MAX, |root| root.repaint_delay);
+        Outcome { repaint_after, notice }
+    }
+
+    fn upload(&mut self, gpu: &Gpu, textures: &mut TexturesDelta) {
+        for id in std::mem::replace(&mut self.expired, textures.free.drain().collect()) {
+            self.painter.free_texture(&id);
+        }
+        for (id, deltas) in textures.set.drain() {
+            for delta in &deltas {
+                self.painter.update_texture(&gpu.device, &gpu.queue, id, delta);
+            }
+        }
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let extra = self.painter.update_buffers(
+            &gpu.device,
+            &gpu.queue,
+            &mut encoder,
+            &self.primitives,
+            &self.screen,
+        );
+        gpu.queue.submit(extra.into_iter().chain([encoder.finish()]));
+    }
+
+    pub fn paint(&self, pass: &mut wgpu::RenderPass<'static>) {
+        self.painter.render(pass, &self.primitives, &self.screen);
+    }
+
+    fn copy(&mut self, text: &str) -> String {
+        let opened = self.clipboard.take().map_or_else(arboard::Clipboard::new, Ok);
+        match opened.and_then(|clipboard| self.clipboard.insert(clipboard).set_text(text)) {
+            Ok(()) => "Copied".to_owned(),
+            Err(error) => format!("Cannot copy: {error}"),
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! winit's events as the editor's.
+
+use winit::event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::keyboard::{Key, KeyCode, NamedKey, PhysicalKey};
+
+use crate::app::editor::{Button, Event};
+
+/// Logical pixels that a touchpad scrolls for one notch of a wheel.
+const PIXELS_PER_NOTCH: f64 = 40.0;
+
+/// All but the cursor's moves, about which the panels have to be asked first.
+pub fn pointer_event(event: &WindowEvent, scale_factor: f64) -> Option<Event> {
+    Some(match *event {
+        WindowEvent::CursorLeft { .. } => Event::CursorLeft,
+        WindowEvent::Focused(false) => Event::FocusLost,
+        WindowEvent::MouseInput { state, button, .. } => {
+            let button = match button {
+                MouseButton::Left => Button::Left,
+                MouseButton::Middle => Button::Middle,
+                MouseButton::Right => Button::Right,
+                _ => return None,
+            };
+            match state {
+                ElementState::Pressed => Event::Pressed(button),
+                ElementState::Released => Event::Released(button),
+            }
+        }
+        WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(_, notches), .. } => {
+            Event::Scrolled(notches)
+        }
+        WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(pixels), .. } => {
+            Event::Scrolled((pixels.y / scale_factor / PIXELS_PER_NOTCH) as f32)
+        }
+        WindowEvent::PinchGesture { delta, .. } => Event::Pinched(1.0 + delta as f32),
+        _ => return None,
+    })
+}
+
+/// The key's name in the table of controls. A Latin letter goes by what is printed on the key; other
+/// scripts go by position, and so do digits, which some layouts put behind Shift.
+pub fn key_name(logical: &Key, physical: PhysicalKey) -> Option<String> {
+    let position = match physical {
+        PhysicalKey::Code(code) => position_name(code),
+        PhysicalKey::Unidentified(_) => None,
+    };
+    match logical {
+        Key::Named(NamedKey::Space) => Some("Space".to_owned()),
+        Key::Named(NamedKey::Escape) => Some("Esc".to_owned()),
+        Key::Named(NamedKey::F12) => Some("F12".to_owned()),
+        Key::Character(typed) if typed.chars().all(|c| c.is_ascii_alphanumeric()) => {
+            Some(typed.to_uppercase())
+        }
+        Key::Character(typed) if !typed.is_ascii() => position,
+        _ => position.filter(|name| name.chars().all(|c| c.is_ascii_digit())),
+    }
+}
+
+/// The letter or digit at this place on a US keyboard. The codes are named after it, as the W3C
+/// standard that winit follows has them.
+fn position_name(code: KeyCode) -> Option<String> {
+    let name = format!("{code:?}");
+    let symbol =
+        ["Key", "Digit", "Numpad"].into_iter().find_map(|prefix| name.strip_prefix(prefix))?;
+    (symbol.len() == 1).then(|| symbol.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_go_by_letter_where_the_layout_is_latin_and_else_by_position() {
+        for (typed, code, expected) in [
+            ("b", KeyCode::KeyB, Some("B")),
+            ("b", KeyCode::KeyN, Some("B")),
+            ("и", KeyCode::KeyB, Some("B")),
+            ("ㅠ", KeyCode::KeyB, Some("B")),
+            ("&", KeyCode::Digit1, Some("1")),
+            (";", KeyCode::KeyZ, None),
+        ] {
+            assert_eq!(key_name(&Key::Character(typed.into()), code.into()).as_deref(), expected);
+        }
+        assert_eq!(
+            key_name(&Key::Named(NamedKey::Home), KeyCode::Numpad7.into()).as_deref(),
+            Some("7")
+        );
+    }
+}

@@ -1,0 +1,110 @@
+//! The event loop.
+
+mod gui;
+mod input;
+mod screen;
+mod screenshot;
+mod session;
+
+use anyhow::{Result, anyhow};
+use glam::UVec2;
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::WindowId;
+
+use crate::app::editor::{Editor, Probe};
+use session::Session;
+
+const NO_DISPLAY_ADVICE: &str = "\
+Run it on a desktop, with DISPLAY or WAYLAND_DISPLAY set. On Debian or Ubuntu, X11 needs:
+    sudo apt install libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2
+and with no screen at all: sudo apt install xvfb, then xvfb-run raypick
+These commands need no display: raypick pick, cast, info, render and verify";
+
+/// Called for each click in the scene. An error closes the window.
+pub type OnClick<'a> = &'a dyn Fn(&Editor, Probe) -> Result<()>;
+
+struct Application<'a> {
+    /// Until the window is open.
+    waiting: Option<(Editor, Option<UVec2>, OnClick<'a>)>,
+    session: Option<Session<'a>>,
+    outcome: Result<()>,
+}
+
+/// Opens a window of `size` physical pixels, and returns when it is closed.
+pub fn run(editor: Editor, size: Option<UVec2>, on_click: OnClick) -> Result<()> {
+    let event_loop = connect()
+        .map_err(|cause| anyhow!("cannot reach a display.\n{NO_DISPLAY_ADVICE}\nCause: {cause}"))?;
+    let mut application =
+        Application { waiting: Some((editor, size, on_click)), session: None, outcome: Ok(()) };
+    event_loop.run_app(&mut application)?;
+    application.outcome
+}
+
+/// Where a system library such as xkbcommon is missing, winit panics instead of failing.
+fn connect() -> Result<EventLoop<()>, String> {
+    let hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(|_| ()));
+    let connected = std::panic::catch_unwind(EventLoop::new);
+    std::panic::set_hook(hook);
+    match connected {
+        // Its messages start with a place in its own source.
+        Ok(result) => result.map_err(|error| {
+            let message = error.to_string();
+            let located =
+                message.strip_prefix("os error at ").and_then(|rest| rest.split_once(": "));
+            located.map_or(&*message, |(_, cause)| cause).to_owned()
+        }),
+        Err(panic) => Err(match panic.downcast::<String>() {
+            Ok(message) => *message,
+            Err(panic) => {
+                panic.downcast_ref::<&str>().unwrap_or(&"a system library is missing").to_string()
+            }
+        }),
+    }
+}
+
+impl Application<'_> {
+    fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, result: Result<()>) {
+        if result.is_err() {
+            (self.outcome, self.session) = (result, None);
+            event_loop.exit();
+        }
+    }
+}
+
+impl ApplicationHandler for Application<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some((editor, size, on_click)) = self.waiting.take() {
+            let opened = Session::open(event_loop, editor, size, on_click)
+                .map(|session| self.session = Some(session));
+            self.stop_on_error(event_loop, opened);
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if matches!(event, WindowEvent::CloseRequested | WindowEvent::Destroyed) {
+            self.session = None;
+            event_loop.exit();
+        } else if let Some(session) = &mut self.session {
+            let handled = session.handle(&event);
+            self.stop_on_error(event_loop, handled);
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some(session) = &mut self.session {
+            let wait = |until: Option<_>| {
+                event_loop.set_control_flow(until.map_or(ControlFlow::Wait, ControlFlow::WaitUntil))
+            };
+            let idled = session.idle().map(wait);
+            self.stop_on_error(event_loop, idled);
+        }
+    }
+
+    /// The surface has to go while its display is still there.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.session = None;
+    }
+}

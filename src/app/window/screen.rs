@@ -1,0 +1,99 @@
+//! The window's surface: keeping it the right size, and getting it back when it is lost.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use glam::UVec2;
+use wgpu::{CurrentSurfaceTexture, SurfaceTexture, TextureFormat};
+use winit::event_loop::OwnedDisplayHandle;
+use winit::window::Window;
+
+use crate::app::render::Gpu;
+
+/// A surface that is still outdated or lost after this many repairs is left until the next frame.
+const REPAIRS_PER_FRAME: usize = 2;
+
+pub struct Screen {
+    pub gpu: Gpu,
+    window: Arc<Window>,
+    /// `None` from its loss until another has been made.
+    surface: Option<wgpu::Surface<'static>>,
+    config: wgpu::SurfaceConfiguration,
+    configured: bool,
+}
+
+pub enum Acquired {
+    Frame(SurfaceTexture),
+    /// Nobody can see the window, and an event will say when that changes.
+    Hidden,
+    TryLater,
+}
+
+impl Screen {
+    pub fn new(window: Arc<Window>, display: OwnedDisplayHandle) -> Result<Self> {
+        let descriptor = || {
+            wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display.clone()))
+        };
+        let make_surface =
+            |instance: &wgpu::Instance| Ok(Some(instance.create_surface(window.clone())?));
+        let (gpu, surface) = Gpu::open(wgpu::Backends::from_env(), descriptor, make_surface)?;
+        let unusable = || format!("{} cannot draw to this window", gpu.name());
+        let made = surface.as_ref().with_context(unusable)?;
+        let mut config = made.get_default_config(&gpu.adapter, 1, 1).with_context(unusable)?;
+
+        // Both egui and our shaders write sRGB values, so the target must not encode them again.
+        let formats = made.get_capabilities(&gpu.adapter).formats;
+        let usable = formats.into_iter().filter(|format| {
+            matches!(
+                format.remove_srgb_suffix(),
+                TextureFormat::Rgba8Unorm | TextureFormat::Bgra8Unorm
+            )
+        });
+        config.format = usable.min_by_key(TextureFormat::is_srgb).with_context(unusable)?;
+        config
+            .view_formats
+            .extend(config.format.is_srgb().then(|| config.format.remove_srgb_suffix()));
+        config.present_mode = wgpu::PresentMode::AutoVsync;
+        // A queued frame would make the highlight trail the cursor.
+        config.desired_maximum_frame_latency = 1;
+        Ok(Self { gpu, window, surface, config, configured: false })
+    }
+
+    pub fn format(&self) -> TextureFormat {
+        self.config.format.remove_srgb_suffix()
+    }
+
+    pub fn acquire(&mut self, size: UVec2) -> Result<Acquired> {
+        self.configured &= UVec2::new(self.config.width, self.config.height) == size;
+        (self.config.width, self.config.height) = size.into();
+        for _ in 0..=REPAIRS_PER_FRAME {
+            let surface = match &self.surface {
+                Some(surface) => surface,
+                None => {
+                    let made = self.gpu.instance.create_surface(self.window.clone());
+                    &*self.surface.insert(made.context("the window's surface was lost")?)
+                }
+            };
+            if !std::mem::replace(&mut self.configured, true) {
+                surface.configure(&self.gpu.device, &self.config);
+                self.gpu.check()?;
+            }
+            match surface.get_current_texture() {
+                // A suboptimal frame is still right, and any change of size is followed above.
+                CurrentSurfaceTexture::Success(frame)
+                | CurrentSurfaceTexture::Suboptimal(frame) => {
+                    return Ok(Acquired::Frame(frame));
+                }
+                CurrentSurfaceTexture::Occluded => return Ok(Acquired::Hidden),
+                CurrentSurfaceTexture::Timeout => break,
+                CurrentSurfaceTexture::Outdated => self.configured = false,
+                CurrentSurfaceTexture::Lost => (self.surface, self.configured) = (None, false),
+                CurrentSurfaceTexture::Validation => {
+                    self.gpu.check()?;
+                    bail!("the window's surface cannot be drawn to");
+                }
+            }
+        }
+        Ok(Acquired::TryLater)
+    }
+}

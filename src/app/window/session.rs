@@ -1,0 +1,241 @@
+//! An open window: events go to the panels and the editor, and frames are drawn when they are due.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use glam::{UVec2, Vec2};
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
+use winit::event::{KeyEvent, WindowEvent};
+use winit::event_loop::ActiveEventLoop;
+use winit::keyboard::ModifiersState;
+use winit::window::Window;
+
+use super::gui::Gui;
+use super::screen::{Acquired, Screen};
+use super::{OnClick, input, screenshot};
+use crate::app::editor::{Command, Editor, Event};
+use crate::app::render::Renderer;
+use crate::app::ui::controls::{self, Action};
+use crate::app::ui::{Panels, Requests, Status};
+use crate::app::verify::Live;
+
+const DEFAULT_SIZE: LogicalSize<f64> = LogicalSize::new(1360.0, 860.0);
+/// The most of the monitor that a window of the default size takes.
+const MONITOR_SHARE: f64 = 0.9;
+const NOTICE_TIME: Duration = Duration::from_secs(5);
+/// How often running work is asked whether it is done.
+const POLL_INTERVAL: Duration = Duration::from_millis(15);
+/// How long a surface that gave no frame is left alone.
+const RETRY_INTERVAL: Duration = Duration::from_millis(100);
+
+pub struct Session<'a> {
+    editor: Editor,
+    on_click: OnClick<'a>,
+    panels: Panels,
+    gui: Gui,
+    live: Live,
+    renderer: Renderer,
+    screen: Screen,
+    window: Arc<Window>,
+    cursor: Option<Vec2>,
+    modifiers: ModifiersState,
+    notice: Option<(String, Instant)>,
+    wants_screenshot: bool,
+    /// When to draw even if no event comes.
+    next_frame: Option<Instant>,
+}
+
+fn default_size(event_loop: &ActiveEventLoop) -> Size {
+    let monitor = event_loop.primary_monitor().filter(|monitor| monitor.size().height > 0);
+    let room = monitor.map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()));
+    let fitted = room.map(|room| {
+        let (width, height) = (room.width * MONITOR_SHARE, room.height * MONITOR_SHARE);
+        LogicalSize::new(DEFAULT_SIZE.width.min(width), DEFAULT_SIZE.height.min(height))
+    });
+    fitted.unwrap_or(DEFAULT_SIZE).into()
+}
+
+impl<'a> Session<'a> {
+    pub fn open(
+        event_loop: &ActiveEventLoop,
+        editor: Editor,
+        size: Option<UVec2>,
+        on_click: OnClick<'a>,
+    ) -> Result<Self> {
+        // X11 counts a window's sides in 16 bits, and winit panics on more.
+        let size = size.map(|size| size.min(UVec2::splat(i16::MAX as u32)));
+        let size = size.map_or_else(
+            || default_size(event_loop),
+            |size| PhysicalSize::new(size.x, size.y).into(),
+        );
+        let attributes = Window::default_attributes()
+            .with_title(format!("{} - raypick", editor.document().title));
+        let window = Arc::new(
+            event_loop
+                .create_window(attributes.with_inner_size(size))
+                .context("cannot open a window")?,
+        );
+        let screen = Screen::new(window.clone(), event_loop.owned_display_handle())?;
+        let longest = screen.gpu.longest_side();
+        window.set_max_inner_size(Some(PhysicalSize::new(longest, longest)));
+        let gui = Gui::new(&window, &screen.gpu, screen.format());
+        Ok(Self {
+            editor,
+            on_click,
+            panels: Panels::new(&gui.context),
+            gui,
+            live: Live::default(),
+            renderer: Renderer::new(&screen.gpu, screen.format()),
+            screen,
+            window,
+            cursor: None,
+            modifiers: ModifiersState::empty(),
+            notice: None,
+            wants_screenshot: false,
+            next_frame: Some(Instant::now()),
+        })
+    }
+
+    pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
+        let typing = self.gui.context.text_edit_focused();
+        let chord = !(self.modifiers - ModifiersState::SHIFT).is_empty();
+        match event {
+            WindowEvent::RedrawRequested => return self.draw(),
+            // The panels get keys only while text is edited, or to copy from them.
+            WindowEvent::KeyboardInput { event, is_synthetic, .. } if !typing && !chord => {
+                if !is_synthetic {
+                    self.press_key(event);
+                }
+                return Ok(());
+            }
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::CursorMoved { position, .. } => {
+                self.cursor = Some(Vec2::new(position.x as f32, position.y as f32));
+                self.report_cursor();
+            }
+            WindowEvent::CursorLeft { .. } => self.cursor = None,
+            _ => {}
+        }
+        if self.gui.handle(&self.window, event) {
+            self.window.request_redraw();
+        }
+        let click = input::pointer_event(event, self.window.scale_factor())
+            .and_then(|event| self.editor.handle(event));
+        click.map_or(Ok(()), |click| (self.on_click)(&self.editor, click))
+    }
+
+    fn press_key(&mut self, event: &KeyEvent) {
+        let name = input::key_name(&event.logical_key, event.physical_key)
+            .filter(|_| event.state.is_pressed() && !event.repeat);
+        if let Some(action) = name.and_then(|name| controls::action_of(&name)) {
+            self.act(action);
+        }
+    }
+
+    fn act(&mut self, action: Action) {
+        match action {
+            Action::Edit(command) => _ = self.editor.handle(Event::Command(command)),
+            Action::Screenshot => self.wants_screenshot = true,
+        }
+        self.window.request_redraw();
+    }
+
+    fn report_cursor(&mut self) {
+        if let Some(position) = self.cursor {
+            self.editor
+                .handle(Event::CursorMoved { position, over_panel: self.gui.has_cursor(position) });
+        }
+    }
+
+    fn notify(&mut self, notice: String) {
+        self.notice = Some((notice, Instant::now() + NOTICE_TIME));
+        self.window.request_redraw();
+    }
+
+    fn draw(&mut self) -> Result<()> {
+        self.next_frame = None;
+        let PhysicalSize { width, height } = self.window.inner_size();
+        let size = self.screen.gpu.fit(UVec2::new(width, height));
+        if size.min_element() == 0 {
+            return Ok(());
+        }
+        let frame = match self.screen.acquire(size)? {
+            Acquired::Frame(frame) => frame,
+            Acquired::Hidden => return Ok(()),
+            Acquired::TryLater => {
+                self.next_frame = Some(Instant::now() + RETRY_INTERVAL);
+                return Ok(());
+            }
+        };
+        let settled = self.run_panels(size);
+        let list = self.editor.draw_list();
+        let format = Some(self.screen.format());
+        let target = frame
+            .texture
+            .create_view(&wgpu::TextureViewDescriptor { format, ..Default::default() });
+        self.renderer.draw(&list, &target, |pass| self.gui.paint(pass))?;
+        self.window.pre_present_notify();
+        self.screen.gpu.queue.present(frame);
+
+        if !settled || self.renderer.is_refining() {
+            self.window.request_redraw();
+        } else if !self.editor.is_dragging() {
+            self.live.start(&mut self.renderer, &list)?;
+        }
+        if settled && std::mem::take(&mut self.wants_screenshot) {
+            let image = self.renderer.snapshot(&list, |pass| self.gui.paint(pass))?;
+            self.notify(
+                screenshot::save(&image)
+                    .map_or_else(|error| format!("{error:#}"), |name| format!("Saved {name}")),
+            );
+        }
+        Ok(())
+    }
+
+    /// Returns whether the panels showed the editor as it now is.
+    fn run_panels(&mut self, size: UVec2) -> bool {
+        let now = Instant::now();
+        self.notice.take_if(|(_, until)| *until <= now);
+        self.live.ask(self.editor.views(), self.editor.verify_shift());
+        let status = Status {
+            report: self.live.report(),
+            notice: self.notice.as_ref().map(|(notice, _)| &**notice),
+        };
+        let (mut requests, mut layout) = (Requests::default(), self.editor.views().layout);
+        let outcome = self.gui.run(&self.window, &self.screen.gpu, size, |ui| {
+            layout = self.panels.show(ui, size, &self.editor, &status, &mut requests);
+        });
+
+        let shown = (self.editor.views().layout, self.editor.hover().copied());
+        self.editor.handle(Event::Layout(layout));
+        self.editor.handle(Event::Command(Command::Preview(requests.preview)));
+        // A card may have opened or closed under a resting cursor.
+        self.report_cursor();
+        let settled =
+            requests.actions.is_empty() && shown == (layout, self.editor.hover().copied());
+        requests.actions.into_iter().for_each(|action| self.act(action));
+        if let Some(notice) = outcome.notice {
+            self.notify(notice);
+        }
+        let notice_ends = self.notice.as_ref().map(|&(_, until)| until);
+        self.next_frame =
+            now.checked_add(outcome.repaint_after).into_iter().chain(notice_ends).min();
+        settled
+    }
+
+    /// Does what is due, and returns when to be called again if no event comes.
+    pub fn idle(&mut self) -> Result<Option<Instant>> {
+        let now = Instant::now();
+        if self.live.poll(self.editor.document())?
+            | self.next_frame.take_if(|due| *due <= now).is_some()
+        {
+            self.window.request_redraw();
+        }
+        Ok(self
+            .next_frame
+            .into_iter()
+            .chain(self.live.is_busy().then(|| now + POLL_INTERVAL))
+            .min())
+    }
+}
