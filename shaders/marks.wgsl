@@ -45,10 +45,14 @@ fn line_vertex(mark: Mark, corner: vec2f) -> Fragment {
     out.position = vec4f(2.0, 2.0, 2.0, 1.0);
     let a = to_view(mark.a);
     let b = to_view(mark.b);
-    // Cut to the near plane and to twice the view, so that the pixel positions stay small.
+    // Cut to what is ahead and to twice the view, so that the pixel positions stay small. An
+    // orthographic view has no "behind", and shows a ray from another view whole.
     let clip_a = project(a);
     let clip_b = project(b);
-    var part = where_positive(vec2f(0.0, 1.0), -a.z - view.near, -b.z - view.near);
+    var part = vec2f(0.0, 1.0);
+    if !is_orthographic() {
+        part = where_positive(part, -a.z - view.near, -b.z - view.near);
+    }
     part = where_positive(part, 2.0 * clip_a.w + clip_a.x, 2.0 * clip_b.w + clip_b.x);
     part = where_positive(part, 2.0 * clip_a.w - clip_a.x, 2.0 * clip_b.w - clip_b.x);
     part = where_positive(part, 2.0 * clip_a.w + clip_a.y, 2.0 * clip_b.w + clip_b.y);

@@ -6,10 +6,14 @@
 @group(1) @binding(0) var mask: texture_2d<f32>;
 @group(1) @binding(1) var mask_sampler: sampler;
 
-const HOVER = 0u;
+const SELECTION = 0u;
+const HOVER = 1u;
+// A hover from a row in a panel, which shows through whatever hides it.
+const PREVIEW = 2u;
 
 // sRGB.
-const HOVER_COLOR = vec3f(1.0, 1.0, 0.94);
+const HOVER_COLOR = vec3f(0.8, 1.0, 1.0);
+const HOVER_TINT = vec3f(0.55, 0.95, 1.0);
 const SELECTION_COLOR = vec3f(1.0, 0.6, 0.12);
 const GAP_COLOR = vec3f(0.05, 0.05, 0.07);
 
@@ -32,7 +36,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Fragment {
 
 fn mask_at(pixel: vec2f, role: u32) -> vec2f {
     let both = textureSampleLevel(mask, mask_sampler, pixel / vec2f(textureDimensions(mask)), 0.0);
-    return select(both.zw, both.xy, role == HOVER);
+    return select(both.xy, both.zw, role == SELECTION);
 }
 
 // How opaque a line is that reaches `radius` from the silhouette.
@@ -43,22 +47,26 @@ fn line_opacity(in: Fragment, radius: f32) -> f32 {
         sum += mask_at(in.position.xy + tap, in.role);
         tap = TAP_TURN * tap;
     }
-    return saturate(sum.x * 0.6) * mix(0.45, 1.0, saturate(2.0 * sum.y / max(sum.x, 0.001)));
+    let when_hidden = select(0.35, 0.85, in.role == PREVIEW);
+    return smoothstep(0.0, 2.2, sum.x) * mix(when_hidden, 1.0, saturate(2.0 * sum.y / max(sum.x, 0.001)));
 }
 
 // The result is premultiplied.
 @fragment
 fn outline(in: Fragment) -> @location(0) vec4f {
-    let here = mask_at(in.position.xy, in.role);
-    if here.x > 0.5 {
-        // Mostly added light, which keeps the object's own colour and shading.
-        let hover = mix(vec4f(0.10, 0.10, 0.09, 0.08), vec4f(0.15, 0.15, 0.13, 0.08), here.y);
-        return select(vec4f(SELECTION_COLOR, 1.0) * 0.08, hover, in.role == HOVER);
+    // Two taps between texels round off the mask's stairs.
+    let here = 0.5 * (mask_at(in.position.xy + 0.35, in.role) + mask_at(in.position.xy - 0.35, in.role));
+    let lit = select(here.y, here.x, in.role == PREVIEW);
+    // Partly added light, so that it shows on dark and on light objects, and they keep their hue.
+    let tint = lit * select(vec4f(HOVER_TINT * 0.25, 0.17), vec4f(SELECTION_COLOR, 1.0) * 0.07, in.role == SELECTION);
+    if here.x > 0.99 {
+        return tint;
     }
     let inner = line_opacity(in, INNER_RING);
-    if in.role == HOVER {
-        return vec4f(HOVER_COLOR, 1.0) * inner;
+    var line = vec4f(HOVER_COLOR, 1.0) * inner;
+    if in.role == SELECTION {
+        let outer = max(inner, line_opacity(in, OUTER_RING));
+        line = vec4f(mix(SELECTION_COLOR, GAP_COLOR, inner / max(outer, 0.001)), 1.0) * outer;
     }
-    let outer = max(inner, line_opacity(in, OUTER_RING));
-    return vec4f(mix(SELECTION_COLOR, GAP_COLOR, inner / max(outer, 0.001)), 1.0) * outer;
+    return tint + line * (1.0 - here.x);
 }

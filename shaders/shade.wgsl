@@ -7,11 +7,11 @@
 @group(1) @binding(3) var shadow_sampler: sampler_comparison;
 
 // Linear light.
-const SUN = vec3f(0.86, 0.78, 0.66);
-const SKY = vec3f(0.27, 0.31, 0.39);
-const BOUNCE = vec3f(0.15, 0.135, 0.125);
+const SUN = vec3f(0.8, 0.72, 0.6);
+const SKY = vec3f(0.29, 0.33, 0.41);
+const BOUNCE = vec3f(0.21, 0.185, 0.165);
 // From the eye, so that faces in the shade can be told apart.
-const FILL = 0.13;
+const FILL = 0.19;
 
 // sRGB.
 const BACKDROP_TOP = vec3f(0.135, 0.155, 0.205);

@@ -26,6 +26,8 @@ pub struct DrawList {
     pub bounds: Option<Aabb>,
     pub views: Vec<View>,
     pub hover: Option<Highlight>,
+    /// Whether the hover is lit up behind other objects too.
+    pub hover_shows_through: bool,
     pub selection: Option<Highlight>,
     /// Marks in every view that seldom change. They too are told apart by their `Arc`.
     pub volumes: Arc<[Mark]>,
@@ -174,19 +176,4 @@ impl Mark {
     pub fn when_hidden(self, share: f32) -> Self {
         Self { when_hidden: share, ..self }
     }
-}
-
-/// The corners of a box; bit 0, 1 and 2 of the index choose the far side on each of its axes.
-pub fn box_corners(center: DVec3, half_axes: [DVec3; 3]) -> [Vec3; 8] {
-    std::array::from_fn(|corner| {
-        let reach =
-            |axis: usize| if corner >> axis & 1 == 0 { -half_axes[axis] } else { half_axes[axis] };
-        (center + reach(0) + reach(1) + reach(2)).as_vec3()
-    })
-}
-
-pub fn aabb_corners(aabb: Aabb) -> [Vec3; 8] {
-    std::array::from_fn(|corner| {
-        Vec3::select([1, 2, 4].map(|bit| corner & bit != 0).into(), aabb.max(), aabb.min())
-    })
 }

@@ -48,6 +48,14 @@ impl Aabb {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    /// Bit 0, 1 and 2 of a corner's index choose `max` on the X, Y and Z axis.
+    #[cfg(feature = "app")]
+    pub(crate) fn corners(&self) -> [Vec3; 8] {
+        std::array::from_fn(|corner| {
+            Vec3::select([1, 2, 4].map(|bit| corner & bit != 0).into(), self.max, self.min)
+        })
+    }
+
     /// The first place within the ray's range where it meets the surface.
     pub fn hit(&self, ray: &Ray) -> Option<SurfaceHit> {
         self.trace(ray, |_| ())

@@ -65,6 +65,14 @@ impl Obb {
         slabs.hit(ray, &axes)
     }
 
+    /// Numbered as those of an [`Aabb`], along the box's own axes.
+    #[cfg(feature = "app")]
+    pub(crate) fn corners(&self) -> [Vec3; 8] {
+        let ([x, y, z], center) = (self.axes(), self.center.as_dvec3());
+        let local = Aabb::around(Vec3::ZERO, self.half_extents.as_dvec3()).corners();
+        local.map(DVec3::from).map(|at| (center + x * at.x + y * at.y + z * at.z).as_vec3())
+    }
+
     /// The box's axes in world space. Unlike the usual `1 - 2(yy + zz)`, this form does not need
     /// the rounded quaternion to have length 1, and it is exact for quarter turns.
     pub(crate) fn axes(&self) -> [DVec3; 3] {

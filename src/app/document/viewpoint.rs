@@ -90,21 +90,25 @@ impl Viewpoint {
     /// From the same direction, with all of `bounds` in a picture of this width over height.
     /// `None` if that is further out than `f32` reaches.
     pub fn framing(self, bounds: Aabb, aspect: f64) -> Option<Self> {
-        let (min, max) = (bounds.min().as_dvec3(), bounds.max().as_dvec3());
-        let center = (min + max) / 2.0;
-        let half = if min == max { DVec3::ONE } else { (max - min) / 2.0 * FRAME_MARGIN };
+        self.framing_points(&bounds.corners(), aspect)
+    }
+
+    pub fn framing_points(self, points: &[Vec3], aspect: f64) -> Option<Self> {
+        let points = || points.iter().map(|point| point.as_dvec3());
+        let center = (points().reduce(DVec3::min)? + points().reduce(DVec3::max)?) / 2.0;
         let view_from_world = self.camera().ok()?.world_from_view.transpose();
         let (mut height, mut distance) = (0.0f64, 0.0f64);
-        for corner in 0..8 {
-            let signs =
-                DVec3::from([1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 }));
-            let in_view = view_from_world * (half * signs);
+        for point in points() {
+            // A lone point is given a unit of room.
+            let offset =
+                if points().all(|other| other == center) { DVec3::ONE } else { point - center };
+            let in_view = view_from_world * offset * FRAME_MARGIN;
             let needs = 2.0 * in_view.y.abs().max(in_view.x.abs() / aspect);
             height = height.max(needs);
-            distance = distance.max(in_view.z + needs / self.height_per_depth());
+            // The second keeps the eye outside from every side, so that orbiting does not pass through.
+            let clear = in_view.length() + f64::from(self.near.unwrap_or(0.0).max(0.0));
+            distance = distance.max(in_view.z + needs / self.height_per_depth()).max(clear);
         }
-        // Stay outside it from every side, so that orbiting does not pass through.
-        let distance = distance.max(half.length() + f64::from(self.near.unwrap_or(0.0)));
         let closest = Self::closest_distance(center);
         let ortho_height = self.ortho_height.map(|_| height.max(closest) as f32);
         let framed =

@@ -4,11 +4,11 @@ use glam::{DVec2, DVec3, Vec3};
 
 use super::marks::{self, AXIS_COLORS, KEYLINE, RAY_COLOR, WHITE, faded};
 use super::{Probe, Vantage};
+use crate::Shape;
 use crate::app::document::{Document, Object, Viewpoint};
 use crate::app::draw::{Mark, Rgba};
 use crate::app::explain::{Steps, Test};
 use crate::geometry::span::Span;
-use crate::{Aabb, Shape};
 
 /// More objects than this along one ray could not be told apart.
 const MOST_PASSAGES: usize = 200;
@@ -82,7 +82,7 @@ impl Frozen {
             Vantage::ItsCamera => return Some(viewpoint),
             Vantage::Beside => {
                 let ends = [pick.ray.origin(), pick.ray.point_at(self.length)];
-                ([&ends[..], &self.section(self.far_depth())].concat(), DVec3::new(1.0, 0.3, 0.45))
+                ([&ends[..], &self.section(self.far_depth())].concat(), DVec3::new(0.62, 0.16, 0.8))
             }
             Vantage::NearPlane => {
                 let around =
@@ -90,13 +90,9 @@ impl Frozen {
                 ([around.as_flattened(), &[pick.ray.origin()]].concat(), DVec3::new(0.8, 0.25, 1.0))
             }
         };
-        let bounds = points
-            .into_iter()
-            .filter_map(|point| Aabb::new(point, point).ok())
-            .reduce(|a, b| a.union(&b))?;
         let backward = pick.view.camera.world_from_view * in_view.normalize();
         let unclipped = Viewpoint { ortho_height: None, near: None, far: None, ..viewpoint };
-        unclipped.placed(DVec3::ZERO, backward, 1.0).framing(bounds, aspect)
+        unclipped.placed(DVec3::ZERO, backward, 1.0).framing_points(&points, aspect)
     }
 
     pub(super) fn draw(&self, list: &mut Vec<Mark>, selected: Option<Object>) {

@@ -25,7 +25,7 @@ pub fn faded([r, g, b, _]: Rgba, opacity: u8) -> Rgba {
     [r, g, b, opacity]
 }
 
-/// Of a box whose corners are numbered by bits, as [`crate::app::draw::box_corners`] does.
+/// Of a box whose corners are numbered by one bit for each axis.
 pub fn box_edges(corners: [Vec3; 8]) -> impl Iterator<Item = (Vec3, Vec3)> {
     let from = |corner: usize| {
         [1, 2, 4]

@@ -25,6 +25,7 @@ impl Editor {
             bounds: self.document.visible_bounds(),
             views: self.views.all().map(|(_, view)| view).collect(),
             hover: self.hovered().map(highlight),
+            hover_shows_through: self.hover.is_none() && self.preview.is_some(),
             selection: self.selection.map(highlight),
             volumes: self.volumes.marks(),
             marks: self.views.all().map(|(index, view)| self.marks_in(index, &view)).collect(),

@@ -77,6 +77,10 @@ impl Views {
 
     /// `None` if the view has no area.
     pub fn view(&self, index: usize) -> Option<View> {
+        View::new(&self.viewpoints[index], self.viewport(index)?)
+    }
+
+    fn viewport(&self, index: usize) -> Option<Viewport> {
         let Layout { area_corner, area_size, size, .. } = self.layout;
         let (mut min, mut max) = (area_corner, area_corner + area_size);
         if self.four {
@@ -86,8 +90,7 @@ impl Views {
                 (UVec2::select(past_divider, end, min), UVec2::select(past_divider, max, start));
         }
         let (corner, size) = (min.as_vec2(), max.min(size).saturating_sub(min).as_vec2());
-        let viewport = Viewport::new(size.x, size.y).ok()?.at(corner.x, corner.y).ok()?;
-        View::new(&self.viewpoints[index], viewport)
+        Viewport::new(size.x, size.y).ok()?.at(corner.x, corner.y).ok()
     }
 
     pub fn all(&self) -> impl Iterator<Item = (usize, View)> {
@@ -95,7 +98,7 @@ impl Views {
     }
 
     pub fn aspect(&self, index: usize) -> f64 {
-        self.view(index).and_then(|view| view.viewport.aspect()).unwrap_or(1.0)
+        self.viewport(index).and_then(|viewport| viewport.aspect()).unwrap_or(1.0)
     }
 
     pub fn name(&self, index: usize) -> String {

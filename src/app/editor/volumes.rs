@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::marks;
 use crate::Shape;
 use crate::app::document::{Document, Kind, Object};
-use crate::app::draw::{Mark, Rgba, aabb_corners, box_corners};
+use crate::app::draw::{Mark, Rgba};
 use crate::app::limits;
 
 /// Segments shared out among the spheres' circles, and the least and most that one circle gets.
@@ -116,7 +116,7 @@ impl Volumes {
         else {
             return;
         };
-        let world_edges = || marks::box_edges(aabb_corners(bounds));
+        let world_edges = || marks::box_edges(bounds.corners());
         if kind != VolumeKind::Aabb && self.shows(VolumeKind::World) {
             let dash = |(a, b): (Vec3, Vec3), number: u8| {
                 let at = |step: u8| a.lerp(b, f32::from(step) / f32::from(2 * DASHES_PER_EDGE - 1));
@@ -129,12 +129,7 @@ impl Volumes {
         }
         let line = |(a, b)| Mark::line(a, b, kind.color(), 1.5);
         match object.shape {
-            Shape::Obb(obb) => {
-                let (axes, half) = (obb.axes(), obb.half_extents().as_dvec3());
-                let corners =
-                    box_corners(obb.center().into(), [0, 1, 2].map(|axis| axes[axis] * half[axis]));
-                list.extend(marks::box_edges(corners).map(line));
-            }
+            Shape::Obb(obb) => list.extend(marks::box_edges(obb.corners()).map(line)),
             Shape::Sphere(sphere) => {
                 let [x, y, z] = Vec3::AXES.map(|axis| axis * sphere.radius());
                 let circle = |across| marks::circle(sphere.center(), across, segments);

@@ -5,6 +5,9 @@ use glam::{DMat4, DVec3};
 use super::Explanation;
 use crate::app::text;
 
+/// Enough for four digits of pixels and the fraction that a scale factor leaves.
+const LOGICAL_DIGITS: usize = 6;
+
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Step {
     pub title: &'static str,
@@ -71,7 +74,7 @@ impl Explanation {
             ]
         };
         let [near, far] = [ray.min_distance(), ray.max_distance()].map(|end| number(end.into()));
-        world.push(format!("distances from {near} to {far} count"));
+        world.push(format!("range = {near} to {far}"));
         let hit = pick.hit.map_or(vec!["nothing".to_owned()], |hit| {
             vec![
                 format!("point = origin + {}*direction", number(hit.distance.into())),
@@ -80,8 +83,8 @@ impl Explanation {
         });
 
         let step = |title, about, lines| Step { title, about, lines };
-        let [logical_x, logical_y, scale] =
-            [logical_x, logical_y, pick.scale_factor].map(|part| number(part.into()));
+        let [logical_x, logical_y, scale] = [logical_x, logical_y, pick.scale_factor]
+            .map(|part| text::number(part, digits.max(LOGICAL_DIGITS)));
         vec![
             step(
                 "Window pixel",

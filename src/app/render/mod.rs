@@ -162,7 +162,8 @@ impl Renderer {
         }
         let new_mask =
             new_scene || changed(|a, b| (a.hover, a.selection) != (b.hover, b.selection));
-        if new_mask || new_volumes || first < self.samples {
+        let new_tint = changed(|a, b| a.hover_shows_through != b.hover_shows_through);
+        if new_mask || new_tint || new_volumes || first < self.samples {
             self.submit(list, 0, |passes, encoder| {
                 if new_mask {
                     passes.mask(encoder);

@@ -7,7 +7,7 @@ use super::instances::{Marks, Solids};
 use super::pipelines::Pipelines;
 use super::targets::{Targets, begin};
 use super::uniforms::ViewBuffer;
-use crate::app::draw::{DrawList, Highlight, PANEL_COLOR, View, aabb_corners};
+use crate::app::draw::{DrawList, Highlight, PANEL_COLOR, View};
 
 /// Logical pixels. No outline reaches further from its object.
 const OUTLINE_REACH: f32 = 7.0;
@@ -90,8 +90,11 @@ impl Passes<'_> {
 
         pass.set_pipeline(&self.pipelines.outline);
         pass.set_bind_group(1, &self.targets.mask_input, &[]);
-        // The vertex numbers tell the shader which of the two it draws.
-        for (highlight, vertices) in [(self.list.selection, 3..6), (self.list.hover, 0..3)] {
+        // The vertex numbers tell the shader which role it draws.
+        let hover_vertices = if self.list.hover_shows_through { 6..9 } else { 3..6 };
+        for (highlight, vertices) in
+            [(self.list.selection, 0..3), (self.list.hover, hover_vertices)]
+        {
             let Some(highlight) = highlight else { continue };
             self.in_each_view(&mut pass, |pass, index| {
                 let (min, max) = self.outlined_rectangle(&self.list.views[index], highlight);
@@ -107,14 +110,11 @@ impl Passes<'_> {
         let (first, last) =
             (view.viewport.top_left(), view.viewport.top_left() + view.viewport.size());
         let on_screen = highlight.bounds.and_then(|bounds| {
-            aabb_corners(bounds).into_iter().try_fold(
-                (Vec2::MAX, Vec2::MIN),
-                |(min, max), corner| {
-                    view.camera
-                        .pixel(corner, view.viewport)
-                        .map(|pixel| (min.min(pixel), max.max(pixel)))
-                },
-            )
+            bounds.corners().into_iter().try_fold((Vec2::MAX, Vec2::MIN), |(min, max), corner| {
+                view.camera
+                    .pixel(corner, view.viewport)
+                    .map(|pixel| (min.min(pixel), max.max(pixel)))
+            })
         });
         let reach = OUTLINE_REACH * self.list.scale_factor;
         on_screen.map_or((first, last), |(min, max)| {

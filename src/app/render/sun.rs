@@ -13,7 +13,7 @@ pub const SHADOW_MAP_SIDE: u32 = 2048;
 const REACH: f64 = 2.0;
 
 pub fn to_sun() -> DVec3 {
-    DVec3::new(-0.5, 0.78, 0.42).normalize()
+    DVec3::new(-0.4, 0.68, 0.62).normalize()
 }
 
 /// The sun's view of the whole scene, or of the part that the camera has zoomed in on. It changes in

@@ -25,9 +25,11 @@ pub fn show(
         return;
     }
     let corner = views.right_top() + vec2(-INSET, INSET);
-    Area::new(egui::Id::unique("cards")).pivot(Align2::RIGHT_TOP).fixed_pos(corner).constrain(false).show(
-        context,
-        |ui| {
+    Area::new(egui::Id::unique("cards"))
+        .pivot(Align2::RIGHT_TOP)
+        .fixed_pos(corner)
+        .constrain(false)
+        .show(context, |ui| {
             ui.shrink_clip_rect(views);
             if volumes.is_on() {
                 card(ui, "Bounding volumes", |ui| bounds(ui, volumes, requests));
@@ -38,8 +40,7 @@ pub fn show(
             if let Some(shift) = shift {
                 card(ui, "Verify", |ui| verify(ui, shift, status, requests));
             }
-        },
-    );
+        });
 }
 
 fn card(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {

@@ -16,8 +16,9 @@ const MOUSE: [(&str, &str); 5] = [
 ];
 
 pub fn show(context: &Context, window: Rect, requests: &mut Requests) {
-    let area =
-        Area::new(egui::Id::unique("help")).order(Order::Foreground).anchor(Align2::CENTER_CENTER, [0.0; 2]);
+    let area = Area::new(egui::Id::unique("help"))
+        .order(Order::Foreground)
+        .anchor(Align2::CENTER_CENTER, [0.0; 2]);
     area.default_size(window.size()).show(context, |ui| {
         style::card_frame().inner_margin(18).show(ui, |ui| {
             ui.label(bright("raypick").heading());

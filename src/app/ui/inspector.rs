@@ -1,6 +1,6 @@
 //! The hit, and every step that led to it.
 
-use egui::{Align, CollapsingHeader, Grid, Label, Layout, RichText, ScrollArea, Ui};
+use egui::{Align, CollapsingHeader, Label, Layout, RichText, ScrollArea, Ui};
 
 use super::style::{self, DIGITS, bright, formula, muted};
 use super::{Requests, diagrams, objects};
@@ -106,16 +106,15 @@ fn summary(ui: &mut Ui, document: &Document, explanation: &Explanation) {
     let fit = share_of_bounds(object.shape)
         .map(|share| format!(", fills {:.0}% of its world AABB", share * 100.0));
     let side = if hit.front { "front" } else { "back" };
-    Grid::new("hit").spacing([10.0, 0.0]).min_row_height(15.0).show(ui, |ui| {
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
         for (name, value) in [
             ("shape", format!("{}{}", object.kind().name(), fit.unwrap_or_default())),
             ("distance", text::number(hit.distance, DIGITS)),
             ("point", text::vector(hit.point, DIGITS)),
             ("normal", format!("{}, {side}", text::vector(hit.normal, DIGITS))),
         ] {
-            ui.label(muted(name).small());
-            ui.add(Label::new(RichText::new(value).monospace()).truncate());
-            ui.end_row();
+            formula(ui, format!("{name:<9}{value}"));
         }
     });
 }

@@ -2,6 +2,8 @@
 
 use egui::{Color32, FontId, Frame, Margin, RichText, Sense, Stroke, TextStyle, Ui, vec2};
 
+use egui::style::ScrollStyle;
+
 use crate::app::draw::{PANEL_COLOR, Rgba};
 
 pub const PANEL: Color32 = rgb(PANEL_COLOR);
@@ -39,7 +41,8 @@ pub fn install(context: &egui::Context) {
         style.spacing.item_spacing = vec2(6.0, 3.0);
         style.spacing.button_padding = vec2(8.0, 3.0);
         style.spacing.indent = 14.0;
-        style.spacing.scroll = egui::style::ScrollStyle::thin();
+        style.spacing.scroll =
+            ScrollStyle { foreground_color: true, floating_width: 3.0, ..ScrollStyle::thin() };
         // Nothing moves by itself, so the window can rest as soon as the user does.
         style.animation_time = 0.0;
         let visuals = &mut style.visuals;
