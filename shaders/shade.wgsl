@@ -17,12 +17,9 @@ const FILL = 0.19;
 const BACKDROP_TOP = vec3f(0.135, 0.155, 0.205);
 const BACKDROP_BOTTOM = vec3f(0.255, 0.28, 0.335);
 
-// In texels of the shadow map: the blur's radius, and how far a point is lifted off its surface
-// so that the blur does not find the surface itself.
-const SHADOW_BLUR = 2.2;
+// In texels of the shadow map: how far a point is lifted off its surface, so that the taps around
+// it do not find the surface itself.
 const SHADOW_LIFT = 2.6;
-// Radians. Turning the taps by it for each sample spreads them evenly.
-const GOLDEN_ANGLE = 2.399963;
 
 // Pixels. Grid lines closer than this give way to those ten times further apart.
 const GRID_CLOSEST = 6.0;
@@ -34,9 +31,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
 
 fn sunlight(position: vec3f, normal: vec3f) -> f32 {
     let at = (view.shadow_from_world * vec4f(position + normal * view.shadow_texel * SHADOW_LIFT, 1.0)).xyz;
-    let angle = view.sample_number * GOLDEN_ANGLE;
-    let radius = SHADOW_BLUR * sqrt(fract(0.4 + view.sample_number * 0.375));
-    let tap = vec2f(cos(angle), sin(angle)) * radius / f32(textureDimensions(shadow_map).x);
+    let tap = view.shadow_tap;
     // Just short of the cleared 1, so that what lies beyond the map's depths is lit unless shaded.
     let depth = min(at.z, 0.9999);
     let lit = textureSampleCompareLevel(shadow_map, shadow_sampler, at.xy + tap, depth)

@@ -21,11 +21,11 @@ struct View {
     to_sun: vec3f,
     // The world size of one texel of the shadow map.
     shadow_texel: f32,
+    // Where this sample looks in the shadow map, to either side of a point, in u and v.
+    shadow_tap: vec2f,
     // From a depth to the 0..1 of the depth buffer.
     depth_scale: f32,
     scale_factor: f32,
-    // Which of the picture's samples this is.
-    sample_number: f32,
     draws_planes: u32,
 }
 

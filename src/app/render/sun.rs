@@ -1,6 +1,6 @@
 //! Where the light comes from, and which part of the scene its shadow map covers.
 
-use glam::{DMat3, DMat4, DVec3, Vec3};
+use glam::{DMat3, DMat4, DVec3, Vec2, Vec3};
 
 use crate::app::draw::View;
 use crate::camera::lens::Lens;
@@ -11,6 +11,17 @@ pub const SHADOW_MAP_SIDE: u32 = 2048;
 
 /// How far around the focus shadows reach, at least, in heights of the view there.
 const REACH: f64 = 2.0;
+
+/// In texels: the radius over which a shadow's edge is blurred.
+const BLUR: f32 = 2.2;
+
+/// In u and v. Over the samples, the taps fill a disc evenly.
+pub fn shadow_tap(sample: usize) -> Vec2 {
+    const GOLDEN_ANGLE: f32 = 2.399_963;
+    let share_of_disc = (0.4 + sample as f32 * 0.375).fract();
+    Vec2::from_angle(sample as f32 * GOLDEN_ANGLE) * BLUR * share_of_disc.sqrt()
+        / SHADOW_MAP_SIDE as f32
+}
 
 pub fn to_sun() -> DVec3 {
     DVec3::new(-0.4, 0.68, 0.62).normalize()

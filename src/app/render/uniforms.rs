@@ -38,10 +38,11 @@ pub struct Uniforms {
     far: f32,
     to_sun: [f32; 3],
     shadow_texel: f32,
+    shadow_tap: [f32; 2],
     depth_scale: f32,
     scale_factor: f32,
-    sample_number: f32,
     draws_planes: u32,
+    padding: [u32; 3],
 }
 
 impl Uniforms {
@@ -65,10 +66,11 @@ impl Uniforms {
             far: camera.far.min(f32::MAX / 2.0),
             to_sun: sun::to_sun().as_vec3().into(),
             shadow_texel: sun.map_or(0.0, |sun| sun.pixel_size(0.0) as f32),
+            shadow_tap: sun::shadow_tap(sample).into(),
             depth_scale: DEPTH_SCALE,
             scale_factor,
-            sample_number: sample as f32,
             draws_planes: 1,
+            padding: [0; 3],
         }
     }
 

@@ -78,7 +78,7 @@ impl Panels {
             .show(ui, |ui| bars::status_line(ui, editor, status));
         let widest = window.width() * 0.6;
         Panel::left("side")
-            .frame(Frame::new().fill(style::PANEL))
+            .frame(Frame::NONE)
             .show_separator_line(false)
             .default_size(SIDE_PANEL_WIDTH)
             .size_range(LEAST_PANEL_WIDTH.min(widest)..=widest)

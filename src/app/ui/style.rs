@@ -64,8 +64,9 @@ pub fn install(context: &egui::Context) {
     });
 }
 
+/// Docked panels have no fill: the frame is cleared to their colour, which costs far less.
 pub fn bar_frame() -> Frame {
-    Frame::new().fill(PANEL).inner_margin(Margin::symmetric(10, 5))
+    Frame::new().inner_margin(Margin::symmetric(10, 5))
 }
 
 pub fn card_frame() -> Frame {
