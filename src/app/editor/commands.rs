@@ -11,7 +11,7 @@ impl Editor {
             Command::Preview(index) => self.preview = index.and_then(|index| self.existing(index)),
             Command::Escape => {
                 if !self.cancel_press() && !std::mem::take(&mut self.help) {
-                    self.selection = None;
+                    (self.selection, self.last_click) = (None, None);
                 }
             }
             Command::Frame => {

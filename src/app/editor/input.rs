@@ -66,7 +66,7 @@ pub enum Command {
     Select(usize),
     /// Lights up an object that a panel points at.
     Preview(Option<usize>),
-    /// Cancels the drag, or else closes the help, or else clears the selection.
+    /// Cancels the drag, or else closes the help, or else forgets the selection and the click.
     Escape,
     Frame,
     LookFrom(Side),

@@ -8,23 +8,17 @@ mod help;
 mod inspector;
 mod objects;
 mod over_views;
+mod side;
 mod style;
 
 use std::sync::Arc;
 
-use egui::{Frame, Margin, Panel, Rect, Ui};
+use egui::{Panel, Rect, Ui};
 use glam::{UVec2, Vec2};
 
 use crate::app::editor::{Command, Editor, Layout};
 use crate::app::verify::Report;
 use controls::Action;
-
-/// Logical pixels.
-const SIDE_PANEL_WIDTH: f32 = 350.0;
-const LEAST_PANEL_WIDTH: f32 = 120.0;
-/// The side panel's edge can be grabbed this far to either side. The views begin past that, so
-/// that no pixel belongs to both.
-const GRAB_RADIUS: f32 = 3.0;
 
 /// What the user asked for in one frame.
 #[derive(Default)]
@@ -49,14 +43,14 @@ pub struct Status<'a> {
 
 #[derive(Default)]
 pub struct Panels {
-    objects: objects::ObjectList,
+    side: side::SidePanel,
     verdicts: over_views::Verdicts,
 }
 
 impl Panels {
     pub fn new(context: &egui::Context) -> Self {
         style::install(context);
-        context.global_style_mut(|style| style.interaction.resize_grab_radius_side = GRAB_RADIUS);
+
         Self::default()
     }
 
@@ -76,16 +70,7 @@ impl Panels {
         Panel::bottom("status")
             .frame(style::bar_frame())
             .show(ui, |ui| bars::status_line(ui, editor, status));
-        let widest = window.width() * 0.6;
-        Panel::left("side")
-            .frame(Frame::NONE)
-            .show_separator_line(false)
-            .default_size(SIDE_PANEL_WIDTH)
-            .size_range(LEAST_PANEL_WIDTH.min(widest)..=widest)
-            .show(ui, |ui| self.side_panel(ui, editor, requests));
-
-        let mut area = ui.available_rect_before_wrap();
-        area.min.x += GRAB_RADIUS + 1.0;
+        let area = self.side.show(ui, editor, requests);
         let scale_factor = ui.pixels_per_point();
         let physical = |point: egui::Pos2| {
             (Vec2::new(point.x, point.y) * scale_factor).round().as_uvec2().min(size)
@@ -101,26 +86,6 @@ impl Panels {
             help::show(ui.ctx(), window, requests);
         }
         Layout { size, area_corner, area_size, scale_factor }
-    }
-
-    fn side_panel(&mut self, ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
-        // Whatever does not fit is clipped, rather than allowed to widen the panel: the viewport
-        // must not change with what is under the cursor.
-        let (room, _) = ui.allocate_exact_size(ui.available_size(), egui::Sense::hover());
-        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(room));
-        ui.shrink_clip_rect(room);
-        let frame = Frame::new().inner_margin(Margin { left: 10, right: 4, top: 7, bottom: 2 });
-        Panel::bottom("objects")
-            .frame(frame)
-            .resizable(true)
-            .default_size(room.height() * 0.24)
-            .size_range(room.height() * 0.08..=room.height() * 0.85)
-            .show(ui, |ui| self.objects.show(ui, editor, requests));
-        egui::CentralPanel::no_frame().frame(frame).show(ui, |ui| {
-            egui::ScrollArea::vertical()
-                .auto_shrink(false)
-                .show(ui, |ui| inspector::show(ui, editor, requests));
-        });
     }
 }
 

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use egui::{
-    Align2, Color32, ColorImage, CursorIcon, FontId, Painter, Pos2, Rect, Sense, TextureHandle, Ui,
-    pos2, vec2,
+    Align2, Color32, ColorImage, CursorIcon, FontId, Painter, Pos2, Rect, TextureHandle, Ui, pos2,
+    vec2,
 };
 use glam::Vec2;
 
@@ -56,30 +56,21 @@ fn tag(painter: &Painter, at: Pos2, text: &str, color: Color32) -> Rect {
 fn dividers(ui: &mut Ui, editor: &Editor, area: Rect, requests: &mut Requests) {
     let (start, end) = editor.views().dividers();
     let crossing = logical(ui, start.as_vec2(), (end - start).as_vec2());
-    for (rect, icon, moves) in [
-        (
-            Rect::from_x_y_ranges(crossing.x_range(), area.y_range()),
-            CursorIcon::ResizeHorizontal,
-            [true, false],
-        ),
-        (
-            Rect::from_x_y_ranges(area.x_range(), crossing.y_range()),
-            CursorIcon::ResizeVertical,
-            [false, true],
-        ),
-        (crossing, CursorIcon::Move, [true, true]),
+    let upright = Rect::from_x_y_ranges(crossing.x_range(), area.y_range());
+    let level = Rect::from_x_y_ranges(area.x_range(), crossing.y_range());
+    for (id, rect, icon, moves) in [
+        ("upright divider", upright, CursorIcon::ResizeHorizontal, [true, false]),
+        ("level divider", level, CursorIcon::ResizeVertical, [false, true]),
+        ("both dividers", crossing, CursorIcon::Move, [true, true]),
     ] {
-        let response = ui.interact(rect, ui.scope_id().with(moves), Sense::drag());
-        if response.contains_pointer() || response.dragged() {
-            ui.set_cursor_icon(icon);
-            ui.painter().rect_filled(rect, 0, style::RULE);
-        }
-        if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.dragged()) {
-            let share =
-                (pointer - area.min - crossing.size() / 2.0) / (area.size() - crossing.size());
-            let split =
-                Vec2::select(moves.into(), Vec2::new(share.x, share.y), editor.views().split());
-            requests.command(Command::MoveDividers(split));
+        if let Some(corner) = style::handle(ui, rect, id, icon) {
+            let (share, old) =
+                ((corner - area.min) / (area.size() - crossing.size()), editor.views().split());
+            requests.command(Command::MoveDividers(Vec2::select(
+                moves.into(),
+                Vec2::new(share.x, share.y),
+                old,
+            )));
         }
     }
 }

@@ -1,6 +1,9 @@
 //! Colours, sizes, and the small widgets that several panels use.
 
-use egui::{Color32, FontId, Frame, Margin, RichText, Sense, Stroke, TextStyle, Ui, vec2};
+use egui::{
+    Color32, CursorIcon, FontId, Frame, Id, Margin, Pos2, Rect, RichText, Sense, Stroke, TextStyle,
+    Ui, vec2,
+};
 
 use egui::style::ScrollStyle;
 
@@ -41,6 +44,8 @@ pub fn install(context: &egui::Context) {
         style.spacing.item_spacing = vec2(6.0, 3.0);
         style.spacing.button_padding = vec2(8.0, 3.0);
         style.spacing.indent = 14.0;
+        // A widget must not be grabbed from a pixel that belongs to a view.
+        style.interaction.interact_radius = 0.0;
         style.spacing.scroll =
             ScrollStyle { foreground_color: true, floating_width: 3.0, ..ScrollStyle::thin() };
         // Nothing moves by itself, so the window can rest as soon as the user does.
@@ -88,4 +93,19 @@ pub fn formula(ui: &mut Ui, line: impl Into<String>) {
 pub fn swatch(ui: &mut Ui, color: Color32) {
     let (rect, _) = ui.allocate_exact_size(vec2(10.0, 10.0), Sense::hover());
     ui.painter().rect_filled(rect, 2, color);
+}
+
+/// Something to drag. When it is moved, returns where its top left corner should go.
+pub fn handle(ui: &mut Ui, rect: Rect, id: &str, icon: CursorIcon) -> Option<Pos2> {
+    let response = ui.interact(rect, Id::unique(id), Sense::drag());
+    if response.hovered() || response.dragged() {
+        ui.set_cursor_icon(icon);
+        ui.painter().rect_filled(rect, 0, RULE);
+    }
+    // Only when it moves, so that holding it still asks for nothing.
+    let moved = response.dragged() && ui.input(|input| input.pointer.delta() != egui::Vec2::ZERO);
+    let pointer = response.interact_pointer_pos().filter(|_| moved)?;
+    // This frame still has it where it was.
+    ui.request_repaint();
+    Some(pointer - rect.size() / 2.0)
 }

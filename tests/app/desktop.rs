@@ -1,0 +1,189 @@
+//! The real window on a display of its own (Xvfb), driven by xdotool.
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+
+use raypick::app::render::Image;
+use raypick::glam::{UVec2, uvec2};
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::support::{BINARY, skip, with_gpu};
+
+/// Only ever waited out by a test that is failing.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+pub struct Desktop {
+    program: Process,
+    _server: Process,
+    display: String,
+    window: String,
+    clicks: Receiver<Value>,
+    /// Holds the scene and the screen's memory, and is the program's current folder.
+    folder: TempDir,
+    pub size: UVec2,
+}
+
+pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(found) = attempt() {
+            return found;
+        }
+        assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(60));
+    }
+}
+
+/// Opens `scene` in a window at the screen's top left, and runs `test` on it.
+pub fn with_window(scene: &str, backend: &str, scale_factor: f32, test: impl FnOnce(&mut Desktop)) {
+    with_gpu(wgpu::Backends::from_comma_list(backend), |_| {
+        match Desktop::open(scene, backend, scale_factor) {
+            Some(mut desktop) => test(&mut desktop),
+            None => skip("Xvfb and xdotool"),
+        }
+    });
+}
+
+impl Desktop {
+    fn open(scene: &str, backend: &str, scale_factor: f32) -> Option<Self> {
+        Command::new("xdotool").arg("version").output().ok()?;
+        let folder = tempfile::tempdir().unwrap();
+        let mut server = Command::new("Xvfb");
+        server.args([
+            "-displayfd",
+            "1",
+            "-screen",
+            "0",
+            "1700x1200x24",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+            "-fbdir",
+        ]);
+        let mut server = Process(
+            server.arg(folder.path()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?,
+        );
+        let display = format!(":{}", BufReader::new(server.0.stdout.take()?).lines().next()?.ok()?);
+
+        std::fs::write(folder.path().join("scene.json"), scene).unwrap();
+        let mut program = Command::new(BINARY);
+        program
+            .args(["scene.json", "--json", "--size", "1000x700"])
+            .current_dir(&folder)
+            .stdout(Stdio::piped());
+        program.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").env("WGPU_BACKEND", backend);
+        let mut program = Process(
+            program.env("WINIT_X11_SCALE_FACTOR", scale_factor.to_string()).spawn().unwrap(),
+        );
+        let (lines, (sender, clicks)) =
+            (BufReader::new(program.0.stdout.take()?).lines(), channel());
+        std::thread::spawn(move || {
+            lines
+                .map_while(Result::ok)
+                .for_each(|line| _ = sender.send(serde_json::from_str(&line).unwrap()));
+        });
+
+        let size = uvec2(1000, 700);
+        let mut desktop =
+            Self { program, _server: server, display, window: String::new(), clicks, folder, size };
+        desktop.window = eventually("the window", || {
+            desktop.xdotool("search --onlyvisible --name raypick").lines().next().map(str::to_owned)
+        });
+        desktop.leave();
+        desktop.on_window("windowfocus", "");
+        Some(desktop)
+    }
+
+    pub fn xdotool(&self, arguments: &str) -> String {
+        let done = Command::new("xdotool")
+            .args(arguments.split_whitespace())
+            .env("DISPLAY", &self.display)
+            .output();
+        String::from_utf8(done.unwrap().stdout).unwrap()
+    }
+
+    pub fn on_window(&self, verb: &str, arguments: &str) {
+        self.xdotool(&format!("{verb} {} {arguments}", self.window));
+    }
+
+    pub fn resize(&mut self, size: UVec2) {
+        self.size = size;
+        self.on_window("windowsize", &format!("{} {}", size.x, size.y));
+    }
+
+    pub fn point_at(&self, pixel: UVec2) {
+        self.xdotool(&format!("mousemove {} {}", pixel.x, pixel.y));
+    }
+
+    pub fn leave(&self) {
+        self.point_at(uvec2(1699, 1199));
+    }
+
+    /// With pauses, so that the panels see it as a drag.
+    pub fn drag(&self, from: UVec2, to: UVec2) {
+        self.point_at(from);
+        self.settled();
+        self.xdotool("mousedown 1");
+        self.settled();
+        self.point_at(to);
+        self.settled();
+        self.xdotool("mouseup 1");
+    }
+
+    /// Returns the next line that the program prints.
+    pub fn click(&self, pixel: UVec2) -> Value {
+        self.xdotool(&format!("mousemove {} {} click 1", pixel.x, pixel.y));
+        self.clicks.recv_timeout(PATIENCE).expect("no click was printed")
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// The window's part of the screen, from the XWD file that the server draws into.
+    pub fn screenshot(&self) -> Image {
+        let file = std::fs::read(self.folder().join("Xvfb_screen0")).unwrap();
+        let field = |index: usize| u32::from_be_bytes(file.as_chunks().0[index]) as usize;
+        let (header_bytes, row_bytes, palette_entries) = (field(0), field(12), field(19));
+        let rows = file[header_bytes + 12 * palette_entries..]
+            .chunks(row_bytes)
+            .take(self.size.y as usize);
+        let pixels = rows.flat_map(|row| row.as_chunks().0.iter().take(self.size.x as usize));
+        Image { size: self.size, pixels: pixels.map(|&[b, g, r, _]| [r, g, b]).collect() }
+    }
+
+    /// Clock ticks that the program has run for.
+    fn ticks(&self) -> u64 {
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.program.0.id())).unwrap();
+        let fields: Vec<_> = stat.split(' ').collect();
+        assert_ne!(fields[2], "Z", "the program has ended");
+        fields[13..15].iter().map(|ticks| ticks.parse::<u64>().unwrap()).sum()
+    }
+
+    /// Waits until the program rests, which one that kept drawing never would.
+    pub fn rest(&self) {
+        eventually("the program to rest", || {
+            let before = self.ticks();
+            std::thread::sleep(Duration::from_millis(300));
+            (self.ticks() == before).then_some(())
+        });
+    }
+
+    pub fn settled(&self) -> Image {
+        self.rest();
+        self.screenshot()
+    }
+}

@@ -1,0 +1,121 @@
+//! The inspector shows the real pick, and its numbers fit together.
+
+use raypick::app::document::{Document, Random, Viewpoint};
+use raypick::app::draw::View;
+use raypick::app::explain::{Explanation, Pick};
+use raypick::glam::{Vec3, vec2};
+use raypick::{SurfaceHit, Viewport};
+use serde_json::json;
+
+use crate::support::{SAMPLE_PATH, run, sample};
+
+/// Both projections, through an offset viewport, each asking about another object.
+fn explanations(document: &Document) -> impl Iterator<Item = Explanation> {
+    let (viewport, mut random) =
+        (Viewport::new(640.0, 480.0).unwrap().at(350.0, 33.0).unwrap(), Random(3));
+    (0..4000).map(move |number| {
+        let viewpoint =
+            Viewpoint { ortho_height: (number % 3 == 0).then_some(12.0), ..document.viewpoint() };
+        let cursor = vec2(random.between(350.0, 989.0), random.between(33.0, 512.0));
+        let pick =
+            Pick::new(document, View::new(&viewpoint, viewport).unwrap(), cursor, 1.5).unwrap();
+        Explanation::new(document, pick, Some(number % document.objects().len())).unwrap()
+    })
+}
+
+fn bits(distance: f32, point: Vec3, normal: Vec3, front: bool) -> impl PartialEq + std::fmt::Debug {
+    (distance.to_bits(), [point, normal].map(|vector| vector.to_array().map(f32::to_bits)), front)
+}
+
+#[test]
+fn the_traced_hit_is_the_plain_one_bit_for_bit() {
+    let of_surface = |hit: SurfaceHit| bits(hit.distance, hit.point, hit.normal, hit.front);
+    for document in [Document::showcase().unwrap(), sample()] {
+        let mut hits = 0;
+        for Explanation { pick, unprojection, tests, along } in explanations(&document) {
+            let ray = pick.view.camera.ray(pick.cursor, pick.view.viewport).unwrap();
+            assert_eq!(format!("{:?}", unprojection.ray), format!("{ray:?}"));
+            let plain = document.pick(&ray);
+            assert_eq!(along.first().copied(), plain);
+            if let Some(hit) = plain {
+                assert_eq!(
+                    tests[0].hit.map(of_surface),
+                    Some(bits(hit.distance, hit.point, hit.normal, hit.front))
+                );
+                let span = tests[0].span().unwrap();
+                assert!([span.enter as f32, span.exit as f32].contains(&hit.distance));
+                hits += 1;
+            }
+            for test in tests {
+                assert_eq!(
+                    test.hit.map(of_surface),
+                    document.object(test.index).shape.hit(&ray).map(of_surface)
+                );
+            }
+        }
+        assert!(hits > 1000);
+    }
+}
+
+#[test]
+fn the_three_matrices_take_the_hit_back_to_the_cursor() {
+    /// Pixels. The hit point is rounded to `f32`.
+    const TOLERANCE: f64 = 1e-3;
+    let document = Document::showcase().unwrap();
+    for explanation in explanations(&document) {
+        let [pixel_from_ndc, clip_from_view, world_from_view] =
+            explanation.matrices().map(|shown| shown.matrix);
+        let diagonal = [clip_from_view.x_axis.x, clip_from_view.y_axis.y];
+        assert!(explanation.unprojection.scale.abs_diff_eq(diagonal.into(), 1e-12));
+        let Some(hit) = explanation.pick.hit else { continue };
+        let pixel = (pixel_from_ndc * clip_from_view * world_from_view.inverse())
+            .project_point3(hit.point.into());
+        assert!(pixel.truncate().distance(explanation.pick.cursor.into()) < TOLERANCE);
+    }
+}
+
+#[test]
+fn the_command_prints_the_chain_as_text_and_json() {
+    let arguments = [
+        "pick",
+        SAMPLE_PATH,
+        "--size",
+        "1000x600",
+        "--viewport",
+        "200,100,800,400",
+        "--scale-factor",
+        "2",
+    ];
+    let arguments =
+        [&arguments[..], &["--at", "400,100", "--at", "0,0", "--explain", "--object", "crate"]]
+            .concat();
+    let text = run(&arguments, "").stdout;
+    for line in [
+        "(400, 100)*2 = (800, 200)",
+        "x = 2*(800 - 200)/800 - 1 = 0.5",
+        "y = 1 - 2*(200 - 100)/400 = 0.5",
+        "y = ndc.y/P11 = 0.5/2.144507 = 0.2331538",
+        "the ray in the box's frame",
+        "miss: never inside all three slabs at once",
+        "0,0: outside the viewport",
+    ] {
+        assert!(text.contains(line), "{line:?} is not in {text}");
+    }
+    let answers = run(&[&arguments[..], &["--json"]].concat(), "").json();
+    let (inside, outside) = (&answers[0]["explain"], answers[1].get("explain"));
+    assert_eq!((&inside["ndc"], outside), (&json!([0.5, 0.5]), Some(&json!(null))));
+    assert_eq!(inside["along"][0], answers[0]["hit"]);
+    assert_eq!(
+        (&inside["tests"][1]["name"], &inside["tests"][1]["distance"]),
+        (&json!("crate"), &json!(null))
+    );
+    for step in inside["steps"].as_array().unwrap() {
+        assert!(
+            step["lines"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .all(|line| text.contains(line.as_str().unwrap()))
+        );
+    }
+}

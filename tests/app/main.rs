@@ -1,0 +1,11 @@
+//! The program: its commands, its editor, its pictures and its real window.
+
+mod commands;
+mod desktop;
+mod editor;
+mod explain;
+mod pictures;
+mod scene_file;
+mod support;
+mod verify;
+mod window;

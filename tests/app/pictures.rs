@@ -1,0 +1,114 @@
+//! What the renderer draws over the scene, and that keeping a picture never shows a stale one.
+
+use std::path::Path;
+
+use raypick::app::document::Document;
+use raypick::app::editor::{Command, Editor, Event, Layout, VolumeKind};
+use raypick::app::render::{Image, Renderer};
+use raypick::glam::{uvec2, vec2};
+use wgpu::Backends;
+
+use crate::support::{run, with_gpu};
+
+pub fn open(path: &Path) -> Image {
+    let file = std::io::BufReader::new(std::fs::File::open(path).unwrap());
+    let mut reader = png::Decoder::new(file).read_info().unwrap();
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+    let frame = reader.next_frame(&mut bytes).unwrap();
+    Image { size: uvec2(frame.width, frame.height), pixels: bytes.as_chunks().0.to_vec() }
+}
+
+/// 100 pixels to the unit: a ball whose right edge is at x = 150, and a box hidden behind it.
+fn ball() -> Editor {
+    let scene = r##"{"version": 1, "camera": {"eye": [0, 0, 5], "target": [0, 0, 0], "ortho_height": 2}, "objects": [
+        {"shape": "sphere", "center": [0, 0, 0], "radius": 0.5, "color": "#804040"},
+        {"shape": "aabb", "min": [-0.2, -0.2, -3], "max": [0.2, 0.2, -2]}]}"##;
+    let mut editor = Editor::new(Document::parse("", scene).unwrap());
+    editor.handle(Event::Layout(Layout::without_panels(uvec2(200, 200))));
+    editor
+}
+
+fn brightness(image: &Image, x: u32, y: u32) -> i32 {
+    image.pixel(uvec2(x, y)).map(i32::from).iter().sum()
+}
+
+#[test]
+fn hover_and_selection_differ_in_shape_and_leave_no_trace() {
+    for backends in [Backends::PRIMARY, Backends::GL] {
+        with_gpu(backends, |gpu| {
+            let (mut editor, mut renderer) = (ball(), Renderer::offscreen(gpu));
+            let mut after = |events: &[Event]| {
+                events.iter().for_each(|&event| _ = editor.handle(event));
+                renderer.snapshot(&editor.draw_list(), |_| ()).unwrap()
+            };
+            let plain = after(&[]);
+            let gain = |image: &Image, x| brightness(image, x, 100) - brightness(&plain, x, 100);
+
+            let hovered =
+                after(&[Event::CursorMoved { position: vec2(80.0, 70.0), over_panel: false }]);
+            assert!(
+                gain(&hovered, 130) > 40 && gain(&hovered, 150) > 300 && gain(&hovered, 153) == 0
+            );
+            assert!(brightness(&hovered, 80, 70) > 700, "the hit point is marked");
+
+            let selected = after(&[Event::CursorLeft, Event::Command(Command::Select(0))]);
+            assert!(gain(&selected, 150) < 0 && gain(&selected, 152) > 150);
+
+            let previewed =
+                after(&[Command::Escape, Command::Preview(Some(1))].map(Event::Command));
+            assert!(
+                gain(&previewed, 110) > 40 && gain(&previewed, 130) == 0,
+                "it shows through the ball"
+            );
+
+            assert!(after(&[Event::Command(Command::Preview(None))]) == plain);
+        });
+    }
+}
+
+#[test]
+fn volumes_are_switched_by_kind() {
+    with_gpu(Backends::PRIMARY, |gpu| {
+        let (mut editor, mut renderer) = (ball(), Renderer::offscreen(gpu));
+        let mut after = |command| {
+            editor.handle(Event::Command(command));
+            let image = renderer.snapshot(&editor.draw_list(), |_| ()).unwrap();
+            // A corner of the ball's world AABB, and a point on its own outline.
+            [(149, 52), (135, 135)].map(|(x, y)| image.pixel(uvec2(x, y))[1] > 130)
+        };
+        assert_eq!(after(Command::ToggleBounds), [true, true]);
+        assert_eq!(after(Command::ToggleVolumeKind(VolumeKind::World)), [false, true]);
+        assert_eq!(after(Command::ToggleVolumeKind(VolumeKind::Sphere)), [false, false]);
+    });
+}
+
+#[test]
+fn render_writes_a_png_with_no_display() {
+    with_gpu(Backends::PRIMARY, |_| {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out.png");
+        let render = |extra: &[&str]| {
+            let done = run(
+                &[&["render", "--size", "161x99", "-o", path.to_str().unwrap()], extra].concat(),
+                "",
+            );
+            assert_eq!(done.status, Some(0), "{}", done.stderr);
+            open(&path)
+        };
+        let plain = render(&[]);
+        assert_eq!(plain.size, uvec2(161, 99));
+        for extra in [
+            ["--cursor", "80,50"],
+            ["--overlay", "bounds"],
+            ["--overlay", "ray"],
+            ["--random", "0"],
+        ] {
+            assert!(render(&extra) != plain, "{extra:?} changed nothing");
+        }
+        let nowhere = folder.path().join("missing/out.png");
+        run(&["render", "--size", "8x8", "-o", nowhere.to_str().unwrap()], "")
+            .assert_refused("cannot write");
+        run(&["render", "--size", "100000x1", "-o", path.to_str().unwrap()], "")
+            .assert_refused("the limit is");
+    });
+}

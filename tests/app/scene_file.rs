@@ -1,0 +1,199 @@
+//! Reading scene files.
+
+use raypick::app::document::{Document, Kind};
+use raypick::app::limits;
+use raypick::glam::{Quat, Vec3, vec3};
+use raypick::{Ray, Shape};
+
+use crate::support::{SAMPLE, sample};
+
+fn refusal(text: &str) -> String {
+    Document::parse("s.json", text).unwrap_err().to_string()
+}
+
+/// The object starts line 2.
+fn with_object(object: &str) -> String {
+    format!("{{\"version\": 1, \"objects\": [\n{object}\n]}}")
+}
+
+#[test]
+fn the_version_1_sample_opens_whole() {
+    let document = sample();
+    let names: Vec<_> = document.objects().map(|object| object.name()).collect();
+    assert_eq!(names, ["floor", "inlay", "stage", "crate", "card", "sphere 5", "ghost", "slope"]);
+    assert_eq!(
+        [1, 3].map(|index| document.object(index).color()),
+        [[255, 0, 0], [0xc8, 0x71, 0x37]]
+    );
+    assert!(document.object(2).properties.walkable && document.object(6).properties.hidden);
+    for (index, rotation) in
+        [(3, Quat::from_rotation_y(30f32.to_radians())), (4, Quat::from_xyzw(0.0, 1.0, 0.0, 3.0))]
+    {
+        let Shape::Obb(obb) = document.object(index).shape else { panic!("not an obb") };
+        assert!(obb.rotation().abs_diff_eq(rotation.normalize(), 1e-6));
+    }
+    let camera = document.camera.unwrap();
+    assert_eq!(
+        (camera.eye, camera.fov_y, camera.near, camera.far),
+        (vec3(6.0, 5.0, 9.0), 50.0, Some(0.1), Some(200.0))
+    );
+    let through_the_ghost = Ray::new(vec3(0.0, 20.0, 0.0), Vec3::NEG_Y).unwrap();
+    assert_eq!(document.object_of(&document.pick(&through_the_ghost).unwrap()).name(), "stage");
+}
+
+#[test]
+fn files_as_people_save_them_read_like_clean_ones() {
+    let utf16 = |to_bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{SAMPLE}").encode_utf16().flat_map(to_bytes).collect()
+    };
+    let folder = tempfile::tempdir().unwrap();
+    let variants: [Vec<u8>; 6] = [
+        format!("\u{feff}{SAMPLE}").into(),
+        SAMPLE.replace('\n', "\r\n").replace("  ", "\t").into(),
+        SAMPLE.replace(": 1,", ": 1e0,").replace("0.5", "5E-1").into(),
+        SAMPLE.replace("\"radius\"", "\"\\u0072adius\"").into(),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+    ];
+    let clean = sample();
+    for bytes in variants {
+        let path = folder.path().join("scene.JSON");
+        std::fs::write(&path, bytes).unwrap();
+        let document = Document::open(&path).unwrap();
+        assert!(document.objects().eq(clean.objects()) && document.camera == clean.camera);
+    }
+}
+
+#[test]
+fn a_mistake_is_named_by_place_path_and_expectation() {
+    for (object, expected) in [
+        (
+            r#"{"shape":"sphere","center":[0,0,0],"radius":-1}"#,
+            "2:45: objects[0].radius: radius must not be negative, found -1",
+        ),
+        (
+            r#"{"shape":"sphere","center":[0,0,0],"radius":"1"}"#,
+            "2:45: objects[0].radius: expected a number, found \"1\"",
+        ),
+        (
+            r#"{"shape":"sphere","center":[0,1e300,0],"radius":1}"#,
+            "2:31: objects[0].center[1]: expected a number between",
+        ),
+        (
+            r#"{"shape":"sphere","center":[0,0],"radius":1}"#,
+            "2:28: objects[0].center: expected a list of 3 numbers",
+        ),
+        (r#"{"shape":"sphere","center":[0,0,0]}"#, "2:1: objects[0].radius: expected this key"),
+        (
+            r#"{"shape":"sphere","centre":[0,0,0]}"#,
+            "2:19: objects[0].centre: unknown key; the nearest known one is \"center\"",
+        ),
+        (
+            r#"{"Shape":"sphere"}"#,
+            "2:2: objects[0].Shape: unknown key; the nearest known one is \"shape\"",
+        ),
+        (
+            r#"{"shape":"sphere","radius":1,"radius":2}"#,
+            "2:30: objects[0].radius: this key is given twice",
+        ),
+        (r#"{"name":"공","shape":"cube"}"#, "2:21: objects[0].shape: expected \"aabb\", \"obb\""),
+        (
+            r#"{"shape":"aabb","min":[0,0,0],"max":[1,-1,1]}"#,
+            "2:37: objects[0].max: max must be at least min",
+        ),
+        (
+            r#"{"shape":"plane","point":[0,0,0],"normal":[0,0,0]}"#,
+            "2:43: objects[0].normal: normal must not have zero length",
+        ),
+        (
+            r#"{"shape":"obb","rotation":{"axis":[0,0,0],"degrees":1}}"#,
+            "2:35: objects[0].rotation.axis: axis must not",
+        ),
+        (
+            r#"{"shape":"plane","point":[0,0,0],"normal":[0,1,0],"color":"red"}"#,
+            "2:59: objects[0].color: expected a colour",
+        ),
+        (r#"{"shape":"sphere","radius":NaN}"#, "2:28: objects[0].radius: not valid JSON"),
+    ] {
+        let message = refusal(&with_object(object));
+        assert!(message.starts_with(&format!("s.json:{expected}")), "{message}");
+    }
+}
+
+#[test]
+fn a_bad_camera_or_version_is_refused() {
+    let camera =
+        |rest: &str| format!(r#"{{"version":1,"objects":[],"camera":{{"eye":[0,0,1],{rest}}}}}"#);
+    for (text, expected) in [
+        (camera(r#""target":[0,0,1]"#), "camera.target: target must be a different point"),
+        (
+            camera(r#""target":[0,0,0],"fov_y":180"#),
+            "camera.fov_y: fov_y must be above 0 and below 180",
+        ),
+        (
+            camera(r#""target":[0,0,0],"ortho_height":0"#),
+            "camera.ortho_height: height must be above 0",
+        ),
+        (camera(r#""target":[0,0,0],"ortho_height":1,"fov_y":9"#), "found both"),
+        (camera(r#""target":[0,0,0],"near":0"#), "camera.near: near must be above 0"),
+        (r#"{"lights":[],"version":2}"#.to_owned(), "format version 2 is newer"),
+        (String::new(), "1:1: not valid JSON: the file is empty"),
+        (r#"{"version":1,"objects":[]} x"#.to_owned(), "1:28: not valid JSON: trailing characters"),
+    ] {
+        assert!(refusal(&text).contains(expected), "{}", refusal(&text));
+    }
+}
+
+#[test]
+fn every_truncation_is_refused() {
+    for end in 0..SAMPLE.trim_end().len() {
+        assert!(refusal(&SAMPLE[..end]).contains("not valid JSON"));
+    }
+}
+
+#[test]
+fn what_is_past_a_limit_is_refused() {
+    let deep = "[".repeat(100_000);
+    assert!(refusal(&with_object(&deep)).contains("not valid JSON"));
+    assert!(
+        refusal(&with_object(&format!("{deep}{}", "]".repeat(100_000))))
+            .contains("expected an object")
+    );
+    let name = "n".repeat(limits::NAME_BYTES + 1);
+    let named = format!(r#"{{"shape":"sphere","center":[0,0,0],"radius":1,"name":"{name}"}}"#);
+    assert!(refusal(&with_object(&named)).contains("at most 1024 bytes"));
+
+    let file = tempfile::NamedTempFile::new().unwrap();
+    file.as_file().set_len(limits::SCENE_FILE_BYTES + 1).unwrap();
+    assert!(
+        format!("{:#}", Document::open(file.path()).unwrap_err()).contains("larger than the limit")
+    );
+}
+
+#[test]
+fn turns_by_right_angles_are_exact() {
+    for degrees in [90, 180, 270, -90, 360, 450] {
+        let turned = format!(
+            r#"{{"shape":"obb","center":[0,0,0],"half_extents":[1,1,1],"rotation":{{"axis":[0,1,0],"degrees":{degrees}}}}}"#
+        );
+        let document = Document::parse("", &with_object(&turned)).unwrap();
+        for x in [-1.0, 1.0] {
+            let along_a_face = Ray::new(vec3(x, 0.0, 5.0), Vec3::NEG_Z).unwrap();
+            assert_eq!(
+                document.pick(&along_a_face).map(|hit| hit.distance),
+                Some(4.0),
+                "{degrees}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_showcase_has_30_to_60_named_objects_of_three_kinds() {
+    let showcase = Document::showcase().unwrap();
+    assert!((30..=60).contains(&showcase.objects().len()));
+    assert!(showcase.objects().all(|object| object.properties.name.is_some()));
+    for kind in [Kind::Aabb, Kind::Obb, Kind::Sphere] {
+        assert!(showcase.objects().filter(|object| object.kind() == kind).count() >= 10);
+    }
+}

@@ -1,0 +1,79 @@
+//! What several groups of tests need.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use raypick::app::document::Document;
+use raypick::app::render::Gpu;
+use serde_json::Value;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_raypick");
+pub const SAMPLE_PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scenes/version-1.json");
+pub const SAMPLE: &str = include_str!("../scenes/version-1.json");
+
+pub fn sample() -> Document {
+    Document::parse("sample", SAMPLE).unwrap()
+}
+
+/// Fails under CI. Elsewhere it writes past the harness, which would hide an `eprintln!`.
+pub fn skip(missing: &str) {
+    assert!(std::env::var_os("CI").is_none(), "CI is set, and this test needs {missing}");
+    let test = std::thread::current().name().unwrap_or("a test").to_owned();
+    _ = writeln!(std::io::stderr(), "\n*** SKIPPED {test}: it needs {missing} ***");
+}
+
+/// Tests that draw take turns. A software adapter uses every core anyway, and OpenGL's one display
+/// is closed by whoever finishes first.
+pub fn take_turn() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    TURN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub fn with_gpu(backends: wgpu::Backends, test: impl FnOnce(&Gpu)) {
+    let _turn = take_turn();
+    match Gpu::headless_on(Some(backends)) {
+        Ok(gpu) => test(&gpu),
+        Err(_) => skip(&format!("a graphics adapter for {backends:?}")),
+    }
+}
+
+pub struct Run {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Run {
+    pub fn json(&self) -> Vec<Value> {
+        self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    #[track_caller]
+    pub fn assert_refused(&self, cause: &str) {
+        assert_eq!(self.status, Some(2), "{}", self.stderr);
+        assert!(self.stderr.contains(cause), "expected {cause:?} in {:?}", self.stderr);
+    }
+}
+
+/// With no display, and with pipes for all three streams.
+pub fn command(arguments: &[&str]) -> Command {
+    let mut command = Command::new(BINARY);
+    command.args(arguments).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+pub fn finish(command: &mut Command, input: &str) -> Run {
+    let mut child = command.spawn().unwrap();
+    // It may have refused its arguments and gone already.
+    _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+    let output = child.wait_with_output().unwrap();
+    let [stdout, stderr] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Run { status: output.status.code(), stdout, stderr }
+}
+
+pub fn run(arguments: &[&str], input: &str) -> Run {
+    finish(&mut command(arguments), input)
+}

@@ -1,0 +1,187 @@
+//! Picking in the real window. Objects are found by their colour on the screen, so nothing here
+//! depends on the program's own idea of where they are.
+
+use raypick::app::render::Image;
+use raypick::glam::{IVec2, UVec2, uvec2};
+use serde_json::{Value, json};
+
+use crate::desktop::{Desktop, eventually, with_window};
+use crate::support::run;
+
+/// Each object is one pure channel, so that light and shade cannot make it look like another.
+const SCENE: &str = r##"{"version": 1, "camera": {"eye": [2, 3, 10], "target": [0, 0, 0], "fov_y": 45}, "objects": [
+    {"name": "red", "shape": "aabb", "min": [-2.2, -2, -1], "max": [-0.6, -0.6, 0.5], "color": "#ff0000"},
+    {"name": "green", "shape": "obb", "center": [1.3, -0.9, 0], "half_extents": [0.9, 0.5, 0.4],
+     "rotation": {"axis": [1, 2, 3], "degrees": 50}, "color": "#00ff00"},
+    {"name": "blue", "shape": "sphere", "center": [-0.2, 1.5, 0], "radius": 0.9, "color": "#0000ff"}]}"##;
+const NAMES: [&str; 3] = ["red", "green", "blue"];
+/// Pixels from an edge at which a click lands.
+const CLICK_OFFSET: i32 = 2;
+
+fn pixels_where(image: &Image, wanted: impl Fn([u8; 3]) -> bool) -> Vec<UVec2> {
+    let all = (0..image.size.y).flat_map(|y| (0..image.size.x).map(move |x| uvec2(x, y)));
+    all.filter(|&at| wanted(image.pixel(at))).collect()
+}
+
+/// The middle of an object, and its last pixel in each of four directions from there.
+fn find(image: &Image, channel: usize) -> (UVec2, [(IVec2, IVec2); 4]) {
+    let is_object = |pixel: [u8; 3]| {
+        let others = (0..3).filter(|&other| other != channel).map(|other| u16::from(pixel[other]));
+        u16::from(pixel[channel]) > 60 + others.max().unwrap()
+    };
+    // The median, which the swatches in the panel cannot move far.
+    let mut found = pixels_where(image, is_object);
+    assert!(found.len() > 1000, "{} is not on screen", NAMES[channel]);
+    let middle = UVec2::from([0, 1].map(|axis| {
+        found.sort_by_key(|at| at[axis]);
+        found[found.len() / 2][axis]
+    }));
+    let edge = |step: IVec2| {
+        let path = (0..).map(|count| middle.as_ivec2() + step * count);
+        (path.take_while(|&at| is_object(image.pixel(at.as_uvec2()))).last().unwrap(), step)
+    };
+    (middle, [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y].map(edge))
+}
+
+/// With nothing lit up or selected.
+fn plain_picture(desktop: &Desktop) -> Image {
+    desktop.leave();
+    desktop.xdotool("key Escape");
+    desktop.settled()
+}
+
+/// Clicks just inside and just outside four edges of every object. Returns the last click.
+fn click_around_every_object(desktop: &Desktop) -> Value {
+    let (picture, mut last) = (plain_picture(desktop), Value::Null);
+    for (channel, name) in NAMES.into_iter().enumerate() {
+        for (edge, outward) in find(&picture, channel).1 {
+            for (offset, expected) in [(CLICK_OFFSET, Value::Null), (-CLICK_OFFSET, name.into())] {
+                let at = (edge + outward * offset).as_uvec2();
+                last = desktop.click(at);
+                assert_eq!(last["hit"]["name"], expected, "at {at} in {}", desktop.size);
+                assert_eq!(last["cursor"], json!((at.as_vec2() + 0.5).to_array()));
+                assert_eq!(last["size"], json!(desktop.size.to_array()));
+            }
+        }
+    }
+    last
+}
+
+fn assert_pick_repeats(desktop: &Desktop, click: &Value) {
+    let mut scene: Value = serde_json::from_str(SCENE).unwrap();
+    scene["camera"] = click["camera"].clone();
+    let path = desktop.folder().join("again.json");
+    std::fs::write(&path, scene.to_string()).unwrap();
+    let [size, viewport, cursor] =
+        ["size", "viewport", "cursor"].map(|key| click[key].to_string().replace(['[', ']'], ""));
+    let arguments = [
+        "pick",
+        path.to_str().unwrap(),
+        "--json",
+        "--size",
+        &size.replace(',', "x"),
+        "--viewport",
+        &viewport,
+    ];
+    assert_eq!(
+        run(&arguments, &cursor).json(),
+        [json!({"ray": click["ray"], "hit": click["hit"]})]
+    );
+}
+
+fn picks_at_three_sizes(desktop: &mut Desktop) {
+    for size in [uvec2(1100, 640), uvec2(1601, 1013), uvec2(1203, 901)] {
+        desktop.resize(size);
+        let click = click_around_every_object(desktop);
+        assert!(
+            click["viewport"][0].as_u64() > Some(300) && click["viewport"][1].as_u64() > Some(20)
+        );
+        assert_pick_repeats(desktop, &click);
+    }
+}
+
+#[test]
+fn edges_are_picked_at_three_sizes() {
+    with_window(SCENE, "vulkan", 1.0, picks_at_three_sizes);
+}
+
+#[test]
+fn edges_are_picked_at_three_sizes_and_a_scale_factor() {
+    with_window(SCENE, "vulkan", 1.5, picks_at_three_sizes);
+}
+
+#[test]
+fn picking_survives_extreme_sizes_and_hiding_on_both_backends() {
+    for backend in ["vulkan", "gl"] {
+        with_window(SCENE, backend, 1.0, |desktop| {
+            for size in [uvec2(1, 1), uvec2(17_000, 120), uvec2(90, 17_000), uvec2(1000, 700)] {
+                desktop.resize(size);
+                desktop.rest();
+            }
+            for verb in ["windowunmap", "windowmap", "windowfocus"] {
+                desktop.on_window(verb, "");
+                desktop.rest();
+            }
+            let click = click_around_every_object(desktop);
+            assert!(
+                click["viewport"][0].as_u64() > Some(300),
+                "the side panel did not get its width back"
+            );
+        });
+    }
+}
+
+#[test]
+fn panels_take_their_own_clicks_and_move_the_viewport() {
+    with_window(SCENE, "vulkan", 1.0, |desktop| {
+        let (ball, _) = find(&plain_picture(desktop), 2);
+        let left = desktop.click(ball)["viewport"][0].as_u64().unwrap() as u32;
+
+        // Any of these that was printed would be taken for one of the clicks after them.
+        desktop.xdotool("mousemove 200 60 click 1 key h");
+        desktop.settled();
+        desktop.xdotool("mousemove 600 350 click 1 key h");
+        desktop.drag(ball, ball + uvec2(25, 10));
+        desktop.drag(uvec2(left - 3, 300), uvec2(left - 123, 300));
+
+        let click = click_around_every_object(desktop);
+        assert_eq!(click["viewport"][0], left - 120);
+        assert_ne!(click["camera"]["eye"], json!([2.0, 3.0, 10.0]));
+        assert_pick_repeats(desktop, &click);
+    });
+}
+
+#[test]
+fn dividers_drag_and_the_status_line_verifies_after_each_change() {
+    with_window(SCENE, "vulkan", 1.0, |desktop| {
+        desktop.xdotool("key 4");
+        desktop.settled();
+        let first_view = |desktop: &Desktop| -> [u32; 4] {
+            serde_json::from_value(desktop.click(uvec2(400, 100))["viewport"].clone()).unwrap()
+        };
+        let [left, top, width, height] = first_view(desktop);
+        let crossing = uvec2(left + width + 3, top + height + 3);
+        desktop.drag(crossing, crossing - uvec2(60, 40));
+        desktop.settled();
+        let moved = first_view(desktop);
+        assert!(
+            moved[2].abs_diff(width - 60) <= 1 && moved[3].abs_diff(height - 40) <= 1,
+            "{moved:?}"
+        );
+
+        let shows_all_clear = |desktop: &Desktop| {
+            let green = pixels_where(&desktop.settled(), |[r, g, b]| g > 150 && g - 50 > r.max(b));
+            green.iter().any(|at| at.y > desktop.size.y - 25)
+        };
+        assert!(!shows_all_clear(desktop));
+        desktop.xdotool("key v");
+        assert!(shows_all_clear(desktop));
+        desktop.resize(uvec2(1111, 777));
+        assert!(shows_all_clear(desktop));
+
+        desktop.xdotool("key F12");
+        let saved = desktop.folder().join("raypick-1.png");
+        eventually("the screenshot", || saved.exists().then(|| desktop.rest()));
+        assert_eq!(crate::pictures::open(&saved).size, desktop.size);
+    });
+}
