@@ -1,8 +1,10 @@
 // Every object, in one instanced draw, in the scene's order. One vertex stage serves the surface,
 // shadow and mask passes, so they cannot disagree about where something is.
 //
-// A box is twelve triangles, and the rasteriser decides which pixels it covers. A sphere or a plane
-// is a flat proxy, whose fragments find the true surface: a sphere is round at any zoom.
+// Eight vertices are projected forwards: a box's corners, or a flat proxy around a sphere or a plane.
+// The rasteriser says which pixels their back faces cover, and the fragments find the true surface
+// there. So a sphere is round at any zoom, and a face seen edge-on has a true depth, not one that was
+// interpolated across a sliver.
 
 const AABB = 1u;
 const OBB = 2u;
@@ -11,9 +13,11 @@ const PLANE = 4u;
 
 // Pixels around a sphere's proxy: room for the jitter and for the snapping of its vertices.
 const PROXY_MARGIN = 2.0;
-// Widens a face's range of depths by this share of the numbers that it was worked out from, so that
-// their rounding never moves a depth that is right.
-const RANGE_ROUNDING = 1e-6;
+// Pixels. A proxy stops this short of the viewport's edges, which still takes in every pixel's centre.
+// Clipping it would cut it into slivers, across which interpolation is poor.
+const PROXY_INSET = 0.25;
+// Stands in for a direction's component of zero, which cannot be divided by.
+const TINY = 1e-20;
 const HUGE = 3e38;
 
 struct Solid {
@@ -28,11 +32,13 @@ struct Fragment {
     @builtin(position) position: vec4f,
     // On a sphere's proxy: the view-space x and y that were projected to here.
     @location(0) across: vec2f,
-    // A sphere's centre in view space and its radius; or a plane's normal and its offset from the eye.
-    @location(1) @interpolate(flat, either) equation: vec4f,
-    @location(2) @interpolate(flat, either) depth_range: vec2f,
+    // A box: its least and greatest corner from the eye, along its own axes. A sphere: its centre in
+    // view space, and its radius. A plane: its normal, and its offset from the eye.
+    @location(1) @interpolate(flat, either) first: vec3f,
+    @location(2) @interpolate(flat, either) second: vec3f,
+    @location(3) @interpolate(flat, either) rotation: vec4f,
     // Id, colour and kind. Id 0 is the background's.
-    @location(3) @interpolate(flat, either) object: vec3u,
+    @location(4) @interpolate(flat, either) object: vec3u,
 }
 
 fn rotate(q: vec4f, v: vec3f) -> vec3f {
@@ -40,42 +46,34 @@ fn rotate(q: vec4f, v: vec3f) -> vec3f {
     return v + q.w * twice + cross(q.xyz, twice);
 }
 
-// `signs` are -1 or 1 for a corner, and 0 for the middle along that axis.
-fn box_point(solid: Solid, signs: vec3f) -> vec3f {
-    if solid.kind == AABB {
-        let low = solid.place - view.eye;
-        let high = solid.extent - view.eye;
-        return select(select(0.5 * low + 0.5 * high, high, signs > vec3f(0.0)), low, signs < vec3f(0.0));
-    }
-    return (solid.place - view.eye) + rotate(solid.rotation, solid.extent * signs);
+fn unrotate(q: vec4f, v: vec3f) -> vec3f {
+    return rotate(vec4f(-q.xyz, q.w), v);
 }
 
-fn box_vertex(solid: Solid, face: u32, corner: vec2f) -> Fragment {
-    let axis = vec3f(vec3u(face / 2u) == vec3u(0u, 1u, 2u));
-    let outward = axis * (f32(face & 1u) * 2.0 - 1.0);
-    let middle = box_point(solid, outward);
-    let normal = rotate(solid.rotation, axis);
-
-    let half = select(solid.extent, 0.5 * solid.extent - 0.5 * solid.place, solid.kind == AABB);
-    let backward = rotate(solid.rotation * vec4f(-1.0, -1.0, -1.0, 1.0), world_from_view(vec3f(0.0, 0.0, 1.0)));
-    let rounding = RANGE_ROUNDING * (dot(abs(middle) + half, vec3f(1.0)) + abs(view.near));
-    let reach = dot(abs(backward) * half, 1.0 - axis) + rounding;
-
+fn box_vertex(solid: Solid, signs: vec3f) -> Fragment {
     var out: Fragment;
-    let signs = outward + axis.zxy * corner.x + axis.yzx * corner.y;
-    out.position = project(view.view_from_world * box_point(solid, signs));
-    out.equation = vec4f(normal, dot(normal, middle));
-    out.depth_range = depth_of(view.view_from_world * middle) + vec2f(-reach, reach);
+    out.first = solid.place - view.eye;
+    out.second = solid.extent - view.eye;
+    var corner = select(out.first, out.second, signs > vec3f(0.0));
+    if solid.kind == OBB {
+        let center = solid.place - view.eye;
+        corner = center + rotate(solid.rotation, solid.extent * signs);
+        out.first = unrotate(solid.rotation, center) - solid.extent;
+        out.second = unrotate(solid.rotation, center) + solid.extent;
+    }
+    out.position = project(view.view_from_world * corner);
     return out;
 }
 
-// `across` is held to a little more than the view, so that a proxy is never huge.
-fn proxy_vertex(across: vec2f, equation: vec4f) -> Fragment {
-    let limit = 1.0 / lens_scale() + PROXY_MARGIN * pixel_size(1.0);
-    let held = clamp(across, -limit, limit);
+fn proxy_vertex(across: vec2f, first: vec3f, second: f32) -> Fragment {
+    let edge = 1.0 - 2.0 * PROXY_INSET / view.viewport.zw;
+    var out: Fragment;
+    out.across = clamp(across, (-edge - view.jitter) / lens_scale(), (edge - view.jitter) / lens_scale());
     // At a w of 1 and inside the depth range, wherever the near plane is.
-    let position = vec4f(project(vec3f(held, -1.0)).xy, 0.5, 1.0);
-    return Fragment(position, held, equation, vec2f(-HUGE, HUGE), vec3u(0u));
+    out.position = vec4f(project(vec3f(out.across, -1.0)).xy, 0.5, 1.0);
+    out.first = first;
+    out.second.x = second;
+    return out;
 }
 
 // One corner of the rectangle between the tangents from the eye.
@@ -100,19 +98,19 @@ fn sphere_corner(center: vec3f, radius: f32, corner: vec2f) -> vec2f {
 
 @vertex
 fn vertex(solid: Solid, @builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Fragment {
-    let face = index / 4u;
-    let corner = vec2f(vec2u(index & 1u, (index >> 1u) & 1u)) * 2.0 - 1.0;
-    // What is hidden, and a proxy's five spare faces, have no area and lie outside the view.
+    let signs = vec3f((vec3u(index) >> vec3u(0u, 1u, 2u)) & vec3u(1u)) * 2.0 - 1.0;
+    // What is hidden has no area and lies outside the view.
     var out: Fragment;
     out.position = vec4f(2.0, 2.0, 2.0, 1.0);
     if solid.kind == AABB || solid.kind == OBB {
-        out = box_vertex(solid, face, corner);
-    } else if solid.kind == SPHERE && face == 0u {
+        out = box_vertex(solid, signs);
+    } else if solid.kind == SPHERE {
         let center = view.view_from_world * (solid.place - view.eye);
-        out = proxy_vertex(sphere_corner(center, solid.extent.x, corner), vec4f(center, solid.extent.x));
-    } else if solid.kind == PLANE && face == 0u && view.draws_planes != 0u {
-        out = proxy_vertex(corner * HUGE, vec4f(solid.extent, dot(solid.extent, solid.place - view.eye)));
+        out = proxy_vertex(sphere_corner(center, solid.extent.x, signs.xy), center, solid.extent.x);
+    } else if solid.kind == PLANE && view.draws_planes != 0u {
+        out = proxy_vertex(signs.xy * HUGE, solid.extent, dot(solid.extent, solid.place - view.eye));
     }
+    out.rotation = solid.rotation;
     out.object = vec3u(instance + 1u, solid.color, solid.kind);
     return out;
 }
@@ -130,8 +128,8 @@ fn nearest_depth() -> f32 {
 // The line of sight comes from the interpolated proxy, which was only ever projected forwards.
 fn sphere_surface(in: Fragment) -> Surface {
     let sight = sight_across(in.across);
-    let radius = in.equation.w;
-    let to_center = in.equation.xyz - sight.origin;
+    let radius = in.second.x;
+    let to_center = in.first - sight.origin;
     let stretch = dot(sight.direction, sight.direction);
     let along = dot(to_center, sight.direction) / stretch;
     let offset = sight.direction * along - to_center;
@@ -141,23 +139,39 @@ fn sphere_surface(in: Fragment) -> Surface {
     return Surface(along + to_surface, world_from_view(offset + sight.direction * to_surface), inside > 0.0);
 }
 
-// The depth comes from the face's plane rather than from its vertices. Faces in one plane then get
-// the same depth to the bit, and the first object wins, as it does in a pick.
-fn flat_surface(in: Fragment) -> Surface {
-    let sight = sight_of_fragment(in.position.xy);
-    let normal = in.equation.xyz;
-    let height = in.equation.w - dot(normal, world_from_view(sight.origin));
-    let climb = dot(normal, world_from_view(sight.direction));
-    // A face seen edge-on can cover a pixel whose line of sight meets its plane far beyond it.
-    return Surface(clamp(height / climb, in.depth_range.x, in.depth_range.y), normal, climb != 0.0);
+// Boxes and planes take the line of sight from the pixel itself, in world axes. Faces in one plane then
+// get the same depth to the bit, and the first object wins, as it does in a pick.
+fn box_surface(in: Fragment, sight: Sight) -> Surface {
+    let origin = unrotate(in.rotation, sight.origin);
+    var direction = unrotate(in.rotation, sight.direction);
+    direction = select(direction, vec3f(TINY), abs(direction) < vec3f(TINY));
+    let to_first = (in.first - origin) / direction;
+    let to_second = (in.second - origin) / direction;
+    let entries = min(to_first, to_second);
+    let exits = max(to_first, to_second);
+    let enter = max(entries.x, max(entries.y, entries.z));
+    let exit = min(exits.x, min(exits.y, exits.z));
+    let entering = enter >= nearest_depth();
+    let depth = select(exit, enter, entering);
+    let axis = vec3f(select(exits, entries, entering) == vec3f(depth));
+    return Surface(depth, rotate(in.rotation, axis * sign(direction)), enter <= exit);
+}
+
+fn plane_surface(in: Fragment, sight: Sight) -> Surface {
+    let climb = dot(in.first, sight.direction);
+    return Surface((in.second.x - dot(in.first, sight.origin)) / climb, in.first, climb != 0.0);
 }
 
 fn surface_of(in: Fragment) -> Surface {
+    let in_view = sight_of_fragment(in.position.xy);
+    let sight = Sight(world_from_view(in_view.origin), world_from_view(in_view.direction));
     var surface: Surface;
     if in.object.z == SPHERE {
         surface = sphere_surface(in);
+    } else if in.object.z == PLANE {
+        surface = plane_surface(in, sight);
     } else {
-        surface = flat_surface(in);
+        surface = box_surface(in, sight);
     }
     let unclipped = surface.depth >= nearest_depth() && surface.depth <= depth_of(vec3f(0.0, 0.0, -view.far));
     surface.found = surface.found && unclipped;

@@ -31,7 +31,7 @@ struct View {
 
 @group(0) @binding(0) var<uniform> view: View;
 
-// In view space. The direction has a depth of 1, so a distance along it is a depth.
+// A line of sight. The direction has a depth of 1, so a distance along it is a depth.
 struct Sight {
     origin: vec3f,
     direction: vec3f,
@@ -66,7 +66,7 @@ fn project(in_view: vec3f) -> vec4f {
     return vec4f(clip.xy + view.jitter * clip.w, z, clip.w);
 }
 
-// `across` is x and y at a depth of 1, or at any depth in an orthographic view.
+// In view space. `across` is x and y at a depth of 1, or at any depth in an orthographic view.
 fn sight_across(across: vec2f) -> Sight {
     if is_orthographic() {
         return Sight(vec3f(across, -view.near), vec3f(0.0, 0.0, -1.0));

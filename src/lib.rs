@@ -42,3 +42,8 @@ pub use error::Error;
 pub use geometry::{Aabb, Obb, Plane, Ray, Sphere, SurfaceHit};
 pub use glam;
 pub use scene::{Hit, ObjectId, Scene, Shape};
+
+/// Runs the README's example with the doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

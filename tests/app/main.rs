@@ -2,6 +2,7 @@
 
 mod commands;
 mod desktop;
+mod docs;
 mod editor;
 mod explain;
 mod pictures;

@@ -176,6 +176,31 @@ fn full_sweep() {
 }
 
 #[test]
+fn faces_seen_edge_on_and_proxies_that_fill_the_view_are_right() {
+    let scene = Document::random(2000, 0).unwrap();
+    let along_z = Viewpoint {
+        eye: vec3(0.0, 0.05, 84.0),
+        target: vec3(0.0, 0.05, 0.0),
+        ..Viewpoint::DEFAULT
+    };
+    let Shape::Sphere(ball) = scene.object(2).shape else { panic!("not a sphere") };
+    let inside = Viewpoint {
+        eye: ball.center() + vec3(0.3, 0.2, 0.4) * ball.radius(),
+        near: Some(0.01),
+        ..along_z
+    };
+    with_gpu(Backends::PRIMARY, |gpu| {
+        for viewpoint in [along_z, inside] {
+            let editor = editor(
+                moved(&scene, Vec3::ZERO, viewpoint),
+                Layout::without_panels(uvec2(800, 600)),
+            );
+            assert_eq!(counts(&mut Renderer::offscreen(gpu), &editor, Vec2::ZERO).wrong, 0);
+        }
+    });
+}
+
+#[test]
 fn all_four_views_are_verified() {
     with_gpu(Backends::PRIMARY, |gpu| {
         let mut editor =

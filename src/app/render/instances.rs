@@ -16,8 +16,10 @@ fn upload<T: Pod>(gpu: &Gpu, items: &[T], usage: BufferUsages) -> Option<Buffer>
     (!items.is_empty()).then(|| gpu.device.create_buffer_init(&descriptor))
 }
 
-/// Two triangles for each of a box's faces, which have four vertices of their own.
-const BOX_INDICES: u16 = 36;
+/// Counter-clockwise from outside. Bit 0, 1 and 2 of a corner's number choose its side on each axis.
+const BOX_FACES: [[u16; 4]; 6] =
+    [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+const BOX_INDICES: u32 = 36;
 
 #[derive(Default)]
 pub struct Solids {
@@ -26,8 +28,7 @@ pub struct Solids {
 
 impl Solids {
     pub fn new(gpu: &Gpu, solids: &[Solid]) -> Self {
-        let index = |at: u16| at / 6 * 4 + [0, 1, 2, 2, 1, 3][usize::from(at % 6)];
-        let indices: Vec<u16> = (0..BOX_INDICES).map(index).collect();
+        let indices = BOX_FACES.map(|[a, b, c, d]| [a, b, c, a, c, d]).concat();
         let instances = upload(gpu, solids, BufferUsages::VERTEX);
         Self { instances_and_indices: instances.zip(upload(gpu, &indices, BufferUsages::INDEX)) }
     }
@@ -36,7 +37,7 @@ impl Solids {
         if let Some((instances, indices)) = &self.instances_and_indices {
             pass.set_vertex_buffer(0, instances.slice(..));
             pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint16);
-            pass.draw_indexed(0..BOX_INDICES.into(), 0, objects.start as u32..objects.end as u32);
+            pass.draw_indexed(0..BOX_INDICES, 0, objects.start as u32..objects.end as u32);
         }
     }
 }

@@ -91,7 +91,7 @@ struct Pass<'a> {
     fragment: &'a str,
     inputs: Option<&'a BindGroupLayout>,
     instances: Option<(usize, &'a [wgpu::VertexAttribute])>,
-    topology: wgpu::PrimitiveTopology,
+    primitive: wgpu::PrimitiveState,
     targets: &'a [TextureFormat],
     blend: Option<BlendState>,
     tests_depth: bool,
@@ -124,8 +124,7 @@ impl Pass<'_> {
                 compilation_options: Default::default(),
                 buffers: self.instances.map(buffer).as_slice(),
             },
-            // Nothing is culled: every surface is drawn from both sides.
-            primitive: wgpu::PrimitiveState { topology: self.topology, ..Default::default() },
+            primitive: self.primitive,
             depth_stencil: self.tests_depth.then(|| wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
                 depth_write_enabled: Some(true),
@@ -168,7 +167,7 @@ impl Pipelines {
             fragment: "outline",
             inputs: Some(&layouts.color),
             instances: None,
-            topology: wgpu::PrimitiveTopology::TriangleList,
+            primitive: Default::default(),
             targets: &[COLOR_FORMAT],
             blend: Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
             tests_depth: false,
@@ -184,7 +183,10 @@ impl Pipelines {
             fragment: "mark",
             inputs: Some(&layouts.identities),
             instances: Some((size_of::<Mark>(), &mark_attributes)),
-            topology: wgpu::PrimitiveTopology::TriangleStrip,
+            primitive: wgpu::PrimitiveState {
+                topology: wgpu::PrimitiveTopology::TriangleStrip,
+                ..Default::default()
+            },
             ..outline
         };
         let mask = Pass {
@@ -192,6 +194,11 @@ impl Pipelines {
             fragment: "mask",
             inputs: Some(&layouts.identities),
             instances: Some((size_of::<Solid>(), &solid_attributes)),
+            // A box's back faces cover all of it, even from inside.
+            primitive: wgpu::PrimitiveState {
+                cull_mode: Some(wgpu::Face::Front),
+                ..Default::default()
+            },
             blend: by_constant,
             ..outline
         };

@@ -1,0 +1,40 @@
+//! The manual's links and examples stay true.
+
+use std::fs;
+use std::path::Path;
+
+use raypick::app::document::Document;
+
+#[test]
+fn every_link_leads_to_its_file_and_function() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let mut functions = 0;
+    for page in
+        docs.filter(|path| path.extension() == Some("md".as_ref())).chain([root.join("README.md")])
+    {
+        let text = fs::read_to_string(&page).unwrap();
+        for (at, _) in text.match_indices("](") {
+            let label = text[..at].rsplit('[').next().unwrap();
+            let link = text[at + 2..].split([')', '#']).next().unwrap();
+            let target = page.parent().unwrap().join(link);
+            assert!(target.exists(), "{} links to {link}", page.display());
+            if link.ends_with(".rs") && label.starts_with('`') {
+                let name = label.trim_matches('`').rsplit("::").next().unwrap();
+                assert!(
+                    fs::read_to_string(target).unwrap().contains(&format!("fn {name}(")),
+                    "{label} is not in {link}"
+                );
+                functions += 1;
+            }
+        }
+    }
+    assert!(functions > 10);
+}
+
+#[test]
+fn the_example_scene_opens() {
+    let page = include_str!("../../docs/scene-file.md");
+    let example = page.split("```").find_map(|block| block.strip_prefix("json")).unwrap();
+    assert_eq!(Document::parse("example", example).unwrap().objects().len(), 4);
+}
