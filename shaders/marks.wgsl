@@ -6,6 +6,8 @@
 
 // In pixel sizes. A mark on a surface is at most this far behind it, unless it is seen edge-on.
 const ON_SURFACE = 5.0;
+// Of a dashed line, how much is drawn.
+const DASH_SHARE = 0.62;
 
 struct Mark {
     @location(0) a: vec3f,
@@ -14,6 +16,7 @@ struct Mark {
     @location(3) color: vec4f,
     @location(4) width: f32,
     @location(5) when_hidden: f32,
+    @location(6) dash_period: f32,
 }
 
 struct Fragment {
@@ -23,8 +26,8 @@ struct Fragment {
     // The line's two ends, in window pixels.
     @location(1) @interpolate(flat, either) ends: vec4f,
     @location(2) @interpolate(flat, either) color: vec4f,
-    // The line's radius in pixels, and the opacity that is left when hidden.
-    @location(3) @interpolate(flat, either) style: vec2f,
+    // The line's radius in pixels, the opacity that is left when hidden, and the dashes' period.
+    @location(3) @interpolate(flat, either) style: vec3f,
 }
 
 fn to_view(point: vec3f) -> vec3f {
@@ -93,6 +96,7 @@ fn vertex(mark: Mark, @builtin(vertex_index) index: u32) -> Fragment {
     }
     out.color = mark.color;
     out.style.y = mark.when_hidden;
+    out.style.z = mark.dash_period * view.scale_factor;
     return out;
 }
 
@@ -106,6 +110,7 @@ fn mark(in: Fragment) -> @location(0) vec4f {
         let from_start = in.position.xy - in.ends.xy;
         let nearest = span * saturate(dot(from_start, span) / max(dot(span, span), 1e-6));
         opacity *= saturate(in.style.x + 0.5 - distance(from_start, nearest));
+        opacity *= f32(in.style.z == 0.0 || fract(length(nearest) / in.style.z) < DASH_SHARE);
         depth = select(1.0 / depth, depth, is_orthographic());
     }
     let identity = textureLoad(identities, vec2i(in.position.xy), 0).xy;

@@ -7,9 +7,9 @@
 @group(1) @binding(1) var mask_sampler: sampler;
 
 const SELECTION = 0u;
-const HOVER = 1u;
-// A hover from a row in a panel, which shows through whatever hides it.
-const PREVIEW = 2u;
+// The rest are styles of hover; 1 is the plain one.
+const FAINT = 2u;
+const SHOWS_THROUGH = 3u;
 
 // sRGB.
 const HOVER_COLOR = vec3f(0.8, 1.0, 1.0);
@@ -47,7 +47,7 @@ fn line_opacity(in: Fragment, radius: f32) -> f32 {
         sum += mask_at(in.position.xy + tap, in.role);
         tap = TAP_TURN * tap;
     }
-    let when_hidden = select(0.35, 0.85, in.role == PREVIEW);
+    let when_hidden = select(0.35, 0.85, in.role == SHOWS_THROUGH);
     return smoothstep(0.0, 2.2, sum.x) * mix(when_hidden, 1.0, saturate(2.0 * sum.y / max(sum.x, 0.001)));
 }
 
@@ -56,7 +56,7 @@ fn line_opacity(in: Fragment, radius: f32) -> f32 {
 fn outline(in: Fragment) -> @location(0) vec4f {
     // Two taps between texels round off the mask's stairs.
     let here = 0.5 * (mask_at(in.position.xy + 0.35, in.role) + mask_at(in.position.xy - 0.35, in.role));
-    let lit = select(here.y, here.x, in.role == PREVIEW);
+    let lit = select(here.y, here.x, in.role == SHOWS_THROUGH) * select(1.0, 0.3, in.role == FAINT);
     // Partly added light, so that it shows on dark and on light objects, and they keep their hue.
     let tint = lit * select(vec4f(HOVER_TINT * 0.25, 0.17), vec4f(SELECTION_COLOR, 1.0) * 0.07, in.role == SELECTION);
     if here.x > 0.99 {

@@ -26,8 +26,7 @@ pub struct DrawList {
     pub bounds: Option<Aabb>,
     pub views: Vec<View>,
     pub hover: Option<Highlight>,
-    /// Whether the hover is lit up behind other objects too.
-    pub hover_shows_through: bool,
+    pub hover_style: HoverStyle,
     pub selection: Option<Highlight>,
     /// Marks in every view that seldom change. They too are told apart by their `Arc`.
     pub volumes: Arc<[Mark]>,
@@ -102,6 +101,16 @@ impl View {
     }
 }
 
+/// Numbered as the roles in `shaders/outline.wgsl`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HoverStyle {
+    Plain = 1,
+    /// For a floor, which fills the view and is crossed all the time.
+    Faint = 2,
+    /// Lit up behind other objects too.
+    ShowsThrough = 3,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Highlight {
     pub index: usize,
@@ -152,11 +161,19 @@ pub struct Mark {
     width: f32,
     /// The share of its opacity that is left where an object hides it.
     when_hidden: f32,
+    /// From one dash to the next, in logical pixels; 0 for a solid line.
+    dash_period: f32,
 }
 
 impl Mark {
     pub fn line(from: Vec3, to: Vec3, color: Rgba, width: f32) -> Self {
-        Self { points: [from, to, to].map(Into::into), color, width, when_hidden: 0.2 }
+        Self {
+            points: [from, to, to].map(Into::into),
+            color,
+            width,
+            when_hidden: 0.2,
+            dash_period: 0.0,
+        }
     }
 
     pub fn dot(at: Vec3, color: Rgba, diameter: f32) -> Self {
@@ -165,12 +182,11 @@ impl Mark {
 
     /// The parallelogram with a corner and its two neighbours.
     pub fn pane(corner: Vec3, next: Vec3, previous: Vec3, color: Rgba) -> Self {
-        Self {
-            points: [corner, next, previous].map(Into::into),
-            color,
-            width: 0.0,
-            when_hidden: 0.2,
-        }
+        Self { points: [corner, next, previous].map(Into::into), ..Self::dot(corner, color, 0.0) }
+    }
+
+    pub fn dashed(self) -> Self {
+        Self { dash_period: 9.0, ..self }
     }
 
     pub fn when_hidden(self, share: f32) -> Self {

@@ -73,8 +73,9 @@ fn volumes_are_switched_by_kind() {
         let mut after = |command| {
             editor.handle(Event::Command(command));
             let image = renderer.snapshot(&editor.draw_list(), |_| ()).unwrap();
-            // A corner of the ball's world AABB, and a point on its own outline.
-            [(149, 52), (135, 135)].map(|(x, y)| image.pixel(uvec2(x, y))[1] > 130)
+            // A dash's length near a corner of the ball's world AABB, and a point on its own outline.
+            [(149, 52..62), (135, 135..136)]
+                .map(|(x, mut rows)| rows.any(|y| image.pixel(uvec2(x, y))[1] > 130))
         };
         assert_eq!(after(Command::ToggleBounds), [true, true]);
         assert_eq!(after(Command::ToggleVolumeKind(VolumeKind::World)), [false, true]);

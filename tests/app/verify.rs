@@ -281,11 +281,14 @@ fn the_command_exits_1_for_half_a_pixel_and_0_for_none() {
             (shifted.status, report["first_wrong"].as_array().unwrap().len()),
             (Some(1), 10)
         );
-        let red = crate::pictures::open(&diff)
-            .pixels
-            .iter()
-            .filter(|&&pixel| pixel == [255, 48, 80])
-            .count();
-        assert_eq!(report["wrong"], red);
+        let picture = crate::pictures::open(&diff);
+        for wrong in report["first_wrong"].as_array().unwrap() {
+            let [r, g, b] = picture
+                .pixel(UVec2::from_array(serde_json::from_value(wrong["pixel"].clone()).unwrap()));
+            assert!(r > g + 50);
+            assert_eq!([r, g, b] == [255, 48, 80], wrong["gpu"]["index"] != wrong["cpu"]["index"]);
+        }
+        let [r, g, b] = picture.pixel(uvec2(30, 20));
+        assert!(r == g && g == b, "the sky is right, and stays grey");
     });
 }

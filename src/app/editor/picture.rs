@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Editor, Inspected, marks};
 use crate::app::document::{Document, Object};
-use crate::app::draw::{DrawList, Highlight, Mark, Solid, View};
+use crate::app::draw::{DrawList, Highlight, HoverStyle, Mark, Solid, View};
 
 pub(super) fn solids(document: &Document) -> Arc<[Solid]> {
     let solid = |object: Object| match object.properties.hidden {
@@ -25,7 +25,11 @@ impl Editor {
             bounds: self.document.visible_bounds(),
             views: self.views.all().map(|(_, view)| view).collect(),
             hover: self.hovered().map(highlight),
-            hover_shows_through: self.hover.is_none() && self.preview.is_some(),
+            hover_style: match self.hovered() {
+                Some(_) if self.hover.is_none() => HoverStyle::ShowsThrough,
+                Some(index) if self.document.object(index).is_floor() => HoverStyle::Faint,
+                _ => HoverStyle::Plain,
+            },
             selection: self.selection.map(highlight),
             volumes: self.volumes.marks(),
             marks: self.views.all().map(|(index, view)| self.marks_in(index, &view)).collect(),

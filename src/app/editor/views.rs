@@ -11,6 +11,8 @@ use crate::{Aabb, Viewport};
 const DIVIDER_WIDTH: f32 = 6.0;
 /// No view gets a smaller share of the area's width or height.
 const LEAST_SHARE: f32 = 0.1;
+/// Radians. A view this close to an axis is named after it; orbiting by one pixel turns it further.
+const ALONG_AXIS: f64 = 1e-3;
 /// The second, third and fourth view.
 const SIDES: [Side; 3] = [Side::Top, Side::Front, Side::Right];
 
@@ -104,7 +106,10 @@ impl Views {
     pub fn name(&self, index: usize) -> String {
         let viewpoint = self.viewpoints[index];
         let lens = if viewpoint.ortho_height.is_some() { "orthographic" } else { "perspective" };
-        match SIDES.into_iter().find(|side| side.backward() == viewpoint.backward()) {
+        match SIDES
+            .into_iter()
+            .find(|side| side.backward().distance(viewpoint.backward()) < ALONG_AXIS)
+        {
             Some(Side::Top) => format!("Top, {lens}"),
             Some(Side::Front) => format!("Front, {lens}"),
             Some(Side::Right) => format!("Side, {lens}"),

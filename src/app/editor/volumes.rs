@@ -12,7 +12,6 @@ use crate::app::limits;
 
 /// Segments shared out among the spheres' circles, and the least and most that one circle gets.
 const CIRCLE_SEGMENTS: (usize, usize, usize) = (8000, 20, 96);
-const DASHES_PER_EDGE: u8 = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum VolumeKind {
@@ -118,13 +117,9 @@ impl Volumes {
         };
         let world_edges = || marks::box_edges(bounds.corners());
         if kind != VolumeKind::Aabb && self.shows(VolumeKind::World) {
-            let dash = |(a, b): (Vec3, Vec3), number: u8| {
-                let at = |step: u8| a.lerp(b, f32::from(step) / f32::from(2 * DASHES_PER_EDGE - 1));
-                Mark::line(at(2 * number), at(2 * number + 1), VolumeKind::World.color(), 1.1)
-            };
             list.extend(
                 world_edges()
-                    .flat_map(|edge| (0..DASHES_PER_EDGE).map(move |number| dash(edge, number))),
+                    .map(|(a, b)| Mark::line(a, b, VolumeKind::World.color(), 1.3).dashed()),
             );
         }
         let line = |(a, b)| Mark::line(a, b, kind.color(), 1.5);

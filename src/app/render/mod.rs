@@ -162,7 +162,7 @@ impl Renderer {
         }
         let new_mask =
             new_scene || changed(|a, b| (a.hover, a.selection) != (b.hover, b.selection));
-        let new_tint = changed(|a, b| a.hover_shows_through != b.hover_shows_through);
+        let new_tint = changed(|a, b| a.hover_style != b.hover_style);
         if new_mask || new_tint || new_volumes || first < self.samples {
             self.submit(list, 0, |passes, encoder| {
                 if new_mask {

@@ -91,16 +91,15 @@ impl Passes<'_> {
         pass.set_pipeline(&self.pipelines.outline);
         pass.set_bind_group(1, &self.targets.mask_input, &[]);
         // The vertex numbers tell the shader which role it draws.
-        let hover_vertices = if self.list.hover_shows_through { 6..9 } else { 3..6 };
-        for (highlight, vertices) in
-            [(self.list.selection, 0..3), (self.list.hover, hover_vertices)]
+        for (highlight, role) in
+            [(self.list.selection, 0), (self.list.hover, self.list.hover_style as u32)]
         {
             let Some(highlight) = highlight else { continue };
             self.in_each_view(&mut pass, |pass, index| {
                 let (min, max) = self.outlined_rectangle(&self.list.views[index], highlight);
                 let (corner, size) = (min.as_uvec2(), (max - min).as_uvec2());
                 pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
-                pass.draw(vertices.clone(), 0..1);
+                pass.draw(3 * role..3 * role + 3, 0..1);
             });
         }
     }

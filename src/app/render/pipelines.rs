@@ -160,7 +160,7 @@ impl Pipelines {
         };
         let by_constant = Some(BlendState { color: by_constant, alpha: by_constant });
         let solid_attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Uint32, 4 => Uint32];
-        let mark_attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Unorm8x4, 4 => Float32, 5 => Float32];
+        let mark_attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Unorm8x4, 4 => Float32, 5 => Float32, 6 => Float32];
 
         let outline = Pass {
             shader: &outline,

@@ -111,9 +111,9 @@ fn verify(ui: &mut Ui, shift: Vec2, status: &Status, requests: &mut Requests) {
             counts.map(|counts| counts.tie),
         ),
         (
-            Verdict::Wrong,
+            Verdict::WrongObject,
             "wrong",
-            "What is drawn is not what is picked",
+            "Solid where the object differs, tinted where only the depth does",
             counts.map(|counts| counts.wrong),
         ),
     ] {

@@ -44,7 +44,10 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     });
     summary(ui, document, &explanation);
     section(ui, "Cursor to hit", "chain", |ui| chain(ui, &explanation));
-    for (number, test) in explanation.tests.iter().enumerate() {
+    // The floor is only what a ray that misses the selection happens to land on.
+    let mut tests = explanation.tests.clone();
+    tests.sort_by_key(|test| document.object(test.index).is_floor());
+    for (number, test) in tests.iter().enumerate() {
         let title = format!("Test against {}", text::excerpt(&document.object(test.index).name()));
         section(ui, &title, number, |ui| intersection(ui, test));
     }

@@ -46,8 +46,13 @@ pub fn install(context: &egui::Context) {
         style.spacing.indent = 14.0;
         // A widget must not be grabbed from a pixel that belongs to a view.
         style.interaction.interact_radius = 0.0;
-        style.spacing.scroll =
-            ScrollStyle { foreground_color: true, floating_width: 3.0, ..ScrollStyle::thin() };
+        style.spacing.scroll = ScrollStyle {
+            foreground_color: true,
+            floating_width: 3.0,
+            dormant_handle_opacity: 0.25,
+            active_handle_opacity: 0.45,
+            ..ScrollStyle::thin()
+        };
         // Nothing moves by itself, so the window can rest as soon as the user does.
         style.animation_time = 0.0;
         let visuals = &mut style.visuals;

@@ -26,7 +26,15 @@ pub enum Verdict {
     Same,
     Edge,
     Tie,
-    Wrong,
+    /// Wrong, though both sides found the same object.
+    WrongDepth,
+    WrongObject,
+}
+
+impl Verdict {
+    pub fn is_wrong(self) -> bool {
+        matches!(self, Self::WrongDepth | Self::WrongObject)
+    }
 }
 
 /// What one side finds at a pixel. Depth is along the view, from where the rays start.
@@ -96,8 +104,10 @@ impl<'a> Judge<'a> {
             Verdict::Edge
         } else if self.is_tie(cursor, picked, drawn) {
             Verdict::Tie
+        } else if picked.map(|found| found.seen.index) == drawn.map(|seen| seen.index) {
+            Verdict::WrongDepth
         } else {
-            Verdict::Wrong
+            Verdict::WrongObject
         };
         (verdict, picked.map(|found| found.seen))
     }

@@ -52,7 +52,7 @@ impl Verdict {
             Self::Same => None,
             Self::Edge => Some([255, 214, 64]),
             Self::Tie => Some([64, 200, 255]),
-            Self::Wrong => Some([255, 48, 80]),
+            Self::WrongDepth | Self::WrongObject => Some([255, 48, 80]),
         }
     }
 }
@@ -64,23 +64,29 @@ impl Report {
         pixels: usize,
         describe: impl Fn(UVec2) -> Option<Mismatch>,
     ) -> Self {
-        let [edge, tie, wrong] = [Verdict::Edge, Verdict::Tie, Verdict::Wrong]
+        let [edge, tie] = [Verdict::Edge, Verdict::Tie]
             .map(|wanted| verdicts.iter().filter(|&&verdict| verdict == wanted).count());
+        let wrong = verdicts.iter().filter(|verdict| verdict.is_wrong()).count();
         let counts = Counts { pixels, same: pixels - edge - tie - wrong, edge, tie, wrong };
-        let wrong_pixels = (0..).zip(&verdicts).filter(|(_, verdict)| **verdict == Verdict::Wrong);
+        let wrong_pixels = (0..).zip(&verdicts).filter(|(_, verdict)| verdict.is_wrong());
         let described =
             wrong_pixels.filter_map(|(at, _): (u32, _)| describe(uvec2(at % size.x, at / size.x)));
         Self { counts, first_wrong: described.take(LISTED_MISMATCHES).collect(), size, verdicts }
     }
 
     /// sRGB and opacity for each pixel. One that differs is solid and has a faint halo, without
-    /// which a lone pixel could not be found.
+    /// which a lone pixel could not be found. A wrong depth comes in whole faces, and only tints them.
     pub fn overlay(&self) -> Vec<[u8; 4]> {
         const HALO: u8 = 110;
+        const TINT: u8 = 80;
         let (width, height) = (self.size.x as usize, self.size.y as usize);
         let mut overlay = vec![[0; 4]; self.verdicts.len()];
         for (at, verdict) in self.verdicts.iter().enumerate() {
             let Some([r, g, b]) = verdict.color() else { continue };
+            if *verdict == Verdict::WrongDepth {
+                overlay[at] = [r, g, b, TINT];
+                continue;
+            }
             let around = |middle: usize, end: usize| middle.saturating_sub(1)..end.min(middle + 2);
             for y in around(at / width, height) {
                 for x in around(at % width, width)
