@@ -27,6 +27,8 @@ impl Drop for Process {
 
 pub struct Desktop {
     program: Process,
+    /// Tells windows their scale factor, as a desktop does.
+    settings: Process,
     _server: Process,
     display: String,
     window: String,
@@ -47,19 +49,27 @@ pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
     }
 }
 
+fn write_settings(folder: &Path, scale_factor: f32) {
+    // In 1024ths of a dot per inch, of which 96 are a scale factor of 1.
+    std::fs::write(folder.join("settings"), format!("Xft/DPI {}\n", scale_factor * 96.0 * 1024.0))
+        .unwrap();
+}
+
 /// Opens `scene` in a window at the screen's top left, and runs `test` on it.
 pub fn with_window(scene: &str, backend: &str, scale_factor: f32, test: impl FnOnce(&mut Desktop)) {
     with_gpu(wgpu::Backends::from_comma_list(backend), |_| {
         match Desktop::open(scene, backend, scale_factor) {
             Some(mut desktop) => test(&mut desktop),
-            None => skip("Xvfb and xdotool"),
+            None => skip("Xvfb, xdotool and xsettingsd"),
         }
     });
 }
 
 impl Desktop {
     fn open(scene: &str, backend: &str, scale_factor: f32) -> Option<Self> {
-        Command::new("xdotool").arg("version").output().ok()?;
+        for tool in ["xdotool", "xsettingsd"] {
+            Command::new(tool).arg("--help").output().ok()?;
+        }
         let folder = tempfile::tempdir().unwrap();
         let mut server = Command::new("Xvfb");
         server.args([
@@ -78,6 +88,16 @@ impl Desktop {
         );
         let display = format!(":{}", BufReader::new(server.0.stdout.take()?).lines().next()?.ok()?);
 
+        write_settings(folder.path(), scale_factor);
+        let log = folder.path().join("settings.log");
+        let mut settings = Command::new("xsettingsd");
+        settings.args(["-c", "settings"]).current_dir(&folder).env("DISPLAY", &display);
+        let settings =
+            Process(settings.stderr(std::fs::File::create(&log).unwrap()).spawn().unwrap());
+        eventually("the settings", || {
+            std::fs::read_to_string(&log).unwrap().find("Took ownership")
+        });
+
         std::fs::write(folder.path().join("scene.json"), scene).unwrap();
         let mut program = Command::new(BINARY);
         program
@@ -85,9 +105,8 @@ impl Desktop {
             .current_dir(&folder)
             .stdout(Stdio::piped());
         program.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").env("WGPU_BACKEND", backend);
-        let mut program = Process(
-            program.env("WINIT_X11_SCALE_FACTOR", scale_factor.to_string()).spawn().unwrap(),
-        );
+        program.env_remove("WINIT_X11_SCALE_FACTOR");
+        let mut program = Process(program.spawn().unwrap());
         let (lines, (sender, clicks)) =
             (BufReader::new(program.0.stdout.take()?).lines(), channel());
         std::thread::spawn(move || {
@@ -97,8 +116,16 @@ impl Desktop {
         });
 
         let size = uvec2(1000, 700);
-        let mut desktop =
-            Self { program, _server: server, display, window: String::new(), clicks, folder, size };
+        let mut desktop = Self {
+            program,
+            settings,
+            _server: server,
+            display,
+            window: String::new(),
+            clicks,
+            folder,
+            size,
+        };
         desktop.window = eventually("the window", || {
             desktop.xdotool("search --onlyvisible --name raypick").lines().next().map(str::to_owned)
         });
@@ -132,15 +159,21 @@ impl Desktop {
         self.point_at(uvec2(1699, 1199));
     }
 
-    /// With pauses, so that the panels see it as a drag.
+    /// Faster than any frame.
     pub fn drag(&self, from: UVec2, to: UVec2) {
-        self.point_at(from);
-        self.settled();
-        self.xdotool("mousedown 1");
-        self.settled();
-        self.point_at(to);
-        self.settled();
-        self.xdotool("mouseup 1");
+        self.rest();
+        self.xdotool(&format!(
+            "mousemove {} {} mousedown 1 mousemove {} {} mouseup 1",
+            from.x, from.y, to.x, to.y
+        ));
+        self.rest();
+    }
+
+    pub fn set_scale_factor(&self, scale_factor: f32) {
+        write_settings(self.folder(), scale_factor);
+        let reload = format!("kill -HUP {}", self.settings.0.id());
+        assert!(Command::new("sh").args(["-c", &reload]).status().unwrap().success());
+        self.rest();
     }
 
     /// Returns the next line that the program prints.

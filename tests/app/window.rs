@@ -89,25 +89,36 @@ fn assert_pick_repeats(desktop: &Desktop, click: &Value) {
     );
 }
 
-fn picks_at_three_sizes(desktop: &mut Desktop) {
+fn picks_at_three_sizes(desktop: &mut Desktop, panel_width: u32) {
     for size in [uvec2(1100, 640), uvec2(1601, 1013), uvec2(1203, 901)] {
         desktop.resize(size);
         let click = click_around_every_object(desktop);
-        assert!(
-            click["viewport"][0].as_u64() > Some(300) && click["viewport"][1].as_u64() > Some(20)
-        );
+        assert_eq!(click["viewport"][0], panel_width);
+        assert!(click["viewport"][1].as_u64() > Some(20));
         assert_pick_repeats(desktop, &click);
     }
 }
 
 #[test]
 fn edges_are_picked_at_three_sizes() {
-    with_window(SCENE, "vulkan", 1.0, picks_at_three_sizes);
+    with_window(SCENE, "vulkan", 1.0, |desktop| picks_at_three_sizes(desktop, 356));
 }
 
 #[test]
 fn edges_are_picked_at_three_sizes_and_a_scale_factor() {
-    with_window(SCENE, "vulkan", 1.5, picks_at_three_sizes);
+    with_window(SCENE, "vulkan", 1.5, |desktop| picks_at_three_sizes(desktop, 534));
+}
+
+#[test]
+fn a_change_of_scale_factor_is_followed() {
+    with_window(SCENE, "vulkan", 1.0, |desktop| {
+        for (scale_factor, panel_width) in [(1.5, 534), (1.0, 356)] {
+            desktop.rest();
+            desktop.set_scale_factor(scale_factor);
+            desktop.resize(uvec2(1400, 900));
+            assert_eq!(click_around_every_object(desktop)["viewport"][0], panel_width);
+        }
+    });
 }
 
 #[test]
@@ -178,6 +189,12 @@ fn dividers_drag_and_the_status_line_verifies_after_each_change() {
         assert!(shows_all_clear(desktop));
         desktop.resize(uvec2(1111, 777));
         assert!(shows_all_clear(desktop));
+
+        // The slider for x, at about half a pixel.
+        desktop.xdotool(&format!("mousemove {} 190 click 1", desktop.size.x - 127));
+        assert!(!shows_all_clear(desktop));
+        let marked = pixels_where(&desktop.screenshot(), |pixel| pixel == [255, 48, 80]);
+        assert!(marked.iter().filter(|at| at.y > 250).count() > 100);
 
         desktop.xdotool("key F12");
         let saved = desktop.folder().join("raypick-1.png");

@@ -14,6 +14,8 @@ pub struct Gui {
     pub context: egui::Context,
     input: egui_winit::State,
     painter: egui_wgpu::Renderer,
+    /// As last announced. On X11 the window itself goes on giving the one that it began with.
+    scale_factor: f64,
     /// Opened at the first copy, and kept: on X11 the text is gone when its owner is.
     clipboard: Option<arboard::Clipboard>,
     primitives: Vec<ClippedPrimitive>,
@@ -45,6 +47,7 @@ impl Gui {
             ),
             context,
             painter: egui_wgpu::Renderer::new(&gpu.device, format, options),
+            scale_factor: window.scale_factor(),
             clipboard: None,
             primitives: Vec::new(),
             screen: ScreenDescriptor { size_in_pixels: [1, 1], pixels_per_point: scale_factor },
@@ -54,6 +57,9 @@ impl Gui {
 
     /// Returns whether the event calls for a new frame.
     pub fn handle(&mut self, window: &Window, event: &WindowEvent) -> bool {
+        if let WindowEvent::ScaleFactorChanged { scale_factor, .. } = *event {
+            self.scale_factor = scale_factor;
+        }
         self.input.on_window_event(window, event).repaint
     }
 
@@ -73,7 +79,14 @@ impl Gui {
         size: UVec2,
         show: impl FnMut(&mut egui::Ui),
     ) -> Outcome {
+        let zoom_factor = (self.scale_factor / window.scale_factor()) as f32;
+        self.context.options_mut(|options| options.zoom_factor = zoom_factor);
         let mut input = self.input.take_egui_input(window);
+        let later = input.events.split_off(events_for_one_frame(&input.events));
+        if !later.is_empty() {
+            self.input.egui_input_mut().events = later;
+            window.request_redraw();
+        }
         // Not the window's own size, which may be past what can be drawn.
         let points = size.as_vec2() / egui_winit::pixels_per_point(&self.context, window);
         input.screen_rect =
@@ -129,4 +142,15 @@ impl Gui {
             Err(error) => format!("Cannot copy: {error}"),
         }
     }
+}
+
+/// How many of the waiting events to hand over now. egui misses a drag whose press, moves and release
+/// come in one frame, as they do when frames are slow, so each of the three gets its own.
+fn events_for_one_frame(events: &[egui::Event]) -> usize {
+    let end = |(index, event): (usize, &egui::Event)| match event {
+        egui::Event::PointerButton { pressed: true, .. } => Some(index + 1),
+        egui::Event::PointerButton { pressed: false, .. } => Some(index).filter(|&index| index > 0),
+        _ => None,
+    };
+    events.iter().enumerate().find_map(end).unwrap_or(events.len())
 }
