@@ -16,8 +16,13 @@ const PROXY_MARGIN = 2.0;
 // Pixels. A proxy stops this short of the viewport's edges, which still takes in every pixel's centre.
 // Clipping it would cut it into slivers, across which interpolation is poor.
 const PROXY_INSET = 0.25;
-// Stands in for a direction's component of zero, which cannot be divided by.
-const TINY = 1e-20;
+// Pixels. A box's corners move out by this, more than the rasteriser's snapping, so that it never
+// withholds a pixel whose line of sight meets the box. That would crack the seam between two boxes.
+const BOX_MARGIN = 1.0 / 32.0;
+// Relative to its distance. Two OBBs that touch can be this far apart after rounding, so a line of
+// sight that runs along a face, to within GRAZING radians, may be as far outside it.
+const SEAM_ROUNDING = 2.4e-7;
+const GRAZING = 1e-3;
 const HUGE = 3e38;
 
 struct Solid {
@@ -61,7 +66,8 @@ fn box_vertex(solid: Solid, signs: vec3f) -> Fragment {
         out.first = unrotate(solid.rotation, center) - solid.extent;
         out.second = unrotate(solid.rotation, center) + solid.extent;
     }
-    out.position = project(view.view_from_world * corner);
+    let margin = BOX_MARGIN * pixel_size(abs((view.view_from_world * corner).z));
+    out.position = project(view.view_from_world * (corner + rotate(solid.rotation, signs) * margin));
     return out;
 }
 
@@ -143,12 +149,16 @@ fn sphere_surface(in: Fragment) -> Surface {
 // get the same depth to the bit, and the first object wins, as it does in a pick.
 fn box_surface(in: Fragment, sight: Sight) -> Surface {
     let origin = unrotate(in.rotation, sight.origin);
-    var direction = unrotate(in.rotation, sight.direction);
-    direction = select(direction, vec3f(TINY), abs(direction) < vec3f(TINY));
-    let to_first = (in.first - origin) / direction;
-    let to_second = (in.second - origin) / direction;
-    let entries = min(to_first, to_second);
-    let exits = max(to_first, to_second);
+    let direction = unrotate(in.rotation, sight.direction);
+    let seam = select(0.0, SEAM_ROUNDING * length(0.5 * (in.first + in.second)), in.object.z == OBB);
+    let slack = select(vec3f(0.0), vec3f(seam), abs(direction) < vec3f(GRAZING));
+    let to_first = in.first - origin - slack;
+    let to_second = in.second - origin + slack;
+    // A line that is parallel to a slab is always inside it, or never.
+    let parallel = direction == vec3f(0.0);
+    let always = select(vec3f(-HUGE), vec3f(HUGE), max(to_first, -to_second) <= vec3f(0.0));
+    let entries = select(min(to_first / direction, to_second / direction), -always, parallel);
+    let exits = select(max(to_first / direction, to_second / direction), always, parallel);
     let enter = max(entries.x, max(entries.y, entries.z));
     let exit = min(exits.x, min(exits.y, exits.z));
     let entering = enter >= nearest_depth();

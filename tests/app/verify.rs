@@ -201,6 +201,26 @@ fn faces_seen_edge_on_and_proxies_that_fill_the_view_are_right() {
 }
 
 #[test]
+fn seams_that_lie_exactly_on_pixel_centres_do_not_crack() {
+    with_gpu(Backends::PRIMARY, |gpu| {
+        let (showcase, mut renderer) = (Document::showcase().unwrap(), Renderer::offscreen(gpu));
+        for (axis, ortho_height) in [(Vec3::Z, Some(20.0)), (Vec3::X, Some(20.0)), (Vec3::Z, None)]
+        {
+            for size in [uvec2(801, 601), uvec2(800, 600)] {
+                let viewpoint = Viewpoint { eye: axis * 20.0, ortho_height, ..Viewpoint::DEFAULT };
+                let editor =
+                    editor(moved(&showcase, Vec3::ZERO, viewpoint), Layout::without_panels(size));
+                assert_eq!(
+                    counts(&mut renderer, &editor, Vec2::ZERO).wrong,
+                    0,
+                    "{viewpoint:?} at {size}"
+                );
+            }
+        }
+    });
+}
+
+#[test]
 fn all_four_views_are_verified() {
     with_gpu(Backends::PRIMARY, |gpu| {
         let mut editor =
