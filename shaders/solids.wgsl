@@ -23,6 +23,9 @@ const BOX_MARGIN = 1.0 / 32.0;
 // sight that runs along a face, to within GRAZING radians, may be as far outside it.
 const SEAM_ROUNDING = 2.4e-7;
 const GRAZING = 1e-3;
+// In radii. A sphere no further ahead than this gets the whole view for a proxy: its tangents from the
+// eye would be mostly rounding.
+const BESIDE_THE_EYE = 1.01;
 const HUGE = 3e38;
 
 struct Solid {
@@ -92,8 +95,7 @@ fn sphere_corner(center: vec3f, radius: f32, corner: vec2f) -> vec2f {
     if ahead < -radius {
         return vec2f(0.0);
     }
-    // Beside the eye, or so nearly that the tangents below are mostly rounding.
-    if ahead < radius * 1.01 {
+    if ahead < radius * BESIDE_THE_EYE {
         return corner * HUGE;
     }
     let middle = center.xy / ahead;

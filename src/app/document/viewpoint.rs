@@ -98,10 +98,10 @@ impl Viewpoint {
         let center = (points().reduce(DVec3::min)? + points().reduce(DVec3::max)?) / 2.0;
         let view_from_world = self.camera().ok()?.world_from_view.transpose();
         let (mut height, mut distance) = (0.0f64, 0.0f64);
+        // A lone point is given a unit of room.
+        let lone = points().all(|point| point == center);
         for point in points() {
-            // A lone point is given a unit of room.
-            let offset =
-                if points().all(|other| other == center) { DVec3::ONE } else { point - center };
+            let offset = if lone { DVec3::ONE } else { point - center };
             let in_view = view_from_world * offset * FRAME_MARGIN;
             let needs = 2.0 * in_view.y.abs().max(in_view.x.abs() / aspect);
             height = height.max(needs);

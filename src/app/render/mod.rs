@@ -37,6 +37,8 @@ const PIXELS_PER_OBJECT: usize = 50;
 
 pub struct Renderer {
     gpu: Gpu,
+    /// What a frame may spend on samples. It always gets one.
+    pixels_per_frame: usize,
     output_format: wgpu::TextureFormat,
     pipelines: Pipelines,
     targets: Targets,
@@ -66,6 +68,7 @@ impl Renderer {
         );
         Self {
             gpu: gpu.clone(),
+            pixels_per_frame: if gpu.is_software() { 0 } else { HARDWARE_PIXELS_PER_FRAME },
             output_format,
             targets: Targets::new(&gpu.device, &pipelines.layouts, &shadow_map, UVec2::ONE),
             shadow_map,
@@ -93,9 +96,7 @@ impl Renderer {
         finish: impl FnOnce(&mut wgpu::RenderPass<'static>),
     ) -> Result<()> {
         let cost = list.size.element_product() as usize + list.solids.len() * PIXELS_PER_OBJECT;
-        let affordable =
-            if self.gpu.is_software() { 0 } else { HARDWARE_PIXELS_PER_FRAME / cost.max(1) };
-        self.update(list, affordable.max(1))?;
+        self.update(list, (self.pixels_per_frame / cost.max(1)).max(1))?;
         let marks: Vec<_> = list.marks.iter().map(|marks| Marks::new(&self.gpu, marks)).collect();
         self.submit(list, 0, |passes, encoder| finish(&mut passes.output(encoder, target, &marks)));
         self.gpu.check()
