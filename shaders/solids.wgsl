@@ -1,4 +1,4 @@
-// Every object, in one instanced draw, in the scene's order. One vertex stage serves the surface,
+// Every object, as an instance, in the scene's order. One vertex stage serves the surface,
 // shadow and mask passes, so they cannot disagree about where something is.
 //
 // Eight vertices are projected forwards: a box's corners, or a flat proxy around a sphere or a plane.
@@ -33,7 +33,11 @@ struct Solid {
     @location(1) extent: vec3f,
     @location(2) rotation: vec4f,
     @location(3) color: u32,
-    @location(4) kind: u32,
+    @location(4) index_and_kind: u32,
+}
+
+fn kind_of(solid: Solid) -> u32 {
+    return solid.index_and_kind & 7u;
 }
 
 struct Fragment {
@@ -63,7 +67,7 @@ fn box_vertex(solid: Solid, signs: vec3f) -> Fragment {
     out.first = solid.place - view.eye;
     out.second = solid.extent - view.eye;
     var corner = select(out.first, out.second, signs > vec3f(0.0));
-    if solid.kind == OBB {
+    if kind_of(solid) == OBB {
         let center = solid.place - view.eye;
         corner = center + rotate(solid.rotation, solid.extent * signs);
         out.first = unrotate(solid.rotation, center) - solid.extent;
@@ -105,21 +109,22 @@ fn sphere_corner(center: vec3f, radius: f32, corner: vec2f) -> vec2f {
 }
 
 @vertex
-fn vertex(solid: Solid, @builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Fragment {
+fn vertex(solid: Solid, @builtin(vertex_index) index: u32) -> Fragment {
     let signs = vec3f((vec3u(index) >> vec3u(0u, 1u, 2u)) & vec3u(1u)) * 2.0 - 1.0;
+    let kind = kind_of(solid);
     // What is hidden has no area and lies outside the view.
     var out: Fragment;
     out.position = vec4f(2.0, 2.0, 2.0, 1.0);
-    if solid.kind == AABB || solid.kind == OBB {
+    if kind == AABB || kind == OBB {
         out = box_vertex(solid, signs);
-    } else if solid.kind == SPHERE {
+    } else if kind == SPHERE {
         let center = view.view_from_world * (solid.place - view.eye);
         out = proxy_vertex(sphere_corner(center, solid.extent.x, signs.xy), center, solid.extent.x);
-    } else if solid.kind == PLANE && view.draws_planes != 0u {
+    } else if kind == PLANE && view.draws_planes != 0u {
         out = proxy_vertex(signs.xy * HUGE, solid.extent, dot(solid.extent, solid.place - view.eye));
     }
     out.rotation = solid.rotation;
-    out.object = vec3u(instance + 1u, solid.color, solid.kind);
+    out.object = vec3u((solid.index_and_kind >> 3u) + 1u, solid.color, kind);
     return out;
 }
 

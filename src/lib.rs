@@ -27,21 +27,24 @@
 //!
 //! With `default-features = false` the crate depends on [`glam`] alone.
 
-#![deny(missing_docs)]
+#![deny(missing_docs, unsafe_code)]
 
 #[cfg(feature = "app")]
 #[doc(hidden)]
 pub mod app;
+mod bvh;
 mod camera;
 mod error;
 mod geometry;
+#[doc(hidden)]
+pub mod internals;
 mod scene;
 
 pub use camera::{Camera, Viewport};
 pub use error::Error;
-pub use geometry::{Aabb, Obb, Plane, Ray, Sphere, SurfaceHit};
+pub use geometry::{Aabb, Obb, Plane, Ray, Sphere, SurfaceHit, TriangleHit};
 pub use glam;
-pub use scene::{Hit, ObjectId, Scene, Shape};
+pub use scene::{Hit, Mesh, ObjectId, Scene, Shape};
 
 /// Runs the README's example with the doctests.
 #[cfg(doctest)]

@@ -3,7 +3,7 @@
 /// Room for the most objects, written out with indentation.
 pub const SCENE_FILE_BYTES: u64 = 1 << 30;
 
-/// Their instances still fit the 256 MiB buffer that every adapter offers.
+/// In the window they take about 1.5 GB.
 pub const OBJECTS: usize = 5_000_000;
 
 pub const NAME_BYTES: usize = 1024;
@@ -13,5 +13,17 @@ pub const QUERY_LINE_BYTES: usize = 4096;
 /// 8192 x 8192, or two 8K screens. Drawing takes about 44 bytes a pixel.
 pub const IMAGE_PIXELS: u64 = 1 << 26;
 
-/// More bounding volumes than this hide the scene and each other.
-pub const OVERLAY_OBJECTS: usize = 1000;
+/// More boxes than this in an overlay hide the scene and each other.
+pub const OVERLAY_BOXES: usize = 1000;
+
+/// How many boxes are looked at to find those, so that a rare kind does not hold up a frame.
+const OVERLAY_SEARCH: usize = 30_000;
+
+/// The first finds of a search, within both limits, and whether any may have been left out.
+pub fn first_for_overlay<T>(mut search: impl Iterator<Item = Option<T>>) -> (Vec<T>, bool) {
+    let looked_at = search.by_ref().take(OVERLAY_SEARCH);
+    let mut found: Vec<_> = looked_at.flatten().take(OVERLAY_BOXES + 1).collect();
+    let is_partial = found.len() > OVERLAY_BOXES || search.next().is_some();
+    found.truncate(OVERLAY_BOXES);
+    (found, is_partial)
+}

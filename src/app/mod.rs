@@ -1,7 +1,7 @@
 //! The program. It is public only so that tests can reach it: it is no part of the library's API,
 //! and may change in any release.
 //!
-//! Imports run one way: `limits, text < document < draw < explain < editor, render < verify < ui <
+//! Imports run one way: `limits, progress, text < document < draw < explain < editor, render < verify < ui <
 //! window < cli`.
 
 #![allow(missing_docs)]
@@ -12,6 +12,7 @@ pub mod draw;
 pub mod editor;
 pub mod explain;
 pub mod limits;
+pub mod progress;
 pub mod render;
 pub mod text;
 pub mod ui;

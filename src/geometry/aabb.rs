@@ -1,9 +1,9 @@
 //! The axis-aligned box.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec3A};
 
 use super::slabs::Slabs;
-use super::{Ray, SurfaceHit};
+use super::{DIRECTION_ROUNDING, Ray, SurfaceHit};
 use crate::error::{Error, check_finite, check_range};
 
 /// A box whose edges run along the world's axes. It may have no thickness.
@@ -22,15 +22,29 @@ impl Aabb {
         Ok(Self { min, max })
     }
 
-    /// The box that reaches at least `reach` from `center`: rounded outwards, and kept finite.
+    /// The box that reaches at least `reach` from `center`.
     pub(super) fn around(center: Vec3, reach: DVec3) -> Self {
+        Self::holding(center.as_dvec3() - reach, center.as_dvec3() + reach)
+    }
+
+    /// Rounded outwards, and kept finite.
+    pub(crate) fn holding(min: DVec3, max: DVec3) -> Self {
         let round_up = |exact: f64| {
             let rounded = exact as f32;
             if f64::from(rounded) < exact { rounded.next_up() } else { rounded }.min(f32::MAX)
         };
         let round_all_up = |exact: DVec3| Vec3::from_array(exact.to_array().map(round_up));
-        let center = center.as_dvec3();
-        Self { min: Vec3::ZERO - round_all_up(reach - center), max: round_all_up(center + reach) }
+        Self { min: Vec3::ZERO - round_all_up(-min), max: round_all_up(max) }
+    }
+
+    /// Whether rounding could have carried the ray out of this box at that distance. Each part of a
+    /// direction is rounded by a share of itself, so a shape forgives no touch for which its bounds
+    /// say no. That keeps a tree of boxes from ever hiding a hit.
+    #[cold]
+    pub(crate) fn holds_touch(&self, ray: &Ray, distance: f64) -> bool {
+        let point = ray.precise_point_at(distance);
+        let gap = point - point.clamp(self.min.as_dvec3(), self.max.as_dvec3());
+        gap.abs().cmple((ray.direction().as_dvec3() * distance).abs() * DIRECTION_ROUNDING).all()
     }
 
     /// The corner with the least coordinates.
@@ -61,14 +75,17 @@ impl Aabb {
         self.trace(ray, |_| ())
     }
 
+    #[inline(always)]
     pub(crate) fn trace(&self, ray: &Ray, observe: impl FnOnce(&Slabs)) -> Option<SurfaceHit> {
         let (origin, direction) = (ray.origin().as_dvec3(), ray.direction().as_dvec3());
         let slabs = Slabs::new(self.min.as_dvec3(), self.max.as_dvec3(), origin, direction);
         observe(&slabs);
-        let hit = slabs.hit(ray, &DVec3::AXES)?;
+        let hit = slabs.hit(ray, |axis| DVec3::AXES[axis])?;
         // Put the point on its face exactly, so that a floor at 0 is hit at 0 and not at 1e-16.
-        let face = Vec3::select(hit.normal.cmpgt(Vec3::ZERO), self.max, self.min);
-        let inside = hit.point.clamp(self.min, self.max);
-        Some(SurfaceHit { point: Vec3::select(hit.normal.cmpeq(Vec3::ZERO), inside, face), ..hit })
+        let [min, max, normal, point] =
+            [self.min, self.max, hit.normal, hit.point].map(Vec3A::from);
+        let face = Vec3A::select(normal.cmpgt(Vec3A::ZERO), max, min);
+        let point = Vec3A::select(normal.cmpeq(Vec3A::ZERO), point.clamp(min, max), face);
+        Some(SurfaceHit { point: point.into(), ..hit })
     }
 }

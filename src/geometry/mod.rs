@@ -4,17 +4,19 @@
 //! are the ones that every pick takes.
 
 mod aabb;
+mod edges;
 mod obb;
 pub(crate) mod plane;
 mod ray;
 pub(crate) mod slabs;
 pub(crate) mod span;
 pub(crate) mod sphere;
+pub(crate) mod triangles;
 
 pub use aabb::Aabb;
 pub use obb::Obb;
 pub use plane::Plane;
-pub use ray::{Ray, SurfaceHit};
+pub use ray::{Ray, SurfaceHit, TriangleHit};
 pub use sphere::Sphere;
 
 /// How far rounding can have turned a stored direction, in radians. Each component of a unit

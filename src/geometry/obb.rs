@@ -3,6 +3,7 @@
 use glam::{DVec3, Quat, Vec3};
 
 use super::slabs::Slabs;
+use super::span::Span;
 use super::{Aabb, Ray, SurfaceHit};
 use crate::error::{Error, check_finite, check_size};
 
@@ -56,13 +57,22 @@ impl Obb {
 
     /// Carries the ray into the box's frame, where the box is an AABB. A turn keeps lengths, so
     /// the distances found there hold in the world too.
+    #[inline(always)]
     pub(crate) fn trace(&self, ray: &Ray, observe: impl FnOnce(&Slabs)) -> Option<SurfaceHit> {
-        let (axes, half) = (self.axes(), self.half_extents.as_dvec3());
+        // The box grows with its axes, which spares dividing them.
+        let (axes, length) = self.long_axes();
+        let half = self.half_extents.as_dvec3() * length;
         let to_local = |v: DVec3| DVec3::new(axes[0].dot(v), axes[1].dot(v), axes[2].dot(v));
         let origin = to_local(ray.origin().as_dvec3() - self.center.as_dvec3());
         let slabs = Slabs::new(-half, half, origin, to_local(ray.direction().as_dvec3()));
-        observe(&slabs);
-        slabs.hit(ray, &axes)
+        let mut shown = slabs;
+        (shown.origin, shown.direction) = (slabs.origin / length, slabs.direction / length);
+        observe(&shown);
+        let Span { enter, exit } = slabs.between();
+        if enter > exit && !(slabs.overlap().is_some() && self.bounds().holds_touch(ray, enter)) {
+            return None;
+        }
+        slabs.hit(ray, |axis| axes[axis] / length)
     }
 
     /// Numbered as those of an [`Aabb`], along the box's own axes.
@@ -73,16 +83,23 @@ impl Obb {
         local.map(DVec3::from).map(|at| (center + x * at.x + y * at.y + z * at.z).as_vec3())
     }
 
-    /// The box's axes in world space. Unlike the usual `1 - 2(yy + zz)`, this form does not need
-    /// the rounded quaternion to have length 1, and it is exact for quarter turns.
+    /// The box's axes in world space.
     pub(crate) fn axes(&self) -> [DVec3; 3] {
+        let (axes, length) = self.long_axes();
+        axes.map(|axis| axis / length)
+    }
+
+    /// The axes at some length near 1, and that length. Unlike the usual `1 - 2(yy + zz)`, this form
+    /// does not need the rounded quaternion to have length 1, and it is exact for quarter turns.
+    #[inline(always)]
+    fn long_axes(&self) -> ([DVec3; 3], f64) {
         let [x, y, z, w] = self.rotation().as_dquat().to_array();
         let (xx, yy, zz, ww) = (x * x, y * y, z * z, w * w);
-        let norm = xx + yy + zz + ww;
-        [
-            DVec3::new(ww + xx - yy - zz, 2.0 * (x * y + w * z), 2.0 * (x * z - w * y)) / norm,
-            DVec3::new(2.0 * (x * y - w * z), ww - xx + yy - zz, 2.0 * (y * z + w * x)) / norm,
-            DVec3::new(2.0 * (x * z + w * y), 2.0 * (y * z - w * x), ww - xx - yy + zz) / norm,
-        ]
+        let axes = [
+            DVec3::new(ww + xx - yy - zz, 2.0 * (x * y + w * z), 2.0 * (x * z - w * y)),
+            DVec3::new(2.0 * (x * y - w * z), ww - xx + yy - zz, 2.0 * (y * z + w * x)),
+            DVec3::new(2.0 * (x * z + w * y), 2.0 * (y * z - w * x), ww - xx - yy + zz),
+        ];
+        (axes, xx + yy + zz + ww)
     }
 }

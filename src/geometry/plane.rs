@@ -50,7 +50,8 @@ impl Plane {
     pub(crate) fn trace(&self, ray: &Ray, observe: impl FnOnce(&Descent)) -> Option<SurfaceHit> {
         let descent = self.descent(ray);
         observe(&descent);
-        let distance = descent.distance.filter(|&distance| ray.reaches(distance))?;
+        let distance =
+            descent.distance.filter(|&distance| ray.counts(distance, descent.climb < 0.0))?;
         let hit = ray.hit_at(distance, self.normal.as_dvec3(), descent.climb < 0.0)?;
         // A plane square to an axis knows that coordinate exactly.
         let square = self.normal.abs().cmpeq(Vec3::splat(self.normal.abs().element_sum()));

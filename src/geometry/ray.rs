@@ -1,16 +1,17 @@
 //! A ray, and the place where it meets a surface.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec3A};
 
 use crate::error::{Error, check_finite, check_range, check_size, checked_unit};
 
 /// A half-line, and the range of distances along it within which hits count.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ray {
-    origin: Vec3,
-    direction: Vec3,
+    origin: Vec3A,
+    direction: Vec3A,
     min_distance: f32,
     max_distance: f32,
+    culls_back_faces: bool,
 }
 
 /// Where a ray meets the surface of one shape.
@@ -25,6 +26,18 @@ pub struct SurfaceHit {
     pub normal: Vec3,
     /// Whether the ray came from the side that `normal` points to.
     pub front: bool,
+    /// On a mesh: which triangle, and where in it.
+    pub triangle: Option<TriangleHit>,
+}
+
+/// A place on a mesh.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TriangleHit {
+    /// Among the triangles that the mesh was made from.
+    pub index: usize,
+    /// The weights of the triangle's three corners, in order. None is negative, and their sum is 1.
+    pub barycentric: Vec3,
 }
 
 impl Ray {
@@ -32,7 +45,9 @@ impl Ray {
     pub fn new(origin: Vec3, direction: Vec3) -> Result<Self, Error> {
         check_finite("origin", &origin.to_array())?;
         let direction = checked_unit("direction", direction)?;
-        Ok(Self { origin, direction, min_distance: 0.0, max_distance: f32::INFINITY })
+        let (min_distance, max_distance) = (0.0, f32::INFINITY);
+        let (origin, direction) = (origin.into(), direction.into());
+        Ok(Self { origin, direction, min_distance, max_distance, culls_back_faces: false })
     }
 
     /// The same ray, counting only hits between two distances, both included.
@@ -40,17 +55,30 @@ impl Ray {
     pub fn with_range(self, min_distance: f32, max_distance: f32) -> Result<Self, Error> {
         check_size("min_distance", &[min_distance])?;
         check_range(max_distance >= min_distance, "max_distance", "at least min_distance")?;
-        Ok(Self { min_distance, max_distance, ..self })
+        // Adding zero turns -0 into 0, whose bits sort with those of other distances.
+        Ok(Self { min_distance: min_distance + 0.0, max_distance: max_distance + 0.0, ..self })
+    }
+
+    /// The same ray, passing through every surface that it meets from behind, or no longer doing so.
+    /// It then misses a box or a sphere that it starts in.
+    #[must_use]
+    pub fn with_back_faces_culled(self, culls_back_faces: bool) -> Self {
+        Self { culls_back_faces, ..self }
+    }
+
+    /// Whether only hits from the front count.
+    pub fn culls_back_faces(&self) -> bool {
+        self.culls_back_faces
     }
 
     /// The point that distances are measured from.
     pub fn origin(&self) -> Vec3 {
-        self.origin
+        self.origin.into()
     }
 
     /// The direction, of length 1.
     pub fn direction(&self) -> Vec3 {
-        self.direction
+        self.direction.into()
     }
 
     /// The least distance at which a hit counts.
@@ -68,26 +96,40 @@ impl Ray {
         self.precise_point_at(distance.into()).as_vec3()
     }
 
+    #[inline(always)]
+    pub(crate) fn as_vec3a(&self) -> (Vec3A, Vec3A) {
+        (self.origin, self.direction)
+    }
+
+    #[inline(always)]
     pub(crate) fn precise_point_at(&self, distance: f64) -> DVec3 {
         self.origin.as_dvec3() + self.direction.as_dvec3() * distance
     }
 
     /// Judges the distance as it will be reported, so that a hit is found again by a ray whose
     /// range ends exactly there.
+    #[inline(always)]
     pub(crate) fn reaches(&self, distance: f64) -> bool {
         let reported = distance as f32;
-        reported >= self.min_distance && reported <= self.max_distance && reported.is_finite()
+        (reported >= self.min_distance) & (reported <= self.max_distance) & (reported <= f32::MAX)
+    }
+
+    #[inline(always)]
+    pub(crate) fn counts(&self, distance: f64, front: bool) -> bool {
+        self.reaches(distance) & (front | !self.culls_back_faces)
     }
 
     /// `None` if the point lies beyond what `f32` can hold.
+    #[inline(always)]
     pub(crate) fn hit_at(&self, distance: f64, normal: DVec3, front: bool) -> Option<SurfaceHit> {
-        let point = self.precise_point_at(distance).as_vec3();
+        let point = self.precise_point_at(distance).as_vec3a();
         // Adding zero turns -0 into 0, which sorts and prints as people expect.
-        point.is_finite().then(|| SurfaceHit {
+        point.abs().cmple(Vec3A::MAX).all().then(|| SurfaceHit {
             distance: distance as f32 + 0.0,
-            point: point + 0.0,
-            normal: normal.as_vec3() + 0.0,
+            point: (point + 0.0).into(),
+            normal: (normal.as_vec3a() + 0.0).into(),
             front,
+            triangle: None,
         })
     }
 }

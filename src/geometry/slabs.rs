@@ -9,64 +9,77 @@ use super::{DIRECTION_ROUNDING, Ray, SurfaceHit};
 /// A line against the three slabs of a box, in the box's own frame.
 #[derive(Clone, Copy, Debug)]
 pub struct Slabs {
-    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only the inspector reads it"))]
     pub origin: DVec3,
     pub direction: DVec3,
-    /// Between the two X planes, the two Y planes and the two Z planes.
-    pub spans: [Span; 3],
-    /// The axis with the latest entry.
-    pub enter_axis: usize,
-    /// The axis with the earliest exit.
-    pub exit_axis: usize,
+    entries: DVec3,
+    exits: DVec3,
 }
 
 impl Slabs {
+    #[inline(always)]
     pub(super) fn new(min: DVec3, max: DVec3, origin: DVec3, direction: DVec3) -> Self {
         let (to_min, to_max) = (min - origin, max - origin);
-        let spans = [
-            slab(to_min.x, to_max.x, direction.x),
-            slab(to_min.y, to_max.y, direction.y),
-            slab(to_min.z, to_max.z, direction.z),
-        ];
-        let (mut enter_axis, mut exit_axis) = (0, 0);
-        for axis in 1..3 {
-            if spans[axis].enter > spans[enter_axis].enter {
-                enter_axis = axis;
-            }
-            if spans[axis].exit < spans[exit_axis].exit {
-                exit_axis = axis;
-            }
+        let (at_min, at_max) = (to_min / direction, to_max / direction);
+        let mut slabs =
+            Self { origin, direction, entries: at_min.min(at_max), exits: at_min.max(at_max) };
+        // A line that lies in one of a slab's planes has just been given 0 / 0.
+        if direction.element_product() == 0.0 {
+            std::hint::cold_path();
+            let parallel = direction.cmpeq(DVec3::ZERO);
+            let inside = to_min.cmple(DVec3::ZERO) & to_max.cmpge(DVec3::ZERO);
+            let (always, never) = (Span::EVERYWHERE, Span::NOWHERE);
+            let end = |inside_end: f64, outside_end: f64, crossing: DVec3| {
+                let level =
+                    DVec3::select(inside, DVec3::splat(inside_end), DVec3::splat(outside_end));
+                DVec3::select(parallel, level, crossing)
+            };
+            slabs.entries = end(always.enter, never.enter, slabs.entries);
+            slabs.exits = end(always.exit, never.exit, slabs.exits);
         }
-        Self { origin, direction, spans, enter_axis, exit_axis }
+        slabs
+    }
+
+    /// Between the two X planes, the two Y planes and the two Z planes.
+    #[cfg(feature = "app")]
+    pub fn spans(&self) -> [Span; 3] {
+        [0, 1, 2].map(|axis| Span { enter: self.entries[axis], exit: self.exits[axis] })
+    }
+
+    /// The latest entry and the earliest exit, whichever of them comes first.
+    #[inline(always)]
+    pub fn between(&self) -> Span {
+        Span { enter: self.entries.max_element(), exit: self.exits.min_element() }
     }
 
     /// Where the line is inside all three slabs, if it ever is.
+    #[inline(always)]
     pub fn overlap(&self) -> Option<Span> {
-        let (enter, exit) = (self.spans[self.enter_axis].enter, self.spans[self.exit_axis].exit);
-        let touches = enter.is_finite() && enter - exit <= DIRECTION_ROUNDING * enter.abs();
-        touches.then_some(Span { enter, exit: exit.max(enter) })
+        let Span { enter, exit } = self.between();
+        let touches = enter.is_finite() & (enter - exit <= DIRECTION_ROUNDING * enter.abs());
+        touches.then_some(Span { enter, exit: if exit < enter { enter } else { exit } })
     }
 
-    /// `axes` are the box's own, in world space.
-    pub(super) fn hit(&self, ray: &Ray, axes: &[DVec3; 3]) -> Option<SurfaceHit> {
+    /// The axis with the latest entry, or else with the earliest exit; the first, among equals.
+    #[inline(always)]
+    pub fn deciding_axis(&self, entering: bool) -> usize {
+        let ends = if entering { self.entries } else { -self.exits };
+        let latest = ends.max_element();
+        let (not_x, not_y) = (usize::from(ends.x < latest), usize::from(ends.y < latest));
+        not_x + (not_x & not_y)
+    }
+
+    /// `axis_in_world` gives one of the box's own axes.
+    #[inline(always)]
+    pub(super) fn hit(
+        &self,
+        ray: &Ray,
+        axis_in_world: impl FnOnce(usize) -> DVec3,
+    ) -> Option<SurfaceHit> {
         let crossing = self.overlap()?.first_crossing(ray)?;
+        let axis = self.deciding_axis(crossing.entering);
         // The outward normal opposes the ray on the way in, and follows it on the way out.
-        let (axis, sign) =
-            if crossing.entering { (self.enter_axis, -1.0) } else { (self.exit_axis, 1.0) };
-        let normal = axes[axis] * (sign * self.direction[axis].signum());
-        ray.hit_at(crossing.distance, normal, crossing.entering)
-    }
-}
-
-fn slab(to_min: f64, to_max: f64, direction: f64) -> Span {
-    if direction > 0.0 {
-        Span { enter: to_min / direction, exit: to_max / direction }
-    } else if direction < 0.0 {
-        Span { enter: to_max / direction, exit: to_min / direction }
-    } else if to_min <= 0.0 && to_max >= 0.0 {
-        // Dividing here would give 0 / 0 for a line that lies in one of the two planes.
-        Span::EVERYWHERE
-    } else {
-        Span::NOWHERE
+        let along = self.direction.to_array()[axis];
+        let sign = 1f64.copysign(if crossing.entering { -along } else { along });
+        ray.hit_at(crossing.distance, axis_in_world(axis) * sign, crossing.entering)
     }
 }

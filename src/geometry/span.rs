@@ -20,11 +20,13 @@ impl Span {
     pub const NOWHERE: Self = Self { enter: f64::INFINITY, exit: f64::NEG_INFINITY };
 
     /// The way in if the ray's range holds it, or else the way out.
+    #[inline(always)]
     pub(super) fn first_crossing(self, ray: &Ray) -> Option<Crossing> {
-        if ray.reaches(self.enter) {
+        if ray.counts(self.enter, true) {
             Some(Crossing { distance: self.enter, entering: true })
         } else {
-            ray.reaches(self.exit).then_some(Crossing { distance: self.exit, entering: false })
+            ray.counts(self.exit, false)
+                .then_some(Crossing { distance: self.exit, entering: false })
         }
     }
 }

@@ -58,6 +58,7 @@ impl Sphere {
         self.trace(ray, |_| ())
     }
 
+    #[inline(always)]
     pub(crate) fn trace(&self, ray: &Ray, observe: impl FnOnce(&Approach)) -> Option<SurfaceHit> {
         let approach = self.approach(ray);
         observe(&approach);
@@ -69,6 +70,7 @@ impl Sphere {
 
     /// Compares the centre's distance from the line with the radius. The textbook `b² - 4ac`
     /// subtracts two huge and nearly equal numbers when the sphere is small and far away.
+    #[inline(always)]
     fn approach(&self, ray: &Ray) -> Approach {
         let (direction, radius) = (ray.direction().as_dvec3(), f64::from(self.radius));
         let to_center = self.center.as_dvec3() - ray.origin().as_dvec3();
@@ -77,8 +79,10 @@ impl Sphere {
         let along = to_center.dot(direction) / length_squared;
         let offset = direction * along - to_center;
         let reach = radius + DIRECTION_ROUNDING * along.abs();
-        let half_chord = (offset.length_squared() <= reach * reach).then(|| {
-            let inside = radius * radius - offset.length_squared();
+        let inside = radius * radius - offset.length_squared();
+        let touches =
+            || offset.length_squared() <= reach * reach && self.bounds().holds_touch(ray, along);
+        let half_chord = (inside >= 0.0 || touches()).then(|| {
             // An origin on the surface must be at distance 0 exactly, not at a rounded -1e-16.
             let starts_on_surface = to_center.length_squared() == radius * radius;
             if starts_on_surface { along.abs() } else { (inside.max(0.0) / length_squared).sqrt() }

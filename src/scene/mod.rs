@@ -1,12 +1,16 @@
 //! A collection of shapes that rays are cast against.
 
-mod query;
+mod mesh;
+pub(crate) mod query;
 mod shape;
-mod sieve;
+pub(crate) mod watch;
 
+use std::collections::BTreeSet;
+
+use crate::bvh::{self, Bounds, DynamicTree, MOST_ITEMS, Tree};
+pub use mesh::Mesh;
 pub use query::Hit;
 pub use shape::Shape;
-use sieve::Sieve;
 
 /// Names an object in the scene that issued it. An id is never issued again, so a stale one finds
 /// nothing. Ids sort in the order of insertion.
@@ -22,13 +26,17 @@ struct Entry {
     shape: Shape,
 }
 
-/// The shapes that can be picked. It is ready for queries after every change.
+/// The shapes that can be picked. It keeps a tree of boxes around them in step with every change,
+/// so it is always ready for queries, from any number of threads. It holds up to 2^29 objects.
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
     slots: Vec<Option<Entry>>,
     free_slots: Vec<usize>,
     next_serial: u64,
-    sieve: Sieve,
+    /// Its items are slots.
+    tree: DynamicTree,
+    /// The slots of planes, which no box can hold.
+    unbounded: BTreeSet<usize>,
 }
 
 impl Scene {
@@ -38,24 +46,70 @@ impl Scene {
     }
 
     /// Adds a shape. Of two hits at the same distance, the object inserted first wins.
+    ///
+    /// # Panics
+    ///
+    /// If the scene is full.
     pub fn insert(&mut self, shape: impl Into<Shape>) -> ObjectId {
+        let (id, cover) = self.store(shape.into());
+        self.tree.set(id.slot, cover);
+        id
+    }
+
+    /// Adds shapes in order, and returns their ids. For many shapes this is several times faster than
+    /// [`Self::insert`], and uses all cores.
+    ///
+    /// # Panics
+    ///
+    /// If the scene becomes full.
+    pub fn insert_all(&mut self, shapes: impl IntoIterator<Item: Into<Shape>>) -> Vec<ObjectId> {
+        let shapes = shapes.into_iter();
+        let expected = shapes.size_hint().0.min(MOST_ITEMS);
+        if self.slots.is_empty() {
+            self.slots = bvh::in_huge_pages(expected);
+        }
+        self.slots.reserve(expected.saturating_sub(self.free_slots.len()));
+        let mut entries = Vec::with_capacity(expected);
+        let store = |shape: _| {
+            let (id, cover) = self.store(Into::into(shape));
+            entries.extend(cover.map(|cover| bvh::Entry::new(id.slot, cover)));
+            id
+        };
+        let ids = shapes.map(store).collect();
+        self.tree.insert_all(entries);
+        ids
+    }
+
+    /// All of an insertion but the tree's part, for which it returns the box.
+    fn store(&mut self, shape: Shape) -> (ObjectId, Option<Bounds>) {
         let slot = self.free_slots.pop().unwrap_or_else(|| {
+            assert!(self.slots.len() < MOST_ITEMS, "a scene holds at most 2^29 objects");
             self.slots.push(None);
             self.slots.len() - 1
         });
-        let (serial, shape) = (self.next_serial, shape.into());
+        let (serial, cover) = (self.next_serial, shape.cover());
         self.next_serial += 1;
-        self.sieve.set(slot, &shape);
         self.slots[slot] = Some(Entry { serial, shape });
-        ObjectId { serial, slot }
+        if cover.is_none() {
+            self.unbounded.insert(slot);
+        }
+        (ObjectId { serial, slot }, cover)
     }
 
     /// Moves or reshapes an object, which keeps its id and its place in the order. Returns the
     /// shape that it had; or `None`, changing nothing, if it is not in the scene.
     pub fn replace(&mut self, id: ObjectId, shape: impl Into<Shape>) -> Option<Shape> {
+        self.tree.prefetch(id.slot);
         let entry = self.slots.get_mut(id.slot)?.as_mut().filter(|e| e.serial == id.serial)?;
-        let old = std::mem::replace(&mut entry.shape, shape.into());
-        self.sieve.set(id.slot, &entry.shape);
+        let shape = shape.into();
+        let cover = shape.cover();
+        let old = std::mem::replace(&mut entry.shape, shape);
+        self.tree.set(id.slot, cover);
+        if cover.is_none() {
+            self.unbounded.insert(id.slot);
+        } else if !self.unbounded.is_empty() {
+            self.unbounded.remove(&id.slot);
+        }
         Some(old)
     }
 
@@ -63,6 +117,8 @@ impl Scene {
     pub fn remove(&mut self, id: ObjectId) -> Option<Shape> {
         let entry = self.slots.get_mut(id.slot)?.take_if(|entry| entry.serial == id.serial)?;
         self.free_slots.push(id.slot);
+        self.tree.set(id.slot, None);
+        self.unbounded.remove(&id.slot);
         Some(entry.shape)
     }
 
@@ -86,7 +142,20 @@ impl Scene {
         (0..self.slots.len()).filter_map(|slot| self.in_slot(slot))
     }
 
-    fn in_slot(&self, slot: usize) -> Option<(ObjectId, &Shape)> {
+    pub(crate) fn tree(&self) -> &Tree {
+        self.tree.tree()
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), String> {
+        let planes = self.iter().filter(|(_, shape)| shape.cover().is_none());
+        if !planes.map(|(id, _)| id.slot).eq(self.unbounded.iter().copied()) {
+            return Err("the list of planes is out of step".to_owned());
+        }
+        self.tree.validate(self.iter().filter_map(|(id, shape)| Some((id.slot, shape.cover()?))))
+    }
+
+    #[inline(always)]
+    pub(crate) fn in_slot(&self, slot: usize) -> Option<(ObjectId, &Shape)> {
         let entry = self.slots.get(slot)?.as_ref()?;
         Some((ObjectId { serial: entry.serial, slot }, &entry.shape))
     }

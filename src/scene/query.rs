@@ -4,8 +4,11 @@ use std::cmp::Ordering;
 
 use glam::Vec3;
 
-use super::{ObjectId, Scene};
-use crate::geometry::{Ray, SurfaceHit};
+use super::mesh::MeshHit;
+use super::watch::{Unwatched, Watcher};
+use super::{Entry, ObjectId, Scene, Shape};
+use crate::bvh::{Beam, Kernel, Lanes, Visitor};
+use crate::geometry::{Ray, SurfaceHit, TriangleHit};
 
 /// Where a ray meets an object of a scene.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,24 +24,32 @@ pub struct Hit {
     pub normal: Vec3,
     /// Whether the ray came from the side that `normal` points to.
     pub front: bool,
+    /// On a mesh: which triangle, and where in it.
+    pub triangle: Option<TriangleHit>,
+}
+
+impl Hit {
+    #[inline(always)]
+    fn on(
+        object: ObjectId,
+        SurfaceHit { distance, point, normal, front, triangle }: SurfaceHit,
+    ) -> Self {
+        Self { object, distance, point, normal, front, triangle }
+    }
 }
 
 impl Scene {
-    /// The nearest hit within the ray's range.
+    /// The nearest hit within the ray's range. It allocates nothing.
+    #[inline]
     pub fn pick(&self, ray: &Ray) -> Option<Hit> {
         self.pick_where(ray, |_| true)
     }
 
     /// The nearest hit on an object that `accept` agrees to. Which objects it is asked about, and
     /// in what order, is not specified.
+    #[inline]
     pub fn pick_where(&self, ray: &Ray, accept: impl FnMut(ObjectId) -> bool) -> Option<Hit> {
-        let mut nearest: Option<Hit> = None;
-        self.for_each_hit(ray, accept, |hit| {
-            if nearest.is_none_or(|nearest| nearest_first(&hit, &nearest).is_lt()) {
-                nearest = Some(hit);
-            }
-        });
-        nearest
+        Pick { accept, watcher: &mut Unwatched }.run_fastest(self, ray)
     }
 
     /// The nearest hit on every object along the ray, nearest first.
@@ -48,29 +59,141 @@ impl Scene {
 
     /// [`Self::pick_all`] among the objects that `accept` agrees to.
     pub fn pick_all_where(&self, ray: &Ray, accept: impl FnMut(ObjectId) -> bool) -> Vec<Hit> {
-        let mut hits = Vec::new();
-        self.for_each_hit(ray, accept, |hit| hits.push(hit));
+        let mut hits = PickAll { accept }.run_fastest(self, ray);
         hits.sort_unstable_by(nearest_first);
         hits
     }
+}
 
-    fn for_each_hit(
-        &self,
-        ray: &Ray,
-        mut accept: impl FnMut(ObjectId) -> bool,
-        mut found: impl FnMut(Hit),
-    ) {
-        self.sieve.for_each_candidate(ray, |slot| {
-            if let Some((object, shape)) = self.in_slot(slot)
-                && let Some(SurfaceHit { distance, point, normal, front }) = shape.hit(ray)
-                && accept(object)
-            {
-                found(Hit { object, distance, point, normal, front });
-            }
-        });
+pub struct Pick<'a, A, W> {
+    pub accept: A,
+    pub watcher: &'a mut W,
+}
+
+impl<A: FnMut(ObjectId) -> bool, W: Watcher> Kernel<&Scene, &Ray> for Pick<'_, A, W> {
+    type Output = Option<Hit>;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, scene: &Scene, ray: &Ray) -> Option<Hit> {
+        let Self { mut accept, watcher } = self;
+        // A lone mesh has a tree of its own, and there is nothing else to choose between.
+        if let [Some(Entry { serial, shape: Shape::Mesh(mesh) })] = &scene.slots[..] {
+            watcher.test_shape(0);
+            let object = ObjectId { serial: *serial, slot: 0 };
+            let hit = MeshHit { reach: ray.max_distance(), watcher }.run::<L>(mesh, ray)?;
+            return accept(object).then(|| Hit::on(object, hit));
+        }
+        let mut nearest: Option<Hit> = None;
+        for_each_hit::<L>(
+            scene,
+            ray,
+            watcher,
+            #[inline(always)]
+            |hit| {
+                let is_nearer = nearest.as_ref().is_none_or(|old| nearest_first(&hit, old).is_lt());
+                (is_nearer && accept(hit.object)).then(|| nearest.insert(hit).distance)
+            },
+        );
+        nearest
     }
 }
 
+struct PickAll<A> {
+    accept: A,
+}
+
+impl<A: FnMut(ObjectId) -> bool> Kernel<&Scene, &Ray> for PickAll<A> {
+    type Output = Vec<Hit>;
+
+    #[inline(always)]
+    fn run<L: Lanes>(mut self, scene: &Scene, ray: &Ray) -> Vec<Hit> {
+        let mut hits = Vec::new();
+        for_each_hit::<L>(scene, ray, &mut Unwatched, |hit| {
+            hits.extend(Some(hit).filter(|hit| (self.accept)(hit.object)));
+            None
+        });
+        hits
+    }
+}
+
+/// `found` may answer with a distance past which nothing more is of interest.
+#[inline(always)]
+fn for_each_hit<L: Lanes>(
+    scene: &Scene,
+    ray: &Ray,
+    watcher: &mut impl Watcher,
+    found: impl FnMut(Hit) -> Option<f32>,
+) {
+    let mut query = Query { slots: &scene.slots, ray, reach: ray.max_distance(), found, watcher };
+    // First, since a floor cuts most rays short.
+    if !scene.unbounded.is_empty() {
+        for &slot in &scene.unbounded {
+            query.watcher.test_shape(slot);
+            if let Some((object, shape)) = scene.in_slot(slot) {
+                query.report(object, shape.hit(ray));
+            }
+        }
+    }
+    let (origin, direction) = ray.as_vec3a();
+    scene
+        .tree
+        .tree()
+        .traverse::<L, _>(&Beam::new(origin, direction, ray.min_distance()), &mut query);
+}
+
+struct Query<'a, F, W> {
+    slots: &'a [Option<Entry>],
+    ray: &'a Ray,
+    reach: f32,
+    found: F,
+    watcher: &'a mut W,
+}
+
+impl<F: FnMut(Hit) -> Option<f32>, W> Query<'_, F, W> {
+    #[inline(always)]
+    fn report(&mut self, object: ObjectId, hit: Option<SurfaceHit>) {
+        if let Some(hit) = hit {
+            self.reach = (self.found)(Hit::on(object, hit)).unwrap_or(self.reach);
+        }
+    }
+}
+
+impl<F: FnMut(Hit) -> Option<f32>, W: Watcher> Visitor for Query<'_, F, W> {
+    type Item = Option<Entry>;
+
+    #[inline(always)]
+    fn items(&self) -> &[Option<Entry>] {
+        self.slots
+    }
+
+    #[inline(always)]
+    fn reach(&self) -> f32 {
+        self.reach
+    }
+
+    #[inline(always)]
+    fn visit<L: Lanes>(&mut self, slot: usize) {
+        self.watcher.test_shape(slot);
+        let Some(Entry { serial, shape }) = &self.slots[slot] else { return };
+        let hit = match shape {
+            Shape::Aabb(aabb) => aabb.trace(self.ray, |_| ()),
+            Shape::Obb(obb) => obb.trace(self.ray, |_| ()),
+            Shape::Sphere(sphere) => sphere.trace(self.ray, |_| ()),
+            Shape::Plane(plane) => plane.hit(self.ray),
+            Shape::Mesh(mesh) => {
+                L::call(MeshHit { reach: self.reach, watcher: &mut *self.watcher }, mesh, self.ray)
+            }
+        };
+        self.report(ObjectId { serial: *serial, slot }, hit);
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, node: usize) {
+        self.watcher.enter_scene_node(node);
+    }
+}
+
+#[inline(always)]
 fn nearest_first(a: &Hit, b: &Hit) -> Ordering {
     a.distance.total_cmp(&b.distance).then(a.object.cmp(&b.object))
 }

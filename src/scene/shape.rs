@@ -1,6 +1,15 @@
 //! Any one of the shapes.
 
+use glam::{Mat3A, Vec3A};
+
+use super::Mesh;
+
+use crate::bvh::Bounds;
 use crate::geometry::{Aabb, Obb, Plane, Ray, Sphere, SurfaceHit};
+
+/// How much a box for the tree is widened, as a share of its size and again of its coordinates. It
+/// covers the roundings of a rotation in `f32`.
+const COVER_ROUNDING: f32 = 8.0 * f32::EPSILON;
 
 /// Anything that a [`Scene`](crate::Scene) can hold. Each shape converts into it.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +23,8 @@ pub enum Shape {
     Sphere(Sphere),
     /// An unbounded plane.
     Plane(Plane),
+    /// An instance of a triangle mesh.
+    Mesh(Mesh),
 }
 
 impl Shape {
@@ -24,6 +35,7 @@ impl Shape {
             Self::Obb(obb) => obb.hit(ray),
             Self::Sphere(sphere) => sphere.hit(ray),
             Self::Plane(plane) => plane.hit(ray),
+            Self::Mesh(mesh) => mesh.hit(ray),
         }
     }
 
@@ -33,8 +45,32 @@ impl Shape {
             Self::Aabb(aabb) => Some(*aabb),
             Self::Obb(obb) => Some(obb.bounds()),
             Self::Sphere(sphere) => Some(sphere.bounds()),
+            Self::Mesh(mesh) => Some(mesh.bounds()),
             Self::Plane(_) => None,
         }
+    }
+
+    /// A box for the tree: a little larger than [`Self::bounds`], and quicker to find.
+    #[inline]
+    pub(super) fn cover(&self) -> Option<Bounds> {
+        let exactly = |aabb: Aabb| Bounds { min: aabb.min().into(), max: aabb.max().into() };
+        let (center, reach) = match self {
+            Self::Aabb(aabb) => return Some(exactly(*aabb)),
+            Self::Mesh(mesh) => return Some(exactly(mesh.loose_bounds())),
+            Self::Plane(_) => return None,
+            Self::Sphere(sphere) => (sphere.center(), Vec3A::splat(sphere.radius())),
+            Self::Obb(obb) => {
+                let half = Vec3A::from(obb.half_extents());
+                (obb.center(), Mat3A::from_quat(obb.rotation()).abs() * half)
+            }
+        };
+        let center = Vec3A::from(center);
+        let reach =
+            reach + (center.abs() + reach.element_sum()) * COVER_ROUNDING + f32::MIN_POSITIVE;
+        Some(Bounds {
+            min: (center - reach).max(Vec3A::MIN),
+            max: (center + reach).min(Vec3A::MAX),
+        })
     }
 }
 
@@ -48,4 +84,4 @@ macro_rules! shape_from {
     )*};
 }
 
-shape_from!(Aabb, Obb, Sphere, Plane);
+shape_from!(Aabb, Obb, Sphere, Plane, Mesh);

@@ -1,6 +1,7 @@
 //! The real window on a display of its own (Xvfb), driven by xdotool.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
@@ -33,7 +34,7 @@ pub struct Desktop {
     display: String,
     window: String,
     clicks: Receiver<Value>,
-    /// Holds the scene and the screen's memory, and is the program's current folder.
+    /// Holds the screen's memory, and is the program's current folder.
     folder: TempDir,
     pub size: UVec2,
 }
@@ -57,8 +58,21 @@ fn write_settings(folder: &Path, scale_factor: f32) {
 
 /// Opens `scene` in a window at the screen's top left, and runs `test` on it.
 pub fn with_window(scene: &str, backend: &str, scale_factor: f32, test: impl FnOnce(&mut Desktop)) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("scene.json");
+    std::fs::write(&path, scene).unwrap();
+    with_window_on(&[path.to_str().unwrap()], backend, scale_factor, test);
+}
+
+/// `source` are the arguments that name the scene.
+pub fn with_window_on(
+    source: &[&str],
+    backend: &str,
+    scale_factor: f32,
+    test: impl FnOnce(&mut Desktop),
+) {
     with_gpu(wgpu::Backends::from_comma_list(backend), |_| {
-        match Desktop::open(scene, backend, scale_factor) {
+        match Desktop::open(source, backend, scale_factor) {
             Some(mut desktop) => test(&mut desktop),
             None => skip("Xvfb, xdotool and xsettingsd"),
         }
@@ -66,7 +80,7 @@ pub fn with_window(scene: &str, backend: &str, scale_factor: f32, test: impl FnO
 }
 
 impl Desktop {
-    fn open(scene: &str, backend: &str, scale_factor: f32) -> Option<Self> {
+    fn open(source: &[&str], backend: &str, scale_factor: f32) -> Option<Self> {
         for tool in ["xdotool", "xsettingsd"] {
             Command::new(tool).arg("--help").output().ok()?;
         }
@@ -98,10 +112,10 @@ impl Desktop {
             std::fs::read_to_string(&log).unwrap().find("Took ownership")
         });
 
-        std::fs::write(folder.path().join("scene.json"), scene).unwrap();
         let mut program = Command::new(BINARY);
         program
-            .args(["scene.json", "--json", "--size", "1000x700"])
+            .args(source)
+            .args(["--json", "--size", "1000x700"])
             .current_dir(&folder)
             .stdout(Stdio::piped());
         program.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").env("WGPU_BACKEND", backend);
@@ -186,16 +200,43 @@ impl Desktop {
         self.folder.path()
     }
 
-    /// The window's part of the screen, from the XWD file that the server draws into.
+    /// The window's part of the screen.
     pub fn screenshot(&self) -> Image {
-        let file = std::fs::read(self.folder().join("Xvfb_screen0")).unwrap();
-        let field = |index: usize| u32::from_be_bytes(file.as_chunks().0[index]) as usize;
+        Image { size: self.size, pixels: self.pixels_in(0..self.size.y) }
+    }
+
+    pub fn row(&self, y: u32) -> Vec<[u8; 3]> {
+        self.pixels_in(y..y + 1)
+    }
+
+    /// From the XWD file that the server draws into.
+    fn pixels_in(&self, rows: Range<u32>) -> Vec<[u8; 3]> {
+        let mut file = std::fs::File::open(self.folder().join("Xvfb_screen0")).unwrap();
+        let mut header = [0; 80];
+        file.read_exact(&mut header).unwrap();
+        let field = |index: usize| u32::from_be_bytes(header.as_chunks().0[index]);
         let (header_bytes, row_bytes, palette_entries) = (field(0), field(12), field(19));
-        let rows = file[header_bytes + 12 * palette_entries..]
-            .chunks(row_bytes)
-            .take(self.size.y as usize);
+        let start = header_bytes + 12 * palette_entries + rows.start * row_bytes;
+        let mut bytes = vec![0; rows.len() * row_bytes as usize];
+        file.seek(SeekFrom::Start(start.into())).unwrap();
+        file.read_exact(&mut bytes).unwrap();
+        let rows = bytes.chunks(row_bytes as usize);
         let pixels = rows.flat_map(|row| row.as_chunks().0.iter().take(self.size.x as usize));
-        Image { size: self.size, pixels: pixels.map(|&[b, g, r, _]| [r, g, b]).collect() }
+        pixels.map(|&[b, g, r, _]| [r, g, b]).collect()
+    }
+
+    /// The most memory that the program has had resident.
+    #[allow(dead_code, reason = "for the benchmark")]
+    pub fn peak_bytes(&self) -> u64 {
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/status", self.program.0.id())).unwrap();
+        let mut words = status.split_whitespace().skip_while(|&word| word != "VmHWM:");
+        words.nth(1).unwrap().parse::<u64>().unwrap() * 1024
+    }
+
+    /// `None` while the program runs.
+    pub fn exit_status(&mut self) -> Option<i32> {
+        self.program.0.try_wait().unwrap()?.code()
     }
 
     /// Clock ticks that the program has run for.

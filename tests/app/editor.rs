@@ -8,7 +8,7 @@ use raypick::app::limits;
 use raypick::app::ui::controls::{Action, CONTROLS};
 use raypick::glam::{Vec2, Vec3, uvec2, vec2, vec3};
 
-use crate::support::sample;
+use crate::support::{random, sample};
 
 const CRATE: usize = 3;
 const BALL: usize = 5;
@@ -280,12 +280,12 @@ fn a_frozen_ray_stays_while_the_camera_leaves() {
 
 #[test]
 fn the_overlay_is_bounded() {
-    let mut user = User::with(Document::random(9000, 0).unwrap());
+    let mut user = User::with(random(9000, 0));
     for kind in [VolumeKind::Sphere, VolumeKind::World] {
         user.order(Command::ToggleVolumeKind(kind));
     }
     user.order(Command::ToggleBounds);
-    assert_eq!(user.0.draw_list().volumes.len(), 12 * limits::OVERLAY_OBJECTS);
+    assert_eq!(user.0.draw_list().volumes.len(), 12 * limits::OVERLAY_BOXES);
 }
 
 fn random_event(random: &mut Random) -> Event {
@@ -294,7 +294,7 @@ fn random_event(random: &mut Random) -> Event {
     let size = uvec2([0, 1, 7, 900][choose(4)], [0, 1, 700, 700][choose(4)]);
     let position = vec2(choose(1000) as f32 - 50.0, choose(800) as f32 - 50.0);
     let controls: Vec<_> = CONTROLS.into_iter().flatten().collect();
-    Event::Command(match choose(16) {
+    Event::Command(match choose(17) {
         0..=3 => return Event::CursorMoved { position, over_panel: choose(9) == 0 },
         4 => return Event::Pressed(button),
         5 | 6 => return Event::Released(button),
@@ -313,6 +313,7 @@ fn random_event(random: &mut Random) -> Event {
             [Vantage::Beside, Vantage::NearPlane, Vantage::ItsCamera][choose(3)],
         ),
         12 => Command::MoveDividers(position / 700.0),
+        13 => Command::SetTreeLevel(choose(5)),
         _ => match controls[choose(controls.len())].action {
             Action::Edit(command) => command,
             Action::Screenshot => Command::Escape,

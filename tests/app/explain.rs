@@ -32,7 +32,7 @@ fn the_traced_hit_is_the_plain_one_bit_for_bit() {
     let of_surface = |hit: SurfaceHit| bits(hit.distance, hit.point, hit.normal, hit.front);
     for document in [Document::showcase().unwrap(), sample()] {
         let mut hits = 0;
-        for Explanation { pick, unprojection, tests, along } in explanations(&document) {
+        for Explanation { pick, unprojection, tests, along, .. } in explanations(&document) {
             let ray = pick.view.camera.ray(pick.cursor, pick.view.viewport).unwrap();
             assert_eq!(format!("{:?}", unprojection.ray), format!("{ray:?}"));
             let plain = document.pick(&ray);

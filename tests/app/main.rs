@@ -5,6 +5,7 @@ mod desktop;
 mod docs;
 mod editor;
 mod explain;
+mod large;
 mod pictures;
 mod scene_file;
 mod support;

@@ -102,6 +102,7 @@ fn render_writes_a_png_with_no_display() {
             ["--cursor", "80,50"],
             ["--overlay", "bounds"],
             ["--overlay", "ray"],
+            ["--overlay", "tree"],
             ["--random", "0"],
         ] {
             assert!(render(&extra) != plain, "{extra:?} changed nothing");

@@ -59,7 +59,7 @@ fn files_as_people_save_them_read_like_clean_ones() {
     for bytes in variants {
         let path = folder.path().join("scene.JSON");
         std::fs::write(&path, bytes).unwrap();
-        let document = Document::open(&path).unwrap();
+        let document = Document::open(&path, &Default::default()).unwrap();
         assert!(document.objects().eq(clean.objects()) && document.camera == clean.camera);
     }
 }
@@ -166,7 +166,8 @@ fn what_is_past_a_limit_is_refused() {
     let file = tempfile::NamedTempFile::new().unwrap();
     file.as_file().set_len(limits::SCENE_FILE_BYTES + 1).unwrap();
     assert!(
-        format!("{:#}", Document::open(file.path()).unwrap_err()).contains("larger than the limit")
+        format!("{:#}", Document::open(file.path(), &Default::default()).unwrap_err())
+            .contains("larger than the limit")
     );
 }
 

@@ -16,6 +16,10 @@ pub fn sample() -> Document {
     Document::parse("sample", SAMPLE).unwrap()
 }
 
+pub fn random(count: usize, seed: u64) -> Document {
+    Document::random(count, seed, &Default::default()).unwrap()
+}
+
 /// Fails under CI. Elsewhere it writes past the harness, which would hide an `eprintln!`.
 pub fn skip(missing: &str) {
     assert!(std::env::var_os("CI").is_none(), "CI is set, and this test needs {missing}");

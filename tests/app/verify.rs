@@ -1,6 +1,6 @@
 //! What is drawn is what is picked; and the check that says so can fail.
 
-use raypick::app::document::{Document, Random, Viewpoint};
+use raypick::app::document::{Document, Object, Random, Viewpoint, Volume};
 use raypick::app::editor::{Command, Editor, Event, Layout};
 use raypick::app::render::{Gpu, Renderer};
 use raypick::app::verify::{self, Counts, Drawn};
@@ -8,7 +8,7 @@ use raypick::glam::{UVec2, Vec2, Vec3, uvec2, vec2, vec3};
 use raypick::{Aabb, Obb, Plane, Shape, Sphere};
 use wgpu::Backends;
 
-use crate::support::{run, sample, with_gpu};
+use crate::support::{random, run, sample, with_gpu};
 
 #[derive(Clone, Copy, Debug)]
 enum Pose {
@@ -28,20 +28,22 @@ const POSES: [Pose; 5] =
 
 fn moved(document: &Document, by: Vec3, viewpoint: Viewpoint) -> Document {
     let mut moved = Document::new(&document.title);
-    for object in document.objects() {
-        let shape = match object.shape {
-            Shape::Aabb(aabb) => Aabb::new(aabb.min() + by, aabb.max() + by).map(Shape::from),
-            Shape::Obb(obb) => {
-                Obb::new(obb.center() + by, obb.half_extents(), obb.rotation()).map(Shape::from)
+    let object = |object: Object| {
+        let volume = match object.volume() {
+            Volume::Aabb(aabb) => Aabb::new(aabb.min() + by, aabb.max() + by).map(Volume::Aabb),
+            Volume::Obb(obb) => {
+                Obb::new(obb.center() + by, obb.half_extents(), obb.rotation()).map(Volume::Obb)
             }
-            Shape::Sphere(sphere) => {
-                Sphere::new(sphere.center() + by, sphere.radius()).map(Shape::from)
+            Volume::Sphere(sphere) => {
+                Sphere::new(sphere.center() + by, sphere.radius()).map(Volume::Sphere)
             }
-            Shape::Plane(plane) => Plane::new(plane.point() + by, plane.normal()).map(Shape::from),
-            other => panic!("cannot move {other:?}"),
+            Volume::Plane(plane) => {
+                Plane::new(plane.point() + by, plane.normal()).map(Volume::Plane)
+            }
         };
-        moved.push(shape.unwrap(), object.properties.clone());
-    }
+        (volume.unwrap(), object.properties.clone())
+    };
+    moved.extend(document.objects().map(object).collect(), &Default::default());
     moved.camera =
         Some(Viewpoint { eye: viewpoint.eye + by, target: viewpoint.target + by, ..viewpoint });
     moved
@@ -144,7 +146,7 @@ fn small_sweep(gpu: &Gpu) {
     let mut sizes = [(1, 1), (161, 97), (200, 150), (3, 211), (320, 200), (97, 131), (2, 2)]
         .into_iter()
         .cycle();
-    let scenes = [Document::showcase().unwrap(), Document::random(300, 1).unwrap(), sample()];
+    let scenes = [Document::showcase().unwrap(), random(300, 1), sample()];
     sweep(gpu, &scenes, || sizes.by_ref().take(2).map(UVec2::from).collect());
 }
 
@@ -161,7 +163,7 @@ fn no_pixel_is_wrong_on_opengl() {
 #[test]
 #[ignore = "takes many minutes; docs/verify.md has its results"]
 fn full_sweep() {
-    let scenes = [Document::showcase().unwrap(), Document::random(2000, 0).unwrap()];
+    let scenes = [Document::showcase().unwrap(), random(2000, 0)];
     for backends in [Backends::PRIMARY, Backends::GL] {
         let mut largest = [(1921, 1079), (3840, 2160), (1366, 769)].into_iter().cycle();
         let sizes = || {
@@ -177,7 +179,7 @@ fn full_sweep() {
 
 #[test]
 fn faces_seen_edge_on_and_proxies_that_fill_the_view_are_right() {
-    let scene = Document::random(2000, 0).unwrap();
+    let scene = random(2000, 0);
     let along_z = Viewpoint {
         eye: vec3(0.0, 0.05, 84.0),
         target: vec3(0.0, 0.05, 0.0),

@@ -5,7 +5,7 @@ use raypick::app::render::Image;
 use raypick::glam::{IVec2, UVec2, uvec2};
 use serde_json::{Value, json};
 
-use crate::desktop::{Desktop, eventually, with_window};
+use crate::desktop::{Desktop, eventually, with_window, with_window_on};
 use crate::support::run;
 
 /// Each object is one pure channel, so that light and shade cannot make it look like another.
@@ -200,5 +200,57 @@ fn dividers_drag_and_the_status_line_verifies_after_each_change() {
         let saved = desktop.folder().join("raypick-1.png");
         eventually("the screenshot", || saved.exists().then(|| desktop.rest()));
         assert_eq!(crate::pictures::open(&saved).size, desktop.size);
+    });
+}
+
+/// The file is a pipe, so it takes as long to open as the test likes.
+#[test]
+fn a_slow_file_opens_behind_a_progress_bar() {
+    let folder = tempfile::tempdir().unwrap();
+    let pipe = folder.path().join("slow.json");
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    for scene in [SCENE, "not a scene"] {
+        with_window_on(&[pipe.to_str().unwrap()], "vulkan", 1.0, |desktop| {
+            for size in [uvec2(700, 500), uvec2(1000, 700)] {
+                desktop.resize(size);
+                eventually("the bar in the middle of the window", || {
+                    let row = desktop.row(size.y / 2);
+                    let track = row.iter().filter(|&&pixel| pixel == [0x30, 0x35, 0x3f]).count();
+                    (track > 300).then_some(())
+                });
+            }
+            desktop.xdotool("mousemove 600 300 click 1 key t");
+            desktop.leave();
+            std::fs::write(&pipe, scene).unwrap();
+            if scene == SCENE {
+                desktop.rest();
+                assert_eq!(desktop.xdotool("search --name slow.json").lines().count(), 1);
+                click_around_every_object(desktop);
+            } else {
+                assert_eq!(eventually("the program to end", || desktop.exit_status()), 2);
+            }
+        });
+    }
+}
+
+#[test]
+fn the_list_of_a_large_scene_scrolls_to_its_last_row() {
+    const COUNT: usize = 40_000;
+    let speck = r#"{"shape": "sphere", "center": [0, 0, 0], "radius": 0, "hidden": true},"#;
+    let last = r##"{"shape": "sphere", "center": [0, 0, 0], "radius": 1, "color": "#0000ff"}"##;
+    let scene = format!(r#"{{"version": 1, "objects": [{}{last}]}}"#, speck.repeat(COUNT));
+    with_window(&scene, "vulkan", 1.0, |desktop| {
+        let swatch_rows = |desktop: &Desktop| {
+            let blue = pixels_where(&desktop.settled(), |pixel| pixel == [0, 0, 255]);
+            blue.iter().filter(|at| at.x < 40 && at.y > 550).map(|at| at.y).max()
+        };
+        assert_eq!(swatch_rows(desktop), None);
+        desktop.drag(uvec2(345, 600), uvec2(345, 698));
+        let at_the_end = swatch_rows(desktop).expect("the last row");
+        desktop.xdotool("mousemove 200 620 click 4");
+        assert_eq!(swatch_rows(desktop), None);
+        // Selecting an object brings its row into sight.
+        assert_eq!(desktop.click(uvec2(680, 350))["hit"]["index"], COUNT);
+        assert_eq!(swatch_rows(desktop), Some(at_the_end));
     });
 }

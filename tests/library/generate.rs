@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use raypick::glam::{Quat, Vec3};
+use raypick::glam::{IVec3, Quat, Vec3};
 use raypick::{Aabb, Obb, Plane, Ray, Shape, Sphere};
 
 pub fn seeded(cases: u32) -> ProptestConfig {
@@ -47,12 +47,58 @@ pub fn ray(place: Vec3, scale: f32) -> impl Strategy<Value = Ray> {
 }
 
 /// A place and a scale: ordinary, far from the origin, and sizes whose squares `f32` cannot hold.
+pub const SETTINGS: [(Vec3, f32); 4] =
+    [(Vec3::ZERO, 1.0), (Vec3::new(1e4, -2e4, 3e4), 1.0), (Vec3::ZERO, 1e-25), (Vec3::ZERO, 1e25)];
+
 pub fn setting() -> impl Strategy<Value = (Vec3, f32)> {
-    let far = Vec3::new(1e4, -2e4, 3e4);
-    proptest::sample::select(vec![
-        (Vec3::ZERO, 1.0),
-        (far, 1.0),
-        (Vec3::ZERO, 1e-25),
-        (Vec3::ZERO, 1e25),
-    ])
+    proptest::sample::select(&SETTINGS)
+}
+
+/// For inputs that are too many for strategies, which are slow in a test build.
+pub struct Dice(pub u64);
+
+impl Dice {
+    /// The high bits of a linear congruential generator, stirred so that near seeds differ.
+    fn roll(&mut self) -> u32 {
+        self.0 =
+            self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        ((self.0 ^ (self.0 >> 29)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
+    }
+
+    pub fn below(&mut self, limit: usize) -> usize {
+        self.roll() as usize % limit
+    }
+
+    pub fn between(&mut self, low: f32, high: f32) -> f32 {
+        low + (high - low) * (self.roll() as f32 / u32::MAX as f32)
+    }
+
+    pub fn vector(&mut self, low: f32, high: f32) -> Vec3 {
+        Vec3::from([(); 3].map(|()| self.between(low, high)))
+    }
+
+    pub fn rotation(&mut self) -> Quat {
+        Quat::from_scaled_axis(self.vector(-3.0, 3.0))
+    }
+}
+
+/// A closed mesh around the origin: a cube with `cells` squares along each edge, blown up to a radius
+/// of 1, give or take `bumps`. Its faces share positions but not indices.
+pub fn ball(cells: i32, bumps: f32) -> (Vec<Vec3>, Vec<[u32; 3]>) {
+    let (mut positions, mut triangles) = (Vec::new(), Vec::new());
+    for (axis, sign) in (0..3).flat_map(|axis| [(axis, 1), (axis, -1)]) {
+        let [out, u, v] = [0, 1, 2].map(|step| IVec3::AXES[(axis + step) % 3]);
+        for cell in 0..cells * cells {
+            let first = positions.len() as u32;
+            for (across, up) in [(0, 0), (1, 0), (1, 1), (0, 1)] {
+                let (across, up) =
+                    (2 * (cell % cells + across) - cells, 2 * (cell / cells + up) - cells);
+                let at = (out * sign * cells + u * sign * across + v * up).as_vec3();
+                positions
+                    .push(at.normalize() * (1.0 + bumps * at.dot(Vec3::new(1.3, 2.9, 4.1)).sin()));
+            }
+            triangles.extend([[first, first + 1, first + 2], [first, first + 2, first + 3]]);
+        }
+    }
+    (positions, triangles)
 }

@@ -2,7 +2,10 @@
 
 mod camera;
 mod generate;
+mod memory;
+mod mesh;
 mod reference;
 mod refusals;
 mod scene;
 mod shapes;
+mod tree;

@@ -52,3 +52,32 @@ pub fn first_hit(shape: &Shape, ray: &Ray) -> Option<Expected> {
     let in_range = crossings.into_iter().filter(|found| range.contains(&found.distance));
     in_range.min_by(|a, b| a.distance.total_cmp(&b.distance))
 }
+
+/// The index and the weights too. Every three `corners` are a triangle, in world space. The ray is
+/// cut with its plane, and the areas around that point are compared.
+pub fn first_triangle(
+    corners: &[DVec3],
+    mirrored: bool,
+    ray: &Ray,
+) -> Option<(usize, DVec3, Expected)> {
+    let (origin, direction) = (ray.origin().as_dvec3(), ray.direction().as_dvec3());
+    let range = f64::from(ray.min_distance())..=f64::from(ray.max_distance());
+    let crossing = |(index, corners): (usize, &[DVec3; 3])| {
+        let [a, b, c] = corners.map(|corner| corner - origin);
+        let across = (b - a).cross(c - b);
+        let distance = a.dot(across) / direction.dot(across);
+        let point = direction * distance;
+        let share =
+            |p: DVec3, q: DVec3| (p - point).cross(q - point).dot(across) / across.length_squared();
+        let weights = DVec3::new(share(b, c), share(c, a), share(a, b));
+        let normal = across.normalize() * if mirrored { -1.0 } else { 1.0 };
+        let culled = ray.culls_back_faces() && normal.dot(direction) > 0.0;
+        (weights.min_element() >= 0.0 && range.contains(&distance) && !culled).then_some((
+            index,
+            weights,
+            Expected { distance, normal },
+        ))
+    };
+    let crossings = corners.as_chunks().0.iter().enumerate().filter_map(crossing);
+    crossings.min_by(|a, b| a.2.distance.total_cmp(&b.2.distance))
+}

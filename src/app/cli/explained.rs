@@ -24,6 +24,8 @@ pub struct Explained<'a> {
     pixel_from_ndc: Rows,
     clip_from_view: Rows,
     world_from_view: Rows,
+    nodes_visited: usize,
+    shapes_tested: usize,
     tests: Vec<TestRecord<'a>>,
     along: Vec<HitRecord<'a>>,
 }
@@ -76,13 +78,13 @@ impl From<Steps> for StepsRecord {
             Steps::Box { slabs, .. } => Self::Box {
                 local_origin: slabs.origin.into(),
                 local_direction: slabs.direction.into(),
-                slabs: slabs.spans.map(|span| SlabRecord {
+                slabs: slabs.spans().map(|span| SlabRecord {
                     enter: span.enter,
                     exit: span.exit,
                     reached: span.enter <= span.exit,
                 }),
-                enter_axis: AXIS_NAMES[slabs.enter_axis],
-                exit_axis: AXIS_NAMES[slabs.exit_axis],
+                enter_axis: AXIS_NAMES[slabs.deciding_axis(true)],
+                exit_axis: AXIS_NAMES[slabs.deciding_axis(false)],
             },
             Steps::Sphere { approach, radius } => Self::Sphere {
                 along: approach.along,
@@ -97,7 +99,8 @@ impl From<Steps> for StepsRecord {
 
 impl<'a> Explained<'a> {
     pub fn new(document: &'a Document, explanation: &Explanation) -> Self {
-        let Explanation { pick, unprojection, tests, along } = explanation;
+        let Explanation { pick, unprojection, tests, along, nodes_visited, shapes_tested } =
+            explanation;
         let [pixel_from_ndc, clip_from_view, world_from_view] =
             explanation.matrices().map(|matrix| matrix.rows());
         let test = |test: &Test| {
@@ -122,6 +125,8 @@ impl<'a> Explained<'a> {
             pixel_from_ndc,
             clip_from_view,
             world_from_view,
+            nodes_visited: *nodes_visited,
+            shapes_tested: *shapes_tested,
             tests: tests.iter().map(test).collect(),
             along: along.iter().map(|hit| HitRecord::new(document, hit)).collect(),
         }

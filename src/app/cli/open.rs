@@ -8,7 +8,7 @@ use super::answer::Answer;
 use super::options::{self, Source};
 use super::output::Output;
 use crate::app::document::Viewpoint;
-use crate::app::editor::{Editor, Probe};
+use crate::app::editor::Probe;
 use crate::app::{text, window};
 
 #[derive(clap::Args)]
@@ -38,7 +38,7 @@ impl Open {
 
     pub fn run(self, output: Output) -> Result<()> {
         window::run(
-            Editor::new(self.source.load()?),
+            move |progress| self.source.load_with(progress),
             self.size,
             &|editor, Probe { viewpoint, pick, .. }| {
                 let click = Click {

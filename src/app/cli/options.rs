@@ -8,6 +8,7 @@ use glam::{UVec2, Vec2};
 use super::queries::numbers;
 use crate::Viewport;
 use crate::app::document::Document;
+use crate::app::progress::Progress;
 use crate::app::{limits, text};
 
 pub const DEFAULT_PICTURE_SIZE: &str = "1280x800";
@@ -26,12 +27,16 @@ pub struct Source {
 
 impl Source {
     pub fn load(&self) -> Result<Document> {
+        self.load_with(&Progress::default())
+    }
+
+    pub fn load_with(&self, progress: &Progress) -> Result<Document> {
         match (&self.file, self.random) {
-            (Some(path), _) => Document::open(path),
+            (Some(path), _) => Document::open(path, progress),
             (None, Some(count)) => {
                 let most = text::count(limits::OBJECTS, "object");
                 ensure!(count <= limits::OBJECTS, "--random {count} is past the limit of {most}");
-                Ok(Document::random(count, self.seed.unwrap_or(0))?)
+                Ok(Document::random(count, self.seed.unwrap_or(0), progress)?)
             }
             (None, None) => Document::showcase(),
         }

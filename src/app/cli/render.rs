@@ -16,6 +16,8 @@ use crate::app::text;
 enum Overlay {
     /// Each object's own volume and its world AABB
     Bounds,
+    /// One level of the tree, and the nodes that the cursor's ray visits
+    Tree,
     /// The cursor's ray, frozen, seen from the side
     Ray,
 }
@@ -36,6 +38,9 @@ pub struct Render {
     /// What to draw over the scene, separated by commas
     #[arg(long, value_delimiter = ',')]
     overlay: Vec<Overlay>,
+    /// The level that --overlay tree shows; the root is 0
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    tree_depth: usize,
 }
 
 #[derive(Serialize)]
@@ -76,6 +81,10 @@ impl Render {
         }
         if self.overlay.contains(&Overlay::Bounds) {
             editor.handle(Event::Command(Command::ToggleBounds));
+        }
+        if self.overlay.contains(&Overlay::Tree) {
+            editor.handle(Event::Command(Command::SetTreeLevel(self.tree_depth)));
+            editor.handle(Event::Command(Command::ToggleTree));
         }
         Renderer::offscreen(&Gpu::headless()?)
             .snapshot(&editor.draw_list(), |_| ())?

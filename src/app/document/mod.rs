@@ -8,7 +8,9 @@ mod viewpoint;
 
 use std::borrow::Cow;
 
-use crate::{Aabb, Hit, ObjectId, Ray, Scene, Shape};
+use crate::app::progress::Progress;
+use crate::internals::{self, Visits};
+use crate::{Aabb, Hit, Obb, ObjectId, Plane, Ray, Scene, Shape, Sphere};
 pub use random::Random;
 pub use viewpoint::Viewpoint;
 
@@ -38,15 +40,6 @@ pub enum Kind {
 impl Kind {
     pub const ALL: [Self; 4] = [Self::Aabb, Self::Obb, Self::Sphere, Self::Plane];
 
-    pub fn of(shape: &Shape) -> Self {
-        match shape {
-            Shape::Aabb(_) => Self::Aabb,
-            Shape::Obb(_) => Self::Obb,
-            Shape::Sphere(_) => Self::Sphere,
-            Shape::Plane(_) => Self::Plane,
-        }
-    }
-
     /// As in scene files and JSON.
     pub fn name(self) -> &'static str {
         match self {
@@ -54,6 +47,26 @@ impl Kind {
             Self::Obb => "obb",
             Self::Sphere => "sphere",
             Self::Plane => "plane",
+        }
+    }
+}
+
+/// The shapes that a document holds: those that can be drawn as well as picked.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Volume {
+    Aabb(Aabb),
+    Obb(Obb),
+    Sphere(Sphere),
+    Plane(Plane),
+}
+
+impl From<Volume> for Shape {
+    fn from(volume: Volume) -> Self {
+        match volume {
+            Volume::Aabb(aabb) => aabb.into(),
+            Volume::Obb(obb) => obb.into(),
+            Volume::Sphere(sphere) => sphere.into(),
+            Volume::Plane(plane) => plane.into(),
         }
     }
 }
@@ -76,8 +89,23 @@ pub struct Object<'a> {
 }
 
 impl<'a> Object<'a> {
+    pub fn volume(&self) -> Volume {
+        match *self.shape {
+            Shape::Aabb(aabb) => Volume::Aabb(aabb),
+            Shape::Obb(obb) => Volume::Obb(obb),
+            Shape::Sphere(sphere) => Volume::Sphere(sphere),
+            Shape::Plane(plane) => Volume::Plane(plane),
+            Shape::Mesh(_) => unreachable!("a document takes in only volumes"),
+        }
+    }
+
     pub fn kind(&self) -> Kind {
-        Kind::of(self.shape)
+        match self.volume() {
+            Volume::Aabb(_) => Kind::Aabb,
+            Volume::Obb(_) => Kind::Obb,
+            Volume::Sphere(_) => Kind::Sphere,
+            Volume::Plane(_) => Kind::Plane,
+        }
     }
 
     pub fn name(&self) -> Cow<'a, str> {
@@ -106,6 +134,7 @@ pub struct Document {
     objects: Vec<(ObjectId, Properties)>,
     bounds: Option<Aabb>,
     visible_bounds: Option<Aabb>,
+    hides_any: bool,
 }
 
 impl Document {
@@ -117,18 +146,35 @@ impl Document {
             objects: Vec::new(),
             bounds: None,
             visible_bounds: None,
+            hides_any: false,
         }
     }
 
-    pub fn push(&mut self, shape: Shape, properties: Properties) {
-        if let Some(bounds) = shape.bounds() {
-            let grow = |all: Option<Aabb>| Some(all.map_or(bounds, |all| all.union(&bounds)));
-            self.bounds = grow(self.bounds);
-            if !properties.hidden {
-                self.visible_bounds = grow(self.visible_bounds);
+    /// The share of opening a document that is done once its objects have been read or made.
+    const SHARE_WHEN_LISTED: f32 = 0.4;
+
+    /// Adds objects after those that it has.
+    pub fn extend(&mut self, objects: Vec<(Volume, Properties)>, progress: &Progress) {
+        progress.set("Building the tree", Self::SHARE_WHEN_LISTED);
+        let ids = self.scene.insert_all(objects.iter().map(|&(volume, _)| volume));
+        progress.set("Building the tree", 0.85);
+        self.objects.reserve(ids.len());
+        let objects = progress.follow("Measuring the scene", 0.95, objects.into_iter());
+        for (id, (volume, properties)) in ids.into_iter().zip(objects) {
+            if let Some(bounds) = Shape::from(volume).bounds() {
+                let grow = |all: Option<Aabb>| Some(all.map_or(bounds, |all| all.union(&bounds)));
+                self.bounds = grow(self.bounds);
+                if !properties.hidden {
+                    self.visible_bounds = grow(self.visible_bounds);
+                }
             }
+            self.hides_any |= properties.hidden;
+            self.objects.push((id, properties));
         }
-        self.objects.push((self.scene.insert(shape), properties));
+    }
+
+    pub fn scene(&self) -> &Scene {
+        &self.scene
     }
 
     pub fn object(&self, index: usize) -> Object<'_> {
@@ -142,7 +188,11 @@ impl Document {
     }
 
     pub fn object_of(&self, hit: &Hit) -> Object<'_> {
-        self.object(self.index_of(hit.object))
+        self.object_with(hit.object)
+    }
+
+    pub fn object_with(&self, id: ObjectId) -> Object<'_> {
+        self.object(self.index_of(id))
     }
 
     fn index_of(&self, id: ObjectId) -> usize {
@@ -150,11 +200,16 @@ impl Document {
     }
 
     fn is_visible(&self, id: ObjectId) -> bool {
-        !self.objects[self.index_of(id)].1.hidden
+        !(self.hides_any && self.objects[self.index_of(id)].1.hidden)
     }
 
     pub fn pick(&self, ray: &Ray) -> Option<Hit> {
         self.scene.pick_where(ray, |id| self.is_visible(id))
+    }
+
+    /// What [`Self::pick`] looks at.
+    pub fn visits(&self, ray: &Ray) -> Visits {
+        internals::visits(&self.scene, ray, |id| self.is_visible(id))
     }
 
     pub fn pick_all(&self, ray: &Ray) -> Vec<Hit> {

@@ -2,9 +2,10 @@
 
 use glam::{Quat, Vec3};
 
-use super::{Document, Properties};
+use super::{Document, Properties, Volume};
+use crate::app::progress::Progress;
 use crate::app::text;
-use crate::{Aabb, Error, Obb, Shape, Sphere};
+use crate::{Aabb, Error, Obb, Sphere};
 
 /// World units between neighbours, on average, however many there are.
 const SPACING: f32 = 3.0;
@@ -37,19 +38,20 @@ impl Random {
 }
 
 impl Document {
-    pub fn random(count: usize, seed: u64) -> Result<Self, Error> {
-        let mut document = Self::new(text::count(count, "random object"));
-        let mut random = Random(seed);
+    pub fn random(count: usize, seed: u64, progress: &Progress) -> Result<Self, Error> {
+        let (mut random, mut objects) = (Random(seed), Vec::with_capacity(count));
         let reach = (count as f64).cbrt() as f32 * SPACING / 2.0;
-        for index in 0..count {
+        for index in progress.follow("Scattering objects", Self::SHARE_WHEN_LISTED, 0..count) {
             let (center, half) = (random.vector(-reach, reach), random.vector(0.15, 0.9));
-            let shape: Shape = match index % 3 {
-                0 => Aabb::new(center - half, center + half)?.into(),
-                1 => Obb::new(center, half, random.rotation())?.into(),
-                _ => Sphere::new(center, half.x)?.into(),
+            let volume = match index % 3 {
+                0 => Volume::Aabb(Aabb::new(center - half, center + half)?),
+                1 => Volume::Obb(Obb::new(center, half, random.rotation())?),
+                _ => Volume::Sphere(Sphere::new(center, half.x)?),
             };
-            document.push(shape, Properties::default());
+            objects.push((volume, Properties::default()));
         }
+        let mut document = Self::new(text::count(count, "random object"));
+        document.extend(objects, progress);
         Ok(document)
     }
 }

@@ -3,14 +3,15 @@
 use glam::{DQuat, DVec4, Quat, Vec3};
 
 use super::json::{Fields, Mistake, Value};
-use super::{Document, Kind, Properties, Rgb, Viewpoint};
+use super::{Document, Kind, Properties, Rgb, Viewpoint, Volume};
+use crate::app::progress::Progress;
 use crate::app::{limits, text};
-use crate::{Aabb, Error, Obb, Plane, Shape, Sphere};
+use crate::{Aabb, Error, Obb, Plane, Sphere};
 
 const VERSION: f32 = 1.0;
 const OBJECT_KEYS: &[&str] = &["name", "shape", "color", "hidden", "walkable"];
 
-pub fn read(title: &str, text: &str) -> Result<Document, Mistake> {
+pub fn read(title: &str, text: &str, progress: &Progress) -> Result<Document, Mistake> {
     let root = Value::root(text.trim_start_matches('\u{feff}'))?;
     let fields = root.fields()?;
     // First, since a newer file is likely to have unknown keys too.
@@ -31,10 +32,12 @@ pub fn read(title: &str, text: &str) -> Result<Document, Mistake> {
         let (most, found) = (text::count(limits::OBJECTS, "object"), text::grouped(items.len()));
         return Err(objects.mistake(format!("expected at most {most}, found {found}")));
     }
-    for object in items {
+    let mut read = Vec::with_capacity(items.len());
+    for object in progress.follow("Reading objects", Document::SHARE_WHEN_LISTED, items) {
         let fields = object.fields()?;
-        document.push(shape(&object, &fields)?, properties(&fields)?);
+        read.push((shape(&object, &fields)?, properties(&fields)?));
     }
+    document.extend(read, progress);
     Ok(document)
 }
 
@@ -111,7 +114,7 @@ fn kind(fields: &Fields) -> Result<Kind, Mistake> {
     })
 }
 
-fn shape(object: &Value, fields: &Fields) -> Result<Shape, Mistake> {
+fn shape(object: &Value, fields: &Fields) -> Result<Volume, Mistake> {
     let kind = kind(fields)?;
     if let (Kind::Aabb, Some(rotation)) = (kind, fields.get("rotation")) {
         return Err(rotation.mistake(r#"an aabb cannot be turned; expected "shape": "obb""#));
@@ -119,15 +122,15 @@ fn shape(object: &Value, fields: &Fields) -> Result<Shape, Mistake> {
     fields.allow(&[OBJECT_KEYS, geometry_keys(kind)])?;
     let xyz = |key| vector(&fields.require(key)?);
     let shape = match kind {
-        Kind::Aabb => Aabb::new(xyz("min")?, xyz("max")?).map(Shape::from),
+        Kind::Aabb => Aabb::new(xyz("min")?, xyz("max")?).map(Volume::Aabb),
         Kind::Obb => {
             let rotation = fields.optional("rotation", rotation)?.unwrap_or(Quat::IDENTITY);
-            Obb::new(xyz("center")?, xyz("half_extents")?, rotation).map(Shape::from)
+            Obb::new(xyz("center")?, xyz("half_extents")?, rotation).map(Volume::Obb)
         }
         Kind::Sphere => {
-            Sphere::new(xyz("center")?, fields.require("radius")?.number()?).map(Shape::from)
+            Sphere::new(xyz("center")?, fields.require("radius")?.number()?).map(Volume::Sphere)
         }
-        Kind::Plane => Plane::new(xyz("point")?, xyz("normal")?).map(Shape::from),
+        Kind::Plane => Plane::new(xyz("point")?, xyz("normal")?).map(Volume::Plane),
     };
     shape.map_err(|error| refusal(object, fields, error))
 }

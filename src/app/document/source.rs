@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{Document, scene_file};
+use crate::app::progress::Progress;
 use crate::app::{limits, text};
 
 const MODEL_EXTENSIONS: [&str; 5] = ["gltf", "glb", "obj", "stl", "ply"];
@@ -18,10 +19,14 @@ impl Document {
 
     /// `name` stands for the text in the title and in errors.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
-        scene_file::read(name, text).map_err(|mistake| anyhow!("{name}:{mistake}"))
+        Self::parse_with(name, text, &Progress::default())
     }
 
-    pub fn open(path: &Path) -> Result<Self> {
+    fn parse_with(name: &str, text: &str, progress: &Progress) -> Result<Self> {
+        scene_file::read(name, text, progress).map_err(|mistake| anyhow!("{name}:{mistake}"))
+    }
+
+    pub fn open(path: &Path, progress: &Progress) -> Result<Self> {
         let name = text::printable(&path.to_string_lossy());
         let extension = path.extension().unwrap_or_default();
         if MODEL_EXTENSIONS.iter().any(|model| extension.eq_ignore_ascii_case(model)) {
@@ -29,7 +34,7 @@ impl Document {
         }
         let text = read(path).and_then(decode).with_context(|| format!("cannot read {name}"))?;
         let title = text::printable(&path.file_name().unwrap_or_default().to_string_lossy());
-        Ok(Self { title, ..Self::parse(&name, &text)? })
+        Ok(Self { title, ..Self::parse_with(&name, &text, progress)? })
     }
 }
 

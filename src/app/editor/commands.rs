@@ -39,6 +39,8 @@ impl Editor {
             Command::MoveDividers(split) => self.views.move_dividers(split),
             Command::ToggleBounds => self.volumes.toggle(),
             Command::ToggleVolumeKind(kind) => self.volumes.toggle_kind(kind),
+            Command::ToggleTree => self.tree.toggle(&self.document),
+            Command::SetTreeLevel(level) => self.tree.set_level(level),
             Command::ToggleFrozenRay => {
                 let probe = self.hover.or(self.last_click).filter(|_| self.frozen.is_none());
                 self.frozen = probe.map(|probe| Frozen::new(&self.document, probe));

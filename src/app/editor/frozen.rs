@@ -156,7 +156,7 @@ impl Frozen {
         let [margin, reach] =
             [PANE_MARGIN.0, PANE_MARGIN.1].map(|halves| halves * (max - min).max_element() / 2.0);
         for (axis, color) in AXIS_COLORS.into_iter().enumerate() {
-            let ends = [slabs.spans[axis].enter, slabs.spans[axis].exit];
+            let ends = [slabs.spans()[axis].enter, slabs.spans()[axis].exit];
             let crossings = ends
                 .into_iter()
                 .filter(|&at| ray.reaches(at))

@@ -76,6 +76,9 @@ pub enum Command {
     MoveDividers(Vec2),
     ToggleBounds,
     ToggleVolumeKind(VolumeKind),
+    ToggleTree,
+    /// The root's is 0.
+    SetTreeLevel(usize),
     ToggleFrozenRay,
     LookAtFrozenRay(Vantage),
     ToggleVerify,

@@ -7,6 +7,7 @@ mod input;
 mod marks;
 mod navigate;
 mod picture;
+mod tree;
 mod views;
 mod volumes;
 
@@ -15,12 +16,13 @@ use std::sync::Arc;
 use glam::{DVec3, Vec2};
 
 use crate::app::document::{Document, Viewpoint};
-use crate::app::draw::Solid;
+use crate::app::draw::Solids;
 use crate::app::explain::Pick;
 pub use frozen::Frozen;
 use gesture::{Gesture, Press};
 pub use input::{Button, Command, Event, Layout, Side, Vantage};
 pub use marks::AXIS_COLORS;
+pub use tree::TreeOverlay;
 pub use views::Views;
 pub use volumes::{VolumeKind, Volumes};
 
@@ -60,11 +62,12 @@ pub enum Inspected {
 
 pub struct Editor {
     document: Arc<Document>,
-    solids: Arc<[Solid]>,
+    solids: Solids,
     views: Views,
     /// The view that was last pressed or scrolled in.
     active_view: usize,
     volumes: Volumes,
+    tree: TreeOverlay,
     cursor: Option<Vec2>,
     over_panel: bool,
     gesture: Gesture,
@@ -82,11 +85,12 @@ pub struct Editor {
 impl Editor {
     pub fn new(document: Document) -> Self {
         Self {
-            solids: picture::solids(&document),
+            solids: Solids::new(document.objects()),
             views: Views::new(document.viewpoint()),
             document: Arc::new(document),
             active_view: 0,
             volumes: Volumes::default(),
+            tree: TreeOverlay::default(),
             cursor: None,
             over_panel: false,
             gesture: Gesture::Idle,
@@ -121,7 +125,9 @@ impl Editor {
         }
         self.hover = self.probe_under_cursor();
         if !self.is_dragging() {
-            self.volumes.refresh(&self.document, self.views.viewpoint(0).eye);
+            let eye = self.views.viewpoint(0).eye;
+            self.volumes.refresh(&self.document, eye);
+            self.tree.refresh(&self.document, eye);
         }
         click
     }
@@ -220,6 +226,10 @@ impl Editor {
 
     pub fn volumes(&self) -> &Volumes {
         &self.volumes
+    }
+
+    pub fn tree(&self) -> &TreeOverlay {
+        &self.tree
     }
 
     pub fn hover(&self) -> Option<&Probe> {

@@ -1,18 +1,7 @@
 //! The editor's state as a draw list.
 
-use std::sync::Arc;
-
 use super::{Editor, Inspected, marks};
-use crate::app::document::{Document, Object};
-use crate::app::draw::{DrawList, Highlight, HoverStyle, Mark, Solid, View};
-
-pub(super) fn solids(document: &Document) -> Arc<[Solid]> {
-    let solid = |object: Object| match object.properties.hidden {
-        true => Solid::HIDDEN,
-        false => Solid::new(object.shape, object.color(), object.is_floor()),
-    };
-    document.objects().map(solid).collect()
-}
+use crate::app::draw::{DrawList, Highlight, HoverStyle, Mark, View};
 
 impl Editor {
     pub fn draw_list(&self) -> DrawList {
@@ -32,12 +21,16 @@ impl Editor {
             },
             selection: self.selection.map(highlight),
             volumes: self.volumes.marks(),
+            tree: self.tree.marks(),
             marks: self.views.all().map(|(index, view)| self.marks_in(index, &view)).collect(),
         }
     }
 
     fn marks_in(&self, view_index: usize, view: &View) -> Vec<Mark> {
         let mut list = Vec::new();
+        if let Some((_, probe)) = self.inspected().filter(|_| self.tree.deepest().is_some()) {
+            self.tree.draw_visits(&mut list, &self.document, &probe.pick.ray);
+        }
         if let Some(frozen) = &self.frozen {
             frozen.draw(&mut list, self.selection.map(|index| self.document.object(index)));
         }

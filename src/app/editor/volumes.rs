@@ -9,6 +9,7 @@ use crate::Shape;
 use crate::app::document::{Document, Kind, Object};
 use crate::app::draw::{Mark, Rgba};
 use crate::app::limits;
+use crate::internals::{self, TreeBox};
 
 /// Segments shared out among the spheres' circles, and the least and most that one circle gets.
 const CIRCLE_SEGMENTS: (usize, usize, usize) = (8000, 20, 96);
@@ -49,6 +50,7 @@ pub struct Volumes {
     on: bool,
     switched_off: [bool; 4],
     marks: Arc<[Mark]>,
+    shown: usize,
     up_to_date: bool,
     /// If there were too many to show: the point that those shown are nearest to.
     chosen_near: Option<Vec3>,
@@ -61,6 +63,11 @@ impl Volumes {
 
     pub fn shows(&self, kind: VolumeKind) -> bool {
         !self.switched_off[kind as usize]
+    }
+
+    /// How many objects' volumes are drawn.
+    pub fn shown(&self) -> usize {
+        self.shown
     }
 
     pub fn is_partial(&self) -> bool {
@@ -88,24 +95,19 @@ impl Volumes {
             !object.properties.hidden
                 && VolumeKind::of(object.kind()).is_some_and(|kind| self.shows(kind))
         };
-        let with_distance = |object: Object| {
-            let bounds = object.shape.bounds()?;
-            Some((eye.clamp(bounds.min(), bounds.max()).distance_squared(eye), object.index))
+        let nearest_first = internals::nearest_boxes(document.scene(), eye, usize::MAX);
+        let object =
+            |found: TreeBox| found.object.map(|id| document.object_with(id)).filter(wanted);
+        let (shown, is_partial) = match self.on {
+            true => limits::first_for_overlay(nearest_first.map(object)),
+            false => (Vec::new(), false),
         };
-        let mut shown = Vec::new();
-        if self.on {
-            shown.extend(document.objects().filter(wanted).filter_map(with_distance));
-        }
-        self.chosen_near = (shown.len() > limits::OVERLAY_OBJECTS).then_some(eye);
-        if self.is_partial() {
-            shown.select_nth_unstable_by(limits::OVERLAY_OBJECTS, |a, b| a.0.total_cmp(&b.0));
-            shown.truncate(limits::OVERLAY_OBJECTS);
-        }
+        (self.shown, self.chosen_near) = (shown.len(), is_partial.then_some(eye));
         let (budget, least, most) = CIRCLE_SEGMENTS;
         let segments = (budget / shown.len().max(1)).clamp(least, most) as u16;
         let mut list = Vec::new();
-        for (_, index) in shown {
-            self.draw(&mut list, document.object(index), segments);
+        for object in shown {
+            self.draw(&mut list, object, segments);
         }
         (self.marks, self.up_to_date) = (list.into(), true);
     }

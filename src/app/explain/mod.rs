@@ -42,6 +42,8 @@ pub struct Explanation {
     pub tests: Vec<Test>,
     /// Nearest first.
     pub along: Vec<Hit>,
+    pub nodes_visited: usize,
+    pub shapes_tested: usize,
 }
 
 impl Explanation {
@@ -53,7 +55,25 @@ impl Explanation {
         let tested = hit.into_iter().chain(asked.filter(|_| asked != hit));
         let tests =
             tested.map(|index| Test::new(document.object(index), &unprojection.ray)).collect();
-        Some(Self { pick, unprojection, tests, along: document.pick_all(&unprojection.ray) })
+        let visits = document.visits(&unprojection.ray);
+        Some(Self {
+            pick,
+            unprojection,
+            tests,
+            along: document.pick_all(&unprojection.ray),
+            nodes_visited: visits.scene_nodes.len(),
+            shapes_tested: visits.shapes.len(),
+        })
+    }
+
+    /// What the tree saved.
+    pub fn search(&self, document: &Document) -> [String; 2] {
+        let (tested, all) =
+            (text::grouped(self.shapes_tested), text::grouped(document.objects().len()));
+        [
+            format!("nodes visited  {}", text::grouped(self.nodes_visited)),
+            format!("shapes tested  {tested} of {all}"),
+        ]
     }
 
     /// All of it, for a terminal or the clipboard.
@@ -67,6 +87,7 @@ impl Explanation {
         for (number, step) in (1..).zip(self.chain(digits)) {
             section(&format!("{number}. {}", step.title), &step.lines);
         }
+        section("Through the tree", &self.search(document));
         for test in &self.tests {
             let object = document.object(test.index);
             let title = format!(

@@ -1,12 +1,12 @@
 //! One ray against one object, watched while it runs.
 
-use crate::app::document::Object;
+use crate::app::document::{Object, Volume};
 use crate::app::text;
 use crate::geometry::plane::Descent;
 use crate::geometry::slabs::Slabs;
 use crate::geometry::span::Span;
 use crate::geometry::sphere::Approach;
-use crate::{Ray, Shape, SurfaceHit};
+use crate::{Ray, SurfaceHit};
 
 pub const AXIS_NAMES: [&str; 3] = ["x", "y", "z"];
 
@@ -35,17 +35,19 @@ pub struct Test {
 impl Test {
     pub fn new(object: Object, ray: &Ray) -> Self {
         let mut steps = None;
-        let hit = match object.shape {
-            Shape::Aabb(aabb) => {
+        let hit = match object.volume() {
+            Volume::Aabb(aabb) => {
                 aabb.trace(ray, |&slabs| steps = Some(Steps::Box { slabs, turned: false }))
             }
-            Shape::Obb(obb) => {
+            Volume::Obb(obb) => {
                 obb.trace(ray, |&slabs| steps = Some(Steps::Box { slabs, turned: true }))
             }
-            Shape::Sphere(sphere) => sphere.trace(ray, |&approach| {
+            Volume::Sphere(sphere) => sphere.trace(ray, |&approach| {
                 steps = Some(Steps::Sphere { approach, radius: sphere.radius() })
             }),
-            Shape::Plane(plane) => plane.trace(ray, |&descent| steps = Some(Steps::Plane(descent))),
+            Volume::Plane(plane) => {
+                plane.trace(ray, |&descent| steps = Some(Steps::Plane(descent)))
+            }
         };
         let steps = steps.expect("every trace reports its steps");
         Self { index: object.index, hidden: object.properties.hidden, steps, hit }
@@ -94,7 +96,7 @@ impl Test {
                 )
             }
         };
-        AXIS_NAMES.into_iter().zip(slabs.spans).map(line).collect()
+        AXIS_NAMES.into_iter().zip(slabs.spans()).map(line).collect()
     }
 
     /// The comparison, and last the verdict.
@@ -104,8 +106,7 @@ impl Test {
         let mut lines = Vec::new();
         let why_missed = match self.steps {
             Steps::Box { slabs, .. } => {
-                let (enter, exit) =
-                    (slabs.spans[slabs.enter_axis].enter, slabs.spans[slabs.exit_axis].exit);
+                let Span { enter, exit } = slabs.between();
                 lines.push(format!(
                     "latest entry {} {sign} earliest exit {}",
                     number(enter),

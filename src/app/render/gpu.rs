@@ -90,10 +90,6 @@ impl Gpu {
         format!("{} on {:?}", info.name, info.backend)
     }
 
-    pub fn is_software(&self) -> bool {
-        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
-    }
-
     pub fn longest_side(&self) -> u32 {
         self.device.limits().max_texture_dimension_2d
     }

@@ -1,19 +1,18 @@
 //! Solids and marks on the GPU.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use bytemuck::Pod;
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
 use wgpu::{Buffer, BufferUsages, RenderPass};
 
 use super::Gpu;
-use crate::app::draw::{Mark, Solid};
+use crate::app::draw::{Mark, Solid, Solids};
 
-/// `None` for no items, since an empty buffer cannot be bound.
-fn upload<T: Pod>(gpu: &Gpu, items: &[T], usage: BufferUsages) -> Option<Buffer> {
-    let descriptor =
-        BufferInitDescriptor { label: None, contents: bytemuck::cast_slice(items), usage };
-    (!items.is_empty()).then(|| gpu.device.create_buffer_init(&descriptor))
+fn upload<T: Pod>(gpu: &Gpu, items: &[T], usage: BufferUsages) -> Buffer {
+    let contents = bytemuck::cast_slice(items);
+    gpu.device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
 }
 
 /// Counter-clockwise from outside. Bit 0, 1 and 2 of a corner's number choose its side on each axis.
@@ -21,36 +20,87 @@ const BOX_FACES: [[u16; 4]; 6] =
     [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
 const BOX_INDICES: u32 = 36;
 
-#[derive(Default)]
-pub struct Solids {
-    instances_and_indices: Option<(Buffer, Buffer)>,
+pub struct SolidBuffers {
+    indices: Buffer,
+    /// Each with what it holds.
+    pages: Vec<(Buffer, Arc<[Solid]>)>,
+    /// Solids sent to the GPU so far.
+    pub uploaded: usize,
 }
 
-impl Solids {
-    pub fn new(gpu: &Gpu, solids: &[Solid]) -> Self {
+impl SolidBuffers {
+    pub fn new(gpu: &Gpu) -> Self {
         let indices = BOX_FACES.map(|[a, b, c, d]| [a, b, c, a, c, d]).concat();
-        let instances = upload(gpu, solids, BufferUsages::VERTEX);
-        Self { instances_and_indices: instances.zip(upload(gpu, &indices, BufferUsages::INDEX)) }
+        Self { indices: upload(gpu, &indices, BufferUsages::INDEX), pages: Vec::new(), uploaded: 0 }
+    }
+
+    /// Sends the solids that differ from those that are there.
+    pub fn update(&mut self, gpu: &Gpu, solids: &Solids) {
+        self.pages.truncate(solids.pages().len());
+        for (number, page) in solids.pages().iter().enumerate() {
+            match self.pages.get_mut(number) {
+                Some((_, held)) if Arc::ptr_eq(held, page) => {}
+                Some((buffer, held)) if held.len() == page.len() => {
+                    for run in differences(held, page) {
+                        let offset = (run.start * size_of::<Solid>()) as u64;
+                        self.uploaded += run.len();
+                        gpu.queue.write_buffer(buffer, offset, bytemuck::cast_slice(&page[run]));
+                    }
+                    *held = page.clone();
+                }
+                slot => {
+                    let usage = BufferUsages::VERTEX | BufferUsages::COPY_DST;
+                    let fresh = (upload(gpu, page, usage), page.clone());
+                    self.uploaded += page.len();
+                    match slot {
+                        Some(slot) => *slot = fresh,
+                        None => self.pages.push(fresh),
+                    }
+                }
+            }
+        }
     }
 
     pub fn draw(&self, pass: &mut RenderPass, objects: Range<usize>) {
-        if let Some((instances, indices)) = &self.instances_and_indices {
-            pass.set_vertex_buffer(0, instances.slice(..));
-            pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint16);
-            pass.draw_indexed(0..BOX_INDICES, 0, objects.start as u32..objects.end as u32);
+        pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
+        for number in objects.start / Solids::PAGE..objects.end.div_ceil(Solids::PAGE) {
+            let in_page =
+                |index: usize| index.saturating_sub(number * Solids::PAGE).min(Solids::PAGE);
+            pass.set_vertex_buffer(0, self.pages[number].0.slice(..));
+            pass.draw_indexed(
+                0..BOX_INDICES,
+                0,
+                in_page(objects.start) as u32..in_page(objects.end) as u32,
+            );
         }
     }
 }
 
+/// Runs that take in every difference between two pages of one length.
+fn differences(old: &[Solid], new: &[Solid]) -> Vec<Range<usize>> {
+    /// Sending this many unchanged solids costs about as much as starting another write.
+    const BRIDGED: usize = 16;
+    let mut runs: Vec<Range<usize>> = Vec::new();
+    for index in (0..new.len()).filter(|&index| old[index] != new[index]) {
+        match runs.last_mut() {
+            Some(run) if index - run.end <= BRIDGED => run.end = index + 1,
+            _ => runs.push(index..index + 1),
+        }
+    }
+    runs
+}
+
 #[derive(Default)]
 pub struct Marks {
+    /// `None` for no marks, since an empty buffer cannot be bound.
     instances: Option<Buffer>,
     count: u32,
 }
 
 impl Marks {
     pub fn new(gpu: &Gpu, marks: &[Mark]) -> Self {
-        Self { instances: upload(gpu, marks, BufferUsages::VERTEX), count: marks.len() as u32 }
+        let instances = (!marks.is_empty()).then(|| upload(gpu, marks, BufferUsages::VERTEX));
+        Self { instances, count: marks.len() as u32 }
     }
 
     pub fn draw(&self, pass: &mut RenderPass) {

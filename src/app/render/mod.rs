@@ -1,9 +1,9 @@
 //! Draws a [`DrawList`], redoing only what has changed since the last one.
 //!
 //! The surface pass writes an id and a depth for each pixel, and the picture is shaded from those.
-//! Edges and shadows are smoothed by taking the mean of several such samples; an adapter that cannot
-//! afford them all at once adds one a frame while the camera rests. A change of hover redraws the
-//! outlines, and a move within one object only the marks.
+//! Edges and shadows are smoothed by taking the mean of several such samples; what an adapter
+//! cannot afford at once is added frame by frame while the camera rests. A change of hover redraws
+//! the outlines, and a move within one object only the marks.
 
 mod gpu;
 mod image;
@@ -11,10 +11,12 @@ mod instances;
 mod passes;
 mod pipelines;
 mod readback;
+mod schedule;
 mod sun;
 mod targets;
 mod uniforms;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -23,39 +25,49 @@ use glam::UVec2;
 use crate::app::draw::{DrawList, View};
 pub use gpu::Gpu;
 pub use image::Image;
-use instances::{Marks, Solids};
+use instances::{Marks, SolidBuffers};
 use passes::Passes;
 use pipelines::Pipelines;
 pub use readback::Readback;
+pub use schedule::Budget;
+use schedule::{Schedule, Sweep};
 use targets::Targets;
-use uniforms::{SAMPLES, Uniforms, ViewBuffer};
+use uniforms::{Uniforms, ViewBuffer};
 
-/// Pixels that a graphics card is given to shade in one frame: five samples of 1080p.
-const HARDWARE_PIXELS_PER_FRAME: usize = 10_500_000;
-/// Drawing an object costs about as much as shading this many pixels.
-const PIXELS_PER_OBJECT: usize = 50;
+/// How much a renderer has done since it was made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Totals {
+    pub solids_uploaded: usize,
+    /// Into samples and shadows; outlines aside.
+    pub solids_drawn: usize,
+}
 
 pub struct Renderer {
     gpu: Gpu,
-    /// What a frame may spend on samples. It always gets one.
-    pixels_per_frame: usize,
+    pub budget: Budget,
     output_format: wgpu::TextureFormat,
     pipelines: Pipelines,
     targets: Targets,
     shadow_map: wgpu::TextureView,
     sun_buffer: ViewBuffer,
     view_buffers: Vec<ViewBuffer>,
-    solids: Solids,
-    volumes: Marks,
+    solids: SolidBuffers,
+    overlays: [Marks; 2],
     /// What the textures show.
     drawn: Option<DrawList>,
     sun: Option<View>,
-    samples: usize,
+    schedule: Schedule,
+    solids_drawn: usize,
 }
 
 impl Renderer {
     pub fn offscreen(gpu: &Gpu) -> Self {
         Self::new(gpu, pipelines::COLOR_FORMAT)
+    }
+
+    /// Something for an offscreen renderer to draw into.
+    pub fn offscreen_target(gpu: &Gpu, size: UVec2) -> wgpu::TextureView {
+        targets::texture(&gpu.device, size, pipelines::COLOR_FORMAT)
     }
 
     /// `output_format` has 8 bits a channel and does not encode sRGB itself.
@@ -68,24 +80,40 @@ impl Renderer {
         );
         Self {
             gpu: gpu.clone(),
-            pixels_per_frame: if gpu.is_software() { 0 } else { HARDWARE_PIXELS_PER_FRAME },
+            budget: Budget::of(gpu.adapter.get_info().device_type),
             output_format,
             targets: Targets::new(&gpu.device, &pipelines.layouts, &shadow_map, UVec2::ONE),
             shadow_map,
             sun_buffer: ViewBuffer::new(gpu, &pipelines.layouts.view),
             pipelines,
             view_buffers: Vec::new(),
-            solids: Solids::default(),
-            volumes: Marks::default(),
+            solids: SolidBuffers::new(gpu),
+            overlays: Default::default(),
             drawn: None,
             sun: None,
-            samples: 0,
+            schedule: Schedule::default(),
+            solids_drawn: 0,
         }
     }
 
-    /// Whether another frame would make the picture smoother.
+    fn count(&self) -> usize {
+        self.drawn.as_ref().map_or(0, |list| list.solids.count())
+    }
+
+    /// Whether another frame would add to the picture.
     pub fn is_refining(&self) -> bool {
-        self.samples < SAMPLES.len()
+        !self.schedule.is_whole(self.count())
+            || self.schedule.wants_sample(self.count(), self.budget)
+    }
+
+    /// While some objects are not in the picture yet: the share that is.
+    pub fn share_drawn(&self) -> Option<f32> {
+        let (drawn, count) = (self.schedule.objects_drawn(), self.count());
+        (drawn < count).then(|| drawn as f32 / count as f32)
+    }
+
+    pub fn totals(&self) -> Totals {
+        Totals { solids_uploaded: self.solids.uploaded, solids_drawn: self.solids_drawn }
     }
 
     /// Draws one frame into `target`, and lets `finish` draw over it.
@@ -95,8 +123,7 @@ impl Renderer {
         target: &wgpu::TextureView,
         finish: impl FnOnce(&mut wgpu::RenderPass<'static>),
     ) -> Result<()> {
-        let cost = list.size.element_product() as usize + list.solids.len() * PIXELS_PER_OBJECT;
-        self.update(list, (self.pixels_per_frame / cost.max(1)).max(1))?;
+        self.update(list, Self::advance)?;
         let marks: Vec<_> = list.marks.iter().map(|marks| Marks::new(&self.gpu, marks)).collect();
         self.submit(list, 0, |passes, encoder| finish(&mut passes.output(encoder, target, &marks)));
         self.gpu.check()
@@ -108,7 +135,11 @@ impl Renderer {
         list: &DrawList,
         finish: impl FnOnce(&mut wgpu::RenderPass<'static>),
     ) -> Result<Image> {
-        self.update(list, SAMPLES.len())?;
+        self.update(list, |renderer, list| {
+            while renderer.is_refining() {
+                renderer.advance(list);
+            }
+        })?;
         let target = targets::texture(&self.gpu.device, list.size, self.output_format);
         self.draw(list, &target, finish)?;
         let bytes = Readback::start(&self.gpu, target.texture()).wait()?;
@@ -120,12 +151,16 @@ impl Renderer {
     /// The buffer that the picture of `list` is shaded from. Each texel is two `u32`: the object's
     /// index plus 1, or 0 for none, and the bits of its depth.
     pub fn read_identities(&mut self, list: &DrawList) -> Result<Readback> {
-        self.update(list, 0)?;
+        self.update(list, |renderer, list| {
+            while !renderer.schedule.centered.is_done(list.solids.count()) {
+                renderer.advance(list);
+            }
+        })?;
         Ok(Readback::start(&self.gpu, self.targets.centered.texture.texture()))
     }
 
-    /// Brings the kept picture up to `list`. It adds up to `more_samples`, and always has the first.
-    fn update(&mut self, list: &DrawList, more_samples: usize) -> Result<()> {
+    /// Forgets what `list` has made stale, lets `add` draw, and brings the kept picture up to date.
+    fn update(&mut self, list: &DrawList, add: impl FnOnce(&mut Self, &DrawList)) -> Result<()> {
         self.gpu.check_size(list.size)?;
         let drawn = self.drawn.replace(list.clone());
         let changed = |differs: fn(&DrawList, &DrawList) -> bool| {
@@ -142,49 +177,97 @@ impl Renderer {
         }
         let layout = &self.pipelines.layouts.view;
         self.view_buffers.resize_with(list.views.len(), || ViewBuffer::new(&self.gpu, layout));
-        let new_solids = changed(|a, b| !Arc::ptr_eq(&a.solids, &b.solids));
+        let new_solids = changed(|a, b| !a.solids.is_clone_of(&b.solids));
         if new_solids {
-            self.solids = Solids::new(&self.gpu, &list.solids);
+            self.solids.update(&self.gpu, &list.solids);
         }
-        let new_volumes = changed(|a, b| !Arc::ptr_eq(&a.volumes, &b.volumes));
-        if new_volumes {
-            self.volumes = Marks::new(&self.gpu, &list.volumes);
+        let new_overlays =
+            changed(|a, b| !Arc::ptr_eq(&a.volumes, &b.volumes) || !Arc::ptr_eq(&a.tree, &b.tree));
+        if new_overlays {
+            self.overlays = [&list.tree, &list.volumes].map(|marks| Marks::new(&self.gpu, marks));
         }
-        self.update_shadows(list, new_solids);
+        let sun =
+            list.bounds.zip(list.views.first()).and_then(|(bounds, view)| sun::view(bounds, view));
+        let new_shadows = std::mem::replace(&mut self.sun, sun) != sun || new_solids;
+        let new_views = changed(|a, b| {
+            (a.size, a.scale_factor, &a.views) != (b.size, b.scale_factor, &b.views)
+        });
+        if new_shadows || new_views {
+            let shadows = if new_shadows { Sweep::default() } else { self.schedule.shadows };
+            self.schedule = Schedule { shadows, ..Schedule::default() };
+        }
 
-        let new_scene = new_solids
-            || changed(|a, b| {
-                (a.size, a.scale_factor, &a.views) != (b.size, b.scale_factor, &b.views)
-            });
-        let first = if new_scene { 0 } else { self.samples };
-        self.samples = (first + more_samples).clamp(1, SAMPLES.len());
-        for number in first..self.samples {
-            self.submit(list, number, |passes, encoder| passes.sample(encoder, number));
-        }
-        let new_mask =
-            new_scene || changed(|a, b| (a.hover, a.selection) != (b.hover, b.selection));
+        let before = self.schedule;
+        add(self, list);
+        let new_mask = self.schedule.centered != before.centered
+            || changed(|a, b| (a.hover, a.selection) != (b.hover, b.selection));
         let new_tint = changed(|a, b| a.hover_style != b.hover_style);
-        if new_mask || new_tint || new_volumes || first < self.samples {
+        if new_mask || new_tint || new_overlays || self.schedule != before {
             self.submit(list, 0, |passes, encoder| {
                 if new_mask {
                     passes.mask(encoder);
                 }
-                passes.picture(encoder, &self.volumes);
+                passes.picture(encoder, &self.overlays);
             });
         }
         self.gpu.check()
     }
 
-    fn update_shadows(&mut self, list: &DrawList, new_solids: bool) {
-        let sun =
-            list.bounds.zip(list.views.first()).and_then(|(bounds, view)| sun::view(bounds, view));
-        let moved = std::mem::replace(&mut self.sun, sun) != sun;
-        if let Some(sun) = sun.filter(|_| moved || new_solids) {
-            self.sun_buffer.write(&self.gpu, &Uniforms::for_shadow_map(&sun));
-            self.submit(list, 0, |passes, encoder| {
-                passes.shadows(encoder, &self.shadow_map, &self.sun_buffer, &sun)
-            });
+    /// One frame's share of the drawing.
+    fn advance(&mut self, list: &DrawList) {
+        let count = list.solids.count();
+        let mut samples =
+            self.budget.samples_per_frame(list.size.element_product() as usize, count);
+        if !self.schedule.is_whole(count) {
+            self.advance_centered(list);
+            samples -= 1;
         }
+        while samples > 0
+            && self.schedule.is_whole(count)
+            && self.schedule.wants_sample(count, self.budget)
+        {
+            self.advance_jittered(list);
+            samples -= 1;
+        }
+    }
+
+    fn advance_centered(&mut self, list: &DrawList) {
+        let (count, most) = (list.solids.count(), self.budget.objects);
+        let objects = self.schedule.centered.advance(count, most);
+        // Shadows wait for the objects. Until then a slice of none keeps stale ones out of the map.
+        let most_casters = if self.schedule.centered.is_done(count) { most } else { 0 };
+        let casters = self.schedule.shadows.advance(count, most_casters).zip(self.sun);
+        if let Some((_, sun)) = &casters {
+            self.sun_buffer.write(&self.gpu, &Uniforms::for_shadow_map(sun));
+        }
+        self.solids_drawn += objects.as_ref().map_or(0, Range::len)
+            + casters.as_ref().map_or(0, |(casters, _)| casters.len());
+        self.submit(list, 0, |passes, encoder| {
+            if let Some((casters, sun)) = casters {
+                passes.shadows(encoder, &self.shadow_map, &self.sun_buffer, &sun, casters);
+            }
+            if let Some(objects) = objects {
+                passes.surfaces(encoder, 0, objects);
+            }
+            passes.shade(encoder, 0);
+        });
+    }
+
+    fn advance_jittered(&mut self, list: &DrawList) {
+        let (count, sample) = (list.solids.count(), 1 + self.schedule.finished_jittered);
+        let objects =
+            self.schedule.jittered.advance(count, self.budget.objects).unwrap_or_default();
+        let is_last = objects.end == count;
+        if is_last {
+            (self.schedule.jittered, self.schedule.finished_jittered) = (Sweep::default(), sample);
+        }
+        self.solids_drawn += objects.len();
+        self.submit(list, sample, |passes, encoder| {
+            passes.surfaces(encoder, sample, objects);
+            if is_last {
+                passes.shade(encoder, sample);
+            }
+        });
     }
 
     /// Runs some passes with the views set up for one of the samples.

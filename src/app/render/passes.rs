@@ -1,11 +1,13 @@
 //! The passes of a frame, in the order in which they run.
 
+use std::ops::Range;
+
 use glam::Vec2;
 use wgpu::{Color, CommandEncoder, RenderPass, TextureView};
 
-use super::instances::{Marks, Solids};
+use super::instances::{Marks, SolidBuffers};
 use super::pipelines::Pipelines;
-use super::targets::{Targets, begin};
+use super::targets::{Identities, Targets, begin};
 use super::uniforms::ViewBuffer;
 use crate::app::draw::{DrawList, Highlight, PANEL_COLOR, View};
 
@@ -16,7 +18,7 @@ pub struct Passes<'a> {
     pub list: &'a DrawList,
     pub pipelines: &'a Pipelines,
     pub targets: &'a Targets,
-    pub solids: &'a Solids,
+    pub solids: &'a SolidBuffers,
     pub view_buffers: &'a [ViewBuffer],
 }
 
@@ -34,28 +36,34 @@ impl Passes<'_> {
         map: &TextureView,
         buffer: &ViewBuffer,
         sun: &View,
+        objects: Range<usize>,
     ) {
-        let mut pass = begin(encoder, &[], Some(map), None);
+        let mut pass = begin(encoder, &[], Some(map), clear_before(&objects));
         pass.set_pipeline(&self.pipelines.shadow);
         buffer.enter(&mut pass, sun);
-        self.solids.draw(&mut pass, 0..self.list.solids.len());
+        self.solids.draw(&mut pass, objects);
     }
 
-    /// Finds the surface at every pixel, shades it, and blends that into the mean of the samples.
-    pub fn sample(&self, encoder: &mut CommandEncoder, number: usize) {
-        let Targets { centered, jittered, looks, depth, shaded, .. } = self.targets;
-        let identities = if number == 0 { centered } else { jittered };
-        let mut pass =
-            begin(encoder, &[&identities.texture, looks], Some(depth), Some(Color::TRANSPARENT));
-        pass.set_pipeline(&self.pipelines.surface);
-        self.in_each_view(&mut pass, |pass, _| self.solids.draw(pass, 0..self.list.solids.len()));
-        drop(pass);
+    fn identities(&self, sample: usize) -> &Identities {
+        if sample == 0 { &self.targets.centered } else { &self.targets.jittered }
+    }
 
-        let mut pass = begin(encoder, &[shaded], None, (number == 0).then_some(Color::BLACK));
-        let share = 1.0 / (number + 1) as f64;
+    /// Finds the surface at every pixel, among these objects and those before them.
+    pub fn surfaces(&self, encoder: &mut CommandEncoder, sample: usize, objects: Range<usize>) {
+        let colors = [&self.identities(sample).texture, &self.targets.looks];
+        let mut pass = begin(encoder, &colors, Some(&self.targets.depth), clear_before(&objects));
+        pass.set_pipeline(&self.pipelines.surface);
+        self.in_each_view(&mut pass, |pass, _| self.solids.draw(pass, objects.clone()));
+    }
+
+    /// Shades the surfaces of a sample, and blends that into the mean of those before it.
+    pub fn shade(&self, encoder: &mut CommandEncoder, sample: usize) {
+        let clear = (sample == 0).then_some(Color::BLACK);
+        let mut pass = begin(encoder, &[&self.targets.shaded], None, clear);
+        let share = 1.0 / (sample + 1) as f64;
         pass.set_pipeline(&self.pipelines.shade);
         pass.set_blend_constant(Color { r: share, g: share, b: share, a: share });
-        pass.set_bind_group(1, &identities.shade_inputs, &[]);
+        pass.set_bind_group(1, &self.identities(sample).shade_inputs, &[]);
         self.in_each_view(&mut pass, |pass, _| pass.draw(0..3, 0..1));
     }
 
@@ -76,7 +84,7 @@ impl Passes<'_> {
         }
     }
 
-    pub fn picture(&self, encoder: &mut CommandEncoder, volumes: &Marks) {
+    pub fn picture(&self, encoder: &mut CommandEncoder, overlays: &[Marks]) {
         let (shaded, picture) = (self.targets.shaded.texture(), self.targets.picture.texture());
         encoder.copy_texture_to_texture(
             shaded.as_image_copy(),
@@ -84,9 +92,9 @@ impl Passes<'_> {
             shaded.size(),
         );
         let mut pass = begin(encoder, &[&self.targets.picture], None, None);
-        pass.set_pipeline(&self.pipelines.volumes);
+        pass.set_pipeline(&self.pipelines.overlays);
         pass.set_bind_group(1, &self.targets.centered_input, &[]);
-        self.in_each_view(&mut pass, |pass, _| volumes.draw(pass));
+        self.in_each_view(&mut pass, |pass, _| overlays.iter().for_each(|marks| marks.draw(pass)));
 
         pass.set_pipeline(&self.pipelines.outline);
         pass.set_bind_group(1, &self.targets.mask_input, &[]);
@@ -139,4 +147,9 @@ impl Passes<'_> {
         self.in_each_view(&mut pass, |pass, index| marks[index].draw(pass));
         pass
     }
+}
+
+/// Only the first slice of the objects starts afresh.
+fn clear_before(objects: &Range<usize>) -> Option<Color> {
+    (objects.start == 0).then_some(Color::TRANSPARENT)
 }

@@ -79,7 +79,7 @@ pub struct Pipelines {
     pub mask: RenderPipeline,
     pub outline: RenderPipeline,
     /// Marks, into the picture that is kept.
-    pub volumes: RenderPipeline,
+    pub overlays: RenderPipeline,
     /// Marks, into the output.
     pub marks: RenderPipeline,
     pub copy: RenderPipeline,
@@ -178,7 +178,7 @@ impl Pipelines {
         let inputs = Some(&layouts.shade);
         let shade =
             Pass { shader: &shade, fragment: "shade", inputs, blend: by_constant, ..outline };
-        let volumes = Pass {
+        let overlays = Pass {
             shader: &marks,
             fragment: "mark",
             inputs: Some(&layouts.identities),
@@ -219,8 +219,8 @@ impl Pipelines {
             shade: build(shade),
             mask: build(mask),
             outline: build(outline),
-            volumes: build(volumes),
-            marks: build(Pass { targets: &output, ..volumes }),
+            overlays: build(overlays),
+            marks: build(Pass { targets: &output, ..overlays }),
             copy: build(copy),
             layouts,
         }

@@ -95,7 +95,7 @@ impl Targets {
     }
 }
 
-/// Begins a pass. With `clear` as `None` the colour targets keep what they hold.
+/// Begins a pass. With `clear` as `None` the targets keep what they hold.
 pub fn begin<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     colors: &[&TextureView],
@@ -112,7 +112,10 @@ pub fn begin<'a>(
         color_attachments: &colors.iter().map(color).collect::<Vec<_>>(),
         depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
             view,
-            depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store }),
+            depth_ops: Some(wgpu::Operations {
+                load: clear.map_or(wgpu::LoadOp::Load, |_| wgpu::LoadOp::Clear(1.0)),
+                store,
+            }),
             stencil_ops: None,
         }),
         ..Default::default()

@@ -5,9 +5,9 @@ use glam::Vec2;
 
 use super::style::{self, bright, muted};
 use super::{Requests, Status};
-use crate::app::editor::{Command, Editor, Vantage, VolumeKind, Volumes};
+use crate::app::editor::{Command, Editor, TreeOverlay, Vantage, VolumeKind, Volumes};
+use crate::app::text;
 use crate::app::verify::Verdict;
-use crate::app::{limits, text};
 
 /// Logical pixels.
 const CARD_WIDTH: f32 = 196.0;
@@ -21,7 +21,8 @@ pub fn show(
     requests: &mut Requests,
 ) {
     let (volumes, frozen, shift) = (editor.volumes(), editor.frozen(), editor.verify_shift());
-    if !volumes.is_on() && frozen.is_none() && shift.is_none() {
+    let deepest = editor.tree().deepest();
+    if !volumes.is_on() && deepest.is_none() && frozen.is_none() && shift.is_none() {
         return;
     }
     let corner = views.right_top() + vec2(-INSET, INSET);
@@ -33,6 +34,9 @@ pub fn show(
             ui.shrink_clip_rect(views);
             if volumes.is_on() {
                 card(ui, "Bounding volumes", |ui| bounds(ui, volumes, requests));
+            }
+            if let Some(deepest) = deepest {
+                card(ui, "Tree", |ui| tree(ui, editor.tree(), deepest, requests));
             }
             if frozen.is_some() {
                 card(ui, "Frozen ray", |ui| frozen_ray(ui, requests));
@@ -66,10 +70,37 @@ fn bounds(ui: &mut Ui, volumes: &Volumes, requests: &mut Requests) {
         }
     }
     if volumes.is_partial() {
-        ui.label(
-            muted(format!("Showing the nearest {}.", text::grouped(limits::OVERLAY_OBJECTS)))
-                .small(),
-        );
+        nearest_only(ui, volumes.shown());
+    }
+}
+
+fn nearest_only(ui: &mut Ui, shown: usize) {
+    ui.label(muted(format!("Showing the nearest {}.", text::grouped(shown))).small());
+}
+
+fn tree(ui: &mut Ui, tree: &TreeOverlay, deepest: usize, requests: &mut Requests) {
+    if deepest == 0 {
+        ui.label(muted("It is empty: planes have no box, and every ray tests them.").small());
+        return;
+    }
+    let mut level = tree.level();
+    ui.spacing_mut().slider_width = 104.0;
+    ui.add(Slider::new(&mut level, 0..=deepest).text("depth"));
+    if level != tree.level() {
+        requests.command(Command::SetTreeLevel(level));
+    }
+    for (color, name, about) in [
+        (TreeOverlay::LEVEL_COLOR, "boxes at this depth", "Solid for a node, dashed for an object"),
+        (TreeOverlay::VISITED_COLOR, "nodes that the ray visits", "Bold at this depth"),
+        (TreeOverlay::TESTED_COLOR, "shapes that it tests", "Their world AABBs"),
+    ] {
+        ui.horizontal(|ui| {
+            style::swatch(ui, style::rgba(color));
+            ui.label(name).on_hover_text(about);
+        });
+    }
+    if tree.is_partial() {
+        nearest_only(ui, tree.shown());
     }
 }
 

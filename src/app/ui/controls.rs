@@ -38,6 +38,13 @@ pub const CONTROLS: [&[Control]; 4] = [
         button("Bounds", "B", "Show the bounding volumes", Command::ToggleBounds)
             .on_when(|editor| editor.volumes().is_on()),
         button(
+            "Tree",
+            "T",
+            "Show the tree of boxes, and the nodes that the ray visits",
+            Command::ToggleTree,
+        )
+        .on_when(|editor| editor.tree().deepest().is_some()),
+        button(
             "Freeze ray",
             "Space",
             "Hold the ray still, to look at it from the side",

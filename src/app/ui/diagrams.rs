@@ -7,6 +7,7 @@ use crate::app::editor::AXIS_COLORS;
 use crate::app::explain::AXIS_NAMES;
 use crate::app::text;
 use crate::geometry::slabs::Slabs;
+use crate::geometry::span::Span;
 use crate::geometry::sphere::Approach;
 
 /// Logical pixels.
@@ -32,12 +33,17 @@ fn font() -> FontId {
 
 /// The distances at the two ends of the axis.
 fn axis_range(slabs: &Slabs, enter: f64, exit: f64) -> (f64, f64) {
-    let finite =
-        || slabs.spans.iter().flat_map(|span| [span.enter, span.exit]).filter(|at| at.is_finite());
+    let finite = || {
+        slabs
+            .spans()
+            .into_iter()
+            .flat_map(|span| [span.enter, span.exit])
+            .filter(|at| at.is_finite())
+    };
     let (mut low, mut high) =
         (finite().fold(f64::MAX, f64::min), finite().fold(f64::MIN, f64::max));
     if enter.is_finite() && exit.is_finite() {
-        let lengths = slabs.spans.map(|span| span.exit - span.enter);
+        let lengths = slabs.spans().map(|span| span.exit - span.enter);
         let reach =
             CONTEXT * (exit - enter).abs().max(lengths.into_iter().fold(f64::MAX, f64::min));
         if reach > 0.0 {
@@ -52,7 +58,7 @@ pub fn slabs(ui: &mut Ui, slabs: &Slabs) {
     let (rect, painter) = well(ui, 3.0 * BAR_PITCH + 2.0 * LABEL_HEIGHT);
     let track = Rangef::new(rect.left() + 18.0, rect.right() - 6.0);
     let rows = Rangef::new(rect.top() + LABEL_HEIGHT, rect.bottom() - LABEL_HEIGHT);
-    let (enter, exit) = (slabs.spans[slabs.enter_axis].enter, slabs.spans[slabs.exit_axis].exit);
+    let Span { enter, exit } = slabs.between();
     let (low, high) = axis_range(slabs, enter, exit);
     let x_of =
         |distance: f64| egui::lerp(track, ((distance - low) / (high - low)).clamp(0.0, 1.0) as f32);
@@ -63,7 +69,7 @@ pub fn slabs(ui: &mut Ui, slabs: &Slabs) {
         let between = Rangef::new(x_of(enter), x_of(exit)).as_positive();
         painter.rect_filled(Rect::from_x_y_ranges(between, rows), 0, tint.gamma_multiply(0.22));
     }
-    for (axis, span) in slabs.spans.iter().enumerate() {
+    for (axis, span) in slabs.spans().into_iter().enumerate() {
         let (y, color) =
             (rows.min + (axis as f32 + 0.5) * BAR_PITCH, style::rgba(AXIS_COLORS[axis]));
         painter.text(

@@ -1,24 +1,78 @@
 //! The hit, and every step that led to it.
 
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
 use egui::{Align, CollapsingHeader, Label, Layout, RichText, ScrollArea, Ui};
 
+use super::rows::ROW_HEIGHT;
 use super::style::{self, DIGITS, bright, formula, muted};
 use super::{Requests, diagrams, objects};
-use crate::Shape;
 use crate::app::document::Document;
 use crate::app::editor::{AXIS_COLORS, Editor, Inspected};
 use crate::app::explain::{Explanation, Steps, Test};
 use crate::app::text;
+use crate::{Ray, Shape};
 
 /// The list of objects along the ray scrolls when it is longer.
 const MOST_ROWS: f32 = 8.0;
 
-pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
+/// One pick is too short for a clock, so it is repeated for about this long.
+const TIMING_SPELL: Duration = Duration::from_micros(100);
+
+/// The last pick that was explained, and for which selection. Kept, so that its time holds still.
+#[derive(Default)]
+pub struct Inspector {
+    explained: Option<(Explanation, Duration)>,
+    selection: Option<usize>,
+}
+
+impl Inspector {
+    pub fn show(&mut self, ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
+        let (document, inspected) = (editor.document(), editor.inspected());
+        let pick = inspected.map(|(_, probe)| probe.pick);
+        let known = self.explained.as_ref().map(|(explanation, _)| explanation.pick);
+        if (known, self.selection) != (pick, editor.selection()) {
+            self.selection = editor.selection();
+            self.explained = pick.and_then(|pick| {
+                Some((
+                    Explanation::new(document, pick, self.selection)?,
+                    time_of(document, &pick.ray),
+                ))
+            });
+        }
+        contents(
+            ui,
+            editor,
+            inspected.map(|(which, _)| which).zip(self.explained.as_ref()),
+            requests,
+        );
+    }
+}
+
+/// The least mean of ever longer runs, which leaves out the clock's own time and interruptions.
+fn time_of(document: &Document, ray: &Ray) -> Duration {
+    let (began, mut least, mut repeats) = (Instant::now(), Duration::MAX, 1);
+    while least == Duration::MAX || began.elapsed() < TIMING_SPELL {
+        let start = Instant::now();
+        (0..repeats).for_each(|_| _ = black_box(document.pick(black_box(ray))));
+        // A coarse clock may not have ticked.
+        least = Some(start.elapsed() / repeats)
+            .filter(|mean| !mean.is_zero())
+            .map_or(least, |mean| mean.min(least));
+        repeats = repeats.saturating_mul(2);
+    }
+    least
+}
+
+fn contents(
+    ui: &mut Ui,
+    editor: &Editor,
+    explained: Option<(Inspected, &(Explanation, Duration))>,
+    requests: &mut Requests,
+) {
     let document = editor.document();
-    let explained = editor.inspected().and_then(|(which, probe)| {
-        Some((which, Explanation::new(document, probe.pick, editor.selection())?))
-    });
-    let Some((which, explanation)) = explained else {
+    let Some((which, (explanation, time))) = explained else {
         ui.label(bright("Point at something").heading());
         ui.label(muted(
             "The cursor becomes a ray, and what it hits lights up. Every step is shown here. \
@@ -42,8 +96,16 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
             }
         });
     });
-    summary(ui, document, &explanation);
-    section(ui, "Cursor to hit", "chain", |ui| chain(ui, &explanation));
+    summary(ui, document, explanation);
+    section(ui, "Cursor to hit", "chain", |ui| chain(ui, explanation));
+    section(ui, "Through the tree", "search", |ui| {
+        explanation.search(document).into_iter().for_each(|line| formula(ui, line));
+        let microseconds = text::number(time.as_secs_f64() * 1e6, 2);
+        ui.label(RichText::new(format!("time taken     {microseconds} µs")).monospace())
+            .on_hover_text(
+                "Of this pick when it is repeated, so with its nodes in the CPU's cache",
+            );
+    });
     // The floor is only what a ray that misses the selection happens to land on.
     let mut tests = explanation.tests.clone();
     tests.sort_by_key(|test| document.object(test.index).is_floor());
@@ -54,10 +116,10 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     let along = &explanation.along;
     section(ui, &format!("Along the ray: {}", text::count(along.len(), "object")), "along", |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        let height = MOST_ROWS * objects::ROW_HEIGHT;
+        let height = MOST_ROWS * ROW_HEIGHT;
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).show_rows(
             ui,
-            objects::ROW_HEIGHT,
+            ROW_HEIGHT,
             along.len(),
             |ui, rows| {
                 for hit in &along[rows] {
@@ -129,7 +191,7 @@ fn share_of_bounds(shape: &Shape) -> Option<f64> {
         Shape::Sphere(sphere) => {
             4.0 / 3.0 * std::f64::consts::PI * f64::from(sphere.radius()).powi(3)
         }
-        Shape::Aabb(_) | Shape::Plane(_) => return None,
+        _ => return None,
     };
     let bounds = shape.bounds()?;
     Some(volume / (bounds.max().as_dvec3() - bounds.min().as_dvec3()).element_product())

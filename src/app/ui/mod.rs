@@ -8,6 +8,8 @@ mod help;
 mod inspector;
 mod objects;
 mod over_views;
+mod progress;
+mod rows;
 mod side;
 mod style;
 
@@ -17,6 +19,7 @@ use egui::{Panel, Rect, Ui};
 use glam::{UVec2, Vec2};
 
 use crate::app::editor::{Command, Editor, Layout};
+use crate::app::progress::Stage;
 use crate::app::verify::Report;
 use controls::Action;
 
@@ -39,6 +42,10 @@ pub struct Status<'a> {
     pub report: Option<&'a Arc<Report>>,
     /// The outcome of the last action, such as where a screenshot went.
     pub notice: Option<&'a str>,
+    /// While a document is being opened.
+    pub loading: Option<Stage>,
+    /// While the picture lacks some objects: the share that it has.
+    pub share_drawn: Option<f32>,
 }
 
 #[derive(Default)]
@@ -64,6 +71,14 @@ impl Panels {
         requests: &mut Requests,
     ) -> Layout {
         let window = ui.max_rect();
+        if let Some(stage) = status.loading {
+            progress::loading(ui, stage);
+            return Layout {
+                area_size: UVec2::ZERO,
+                scale_factor: ui.pixels_per_point(),
+                ..Layout::without_panels(size)
+            };
+        }
         Panel::top("toolbar")
             .frame(style::bar_frame())
             .show(ui, |ui| bars::toolbar(ui, editor, requests));
@@ -80,6 +95,7 @@ impl Panels {
         if area_size.min_element() > 0 {
             self.verdicts.show(ui, status.report);
             over_views::show(ui, editor, area, requests);
+            status.share_drawn.into_iter().for_each(|share| progress::drawing(ui, area, share));
             cards::show(ui.ctx(), editor, status, area, requests);
         }
         if editor.shows_help() {

@@ -1,22 +1,19 @@
 //! The list of objects, and the row that other lists share with it.
 
-use egui::{Align2, FontId, Rect, ScrollArea, Sense, Ui, vec2};
+use egui::{Align2, FontId, Rect, Sense, Ui, vec2};
 
 use super::Requests;
+use super::rows::{ROW_HEIGHT, Rows};
 use super::style::{self, bright, muted};
 use crate::app::document::Object;
 use crate::app::editor::{Command, Editor};
 use crate::app::text;
 
-/// Logical pixels.
-pub const ROW_HEIGHT: f32 = 19.0;
-
 #[derive(Default)]
 pub struct ObjectList {
     /// The selection that the list last scrolled to.
     revealed: Option<usize>,
-    /// The rows that were in sight.
-    visible: std::ops::Range<usize>,
+    rows: Rows,
 }
 
 impl ObjectList {
@@ -27,18 +24,12 @@ impl ObjectList {
             ui.label(bright("Objects"));
             ui.label(muted(text::grouped(count)));
         });
-        ui.spacing_mut().item_spacing.y = 0.0;
-        let mut list = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
         if std::mem::replace(&mut self.revealed, editor.selection()) != editor.selection()
-            && let Some(index) = editor.selection().filter(|index| !self.visible.contains(index))
+            && let Some(index) = editor.selection()
         {
-            list = list.vertical_scroll_offset(
-                ((index as f32 + 0.5) * ROW_HEIGHT - ui.available_height() / 2.0).max(0.0),
-            );
+            self.rows.reveal(index);
         }
-        list.show_rows(ui, ROW_HEIGHT, count, |ui, rows| {
-            // The last two may be cut off.
-            self.visible = rows.start..rows.end.saturating_sub(2);
+        self.rows.show(ui, count, |ui, rows| {
             for object in rows.map(|index| document.object(index)) {
                 let note = if object.properties.hidden { "hidden" } else { object.kind().name() };
                 row(ui, editor, object, note, requests);

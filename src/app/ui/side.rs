@@ -6,9 +6,10 @@
 
 use egui::{CursorIcon, Margin, Rect, ScrollArea, Stroke, Ui, UiBuilder};
 
+use super::Requests;
+use super::inspector::Inspector;
 use super::objects::ObjectList;
 use super::style::{self, handle};
-use super::{Requests, inspector};
 use crate::app::editor::Editor;
 
 /// Logical pixels. The default fits the longest formula on one line.
@@ -22,12 +23,18 @@ pub struct SidePanel {
     width: f32,
     /// The share of the height that the inspector has.
     split: f32,
+    inspector: Inspector,
     objects: ObjectList,
 }
 
 impl Default for SidePanel {
     fn default() -> Self {
-        Self { width: DEFAULT_WIDTH, split: 0.79, objects: ObjectList::default() }
+        Self {
+            width: DEFAULT_WIDTH,
+            split: 0.79,
+            inspector: Inspector::default(),
+            objects: ObjectList::default(),
+        }
     }
 }
 
@@ -43,7 +50,7 @@ impl SidePanel {
 
         within(ui, upper, "inspector", |ui| {
             let area = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
-            area.show(ui, |ui| inspector::show(ui, editor, requests));
+            area.show(ui, |ui| self.inspector.show(ui, editor, requests));
         });
         within(ui, lower, "objects", |ui| self.objects.show(ui, editor, requests));
         ui.painter().hline(rule.x_range(), rule.center().y, Stroke::new(1.0, style::RULE));

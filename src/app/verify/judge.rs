@@ -4,9 +4,9 @@ use std::f32::consts::TAU;
 
 use glam::{DVec3, Vec2};
 
-use crate::app::document::{Document, Object};
+use crate::app::document::{Document, Object, Volume};
 use crate::app::draw::View;
-use crate::{Ray, Shape, SurfaceHit};
+use crate::{Ray, SurfaceHit};
 
 /// Pixels. A boundary this close to a pixel's centre may fall on either side of it.
 const EDGE_REACH: f32 = 1.0 / 16.0;
@@ -141,7 +141,7 @@ impl<'a> Judge<'a> {
 
     fn same_surface(&self, a: Option<Found>, b: Option<Found>) -> bool {
         let Some((a, b)) = a.zip(b) else { return a.is_none() && b.is_none() };
-        let curved = matches!(self.document.object(a.seen.index).shape, Shape::Sphere(_));
+        let curved = matches!(self.document.object(a.seen.index).volume(), Volume::Sphere(_));
         let same_side = (a.seen.index, a.surface.front) == (b.seen.index, b.surface.front);
         same_side && (curved || a.surface.normal == b.surface.normal)
     }
@@ -150,6 +150,7 @@ impl<'a> Judge<'a> {
         let ray = self.view.camera.ray(cursor, self.view.viewport)?;
         let hit = self.document.pick(&ray)?;
         let surface = SurfaceHit {
+            triangle: None,
             distance: hit.distance,
             point: hit.point,
             normal: hit.normal,
@@ -177,11 +178,11 @@ impl<'a> Judge<'a> {
         // The largest numbers that the depth is worked out from.
         let from_eye = |point: glam::Vec3| DVec3::from(point).distance(eye);
         let mut magnitude = distance
-            + match object.shape {
-                Shape::Aabb(_) => 0.0,
-                Shape::Obb(obb) => from_eye(obb.center()) + obb.half_extents().as_dvec3().length(),
-                Shape::Sphere(sphere) => from_eye(sphere.center()) + f64::from(sphere.radius()),
-                Shape::Plane(plane) => from_eye(plane.point()),
+            + match object.volume() {
+                Volume::Aabb(_) => 0.0,
+                Volume::Obb(obb) => from_eye(obb.center()) + obb.half_extents().as_dvec3().length(),
+                Volume::Sphere(sphere) => from_eye(sphere.center()) + f64::from(sphere.radius()),
+                Volume::Plane(plane) => from_eye(plane.point()),
             };
         let mut pixel_size = self.pixel_size;
         if self.view.is_orthographic() {

@@ -2,9 +2,12 @@
 
 mod gui;
 mod input;
+mod loading;
 mod screen;
 mod screenshot;
 mod session;
+
+use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use glam::UVec2;
@@ -13,8 +16,11 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
+use crate::app::document::Document;
 use crate::app::editor::{Editor, Probe};
-use session::Session;
+use crate::app::progress::Progress;
+use loading::Loading;
+use session::{Contents, Session};
 
 const NO_DISPLAY_ADVICE: &str = "\
 Run it on a desktop, with DISPLAY or WAYLAND_DISPLAY set. On Debian or Ubuntu, X11 needs:
@@ -22,22 +28,34 @@ Run it on a desktop, with DISPLAY or WAYLAND_DISPLAY set. On Debian or Ubuntu, X
 and with no screen at all: sudo apt install xvfb, then xvfb-run raypick
 These commands need no display: raypick pick, cast, info, render and verify";
 
+/// A document that opens within this time gets no progress bar, and a bad one no window.
+const QUICK_LOAD: Duration = Duration::from_millis(200);
+
 /// Called for each click in the scene. An error closes the window.
 pub type OnClick<'a> = &'a dyn Fn(&Editor, Probe) -> Result<()>;
 
 struct Application<'a> {
     /// Until the window is open.
-    waiting: Option<(Editor, Option<UVec2>, OnClick<'a>)>,
+    waiting: Option<(Contents, Option<UVec2>, OnClick<'a>)>,
     session: Option<Session<'a>>,
     outcome: Result<()>,
 }
 
 /// Opens a window of `size` physical pixels, and returns when it is closed.
-pub fn run(editor: Editor, size: Option<UVec2>, on_click: OnClick) -> Result<()> {
+pub fn run(
+    load: impl FnOnce(&Progress) -> Result<Document> + Send + 'static,
+    size: Option<UVec2>,
+    on_click: OnClick,
+) -> Result<()> {
+    let loading = Loading::start(load)?;
+    let contents = match loading.wait(QUICK_LOAD)? {
+        Some(editor) => Contents { editor, loading: None },
+        None => Contents { editor: Editor::new(Document::new("Opening")), loading: Some(loading) },
+    };
     let event_loop = connect()
         .map_err(|cause| anyhow!("cannot reach a display.\n{NO_DISPLAY_ADVICE}\nCause: {cause}"))?;
     let mut application =
-        Application { waiting: Some((editor, size, on_click)), session: None, outcome: Ok(()) };
+        Application { waiting: Some((contents, size, on_click)), session: None, outcome: Ok(()) };
     event_loop.run_app(&mut application)?;
     application.outcome
 }
@@ -76,8 +94,8 @@ impl Application<'_> {
 
 impl ApplicationHandler for Application<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some((editor, size, on_click)) = self.waiting.take() {
-            let opened = Session::open(event_loop, editor, size, on_click)
+        if let Some((contents, size, on_click)) = self.waiting.take() {
+            let opened = Session::open(event_loop, contents, size, on_click)
                 .map(|session| self.session = Some(session));
             self.stop_on_error(event_loop, opened);
         }

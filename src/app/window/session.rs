@@ -12,6 +12,7 @@ use winit::keyboard::ModifiersState;
 use winit::window::Window;
 
 use super::gui::Gui;
+use super::loading::Loading;
 use super::screen::{Acquired, Screen};
 use super::{OnClick, input, screenshot};
 use crate::app::editor::{Command, Editor, Event};
@@ -26,11 +27,20 @@ const MONITOR_SHARE: f64 = 0.9;
 const NOTICE_TIME: Duration = Duration::from_secs(5);
 /// How often running work is asked whether it is done.
 const POLL_INTERVAL: Duration = Duration::from_millis(15);
+/// Between frames of the progress bar. More of them would slow the loading down.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(80);
 /// How long a surface that gave no frame is left alone.
 const RETRY_INTERVAL: Duration = Duration::from_millis(100);
 
+/// What a window opens with: a document, or an empty one and the promise of another.
+pub struct Contents {
+    pub editor: Editor,
+    pub loading: Option<Loading>,
+}
+
 pub struct Session<'a> {
     editor: Editor,
+    loading: Option<Loading>,
     on_click: OnClick<'a>,
     panels: Panels,
     gui: Gui,
@@ -46,6 +56,10 @@ pub struct Session<'a> {
     next_frame: Option<Instant>,
 }
 
+fn title(editor: &Editor) -> String {
+    format!("{} - raypick", editor.document().title)
+}
+
 fn default_size(event_loop: &ActiveEventLoop) -> Size {
     let monitor = event_loop.primary_monitor().filter(|monitor| monitor.size().height > 0);
     let room = monitor.map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()));
@@ -59,7 +73,7 @@ fn default_size(event_loop: &ActiveEventLoop) -> Size {
 impl<'a> Session<'a> {
     pub fn open(
         event_loop: &ActiveEventLoop,
-        editor: Editor,
+        Contents { editor, loading }: Contents,
         size: Option<UVec2>,
         on_click: OnClick<'a>,
     ) -> Result<Self> {
@@ -69,8 +83,7 @@ impl<'a> Session<'a> {
             || default_size(event_loop),
             |size| PhysicalSize::new(size.x, size.y).into(),
         );
-        let attributes = Window::default_attributes()
-            .with_title(format!("{} - raypick", editor.document().title));
+        let attributes = Window::default_attributes().with_title(title(&editor));
         let window = Arc::new(
             event_loop
                 .create_window(attributes.with_inner_size(size))
@@ -82,6 +95,7 @@ impl<'a> Session<'a> {
         let gui = Gui::new(&window, &screen.gpu, screen.format());
         Ok(Self {
             editor,
+            loading,
             on_click,
             panels: Panels::new(&gui.context),
             gui,
@@ -168,7 +182,7 @@ impl<'a> Session<'a> {
                 return Ok(());
             }
         };
-        let settled = self.run_panels(size);
+        let (settled, share_shown) = (self.run_panels(size), self.renderer.share_drawn());
         let list = self.editor.draw_list();
         let format = Some(self.screen.format());
         let target = frame
@@ -178,7 +192,7 @@ impl<'a> Session<'a> {
         self.window.pre_present_notify();
         self.screen.gpu.queue.present(frame);
 
-        if !settled || self.renderer.is_refining() {
+        if !settled || self.renderer.is_refining() || share_shown != self.renderer.share_drawn() {
             self.window.request_redraw();
         } else if !self.editor.is_dragging() {
             self.live.start(&mut self.renderer, &list)?;
@@ -201,6 +215,8 @@ impl<'a> Session<'a> {
         let status = Status {
             report: self.live.report(),
             notice: self.notice.as_ref().map(|(notice, _)| &**notice),
+            loading: self.loading.as_ref().map(Loading::stage),
+            share_drawn: self.renderer.share_drawn(),
         };
         let (mut requests, mut layout) = (Requests::default(), self.editor.views().layout);
         let outcome = self.gui.run(&self.window, &self.screen.gpu, size, |ui| {
@@ -219,13 +235,23 @@ impl<'a> Session<'a> {
             self.notify(notice);
         }
         let notice_ends = self.notice.as_ref().map(|&(_, until)| until);
-        self.next_frame =
-            now.checked_add(outcome.repaint_after).into_iter().chain(notice_ends).min();
+        let bar_moves = self.loading.as_ref().map(|_| now + PROGRESS_INTERVAL);
+        self.next_frame = [now.checked_add(outcome.repaint_after), notice_ends, bar_moves]
+            .into_iter()
+            .flatten()
+            .min();
         settled
     }
 
     /// Does what is due, and returns when to be called again if no event comes.
     pub fn idle(&mut self) -> Result<Option<Instant>> {
+        if let Some(loading) = &self.loading
+            && let Some(editor) = loading.wait(Duration::ZERO)?
+        {
+            self.window.set_title(&title(&editor));
+            (self.editor, self.loading) = (editor, None);
+            self.window.request_redraw();
+        }
         let now = Instant::now();
         if self.live.poll(self.editor.document())?
             | self.next_frame.take_if(|due| *due <= now).is_some()
@@ -235,7 +261,7 @@ impl<'a> Session<'a> {
         Ok(self
             .next_frame
             .into_iter()
-            .chain(self.live.is_busy().then(|| now + POLL_INTERVAL))
+            .chain((self.live.is_busy() || self.loading.is_some()).then(|| now + POLL_INTERVAL))
             .min())
     }
 }

@@ -1,13 +1,16 @@
 //! The draw list: plain data, which the editor writes and the renderer reads.
 
+mod solids;
+
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DMat4, DVec3, DVec4, Quat, UVec2, Vec3, dcamera::rh::proj::directx};
+use glam::{DMat4, DVec3, DVec4, UVec2, Vec3, dcamera::rh::proj::directx};
 
 use crate::app::document::Viewpoint;
 use crate::camera::lens::Lens;
-use crate::{Aabb, Camera, Shape, Viewport};
+use crate::{Aabb, Camera, Viewport};
+pub use solids::{Solid, Solids};
 
 /// sRGB and opacity.
 pub type Rgba = [u8; 4];
@@ -20,16 +23,16 @@ pub struct DrawList {
     pub size: UVec2,
     /// Physical pixels for each logical one.
     pub scale_factor: f32,
-    /// One for each object, in order. The renderer uploads them again only for another `Arc`.
-    pub solids: Arc<[Solid]>,
+    pub solids: Solids,
     /// Of all that casts a shadow.
     pub bounds: Option<Aabb>,
     pub views: Vec<View>,
     pub hover: Option<Highlight>,
     pub hover_style: HoverStyle,
     pub selection: Option<Highlight>,
-    /// Marks in every view that seldom change. They too are told apart by their `Arc`.
+    /// Marks in every view that seldom change. They are uploaded again only for another `Arc`.
     pub volumes: Arc<[Mark]>,
+    pub tree: Arc<[Mark]>,
     /// For each view, the marks that follow the cursor.
     pub marks: Vec<Vec<Mark>>,
 }
@@ -116,38 +119,6 @@ pub struct Highlight {
     pub index: usize,
     /// `None` for a plane.
     pub bounds: Option<Aabb>,
-}
-
-/// One object as `shaders/solids.wgsl` takes it: the very numbers that the picker has.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-pub struct Solid {
-    /// Least corner, centre, or point on the plane.
-    place: [f32; 3],
-    /// Greatest corner, half extents, radius, or normal.
-    extent: [f32; 3],
-    rotation: [f32; 4],
-    /// sRGB, then 255 for a grid.
-    color: [u8; 4],
-    kind: u32,
-}
-
-impl Solid {
-    pub const HIDDEN: Self =
-        Self { place: [0.0; 3], extent: [0.0; 3], rotation: [0.0; 4], color: [0; 4], kind: 0 };
-
-    pub fn new(shape: &Shape, [r, g, b]: [u8; 3], grid: bool) -> Self {
-        let (kind, place, extent, rotation) = match shape {
-            Shape::Aabb(aabb) => (1, aabb.min(), aabb.max(), Quat::IDENTITY),
-            Shape::Obb(obb) => (2, obb.center(), obb.half_extents(), obb.rotation()),
-            Shape::Sphere(sphere) => {
-                (3, sphere.center(), Vec3::splat(sphere.radius()), Quat::IDENTITY)
-            }
-            Shape::Plane(plane) => (4, plane.point(), plane.normal(), Quat::IDENTITY),
-        };
-        let color = [r, g, b, if grid { 255 } else { 0 }];
-        Self { place: place.into(), extent: extent.into(), rotation: rotation.into(), color, kind }
-    }
 }
 
 /// A line, a dot or a pane drawn over the scene, as `shaders/marks.wgsl` takes it. Marks are never

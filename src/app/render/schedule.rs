@@ -1,0 +1,83 @@
+//! Sharing the drawing of a picture out among frames, so that none takes long.
+//!
+//! The centred sample comes first, then the shadows, then further samples. Each goes over all the
+//! objects, in slices if there are more than a frame can afford.
+
+use std::ops::Range;
+
+use super::uniforms::SAMPLES;
+
+/// A picture gets as many samples as this many frames can draw the objects for.
+const FRAMES_FOR_SAMPLES: usize = 32;
+/// Drawing an object costs a graphics card about as much as shading this many pixels.
+const PIXELS_PER_OBJECT: usize = 50;
+
+/// What one frame may do.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    /// For each pass over them.
+    pub objects: usize,
+    /// For samples beyond its one.
+    pub pixels: usize,
+}
+
+impl Budget {
+    pub fn of(adapter: wgpu::DeviceType) -> Self {
+        /// Five samples of 1080p.
+        const CARD_PIXELS: usize = 10_500_000;
+        match adapter {
+            wgpu::DeviceType::Cpu => Self { objects: 1 << 15, pixels: 0 },
+            wgpu::DeviceType::DiscreteGpu => Self { objects: 1 << 21, pixels: CARD_PIXELS },
+            _ => Self { objects: 1 << 19, pixels: CARD_PIXELS },
+        }
+    }
+
+    pub fn samples_per_frame(&self, pixels: usize, objects: usize) -> usize {
+        (self.pixels / (pixels + objects * PIXELS_PER_OBJECT).max(1)).max(1)
+    }
+}
+
+/// One pass over the objects.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Sweep {
+    /// `None` until it has begun, which even a pass over no objects must, to clear its target.
+    drawn: Option<usize>,
+}
+
+impl Sweep {
+    pub fn is_done(&self, count: usize) -> bool {
+        self.drawn == Some(count)
+    }
+
+    /// The next objects to draw, at most `most`; `None` when it is done.
+    pub fn advance(&mut self, count: usize, most: usize) -> Option<Range<usize>> {
+        let start = Some(self.drawn.unwrap_or(0)).filter(|_| !self.is_done(count))?;
+        Some(start..*self.drawn.insert(count.min(start.saturating_add(most))))
+    }
+}
+
+/// How far the picture has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Schedule {
+    pub centered: Sweep,
+    pub shadows: Sweep,
+    /// Of the sample after those that are finished.
+    pub jittered: Sweep,
+    pub finished_jittered: usize,
+}
+
+impl Schedule {
+    pub fn wants_sample(&self, count: usize, budget: Budget) -> bool {
+        let affordable = budget.objects.saturating_mul(FRAMES_FOR_SAMPLES) / count.max(1);
+        1 + self.finished_jittered < affordable.min(SAMPLES.len())
+    }
+
+    /// Whether every object and every shadow is in the picture.
+    pub fn is_whole(&self, count: usize) -> bool {
+        self.centered.is_done(count) && self.shadows.is_done(count)
+    }
+
+    pub fn objects_drawn(&self) -> usize {
+        self.centered.drawn.unwrap_or(0)
+    }
+}

@@ -1,0 +1,80 @@
+//! A scrolling list that lays out only the rows in sight. Its position is a row number: egui's own
+//! is in `f32` pixels, which cannot tell neighbouring rows apart among millions.
+
+use std::ops::Range;
+
+use egui::{Rect, Sense, Ui, UiBuilder, vec2};
+
+use super::style;
+
+/// Logical pixels.
+pub const ROW_HEIGHT: f32 = 19.0;
+const BAR_WIDTH: f32 = 10.0;
+const LEAST_THUMB: f32 = 20.0;
+
+#[derive(Default)]
+pub struct Rows {
+    /// The row at the top, and how much of it has scrolled out.
+    first: f64,
+    /// How many rows there was room for.
+    room: f64,
+}
+
+impl Rows {
+    /// Brings a row to the middle, unless it is in sight.
+    pub fn reveal(&mut self, row: usize) {
+        if !(self.first..=self.first + self.room - 1.0).contains(&(row as f64)) {
+            self.first = row as f64 + 0.5 - self.room / 2.0;
+        }
+    }
+
+    /// Fills the rest of `ui`.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        count: usize,
+        contents: impl FnOnce(&mut Ui, Range<usize>),
+    ) {
+        let whole = ui.available_rect_before_wrap();
+        if !whole.is_positive() {
+            return;
+        }
+        let (list, bar) = whole.split_left_right_at_x(whole.right() - BAR_WIDTH);
+        self.room = f64::from(whole.height() / ROW_HEIGHT);
+        let last_first = (count as f64 - self.room).max(0.0);
+        if ui.rect_contains_pointer(whole) {
+            self.first -= f64::from(ui.input(|input| input.smooth_scroll_delta.y) / ROW_HEIGHT);
+        }
+        self.first = self.first.clamp(0.0, last_first);
+        if last_first > 0.0 {
+            self.scroll_bar(ui, bar, last_first);
+        }
+
+        let top = list.top() - self.first.fract() as f32 * ROW_HEIGHT;
+        let mut inside = ui.new_child(UiBuilder::new().max_rect(list.with_min_y(top)));
+        inside.shrink_clip_rect(list);
+        inside.spacing_mut().item_spacing.y = 0.0;
+        contents(
+            &mut inside,
+            self.first as usize..count.min((self.first + self.room).ceil() as usize),
+        );
+    }
+
+    fn scroll_bar(&mut self, ui: &mut Ui, bar: Rect, last_first: f64) {
+        let response = ui.allocate_rect(bar, Sense::drag());
+        let in_sight = (self.room / (last_first + self.room)) as f32;
+        let thumb = (bar.height() * in_sight).max(LEAST_THUMB.min(bar.height() / 2.0));
+        let travel = bar.height() - thumb;
+        if let Some(pointer) = response.interact_pointer_pos().filter(|_| travel > 0.0) {
+            let share = (pointer.y - bar.top() - thumb / 2.0) / travel;
+            self.first = f64::from(share.clamp(0.0, 1.0)) * last_first;
+        }
+        let corner = bar.left_top() + vec2(0.0, travel * (self.first / last_first) as f32);
+        let is_active = response.hovered() || response.dragged();
+        ui.painter().rect_filled(
+            Rect::from_min_size(corner, vec2(BAR_WIDTH, thumb)).shrink2(vec2(3.0, 0.0)),
+            2,
+            style::MUTED.gamma_multiply(if is_active { 0.9 } else { 0.45 }),
+        );
+    }
+}

@@ -1,0 +1,49 @@
+//! The tree's own box: unchecked, in SIMD registers, and able to be empty.
+
+use glam::Vec3A;
+
+/// Share of a box's squared girth that is added to its area, so that boxes along one line, which
+/// have no area at all, still compare by length.
+const GIRTH_WEIGHT: f64 = 1e-6;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    pub min: Vec3A,
+    pub max: Vec3A,
+}
+
+impl Bounds {
+    /// Inside out, so that no ray meets it and a union ignores it.
+    pub const EMPTY: Self = Self { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY };
+
+    #[inline]
+    pub fn point(point: Vec3A) -> Self {
+        Self { min: point, max: point }
+    }
+
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    #[inline]
+    pub fn contains(self, other: Self) -> bool {
+        (self.min.cmple(other.min) & self.max.cmpge(other.max)).all()
+    }
+
+    /// In proportion to the chance that a ray meets the box. It is an `f64` so that no box is too
+    /// large or too small to have one.
+    #[inline]
+    pub(super) fn area(self) -> f64 {
+        let half = self.max * 0.5 - self.min * 0.5;
+        area_from_halves(half.x, half.y, half.z)
+    }
+}
+
+/// Halves of sides, since a whole side can overflow.
+#[inline(always)]
+pub fn area_from_halves(x: f32, y: f32, z: f32) -> f64 {
+    let (x, y, z) = (f64::from(x), f64::from(y), f64::from(z));
+    let girth = x + y + z;
+    x * y + (x + y) * z + GIRTH_WEIGHT * girth * girth
+}

@@ -1,0 +1,250 @@
+//! What a traversal needs of the machine: eight floats at once, prefetches, a stack that is not
+//! cleared, and huge pages. All of the crate's `unsafe` is here.
+#![allow(unsafe_code)]
+
+use std::mem::MaybeUninit;
+
+use glam::Vec4;
+
+use super::node::{Node, WIDTH};
+
+/// Every implementation gives the same bits. `min` and `max` return `other` if either is NaN.
+pub trait Lanes: Copy {
+    fn splat(value: f32) -> Self;
+    /// The first eight.
+    fn load(values: &[f32]) -> Self;
+    fn to_array(self) -> [f32; WIDTH];
+    fn sub(self, other: Self) -> Self;
+    fn mul(self, other: Self) -> Self;
+    fn min(self, other: Self) -> Self;
+    fn max(self, other: Self) -> Self;
+    /// A bit for each lane.
+    fn at_most(self, other: Self) -> u32;
+    /// Calls another kernel for the same CPU.
+    fn call<A, B, K: Kernel<A, B>>(kernel: K, a: A, b: B) -> K::Output;
+}
+
+/// Code to be compiled for each kind of [`Lanes`]. Its `run` has to be `#[inline(always)]`. The two
+/// arguments are apart from `self` so that they travel in registers.
+pub trait Kernel<A, B>: Sized {
+    type Output;
+
+    fn run<L: Lanes>(self, a: A, b: B) -> Self::Output;
+
+    /// With AVX2 where the CPU has it.
+    #[inline(always)]
+    fn run_fastest(self, a: A, b: B) -> Self::Output {
+        #[cfg(target_arch = "x86_64")]
+        if avx2::is_available() {
+            // SAFETY: the CPU has every feature that the function is compiled for.
+            return unsafe { avx2::run(self, a, b) };
+        }
+        self.run_portably(a, b)
+    }
+
+    #[inline(never)]
+    fn run_portably(self, a: A, b: B) -> Self::Output {
+        self.run::<Portable>(a, b)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Portable([Vec4; 2]);
+
+impl Portable {
+    #[inline(always)]
+    fn each(self, other: Self, operation: impl Fn(Vec4, Vec4) -> Vec4) -> Self {
+        Self([operation(self.0[0], other.0[0]), operation(self.0[1], other.0[1])])
+    }
+}
+
+impl Lanes for Portable {
+    #[inline(always)]
+    fn call<A, B, K: Kernel<A, B>>(kernel: K, a: A, b: B) -> K::Output {
+        kernel.run_portably(a, b)
+    }
+    #[inline(always)]
+    fn splat(value: f32) -> Self {
+        Self([Vec4::splat(value); 2])
+    }
+    #[inline(always)]
+    fn load(values: &[f32]) -> Self {
+        Self([Vec4::from_slice(&values[..4]), Vec4::from_slice(&values[4..WIDTH])])
+    }
+    #[inline(always)]
+    fn to_array(self) -> [f32; WIDTH] {
+        let ([a, b, c, d], [e, f, g, h]) = (self.0[0].to_array(), self.0[1].to_array());
+        [a, b, c, d, e, f, g, h]
+    }
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        self.each(other, |a, b| a - b)
+    }
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        self.each(other, |a, b| a * b)
+    }
+    // Not `Vec4::min`, whose answer to NaN differs between x86 and Arm.
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        self.each(other, |a, b| Vec4::select(a.cmplt(b), a, b))
+    }
+    #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        self.each(other, |a, b| Vec4::select(a.cmpgt(b), a, b))
+    }
+    #[inline(always)]
+    fn at_most(self, other: Self) -> u32 {
+        self.0[0].cmple(other.0[0]).bitmask() | self.0[1].cmple(other.0[1]).bitmask() << 4
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+mod avx2 {
+    use std::arch::x86_64::*;
+    use std::sync::LazyLock;
+
+    use super::{Kernel, Lanes, WIDTH};
+
+    #[inline(always)]
+    pub fn is_available() -> bool {
+        static AVAILABLE: LazyLock<bool> =
+            LazyLock::new(|| is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1"));
+        *AVAILABLE
+    }
+
+    #[inline(never)]
+    #[target_feature(enable = "avx2,bmi1")]
+    pub fn run<A, B, K: Kernel<A, B>>(kernel: K, a: A, b: B) -> K::Output {
+        kernel.run::<Avx2>(a, b)
+    }
+
+    #[derive(Clone, Copy)]
+    struct Avx2(__m256);
+
+    // SAFETY: the type is private, so its methods are reached only through `run`, where AVX2 is
+    // present. `load` checks its length. An `__m256` is eight `f32`, and any bits are valid as either.
+    impl Lanes for Avx2 {
+        #[inline(always)]
+        fn call<A, B, K: Kernel<A, B>>(kernel: K, a: A, b: B) -> K::Output {
+            unsafe { run(kernel, a, b) }
+        }
+        #[inline(always)]
+        fn splat(value: f32) -> Self {
+            Self(unsafe { _mm256_set1_ps(value) })
+        }
+        #[inline(always)]
+        fn load(values: &[f32]) -> Self {
+            Self(unsafe { _mm256_loadu_ps(values[..WIDTH].as_ptr()) })
+        }
+        #[inline(always)]
+        fn to_array(self) -> [f32; WIDTH] {
+            unsafe { std::mem::transmute::<__m256, [f32; WIDTH]>(self.0) }
+        }
+        #[inline(always)]
+        fn sub(self, other: Self) -> Self {
+            Self(unsafe { _mm256_sub_ps(self.0, other.0) })
+        }
+        #[inline(always)]
+        fn mul(self, other: Self) -> Self {
+            Self(unsafe { _mm256_mul_ps(self.0, other.0) })
+        }
+        #[inline(always)]
+        fn min(self, other: Self) -> Self {
+            Self(unsafe { _mm256_min_ps(self.0, other.0) })
+        }
+        #[inline(always)]
+        fn max(self, other: Self) -> Self {
+            Self(unsafe { _mm256_max_ps(self.0, other.0) })
+        }
+        #[inline(always)]
+        fn at_most(self, other: Self) -> u32 {
+            unsafe { _mm256_movemask_ps(_mm256_cmp_ps::<_CMP_LE_OQ>(self.0, other.0)) as u32 }
+        }
+    }
+}
+
+/// Starts to bring a node's worth of bytes into the cache, where the CPU has a stable way to ask.
+#[inline(always)]
+pub fn prefetch_node_at(first: *const u8) {
+    const CACHE_LINE: usize = 64;
+    for line in 0..size_of::<Node>() / CACHE_LINE {
+        let _address = first.wrapping_add(line * CACHE_LINE);
+        // SAFETY: every x86-64 has SSE, and a prefetch faults at no address.
+        #[cfg(target_arch = "x86_64")]
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
+        }
+    }
+}
+
+/// A stack that costs nothing to set up. Its room is kilobytes, of which a ray uses a few entries.
+pub struct Stack<'a> {
+    /// The first `len` are initialised.
+    room: &'a mut [MaybeUninit<u64>],
+    len: usize,
+}
+
+impl<'a> Stack<'a> {
+    #[inline(always)]
+    pub fn new(room: &'a mut [MaybeUninit<u64>]) -> Self {
+        Self { room, len: 0 }
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, value: u64) {
+        self.room[self.len].write(value);
+        self.len += 1;
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<u64> {
+        self.len = self.len.checked_sub(1)?;
+        // SAFETY: it was below `len`, which never passes the room's.
+        Some(unsafe { self.room.get_unchecked(self.len).assume_init() })
+    }
+
+    /// Keeps the values from `base` up in falling order.
+    #[inline(always)]
+    pub fn insert_sorted(&mut self, base: usize, value: u64) {
+        let mut at = self.len;
+        self.push(value);
+        // SAFETY: they are all below `len`.
+        let values = unsafe { self.room[..self.len].assume_init_mut() };
+        while at > base && values[at - 1] < value {
+            values.swap(at - 1, at);
+            at -= 1;
+        }
+    }
+}
+
+/// An empty vector with room for exactly `capacity`, in huge pages where Linux has them. A ray
+/// through a large tree touches a new page at nearly every step, and looking each up takes time.
+pub fn in_huge_pages<T>(capacity: usize) -> Vec<T> {
+    let vector = Vec::with_capacity(capacity);
+    #[cfg(all(target_os = "linux", not(miri)))]
+    {
+        use std::ffi::{c_int, c_void};
+        unsafe extern "C" {
+            fn madvise(start: *mut c_void, bytes: usize, advice: c_int) -> c_int;
+        }
+        const MADV_HUGEPAGE: c_int = 14;
+        const HUGE_PAGE: usize = 2 << 20;
+        let start: *const T = vector.as_ptr();
+        let first = start.addr().next_multiple_of(HUGE_PAGE);
+        let pages = start.wrapping_add(capacity).addr().saturating_sub(first) / HUGE_PAGE;
+        if pages > 0 {
+            // SAFETY: the range is inside the vector's own memory, and this advice changes none of
+            // it. If it is refused, the pages stay small.
+            unsafe {
+                madvise(start.with_addr(first).cast_mut().cast(), pages * HUGE_PAGE, MADV_HUGEPAGE)
+            };
+        }
+    }
+    vector
+}

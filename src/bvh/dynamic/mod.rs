@@ -1,0 +1,253 @@
+//! A tree whose items come, go and move. Each change is made on the spot, along one path; `review`
+//! mends what many changes add up to.
+
+mod review;
+
+use std::hint::select_unpredictable;
+
+use super::cpu::prefetch_node_at;
+use super::node::{Child, Link, Node, Place};
+use super::{Bounds, Entry, ROOT, Tree};
+
+/// How many times its area a node may swell before the item that does it is reinserted.
+const MOST_SWELLING: f64 = 2.0;
+
+/// Only one short move in this many is counted, as this many. The rest never climb to the root.
+const MOVES_PER_COUNT: u32 = 32;
+
+/// What going into a node is taken to cost further down, as a share of its area.
+const DESCENT_SHARE: f64 = 0.02;
+
+/// Vectors grow by one part in this many. Doubling would double the memory of a loaded scene.
+const GROWTH_DIVISOR: usize = 8;
+
+#[derive(Clone, Debug, Default)]
+pub struct DynamicTree {
+    pub(super) tree: Tree,
+    /// Of each item.
+    pub(super) places: Vec<Place>,
+    pub(super) free_nodes: Vec<usize>,
+    uncounted_moves: u32,
+}
+
+impl DynamicTree {
+    #[inline]
+    pub fn tree(&self) -> &Tree {
+        &self.tree
+    }
+
+    /// None of the items may be in the tree.
+    pub fn insert_all(&mut self, entries: Vec<Entry>) {
+        /// A build places this many items in the time that it takes to insert one.
+        const BUILT_PER_INSERT: usize = 4;
+        let Some(last) = entries.iter().map(Entry::item).max() else { return };
+
+        self.make_room_for(last);
+        if entries.len() * BUILT_PER_INSERT >= self.tree.nodes[ROOT].upkeep.len as usize {
+            self.rebuild(ROOT, entries);
+        } else {
+            entries.iter().for_each(|entry| self.insert(entry.item(), entry.bounds()));
+        }
+    }
+
+    /// Starts to fetch what a change of this item will need.
+    #[inline]
+    pub fn prefetch(&self, item: usize) {
+        if let Some((index, _)) = self.places.get(item).and_then(|place| place.get()) {
+            self.prefetch_node(index);
+        }
+    }
+
+    #[inline]
+    fn prefetch_node(&self, index: usize) {
+        prefetch_node_at(self.tree.nodes.as_ptr().wrapping_add(index).cast());
+    }
+
+    /// Inserts, moves, or with `None` removes.
+    #[inline]
+    pub fn set(&mut self, item: usize, bounds: Option<Bounds>) {
+        let place = self.places.get(item).and_then(|place| place.get());
+        if let Some((node, lane)) = place {
+            if bounds.is_some_and(|bounds| self.try_short_move(node, lane, bounds)) {
+                return;
+            }
+            self.places[item] = Place::NOWHERE;
+            self.vacate(node, lane);
+        }
+        if let Some(bounds) = bounds {
+            self.make_room_for(item);
+            self.insert(item, bounds);
+        }
+    }
+
+    fn make_room_for(&mut self, item: usize) {
+        self.places.resize(self.places.len().max(item + 1), Place::NOWHERE);
+        if self.tree.nodes.is_empty() {
+            self.tree.nodes.push(Node::empty(Place::NOWHERE));
+        }
+    }
+
+    /// Leaves the item in its lane, and returns whether it may stay there.
+    #[inline]
+    fn try_short_move(&mut self, index: usize, lane: usize, bounds: Bounds) -> bool {
+        if let Some((parent, _)) = self.tree.nodes[index].parent.get() {
+            self.prefetch_node(parent);
+        }
+        let node = &mut self.tree.nodes[index];
+        let stays_inside = node.bounds().contains(bounds);
+        node.set_lane(lane, bounds);
+        if !stays_inside {
+            let grown = node.bounds();
+            if grown.area() > node.upkeep.most_area {
+                return false;
+            }
+            self.refit_above(index, grown, Bounds::contains);
+        }
+        self.uncounted_moves += 1;
+        if self.uncounted_moves == MOVES_PER_COUNT {
+            self.uncounted_moves = 0;
+            self.count_changes(index, MOVES_PER_COUNT);
+        }
+        true
+    }
+
+    /// Climbs from a node with these bounds until it comes to a lane that `will_do` for them.
+    #[inline]
+    fn refit_above(
+        &mut self,
+        index: usize,
+        mut bounds: Bounds,
+        will_do: impl Fn(Bounds, Bounds) -> bool,
+    ) {
+        let mut place = self.tree.nodes[index].parent;
+        while let Some((index, lane)) = place.get() {
+            let node = &mut self.tree.nodes[index];
+            if will_do(node.lane(lane), bounds) {
+                break;
+            }
+            node.set_lane(lane, bounds);
+            (bounds, place) = (node.bounds(), node.parent);
+        }
+    }
+
+    fn vacate(&mut self, index: usize, lane: usize) {
+        let mut above = Some(index);
+        while let Some(node) = above.map(|index| &mut self.tree.nodes[index]) {
+            node.upkeep.len -= 1;
+            above = node.parent.get().map(|(index, _)| index);
+        }
+        let node = &mut self.tree.nodes[index];
+        node.links[lane] = Link::NONE;
+        node.set_lane(lane, Bounds::EMPTY);
+        let (bounds, mut left) = (node.bounds(), node.children());
+        match (left.next(), left.next(), node.parent.get()) {
+            // A node with one child gives it its place.
+            (Some((_, only)), None, Some((parent, lane))) => {
+                self.refit_above(index, bounds, |lane, bounds| lane == bounds);
+                self.attach(parent, lane, only, bounds);
+                self.free_nodes.push(index);
+            }
+            (Some((_, Child::Node(only))), None, None) => {
+                self.tree.nodes[ROOT] = Node { parent: Place::NOWHERE, ..self.tree.nodes[only] };
+                self.adopt_children(ROOT);
+                self.free_nodes.push(only);
+            }
+            _ => {
+                node.upkeep.most_area = bounds.area() * MOST_SWELLING;
+                self.refit_above(index, bounds, |lane, bounds| lane == bounds);
+            }
+        }
+    }
+
+    fn insert(&mut self, item: usize, bounds: Bounds) {
+        let mut index = ROOT;
+        let lane = loop {
+            let node = &mut self.tree.nodes[index];
+            node.upkeep.len += 1;
+            // A ray tests all of a node's lanes at once, so an empty one is free.
+            if let Some(lane) = node.links.iter().position(|&link| link == Link::NONE) {
+                break lane;
+            }
+            let (lane, descends) = cheapest_lane(node, bounds);
+            let (old, child) = (node.lane(lane), node.links[lane].child());
+            node.set_lane(lane, old.union(bounds));
+
+            match child {
+                Child::Node(below) if descends => index = below,
+                _ => {
+                    index = self.interpose(index, lane, old);
+                    break 1;
+                }
+            }
+        };
+        self.attach(index, lane, Child::Item(item), bounds);
+        let node = &mut self.tree.nodes[index];
+        node.upkeep.most_area = node.bounds().area() * MOST_SWELLING;
+        self.count_changes(index, 1);
+    }
+
+    /// Puts a new node into a lane, with what was there as its first child.
+    fn interpose(&mut self, parent: usize, lane: usize, bounds: Bounds) -> usize {
+        let (child, index) = (self.tree.nodes[parent].links[lane].child(), self.allocate());
+        self.tree.nodes[index] = Node::empty(Place::new(parent, lane));
+        self.tree.nodes[index].upkeep.len = self.len_of(child) + 1;
+        self.tree.nodes[parent].links[lane] = Link::to(Child::Node(index));
+        self.attach(index, 0, child, bounds);
+        self.raise_heights(if let Child::Node(below) = child { below } else { index });
+        index
+    }
+
+    fn len_of(&self, child: Child) -> u32 {
+        match child {
+            Child::Node(index) => self.tree.nodes[index].upkeep.len,
+            Child::Item(_) => 1,
+        }
+    }
+
+    fn allocate(&mut self) -> usize {
+        self.free_nodes.pop().unwrap_or_else(|| {
+            let nodes = &mut self.tree.nodes;
+            if nodes.len() == nodes.capacity() {
+                nodes.reserve_exact(nodes.len() / GROWTH_DIVISOR + 1);
+            }
+            nodes.push(Node::empty(Place::NOWHERE));
+            nodes.len() - 1
+        })
+    }
+
+    fn attach(&mut self, index: usize, lane: usize, child: Child, bounds: Bounds) {
+        self.tree.nodes[index].links[lane] = Link::to(child);
+        self.tree.nodes[index].set_lane(lane, bounds);
+        self.tell_place(child, Place::new(index, lane));
+    }
+
+    fn adopt_children(&mut self, index: usize) {
+        for (lane, child) in self.tree.nodes[index].children() {
+            self.tell_place(child, Place::new(index, lane));
+        }
+    }
+
+    fn tell_place(&mut self, child: Child, place: Place) {
+        match child {
+            Child::Node(index) => self.tree.nodes[index].parent = place,
+            Child::Item(item) => self.places[item] = place,
+        }
+    }
+}
+
+/// The lane of a full node where `bounds` adds the least area to the tree, and whether that is by
+/// going into the node there rather than by joining it under a new one.
+fn cheapest_lane(node: &Node, bounds: Bounds) -> (usize, bool) {
+    let (old, joined) = (node.areas_with(Bounds::EMPTY), node.areas_with(bounds));
+    // What stretches a lane will stretch one below it as well.
+    let descent = |lane: usize| 2.0 * (joined[lane] - old[lane]) + DESCENT_SHARE * joined[lane];
+    let descends =
+        |lane: usize| (node.links[lane].0 < Link::ITEM) & (descent(lane) <= joined[lane]);
+    // No cost is negative, so their bits compare as they do, and with no branch.
+    let mut cheapest = (u64::MAX, 0);
+    for (lane, &joined) in joined.iter().enumerate() {
+        let cost = select_unpredictable(descends(lane), descent(lane), joined).to_bits();
+        cheapest = select_unpredictable(cost < cheapest.0, (cost, lane), cheapest);
+    }
+    (cheapest.1, descends(cheapest.1))
+}

@@ -1,0 +1,42 @@
+//! A tree of boxes with eight children to a node. It knows nothing of what the boxes hold: an item
+//! is a number, which a traversal hands back.
+
+mod bounds;
+mod build;
+mod cpu;
+mod dynamic;
+mod node;
+mod search;
+mod split;
+mod traverse;
+mod validate;
+
+pub use bounds::Bounds;
+pub use build::Draft;
+pub use cpu::{Kernel, Lanes, in_huge_pages};
+pub use dynamic::DynamicTree;
+pub use node::Child;
+use node::Node;
+pub use search::Branch;
+pub use split::Entry;
+pub use traverse::{Beam, Visitor};
+
+/// Items are numbered below this, which leaves a `u32` three bits for other things.
+pub const MOST_ITEMS: usize = 1 << 29;
+
+/// No node lies deeper, which bounds every stack and recursion.
+const MOST_DEPTH: usize = 48;
+
+const ROOT: usize = 0;
+
+/// A tree with no items may have no nodes.
+#[derive(Clone, Debug, Default)]
+pub struct Tree {
+    nodes: Vec<Node>,
+}
+
+impl Tree {
+    pub fn bounds(&self) -> Bounds {
+        self.nodes.first().map_or(Bounds::EMPTY, Node::bounds)
+    }
+}

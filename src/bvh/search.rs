@@ -1,0 +1,80 @@
+//! Going through the tree in an order of the caller's choosing.
+
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
+
+use super::{Bounds, Child, ROOT, Tree};
+
+/// A node or an item, and its box.
+#[derive(Clone, Copy, Debug)]
+pub struct Branch {
+    pub child: Child,
+    pub bounds: Bounds,
+    /// The root's is 0.
+    pub depth: usize,
+}
+
+struct Ranked(f64, Branch);
+
+impl Ord for Ranked {
+    /// Among equals the deepest comes first, so that a search reaches an item before it widens.
+    fn cmp(&self, other: &Self) -> Ordering {
+        other.0.total_cmp(&self.0).then(self.1.depth.cmp(&other.1.depth))
+    }
+}
+
+impl PartialOrd for Ranked {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Ranked {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Ranked {}
+
+impl Tree {
+    pub fn node(&self, index: usize) -> Branch {
+        let parent_of = |&index: &usize| Some(self.nodes[index].parent.get()?.0);
+        let depth = std::iter::successors(Some(index), parent_of).count() - 1;
+        Branch { child: Child::Node(index), bounds: self.nodes[index].bounds(), depth }
+    }
+
+    /// Of the deepest item; 0 if there is none.
+    pub fn depth(&self) -> usize {
+        if self.nodes.is_empty() { 0 } else { self.depth_below(ROOT) }
+    }
+
+    fn depth_below(&self, index: usize) -> usize {
+        let below = |(_, child)| match child {
+            Child::Node(index) => 1 + self.depth_below(index),
+            Child::Item(_) => 1,
+        };
+        self.nodes[index].children().map(below).max().unwrap_or(0)
+    }
+
+    /// Branches and their ranks, lowest first, opening nodes only as far as it is read. No branch
+    /// may rank below its parent. One with no rank is left out, with all that is under it.
+    pub fn search(
+        &self,
+        rank: impl Fn(&Branch) -> Option<f64>,
+    ) -> impl Iterator<Item = (f64, Branch)> {
+        let ranked = move |branch| Some(Ranked(rank(&branch)?, branch));
+        let root = Branch { child: Child::Node(ROOT), bounds: self.bounds(), depth: 0 };
+        let root = Some(root).filter(|root| root.bounds != Bounds::EMPTY);
+        let mut waiting = BinaryHeap::from_iter(root.and_then(&ranked));
+        std::iter::from_fn(move || {
+            let Ranked(rank, branch) = waiting.pop()?;
+            if let Child::Node(index) = branch.child {
+                let (node, depth) = (&self.nodes[index], branch.depth + 1);
+                let below = |(lane, child)| Branch { child, bounds: node.lane(lane), depth };
+                waiting.extend(node.children().map(below).filter_map(&ranked));
+            }
+            Some((rank, branch))
+        })
+    }
+}

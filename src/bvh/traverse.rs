@@ -1,0 +1,217 @@
+//! Following a ray through the tree, near to far.
+
+use std::hint::select_unpredictable;
+use std::mem::MaybeUninit;
+
+use glam::{DVec3, Vec3A};
+
+use super::cpu::{Kernel, Lanes, Stack, prefetch_node_at};
+use super::node::{Child, Link, Node, WIDTH};
+use super::{MOST_DEPTH, ROOT, Tree};
+
+/// The share by which a box is entered early and left late. It covers five roundings here, one of
+/// the distance that is reported, and the four that a shape forgives a touch, at half an epsilon
+/// each. Without it rays leak between the boxes of a closed mesh.
+const SLACK: f32 = 8.0 * f32::EPSILON;
+
+/// A ray made ready for boxes, and just thick enough to hold the exact one.
+#[derive(Clone, Copy, Debug)]
+pub struct Beam {
+    /// The origin rounded forwards along the ray, and backwards.
+    origins: [Vec3A; 2],
+    /// Distance for each unit along an axis: a little too small, and a little too large.
+    rates: [Vec3A; 2],
+    /// A bit for each axis along which the ray runs backwards.
+    backwards: u32,
+    start: f32,
+}
+
+impl Beam {
+    /// `start` is the least distance that counts.
+    #[inline(always)]
+    pub fn new(origin: Vec3A, direction: Vec3A, start: f32) -> Self {
+        let rate = -1.0 / direction;
+        // An entry must not be put off to infinity by a direction that is tiny but not zero.
+        let early = rate.clamp(Vec3A::MIN, Vec3A::MAX) * (1.0 - SLACK);
+        Self {
+            origins: [origin; 2],
+            rates: [early, rate * (1.0 + SLACK)],
+            backwards: direction.is_negative_bitmask(),
+            start,
+        }
+    }
+
+    /// For a ray that `f32` cannot hold exactly.
+    #[inline(always)]
+    pub fn around(origin: DVec3, direction: DVec3, start: f32) -> Self {
+        let rounded = origin.as_vec3a().clamp(Vec3A::MIN, Vec3A::MAX);
+        let beam = Self::new(rounded, direction.as_vec3a(), start);
+        let doubt = (rounded.abs() * f32::EPSILON + f32::MIN_POSITIVE).copysign(beam.rates[0]);
+        Self { origins: [rounded - doubt, rounded + doubt], ..beam }
+    }
+}
+
+/// What a traversal calls. Implementations are `#[inline(always)]`, to be compiled for its CPU.
+pub trait Visitor {
+    type Item;
+
+    /// What the items' numbers index, so that they can be fetched ahead of a visit.
+    fn items(&self) -> &[Self::Item];
+
+    /// The greatest distance that still matters. It never grows.
+    fn reach(&self) -> f32;
+
+    /// The ray meets this item's box within reach.
+    fn visit<L: Lanes>(&mut self, item: usize);
+
+    /// The boxes in this node are being tested.
+    fn enter(&mut self, node: usize);
+}
+
+impl Tree {
+    #[inline(always)]
+    pub fn traverse<L: Lanes, V: Visitor>(&self, beam: &Beam, visitor: &mut V) {
+        if self.nodes.is_empty() {
+            return;
+        }
+        let [x, y, z] = [Slab::<L>::new(beam, 0), Slab::new(beam, 1), Slab::new(beam, 2)];
+        // An empty lane is entered at infinity, so the reach has to stop short of that.
+        let (start, mut reach) = (L::splat(beam.start), visitor.reach().min(f32::MAX));
+        let fetcher = Fetcher { nodes: self.nodes.as_ptr(), items: visitor.items().as_ptr() };
+        let mut room = [MaybeUninit::uninit(); (WIDTH - 1) * (MOST_DEPTH + 1)];
+        let mut later = Stack::new(&mut room);
+        let mut next = Link::to(Child::Node(ROOT));
+        loop {
+            while let Child::Node(index) = next.child() {
+                visitor.enter(index);
+                let node = &self.nodes[index];
+                let span = x.clip(&node.planes[0..2], (start, L::splat(reach)));
+                let (enter, exit) = z.clip(&node.planes[4..6], y.clip(&node.planes[2..4], span));
+                next = match enter.at_most(exit) {
+                    0 => match pop_within(&mut later, reach) {
+                        Some(link) => link,
+                        None => return,
+                    },
+                    met => nearest_child(node, met, enter, &fetcher, &mut later),
+                };
+            }
+            if let Child::Item(item) = next.child() {
+                L::call(Visit, &mut *visitor, item);
+                reach = visitor.reach().min(reach);
+            }
+            let Some(link) = pop_within(&mut later, reach) else { return };
+            next = link;
+        }
+    }
+}
+
+/// A visit is a call, so that the loop keeps its registers.
+struct Visit;
+
+impl<V: Visitor> Kernel<&mut V, usize> for Visit {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, visitor: &mut V, item: usize) {
+        visitor.visit::<L>(item);
+    }
+}
+
+/// `met` has a bit for each lane that the ray meets. The others go on the stack, nearest on top.
+///
+/// An entry there is a distance above a link. Distances are never negative, so entries sort as
+/// integers, with no branch.
+#[inline(always)]
+fn nearest_child<T>(
+    node: &Node,
+    mut met: u32,
+    distances: impl Lanes,
+    fetcher: &Fetcher<T>,
+    later: &mut Stack,
+) -> Link {
+    let take = |met: &mut u32| {
+        let lane = met.trailing_zeros() as usize % WIDTH;
+        *met &= *met - 1;
+        let link = node.links[lane];
+        // Asked for before the branches below, it arrives while a wrong guess at them is undone.
+        fetcher.fetch(link);
+        (lane, link)
+    };
+    let first @ (_, only) = take(&mut met);
+    if met == 0 {
+        return only;
+    }
+
+    let distances = distances.to_array();
+    let entry = |(lane, link): (usize, Link)| {
+        u64::from(distances[lane].to_bits()) << 32 | u64::from(link.0)
+    };
+    let in_order = |a: u64, b: u64| (a.min(b), a.max(b));
+    let (mut nearest, mut second) = in_order(entry(first), entry(take(&mut met)));
+    let base = later.len();
+    while met != 0 {
+        let mut further = entry(take(&mut met));
+        (nearest, further) = in_order(nearest, further);
+        (second, further) = in_order(second, further);
+        later.insert_sorted(base, further);
+    }
+    later.push(second);
+    Link(nearest as u32)
+}
+
+#[inline(always)]
+fn pop_within(later: &mut Stack, reach: f32) -> Option<Link> {
+    loop {
+        let entry = later.pop()?;
+        if (entry >> 32) as u32 <= reach.to_bits() {
+            return Some(Link(entry as u32));
+        }
+    }
+}
+
+/// A beam along one axis, in every lane.
+#[derive(Clone, Copy)]
+struct Slab<L> {
+    /// Where among the axis's two rows of planes the ray comes in, and where it goes out.
+    rows: [usize; 2],
+    origins: [L; 2],
+    /// Negated, so that a plane can be subtracted straight from memory.
+    rates: [L; 2],
+}
+
+impl<L: Lanes> Slab<L> {
+    #[inline(always)]
+    fn new(Beam { origins, rates, backwards, .. }: &Beam, axis: usize) -> Self {
+        let entry_row = (*backwards as usize >> axis & 1) * WIDTH;
+        Self {
+            rows: [entry_row, entry_row ^ WIDTH],
+            origins: [L::splat(origins[0][axis]), L::splat(origins[1][axis])],
+            rates: [L::splat(rates[0][axis]), L::splat(rates[1][axis])],
+        }
+    }
+
+    /// A ray that lies in a plane gives 0 times infinity. That NaN is dropped, as it should be.
+    #[inline(always)]
+    fn clip(&self, planes: &[[f32; WIDTH]], (enter, exit): (L, L)) -> (L, L) {
+        let planes = planes.as_flattened();
+        let entry = self.origins[0].sub(L::load(&planes[self.rows[0]..])).mul(self.rates[0]);
+        let leave = self.origins[1].sub(L::load(&planes[self.rows[1]..])).mul(self.rates[1]);
+        (entry.max(enter), leave.min(exit))
+    }
+}
+
+/// Brings nodes and items into the cache ahead of their use.
+struct Fetcher<T> {
+    nodes: *const Node,
+    items: *const T,
+}
+
+impl<T> Fetcher<T> {
+    /// A branch on what the link is would be guessed wrong too often, so both get a node's lines.
+    #[inline(always)]
+    fn fetch(&self, link: Link) {
+        let node = self.nodes.wrapping_add(link.0 as usize).cast::<u8>();
+        let item = self.items.wrapping_sub(Link::ITEM as usize).wrapping_add(link.0 as usize);
+        prefetch_node_at(select_unpredictable(link.0 < Link::ITEM, node, item.cast()));
+    }
+}

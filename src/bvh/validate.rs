@@ -1,0 +1,63 @@
+//! Everything that has to hold of a tree, for tests to ask.
+
+use super::node::{Child, Link, Place, WIDTH};
+use super::{Bounds, DynamicTree, MOST_DEPTH, ROOT};
+
+impl DynamicTree {
+    /// `expected` are all the items and their boxes. The error says what is wrong.
+    pub fn validate(&self, expected: impl Iterator<Item = (usize, Bounds)>) -> Result<(), String> {
+        let require = |holds: bool, what: &str, number: usize| {
+            if holds { Ok(()) } else { Err(format!("{what} {number}")) }
+        };
+        let nodes = &self.tree.nodes;
+        let (mut unmatched_items, mut reached) = (0, 0);
+        let mut waiting = Vec::from_iter(nodes.first().map(|_| (ROOT, Place::NOWHERE, 0)));
+        while let Some((index, parent, depth)) = waiting.pop() {
+            let node = &nodes[index];
+            reached += 1;
+            require(node.parent == parent, "the wrong parent in node", index)?;
+            require(depth <= MOST_DEPTH, "too deep a place for node", index)?;
+            require(
+                index == ROOT || node.children().count() > 1,
+                "too few children in node",
+                index,
+            )?;
+            for lane in (0..WIDTH).filter(|&lane| node.links[lane] == Link::NONE) {
+                require(node.lane(lane) == Bounds::EMPTY, "a box with no child in node", index)?;
+            }
+            let mut len = 0;
+            for (lane, child) in node.children() {
+                let place = Place::new(index, lane);
+                match child {
+                    Child::Item(item) => {
+                        require(self.places[item] == place, "the wrong place for item", item)?;
+                        (len, unmatched_items) = (len + 1, unmatched_items + 1);
+                    }
+                    Child::Node(below) => {
+                        let fits = node.lane(lane).contains(nodes[below].bounds());
+                        require(fits, "the wrong box around node", below)?;
+                        require(
+                            node.height > nodes[below].height,
+                            "too low a height in node",
+                            index,
+                        )?;
+                        len += nodes[below].upkeep.len;
+                        waiting.push((below, place, depth + 1));
+                    }
+                }
+            }
+            require(node.upkeep.len == len, "the wrong count in node", index)?;
+        }
+        require(reached + self.free_nodes.len() == nodes.len(), "nodes lost among", nodes.len())?;
+        for (item, bounds) in expected {
+            let place = self.places.get(item).and_then(|place| place.get());
+            let holds = |(index, lane): (usize, usize)| {
+                (nodes[index].links[lane].child(), nodes[index].lane(lane))
+                    == (Child::Item(item), bounds)
+            };
+            require(place.is_some_and(holds), "no lane with the box of item", item)?;
+            unmatched_items -= 1;
+        }
+        require(unmatched_items == 0, "items that should be gone:", unmatched_items)
+    }
+}

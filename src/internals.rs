@@ -1,0 +1,105 @@
+//! The insides of a scene, for this crate's program, tests and benchmarks. It is no part of the
+//! library's API, and may change in any release.
+
+#![allow(missing_docs)]
+
+use glam::Vec3;
+
+use crate::bvh::{Branch, Child, Kernel};
+use crate::scene::query::Pick;
+use crate::scene::watch::{Unwatched, Watcher};
+use crate::{Aabb, Hit, ObjectId, Ray, Scene};
+
+/// What one pick looked at, in order.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Visits {
+    pub scene_nodes: Vec<usize>,
+    /// The slots of the shapes that were tested.
+    pub shapes: Vec<usize>,
+    pub mesh_nodes: usize,
+    /// Of up to four triangles each.
+    pub blocks: usize,
+}
+
+impl Visits {
+    pub fn nodes(&self, scene: &Scene) -> impl Iterator<Item = TreeBox> {
+        self.scene_nodes.iter().filter_map(|&node| TreeBox::new(scene, scene.tree().node(node)))
+    }
+
+    /// Planes have none.
+    pub fn shape_bounds(&self, scene: &Scene) -> impl Iterator<Item = Aabb> {
+        self.shapes.iter().filter_map(|&slot| scene.in_slot(slot)?.1.bounds())
+    }
+}
+
+impl Watcher for Visits {
+    fn enter_scene_node(&mut self, node: usize) {
+        self.scene_nodes.push(node);
+    }
+
+    fn test_shape(&mut self, slot: usize) {
+        self.shapes.push(slot);
+    }
+
+    fn enter_mesh_node(&mut self) {
+        self.mesh_nodes += 1;
+    }
+
+    fn test_triangles(&mut self) {
+        self.blocks += 1;
+    }
+}
+
+pub fn visits(scene: &Scene, ray: &Ray, accept: impl FnMut(ObjectId) -> bool) -> Visits {
+    let mut visits = Visits::default();
+    Pick { accept, watcher: &mut visits }.run_fastest(scene, ray);
+    visits
+}
+
+/// [`Scene::pick`] as a CPU without AVX2 runs it.
+#[inline]
+pub fn pick_portably(scene: &Scene, ray: &Ray) -> Option<Hit> {
+    Pick { accept: |_| true, watcher: &mut Unwatched }.run_portably(scene, ray)
+}
+
+/// The error says what is wrong with the scene's tree.
+pub fn validate(scene: &Scene) -> Result<(), String> {
+    scene.validate()
+}
+
+/// The level of the deepest object in the scene's tree. The root's is 0.
+pub fn depth(scene: &Scene) -> usize {
+    scene.tree().depth()
+}
+
+/// A node of the scene's tree, or an object in it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TreeBox {
+    pub bounds: Aabb,
+    pub depth: usize,
+    pub object: Option<ObjectId>,
+}
+
+impl TreeBox {
+    /// `None` for a root with nothing in it.
+    fn new(scene: &Scene, Branch { child, bounds, depth }: Branch) -> Option<Self> {
+        let object = match child {
+            Child::Item(slot) => scene.in_slot(slot).map(|(id, _)| id),
+            Child::Node(_) => None,
+        };
+        Some(Self { bounds: Aabb::new(bounds.min.into(), bounds.max.into()).ok()?, depth, object })
+    }
+}
+
+/// All boxes down to a depth, nearest to a point first. The tree is opened only as far as is read.
+pub fn nearest_boxes(
+    scene: &Scene,
+    point: Vec3,
+    most_depth: usize,
+) -> impl Iterator<Item = TreeBox> {
+    let distance = move |&Branch { bounds, depth, .. }: &Branch| {
+        let nearest = point.clamp(bounds.min.into(), bounds.max.into());
+        (depth <= most_depth).then(|| nearest.as_dvec3().distance_squared(point.into()))
+    };
+    scene.tree().search(distance).filter_map(|(_, branch)| TreeBox::new(scene, branch))
+}

@@ -1,0 +1,200 @@
+//! The triangle mesh, and its instances.
+
+mod cast;
+
+use std::fmt;
+use std::sync::Arc;
+
+use glam::{Affine3A, DAffine3, DMat3, DVec3, Vec3, Vec3A};
+
+use crate::bvh::{Bounds, Child, Draft, Entry, MOST_ITEMS, Tree, in_huge_pages};
+use crate::error::{Error, check_finite, check_range};
+use crate::geometry::Aabb;
+use crate::geometry::triangles::{Girths, LANES, Triangles};
+pub(super) use cast::MeshHit;
+
+/// The most that a transform may shrink anything, as a factor. Past it, a ray's direction in the
+/// mesh's own space is too long for `f32`.
+const MOST_SHRINKING: f64 = 1e36;
+
+/// Triangles at some place in the world. Clones and [instances](Self::instance) share the
+/// triangles, and cost the same however many there are.
+///
+/// It is watertight: no ray passes between triangles whose common corners are at the same positions.
+///
+/// ```
+/// use raypick::glam::{Affine3A, Vec3};
+/// use raypick::{Mesh, Ray};
+///
+/// let sail = Mesh::new(&[Vec3::ZERO, Vec3::X, Vec3::Y], &[[0, 1, 2]])?;
+/// let larger = sail.instance(Affine3A::from_scale(Vec3::new(4.0, 2.0, 1.0)))?;
+/// let hit = larger.hit(&Ray::new(Vec3::new(1.0, 0.5, 3.0), Vec3::NEG_Z)?).unwrap();
+/// assert_eq!(hit.triangle.unwrap().barycentric, Vec3::new(0.5, 0.25, 0.25));
+/// # Ok::<(), raypick::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Mesh(Arc<Instance>);
+
+struct Instance {
+    surface: Arc<Surface>,
+    world_from_local: Affine3A,
+    /// Without the translation, which is taken off first so that nothing cancels. `None` for
+    /// a mesh that lies where it was made.
+    local_from_world: Option<DMat3>,
+    /// Around the transformed box of the triangles.
+    loose_bounds: Aabb,
+}
+
+struct Surface {
+    /// Its items are blocks.
+    tree: Tree,
+    blocks: Vec<Block>,
+    count: usize,
+    girths: Girths,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C, align(32))]
+struct Block {
+    triangles: Triangles,
+    numbers: [u32; LANES],
+}
+
+impl Mesh {
+    /// Each triangle is three indices into `positions`, counter-clockwise from its front. There must
+    /// be at least one triangle and at most 2^29. Those with no area keep their number but are never
+    /// hit. Large meshes are prepared on all cores.
+    pub fn new(positions: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self, Error> {
+        let count = triangles.len();
+        check_range((1..=MOST_ITEMS).contains(&count), "triangles", "from 1 to 2^29 in number")?;
+        let indexed = triangles.as_flattened().iter().all(|&at| (at as usize) < positions.len());
+        check_range(indexed, "triangles", "made of indices into positions")?;
+        positions
+            .iter()
+            .try_for_each(|position| check_finite("positions", &position.to_array()))?;
+
+        let corners = |triangle: usize| triangles[triangle].map(|at| positions[at as usize]);
+        let mut girths = Girths::default();
+        let entry = |triangle| {
+            girths = girths.with(corners(triangle));
+            let [a, b, c] = corners(triangle).map(|corner| Bounds::point(corner.into()));
+            Entry::new(triangle, a.union(b).union(c))
+        };
+        let draft = Draft::<LANES>::new((0..count).map(entry).collect(), 0);
+        let mut blocks = in_huge_pages(draft.leaf_count());
+        let tree = draft.finish(0, |leaf| {
+            let mut block = Block { triangles: Triangles::NONE, numbers: [0; LANES] };
+            for (lane, entry) in leaf.iter().enumerate() {
+                block.triangles.set(lane, corners(entry.item()));
+                block.numbers[lane] = entry.item() as u32;
+            }
+            blocks.push(block);
+            blocks.len() - 1
+        });
+
+        Self::place(Arc::new(Surface { tree, blocks, count, girths }), Affine3A::IDENTITY)
+    }
+
+    /// The same triangles under another transform, which replaces this one. It may scale unevenly,
+    /// shear and mirror, but not flatten. A mirrored mesh keeps its outside outside.
+    pub fn instance(&self, transform: Affine3A) -> Result<Self, Error> {
+        Self::place(self.0.surface.clone(), transform)
+    }
+
+    fn place(surface: Arc<Surface>, transform: Affine3A) -> Result<Self, Error> {
+        check_finite("transform", &transform.to_cols_array())?;
+        let precise = transform.as_daffine3();
+        let local_from_world = precise.matrix3.try_inverse().filter(|inverse| {
+            inverse.to_cols_array().iter().all(|entry| entry.abs() <= MOST_SHRINKING)
+        });
+        let local_from_world = local_from_world
+            .ok_or(Error::OutOfRange { argument: "transform", expected: "invertible" })?;
+        let local_from_world = Some(local_from_world).filter(|_| transform != Affine3A::IDENTITY);
+        let local = surface.tree.bounds();
+        let loose_bounds = enclose(|towards| box_reach(&precise, local, towards));
+        let world_from_local = transform;
+        Ok(Self(Arc::new(Instance { surface, world_from_local, local_from_world, loose_bounds })))
+    }
+
+    /// From the positions that it was made with to the world.
+    pub fn transform(&self) -> Affine3A {
+        self.0.world_from_local
+    }
+
+    /// The number of triangles, those with no area included.
+    pub fn triangle_count(&self) -> usize {
+        self.0.surface.count
+    }
+
+    /// The smallest axis-aligned box around it. This searches for the six outermost corners.
+    pub fn bounds(&self) -> Aabb {
+        enclose(|towards| self.reach(towards))
+    }
+
+    pub(super) fn loose_bounds(&self) -> Aabb {
+        self.0.loose_bounds
+    }
+
+    /// How far it reaches in a direction of the world.
+    fn reach(&self, towards: DVec3) -> f64 {
+        let (Surface { tree, blocks, .. }, transform) =
+            (&*self.0.surface, self.transform().as_daffine3());
+        let mut furthest = f64::NEG_INFINITY;
+        let furthest_first =
+            tree.search(|branch| Some(-box_reach(&transform, branch.bounds, towards)));
+        for (rank, branch) in furthest_first {
+            if -rank <= furthest {
+                break;
+            }
+            if let Child::Item(block) = branch.child {
+                for corner in
+                    (0..LANES).filter_map(|lane| blocks[block].triangles.get(lane)).flatten()
+                {
+                    let corner = Bounds::point(corner.as_vec3a());
+                    furthest = furthest.max(box_reach(&transform, corner, towards));
+                }
+            }
+        }
+        furthest
+    }
+}
+
+/// How far a transformed box reaches in a direction of the world.
+fn box_reach(transform: &DAffine3, local: Bounds, towards: DVec3) -> f64 {
+    let gain = transform.matrix3.transpose() * towards;
+    let ends = [local.min, local.max].map(|corner: Vec3A| corner.as_dvec3() * gain);
+    ends[0].max(ends[1]).element_sum() + transform.translation.dot(towards)
+}
+
+fn enclose(reach: impl Fn(DVec3) -> f64) -> Aabb {
+    let along_axes = |sign: f64| DVec3::from(DVec3::AXES.map(|axis| sign * reach(sign * axis)));
+    Aabb::holding(along_axes(-1.0), along_axes(1.0))
+}
+
+/// Equal triangles under an equal transform.
+impl PartialEq for Mesh {
+    fn eq(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.0.surface, &other.0.surface);
+        self.transform() == other.transform()
+            && (Arc::ptr_eq(ours, theirs) || ours.in_order().eq(theirs.in_order()))
+    }
+}
+
+impl Surface {
+    fn in_order(&self) -> impl Iterator<Item = [DVec3; 3]> {
+        let in_block = |&Block { triangles, numbers }| {
+            (0..LANES).filter_map(move |lane| Some((numbers[lane], triangles.get(lane)?)))
+        };
+        let mut all: Vec<_> = self.blocks.iter().flat_map(in_block).collect();
+        all.sort_unstable_by_key(|&(triangle, _)| triangle);
+        all.into_iter().map(|(_, corners)| corners)
+    }
+}
+
+impl fmt::Debug for Mesh {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Mesh");
+        fields.field("triangle_count", &self.triangle_count());
+        fields.field("transform", &self.transform()).finish_non_exhaustive()
+    }
+}

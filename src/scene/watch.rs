@@ -1,0 +1,20 @@
+//! Watching a query at work. Every query takes the same steps, watched or not.
+
+/// Each method does nothing unless it is overridden, and then costs nothing.
+pub trait Watcher {
+    #[inline(always)]
+    fn enter_scene_node(&mut self, _node: usize) {}
+
+    #[inline(always)]
+    fn test_shape(&mut self, _slot: usize) {}
+
+    #[inline(always)]
+    fn enter_mesh_node(&mut self) {}
+
+    #[inline(always)]
+    fn test_triangles(&mut self) {}
+}
+
+pub struct Unwatched;
+
+impl Watcher for Unwatched {}

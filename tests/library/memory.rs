@@ -1,0 +1,76 @@
+//! What is allocated, counted for each thread.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+use raypick::glam::{Affine3A, Vec3};
+use raypick::{Mesh, Plane, Ray, Scene, Sphere};
+
+use crate::generate::{self, Dice};
+
+thread_local! {
+    static ALLOCATED: Cell<usize> = const { Cell::new(0) };
+    static FREED: Cell<usize> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+// SAFETY: every call goes to `System` unchanged.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATED.set(ALLOCATED.get() + layout.size());
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        FREED.set(FREED.get() + layout.size());
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+/// Counted as it is freed, since other threads may have built it.
+fn bytes_in<T>(value: T) -> usize {
+    let before = FREED.get();
+    drop(value);
+    FREED.get() - before
+}
+
+fn ball(cells: i32) -> Mesh {
+    let (positions, triangles) = generate::ball(cells, 0.01);
+    Mesh::new(&positions, &triangles).unwrap()
+}
+
+fn spheres(count: usize) -> Scene {
+    let (mut dice, mut scene) = (Dice(1), Scene::new());
+    scene.insert_all((0..count).map(|_| Sphere::new(dice.vector(-20.0, 20.0), 0.3).unwrap()));
+    scene
+}
+
+#[test]
+fn a_pick_allocates_nothing() {
+    let (mut dice, mut scene) = (Dice(2), spheres(1000));
+    scene.insert(Plane::new(Vec3::Y * -30.0, Vec3::Y).unwrap());
+    scene.insert(ball(20).instance(Affine3A::from_scale(Vec3::splat(9.0))).unwrap());
+    let before = ALLOCATED.get();
+    let mut pick =
+        || scene.pick(&Ray::new(dice.vector(-20.0, 20.0), dice.vector(-1.0, 1.0)).unwrap());
+    let on_mesh = (0..1000).filter_map(|_| pick()?.triangle).count();
+    assert_eq!(ALLOCATED.get(), before);
+    assert!(on_mesh > 50);
+}
+
+#[test]
+fn a_volume_takes_at_most_120_bytes_and_a_triangle_64() {
+    for count in [1000, 50_000] {
+        let each = bytes_in(spheres(count)) / count;
+        assert!((56..=120).contains(&each), "{each} bytes each for {count}");
+    }
+    let mesh = ball(70);
+    assert_eq!(bytes_in(mesh.clone()), 0);
+    assert!(bytes_in(mesh.instance(Affine3A::from_translation(Vec3::X)).unwrap()) <= 256);
+    let (count, bytes) = (mesh.triangle_count(), bytes_in(mesh));
+    assert!((36..=64).contains(&(bytes / count)), "{bytes} bytes for {count}");
+}
