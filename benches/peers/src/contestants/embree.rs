@@ -1,0 +1,231 @@
+//! Embree 4 through `rtcIntersect1`, on the calling thread only.
+
+use super::{Contestant, Entry};
+use crate::geometry::{Hit, Mesh, Ray, Volume};
+use ffi::*;
+use glam::Vec3;
+use std::ffi::{CStr, c_void};
+use std::ptr::null_mut;
+
+// It is made once and never released, so that starting it is not part of a build time.
+thread_local! {
+    /// Embree picks the best instruction set of the machine at run time.
+    static NATIVE: Handle = device(c"threads=1");
+}
+
+pub const VOLUMES: &[Entry<[Volume]>] = &[("Embree", |volumes| Scene::new(0).volumes(volumes))];
+
+pub const MESHES: &[Entry<Mesh>] = &[
+    ("Embree", |mesh| Scene::new(0).mesh(mesh)),
+    ("Embree robust", |mesh| Scene::new(FLAG_ROBUST).mesh(mesh)),
+];
+
+fn device(config: &CStr) -> Handle {
+    // SAFETY: the device is checked before use, and the callback has the declared signature.
+    unsafe {
+        let device = rtcNewDevice(config.as_ptr());
+        assert!(!device.is_null(), "Embree refused the configuration {config:?}");
+        rtcSetDeviceMemoryMonitorFunction(device, monitor, null_mut());
+        device
+    }
+}
+
+/// A scene of one geometry.
+struct Scene {
+    device: Handle,
+    scene: Handle,
+    geometry: Handle,
+    /// Read by the callbacks through a raw pointer, so it is never resized.
+    volumes: Vec<Volume>,
+}
+
+impl Scene {
+    fn new(flags: u32) -> Self {
+        let device = NATIVE.with(|device| *device);
+        // SAFETY: the device is live.
+        unsafe {
+            let scene = rtcNewScene(device);
+            rtcSetSceneFlags(scene, flags);
+
+            Self { device, scene, geometry: null_mut(), volumes: Vec::new() }
+        }
+    }
+
+    fn volumes(mut self, volumes: &[Volume]) -> Box<dyn Contestant> {
+        self.volumes = volumes.to_vec();
+        // SAFETY: the user data holds the declared number of volumes and outlives the geometry.
+        unsafe {
+            self.geometry = rtcNewGeometry(self.device, GEOMETRY_USER);
+
+            rtcSetGeometryUserPrimitiveCount(self.geometry, volumes.len() as u32);
+            rtcSetGeometryUserData(self.geometry, self.volumes.as_mut_ptr().cast());
+            rtcSetGeometryBoundsFunction(self.geometry, bounds, null_mut());
+            rtcSetGeometryIntersectFunction(self.geometry, intersect);
+            rtcAttachGeometry(self.scene, self.geometry);
+        }
+        self.commit();
+        Box::new(self)
+    }
+
+    fn mesh(mut self, mesh: &Mesh) -> Box<dyn Contestant> {
+        // SAFETY: each buffer is made with the stride and length of what is copied into it.
+        unsafe {
+            self.geometry = rtcNewGeometry(self.device, GEOMETRY_TRIANGLE);
+            let fill = |kind, format, items: *const [u32; 3], count| {
+                let buffer = rtcSetNewGeometryBuffer(self.geometry, kind, 0, format, 12, count);
+                assert!(!buffer.is_null(), "Embree could not make a buffer");
+                items.copy_to_nonoverlapping(buffer.cast(), count);
+            };
+            fill(BUFFER_VERTEX, FORMAT_FLOAT3, mesh.vertices.as_ptr().cast(), mesh.vertices.len());
+            fill(BUFFER_INDEX, FORMAT_UINT3, mesh.indices.as_ptr(), mesh.indices.len());
+            rtcAttachGeometry(self.scene, self.geometry);
+        }
+        self.commit();
+        Box::new(self)
+    }
+
+    fn commit(&mut self) {
+        // SAFETY: the handles are live until `drop`.
+        unsafe {
+            rtcCommitGeometry(self.geometry);
+            rtcCommitScene(self.scene);
+            assert_eq!(rtcGetDeviceError(self.device), 0, "Embree reported an error");
+        }
+    }
+}
+
+impl Drop for Scene {
+    fn drop(&mut self) {
+        // SAFETY: each handle is released once.
+        unsafe {
+            rtcReleaseGeometry(self.geometry);
+            rtcReleaseScene(self.scene);
+        }
+    }
+}
+
+impl Contestant for Scene {
+    fn cast(&self, ray: &Ray) -> Option<Hit> {
+        let mut query = RayHit {
+            origin: ray.origin.into(),
+            direction: ray.direction.into(),
+            far: f32::INFINITY,
+            mask: u32::MAX,
+            geometry: INVALID_ID,
+            ..RayHit::default()
+        };
+        // SAFETY: the scene is committed, and `RayHit` has the layout of `RTCRayHit`.
+        unsafe { rtcIntersect1(self.scene, &mut query, null_mut()) };
+        (query.geometry != INVALID_ID).then_some(Hit { id: query.primitive, t: query.far })
+    }
+}
+
+extern "C" fn monitor(_: *mut c_void, bytes: isize, _after: bool) -> bool {
+    crate::measure::count_bytes(bytes);
+    true
+}
+
+unsafe extern "C" fn bounds(arguments: &BoundsArguments) {
+    // SAFETY: Embree passes back the user data, an index below the count and a place to write.
+    unsafe {
+        let (min, max) = (*arguments.volumes.add(arguments.primitive as usize)).bounds();
+        *arguments.bounds = [min, max].map(|corner| corner.extend(0.0).to_array());
+    }
+}
+
+unsafe extern "C" fn intersect(arguments: &IntersectArguments) {
+    // SAFETY: as in `bounds`. `rtcIntersect1` always passes exactly one valid ray.
+    let (volume, query) =
+        unsafe { (&*arguments.volumes.add(arguments.primitive as usize), &mut *arguments.query) };
+    let t = volume.intersect(query.origin.into(), query.direction.into());
+    if t < query.far {
+        (query.far, query.primitive, query.geometry) = (t, arguments.primitive, arguments.geometry);
+    }
+}
+
+/// The part of `rtcore.h` that is used, for a build with one level of instancing.
+mod ffi {
+    use super::{Vec3, Volume};
+    use std::ffi::{c_char, c_void};
+
+    pub type Handle = *mut c_void;
+
+    pub const INVALID_ID: u32 = u32::MAX;
+    pub const FLAG_ROBUST: u32 = 4;
+    pub const GEOMETRY_TRIANGLE: u32 = 0;
+    pub const GEOMETRY_USER: u32 = 120;
+    pub const BUFFER_INDEX: u32 = 0;
+    pub const BUFFER_VERTEX: u32 = 1;
+    pub const FORMAT_UINT3: u32 = 0x5003;
+    pub const FORMAT_FLOAT3: u32 = 0x9003;
+
+    #[derive(Default)]
+    #[repr(C, align(16))]
+    pub struct RayHit {
+        pub origin: Vec3,
+        pub near: f32,
+        pub direction: Vec3,
+        pub time: f32,
+        pub far: f32,
+        pub mask: u32,
+        pub id: u32,
+        pub flags: u32,
+        pub normal: Vec3,
+        pub uv: [f32; 2],
+        pub primitive: u32,
+        pub geometry: u32,
+        pub instance: u32,
+        pub instance_primitive: u32,
+    }
+
+    #[repr(C)]
+    pub struct BoundsArguments {
+        pub volumes: *const Volume,
+        pub primitive: u32,
+        pub time_step: u32,
+        pub bounds: *mut [[f32; 4]; 2],
+    }
+
+    #[repr(C)]
+    pub struct IntersectArguments {
+        pub valid: *mut i32,
+        pub volumes: *const Volume,
+        pub primitive: u32,
+        pub context: *mut c_void,
+        pub query: *mut RayHit,
+        pub count: u32,
+        pub geometry: u32,
+    }
+
+    type Monitor = extern "C" fn(*mut c_void, isize, bool) -> bool;
+    type Bounds = unsafe extern "C" fn(&BoundsArguments);
+    type Intersect = unsafe extern "C" fn(&IntersectArguments);
+
+    #[allow(improper_ctypes, reason = "`Volume` is only ever behind an opaque pointer")]
+    unsafe extern "C" {
+        pub fn rtcNewDevice(config: *const c_char) -> Handle;
+        pub fn rtcGetDeviceError(device: Handle) -> u32;
+        pub fn rtcSetDeviceMemoryMonitorFunction(device: Handle, f: Monitor, user: *mut c_void);
+        pub fn rtcNewScene(device: Handle) -> Handle;
+        pub fn rtcSetSceneFlags(scene: Handle, flags: u32);
+        pub fn rtcAttachGeometry(scene: Handle, geometry: Handle) -> u32;
+        pub fn rtcCommitScene(scene: Handle);
+        pub fn rtcReleaseScene(scene: Handle);
+        pub fn rtcIntersect1(scene: Handle, query: *mut RayHit, arguments: *mut c_void);
+        pub fn rtcNewGeometry(device: Handle, kind: u32) -> Handle;
+        pub fn rtcSetGeometryUserPrimitiveCount(geometry: Handle, count: u32);
+        pub fn rtcSetGeometryUserData(geometry: Handle, user: *mut c_void);
+        pub fn rtcSetGeometryBoundsFunction(geometry: Handle, f: Bounds, user: *mut c_void);
+        pub fn rtcSetGeometryIntersectFunction(geometry: Handle, f: Intersect);
+        pub fn rtcSetNewGeometryBuffer(
+            geometry: Handle,
+            kind: u32,
+            slot: u32,
+            format: u32,
+            stride: usize,
+            count: usize,
+        ) -> *mut c_void;
+        pub fn rtcCommitGeometry(geometry: Handle);
+        pub fn rtcReleaseGeometry(geometry: Handle);
+    }
+}

@@ -1,0 +1,75 @@
+//! raypick, through `Scene`. Every timed pick works out the point and the normal as well.
+
+use std::hint::black_box;
+
+use raypick::{Aabb, Error, Obb, ObjectId, Scene, Shape, Sphere, internals};
+
+use super::{Contestant, Entry};
+use crate::geometry::{Hit, Kind, Mesh, Ray, Volume};
+use crate::measure::{count_bytes, timed};
+use crate::workloads::Motion;
+
+pub const VOLUMES: &[Entry<[Volume]>] = &[
+    ("raypick", |volumes| Ours::<false>::build(volumes.iter().map(shape))),
+    ("raypick portable", |volumes| Ours::<true>::build(volumes.iter().map(shape))),
+];
+
+pub const MESHES: &[Entry<Mesh>] = &[
+    ("raypick", |input| Ours::<false>::build([mesh(input)])),
+    ("raypick portable", |input| Ours::<true>::build([mesh(input)])),
+];
+
+fn shape(&Volume { rotation, center, half, kind }: &Volume) -> Shape {
+    let shape: Result<Shape, Error> = match kind {
+        Kind::Aabb => Aabb::new(center - half, center + half).map(Into::into),
+        Kind::Obb => Obb::new(center, half, rotation).map(Into::into),
+        Kind::Sphere => Sphere::new(center, half.x).map(Into::into),
+    };
+    shape.expect("the workload's volumes are valid")
+}
+
+fn mesh(Mesh { vertices, indices }: &Mesh) -> Shape {
+    raypick::Mesh::new(vertices, indices).expect("the workload's mesh is valid").into()
+}
+
+struct Ours<const PORTABLE: bool> {
+    scene: Scene,
+    ids: Vec<ObjectId>,
+}
+
+impl<const PORTABLE: bool> Ours<PORTABLE> {
+    fn build(shapes: impl IntoIterator<Item = Shape>) -> Box<dyn Contestant> {
+        let mut scene = Scene::new();
+        let ids = scene.insert_all(shapes);
+        // The ids are the caller's, as indices are with a peer.
+        count_bytes(-(size_of_val(&*ids) as isize));
+        Box::new(Self { scene, ids })
+    }
+
+    fn pick(&self, ray: &Ray) -> Option<raypick::Hit> {
+        match PORTABLE {
+            true => internals::pick_portably(&self.scene, &ray.checked),
+            false => self.scene.pick(&ray.checked),
+        }
+    }
+}
+
+impl<const PORTABLE: bool> Contestant for Ours<PORTABLE> {
+    fn cast(&self, ray: &Ray) -> Option<Hit> {
+        let hit = self.pick(ray)?;
+        let object = || self.ids.partition_point(|&id| id < hit.object);
+        let id = hit.triangle.map_or_else(object, |triangle| triangle.index);
+        Some(Hit { id: id as u32, t: hit.distance })
+    }
+
+    fn make_moves(&mut self, moves: &[(u32, Volume)], _: Motion) -> f64 {
+        // Every contestant starts with its own kind of handle at hand.
+        let moves: Vec<_> =
+            moves.iter().map(|&(id, volume)| (self.ids[id as usize], volume)).collect();
+        timed(|| moves.iter().for_each(|(id, volume)| _ = self.scene.replace(*id, shape(volume)))).1
+    }
+
+    fn count_hits(&self, rays: &[Ray]) -> usize {
+        rays.iter().map(|ray| usize::from(black_box(&self.pick(ray)).is_some())).sum()
+    }
+}

@@ -1,0 +1,80 @@
+//! Measures raypick beside its peers, and prints Markdown tables. It needs Linux.
+
+mod contestants;
+mod geometry;
+mod leaks;
+mod measure;
+mod moves;
+mod queries;
+mod reference;
+mod table;
+mod workloads;
+
+use std::error::Error;
+use std::process::ExitCode;
+
+use contestants::Entry;
+use geometry::Mesh;
+use reference::Answers;
+
+const USAGE: &str = "usage: peers [--only NAME,NAME] WORKLOAD...
+workloads: volumes=COUNT  moves=COUNT  mesh=FILE.obj  sphere  leaks=CLOSED.obj";
+
+fn main() -> ExitCode {
+    match run(&std::env::args().skip(1).collect::<Vec<_>>()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: &[String]) -> Result<(), Box<dyn Error>> {
+    let (only, jobs) = match arguments {
+        [flag, names, jobs @ ..] if flag == "--only" => (names.as_str(), jobs),
+        jobs => ("", jobs),
+    };
+    if jobs.is_empty() {
+        return Err(USAGE.into());
+    }
+    let for_meshes = named(only, contestants::for_meshes())?;
+    let mesh = |name: &str, mesh: &Mesh| {
+        println!("\n### {name}, {} triangles\n", mesh.indices.len());
+        let rays = workloads::mesh_rays(mesh);
+        let answers = Answers::for_mesh(mesh, &rays);
+        queries::print(&for_meshes, mesh, mesh.indices.len(), &rays, &answers);
+    };
+    for job in jobs {
+        let (workload, value) = job.split_once('=').unwrap_or((job, ""));
+        let file_name = value.rsplit(std::path::is_separator).next().unwrap_or(value);
+        let count = || match value.parse() {
+            Ok(count @ 1..) => Ok(count),
+            _ => Err(format!("{job}: expected a count of at least 1")),
+        };
+        match workload {
+            "volumes" => {
+                let (volumes, rays) = workloads::volumes(count()?);
+                println!("\n### {value} volumes\n");
+                let answers = Answers::for_volumes(&volumes, &rays);
+                let entries = named(only, contestants::for_volumes())?;
+                queries::print(&entries, &volumes, volumes.len(), &rays, &answers);
+            }
+            "moves" => moves::print(&named(only, contestants::for_moves())?, count()?),
+            "mesh" => mesh(file_name, &workloads::load_obj(value)?),
+            "sphere" => mesh("bumpy sphere", &workloads::bumpy_sphere()),
+            "leaks" => leaks::print(&for_meshes, file_name, &workloads::load_obj(value)?)?,
+            _ => return Err(USAGE.into()),
+        }
+    }
+    Ok(())
+}
+
+/// The entries whose names contain one of the words.
+fn named<Input: ?Sized>(
+    words: &str,
+    mut entries: Vec<Entry<Input>>,
+) -> Result<Vec<Entry<Input>>, String> {
+    entries.retain(|(name, _)| words.split(',').any(|word| name.contains(word)));
+    if entries.is_empty() { Err(format!("no contestant matches {words}")) } else { Ok(entries) }
+}

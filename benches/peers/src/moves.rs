@@ -1,0 +1,56 @@
+//! The time to move one volume and be ready for a query, and what moves do to later rays.
+
+use crate::contestants::Entry;
+use crate::geometry::Volume;
+use crate::measure::{medians_in_turn, on_one_core};
+use crate::queries::time_rays;
+use crate::reference::{Answers, CHECKED};
+use crate::table::{RUNS, Runs, header, spread};
+use crate::workloads::{self, Motion};
+
+/// Moves and rounds. The longer series takes in the upkeep that the shorter one does not reach.
+const SERIES: [(usize, usize); 2] = [(10_000, 7), (1_000_000, 1)];
+
+pub fn print(entries: &[Entry<[Volume]>], count: usize) {
+    for motion in [Motion::Nudge, Motion::Teleport] {
+        for (moves, rounds) in SERIES {
+            println!("\n### {motion:?} one of {count} volumes, {moves} times\n");
+            on_one_core(|| series(entries, count, motion, moves, rounds));
+        }
+    }
+}
+
+fn series(entries: &[Entry<[Volume]>], count: usize, motion: Motion, moves: usize, rounds: usize) {
+    let (volumes, rays) = workloads::volumes(count);
+    let (moves, moved) = workloads::moves(&volumes, motion, moves);
+    let rays = &rays[..rays.len() / 10];
+    let build_all = || entries.iter().map(|(_, new)| new(&volumes)).collect::<Vec<_>>();
+    let (unmoved, mut scenes) = (build_all(), build_all());
+    let (mut time, mut before, mut after) = (Runs::default(), Runs::default(), Runs::default());
+    for _ in 0..RUNS {
+        time.0.push(medians_in_turn(rounds, entries.len(), |row| {
+            scenes[row] = entries[row].1(&volumes);
+            // The first move is not timed, since a peer may set up tables for it.
+            scenes[row].make_moves(&moves[..1], motion);
+            scenes[row].make_moves(&moves[1..], motion) * 1e6 / (moves.len() - 1) as f64
+        }));
+        let all: Vec<_> = unmoved.iter().chain(&scenes).map(|scene| &**scene).collect();
+        let mut nanoseconds = time_rays(&all, rays);
+        after.0.push(nanoseconds.split_off(entries.len()));
+        before.0.push(nanoseconds);
+    }
+
+    let answers = Answers::for_volumes(&moved, rays);
+    let agree = format!("agree of {CHECKED}");
+    header(&["µs a move", "ratio", "ns a ray after", "to before", &agree]);
+    for (row, (name, _)) in entries.iter().enumerate() {
+        println!(
+            "| {name} | {:.2} | {} | {:.0} | {} | {} |",
+            time.median(row),
+            time.ratio(row),
+            after.median(row),
+            spread(after.0.iter().zip(&before.0).map(|(after, before)| after[row] / before[row])),
+            answers.check(&*scenes[row]).0,
+        );
+    }
+}
