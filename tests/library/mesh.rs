@@ -126,6 +126,22 @@ fn none_of_a_million_rays_at_corners_and_edges_leaks_from_a_closed_mesh() {
     assert!(cast > 1_000_000, "{cast}");
 }
 
+/// So short a ray is rounded far more by where it starts than by where it points.
+#[test]
+fn no_ray_leaks_from_just_under_the_skin_of_an_instance() {
+    let (mut dice, (positions, triangles)) = (Dice(5), generate::ball(12, 0.0));
+    let ball = Mesh::new(&positions, &triangles).unwrap();
+    for _ in 0..20 {
+        let transform = any_transform(&mut dice, Vec3::ZERO, 1.0);
+        let (mesh, precise) = (ball.instance(transform).unwrap(), transform.as_daffine3());
+        for corner in positions.iter().map(|&at| precise.transform_point3(at.into())) {
+            let origin = (corner * 0.9999).as_vec3();
+            let ray = Ray::new(origin, (corner - origin.as_dvec3()).as_vec3()).unwrap();
+            assert!(mesh.hit(&ray).is_some(), "{ray:?}");
+        }
+    }
+}
+
 #[test]
 fn no_ray_leaks_along_a_wall_that_it_grazes() {
     let mut dice = Dice(2);

@@ -164,7 +164,7 @@ proptest! {
 
 #[test]
 fn a_ray_visits_few_nodes_however_many_objects_there_are() {
-    for (count, ceiling) in [(1000, 13.0), (100_000, 21.0)] {
+    for (count, ceiling) in [(1000, 11.0), (100_000, 20.0)] {
         let (scene, _) = loaded(scattered(&mut Dice(1), count));
         internals::validate(&scene).unwrap();
         assert!(internals::depth(&scene) <= 8);
@@ -197,7 +197,7 @@ fn inserting_one_by_one_in_any_order_gives_a_quick_tree() {
     for order in orders {
         shapes.sort_by_cached_key(|shape| (order(shape.bounds().unwrap().min()) * 1e3) as i64);
         let wear = wear(&inserted_singly(shapes.clone()), &rays);
-        assert!(wear <= 1.3, "{wear}");
+        assert!(wear <= 1.15, "{wear}");
     }
 }
 
@@ -225,7 +225,7 @@ fn moves_near_and_far_leave_the_tree_quick() {
             }
             if frame % 25 == 0 {
                 let wear = wear(&scene, &rays);
-                assert!(wear <= 1.4, "{wear} after {frame} frames of motion {number}");
+                assert!(wear <= 1.3, "{wear} after {frame} frames of motion {number}");
             }
         }
     }
@@ -242,7 +242,7 @@ fn a_scene_that_streams_past_stays_shallow_and_quick() {
         }
         if step % 5000 == 4999 {
             let wear = wear(&scene, &rays_into(Vec3::X * (center.x - 20.0), 20.0, 300));
-            assert!(wear <= 1.5 && internals::depth(&scene) <= 12, "{wear} at {step}");
+            assert!(wear <= 1.3 && internals::depth(&scene) <= 12, "{wear} at {step}");
         }
     }
 }
@@ -261,7 +261,7 @@ fn a_few_enormous_boxes_do_not_spoil_the_rest() {
     for shapes in [[&enormous[..], &small].concat(), [&small, &enormous[..]].concat()] {
         for scene in [loaded(shapes.clone()).0, inserted_singly(shapes)] {
             let work = work(&scene, &rays);
-            assert!(work <= 1.6 * alone, "{work} against {alone}");
+            assert!(work <= 1.5 * alone, "{work} against {alone}");
             rays[..10].iter().for_each(|ray| assert_agrees_with_brute_force(&scene, ray));
         }
     }
