@@ -104,7 +104,7 @@ fn divide<const IN_LEAF: usize>(run: Run, depth: usize) -> [Option<Run>; WIDTH] 
     let (mut lanes, mut used) = ([const { None }; WIDTH], 1);
     lanes[0] = Some(run).filter(|run| run.len() > 0);
     while used < WIDTH {
-        // A run that needs a node of its own anyway is opened last: it would only become two nodes.
+        // A run that fits one node, but not the lanes left here, goes last: it would become two nodes.
         let urgency = |run: &Run| {
             let leaves = run.len().div_ceil(IN_LEAF);
             let size = if by_heuristic { run.bounds.area() } else { run.len() as f64 };

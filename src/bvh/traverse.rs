@@ -19,7 +19,8 @@ const SLACK: f32 = 8.0 * f32::EPSILON;
 pub struct Beam {
     /// The origin rounded forwards along the ray, and backwards.
     origins: [Vec3A; 2],
-    /// Distance for each unit along an axis: a little too small, and a little too large.
+    /// Distance for each unit along an axis: a little too small, and a little too large. Both are
+    /// negated, so that a plane can be subtracted from an origin straight from memory.
     rates: [Vec3A; 2],
     /// A bit for each axis along which the ray runs backwards.
     backwards: u32,
@@ -58,7 +59,8 @@ pub trait Visitor {
     /// What the items' numbers index, so that they can be fetched ahead of a visit.
     fn items(&self) -> &[Self::Item];
 
-    /// The greatest distance that still matters. It never grows.
+    /// The greatest distance that still matters. It never grows, and it is finite: an empty lane
+    /// is entered at infinity.
     fn reach(&self) -> f32;
 
     /// The ray meets this item's box within reach.
@@ -75,8 +77,8 @@ impl Tree {
             return;
         }
         let [x, y, z] = [Slab::<L>::new(beam, 0), Slab::new(beam, 1), Slab::new(beam, 2)];
-        // An empty lane is entered at infinity, so the reach has to stop short of that.
-        let (start, mut reach) = (L::splat(beam.start), visitor.reach().min(f32::MAX));
+
+        let (start, mut reach) = (L::splat(beam.start), visitor.reach());
         let fetcher = Fetcher { nodes: self.nodes.as_ptr(), items: visitor.items().as_ptr() };
         let mut room = [MaybeUninit::uninit(); (WIDTH - 1) * (MOST_DEPTH + 1)];
         let mut later = Stack::new(&mut room);
@@ -97,7 +99,7 @@ impl Tree {
             }
             if let Child::Item(item) = next.child() {
                 L::call(Visit, &mut *visitor, item);
-                reach = visitor.reach().min(reach);
+                reach = visitor.reach();
             }
             let Some(link) = pop_within(&mut later, reach) else { return };
             next = link;
@@ -117,7 +119,8 @@ impl<V: Visitor> Kernel<&mut V, usize> for Visit {
     }
 }
 
-/// `met` has a bit for each lane that the ray meets. The others go on the stack, nearest on top.
+/// `met` has a bit for each lane that the ray meets. All but the nearest of those go on the stack,
+/// the furthest first.
 ///
 /// An entry there is a distance above a link. Distances are never negative, so entries sort as
 /// integers, with no branch.
@@ -175,7 +178,7 @@ struct Slab<L> {
     /// Where among the axis's two rows of planes the ray comes in, and where it goes out.
     rows: [usize; 2],
     origins: [L; 2],
-    /// Negated, so that a plane can be subtracted straight from memory.
+
     rates: [L; 2],
 }
 

@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec3, Vec3A};
 
 use super::slabs::Slabs;
+use super::span::Span;
 use super::{DIRECTION_ROUNDING, Ray, SurfaceHit};
 use crate::error::{Error, check_finite, check_range};
 
@@ -41,10 +42,18 @@ impl Aabb {
     /// direction is rounded by a share of itself, so a shape forgives no touch for which its bounds
     /// say no. That keeps a tree of boxes from ever hiding a hit.
     #[cold]
-    pub(crate) fn holds_touch(&self, ray: &Ray, distance: f64) -> bool {
+    pub(super) fn holds_touch(&self, ray: &Ray, distance: f64) -> bool {
         let point = ray.precise_point_at(distance);
         let gap = point - point.clamp(self.min.as_dvec3(), self.max.as_dvec3());
         gap.abs().cmple((ray.direction().as_dvec3() * distance).abs() * DIRECTION_ROUNDING).all()
+    }
+
+    /// Whether the ray's whole line comes as near as any touch of a shape inside could bring it.
+    pub(crate) fn is_near_line_of(&self, ray: &Ray) -> bool {
+        let (origin, direction) = (ray.origin().as_dvec3(), ray.direction().as_dvec3());
+        let Span { enter, exit } =
+            Slabs::new(self.min.as_dvec3(), self.max.as_dvec3(), origin, direction).between();
+        enter.is_finite() && enter - exit <= 4.0 * DIRECTION_ROUNDING * enter.abs()
     }
 
     /// The corner with the least coordinates.

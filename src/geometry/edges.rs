@@ -7,10 +7,7 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::DIRECTION_ROUNDING;
-
-/// Relative. A sum this small beside its terms is what `f64` left of a zero.
-pub const CANCELLED: f64 = 8.0 * f64::EPSILON;
+use super::{CANCELLED, DIRECTION_ROUNDING};
 
 pub struct Meeting {
     /// Of the three corners.

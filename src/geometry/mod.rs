@@ -6,15 +6,18 @@
 mod aabb;
 mod edges;
 mod obb;
+mod placement;
 pub(crate) mod plane;
 mod ray;
 pub(crate) mod slabs;
 pub(crate) mod span;
 pub(crate) mod sphere;
 pub(crate) mod triangles;
+pub(crate) mod wide;
 
 pub use aabb::Aabb;
 pub use obb::Obb;
+pub(crate) use placement::Placement;
 pub use plane::Plane;
 pub use ray::{Ray, SurfaceHit, TriangleHit};
 pub use sphere::Sphere;
@@ -23,3 +26,6 @@ pub use sphere::Sphere;
 /// vector is off by at most half of `f32::EPSILON`, and a test combines up to four such errors.
 /// Within it, a ray that was meant to touch a shape, or to be parallel to a plane, is taken to be.
 const DIRECTION_ROUNDING: f64 = 2.0 * f32::EPSILON as f64;
+
+/// Relative. A sum this small beside its terms is what `f64` left of a zero.
+const CANCELLED: f64 = 8.0 * f64::EPSILON;

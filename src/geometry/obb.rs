@@ -4,7 +4,7 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::slabs::Slabs;
 use super::span::Span;
-use super::{Aabb, Ray, SurfaceHit};
+use super::{Aabb, DIRECTION_ROUNDING, Ray, SurfaceHit};
 use crate::error::{Error, check_finite, check_size};
 
 /// A box that is turned about its centre. It may have no thickness.
@@ -68,8 +68,9 @@ impl Obb {
         let mut shown = slabs;
         (shown.origin, shown.direction) = (slabs.origin / length, slabs.direction / length);
         observe(&shown);
-        let Span { enter, exit } = slabs.between();
-        if enter > exit && !(slabs.overlap().is_some() && self.bounds().holds_touch(ray, enter)) {
+        let Span { enter, exit } = slabs.overlap()?;
+        let only_touches = exit - enter <= DIRECTION_ROUNDING * enter.abs();
+        if only_touches && !self.bounds().holds_touch(ray, enter) {
             return None;
         }
         slabs.hit(ray, |axis| axes[axis] / length)

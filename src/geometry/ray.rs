@@ -96,6 +96,12 @@ impl Ray {
         self.precise_point_at(distance.into()).as_vec3()
     }
 
+    /// The greatest distance, but never infinite.
+    #[inline(always)]
+    pub(crate) fn reach(&self) -> f32 {
+        if self.max_distance < f32::MAX { self.max_distance } else { f32::MAX }
+    }
+
     #[inline(always)]
     pub(crate) fn as_vec3a(&self) -> (Vec3A, Vec3A) {
         (self.origin, self.direction)

@@ -1,46 +1,34 @@
-//! A line against four triangles at once.
+//! A ray against four triangles at once, in their own space.
 //!
-//! Nearly every line is plainly inside or outside, and Möller and Trumbore's test says which. The
-//! few that pass just outside an edge go on to the watertight test in `edges`.
-
-use std::ops::{Add, Mul, Sub};
+//! Nearly every ray is plainly inside or outside, and Möller and Trumbore's test says which. The
+//! few that pass just outside an edge go on to the watertight test in `edges`. Whatever forgives the
+//! rounding of a direction is judged in the world, where that rounding took place.
 
 use glam::{DVec3, Vec3};
 
-use super::DIRECTION_ROUNDING;
-use super::edges::{self, CANCELLED};
+use super::wide::{LANES, Vectors, Wide};
+use super::{CANCELLED, DIRECTION_ROUNDING, Placement, Ray, edges};
 
-pub const LANES: usize = 4;
+/// Within this a ray lies in a triangle's plane. It is well short of what a touch forgives, so that
+/// the next triangle catches a ray that crosses this one at such an angle.
+const PARALLEL: f64 = DIRECTION_ROUNDING / 4.0;
 
-/// Its direction may have any length.
-#[derive(Clone, Copy, Debug)]
-pub struct Line {
-    pub origin: DVec3,
-    pub direction: DVec3,
-}
-
-/// Bounds on a set of triangles. A girth is the sum of a vector's sizes along the axes.
+/// Upper bounds for a set of triangles. A girth is the sum of a vector's sizes along the axes.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Girths {
-    pub of_corners: f64,
-    /// Of the two edges at a triangle's first corner, together.
-    pub of_edges: f64,
+    of_first_corner: f64,
+    /// Of the two edges at the first corner, together.
+    of_edges: f64,
 }
 
 impl Girths {
-    /// The most that rounding a line's direction can change a corner's weight, times `climb`.
-    #[inline(always)]
-    fn doubt(&self, line: &Line) -> f64 {
-        let lever = girth(line.origin) + self.of_corners + self.of_edges;
-        lever * girth(line.direction) * self.of_edges * (2.0 * DIRECTION_ROUNDING)
-    }
-
     #[inline]
-    pub fn with(self, corners: [Vec3; 3]) -> Self {
-        let [a, b, c] = corners.map(DVec3::from);
+    pub fn with(self, [a, b, c]: [Vec3; 3]) -> Self {
+        let (a, b, c) = (a.as_dvec3(), b.as_dvec3(), c.as_dvec3());
+        let larger = |old: f64, new: f64| if new > old { new } else { old };
         Self {
-            of_corners: self.of_corners.max(girth(a)),
-            of_edges: self.of_edges.max(girth(b - a) + girth(c - a)),
+            of_first_corner: larger(self.of_first_corner, girth(a)),
+            of_edges: larger(self.of_edges, girth(b - a) + girth(c - a)),
         }
     }
 }
@@ -50,18 +38,75 @@ fn girth(vector: DVec3) -> f64 {
     vector.abs().element_sum()
 }
 
-/// Where a line meets a triangle.
+/// A ray, and its line in the space of some triangles.
+#[derive(Clone, Copy, Debug)]
+pub struct LocalRay<'a> {
+    pub ray: &'a Ray,
+    /// `None` if that space is the world.
+    placement: Option<&'a Placement>,
+    pub origin: DVec3,
+    /// It keeps the length that the transform gives it, so distances stay those of the world.
+    pub direction: DVec3,
+    /// The most that rounding the ray's direction can change a corner's weight, times the climb.
+    doubt: f64,
+}
+
+impl<'a> LocalRay<'a> {
+    #[inline(always)]
+    pub fn new(ray: &'a Ray, placement: Option<&'a Placement>, girths: &Girths) -> Self {
+        /// Of a direction of length 1: the square root of 3, rounded up.
+        const MOST_GIRTH: f64 = 1.74;
+        let (origin, direction) = ray.as_vec3a();
+        let (origin, direction) = (origin.as_dvec3(), direction.as_dvec3());
+        let (origin, direction, spread) = match placement {
+            None => (origin, direction, MOST_GIRTH),
+            Some(placement @ Placement { local_from_world, .. }) => {
+                let spread = (local_from_world.abs() * direction.abs()).element_sum();
+                (placement.point_to_local(origin), local_from_world * direction, spread)
+            }
+        };
+        let lever = girth(origin) + (girths.of_first_corner + girths.of_edges);
+        let doubt = lever * (girths.of_edges * spread * (2.0 * DIRECTION_ROUNDING));
+        Self { ray, placement, origin, direction, doubt }
+    }
+
+    #[inline(always)]
+    pub fn normal_to_world(&self, normal: DVec3) -> DVec3 {
+        match self.placement {
+            Some(placement) => placement.normal_to_world(normal),
+            None => normal,
+        }
+    }
+
+    /// In both spaces, since the triangle that has to catch it instead is looked for in this one and
+    /// judged in the world.
+    #[cold]
+    fn is_parallel(&self, normal: DVec3) -> bool {
+        let in_world = self.normal_to_world(normal) * self.ray.direction().as_dvec3();
+        cancels(normal * self.direction, PARALLEL) && cancels(in_world, PARALLEL)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn look_closely(&self, triangles: &Triangles, lane: usize) -> Option<edges::Meeting> {
+        let origin = self.ray.origin().as_dvec3();
+        let offset = |corner| {
+            self.placement.map_or(corner - origin, |at| at.offset_in_world(origin, corner))
+        };
+        edges::meet(triangles.get(lane)?.map(offset), self.ray.direction().as_dvec3())
+    }
+}
+
+/// Where a ray's line meets a triangle.
 #[derive(Clone, Copy, Debug)]
 pub struct Contact {
-    /// In lengths of the line's direction.
     pub distance: f64,
     /// Of the three corners; their sum is 1.
     pub weights: DVec3,
-    /// Towards the side from which the corners run counter-clockwise; of any length.
+    /// In the triangle's space, towards the side from which the corners run counter-clockwise; of any
+    /// length.
     pub normal: DVec3,
     pub front: bool,
-    /// The line passes outside, by no more than the rounding of its direction.
-    pub is_touch: bool,
 }
 
 /// By corner, then by axis, then by lane. A lane with no triangle holds NaN.
@@ -84,156 +129,45 @@ impl Triangles {
         Some(corners).filter(|corners| !corners[0].is_nan())
     }
 
-    /// Reports each lane that the line meets. A line that lies in a triangle's plane misses it, and
-    /// so does any line if it has no area.
+    /// Reports each lane that the ray's line meets. A line that lies in a triangle's plane misses it,
+    /// and so does any line if it has no area.
     #[inline(always)]
-    pub fn for_each_contact(
-        &self,
-        line: &Line,
-        girths: &Girths,
-        mut found: impl FnMut(usize, Contact),
-    ) {
-        let [a, b, c] =
-            [Vectors::widen(&self.0[0]), Vectors::widen(&self.0[1]), Vectors::widen(&self.0[2])];
-        let direction = Vectors::splat(line.direction);
-        let (to_b, to_c, to_a) = (b - a, c - a, a - Vectors::splat(line.origin));
+    pub fn for_each_contact(&self, ray: &LocalRay, mut found: impl FnMut(usize, Contact)) {
+        let [a, b, c] = &self.0;
+        let (a, b, c) = (Vectors::widen(a), Vectors::widen(b), Vectors::widen(c));
+        let direction = Vectors::splat(ray.direction);
+        let (to_b, to_c, to_a) = (b - a, c - a, a - Vectors::splat(ray.origin));
         let (normal, swept) = (to_b.cross(to_c), direction.cross(to_a));
-        // The weights of the corners, times `climb`.
         let climb = normal.dot(direction);
+        // The weights of the corners, times `climb`.
         let (of_b, of_c) = (Wide::splat(0.0) - to_c.dot(swept), to_b.dot(swept));
         let of_a = climb - of_b - of_c;
 
         let (least, greatest) = (of_a.min(of_b).min(of_c), of_a.max(of_b).max(of_c));
         // Outside, a line is to the left of one edge and to the right of another.
-        let mut near =
-            greatest.min(Wide::splat(0.0) - least).at_most(Wide::splat(girths.doubt(line)));
+        let mut near = greatest.min(Wide::splat(0.0) - least).at_most(Wide::splat(ray.doubt));
         while near != 0 {
             let lane = near.trailing_zeros() as usize % LANES;
             near &= near - 1;
             let (normal, climb) = (normal.lane(lane), climb.0[lane]);
-            let front = climb < 0.0;
-            // Half of what a touch forgives, so that the next triangle catches a line lost here.
-            if is_zero(climb, normal * line.direction, DIRECTION_ROUNDING / 2.0) {
+            if climb.abs() <= ray.doubt && (climb == 0.0 || ray.is_parallel(normal)) {
                 continue;
             }
-            let terms = normal * to_a.lane(lane);
-            let height = terms.element_sum();
-            let distance = if is_zero(height, terms, CANCELLED) { 0.0 } else { height / climb };
-            let weights = DVec3::new(of_a.0[lane], of_b.0[lane], of_c.0[lane]) * climb.recip();
-            let (distance, weights, is_touch) = if weights.min_element() >= 0.0 {
-                (distance, weights, false)
-            } else if let Some(close) = self.look_closely(lane, line) {
-                (
-                    close.touch_distance.unwrap_or(distance),
-                    close.weights,
-                    close.touch_distance.is_some(),
-                )
-            } else {
-                continue;
-            };
-            found(lane, Contact { distance, weights, normal, front, is_touch });
+            let heights = normal * to_a.lane(lane);
+            let starts_on_it = cancels(heights, CANCELLED);
+            let mut distance = if starts_on_it { 0.0 } else { heights.element_sum() / climb };
+            let mut weights = DVec3::new(of_a.0[lane], of_b.0[lane], of_c.0[lane]) * climb.recip();
+            if weights.min_element() < 0.0 {
+                let Some(meeting) = ray.look_closely(self, lane) else { continue };
+                (distance, weights) = (meeting.touch_distance.unwrap_or(distance), meeting.weights);
+            }
+            found(lane, Contact { distance, weights, normal, front: climb < 0.0 });
         }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn look_closely(&self, lane: usize, line: &Line) -> Option<edges::Meeting> {
-        edges::meet(self.get(lane)?.map(|corner| corner - line.origin), line.direction)
     }
 }
 
-/// Whether a sum is no more than `rounding` of its terms.
+/// Whether the sum of some terms is no more than `rounding` of their sizes.
 #[inline(always)]
-fn is_zero(sum: f64, terms: DVec3, rounding: f64) -> bool {
-    sum.abs() <= rounding * terms.abs().element_sum()
-}
-
-/// A number in each lane. The compiler turns it into whatever registers the CPU has.
-#[derive(Clone, Copy)]
-struct Wide([f64; LANES]);
-
-impl Wide {
-    #[inline(always)]
-    fn splat(value: f64) -> Self {
-        Self([value; LANES])
-    }
-
-    #[inline(always)]
-    fn each(self, Self(other): Self, with: impl Fn(f64, f64) -> f64) -> Self {
-        let Self([a, b, c, d]) = self;
-        Self([with(a, other[0]), with(b, other[1]), with(c, other[2]), with(d, other[3])])
-    }
-
-    #[inline(always)]
-    fn min(self, other: Self) -> Self {
-        self.each(other, |a, b| if a < b { a } else { b })
-    }
-
-    #[inline(always)]
-    fn max(self, other: Self) -> Self {
-        self.each(other, |a, b| if a > b { a } else { b })
-    }
-
-    /// A bit for each lane.
-    #[inline(always)]
-    fn at_most(self, other: Self) -> u32 {
-        (0..LANES)
-            .map(|lane| u32::from(self.0[lane] <= other.0[lane]) << lane)
-            .fold(0, |a, b| a | b)
-    }
-}
-
-macro_rules! operators {
-    ($($operator:ident $method:ident),*) => {$(
-        impl $operator for Wide {
-            type Output = Self;
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                self.each(other, f64::$method)
-            }
-        }
-    )*};
-}
-
-operators!(Add add, Sub sub, Mul mul);
-
-/// A vector in each lane.
-#[derive(Clone, Copy)]
-struct Vectors([Wide; 3]);
-
-impl Vectors {
-    #[inline(always)]
-    fn splat(vector: DVec3) -> Self {
-        Self([Wide::splat(vector.x), Wide::splat(vector.y), Wide::splat(vector.z)])
-    }
-
-    #[inline(always)]
-    fn widen([x, y, z]: &[[f32; LANES]; 3]) -> Self {
-        let widen = |&[a, b, c, d]: &[f32; LANES]| Wide([a.into(), b.into(), c.into(), d.into()]);
-        Self([widen(x), widen(y), widen(z)])
-    }
-
-    #[inline(always)]
-    fn lane(&self, lane: usize) -> DVec3 {
-        DVec3::new(self.0[0].0[lane], self.0[1].0[lane], self.0[2].0[lane])
-    }
-
-    #[inline(always)]
-    fn dot(self, Self([x, y, z]): Self) -> Wide {
-        self.0[0] * x + self.0[1] * y + self.0[2] * z
-    }
-
-    #[inline(always)]
-    fn cross(self, Self([bx, by, bz]): Self) -> Self {
-        let Self([ax, ay, az]) = self;
-        Self([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx])
-    }
-}
-
-impl Sub for Vectors {
-    type Output = Self;
-    #[inline(always)]
-    fn sub(self, Self([x, y, z]): Self) -> Self {
-        Self([self.0[0] - x, self.0[1] - y, self.0[2] - z])
-    }
+fn cancels(terms: DVec3, rounding: f64) -> bool {
+    terms.element_sum().abs() <= rounding * girth(terms)
 }

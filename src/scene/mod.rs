@@ -69,15 +69,13 @@ impl Scene {
             self.slots = bvh::in_huge_pages(expected);
         }
         self.slots.reserve(expected.saturating_sub(self.free_slots.len()));
-        let mut entries = Vec::with_capacity(expected);
+        let mut batch = Batch { entries: Vec::with_capacity(expected), scene: self };
         let store = |shape: _| {
-            let (id, cover) = self.store(Into::into(shape));
-            entries.extend(cover.map(|cover| bvh::Entry::new(id.slot, cover)));
+            let (id, cover) = batch.scene.store(Into::into(shape));
+            batch.entries.extend(cover.map(|cover| bvh::Entry::new(id.slot, cover)));
             id
         };
-        let ids = shapes.map(store).collect();
-        self.tree.insert_all(entries);
-        ids
+        shapes.map(store).collect()
     }
 
     /// All of an insertion but the tree's part, for which it returns the box.
@@ -158,5 +156,17 @@ impl Scene {
     pub(crate) fn in_slot(&self, slot: usize) -> Option<(ObjectId, &Shape)> {
         let entry = self.slots.get(slot)?.as_ref()?;
         Some((ObjectId { serial: entry.serial, slot }, &entry.shape))
+    }
+}
+
+/// Stored shapes on their way into the tree. They get there even if the caller's iterator panics.
+struct Batch<'a> {
+    scene: &'a mut Scene,
+    entries: Vec<bvh::Entry>,
+}
+
+impl Drop for Batch<'_> {
+    fn drop(&mut self) {
+        self.scene.tree.insert_all(std::mem::take(&mut self.entries));
     }
 }

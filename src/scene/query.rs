@@ -76,11 +76,13 @@ impl<A: FnMut(ObjectId) -> bool, W: Watcher> Kernel<&Scene, &Ray> for Pick<'_, A
     #[inline(always)]
     fn run<L: Lanes>(self, scene: &Scene, ray: &Ray) -> Option<Hit> {
         let Self { mut accept, watcher } = self;
-        // A lone mesh has a tree of its own, and there is nothing else to choose between.
-        if let [Some(Entry { serial, shape: Shape::Mesh(mesh) })] = &scene.slots[..] {
+        // A lone mesh in the world's own space has a tree that serves for the scene.
+        if let [Some(Entry { serial, shape: Shape::Mesh(mesh) })] = &scene.slots[..]
+            && !mesh.is_transformed()
+        {
             watcher.test_shape(0);
             let object = ObjectId { serial: *serial, slot: 0 };
-            let hit = MeshHit { reach: ray.max_distance(), watcher }.run::<L>(mesh, ray)?;
+            let hit = MeshHit { reach: ray.reach(), watcher }.run::<L>(mesh, ray)?;
             return accept(object).then(|| Hit::on(object, hit));
         }
         let mut nearest: Option<Hit> = None;
@@ -124,7 +126,7 @@ fn for_each_hit<L: Lanes>(
     watcher: &mut impl Watcher,
     found: impl FnMut(Hit) -> Option<f32>,
 ) {
-    let mut query = Query { slots: &scene.slots, ray, reach: ray.max_distance(), found, watcher };
+    let mut query = Query { slots: &scene.slots, ray, reach: ray.reach(), found, watcher };
     // First, since a floor cuts most rays short.
     if !scene.unbounded.is_empty() {
         for &slot in &scene.unbounded {

@@ -50,7 +50,7 @@ impl Shape {
         }
     }
 
-    /// A box for the tree: a little larger than [`Self::bounds`], and quicker to find.
+    /// A box for the tree: no smaller than [`Self::bounds`], and quicker to find.
     #[inline]
     pub(super) fn cover(&self) -> Option<Bounds> {
         let exactly = |aabb: Aabb| Bounds { min: aabb.min().into(), max: aabb.max().into() };

@@ -156,12 +156,15 @@ fn no_ray_leaks_along_a_wall_that_it_grazes() {
         let corners = Vec::from_iter(
             ball.iter().map(|at| slant * (*at / at.abs().max_element() * 4.0).round()),
         );
+        let square = Vec::from_iter(corners.iter().map(|&at| (slant.inverse() * at).round()));
+        let instance =
+            Mesh::new(&square, &triangles).unwrap().instance(Affine3A::from_mat3(slant)).unwrap();
         let mesh = Mesh::new(&corners, &triangles).unwrap();
-        for _ in 0..500 {
+        for _ in 0..2000 {
             let origin = slant * dice.vector(-3.9, 3.9).with_x(4.0 - 2e-6);
             let direction = slant * dice.vector(-1.0, 1.0).with_x(dice.between(-1.0, 8.0) * 1e-7);
             let ray = Ray::new(origin, direction).unwrap();
-            assert!(mesh.hit(&ray).is_some(), "{ray:?}");
+            assert!(mesh.hit(&ray).is_some() && instance.hit(&ray).is_some(), "{ray:?}");
         }
     }
 }
@@ -288,7 +291,17 @@ fn bad_meshes_and_transforms_are_refused_by_name() {
     let placed = |transform| message(triangle(corners).instance(transform));
     assert_eq!(placed(Affine3A::from_translation(Vec3::INFINITY)), "transform must be finite");
     assert_eq!(placed(Affine3A::from_scale(vec3(1.0, 0.0, 1.0))), "transform must be invertible");
-    assert_eq!(placed(Affine3A::from_scale(Vec3::splat(1e-38))), "transform must be invertible");
+    assert_eq!(
+        placed(Affine3A::from_scale(Vec3::splat(1e-38))),
+        "transform must be of a scale of at least 1e-36"
+    );
+    let mut dice = Dice(6);
+    for [twice, other] in (0..100).map(|_| [(); 2].map(|()| dice.vector(-1.0, 1.0))) {
+        assert_eq!(
+            placed(Affine3A::from_mat3(Mat3::from_cols(twice, other, twice))),
+            "transform must be invertible"
+        );
+    }
     let turned = Affine3A::from_scale_rotation_translation(
         Vec3::splat(1e-30),
         Quat::from_rotation_x(1.0),
@@ -317,6 +330,27 @@ fn a_mesh_is_hit_from_any_distance_at_any_scale() {
             assert!(distance.is_none_or(|distance| (distance / expected - 1.0).abs() < 1e-6));
             let aside = Ray::new(Vec3::splat(sign * away), vec3(1.0, 2.0, 30.0) * -sign).unwrap();
             assert_eq!(mesh.hit(&aside).is_some(), reachable && to_center < radius);
+        }
+    }
+}
+
+#[test]
+fn a_turned_mesh_that_is_pressed_nearly_flat_keeps_its_outline_and_is_watertight() {
+    let (mut dice, (positions, triangles)) = (Dice(7), generate::ball(8, 0.0));
+    let ball = Mesh::new(&positions, &triangles).unwrap();
+    for thickness in [1e-2, 1e-4, 1e-7] {
+        let transform =
+            Affine3A::from_scale(vec3(1.0, 1.0, thickness)) * Affine3A::from_quat(dice.rotation());
+        let disc = ball.instance(transform).unwrap();
+        for step in 0..500 {
+            let out = Quat::from_rotation_z(step as f32) * Vec3::X;
+            let hits = |radius: f32| {
+                disc.hit(&Ray::new((out * radius).with_z(100.0), Vec3::NEG_Z).unwrap()).is_some()
+            };
+            assert!(hits(0.95) && !hits(1.001), "{thickness}, {out}");
+        }
+        for corner in positions.iter().map(|&at| transform.transform_point3(at)) {
+            assert!(disc.hit(&Ray::new(Vec3::ZERO, corner).unwrap()).is_some());
         }
     }
 }

@@ -319,8 +319,31 @@ fn ever_larger_boxes_do_not_push_a_loaded_scene_ever_deeper() {
         let corner = Vec3::splat(2f32.powi(doublings));
         scene.insert(Aabb::new(-corner, corner).unwrap());
         internals::validate(&scene).unwrap();
+        // Far from the depth at which the whole tree would be built again.
+        assert!(internals::depth(&scene) <= 24);
     }
     rays_into(Vec3::ZERO, 30.0, 20)
         .iter()
         .for_each(|ray| assert_agrees_with_brute_force(&scene, ray));
+}
+
+#[test]
+fn a_ray_from_so_far_that_turning_it_loses_its_offset_still_misses() {
+    let (turn, (positions, triangles)) = (Quat::from_rotation_z(0.5), generate::ball(2, 0.0));
+    let mesh =
+        raypick::Mesh::new(&positions, &triangles).unwrap().instance(Affine3A::from_quat(turn));
+    let ray = Ray::new(vec3(-(2f32.powi(70)), 100.0, 0.0), Vec3::X).unwrap();
+    for shape in [Shape::from(Obb::new(Vec3::ZERO, Vec3::ONE, turn).unwrap()), mesh.unwrap().into()]
+    {
+        assert_eq!((shape.hit(&ray), loaded([shape]).0.pick(&ray)), (None, None));
+    }
+}
+
+#[test]
+fn what_was_loaded_before_a_panic_can_be_picked() {
+    let mut scene = Scene::new();
+    let ball = |radius: f32| Sphere::new(Vec3::ZERO, radius).unwrap();
+    let load = || scene.insert_all([1.0, 2.0, -1.0].into_iter().map(ball));
+    assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(load)).is_err());
+    assert_eq!(scene.pick_all(&Ray::new(Vec3::ZERO, Vec3::X).unwrap()).len(), 2);
 }

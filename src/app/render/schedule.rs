@@ -17,7 +17,7 @@ const PIXELS_PER_OBJECT: usize = 50;
 pub struct Budget {
     /// For each pass over them.
     pub objects: usize,
-    /// For samples beyond its one.
+    /// For all of its samples together. It gets one even if that is more.
     pub pixels: usize,
 }
 

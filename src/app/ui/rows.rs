@@ -18,6 +18,8 @@ pub struct Rows {
     first: f64,
     /// How many rows there was room for.
     room: f64,
+    /// While the scroll bar is held: `first` and the height of the pointer when it was taken.
+    grip: Option<(f64, f32)>,
 }
 
 impl Rows {
@@ -65,10 +67,17 @@ impl Rows {
         let in_sight = (self.room / (last_first + self.room)) as f32;
         let thumb = (bar.height() * in_sight).max(LEAST_THUMB.min(bar.height() / 2.0));
         let travel = bar.height() - thumb;
-        if let Some(pointer) = response.interact_pointer_pos().filter(|_| travel > 0.0) {
-            let share = (pointer.y - bar.top() - thumb / 2.0) / travel;
-            self.first = f64::from(share.clamp(0.0, 1.0)) * last_first;
-        }
+        let pointer = response.interact_pointer_pos().filter(|_| travel > 0.0);
+        let rows_per_point = last_first / f64::from(travel);
+        self.grip = pointer.map(|pointer| {
+            let under = f64::from(pointer.y - bar.top() - thumb / 2.0) * rows_per_point;
+            // A press beside the thumb brings it there, and one on it moves nothing yet.
+            let on_thumb = (under - self.first).abs() <= f64::from(thumb / 2.0) * rows_per_point;
+            let (first, y) =
+                self.grip.unwrap_or((if on_thumb { self.first } else { under }, pointer.y));
+            self.first = (first + f64::from(pointer.y - y) * rows_per_point).clamp(0.0, last_first);
+            (first, y)
+        });
         let corner = bar.left_top() + vec2(0.0, travel * (self.first / last_first) as f32);
         let is_active = response.hovered() || response.dragged();
         ui.painter().rect_filled(

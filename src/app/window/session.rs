@@ -197,7 +197,8 @@ impl<'a> Session<'a> {
         } else if !self.editor.is_dragging() {
             self.live.start(&mut self.renderer, &list)?;
         }
-        if settled && std::mem::take(&mut self.wants_screenshot) {
+        let is_whole = share_shown.is_none() && !self.renderer.is_refining();
+        if settled && is_whole && std::mem::take(&mut self.wants_screenshot) {
             let image = self.renderer.snapshot(&list, |pass| self.gui.paint(pass))?;
             self.notify(
                 screenshot::save(&image)

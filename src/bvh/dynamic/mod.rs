@@ -18,6 +18,9 @@ const MOVES_PER_COUNT: u32 = 32;
 /// What going into a node is taken to cost further down, as a share of its area.
 const DESCENT_SHARE: f64 = 0.02;
 
+/// A node is not pushed down, to share its lane, if that puts any below it deeper than this.
+const MOST_PUSHED_DOWN: u32 = 20;
+
 /// Vectors grow by one part in this many. Doubling would double the memory of a loaded scene.
 const GROWTH_DIVISOR: usize = 8;
 
@@ -160,7 +163,7 @@ impl DynamicTree {
     }
 
     fn insert(&mut self, item: usize, bounds: Bounds) {
-        let mut index = ROOT;
+        let (mut index, mut depth) = (ROOT, 0);
         let lane = loop {
             let node = &mut self.tree.nodes[index];
             node.upkeep.len += 1;
@@ -172,8 +175,13 @@ impl DynamicTree {
             let (old, child) = (node.lane(lane), node.links[lane].child());
             node.set_lane(lane, old.union(bounds));
 
+            depth += 1;
             match child {
-                Child::Node(below) if descends => index = below,
+                Child::Node(below)
+                    if descends || depth + self.tree.nodes[below].height >= MOST_PUSHED_DOWN =>
+                {
+                    index = below
+                }
                 _ => {
                     index = self.interpose(index, lane, old);
                     break 1;

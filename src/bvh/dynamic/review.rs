@@ -32,7 +32,7 @@ impl DynamicTree {
         if let Some(index) = worn {
             self.rebuild(index, Vec::new());
         }
-        // It takes dozens of boxes in a row, each far larger than all before it.
+        // The last guard of the stacks. Reviews keep far below it, but promise no bound.
         if self.tree.nodes[ROOT].height as usize > MOST_DEPTH {
             self.rebuild(ROOT, Vec::new());
         }

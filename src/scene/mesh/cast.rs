@@ -1,10 +1,8 @@
 //! Casting a ray against a mesh, in the mesh's own space.
 
-use glam::DMat3;
-
-use super::{Block, Instance, Mesh};
+use super::{Block, Mesh};
 use crate::bvh::{Beam, Kernel, Lanes, Visitor};
-use crate::geometry::triangles::{Contact, Line};
+use crate::geometry::triangles::LocalRay;
 use crate::geometry::{Ray, SurfaceHit, TriangleHit};
 use crate::scene::watch::{Unwatched, Watcher};
 
@@ -12,7 +10,11 @@ impl Mesh {
     /// The first place within the ray's range where it meets a triangle. Of two triangles at the same
     /// distance, the one with the lower index is reported.
     pub fn hit(&self, ray: &Ray) -> Option<SurfaceHit> {
-        MeshHit { reach: ray.max_distance(), watcher: &mut Unwatched }.run_fastest(self, ray)
+        // As a scene's tree would ask. From very far away, the mesh's own space cannot tell.
+        if !self.0.loose_bounds.is_near_line_of(ray) {
+            return None;
+        }
+        MeshHit { reach: ray.reach(), watcher: &mut Unwatched }.run_fastest(self, ray)
     }
 }
 
@@ -28,47 +30,22 @@ impl<W: Watcher> Kernel<&Mesh, &Ray> for MeshHit<'_, W> {
     #[inline(always)]
     fn run<L: Lanes>(self, mesh: &Mesh, ray: &Ray) -> Option<SurfaceHit> {
         let Self { reach, watcher } = self;
-        let instance = &*mesh.0;
+        let (surface, placement) = (&*mesh.0.surface, mesh.0.placement.as_ref());
+        let local = LocalRay::new(ray, placement, &surface.girths);
         let (origin, direction) = ray.as_vec3a();
-        let carried;
-        let (line, beam) = match &instance.local_from_world {
-            None => (None, Beam::new(origin, direction, ray.min_distance())),
-            Some(local_from_world) => {
-                let offset = origin.as_dvec3() - instance.world_from_local.translation.as_dvec3();
-                // The direction keeps the length that it gets, so distances stay those of the world.
-                let (origin, direction) =
-                    (local_from_world * offset, local_from_world * direction.as_dvec3());
-                carried = Line { origin, direction };
-                (Some(&carried), Beam::around(origin, direction, ray.min_distance()))
-            }
+        let beam = match placement {
+            None => Beam::new(origin, direction, ray.min_distance()),
+            Some(_) => Beam::around(local.origin, local.direction, ray.min_distance()),
         };
-        let blocks = &instance.surface.blocks;
-        let mut cast = Cast { instance, blocks, ray, line, reach, nearest: None, watcher };
-        instance.surface.tree.traverse::<L, _>(&beam, &mut cast);
+        let mut cast = Cast { blocks: &surface.blocks, local, reach, nearest: None, watcher };
+        surface.tree.traverse::<L, _>(&beam, &mut cast);
         cast.nearest
     }
 }
 
-impl Instance {
-    #[inline(always)]
-    fn hit_at(&self, ray: &Ray, index: usize, contact: &Contact) -> Option<SurfaceHit> {
-        // The inverse transpose keeps a normal square to its surface, and outside under a mirror.
-        let to_world = |inverse: &DMat3| inverse.transpose() * contact.normal;
-        let normal = self.local_from_world.as_ref().map_or(contact.normal, to_world);
-        let triangle = Some(TriangleHit { index, barycentric: contact.weights.as_vec3() + 0.0 });
-        Some(SurfaceHit {
-            triangle,
-            ..ray.hit_at(contact.distance, normal.normalize(), contact.front)?
-        })
-    }
-}
-
 struct Cast<'a, W> {
-    instance: &'a Instance,
     blocks: &'a [Block],
-    ray: &'a Ray,
-    /// The ray in the mesh's space, unless that is the world's.
-    line: Option<&'a Line>,
+    local: LocalRay<'a>,
     /// The distance of `nearest`, once there is one.
     reach: f32,
     nearest: Option<SurfaceHit>,
@@ -91,24 +68,23 @@ impl<W: Watcher> Visitor for Cast<'_, W> {
     #[inline(always)]
     fn visit<L: Lanes>(&mut self, block: usize) {
         self.watcher.test_triangles();
-        let Self { instance, ray, line, reach, nearest, .. } = self;
-        let block = &self.blocks[block];
-        let in_world = Line { origin: ray.origin().into(), direction: ray.direction().into() };
+        let Self { blocks, local, reach, nearest, .. } = self;
+        let block = &blocks[block];
         block.triangles.for_each_contact(
-            line.unwrap_or(&in_world),
-            &instance.surface.girths,
+            local,
             #[inline(always)]
             |lane, contact| {
-                let (number, distance) = (block.numbers[lane] as usize, contact.distance as f32);
+                let (index, distance) = (block.numbers[lane] as usize, contact.distance as f32);
                 let wins_tie =
-                    || nearest.and_then(|hit| hit.triangle).is_none_or(|old| number < old.index);
+                    || nearest.and_then(|hit| hit.triangle).is_none_or(|old| index < old.index);
                 if (distance < *reach || (distance == *reach && wins_tie()))
-                    && ray.counts(contact.distance, contact.front)
-                    && (!contact.is_touch
-                        || instance.loose_bounds.holds_touch(ray, contact.distance))
-                    && let Some(hit) = instance.hit_at(ray, number, &contact)
+                    && local.ray.counts(contact.distance, contact.front)
+                    && let normal = local.normal_to_world(contact.normal).normalize()
+                    && let Some(hit) = local.ray.hit_at(contact.distance, normal, contact.front)
                 {
-                    (*reach, *nearest) = (hit.distance, Some(hit));
+                    let barycentric = contact.weights.as_vec3() + 0.0;
+                    let triangle = Some(TriangleHit { index, barycentric });
+                    (*reach, *nearest) = (hit.distance, Some(SurfaceHit { triangle, ..hit }));
                 }
             },
         );

@@ -5,17 +5,14 @@ mod cast;
 use std::fmt;
 use std::sync::Arc;
 
-use glam::{Affine3A, DAffine3, DMat3, DVec3, Vec3, Vec3A};
+use glam::{Affine3A, DAffine3, DVec3, Vec3, Vec3A};
 
 use crate::bvh::{Bounds, Child, Draft, Entry, MOST_ITEMS, Tree, in_huge_pages};
 use crate::error::{Error, check_finite, check_range};
-use crate::geometry::Aabb;
-use crate::geometry::triangles::{Girths, LANES, Triangles};
+use crate::geometry::triangles::{Girths, Triangles};
+use crate::geometry::wide::LANES;
+use crate::geometry::{Aabb, Placement};
 pub(super) use cast::MeshHit;
-
-/// The most that a transform may shrink anything, as a factor. Past it, a ray's direction in the
-/// mesh's own space is too long for `f32`.
-const MOST_SHRINKING: f64 = 1e36;
 
 /// Triangles at some place in the world. Clones and [instances](Self::instance) share the
 /// triangles, and cost the same however many there are.
@@ -37,10 +34,8 @@ pub struct Mesh(Arc<Instance>);
 
 struct Instance {
     surface: Arc<Surface>,
-    world_from_local: Affine3A,
-    /// Without the translation, which is taken off first so that nothing cancels. `None` for
-    /// a mesh that lies where it was made.
-    local_from_world: Option<DMat3>,
+    /// `None` for a mesh that lies where it was made.
+    placement: Option<Placement>,
     /// Around the transformed box of the triangles.
     loose_bounds: Aabb,
 }
@@ -96,29 +91,24 @@ impl Mesh {
     }
 
     /// The same triangles under another transform, which replaces this one. It may scale unevenly,
-    /// shear and mirror, but not flatten. A mirrored mesh keeps its outside outside.
+    /// shear and mirror, but not flatten, nor shrink below 1e-36. A mirrored mesh keeps its outside outside.
     pub fn instance(&self, transform: Affine3A) -> Result<Self, Error> {
         Self::place(self.0.surface.clone(), transform)
     }
 
     fn place(surface: Arc<Surface>, transform: Affine3A) -> Result<Self, Error> {
-        check_finite("transform", &transform.to_cols_array())?;
+        let placement =
+            (transform != Affine3A::IDENTITY).then(|| Placement::new(transform)).transpose()?;
         let precise = transform.as_daffine3();
-        let local_from_world = precise.matrix3.try_inverse().filter(|inverse| {
-            inverse.to_cols_array().iter().all(|entry| entry.abs() <= MOST_SHRINKING)
-        });
-        let local_from_world = local_from_world
-            .ok_or(Error::OutOfRange { argument: "transform", expected: "invertible" })?;
-        let local_from_world = Some(local_from_world).filter(|_| transform != Affine3A::IDENTITY);
         let local = surface.tree.bounds();
         let loose_bounds = enclose(|towards| box_reach(&precise, local, towards));
-        let world_from_local = transform;
-        Ok(Self(Arc::new(Instance { surface, world_from_local, local_from_world, loose_bounds })))
+
+        Ok(Self(Arc::new(Instance { surface, placement, loose_bounds })))
     }
 
     /// From the positions that it was made with to the world.
     pub fn transform(&self) -> Affine3A {
-        self.0.world_from_local
+        self.0.placement.map_or(Affine3A::IDENTITY, |placement| placement.world_from_local)
     }
 
     /// The number of triangles, those with no area included.
@@ -129,6 +119,11 @@ impl Mesh {
     /// The smallest axis-aligned box around it. This searches for the six outermost corners.
     pub fn bounds(&self) -> Aabb {
         enclose(|towards| self.reach(towards))
+    }
+
+    #[inline(always)]
+    pub(super) fn is_transformed(&self) -> bool {
+        self.0.placement.is_some()
     }
 
     pub(super) fn loose_bounds(&self) -> Aabb {

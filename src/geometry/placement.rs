@@ -1,0 +1,49 @@
+//! An affine transform, and its inverse in `f64`.
+
+use glam::{Affine3A, DMat3, DVec3, Vec3Swizzles};
+
+use super::CANCELLED;
+use crate::error::{Error, check_finite, check_range};
+
+/// The most that a transform may shrink anything, as a factor. Past it, a ray's direction in local
+/// space is too long for `f32`.
+const MOST_SHRINKING: f64 = 1e36;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Placement {
+    pub world_from_local: Affine3A,
+    /// For directions. A point has the translation taken off first, so that nothing cancels.
+    pub local_from_world: DMat3,
+}
+
+impl Placement {
+    pub fn new(world_from_local: Affine3A) -> Result<Self, Error> {
+        check_finite("transform", &world_from_local.to_cols_array())?;
+        let matrix = world_from_local.matrix3.as_dmat3();
+        let DMat3 { x_axis: x, y_axis: y, z_axis: z } = matrix.abs();
+        let terms = x.dot(y.yzx() * z.zxy() + y.zxy() * z.yzx());
+        check_range(matrix.determinant().abs() > CANCELLED * terms, "transform", "invertible")?;
+        let local_from_world = matrix.inverse();
+        let fits =
+            local_from_world.to_cols_array().iter().all(|entry| entry.abs() <= MOST_SHRINKING);
+        check_range(fits, "transform", "of a scale of at least 1e-36")?;
+        Ok(Self { world_from_local, local_from_world })
+    }
+
+    #[inline(always)]
+    pub fn point_to_local(&self, point: DVec3) -> DVec3 {
+        self.local_from_world * (point - self.world_from_local.translation.as_dvec3())
+    }
+
+    /// From `origin`, which is in the world, to a local point.
+    pub fn offset_in_world(&self, origin: DVec3, point: DVec3) -> DVec3 {
+        let transform = self.world_from_local.as_daffine3();
+        transform.matrix3 * point + (transform.translation - origin)
+    }
+
+    /// The inverse transpose keeps a normal square to its surface, and outside under a mirror.
+    #[inline(always)]
+    pub fn normal_to_world(&self, normal: DVec3) -> DVec3 {
+        self.local_from_world.transpose() * normal
+    }
+}
