@@ -277,7 +277,8 @@ fn no_arrangement_makes_the_tree_deep() {
     fn power(index: usize) -> f32 {
         10f32.powf(index as f32 / 20_000.0 * 74.0 - 37.0)
     }
-    let arrangements: [(&str, fn(usize) -> Shape); 8] = [
+    type Arrangement = fn(usize) -> Shape;
+    let arrangements: [(&str, Arrangement); 8] = [
         ("identical", |_| cube(Vec3::ONE, 1.0)),
         ("one point", |_| cube(Vec3::ZERO, 0.0)),
         ("nested", |index| cube(Vec3::ZERO, power(index))),

@@ -1,6 +1,8 @@
 //! The time to move one volume and be ready for a query, and what moves do to later rays.
 
-use crate::contestants::Entry;
+use std::time::{Duration, Instant};
+
+use crate::contestants::{Entry, ours};
 use crate::geometry::Volume;
 use crate::measure::{medians_in_turn, on_one_core};
 use crate::queries::time_rays;
@@ -17,6 +19,36 @@ pub fn print(entries: &[Entry<[Volume]>], count: usize) {
             println!("\n### {motion:?} one of {count} volumes, {moves} times\n");
             on_one_core(|| series(entries, count, motion, moves, rounds));
         }
+    }
+    pauses(count);
+}
+
+/// Most changes are quick. The longest is one that has the whole tree built again.
+fn pauses(count: usize) {
+    let volumes = workloads::volumes(count).0;
+    println!("\n### Single changes among {count} volumes\n");
+    header(&["mean µs", "longest ms"]);
+    let report = |name: &str, changes: usize, change: &mut dyn FnMut(usize)| {
+        let (start, mut longest) = (Instant::now(), Duration::ZERO);
+        for number in 0..changes {
+            let start = Instant::now();
+            change(number);
+            longest = longest.max(start.elapsed());
+        }
+        let mean = start.elapsed().as_secs_f64() * 1e6 / changes as f64;
+        println!("| raypick, {name} | {mean:.2} | {:.1} |", longest.as_secs_f64() * 1e3);
+    };
+    let mut scene = raypick::Scene::new();
+    report("inserting all one by one", count, &mut |at| {
+        _ = scene.insert(ours::shape(&volumes[at]))
+    });
+    for motion in [Motion::Nudge, Motion::Teleport] {
+        let (mut scene, moves) =
+            (raypick::Scene::new(), workloads::moves(&volumes, motion, 10 * count).0);
+        let ids = scene.insert_all(volumes.iter().map(ours::shape));
+        report(&format!("{motion:?} {} times", moves.len()), moves.len(), &mut |at| {
+            scene.replace(ids[moves[at].0 as usize], ours::shape(&moves[at].1));
+        });
     }
 }
 

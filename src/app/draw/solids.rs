@@ -63,7 +63,7 @@ impl Solids {
         }
     }
 
-    /// Replaces the solid at the object's index.
+    /// Replaces the solid at the object's index. Only that one is then uploaded again.
     pub fn set(&mut self, object: Object) {
         let page = &mut Arc::make_mut(&mut self.pages)[object.index / Self::PAGE];
         Arc::make_mut(page)[object.index % Self::PAGE] = Solid::new(object);

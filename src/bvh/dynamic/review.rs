@@ -14,7 +14,7 @@ const MOST_GROWTH: f32 = 1.5;
 const MOST_LOOSENING: f32 = 0.3;
 
 /// Room for the first changes, which would otherwise have all the nodes copied to a larger vector.
-const ITEMS_PER_SPARE_NODE: usize = 128;
+const ITEMS_PER_SPARE_NODE: usize = 256;
 
 impl DynamicTree {
     /// Counts changes against a node and all above it, and rebuilds the highest that is worn.

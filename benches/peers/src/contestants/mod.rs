@@ -3,7 +3,7 @@
 #[cfg(embree)]
 mod embree;
 mod obvhs;
-mod ours;
+pub mod ours;
 mod parry;
 
 use std::hint::black_box;

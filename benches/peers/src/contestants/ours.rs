@@ -2,6 +2,7 @@
 
 use std::hint::black_box;
 
+use glam::{Affine3A, Mat3, Vec3};
 use raypick::{Aabb, Error, Obb, ObjectId, Scene, Shape, Sphere, internals};
 
 use super::{Contestant, Entry};
@@ -17,9 +18,10 @@ pub const VOLUMES: &[Entry<[Volume]>] = &[
 pub const MESHES: &[Entry<Mesh>] = &[
     ("raypick", |input| Ours::<false>::build([mesh(input)])),
     ("raypick portable", |input| Ours::<true>::build([mesh(input)])),
+    ("raypick instance", |input| Ours::<false>::build([instance(input)])),
 ];
 
-fn shape(&Volume { rotation, center, half, kind }: &Volume) -> Shape {
+pub fn shape(&Volume { rotation, center, half, kind }: &Volume) -> Shape {
     let shape: Result<Shape, Error> = match kind {
         Kind::Aabb => Aabb::new(center - half, center + half).map(Into::into),
         Kind::Obb => Obb::new(center, half, rotation).map(Into::into),
@@ -30,6 +32,15 @@ fn shape(&Volume { rotation, center, half, kind }: &Volume) -> Shape {
 
 fn mesh(Mesh { vertices, indices }: &Mesh) -> Shape {
     raypick::Mesh::new(vertices, indices).expect("the workload's mesh is valid").into()
+}
+
+/// The same triangles in the same place, by way of a transform. A quarter turn rounds nothing.
+fn instance(Mesh { vertices, indices }: &Mesh) -> Shape {
+    let turn = Mat3::from_cols(Vec3::Y, Vec3::NEG_X, Vec3::Z);
+    let local = Vec::from_iter(vertices.iter().map(|&vertex| turn.transpose() * vertex));
+    let placed = raypick::Mesh::new(&local, indices)
+        .and_then(|mesh| mesh.instance(Affine3A::from_mat3(turn)));
+    placed.expect("the workload's mesh is valid").into()
 }
 
 struct Ours<const PORTABLE: bool> {
