@@ -3,7 +3,7 @@
 /// Room for the most objects, written out with indentation.
 pub const SCENE_FILE_BYTES: u64 = 1 << 30;
 
-/// In the window they take about 1.5 GB.
+/// Loading them takes about 1.5 GB.
 pub const OBJECTS: usize = 5_000_000;
 
 pub const NAME_BYTES: usize = 1024;

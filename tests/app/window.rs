@@ -245,7 +245,8 @@ fn the_list_of_a_large_scene_scrolls_to_its_last_row() {
             blue.iter().filter(|at| at.x < 40 && at.y > 550).map(|at| at.y).max()
         };
         assert_eq!(swatch_rows(desktop), None);
-        desktop.drag(uvec2(345, 600), uvec2(345, 698));
+        desktop
+            .xdotool("mousemove 345 600 mousedown 1 mousemove 345 698 mouseup 1 mousemove 900 99");
         let at_the_end = swatch_rows(desktop).expect("the last row");
         desktop.xdotool("mousemove 200 620 click 4");
         assert_eq!(swatch_rows(desktop), None);

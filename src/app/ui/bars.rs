@@ -31,7 +31,7 @@ pub fn toolbar(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
                     requests.actions.push(control.action);
                 }
             }
-            ui.add_space(12.0);
+            ui.add_space(7.0);
         }
     });
 }

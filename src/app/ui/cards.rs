@@ -1,6 +1,6 @@
 //! A card in the corner of the views for each mode that is on: its legend and its settings.
 
-use egui::{Align2, Area, Context, Rect, Slider, Ui, vec2};
+use egui::{Align2, Area, Context, Rect, ScrollArea, Slider, Ui, vec2};
 use glam::Vec2;
 
 use super::style::{self, bright, muted};
@@ -32,18 +32,21 @@ pub fn show(
         .constrain(false)
         .show(context, |ui| {
             ui.shrink_clip_rect(views);
-            if volumes.is_on() {
-                card(ui, "Bounding volumes", |ui| bounds(ui, volumes, requests));
-            }
-            if let Some(deepest) = deepest {
-                card(ui, "Tree", |ui| tree(ui, editor.tree(), deepest, requests));
-            }
-            if frozen.is_some() {
-                card(ui, "Frozen ray", |ui| frozen_ray(ui, requests));
-            }
-            if let Some(shift) = shift {
-                card(ui, "Verify", |ui| verify(ui, shift, status, requests));
-            }
+            let height = (views.height() - 2.0 * INSET).max(0.0);
+            ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+                if volumes.is_on() {
+                    card(ui, "Bounding volumes", |ui| bounds(ui, volumes, requests));
+                }
+                if let Some(deepest) = deepest {
+                    card(ui, "Tree", |ui| tree(ui, editor.tree(), deepest, requests));
+                }
+                if frozen.is_some() {
+                    card(ui, "Frozen ray", |ui| frozen_ray(ui, requests));
+                }
+                if let Some(shift) = shift {
+                    card(ui, "Verify", |ui| verify(ui, shift, status, requests));
+                }
+            });
         });
 }
 

@@ -67,7 +67,9 @@ impl Rows {
         let in_sight = (self.room / (last_first + self.room)) as f32;
         let thumb = (bar.height() * in_sight).max(LEAST_THUMB.min(bar.height() / 2.0));
         let travel = bar.height() - thumb;
-        let pointer = response.interact_pointer_pos().filter(|_| travel > 0.0);
+        // Not in the frame of the release, by whose end the pointer may be anywhere.
+        let is_held = response.is_pointer_button_down_on() && travel > 0.0;
+        let pointer = response.interact_pointer_pos().filter(|_| is_held);
         let rows_per_point = last_first / f64::from(travel);
         self.grip = pointer.map(|pointer| {
             let under = f64::from(pointer.y - bar.top() - thumb / 2.0) * rows_per_point;
