@@ -21,8 +21,9 @@ fn every_link_leads_to_its_file_and_function() {
             assert!(target.exists(), "{} links to {link}", page.display());
             if link.ends_with(".rs") && label.starts_with('`') {
                 let name = label.trim_matches('`').rsplit("::").next().unwrap();
+                let source = fs::read_to_string(target).unwrap();
                 assert!(
-                    fs::read_to_string(target).unwrap().contains(&format!("fn {name}(")),
+                    ["(", "<"].iter().any(|next| source.contains(&format!("fn {name}{next}"))),
                     "{label} is not in {link}"
                 );
                 functions += 1;
