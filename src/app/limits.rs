@@ -17,13 +17,4 @@ pub const IMAGE_PIXELS: u64 = 1 << 26;
 pub const OVERLAY_BOXES: usize = 1000;
 
 /// How many boxes are looked at to find those, so that a rare kind does not hold up a frame.
-const OVERLAY_SEARCH: usize = 30_000;
-
-/// The first finds of a search, within both limits, and whether any may have been left out.
-pub fn first_for_overlay<T>(mut search: impl Iterator<Item = Option<T>>) -> (Vec<T>, bool) {
-    let looked_at = search.by_ref().take(OVERLAY_SEARCH);
-    let mut found: Vec<_> = looked_at.flatten().take(OVERLAY_BOXES + 1).collect();
-    let is_partial = found.len() > OVERLAY_BOXES || search.next().is_some();
-    found.truncate(OVERLAY_BOXES);
-    (found, is_partial)
-}
+pub const OVERLAY_SEARCH: usize = 30_000;

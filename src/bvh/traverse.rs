@@ -178,7 +178,6 @@ struct Slab<L> {
     /// Where among the axis's two rows of planes the ray comes in, and where it goes out.
     rows: [usize; 2],
     origins: [L; 2],
-
     rates: [L; 2],
 }
 

@@ -115,8 +115,8 @@ fn every_object_is_at_one_depth_of_the_tree_and_a_ray_s_nodes_are_drawn() {
     let deepest = editor.tree().deepest().unwrap();
     let at_level = |level| {
         order(&mut editor, Command::SetTreeLevel(level));
-        assert_eq!(editor.draw_list().tree.len(), 12 * editor.tree().shown());
-        editor.tree().shown()
+        assert_eq!(editor.draw_list().tree.len(), 12 * editor.tree().overlay().shown());
+        editor.tree().overlay().shown()
     };
     let counts: Vec<_> = (0..=deepest).map(at_level).collect();
     let boxes =
@@ -142,6 +142,6 @@ fn the_tree_s_overlay_is_bounded() {
     for command in [Command::SetTreeLevel(5), Command::ToggleTree] {
         editor.handle(Event::Command(command));
     }
-    assert!(editor.tree().is_partial());
+    assert!(editor.tree().overlay().is_partial());
     assert_eq!(editor.draw_list().tree.len(), 12 * OVERLAY_BOXES);
 }

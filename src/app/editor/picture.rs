@@ -20,8 +20,8 @@ impl Editor {
                 _ => HoverStyle::Plain,
             },
             selection: self.selection.map(highlight),
-            volumes: self.volumes.marks(),
-            tree: self.tree.marks(),
+            volumes: self.volumes.overlay().marks(),
+            tree: self.tree.overlay().marks(),
             marks: self.views.all().map(|(index, view)| self.marks_in(index, &view)).collect(),
         }
     }

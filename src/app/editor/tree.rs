@@ -1,14 +1,12 @@
 //! The overlay of the scene's tree: one level of it, and what a ray visits.
 
-use std::sync::Arc;
-
 use glam::Vec3;
 
+use super::Overlay;
 use super::marks::{self, KEYLINE, RAY_COLOR, WHITE, faded};
 use crate::Ray;
 use crate::app::document::Document;
 use crate::app::draw::{Mark, Rgba};
-use crate::app::limits;
 use crate::internals::{self, TreeBox};
 
 /// Of the visited nodes, and again of the tested shapes.
@@ -19,17 +17,12 @@ pub struct TreeOverlay {
     /// While it is on: the deepest level.
     deepest: Option<usize>,
     level: usize,
-    marks: Arc<[Mark]>,
-    shown: usize,
-    up_to_date: bool,
-    /// If there were too many to show: the point that those shown are nearest to.
-    chosen_near: Option<Vec3>,
+    overlay: Overlay,
 }
 
 impl Default for TreeOverlay {
     fn default() -> Self {
-        let marks = Arc::default();
-        Self { deepest: None, level: 1, marks, shown: 0, up_to_date: false, chosen_near: None }
+        Self { deepest: None, level: 1, overlay: Overlay::default() }
     }
 }
 
@@ -48,39 +41,26 @@ impl TreeOverlay {
         self.level.min(self.deepest.unwrap_or(0))
     }
 
-    /// How many of the level's boxes are drawn.
-    pub fn shown(&self) -> usize {
-        self.shown
-    }
-
-    pub fn is_partial(&self) -> bool {
-        self.chosen_near.is_some()
+    pub fn overlay(&self) -> &Overlay {
+        &self.overlay
     }
 
     pub(super) fn toggle(&mut self, document: &Document) {
         self.deepest = self.deepest.is_none().then(|| internals::depth(document.scene()));
-        self.up_to_date = false;
+        self.overlay = Overlay::default();
     }
 
     pub(super) fn set_level(&mut self, level: usize) {
-        (self.level, self.up_to_date) = (level, false);
-    }
-
-    pub(super) fn marks(&self) -> Arc<[Mark]> {
-        self.marks.clone()
+        (self.level, self.overlay) = (level, Overlay::default());
     }
 
     pub(super) fn refresh(&mut self, document: &Document, eye: Vec3) {
-        if self.up_to_date && self.chosen_near.is_none_or(|point| point == eye) {
+        if self.deepest.is_none() || !self.overlay.is_stale(eye) {
             return;
         }
         let level = self.level();
         let boxes = internals::nearest_boxes(document.scene(), eye, level);
         let wanted = |found: TreeBox| Some(found).filter(|found| found.depth == level);
-        let (shown, is_partial) = match self.deepest {
-            Some(_) => limits::first_for_overlay(boxes.map(wanted)),
-            None => (Vec::new(), false),
-        };
         let lines = |found: &TreeBox| {
             let is_node = found.object.is_none();
             marks::box_edges(found.bounds.corners()).map(move |(from, to)| match is_node {
@@ -88,8 +68,8 @@ impl TreeOverlay {
                 false => Mark::line(from, to, faded(Self::LEVEL_COLOR, 170), 1.1).dashed(),
             })
         };
-        (self.marks, self.shown) = (shown.iter().flat_map(lines).collect(), shown.len());
-        (self.chosen_near, self.up_to_date) = (is_partial.then_some(eye), true);
+        self.overlay =
+            Overlay::new(eye, boxes.map(wanted), |shown| shown.iter().flat_map(lines).collect());
     }
 
     /// The nodes of the chosen level are the boldest.

@@ -1,14 +1,11 @@
 //! The overlay of bounding volumes.
 
-use std::sync::Arc;
-
 use glam::Vec3;
 
-use super::marks;
+use super::{Overlay, marks};
 use crate::Shape;
 use crate::app::document::{Document, Kind, Object};
 use crate::app::draw::{Mark, Rgba};
-use crate::app::limits;
 use crate::internals::{self, TreeBox};
 
 /// Segments shared out among the spheres' circles, and the least and most that one circle gets.
@@ -49,11 +46,7 @@ impl VolumeKind {
 pub struct Volumes {
     on: bool,
     switched_off: [bool; 4],
-    marks: Arc<[Mark]>,
-    shown: usize,
-    up_to_date: bool,
-    /// If there were too many to show: the point that those shown are nearest to.
-    chosen_near: Option<Vec3>,
+    overlay: Overlay,
 }
 
 impl Volumes {
@@ -65,30 +58,21 @@ impl Volumes {
         !self.switched_off[kind as usize]
     }
 
-    /// How many objects' volumes are drawn.
-    pub fn shown(&self) -> usize {
-        self.shown
-    }
-
-    pub fn is_partial(&self) -> bool {
-        self.chosen_near.is_some()
+    pub fn overlay(&self) -> &Overlay {
+        &self.overlay
     }
 
     pub(super) fn toggle(&mut self) {
-        (self.on, self.up_to_date) = (!self.on, false);
+        (self.on, self.overlay) = (!self.on, Overlay::default());
     }
 
     pub(super) fn toggle_kind(&mut self, kind: VolumeKind) {
         self.switched_off[kind as usize] ^= true;
-        self.up_to_date = false;
-    }
-
-    pub(super) fn marks(&self) -> Arc<[Mark]> {
-        self.marks.clone()
+        self.overlay = Overlay::default();
     }
 
     pub(super) fn refresh(&mut self, document: &Document, eye: Vec3) {
-        if self.up_to_date && self.chosen_near.is_none_or(|point| point == eye) {
+        if !self.on || !self.overlay.is_stale(eye) {
             return;
         }
         let wanted = |object: &Object| {
@@ -98,18 +82,13 @@ impl Volumes {
         let nearest_first = internals::nearest_boxes(document.scene(), eye, usize::MAX);
         let object =
             |found: TreeBox| found.object.map(|id| document.object_with(id)).filter(wanted);
-        let (shown, is_partial) = match self.on {
-            true => limits::first_for_overlay(nearest_first.map(object)),
-            false => (Vec::new(), false),
-        };
-        (self.shown, self.chosen_near) = (shown.len(), is_partial.then_some(eye));
-        let (budget, least, most) = CIRCLE_SEGMENTS;
-        let segments = (budget / shown.len().max(1)).clamp(least, most) as u16;
-        let mut list = Vec::new();
-        for object in shown {
-            self.draw(&mut list, object, segments);
-        }
-        (self.marks, self.up_to_date) = (list.into(), true);
+        self.overlay = Overlay::new(eye, nearest_first.map(object), |shown| {
+            let (budget, least, most) = CIRCLE_SEGMENTS;
+            let segments = (budget / shown.len().max(1)).clamp(least, most) as u16;
+            let mut list = Vec::new();
+            shown.iter().for_each(|&object| self.draw(&mut list, object, segments));
+            list
+        });
     }
 
     fn draw(&self, list: &mut Vec<Mark>, object: Object, segments: u16) {

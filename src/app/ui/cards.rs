@@ -5,7 +5,7 @@ use glam::Vec2;
 
 use super::style::{self, bright, muted};
 use super::{Requests, Status};
-use crate::app::editor::{Command, Editor, TreeOverlay, Vantage, VolumeKind, Volumes};
+use crate::app::editor::{Command, Editor, Overlay, TreeOverlay, Vantage, VolumeKind, Volumes};
 use crate::app::text;
 use crate::app::verify::Verdict;
 
@@ -72,13 +72,13 @@ fn bounds(ui: &mut Ui, volumes: &Volumes, requests: &mut Requests) {
             requests.command(Command::ToggleVolumeKind(kind));
         }
     }
-    if volumes.is_partial() {
-        nearest_only(ui, volumes.shown());
-    }
+    nearest_only(ui, volumes.overlay());
 }
 
-fn nearest_only(ui: &mut Ui, shown: usize) {
-    ui.label(muted(format!("Showing the nearest {}.", text::grouped(shown))).small());
+fn nearest_only(ui: &mut Ui, overlay: &Overlay) {
+    if overlay.is_partial() {
+        ui.label(muted(format!("Showing the nearest {}.", text::grouped(overlay.shown()))).small());
+    }
 }
 
 fn tree(ui: &mut Ui, tree: &TreeOverlay, deepest: usize, requests: &mut Requests) {
@@ -102,9 +102,7 @@ fn tree(ui: &mut Ui, tree: &TreeOverlay, deepest: usize, requests: &mut Requests
             ui.label(name).on_hover_text(about);
         });
     }
-    if tree.is_partial() {
-        nearest_only(ui, tree.shown());
-    }
+    nearest_only(ui, tree.overlay());
 }
 
 fn frozen_ray(ui: &mut Ui, requests: &mut Requests) {

@@ -91,7 +91,8 @@ impl Mesh {
     }
 
     /// The same triangles under another transform, which replaces this one. It may scale unevenly,
-    /// shear and mirror, but not flatten, nor shrink below 1e-36. A mirrored mesh keeps its outside outside.
+    /// shear and mirror, but not flatten, nor shrink below 1e-36. A mirrored mesh keeps its outside
+    /// outside.
     pub fn instance(&self, transform: Affine3A) -> Result<Self, Error> {
         Self::place(self.0.surface.clone(), transform)
     }
