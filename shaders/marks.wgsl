@@ -1,4 +1,4 @@
-// Lines, dots and panes over the scene. A line is a rectangle on screen whose fragments measure
+// Lines, dots, panes and triangles over the scene. A line is a rectangle on screen whose fragments measure
 // their distance from it, so it has a width in pixels, round ends and smooth edges. Marks fade
 // rather than vanish where the scene's depth hides them.
 
@@ -90,7 +90,9 @@ fn vertex(mark: Mark, @builtin(vertex_index) index: u32) -> Fragment {
         out = line_vertex(mark, corner * 2.0 - 1.0);
     } else {
         let a = to_view(mark.a);
-        let point = a + (to_view(mark.b) - a) * corner.x + (to_view(mark.c) - a) * corner.y;
+        // A triangle is a pane whose fourth corner lies on its third.
+        let along = select(corner.x, 0.0, mark.width < 0.0 && index == 3u);
+        let point = a + (to_view(mark.b) - a) * along + (to_view(mark.c) - a) * corner.y;
         out.position = project(point);
         out.depth = depth_of(point);
     }

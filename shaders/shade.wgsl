@@ -69,11 +69,6 @@ fn grid(position: vec3f, normal: vec3f, direction: vec3f, depth: f32) -> f32 {
     return max(grid_lines(at.xy, per_pixel, spacing), grid_lines(at.xy, per_pixel, spacing * 10.0));
 }
 
-fn unpack_normal(packed: u32) -> vec3f {
-    let across = unpack2x16snorm(packed);
-    return normalize(vec3f(across.x, 1.0 - abs(across.x) - abs(across.y), across.y));
-}
-
 @fragment
 fn shade(@builtin(position) fragment: vec4f) -> @location(0) vec4f {
     let identity = textureLoad(identities, vec2i(fragment.xy), 0).xy;

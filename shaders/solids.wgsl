@@ -1,4 +1,4 @@
-// Every object, as an instance, in the scene's order. One vertex stage serves the surface,
+// Every volume, as an instance, in the scene's order. One vertex stage serves the surface,
 // shadow and mask passes, so they cannot disagree about where something is.
 //
 // Eight vertices are projected forwards: a box's corners, or a flat proxy around a sphere or a plane.
@@ -26,7 +26,6 @@ const GRAZING = 1e-3;
 // In radii. A sphere no further ahead than this gets the whole view for a proxy: its tangents from the
 // eye would be mostly rounding.
 const BESIDE_THE_EYE = 1.01;
-const HUGE = 3e38;
 
 struct Solid {
     @location(0) place: vec3f,
@@ -114,7 +113,7 @@ fn vertex(solid: Solid, @builtin(vertex_index) index: u32) -> Fragment {
     let kind = kind_of(solid);
     // What is hidden has no area and lies outside the view.
     var out: Fragment;
-    out.position = vec4f(2.0, 2.0, 2.0, 1.0);
+    out.position = NOWHERE;
     if kind == AABB || kind == OBB {
         out = box_vertex(solid, signs);
     } else if kind == SPHERE {
@@ -126,16 +125,6 @@ fn vertex(solid: Solid, @builtin(vertex_index) index: u32) -> Fragment {
     out.rotation = solid.rotation;
     out.object = vec3u((solid.index_and_kind >> 3u) + 1u, solid.color, kind);
     return out;
-}
-
-struct Surface {
-    depth: f32,
-    normal: vec3f,
-    found: bool,
-}
-
-fn nearest_depth() -> f32 {
-    return depth_of(vec3f(0.0, 0.0, -view.near));
 }
 
 // The line of sight comes from the interpolated proxy, which was only ever projected forwards.
@@ -180,8 +169,7 @@ fn plane_surface(in: Fragment, sight: Sight) -> Surface {
 }
 
 fn surface_of(in: Fragment) -> Surface {
-    let in_view = sight_of_fragment(in.position.xy);
-    let sight = Sight(world_from_view(in_view.origin), world_from_view(in_view.direction));
+    let sight = in_world_axes(sight_of_fragment(in.position.xy));
     var surface: Surface;
     if in.object.z == SPHERE {
         surface = sphere_surface(in);
@@ -190,23 +178,8 @@ fn surface_of(in: Fragment) -> Surface {
     } else {
         surface = box_surface(in, sight);
     }
-    let unclipped = surface.depth >= nearest_depth() && surface.depth <= depth_of(vec3f(0.0, 0.0, -view.far));
-    surface.found = surface.found && unclipped;
+    surface.found = surface.found && is_unclipped(surface.depth);
     return surface;
-}
-
-// Both sides of a surface look alike, so the normal may be flipped to fit half an octahedron.
-fn pack_normal(normal: vec3f) -> u32 {
-    let upward = normal * select(1.0, -1.0, normal.y < 0.0);
-    return pack2x16snorm(upward.xz / max(dot(abs(upward), vec3f(1.0)), 1e-30));
-}
-
-struct SurfaceOutput {
-    // Id and depth: what the picture is shaded from, and what `verify` reads.
-    @location(0) identity: vec2u,
-    // Normal and colour.
-    @location(1) look: vec2u,
-    @builtin(frag_depth) depth: f32,
 }
 
 @fragment
@@ -215,8 +188,7 @@ fn surface(in: Fragment) -> SurfaceOutput {
     if !hit.found {
         discard;
     }
-    let identity = vec2u(in.object.x, bitcast<u32>(hit.depth));
-    return SurfaceOutput(identity, vec2u(pack_normal(hit.normal), in.object.y), hit.depth * view.depth_scale);
+    return surface_output(in.object.x, hit.depth, hit.normal, in.object.y);
 }
 
 @fragment
@@ -228,15 +200,10 @@ fn shadow(in: Fragment) -> @builtin(frag_depth) f32 {
     return hit.depth * view.depth_scale;
 }
 
-@group(1) @binding(0) var identities: texture_2d<u32>;
-
-// The whole silhouette, then its visible part, twice over: the blend constant keeps the hover's
-// pair or the selection's.
 @fragment
 fn mask(in: Fragment) -> @location(0) vec4f {
     if !surface_of(in).found {
         discard;
     }
-    let visible = f32(textureLoad(identities, vec2i(in.position.xy), 0).x == in.object.x);
-    return vec4f(1.0, visible, 1.0, visible);
+    return mask_output(textureLoad(identities, vec2i(in.position.xy), 0).x == in.object.x);
 }

@@ -83,3 +83,9 @@ fn sight_of_fragment(position: vec2f) -> Sight {
 fn cover(vertex: u32) -> vec4f {
     return vec4f(vec2f(vec2u(vertex & 1u, vertex >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
 }
+
+// From half an octahedron, whose y is never negative.
+fn unpack_normal(packed: u32) -> vec3f {
+    let across = unpack2x16snorm(packed);
+    return normalize(vec3f(across.x, 1.0 - abs(across.x) - abs(across.y), across.y));
+}

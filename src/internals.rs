@@ -3,12 +3,13 @@
 
 #![allow(missing_docs)]
 
-use glam::Vec3;
+use glam::{Affine3A, DVec3, Vec3};
 
 use crate::bvh::{Branch, Child, Kernel};
+use crate::geometry::Placement;
 use crate::scene::query::Pick;
 use crate::scene::watch::{Unwatched, Watcher};
-use crate::{Aabb, Hit, ObjectId, Ray, Scene};
+use crate::{Aabb, Hit, Mesh, ObjectId, Ray, Scene, Shape, SurfaceHit};
 
 /// What one pick looked at, in order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -28,7 +29,7 @@ impl Visits {
 
     /// Planes have none.
     pub fn shape_bounds(&self, scene: &Scene) -> impl Iterator<Item = Aabb> {
-        self.shapes.iter().filter_map(|&slot| scene.in_slot(slot)?.1.bounds())
+        self.shapes.iter().filter_map(|&slot| quick_bounds(scene.in_slot(slot)?.1))
     }
 }
 
@@ -54,6 +55,52 @@ pub fn visits(scene: &Scene, ray: &Ray, accept: impl FnMut(ObjectId) -> bool) ->
     let mut visits = Visits::default();
     Pick { accept, watcher: &mut visits }.run_fastest(scene, ray);
     visits
+}
+
+/// What one ray did in one mesh.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct MeshVisits {
+    /// Origin and direction in the mesh's own space; `None` if it passed wide of the mesh's box.
+    pub local_ray: Option<(DVec3, DVec3)>,
+    pub nodes: usize,
+    /// Of up to four triangles each.
+    pub blocks: usize,
+}
+
+impl Watcher for MeshVisits {
+    fn enter_mesh(&mut self, origin: DVec3, direction: DVec3) {
+        self.local_ray = Some((origin, direction));
+    }
+
+    fn enter_mesh_node(&mut self) {
+        self.nodes += 1;
+    }
+
+    fn test_triangles(&mut self) {
+        self.blocks += 1;
+    }
+}
+
+pub fn mesh_visits(mesh: &Mesh, ray: &Ray) -> (Option<SurfaceHit>, MeshVisits) {
+    let mut visits = MeshVisits::default();
+    (mesh.trace(ray, &mut visits), visits)
+}
+
+/// [`Shape::bounds`], but for a mesh the looser box that the tree holds, which takes no search.
+pub fn quick_bounds(shape: &Shape) -> Option<Aabb> {
+    match shape {
+        Shape::Mesh(mesh) => Some(mesh.loose_bounds()),
+        _ => shape.bounds(),
+    }
+}
+
+pub fn bounds_of_all(meshes: &[&Mesh]) -> Option<Aabb> {
+    Mesh::bounds_of_all(meshes)
+}
+
+/// Whether [`Mesh::instance`] takes this transform.
+pub fn can_place(transform: Affine3A) -> bool {
+    Placement::new(transform).is_ok()
 }
 
 /// [`Scene::pick`] as a CPU without AVX2 runs it.

@@ -3,8 +3,32 @@
 /// Room for the most objects, written out with indentation.
 pub const SCENE_FILE_BYTES: u64 = 1 << 30;
 
-/// Loading them takes about 1.5 GB.
+/// A model and the files that it names, together and unpacked. No GLB is larger.
+pub const MODEL_BYTES: u64 = 1 << 32;
+
+/// Each part of a model counts as one. Loading them takes about 1.5 GB.
 pub const OBJECTS: usize = 5_000_000;
+
+/// In a scene, with shared ones counted once.
+pub const TRIANGLES: usize = 50_000_000;
+
+/// In a scene, with every instance counted. Each has an id of 32 bits, as each object has.
+pub const DRAWN_TRIANGLES: usize = 4_000_000_000;
+
+/// Of a face that is not convex. Cutting up a tangled one takes the square of this.
+pub const CONCAVE_FACE_CORNERS: usize = 100_000;
+
+/// Of a texture in its file.
+pub const TEXTURE_PIXELS: u64 = 1 << 28;
+
+/// A larger texture is halved until it fits. Every adapter takes this size.
+pub const KEPT_TEXTURE_SIDE: u32 = 2048;
+
+/// Of a model's textures as they are kept: about a hundred of the largest.
+pub const KEPT_TEXTURE_BYTES: usize = 1 << 31;
+
+/// For each model. The rest are only counted.
+pub const WARNINGS: usize = 20;
 
 pub const NAME_BYTES: usize = 1024;
 

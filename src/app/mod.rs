@@ -1,8 +1,8 @@
 //! The program. It is public only so that tests can reach it: it is no part of the library's API,
 //! and may change in any release.
 //!
-//! Imports run one way: `limits, progress, text < document < draw < explain < editor, render < verify < ui <
-//! window < cli`.
+//! Imports run one way: `limits, progress, text < task < import < document < draw < explain <
+//! editor, render < verify < ui < window < cli`.
 
 #![allow(missing_docs)]
 
@@ -11,9 +11,11 @@ pub mod document;
 pub mod draw;
 pub mod editor;
 pub mod explain;
+pub mod import;
 pub mod limits;
 pub mod progress;
 pub mod render;
+pub mod task;
 pub mod text;
 pub mod ui;
 pub mod verify;

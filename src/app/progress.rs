@@ -1,6 +1,8 @@
-//! How far some long work has come, told by one thread and read by another.
+//! How far some long work has come, and whether it is still wanted: shared between two threads.
 
-use std::sync::Mutex;
+use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// Steps between two reports, so that counting costs next to nothing.
 const STEPS_PER_REPORT: usize = 4096;
@@ -12,37 +14,86 @@ pub struct Stage {
     pub share: f32,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cancelled;
+
+impl fmt::Display for Cancelled {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("it was cancelled")
+    }
+}
+
+impl std::error::Error for Cancelled {}
+
 #[derive(Debug)]
-pub struct Progress(Mutex<Stage>);
+struct Shared {
+    stage: Mutex<Stage>,
+    cancelled: AtomicBool,
+}
+
+/// Of some work, or of a part of it. Clones and parts all tell of the same work.
+#[derive(Clone, Debug)]
+pub struct Progress {
+    shared: Arc<Shared>,
+    /// As shares of the whole work.
+    start: f32,
+    length: f32,
+}
 
 impl Default for Progress {
     fn default() -> Self {
-        Self(Mutex::new(Stage { name: "Opening", share: 0.0 }))
+        let stage = Mutex::new(Stage { name: "Reading", share: 0.0 });
+        Self {
+            shared: Arc::new(Shared { stage, cancelled: false.into() }),
+            start: 0.0,
+            length: 1.0,
+        }
     }
 }
 
 impl Progress {
-    pub fn set(&self, name: &'static str, share: f32) {
-        *self.0.lock().unwrap_or_else(std::sync::PoisonError::into_inner) = Stage { name, share };
+    /// The part between two shares of this one.
+    pub fn part(&self, from: f32, to: f32) -> Self {
+        let (start, length) = (self.start + self.length * from, self.length * (to - from));
+        Self { shared: self.shared.clone(), start, length }
+    }
+
+    /// The bar never moves back.
+    pub fn set(&self, name: &'static str, share: f32) -> Result<(), Cancelled> {
+        let mut stage = self.shared.stage.lock().unwrap_or_else(PoisonError::into_inner);
+        *stage = Stage { name, share: stage.share.max(self.start + self.length * share) };
+        if self.shared.cancelled.load(Ordering::Relaxed) { Err(Cancelled) } else { Ok(()) }
     }
 
     pub fn get(&self) -> Stage {
-        *self.0.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+        *self.shared.stage.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Going through `steps` takes the work from where it is to the share `end`.
-    pub fn follow<Steps: ExactSizeIterator>(
-        &self,
-        name: &'static str,
-        end: f32,
-        steps: Steps,
-    ) -> impl ExactSizeIterator<Item = Steps::Item> {
-        let (start, count) = (self.get().share, steps.len() as f32);
-        steps.enumerate().map(move |(done, step)| {
-            if done % STEPS_PER_REPORT == 0 {
-                self.set(name, start + (end - start) * done as f32 / count);
-            }
-            step
-        })
+    /// The work ends at its next report.
+    pub fn cancel(&self) {
+        self.shared.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    /// For each of many quick steps.
+    pub fn step(&self, name: &'static str, done: usize, count: usize) -> Result<(), Cancelled> {
+        match done % STEPS_PER_REPORT {
+            0 => self.set(name, done as f32 / count.max(1) as f32),
+            _ => Ok(()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn parts_nest_never_move_back_and_hear_of_a_cancel() {
+        let whole = Progress::default();
+        let part = whole.part(0.5, 1.0).part(0.5, 1.0);
+        assert_eq!((part.set("inner", 0.5), whole.get().share), (Ok(()), 0.875));
+        assert_eq!((whole.set("outer", 0.1), whole.get().share), (Ok(()), 0.875));
+        whole.cancel();
+        assert_eq!(part.step("inner", 0, 10), Err(Cancelled));
     }
 }

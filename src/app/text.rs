@@ -1,6 +1,8 @@
 //! Numbers and users' text, written for people.
 
-use glam::DVec3;
+use std::path::Path;
+
+use glam::{DVec3, Vec2};
 
 /// All that an `f32` holds.
 pub const FULL_DIGITS: usize = 7;
@@ -34,6 +36,10 @@ pub fn vector(value: impl Into<DVec3>, digits: usize) -> String {
     format!("({x}, {y}, {z})")
 }
 
+pub fn pair(value: Vec2, digits: usize) -> String {
+    format!("({}, {})", number(value.x, digits), number(value.y, digits))
+}
+
 /// "1 object", "12,000 objects".
 pub fn count(amount: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(amount), if amount == 1 { "" } else { "s" })
@@ -61,12 +67,30 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
+pub fn path(path: &Path) -> String {
+    printable(&path.to_string_lossy())
+}
+
+/// The last part of a path, or all of it if it has none.
+pub fn file_name(path: &Path) -> String {
+    printable(&path.file_name().unwrap_or(path.as_os_str()).to_string_lossy())
+}
+
 /// The start of users' text, to quote in a message.
 pub fn excerpt(text: &str) -> String {
     const MOST_CHARS: usize = 40;
     match text.char_indices().nth(MOST_CHARS) {
         Some((end, _)) => printable(&text[..end]) + "...",
         None => printable(text),
+    }
+}
+
+/// The name of a file that another one names, in quotes. Of a long one, the end says the most.
+pub fn quoted_name(name: &str) -> String {
+    const MOST_CHARS: usize = 100;
+    match name.char_indices().nth_back(MOST_CHARS) {
+        Some((start, _)) => format!("\"...{}\"", printable(&name[start..])),
+        None => format!("\"{}\"", printable(name)),
     }
 }
 

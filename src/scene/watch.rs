@@ -1,5 +1,7 @@
 //! Watching a query at work. Every query takes the same steps, watched or not.
 
+use glam::DVec3;
+
 /// Each method does nothing unless it is overridden, and then costs nothing.
 pub trait Watcher {
     #[inline(always)]
@@ -7,6 +9,10 @@ pub trait Watcher {
 
     #[inline(always)]
     fn test_shape(&mut self, _slot: usize) {}
+
+    /// With the ray in the mesh's own space.
+    #[inline(always)]
+    fn enter_mesh(&mut self, _origin: DVec3, _direction: DVec3) {}
 
     #[inline(always)]
     fn enter_mesh_node(&mut self) {}

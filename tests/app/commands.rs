@@ -116,7 +116,7 @@ fn bad_arguments_are_refused_with_their_cause() {
         ("pick --size 8x6 --explain --object nobody", "no object has the name or index \"nobody\""),
         ("cast --min-distance 2 --max-distance 1", "--max-distance must be at least min-distance"),
         ("info missing.json", "cannot read missing.json"),
-        ("info cow.OBJ", "is a model"),
+        ("info cow.OBJ", "cannot read cow.OBJ"),
         ("info --random 99999999", "past the limit"),
         ("render -o scene.json", "ends in .png"),
         ("render -o a.png --size 0x5", "at least 1x1"),

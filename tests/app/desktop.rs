@@ -120,6 +120,8 @@ impl Desktop {
             .stdout(Stdio::piped());
         program.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").env("WGPU_BACKEND", backend);
         program.env_remove("WINIT_X11_SCALE_FACTOR");
+        // With no bus and no programs to find, no file dialog opens on the desktop of whoever tests.
+        program.env("DBUS_SESSION_BUS_ADDRESS", "disabled:").env("PATH", "");
         let mut program = Process(program.spawn().unwrap());
         let (lines, (sender, clicks)) =
             (BufReader::new(program.0.stdout.take()?).lines(), channel());

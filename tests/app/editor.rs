@@ -1,6 +1,6 @@
 //! Interactions, fed to the editor as events, with no window.
 
-use raypick::app::document::{Document, Random, Viewpoint};
+use raypick::app::document::{Document, Proxy, Random, Viewpoint};
 use raypick::app::editor::{
     Button, Command, Editor, Event, Inspected, Layout, Probe, Side, Vantage, VolumeKind,
 };
@@ -8,7 +8,7 @@ use raypick::app::limits;
 use raypick::app::ui::controls::{Action, CONTROLS};
 use raypick::glam::{Vec2, Vec3, uvec2, vec2, vec3};
 
-use crate::support::{random, sample};
+use crate::support::{models, random, sample};
 
 const CRATE: usize = 3;
 const BALL: usize = 5;
@@ -147,7 +147,7 @@ fn the_last_click_is_inspected_once_the_cursor_has_left() {
     user.0.handle(Event::CursorLeft);
     assert_eq!((user.0.hovered(), user.0.inspected()), (None, Some((Inspected::LastClick, click))));
     user.order(Command::Preview(Some(CRATE)));
-    assert_eq!(user.0.draw_list().hover.unwrap().index, CRATE);
+    assert_eq!(user.0.draw_list().hover.unwrap().piece, CRATE);
 }
 
 #[test]
@@ -294,7 +294,7 @@ fn random_event(random: &mut Random) -> Event {
     let size = uvec2([0, 1, 7, 900][choose(4)], [0, 1, 700, 700][choose(4)]);
     let position = vec2(choose(1000) as f32 - 50.0, choose(800) as f32 - 50.0);
     let controls: Vec<_> = CONTROLS.into_iter().flatten().collect();
-    Event::Command(match choose(17) {
+    Event::Command(match choose(18) {
         0..=3 => return Event::CursorMoved { position, over_panel: choose(9) == 0 },
         4 => return Event::Pressed(button),
         5 | 6 => return Event::Released(button),
@@ -314,9 +314,10 @@ fn random_event(random: &mut Random) -> Event {
         ),
         12 => Command::MoveDividers(position / 700.0),
         13 => Command::SetTreeLevel(choose(5)),
+        14 => Command::PickBy(Proxy::ALL[choose(4)]),
         _ => match controls[choose(controls.len())].action {
             Action::Edit(command) => command,
-            Action::Screenshot => Command::Escape,
+            _ => Command::Escape,
         },
     })
 }
@@ -324,7 +325,8 @@ fn random_event(random: &mut Random) -> Event {
 #[test]
 fn hover_is_the_pick_under_the_cursor_after_any_events() {
     let huge = r#"{"version":1,"objects":[{"shape":"sphere","center":[3e38,0,0],"radius":3e38}]}"#;
-    for document in [sample(), Document::new("empty"), Document::parse("", huge).unwrap()] {
+    for document in [sample(), models(), Document::new("empty"), Document::parse("", huge).unwrap()]
+    {
         let (mut editor, mut random) = (Editor::new(document), Random(11));
         for _ in 0..10_000 {
             editor.handle(random_event(&mut random));

@@ -42,14 +42,20 @@ fn the_traced_hit_is_the_plain_one_bit_for_bit() {
                     tests[0].hit.map(of_surface),
                     Some(bits(hit.distance, hit.point, hit.normal, hit.front))
                 );
-                let span = tests[0].span().unwrap();
-                assert!([span.enter as f32, span.exit as f32].contains(&hit.distance));
+                match tests[0].span() {
+                    Some(span) => {
+                        assert!([span.enter as f32, span.exit as f32].contains(&hit.distance))
+                    }
+                    None => {
+                        assert_eq!(tests[0].hit.unwrap().triangle.unwrap(), hit.triangle.unwrap())
+                    }
+                }
                 hits += 1;
             }
             for test in tests {
                 assert_eq!(
                     test.hit.map(of_surface),
-                    document.object(test.index).shape.hit(&ray).map(of_surface)
+                    document.piece(test.piece).shape.hit(&ray).map(of_surface)
                 );
             }
         }

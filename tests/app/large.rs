@@ -1,7 +1,7 @@
 //! Scenes too large to draw in a frame, or to send to the GPU again.
 
 use raypick::Sphere;
-use raypick::app::document::{Object, Viewpoint};
+use raypick::app::document::Viewpoint;
 use raypick::app::draw::Solids;
 use raypick::app::editor::{Command, Editor, Event, Layout};
 use raypick::app::limits::OVERLAY_BOXES;
@@ -96,13 +96,15 @@ fn hover_draws_no_scene_and_only_changed_solids_are_uploaded() {
         let moves = [(5, ahead - right * 2.0), (COUNT - 7, ahead + right * 2.0)];
         for (index, center) in moves {
             let shape = Sphere::new(center, 1.0).unwrap().into();
-            list.solids.set(Object { shape: &shape, ..editor.document().object(index) });
+            let mut piece = editor.document().piece(index);
+            piece.shape = &shape;
+            list.solids.set(piece);
         }
         let (drawn, view) = (Drawn::by(&mut renderer, &list).unwrap(), list.views[0]);
         assert_eq!(renderer.totals().solids_uploaded, COUNT + 2);
         for (index, center) in moves {
             let pixel = view.camera.pixel(center, view.viewport).unwrap();
-            assert_eq!(drawn.at(pixel.as_uvec2()).unwrap().index, index);
+            assert_eq!(drawn.at(pixel.as_uvec2()).unwrap().piece, index);
         }
     });
 }

@@ -22,14 +22,14 @@ fn the_version_1_sample_opens_whole() {
     let names: Vec<_> = document.objects().map(|object| object.name()).collect();
     assert_eq!(names, ["floor", "inlay", "stage", "crate", "card", "sphere 5", "ghost", "slope"]);
     assert_eq!(
-        [1, 3].map(|index| document.object(index).color()),
+        [1, 3].map(|index| document.piece(index).color()),
         [[255, 0, 0], [0xc8, 0x71, 0x37]]
     );
     assert!(document.object(2).properties.walkable && document.object(6).properties.hidden);
     for (index, rotation) in
         [(3, Quat::from_rotation_y(30f32.to_radians())), (4, Quat::from_xyzw(0.0, 1.0, 0.0, 3.0))]
     {
-        let Shape::Obb(obb) = document.object(index).shape else { panic!("not an obb") };
+        let Shape::Obb(obb) = document.piece(index).shape else { panic!("not an obb") };
         assert!(obb.rotation().abs_diff_eq(rotation.normalize(), 1e-6));
     }
     let camera = document.camera.unwrap();
@@ -38,7 +38,7 @@ fn the_version_1_sample_opens_whole() {
         (vec3(6.0, 5.0, 9.0), 50.0, Some(0.1), Some(200.0))
     );
     let through_the_ghost = Ray::new(vec3(0.0, 20.0, 0.0), Vec3::NEG_Y).unwrap();
-    assert_eq!(document.object_of(&document.pick(&through_the_ghost).unwrap()).name(), "stage");
+    assert_eq!(document.piece_of(&document.pick(&through_the_ghost).unwrap()).name(), "stage");
 }
 
 #[test]
@@ -59,8 +59,14 @@ fn files_as_people_save_them_read_like_clean_ones() {
     for bytes in variants {
         let path = folder.path().join("scene.JSON");
         std::fs::write(&path, bytes).unwrap();
-        let document = Document::open(&path, &Default::default()).unwrap();
-        assert!(document.objects().eq(clean.objects()) && document.camera == clean.camera);
+        let document = Document::open(&path, Default::default(), &Default::default()).unwrap();
+        let contents = |document: &Document| -> Vec<_> {
+            document
+                .pieces()
+                .map(|piece| (piece.shape.clone(), piece.object.properties.clone()))
+                .collect()
+        };
+        assert!(contents(&document) == contents(&clean) && document.camera == clean.camera);
     }
 }
 
@@ -112,6 +118,43 @@ fn a_mistake_is_named_by_place_path_and_expectation() {
         (
             r#"{"shape":"plane","point":[0,0,0],"normal":[0,1,0],"color":"red"}"#,
             "2:59: objects[0].color: expected a colour",
+        ),
+        (r#"{"shape":"model"}"#, "2:1: objects[0].path: expected this key"),
+        (
+            r#"{"shape":"model","path":"a.fbx"}"#,
+            "2:25: objects[0].path: expected the path of a .gltf,",
+        ),
+        (
+            r#"{"shape":"model","path":"builtin:cow"}"#,
+            "2:25: objects[0].path: expected \"builtin:knot\"",
+        ),
+        (
+            r#"{"shape":"model","path":"nowhere.obj"}"#,
+            "2:25: objects[0].path: cannot read \"nowhere.obj\"",
+        ),
+        (
+            r#"{"shape":"model","scale":[1,0,1]}"#,
+            "2:26: objects[0].scale: expected a scale with no zero",
+        ),
+        (
+            r#"{"shape":"model","rotation":[0,0,0,0]}"#,
+            "2:29: objects[0].rotation: rotation must not",
+        ),
+        (
+            r#"{"shape":"model","path":"builtin:knot","scale":[3e38,1,1]}"#,
+            "2:48: objects[0].scale: cannot place the part \"knot\"",
+        ),
+        (
+            r#"{"shape":"model","path":"builtin:knot","parts":{"1":{}}}"#,
+            "2:48: objects[0].parts: there is no part 1",
+        ),
+        (
+            r#"{"shape":"model","path":"builtin:knot","parts":{"x":{}}}"#,
+            "2:49: objects[0].parts.x: expected the number of a part",
+        ),
+        (
+            r#"{"shape":"model","path":"builtin:knot","parts":{"0":{},"0":{}}}"#,
+            "2:56: objects[0].parts.0: this part is given twice",
         ),
         (r#"{"shape":"sphere","radius":NaN}"#, "2:28: objects[0].radius: not valid JSON"),
     ] {
@@ -166,8 +209,11 @@ fn what_is_past_a_limit_is_refused() {
     let file = tempfile::NamedTempFile::new().unwrap();
     file.as_file().set_len(limits::SCENE_FILE_BYTES + 1).unwrap();
     assert!(
-        format!("{:#}", Document::open(file.path(), &Default::default()).unwrap_err())
-            .contains("larger than the limit")
+        format!(
+            "{:#}",
+            Document::open(file.path(), Default::default(), &Default::default()).unwrap_err()
+        )
+        .contains("larger than the limit")
     );
 }
 
@@ -195,6 +241,6 @@ fn the_showcase_has_30_to_60_named_objects_of_three_kinds() {
     assert!((30..=60).contains(&showcase.objects().len()));
     assert!(showcase.objects().all(|object| object.properties.name.is_some()));
     for kind in [Kind::Aabb, Kind::Obb, Kind::Sphere] {
-        assert!(showcase.objects().filter(|object| object.kind() == kind).count() >= 10);
+        assert!(showcase.objects().filter(|object| object.kind == kind).count() >= 10);
     }
 }

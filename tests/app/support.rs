@@ -10,10 +10,17 @@ use serde_json::Value;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_raypick");
 pub const SAMPLE_PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scenes/version-1.json");
+pub const MODELS_PATH: &str =
+    concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scenes/version-1-models.json");
 pub const SAMPLE: &str = include_str!("../scenes/version-1.json");
 
 pub fn sample() -> Document {
     Document::parse("sample", SAMPLE).unwrap()
+}
+
+/// The version 1 sample of `model` entries.
+pub fn models() -> Document {
+    Document::open(MODELS_PATH.as_ref(), Default::default(), &Default::default()).unwrap()
 }
 
 pub fn random(count: usize, seed: u64) -> Document {

@@ -1,14 +1,16 @@
 //! What is drawn is what is picked; and the check that says so can fail.
 
-use raypick::app::document::{Document, Object, Random, Viewpoint, Volume};
+use std::sync::Arc;
+
+use raypick::app::document::{Body, Document, PlacedModel, Random, Viewpoint, Volume};
 use raypick::app::editor::{Command, Editor, Event, Layout};
 use raypick::app::render::{Gpu, Renderer};
 use raypick::app::verify::{self, Counts, Drawn};
-use raypick::glam::{UVec2, Vec2, Vec3, uvec2, vec2, vec3};
+use raypick::glam::{DAffine3, UVec2, Vec2, Vec3, uvec2, vec2, vec3};
 use raypick::{Aabb, Obb, Plane, Shape, Sphere};
 use wgpu::Backends;
 
-use crate::support::{random, run, sample, with_gpu};
+use crate::support::{models, random, run, sample, with_gpu};
 
 #[derive(Clone, Copy, Debug)]
 enum Pose {
@@ -27,23 +29,37 @@ const POSES: [Pose; 5] =
     [Pose::AsSaved, Pose::Anywhere, Pose::Clipped, Pose::InsideAnObject, Pose::AlongAnAxis];
 
 fn moved(document: &Document, by: Vec3, viewpoint: Viewpoint) -> Document {
-    let mut moved = Document::new(&document.title);
-    let object = |object: Object| {
-        let volume = match object.volume() {
-            Volume::Aabb(aabb) => Aabb::new(aabb.min() + by, aabb.max() + by).map(Volume::Aabb),
-            Volume::Obb(obb) => {
-                Obb::new(obb.center() + by, obb.half_extents(), obb.rotation()).map(Volume::Obb)
+    let mut objects = Vec::new();
+    for piece in document.pieces().filter(|piece| piece.part.is_none_or(|part| part.index == 0)) {
+        let volume = |volume: Result<Volume, _>| Body::Volume(volume.unwrap());
+        let body = match piece.shape {
+            Shape::Aabb(aabb) => {
+                volume(Aabb::new(aabb.min() + by, aabb.max() + by).map(Volume::Aabb))
             }
-            Volume::Sphere(sphere) => {
-                Sphere::new(sphere.center() + by, sphere.radius()).map(Volume::Sphere)
+            Shape::Obb(obb) => volume(
+                Obb::new(obb.center() + by, obb.half_extents(), obb.rotation()).map(Volume::Obb),
+            ),
+            Shape::Sphere(sphere) => {
+                volume(Sphere::new(sphere.center() + by, sphere.radius()).map(Volume::Sphere))
             }
-            Volume::Plane(plane) => {
-                Plane::new(plane.point() + by, plane.normal()).map(Volume::Plane)
+            Shape::Plane(plane) => {
+                volume(Plane::new(plane.point() + by, plane.normal()).map(Volume::Plane))
             }
+            Shape::Mesh(mesh) => {
+                let model = piece.object.model.unwrap().model.clone();
+                let pose = mesh.transform().as_daffine3() * model.parts[0].transform.inverse();
+                let placed = PlacedModel::new(
+                    model,
+                    DAffine3::from_translation(by.into()) * pose,
+                    [].into(),
+                );
+                Body::Model(Arc::new(placed.unwrap()))
+            }
+            other => panic!("cannot move {other:?}"),
         };
-        (volume.unwrap(), object.properties.clone())
-    };
-    moved.extend(document.objects().map(object).collect(), &Default::default());
+        objects.push((body, piece.object.properties.clone()));
+    }
+    let mut moved = Document::new(&document.title).extended(objects, &Default::default()).unwrap();
     moved.camera =
         Some(Viewpoint { eye: viewpoint.eye + by, target: viewpoint.target + by, ..viewpoint });
     moved
@@ -72,7 +88,7 @@ fn viewpoint(
         }
         Pose::InsideAnObject => {
             let solid: Vec<_> =
-                document.objects().filter_map(|object| object.shape.bounds()).collect();
+                document.pieces().filter_map(|piece| piece.shape.bounds()).collect();
             let bounds = solid[random.between(0.0, solid.len() as f32) as usize];
             let eye = (bounds.min() + bounds.max()) / 2.0;
             Viewpoint {
@@ -146,7 +162,7 @@ fn small_sweep(gpu: &Gpu) {
     let mut sizes = [(1, 1), (161, 97), (200, 150), (3, 211), (320, 200), (97, 131), (2, 2)]
         .into_iter()
         .cycle();
-    let scenes = [Document::showcase().unwrap(), random(300, 1), sample()];
+    let scenes = [Document::showcase().unwrap(), random(300, 1), sample(), models()];
     sweep(gpu, &scenes, || sizes.by_ref().take(2).map(UVec2::from).collect());
 }
 
@@ -163,7 +179,7 @@ fn no_pixel_is_wrong_on_opengl() {
 #[test]
 #[ignore = "takes many minutes; docs/verify.md has its results"]
 fn full_sweep() {
-    let scenes = [Document::showcase().unwrap(), random(2000, 0)];
+    let scenes = [Document::showcase().unwrap(), random(2000, 0), models()];
     for backends in [Backends::PRIMARY, Backends::GL] {
         let mut largest = [(1921, 1079), (3840, 2160), (1366, 769)].into_iter().cycle();
         let sizes = || {
@@ -185,7 +201,7 @@ fn faces_seen_edge_on_and_proxies_that_fill_the_view_are_right() {
         target: vec3(0.0, 0.05, 0.0),
         ..Viewpoint::DEFAULT
     };
-    let Shape::Sphere(ball) = scene.object(2).shape else { panic!("not a sphere") };
+    let Shape::Sphere(ball) = scene.piece(2).shape else { panic!("not a sphere") };
     let inside = Viewpoint {
         eye: ball.center() + vec3(0.3, 0.2, 0.4) * ball.radius(),
         near: Some(0.01),
@@ -251,7 +267,7 @@ fn judge(gpu: &Gpu, drawn: &str, picked: &str) -> Counts {
     });
     let list = editor(drawn, Layout::without_panels(uvec2(10, 10))).draw_list();
     let drawn = Drawn::by(&mut Renderer::offscreen(gpu), &list).unwrap();
-    verify::compare(&picked, &list.views, &drawn, Vec2::ZERO, &false.into()).unwrap().counts
+    verify::compare(&picked, &list.views, &drawn, Vec2::ZERO, &Default::default()).unwrap().counts
 }
 
 #[test]

@@ -203,6 +203,59 @@ fn dividers_drag_and_the_status_line_verifies_after_each_change() {
     });
 }
 
+/// Its empty track is several rows of one colour, about the middle of the window.
+fn shows_bar(desktop: &Desktop) -> bool {
+    let is_track = |&y: &u32| {
+        desktop.row(y).iter().filter(|&&pixel| pixel == [0x30, 0x35, 0x3f]).count() > 200
+    };
+    (desktop.size.y / 2 - 15..desktop.size.y / 2 + 25).filter(is_track).count() >= 4
+}
+
+#[test]
+fn a_typed_path_opens_a_model_and_a_failed_or_cancelled_load_keeps_the_scene() {
+    with_window(SCENE, "vulkan", 1.0, |desktop| {
+        std::fs::write(desktop.folder().join("hut.obj"), include_str!("../scenes/hut.obj"))
+            .unwrap();
+        std::fs::write(desktop.folder().join("bad.obj"), "v 0 0 0\nf 1 2 3\n").unwrap();
+        let made =
+            std::process::Command::new("mkfifo").arg(desktop.folder().join("slow.obj")).status();
+        assert!(made.unwrap().success());
+        let open = |name: &str| {
+            desktop.xdotool("key ctrl+o");
+            desktop.rest();
+            desktop.xdotool(&format!("type {name}"));
+            desktop.xdotool("key Return");
+        };
+        let shows_error = || {
+            let reddish = pixels_where(&desktop.settled(), |[r, g, b]| {
+                r > 200 && (80..130).contains(&g) && b > g
+            });
+            reddish.iter().any(|at| at.x > 360 && at.y > 500)
+        };
+        let (ball, _) = find(&plain_picture(desktop), 2);
+        assert!(!shows_error());
+        open("bad.obj");
+        assert!(shows_error());
+        assert_eq!(desktop.click(ball)["hit"]["name"], "blue");
+
+        open("slow.obj");
+        eventually("the bar", || shows_bar(desktop).then_some(()));
+        desktop.xdotool("key Escape");
+        desktop.rest();
+        assert!(!shows_bar(desktop) && !shows_error());
+        assert_eq!(desktop.click(ball)["hit"]["name"], "blue");
+
+        open("hut.obj");
+        eventually("the title", || {
+            desktop.xdotool("search --name hut.obj").lines().next().map(drop)
+        });
+        desktop.rest();
+        let hit = &desktop.click(uvec2(660, 430))["hit"];
+        assert_eq!([&hit["name"], &hit["part"]["name"]], ["hut", "walls"]);
+        assert!(hit["triangle"].is_u64());
+    });
+}
+
 /// The file is a pipe, so it takes as long to open as the test likes.
 #[test]
 fn a_slow_file_opens_behind_a_progress_bar() {
@@ -213,13 +266,9 @@ fn a_slow_file_opens_behind_a_progress_bar() {
         with_window_on(&[pipe.to_str().unwrap()], "vulkan", 1.0, |desktop| {
             for size in [uvec2(700, 500), uvec2(1000, 700)] {
                 desktop.resize(size);
-                eventually("the bar in the middle of the window", || {
-                    let row = desktop.row(size.y / 2);
-                    let track = row.iter().filter(|&&pixel| pixel == [0x30, 0x35, 0x3f]).count();
-                    (track > 300).then_some(())
-                });
+                eventually("the bar", || shows_bar(desktop).then_some(()));
             }
-            desktop.xdotool("mousemove 600 300 click 1 key t");
+            desktop.xdotool("mousemove 600 300");
             desktop.leave();
             std::fs::write(&pipe, scene).unwrap();
             if scene == SCENE {

@@ -6,7 +6,7 @@ use std::fmt;
 use glam::Vec3;
 use serde::Serialize;
 
-use crate::app::document::Document;
+use crate::app::document::{Document, Piece};
 use crate::app::text::{self, FULL_DIGITS};
 use crate::{Hit, Ray};
 
@@ -19,23 +19,57 @@ struct RayRecord {
 }
 
 #[derive(Serialize)]
-pub struct HitRecord<'a> {
+struct PartRecord<'a> {
+    index: usize,
+    name: &'a str,
+}
+
+/// An object, and on a model which part of it.
+#[derive(Serialize)]
+pub struct PieceRecord<'a> {
     index: usize,
     name: Cow<'a, str>,
     shape: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    part: Option<PartRecord<'a>>,
+}
+
+impl<'a> From<Piece<'a>> for PieceRecord<'a> {
+    fn from(Piece { object, part, .. }: Piece<'a>) -> Self {
+        let part = part.map(|part| PartRecord { index: part.index, name: part.name });
+        Self { index: object.index, name: object.name(), shape: object.kind.name(), part }
+    }
+}
+
+#[derive(Serialize)]
+struct TriangleRecord {
+    triangle: usize,
+    barycentric: [f32; 3],
+    uv: Option<[f32; 2]>,
+}
+
+#[derive(Serialize)]
+pub struct HitRecord<'a> {
+    #[serde(flatten)]
+    piece: PieceRecord<'a>,
     distance: f32,
     point: [f32; 3],
     normal: [f32; 3],
     front: bool,
+    #[serde(flatten)]
+    triangle: Option<TriangleRecord>,
 }
 
 impl<'a> HitRecord<'a> {
     pub fn new(document: &'a Document, hit: &Hit) -> Self {
-        let object = document.object_of(hit);
+        let piece = document.piece_of(hit);
         Self {
-            index: object.index,
-            name: object.name(),
-            shape: object.kind().name(),
+            piece: piece.into(),
+            triangle: piece.part.zip(hit.triangle).map(|(part, triangle)| TriangleRecord {
+                triangle: triangle.index,
+                barycentric: triangle.barycentric.into(),
+                uv: part.uv_at(triangle).map(Into::into),
+            }),
             distance: hit.distance,
             point: hit.point.into(),
             normal: hit.normal.into(),
@@ -46,16 +80,28 @@ impl<'a> HitRecord<'a> {
 
 impl fmt::Display for HitRecord<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { index, shape, .. } = self;
-        let (name, distance) =
-            (text::printable(&self.name), text::number(self.distance, FULL_DIGITS));
+        let PieceRecord { index, name, shape, part } = &self.piece;
+        let (name, distance) = (text::printable(name), text::number(self.distance, FULL_DIGITS));
         let [point, normal] =
             [self.point, self.normal].map(|parts| text::vector(Vec3::from(parts), FULL_DIGITS));
         let side = if self.front { "front" } else { "back" };
         write!(
             f,
             "{name} ({shape}, index {index}) at distance {distance}, point {point}, normal {normal}, {side}"
-        )
+        )?;
+        if let Some(PartRecord { index, name }) = part {
+            write!(f, "; part {index} ({})", text::printable(name))?;
+        }
+        if let Some(TriangleRecord { triangle, barycentric, uv }) = self.triangle {
+            write!(
+                f,
+                ", triangle {triangle}, weights {}",
+                text::vector(Vec3::from(barycentric), FULL_DIGITS)
+            )?;
+            uv.iter()
+                .try_for_each(|&uv| write!(f, ", uv {}", text::pair(uv.into(), FULL_DIGITS)))?;
+        }
+        Ok(())
     }
 }
 
@@ -68,7 +114,7 @@ pub struct Answer<'a> {
 }
 
 impl<'a> Answer<'a> {
-    /// With `all`, it lists every object along the ray too.
+    /// With `all`, it lists every piece along the ray too.
     pub fn new(document: &'a Document, ray: Option<Ray>, hit: Option<Hit>, all: bool) -> Self {
         let along = || ray.iter().flat_map(|ray| document.pick_all(ray));
         Self {

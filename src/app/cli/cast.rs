@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow};
 use glam::Vec3;
 
 use super::answer::Answer;
-use super::options::Source;
+use super::options::{Picking, Source};
 use super::output::Output;
 use super::queries;
 use crate::Ray;
@@ -24,9 +24,11 @@ pub struct Cast {
     /// Ignore hits further than this
     #[arg(long, value_name = "D", default_value_t = f32::INFINITY, allow_hyphen_values = true)]
     max_distance: f32,
-    /// List every object along the ray, nearest first
+    /// List every object or part along the ray, nearest first
     #[arg(long)]
     all: bool,
+    #[command(flatten)]
+    picking: Picking,
 }
 
 impl Cast {
@@ -37,7 +39,7 @@ impl Cast {
         // A bad range is the flags' fault, not the first query's.
         ray(Vec3::ZERO, Vec3::X)
             .map_err(|error| anyhow!("--{}", error.to_string().replace('_', "-")))?;
-        let document = self.source.load()?;
+        let document = self.picking.load(&self.source)?;
         queries::for_each(&self.at, FORM, |query: [f32; 6]| {
             let ray = ray(Vec3::from_slice(&query[..3]), Vec3::from_slice(&query[3..]))?;
             let answer = Answer::new(&document, Some(ray), document.pick(&ray), self.all);

@@ -1,10 +1,8 @@
 //! The JSON of `pick --explain`.
 
-use std::borrow::Cow;
-
 use serde::Serialize;
 
-use super::answer::HitRecord;
+use super::answer::{HitRecord, PieceRecord};
 use crate::app::document::Document;
 use crate::app::explain::{AXIS_NAMES, Explanation, Step, Steps, Test};
 use crate::app::text::FULL_DIGITS;
@@ -32,9 +30,8 @@ pub struct Explained<'a> {
 
 #[derive(Serialize)]
 struct TestRecord<'a> {
-    index: usize,
-    name: Cow<'a, str>,
-    shape: &'static str,
+    #[serde(flatten)]
+    piece: PieceRecord<'a>,
     #[serde(flatten)]
     steps: StepsRecord,
     /// Of this object's own hit.
@@ -70,6 +67,14 @@ enum StepsRecord {
         height: f64,
         climb: f64,
     },
+    Mesh {
+        local_origin: Option<[f64; 3]>,
+        local_direction: Option<[f64; 3]>,
+        mesh_nodes_visited: usize,
+        blocks_tested: usize,
+        triangles: usize,
+        corners: Option<[[f32; 3]; 3]>,
+    },
 }
 
 impl From<Steps> for StepsRecord {
@@ -93,6 +98,14 @@ impl From<Steps> for StepsRecord {
                 half_chord: approach.half_chord,
             },
             Steps::Plane(descent) => Self::Plane { height: descent.height, climb: descent.climb },
+            Steps::Mesh { visits, triangles, corners } => Self::Mesh {
+                local_origin: visits.local_ray.map(|(origin, _)| origin.into()),
+                local_direction: visits.local_ray.map(|(_, direction)| direction.into()),
+                mesh_nodes_visited: visits.nodes,
+                blocks_tested: visits.blocks,
+                triangles,
+                corners: corners.map(|corners| corners.map(Into::into)),
+            },
         }
     }
 }
@@ -103,15 +116,10 @@ impl<'a> Explained<'a> {
             explanation;
         let [pixel_from_ndc, clip_from_view, world_from_view] =
             explanation.matrices().map(|matrix| matrix.rows());
-        let test = |test: &Test| {
-            let object = document.object(test.index);
-            TestRecord {
-                index: test.index,
-                name: object.name(),
-                shape: object.kind().name(),
-                steps: test.steps.into(),
-                distance: test.hit.map(|hit| hit.distance),
-            }
+        let test = |test: &Test| TestRecord {
+            piece: document.piece(test.piece).into(),
+            steps: test.steps.into(),
+            distance: test.hit.map(|hit| hit.distance),
         };
         Self {
             pixel: pick.cursor.into(),

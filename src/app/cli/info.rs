@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::options::Source;
 use super::output::Output;
-use crate::app::document::{Document, Kind};
+use crate::app::document::{Document, Kind, Purpose};
 use crate::app::text::{self, FULL_DIGITS};
 
 #[derive(clap::Args)]
@@ -24,20 +24,39 @@ struct Bounds {
 }
 
 #[derive(Serialize)]
+struct Part<'a> {
+    /// The model's place in `objects`.
+    object: usize,
+    index: usize,
+    name: &'a str,
+    triangles: usize,
+}
+
+#[derive(Serialize)]
 struct Record<'a> {
     objects: usize,
     triangles: usize,
     bounds: Option<Bounds>,
     names: Vec<Cow<'a, str>>,
+    parts: Vec<Part<'a>>,
 }
 
 impl Info {
     pub fn run(self, output: Output) -> Result<()> {
-        let document = self.source.load()?;
+        let document = self.source.load(Purpose::Picking)?;
+        let parts = document.pieces().filter_map(|piece| {
+            let (object, part) = (piece.object.index, piece.part?);
+            Some(Part {
+                object,
+                index: part.index,
+                name: part.name,
+                triangles: part.mesh.triangle_count(),
+            })
+        });
         let record = Record {
             objects: document.objects().len(),
-            // None of the four shapes is made of triangles.
-            triangles: 0,
+            triangles: document.triangles(),
+            parts: parts.collect(),
             bounds: document
                 .bounds()
                 .map(|bounds| Bounds { min: bounds.min().into(), max: bounds.max().into() }),
@@ -49,26 +68,35 @@ impl Info {
 
 fn describe(document: &Document) -> String {
     let mut out =
-        format!("{}\nobjects  {}", document.title, text::grouped(document.objects().len()));
+        format!("{}\nobjects   {}", document.title, text::grouped(document.objects().len()));
     for kind in Kind::ALL {
-        let count = document.objects().filter(|object| object.kind() == kind).count();
+        let count = document.objects().filter(|object| object.kind == kind).count();
         if count > 0 {
-            _ = write!(out, "\n  {:<6} {}", kind.name(), text::grouped(count));
+            _ = write!(out, "\n  {:<7} {}", kind.name(), text::grouped(count));
         }
+    }
+    if document.triangles() > 0 {
+        _ = write!(out, "\ntriangles {}", text::grouped(document.triangles()));
     }
     let bounds = document.bounds().map_or("none".to_owned(), |bounds| {
         [bounds.min(), bounds.max()].map(|corner| text::vector(corner, FULL_DIGITS)).join(" to ")
     });
-    _ = writeln!(out, "\nbounds   {bounds}\n");
+    _ = writeln!(out, "\nbounds    {bounds}\n");
     for object in document.objects() {
         let hidden = if object.properties.hidden { " (hidden)" } else { "" };
         _ = writeln!(
             out,
             "{:>7}  {:<6}  {}{hidden}",
             object.index,
-            object.kind().name(),
+            object.kind.name(),
             text::printable(&object.name())
         );
+        for part in object.model.iter().flat_map(|model| model.parts()) {
+            let (name, hidden) =
+                (text::printable(part.name), if part.hidden { ", hidden" } else { "" });
+            let triangles = text::count(part.mesh.triangle_count(), "triangle");
+            _ = writeln!(out, "{:17}part {}  {name} ({triangles}{hidden})", "", part.index);
+        }
     }
     out
 }

@@ -1,6 +1,7 @@
 //! The command line: one file for each subcommand.
 
 mod answer;
+mod bar;
 mod cast;
 mod explained;
 mod info;
@@ -49,7 +50,7 @@ enum Command {
     Pick(pick::Pick),
     /// Cast rays given in world space (needs no GPU)
     Cast(cast::Cast),
-    /// Print counts, bounds and object names (needs no GPU)
+    /// Print counts, bounds, and the names of objects and parts (needs no GPU)
     Info(info::Info),
     /// Draw one frame to a PNG file (needs no display)
     Render(render::Render),

@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::answer::Answer;
 use super::options::{self, Source};
-use super::output::Output;
-use crate::app::document::Viewpoint;
+use super::output::{self, Output};
+use crate::app::document::{Purpose, Viewpoint};
 use crate::app::editor::Probe;
 use crate::app::{text, window};
 
@@ -33,13 +33,19 @@ struct Click<'a> {
 
 impl Open {
     pub fn is_given(&self) -> bool {
-        self.source.file.is_some() || self.source.random.is_some() || self.size.is_some()
+        self.source.file.is_some()
+            || self.source.random.is_some()
+            || self.source.up.is_some()
+            || self.size.is_some()
     }
 
     pub fn run(self, output: Output) -> Result<()> {
+        let name = self.source.file.as_deref().map_or("the scene".to_owned(), text::file_name);
+        let start = window::Start { name, size: self.size, up: self.source.up.unwrap_or_default() };
         window::run(
-            move |progress| self.source.load_with(progress),
-            self.size,
+            start,
+            move |progress| self.source.load_with(Purpose::Drawing, progress),
+            &output::warn,
             &|editor, Probe { viewpoint, pick, .. }| {
                 let click = Click {
                     answer: Answer::new(editor.document(), Some(pick.ray), pick.hit, false),

@@ -1,13 +1,17 @@
 //! Options that several commands share.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use glam::{UVec2, Vec2};
 
+use super::bar::with_bar;
+use super::output;
 use super::queries::numbers;
 use crate::Viewport;
-use crate::app::document::Document;
+use crate::app::document::{Document, Opening, Proxy, Purpose, Up};
+use crate::app::import::Format;
 use crate::app::progress::Progress;
 use crate::app::{limits, text};
 
@@ -15,7 +19,7 @@ pub const DEFAULT_PICTURE_SIZE: &str = "1280x800";
 
 #[derive(clap::Args)]
 pub struct Source {
-    /// A scene file [default: the built-in showcase]
+    /// A scene file, or a model: .gltf, .glb, .obj, .stl or .ply [default: the built-in showcase]
     pub file: Option<PathBuf>,
     /// Use N scattered objects instead of a file
     #[arg(long, value_name = "N", conflicts_with = "file")]
@@ -23,20 +27,44 @@ pub struct Source {
     /// Which scattering --random makes [default: 0]
     #[arg(long, value_name = "S", requires = "random", conflicts_with = "file")]
     seed: Option<u64>,
+    /// Which of a model's axes points up [default: y]
+    #[arg(long, value_name = "AXIS", ignore_case = true)]
+    pub up: Option<Up>,
+}
+
+#[derive(clap::Args)]
+pub struct Picking {
+    /// What rays are cast against in place of each part of a model
+    #[arg(long, value_name = "SHAPE", default_value = "triangles", ignore_case = true)]
+    pub proxy: Proxy,
+}
+
+impl Picking {
+    pub fn load(&self, source: &Source) -> Result<Arc<Document>> {
+        Ok(Arc::new(source.load(Purpose::Picking)?).with_proxy(self.proxy))
+    }
 }
 
 impl Source {
-    pub fn load(&self) -> Result<Document> {
-        self.load_with(&Progress::default())
+    /// With a progress bar, and then its warnings.
+    pub fn load(&self, purpose: Purpose) -> Result<Document> {
+        let document = with_bar(|progress| self.load_with(purpose, progress))?;
+        document.warnings.iter().for_each(|warning| output::warn(warning));
+        Ok(document)
     }
 
-    pub fn load_with(&self, progress: &Progress) -> Result<Document> {
+    pub fn load_with(&self, purpose: Purpose, progress: &Progress) -> Result<Document> {
+        let up = self.up.unwrap_or_default();
+        ensure!(
+            up == Up::Y || self.file.as_deref().and_then(Format::of).is_some(),
+            "--up turns a model that is opened by itself; in a scene file, give the model a \"rotation\""
+        );
         match (&self.file, self.random) {
-            (Some(path), _) => Document::open(path, progress),
+            (Some(path), _) => Document::open(path, Opening { purpose, up }, progress),
             (None, Some(count)) => {
                 let most = text::count(limits::OBJECTS, "object");
                 ensure!(count <= limits::OBJECTS, "--random {count} is past the limit of {most}");
-                Ok(Document::random(count, self.seed.unwrap_or(0), progress)?)
+                Document::random(count, self.seed.unwrap_or(0), progress)
             }
             (None, None) => Document::showcase(),
         }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::answer::Answer;
 use super::explained::Explained;
-use super::options::{self, Source};
+use super::options::{self, Picking, Source};
 use super::output::{self, Output};
 use super::queries;
 use crate::Viewport;
@@ -31,13 +31,15 @@ pub struct Pick {
     /// A position to pick at; repeatable [default: one a line on standard input]
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true)]
     at: Vec<String>,
-    /// List every object along the ray, nearest first
+    /// List every object or part along the ray, nearest first
     #[arg(long)]
     all: bool,
+    #[command(flatten)]
+    picking: Picking,
     /// Show every step from the pixel to the hit
     #[arg(long)]
     explain: bool,
-    /// Also show the test against this object, hit or not
+    /// Also show the test against this object or part, hit or not
     #[arg(long, value_name = "NAME|INDEX", requires = "explain")]
     object: Option<String>,
 }
@@ -63,7 +65,7 @@ impl Pick {
         if let Some(overhang) = options::overhang(viewport, self.size) {
             output::warn(&overhang);
         }
-        let document = self.source.load()?;
+        let document = self.picking.load(&self.source)?;
         let asked = self.object.as_deref().map(|wanted| find(&document, wanted)).transpose()?;
         let view = View::new(&document.viewpoint(), viewport);
 
@@ -94,10 +96,17 @@ impl Pick {
     }
 }
 
-/// The first object of that name, or else the one with that index.
+/// The first piece of that name, or else the first of the object with that index.
 fn find(document: &Document, wanted: &str) -> Result<usize> {
-    let named = document.objects().position(|object| object.name() == wanted);
-    let numbered = || wanted.parse().ok().filter(|&index| index < document.objects().len());
+    let named = document.pieces().position(|piece| {
+        piece.name() == wanted
+            || piece.object.name() == wanted
+            || piece.part.is_some_and(|part| part.name == wanted)
+    });
+    let numbered = || {
+        let index: usize = wanted.parse().ok()?;
+        document.pieces().position(|piece| piece.object.index == index)
+    };
     named.or_else(numbered).with_context(|| {
         format!(
             "--object: no object has the name or index \"{}\"; `raypick info` lists them",

@@ -6,15 +6,17 @@ use anyhow::{Result, ensure};
 use glam::{UVec2, Vec2};
 use serde::Serialize;
 
+use super::bar::with_bar;
 use super::options::{self, DEFAULT_PICTURE_SIZE, Source};
 use super::output::{self, Output};
+use crate::app::document::Purpose;
 use crate::app::editor::{Command, Editor, Event, Layout, Vantage};
-use crate::app::render::{Gpu, Renderer};
+use crate::app::render::{Gpu, Renderer, Until};
 use crate::app::text;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Overlay {
-    /// Each object's own volume and its world AABB
+    /// Each object's own volume and its world AABB, and the three proxies of each part
     Bounds,
     /// One level of the tree, and the nodes that the cursor's ray visits
     Tree,
@@ -59,7 +61,7 @@ pub fn png_path(text: &str) -> Result<PathBuf> {
 
 impl Render {
     pub fn run(self, output: Output) -> Result<()> {
-        let mut editor = Editor::new(self.source.load()?);
+        let mut editor = Editor::new(self.source.load(Purpose::Drawing)?);
         editor.handle(Event::Layout(Layout::without_panels(self.size)));
         let shows_ray = self.overlay.contains(&Overlay::Ray);
         if let Some(position) = self.cursor.or(shows_ray.then(|| self.size.as_vec2() / 2.0)) {
@@ -86,9 +88,11 @@ impl Render {
             editor.handle(Event::Command(Command::SetTreeLevel(self.tree_depth)));
             editor.handle(Event::Command(Command::ToggleTree));
         }
-        Renderer::offscreen(&Gpu::headless()?)
-            .snapshot(&editor.draw_list(), |_| ())?
-            .save(&self.output)?;
+        let (mut renderer, list) = (Renderer::offscreen(&Gpu::headless()?), editor.draw_list());
+        with_bar(|progress| {
+            renderer.finish(&list, Until::Smooth, progress)?;
+            renderer.snapshot(&list, |_| ())?.save(&self.output)
+        })?;
         let record = Record { output: &self.output.to_string_lossy(), size: self.size.into() };
         output.print(&record, || {
             format!("wrote {} ({}x{})", text::printable(record.output), self.size.x, self.size.y)

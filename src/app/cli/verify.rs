@@ -7,15 +7,17 @@ use anyhow::{Result, bail, ensure};
 use glam::{UVec2, Vec2};
 use serde::Serialize;
 
-use super::options::{self, DEFAULT_PICTURE_SIZE, Source};
+use super::answer::PieceRecord;
+use super::bar::with_bar;
+use super::options::{self, DEFAULT_PICTURE_SIZE, Picking, Source};
 use super::output::{Closed, Output};
 use super::render::png_path;
 use crate::Viewport;
-use crate::app::document::Document;
-use crate::app::editor::{Editor, Event, Layout};
-use crate::app::render::{Gpu, Renderer};
+use crate::app::document::{Document, Purpose};
+use crate::app::editor::{Command, Editor, Event, Layout};
+use crate::app::render::{Gpu, Renderer, Until};
 use crate::app::text::{self, FULL_DIGITS};
-use crate::app::verify::{self, Counts, Mismatch, Seen};
+use crate::app::verify::{self, Counts, Drawn, Mismatch, Report, Seen};
 
 #[derive(clap::Args)]
 pub struct Verify {
@@ -33,31 +35,82 @@ pub struct Verify {
     /// Write a picture: wrong pixels red, edges yellow, ties blue
     #[arg(short, long, value_name = "DIFF.png", value_parser = png_path)]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    picking: Picking,
+}
+
+#[derive(Serialize)]
+struct SeenRecord<'a> {
+    /// Left out for an id that names nothing.
+    #[serde(flatten)]
+    piece: Option<PieceRecord<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    triangle: Option<usize>,
+    depth: f32,
+}
+
+#[derive(Serialize)]
+struct MismatchRecord<'a> {
+    pixel: [u32; 2],
+    gpu: Option<SeenRecord<'a>>,
+    cpu: Option<SeenRecord<'a>>,
+}
+
+impl<'a> MismatchRecord<'a> {
+    fn new(document: &'a Document, &Mismatch { pixel, gpu, cpu }: &Mismatch) -> Self {
+        let record = |Seen { piece, triangle, depth }| SeenRecord {
+            piece: document.try_piece(piece).map(Into::into),
+            triangle,
+            depth,
+        };
+        Self { pixel, gpu: gpu.map(record), cpu: cpu.map(record) }
+    }
 }
 
 #[derive(Serialize)]
 struct Record<'a> {
     #[serde(flatten)]
     counts: Counts,
-    first_wrong: &'a [Mismatch],
+    first_wrong: Vec<MismatchRecord<'a>>,
     adapter: String,
 }
 
 impl Verify {
     pub fn run(self, output: Output) -> Result<Counts> {
         let layout = self.layout()?;
-        let mut editor = Editor::new(self.source.load()?);
+        let purpose = if self.output.is_some() { Purpose::Drawing } else { Purpose::Picking };
+        let mut editor = Editor::new(self.source.load(purpose)?);
+        editor.handle(Event::Command(Command::PickBy(self.picking.proxy)));
         editor.handle(Event::Layout(layout));
         let (gpu, list) = (Gpu::headless()?, editor.draw_list());
         let mut renderer = Renderer::offscreen(&gpu);
-        let report = verify::run(&mut renderer, editor.document(), &list, self.shift)?;
+        let document = editor.document();
+        let report = with_bar(|progress| -> Result<Report> {
+            renderer.finish(&list, Until::Centered, &progress.part(0.0, 0.5))?;
+            let drawn = Drawn::by(&mut renderer, &list)?;
+            Ok(verify::compare(
+                document,
+                &list.views,
+                &drawn,
+                self.shift,
+                &progress.part(0.5, 1.0),
+            )?)
+        })?;
 
-        let record =
-            Record { counts: report.counts, first_wrong: &report.first_wrong, adapter: gpu.name() };
+        let record = Record {
+            counts: report.counts,
+            first_wrong: report
+                .first_wrong
+                .iter()
+                .map(|wrong| MismatchRecord::new(document, wrong))
+                .collect(),
+            adapter: gpu.name(),
+        };
         // With nobody reading, the exit status still has to tell the truth.
-        let printed = output.print(&record, || describe(editor.document(), &record));
+        let printed = output.print(&record, || describe(document, &report, &record.adapter));
         printed.or_else(|error| if error.is::<Closed>() { Ok(()) } else { Err(error) })?;
         if let Some(path) = &self.output {
+            with_bar(|progress| renderer.finish(&list, Until::Smooth, progress))?;
             let mut picture = renderer.snapshot(&list, |_| ())?;
             report.mark(&mut picture);
             picture.save(path)?;
@@ -81,21 +134,24 @@ impl Verify {
     }
 }
 
-fn describe(document: &Document, record: &Record) -> String {
+fn describe(document: &Document, report: &Report, adapter: &str) -> String {
     let name = |seen: Option<Seen>| {
-        seen.map_or("nothing".to_owned(), |Seen { index, depth }| {
-            let name = document
-                .objects()
-                .nth(index)
-                .map_or("an unknown object".into(), |object| object.name());
-            format!("{} at depth {}", text::printable(&name), text::number(depth, FULL_DIGITS))
+        seen.map_or("nothing".to_owned(), |Seen { piece, triangle, depth }| {
+            let name =
+                document.try_piece(piece).map_or("an unknown object".into(), |piece| piece.name());
+            let triangle = triangle.map(|index| format!(", triangle {index},")).unwrap_or_default();
+            format!(
+                "{}{triangle} at depth {}",
+                text::printable(&name),
+                text::number(depth, FULL_DIGITS)
+            )
         })
     };
-    let mut out = format!("{}\ndrawn by {}\n", record.counts, record.adapter);
-    for &Mismatch { pixel: [x, y], gpu, cpu } in record.first_wrong {
+    let mut out = format!("{}\ndrawn by {adapter}\n", report.counts);
+    for &Mismatch { pixel: [x, y], gpu, cpu } in &report.first_wrong {
         _ = writeln!(out, "wrong at {x},{y}: drew {}, picked {}", name(gpu), name(cpu));
     }
-    let unlisted = record.counts.wrong - record.first_wrong.len();
+    let unlisted = report.counts.wrong - report.first_wrong.len();
     if unlisted > 0 {
         _ = writeln!(out, "and {} more", text::grouped(unlisted));
     }

@@ -174,6 +174,14 @@ impl Fields<'_> {
         Ok(())
     }
 
+    /// For an object whose keys are data: each key as it reads, as it stands, and its value.
+    pub fn all(&self) -> impl Iterator<Item = (&str, Value<'_>, Value<'_>)> {
+        let entries = self.entries.iter();
+        entries.map(|Entry { name, key, value }| {
+            (&**name, self.value(name, key), self.value(name, value))
+        })
+    }
+
     /// `null` counts as left out.
     pub fn get(&self, name: &str) -> Option<Value<'_>> {
         let entry =

@@ -1,127 +1,56 @@
 //! What a scene file holds: objects with their names and colours, and a camera.
 
 mod json;
+mod models;
+mod object;
+mod placed;
+mod proxy;
 mod random;
 mod scene_file;
 mod source;
+mod values;
 mod viewpoint;
 
-use std::borrow::Cow;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
-use crate::app::progress::Progress;
+pub use crate::app::import::{Purpose, Rgb};
+use crate::app::progress::{Cancelled, Progress};
 use crate::internals::{self, Visits};
-use crate::{Aabb, Hit, Obb, ObjectId, Plane, Ray, Scene, Shape, Sphere};
+use crate::{Aabb, Hit, ObjectId, Ray, Scene, Shape};
+pub use object::{Body, Kind, Object, Piece, Properties, Volume};
+pub use placed::{PlacedModel, PlacedPart};
+pub use proxy::Proxy;
 pub use random::Random;
+pub use source::{Opening, Up};
 pub use viewpoint::Viewpoint;
 
-/// sRGB.
-pub type Rgb = [u8; 3];
-
-/// For objects that were given no colour, in turn.
-const PALETTE: [Rgb; 8] = [
-    [0xe0, 0x7a, 0x5f],
-    [0x5b, 0x9b, 0xd5],
-    [0xf2, 0xc1, 0x6b],
-    [0x6f, 0xb9, 0x8f],
-    [0xa8, 0x86, 0xd0],
-    [0xe8, 0xe0, 0xd0],
-    [0x4f, 0xb3, 0xbf],
-    [0xd9, 0x7b, 0xa6],
-];
-
+/// Differs between any two documents that may pick differently, so what is kept of one is never
+/// taken for another's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Aabb,
-    Obb,
-    Sphere,
-    Plane,
-}
+pub struct Edition(u64);
 
-impl Kind {
-    pub const ALL: [Self; 4] = [Self::Aabb, Self::Obb, Self::Sphere, Self::Plane];
-
-    /// As in scene files and JSON.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Aabb => "aabb",
-            Self::Obb => "obb",
-            Self::Sphere => "sphere",
-            Self::Plane => "plane",
-        }
+impl Edition {
+    fn next() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
     }
 }
 
-/// The shapes that a document holds: those that can be drawn as well as picked.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Volume {
-    Aabb(Aabb),
-    Obb(Obb),
-    Sphere(Sphere),
-    Plane(Plane),
+#[derive(Clone, Debug)]
+struct ObjectEntry {
+    kind: Kind,
+    properties: Properties,
+    model: Option<Arc<PlacedModel>>,
 }
 
-impl From<Volume> for Shape {
-    fn from(volume: Volume) -> Self {
-        match volume {
-            Volume::Aabb(aabb) => aabb.into(),
-            Volume::Obb(obb) => obb.into(),
-            Volume::Sphere(sphere) => sphere.into(),
-            Volume::Plane(plane) => plane.into(),
-        }
-    }
-}
-
-/// All that an object has but its shape, which the [`Scene`] keeps.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Properties {
-    pub name: Option<Box<str>>,
-    pub color: Option<Rgb>,
-    pub hidden: bool,
-    pub walkable: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Object<'a> {
-    /// Its place in the file's `objects`.
-    pub index: usize,
-    pub shape: &'a Shape,
-    pub properties: &'a Properties,
-}
-
-impl<'a> Object<'a> {
-    pub fn volume(&self) -> Volume {
-        match *self.shape {
-            Shape::Aabb(aabb) => Volume::Aabb(aabb),
-            Shape::Obb(obb) => Volume::Obb(obb),
-            Shape::Sphere(sphere) => Volume::Sphere(sphere),
-            Shape::Plane(plane) => Volume::Plane(plane),
-            Shape::Mesh(_) => unreachable!("a document takes in only volumes"),
-        }
-    }
-
-    pub fn kind(&self) -> Kind {
-        match self.volume() {
-            Volume::Aabb(_) => Kind::Aabb,
-            Volume::Obb(_) => Kind::Obb,
-            Volume::Sphere(_) => Kind::Sphere,
-            Volume::Plane(_) => Kind::Plane,
-        }
-    }
-
-    pub fn name(&self) -> Cow<'a, str> {
-        let unnamed = || format!("{} {}", self.kind().name(), self.index).into();
-        self.properties.name.as_deref().map_or_else(unnamed, Cow::Borrowed)
-    }
-
-    pub fn color(&self) -> Rgb {
-        const FLOOR: Rgb = [0x8d, 0x95, 0xa1];
-        let default = if self.is_floor() { FLOOR } else { PALETTE[self.index % PALETTE.len()] };
-        self.properties.color.unwrap_or(default)
-    }
-
-    pub fn is_floor(&self) -> bool {
-        self.kind() == Kind::Plane || self.properties.walkable
-    }
+#[derive(Clone, Copy, Debug)]
+struct PieceEntry {
+    id: ObjectId,
+    object: u32,
+    /// 0 for a volume.
+    part: u32,
+    is_hidden: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -129,12 +58,18 @@ pub struct Document {
     pub title: String,
     /// The file's camera, if it has one.
     pub camera: Option<Viewpoint>,
+    /// What was skipped in opening it.
+    pub warnings: Vec<String>,
+    edition: Edition,
     scene: Scene,
+    objects: Arc<Vec<ObjectEntry>>,
     /// In the file's order, which is also the order of the ids.
-    objects: Vec<(ObjectId, Properties)>,
+    pieces: Arc<Vec<PieceEntry>>,
+    triangles: usize,
     bounds: Option<Aabb>,
     visible_bounds: Option<Aabb>,
     hides_any: bool,
+    proxied: [OnceLock<Arc<Document>>; Proxy::ALL.len()],
 }
 
 impl Document {
@@ -142,35 +77,122 @@ impl Document {
         Self {
             title: title.into(),
             camera: None,
+            warnings: Vec::new(),
+            edition: Edition::next(),
             scene: Scene::new(),
-            objects: Vec::new(),
+            objects: Arc::default(),
+            pieces: Arc::default(),
+            triangles: 0,
             bounds: None,
             visible_bounds: None,
             hides_any: false,
+            proxied: Default::default(),
         }
     }
 
-    /// The share of opening a document that is done once its objects have been read or made.
+    /// The share of opening a document of volumes that is done once they have been read or made.
     const SHARE_WHEN_LISTED: f32 = 0.4;
 
-    /// Adds objects after those that it has.
-    pub fn extend(&mut self, objects: Vec<(Volume, Properties)>, progress: &Progress) {
-        progress.set("Building the tree", Self::SHARE_WHEN_LISTED);
-        let ids = self.scene.insert_all(objects.iter().map(|&(volume, _)| volume));
-        progress.set("Building the tree", 0.85);
-        self.objects.reserve(ids.len());
-        let objects = progress.follow("Measuring the scene", 0.95, objects.into_iter());
-        for (id, (volume, properties)) in ids.into_iter().zip(objects) {
-            if let Some(bounds) = Shape::from(volume).bounds() {
-                let grow = |all: Option<Aabb>| Some(all.map_or(bounds, |all| all.union(&bounds)));
-                self.bounds = grow(self.bounds);
-                if !properties.hidden {
-                    self.visible_bounds = grow(self.visible_bounds);
+    /// This one with more objects after those that it has.
+    pub fn extended(
+        mut self,
+        added: Vec<(Body, Properties)>,
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
+        progress.set("Building the tree", 0.0)?;
+        let mut shapes = Vec::with_capacity(added.len());
+        for (body, _) in &added {
+            match body {
+                Body::Volume(volume) => shapes.push(Shape::from(*volume)),
+                Body::Model(model) => {
+                    shapes.extend(model.parts().map(|part| part.mesh.clone().into()))
                 }
             }
-            self.hides_any |= properties.hidden;
-            self.objects.push((id, properties));
         }
+        let mut ids = self.scene.insert_all(shapes).into_iter();
+
+        let (objects, pieces) = (Arc::make_mut(&mut self.objects), Arc::make_mut(&mut self.pieces));
+        objects.reserve(added.len());
+        pieces.reserve(ids.len());
+        let (count, listing) = (added.len(), progress.part(0.7, 0.9));
+        for (done, (body, properties)) in added.into_iter().enumerate() {
+            listing.step("Measuring the scene", done, count)?;
+            let (kind, model) = match body {
+                Body::Volume(volume) => (Kind::of(&volume.into()), None),
+                Body::Model(model) => (Kind::Model, Some(model)),
+            };
+            for (part, id) in
+                (0..model.as_ref().map_or(1, |model| model.parts().len())).zip(&mut ids)
+            {
+                let is_hidden = properties.hidden
+                    || model.as_ref().is_some_and(|model| model.part(part).hidden);
+                self.hides_any |= is_hidden;
+                pieces.push(PieceEntry {
+                    id,
+                    object: objects.len() as u32,
+                    part: part as u32,
+                    is_hidden,
+                });
+            }
+            self.triangles += model.as_ref().map_or(0, |placed| placed.model.triangles());
+            objects.push(ObjectEntry { kind, properties, model });
+        }
+        let (visible_bounds, hidden) = (self.bounds_where(false), self.bounds_where(true));
+        let bounds = visible_bounds.into_iter().chain(hidden).reduce(|a, b| a.union(&b));
+        Ok(Self {
+            bounds,
+            visible_bounds,
+            edition: Edition::next(),
+            proxied: Default::default(),
+            ..self
+        })
+    }
+
+    fn bounds_where(&self, is_hidden: bool) -> Option<Aabb> {
+        let mut meshes = Vec::new();
+        let chosen = self.pieces.iter().filter(|piece| piece.is_hidden == is_hidden);
+        let of_volume = |shape| match shape {
+            &Shape::Mesh(ref mesh) => {
+                meshes.push(mesh);
+                None
+            }
+            volume => volume.bounds(),
+        };
+        let union = |a: Aabb, b: Aabb| a.union(&b);
+        let volumes =
+            chosen.filter_map(|piece| self.scene.get(piece.id)).filter_map(of_volume).reduce(union);
+        volumes.into_iter().chain(internals::bounds_of_all(&meshes)).reduce(union)
+    }
+
+    /// The same objects, with a volume in place of each part's triangles wherever rays are cast.
+    pub fn with_proxy(self: &Arc<Self>, proxy: Proxy) -> Arc<Self> {
+        if proxy == Proxy::Triangles || self.triangles == 0 {
+            return self.clone();
+        }
+        let make = || {
+            let shape = |piece: Piece| {
+                piece.part.map_or_else(|| piece.shape.clone(), |part| proxy.around(&part))
+            };
+            let mut scene = Scene::new();
+            let ids = scene.insert_all(self.pieces().map(shape));
+            let pieces =
+                ids.into_iter().zip(&*self.pieces).map(|(id, &old)| PieceEntry { id, ..old });
+            Arc::new(Self {
+                title: self.title.clone(),
+                warnings: self.warnings.clone(),
+                edition: Edition::next(),
+                scene,
+                objects: self.objects.clone(),
+                pieces: Arc::new(pieces.collect()),
+                proxied: Default::default(),
+                ..**self
+            })
+        };
+        self.proxied[proxy as usize].get_or_init(make).clone()
+    }
+
+    pub fn edition(&self) -> Edition {
+        self.edition
     }
 
     pub fn scene(&self) -> &Scene {
@@ -178,29 +200,55 @@ impl Document {
     }
 
     pub fn object(&self, index: usize) -> Object<'_> {
-        let (id, properties) = &self.objects[index];
-        let shape = self.scene.get(*id).expect("every listed object is in the scene");
-        Object { index, shape, properties }
+        let ObjectEntry { kind, properties, model } = &self.objects[index];
+        Object { index, kind: *kind, properties, model: model.as_deref() }
     }
 
     pub fn objects(&self) -> impl ExactSizeIterator<Item = Object<'_>> {
         (0..self.objects.len()).map(|index| self.object(index))
     }
 
-    pub fn object_of(&self, hit: &Hit) -> Object<'_> {
-        self.object_with(hit.object)
+    pub fn piece(&self, number: usize) -> Piece<'_> {
+        let PieceEntry { id, object, part, is_hidden } = self.pieces[number];
+        let object = self.object(object as usize);
+        Piece {
+            number,
+            object,
+            part: object.model.map(|model| model.part(part as usize)),
+            shape: self.scene.get(id).expect("every listed piece is in the scene"),
+            is_hidden,
+            is_in_lone_object: self.objects.len() == 1,
+        }
     }
 
-    pub fn object_with(&self, id: ObjectId) -> Object<'_> {
-        self.object(self.index_of(id))
+    pub fn pieces(&self) -> impl ExactSizeIterator<Item = Piece<'_>> {
+        (0..self.pieces.len()).map(|number| self.piece(number))
     }
 
-    fn index_of(&self, id: ObjectId) -> usize {
-        self.objects.partition_point(|(other, _)| *other < id)
+    /// `None` past the last one.
+    pub fn try_piece(&self, number: usize) -> Option<Piece<'_>> {
+        (number < self.pieces.len()).then(|| self.piece(number))
+    }
+
+    pub fn piece_of(&self, hit: &Hit) -> Piece<'_> {
+        self.piece_with(hit.object)
+    }
+
+    pub fn piece_with(&self, id: ObjectId) -> Piece<'_> {
+        self.piece(self.number_of(id))
+    }
+
+    fn number_of(&self, id: ObjectId) -> usize {
+        self.pieces.partition_point(|piece| piece.id < id)
     }
 
     fn is_visible(&self, id: ObjectId) -> bool {
-        !(self.hides_any && self.objects[self.index_of(id)].1.hidden)
+        !(self.hides_any && self.pieces[self.number_of(id)].is_hidden)
+    }
+
+    /// With every instance counted.
+    pub fn triangles(&self) -> usize {
+        self.triangles
     }
 
     pub fn pick(&self, ray: &Ray) -> Option<Hit> {

@@ -1,11 +1,12 @@
 //! Scenes of scattered objects, the same for the same seed.
 
+use anyhow::Result;
 use glam::{Quat, Vec3};
 
 use super::{Document, Properties, Volume};
 use crate::app::progress::Progress;
 use crate::app::text;
-use crate::{Aabb, Error, Obb, Sphere};
+use crate::{Aabb, Obb, Sphere};
 
 /// World units between neighbours, on average, however many there are.
 const SPACING: f32 = 3.0;
@@ -38,20 +39,21 @@ impl Random {
 }
 
 impl Document {
-    pub fn random(count: usize, seed: u64, progress: &Progress) -> Result<Self, Error> {
+    pub fn random(count: usize, seed: u64, progress: &Progress) -> Result<Self> {
         let (mut random, mut objects) = (Random(seed), Vec::with_capacity(count));
         let reach = (count as f64).cbrt() as f32 * SPACING / 2.0;
-        for index in progress.follow("Scattering objects", Self::SHARE_WHEN_LISTED, 0..count) {
+        let listing = progress.part(0.0, Self::SHARE_WHEN_LISTED);
+        for index in 0..count {
+            listing.step("Scattering objects", index, count)?;
             let (center, half) = (random.vector(-reach, reach), random.vector(0.15, 0.9));
             let volume = match index % 3 {
                 0 => Volume::Aabb(Aabb::new(center - half, center + half)?),
                 1 => Volume::Obb(Obb::new(center, half, random.rotation())?),
                 _ => Volume::Sphere(Sphere::new(center, half.x)?),
             };
-            objects.push((volume, Properties::default()));
+            objects.push((volume.into(), Properties::default()));
         }
-        let mut document = Self::new(text::count(count, "random object"));
-        document.extend(objects, progress);
-        Ok(document)
+        let empty = Self::new(text::count(count, "random object"));
+        Ok(empty.extended(objects, &progress.part(Self::SHARE_WHEN_LISTED, 1.0))?)
     }
 }

@@ -1,17 +1,36 @@
 //! Reads the scene file format. The library's constructors judge the values.
 
-use glam::{DQuat, DVec4, Quat, Vec3};
+use std::path::Path;
+
+use glam::Quat;
 
 use super::json::{Fields, Mistake, Value};
-use super::{Document, Kind, Properties, Rgb, Viewpoint, Volume};
-use crate::app::progress::Progress;
+use super::models::{ModelEntry, Models};
+use super::values::{properties, refusal, rotation, vector};
+use super::{Body, Document, Kind, Purpose, Viewpoint, Volume};
+use crate::app::progress::{Cancelled, Progress};
 use crate::app::{limits, text};
-use crate::{Aabb, Error, Obb, Plane, Sphere};
+use crate::{Aabb, Obb, Plane, Sphere};
 
 const VERSION: f32 = 1.0;
 const OBJECT_KEYS: &[&str] = &["name", "shape", "color", "hidden", "walkable"];
+/// The shares of the opening between which a scene's models are read.
+const MODEL_SHARES: (f32, f32) = (0.05, 0.9);
 
-pub fn read(title: &str, text: &str, progress: &Progress) -> Result<Document, Mistake> {
+/// An object's body, before any model has been opened.
+enum Listed<'a> {
+    Volume(Volume),
+    Model(Box<ModelEntry<'a>>),
+}
+
+/// The paths of models are relative to `folder`.
+pub fn read(
+    title: &str,
+    text: &str,
+    folder: &Path,
+    purpose: Purpose,
+    progress: &Progress,
+) -> Result<Document, Mistake> {
     let root = Value::root(text.trim_start_matches('\u{feff}'))?;
     let fields = root.fields()?;
     // First, since a newer file is likely to have unknown keys too.
@@ -32,13 +51,34 @@ pub fn read(title: &str, text: &str, progress: &Progress) -> Result<Document, Mi
         let (most, found) = (text::count(limits::OBJECTS, "object"), text::grouped(items.len()));
         return Err(objects.mistake(format!("expected at most {most}, found {found}")));
     }
-    let mut read = Vec::with_capacity(items.len());
-    for object in progress.follow("Reading objects", Document::SHARE_WHEN_LISTED, items) {
+    let cancelled = |cancelled: Cancelled| objects.mistake(cancelled.to_string());
+    // Only a guess, for the bar: the shares have to be settled before the objects are read.
+    let (listed_at, opened_at) = match text.contains("\"model\"") {
+        true => MODEL_SHARES,
+        false => (Document::SHARE_WHEN_LISTED, Document::SHARE_WHEN_LISTED),
+    };
+
+    // All of the file is checked before any model is opened, so that a typo is told of at once.
+    let (count, listing) = (items.len(), progress.part(0.0, listed_at));
+    let mut listed = Vec::with_capacity(count);
+    for (index, object) in items.enumerate() {
+        listing.step("Reading objects", index, count).map_err(cancelled)?;
         let fields = object.fields()?;
-        read.push((shape(&object, &fields)?, properties(&fields)?));
+        listed.push((body(object, &fields)?, properties(&fields)?));
     }
-    document.extend(read, progress);
-    Ok(document)
+    let entries = listed.iter().filter_map(|(body, _)| match body {
+        Listed::Model(entry) => Some(&**entry),
+        Listed::Volume(_) => None,
+    });
+    let mut models =
+        Models::new(entries, count, folder, purpose, progress.part(listed_at, opened_at));
+    let open = |(body, properties)| match body {
+        Listed::Volume(volume) => Ok((Body::Volume(volume), properties)),
+        Listed::Model(entry) => Ok((models.place(*entry)?, properties)),
+    };
+    let opened = listed.into_iter().map(open).collect::<Result<_, Mistake>>()?;
+    document.warnings = models.warnings;
+    document.extended(opened, &progress.part(opened_at, 1.0)).map_err(cancelled)
 }
 
 fn check_version(value: &Value) -> Result<(), Mistake> {
@@ -48,22 +88,6 @@ fn check_version(value: &Value) -> Result<(), Mistake> {
             "format version {newer} is newer than this raypick, which reads version {VERSION}"
         ))),
         _ => Err(value.expected(&format!("version {VERSION}"))),
-    }
-}
-
-fn vector(value: &Value) -> Result<Vec3, Mistake> {
-    value.numbers().map(Vec3::from)
-}
-
-/// Points a constructor's refusal at the key that its argument came from.
-fn refusal(object: &Value, fields: &Fields, error: Error) -> Mistake {
-    let key = match error.argument() {
-        "height" => "ortho_height",
-        argument => argument,
-    };
-    match fields.get(key) {
-        Some(value) => value.mistake(format!("{error}, found {}", value.quoted())),
-        None => object.mistake(error.to_string()),
     }
 }
 
@@ -92,6 +116,7 @@ fn geometry_keys(kind: Kind) -> &'static [&'static str] {
         Kind::Obb => &["center", "half_extents", "rotation"],
         Kind::Sphere => &["center", "radius"],
         Kind::Plane => &["point", "normal"],
+        Kind::Model => &["path", "position", "rotation", "scale", "parts"],
     }
 }
 
@@ -103,18 +128,11 @@ fn kind(fields: &Fields) -> Result<Kind, Mistake> {
     }
     let value = fields.require("shape")?;
     let name = value.string()?;
-    Kind::ALL.into_iter().find(|kind| kind.name() == name).ok_or_else(|| {
-        let known = r#""aabb", "obb", "sphere" or "plane""#;
-        match &*name {
-            "model" => {
-                value.mistake(format!("this version of raypick has no models; expected {known}"))
-            }
-            _ => value.expected(known),
-        }
-    })
+    let known = Kind::ALL.into_iter().find(|kind| kind.name() == name);
+    known.ok_or_else(|| value.expected(r#""aabb", "obb", "sphere", "plane" or "model""#))
 }
 
-fn shape(object: &Value, fields: &Fields) -> Result<Volume, Mistake> {
+fn body<'a>(object: Value<'a>, fields: &Fields) -> Result<Listed<'a>, Mistake> {
     let kind = kind(fields)?;
     if let (Kind::Aabb, Some(rotation)) = (kind, fields.get("rotation")) {
         return Err(rotation.mistake(r#"an aabb cannot be turned; expected "shape": "obb""#));
@@ -131,54 +149,7 @@ fn shape(object: &Value, fields: &Fields) -> Result<Volume, Mistake> {
             Sphere::new(xyz("center")?, fields.require("radius")?.number()?).map(Volume::Sphere)
         }
         Kind::Plane => Plane::new(xyz("point")?, xyz("normal")?).map(Volume::Plane),
+        Kind::Model => return Ok(Listed::Model(Box::new(ModelEntry::read(object, fields)?))),
     };
-    shape.map_err(|error| refusal(object, fields, error))
-}
-
-fn rotation(value: &Value) -> Result<Quat, Mistake> {
-    /// What `f64` makes of the cosine of a right angle is below this, and is meant to be zero.
-    const ZERO_BY_ROUNDING: f64 = 2.0 * f64::EPSILON;
-
-    if !value.is_object() {
-        if !value.items().is_ok_and(|items| items.len() == 4) {
-            return Err(value.expected(r#"a quaternion [x, y, z, w] or {"axis", "degrees"}"#));
-        }
-        return value.numbers().map(Quat::from_array);
-    }
-    let fields = value.fields()?;
-    fields.allow(&[&["axis", "degrees"]])?;
-    let axis = vector(&fields.require("axis")?)?.as_dvec3().try_normalize();
-    let axis = axis.ok_or_else(|| refusal(value, &fields, Error::ZeroLength("axis")))?;
-    let degrees = f64::from(fields.require("degrees")?.number()?) % 360.0;
-    let parts = DVec4::from(DQuat::from_axis_angle(axis, degrees.to_radians()));
-    let parts = parts.map(|part| if part.abs() < ZERO_BY_ROUNDING { 0.0 } else { part });
-    Ok(Quat::from_vec4(parts.as_vec4()))
-}
-
-fn properties(fields: &Fields) -> Result<Properties, Mistake> {
-    Ok(Properties {
-        name: fields.optional("name", name)?,
-        color: fields.optional("color", color)?,
-        hidden: fields.optional("hidden", Value::boolean)?.unwrap_or(false),
-        walkable: fields.optional("walkable", Value::boolean)?.unwrap_or(false),
-    })
-}
-
-fn name(value: &Value) -> Result<Box<str>, Mistake> {
-    let name = value.string()?;
-    if name.len() > limits::NAME_BYTES {
-        return Err(value.expected(&format!("a name of at most {} bytes", limits::NAME_BYTES)));
-    }
-    Ok(name.into())
-}
-
-fn color(value: &Value) -> Result<Rgb, Mistake> {
-    let digits = |text: String| -> Option<Vec<u8>> {
-        text.strip_prefix('#')?.chars().map(|digit| Some(digit.to_digit(16)? as u8)).collect()
-    };
-    match value.string().ok().and_then(digits).as_deref() {
-        Some(&[r, g, b]) => Ok([r * 17, g * 17, b * 17]),
-        Some(&[r1, r0, g1, g0, b1, b0]) => Ok([r1 * 16 + r0, g1 * 16 + g0, b1 * 16 + b0]),
-        _ => Err(value.expected(r##"a colour such as "#c87137""##)),
-    }
+    shape.map(Listed::Volume).map_err(|error| refusal(&object, fields, error))
 }

@@ -1,5 +1,6 @@
 //! The draw list: plain data, which the editor writes and the renderer reads.
 
+mod meshes;
 mod solids;
 
 use std::sync::Arc;
@@ -10,6 +11,7 @@ use glam::{DMat4, DVec3, DVec4, UVec2, Vec3, dcamera::rh::proj::directx};
 use crate::app::document::Viewpoint;
 use crate::camera::lens::Lens;
 use crate::{Aabb, Camera, Viewport};
+pub use meshes::{Instance, Meshes, Pooled};
 pub use solids::{Solid, Solids};
 
 /// sRGB and opacity.
@@ -24,6 +26,8 @@ pub struct DrawList {
     /// Physical pixels for each logical one.
     pub scale_factor: f32,
     pub solids: Solids,
+    /// They are uploaded again only for another `Arc`.
+    pub meshes: Arc<Meshes>,
     /// Of all that casts a shadow.
     pub bounds: Option<Aabb>,
     pub views: Vec<View>,
@@ -116,7 +120,7 @@ pub enum HoverStyle {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Highlight {
-    pub index: usize,
+    pub piece: usize,
     /// `None` for a plane.
     pub bounds: Option<Aabb>,
 }
@@ -128,7 +132,7 @@ pub struct Highlight {
 pub struct Mark {
     points: [[f32; 3]; 3],
     color: Rgba,
-    /// In logical pixels; 0 for a pane.
+    /// In logical pixels; 0 for a pane, and -1 for a triangle.
     width: f32,
     /// The share of its opacity that is left where an object hides it.
     when_hidden: f32,
@@ -154,6 +158,10 @@ impl Mark {
     /// The parallelogram with a corner and its two neighbours.
     pub fn pane(corner: Vec3, next: Vec3, previous: Vec3, color: Rgba) -> Self {
         Self { points: [corner, next, previous].map(Into::into), ..Self::dot(corner, color, 0.0) }
+    }
+
+    pub fn triangle([a, b, c]: [Vec3; 3], color: Rgba) -> Self {
+        Self { width: -1.0, ..Self::pane(a, b, c, color) }
     }
 
     pub fn dashed(self) -> Self {

@@ -1,7 +1,8 @@
 //! What keys and buttons do.
 
-use super::{Command, Editor, Frozen, navigate};
-use crate::app::document::Viewpoint;
+use super::{Command, Editor, Frozen, Probe, navigate};
+use crate::app::document::{Proxy, Viewpoint};
+use crate::app::explain::Pick;
 
 impl Editor {
     pub(super) fn obey(&mut self, command: Command) {
@@ -16,7 +17,7 @@ impl Editor {
             }
             Command::Frame => {
                 let selected =
-                    self.selection.and_then(|index| self.document.object(index).shape.bounds());
+                    self.selection.and_then(|number| self.original.piece(number).shape.bounds());
                 self.move_camera(|from, aspect| {
                     Some(navigate::clear_of(from.framing(selected.or(bounds)?, aspect)?, bounds))
                 });
@@ -41,6 +42,10 @@ impl Editor {
             Command::ToggleVolumeKind(kind) => self.volumes.toggle_kind(kind),
             Command::ToggleTree => self.tree.toggle(&self.document),
             Command::SetTreeLevel(level) => self.tree.set_level(level),
+            Command::ToggleProxies => {
+                self.choose_proxy(self.proxy.is_none().then_some(Proxy::Triangles))
+            }
+            Command::PickBy(proxy) => self.choose_proxy(Some(proxy)),
             Command::ToggleFrozenRay => {
                 let probe = self.hover.or(self.last_click).filter(|_| self.frozen.is_none());
                 self.frozen = probe.map(|probe| Frozen::new(&self.document, probe));
@@ -56,8 +61,21 @@ impl Editor {
         }
     }
 
-    fn existing(&self, index: usize) -> Option<usize> {
-        (index < self.document.objects().len()).then_some(index)
+    fn existing(&self, number: usize) -> Option<usize> {
+        self.document.try_piece(number).map(|piece| piece.number)
+    }
+
+    /// The rays that are kept are cast again, so that nothing shown is of the last proxy.
+    fn choose_proxy(&mut self, proxy: Option<Proxy>) {
+        (self.proxy, self.document) = (proxy, self.original.with_proxy(proxy.unwrap_or_default()));
+        let again = |probe: Probe| {
+            let Pick { view, cursor, scale_factor, .. } = probe.pick;
+            Some(Probe { pick: Pick::new(&self.document, view, cursor, scale_factor)?, ..probe })
+        };
+        self.last_click = self.last_click.and_then(again);
+        let frozen = self.frozen.take().and_then(|frozen| again(frozen.probe));
+        self.frozen = frozen.map(|probe| Frozen::new(&self.document, probe));
+        self.tree.forget(&self.document);
     }
 
     /// `to` is given the current view's viewpoint and its width over height.

@@ -4,11 +4,11 @@ use glam::{DVec2, DVec3, Vec3};
 
 use super::marks::{self, AXIS_COLORS, KEYLINE, RAY_COLOR, WHITE, faded};
 use super::{Probe, Vantage};
-use crate::Shape;
-use crate::app::document::{Document, Object, Viewpoint};
+use crate::app::document::{Document, Piece, Viewpoint};
 use crate::app::draw::{Mark, Rgba};
 use crate::app::explain::{Steps, Test};
 use crate::geometry::span::Span;
+use crate::{Mesh, Ray, Shape, SurfaceHit};
 
 /// More objects than this along one ray could not be told apart.
 const MOST_PASSAGES: usize = 200;
@@ -29,8 +29,11 @@ impl Frozen {
     pub(super) fn new(document: &Document, probe: Probe) -> Self {
         let ray = probe.pick.ray;
         let hits = document.pick_all(&ray);
-        let span = |hit| Test::new(document.object_of(hit), &ray).span();
-        let passages: Vec<_> = hits.iter().take(MOST_PASSAGES).filter_map(span).collect();
+        let spans = |hit| match document.piece_of(hit) {
+            Piece { shape: Shape::Mesh(mesh), .. } => passages_through(mesh, ray),
+            piece => Test::new(piece, &ray).span().into_iter().collect(),
+        };
+        let passages: Vec<_> = hits.iter().flat_map(spans).take(MOST_PASSAGES).collect();
         let last_exit = passages.iter().map(|span| span.exit as f32).fold(0.0, f32::max);
         let length = probe.drawn_length().max(last_exit * 1.05).min(ray.max_distance());
         Self { probe, passages, length }
@@ -95,11 +98,11 @@ impl Frozen {
         unclipped.placed(DVec3::ZERO, backward, 1.0).framing_points(&points, aspect)
     }
 
-    pub(super) fn draw(&self, list: &mut Vec<Mark>, selected: Option<Object>) {
+    pub(super) fn draw(&self, list: &mut Vec<Mark>, selected: Option<Piece>) {
         let ray = self.probe.pick.ray;
         self.draw_frustum(list);
-        if let Some(object) = selected {
-            self.draw_slabs(list, object);
+        if let Some(piece) = selected {
+            self.draw_slabs(list, piece);
         }
         marks::ray(list, &self.probe.pick, self.length);
         for span in &self.passages {
@@ -137,10 +140,10 @@ impl Frozen {
         }
     }
 
-    fn draw_slabs(&self, list: &mut Vec<Mark>, object: Object) {
+    fn draw_slabs(&self, list: &mut Vec<Mark>, piece: Piece) {
         let ray = self.probe.pick.ray;
-        let Steps::Box { slabs, .. } = Test::new(object, &ray).steps else { return };
-        let (frame_origin, axes, min, max) = match object.shape {
+        let Steps::Box { slabs, .. } = Test::new(piece, &ray).steps else { return };
+        let (frame_origin, axes, min, max) = match piece.shape {
             Shape::Aabb(aabb) => {
                 (DVec3::ZERO, DVec3::AXES, aabb.min().as_dvec3(), aabb.max().as_dvec3())
             }
@@ -186,6 +189,22 @@ impl Frozen {
             }
         }
     }
+}
+
+/// A front and the back that follows it are one passage. Any other crossing stands alone, as on an
+/// open surface.
+fn passages_through(mesh: &Mesh, ray: Ray) -> Vec<Span> {
+    let next = |last: &SurfaceHit| {
+        mesh.hit(&ray.with_range(last.distance.next_up(), ray.max_distance()).ok()?)
+    };
+    let mut crossings =
+        std::iter::successors(mesh.hit(&ray), next).take(2 * MOST_PASSAGES).peekable();
+    let passage = || {
+        let enter = crossings.next()?;
+        let exit = crossings.next_if(|exit| enter.front && !exit.front).unwrap_or(enter);
+        Some(Span { enter: enter.distance.into(), exit: exit.distance.into() })
+    };
+    std::iter::from_fn(passage).collect()
 }
 
 fn dot(list: &mut Vec<Mark>, at: Vec3, color: Rgba) {

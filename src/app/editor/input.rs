@@ -3,6 +3,7 @@
 use glam::{UVec2, Vec2};
 
 use super::volumes::VolumeKind;
+use crate::app::document::Proxy;
 
 /// How the window is divided, in physical pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,8 +64,9 @@ pub enum Vantage {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
+    /// The number of a piece.
     Select(usize),
-    /// Lights up an object that a panel points at.
+    /// Lights up a piece that a panel points at.
     Preview(Option<usize>),
     /// Cancels the drag, or else closes the help, or else forgets the selection and the click.
     Escape,
@@ -79,6 +81,9 @@ pub enum Command {
     ToggleTree,
     /// The root's is 0.
     SetTreeLevel(usize),
+    /// Opens or closes the choice of proxy. While it is closed, meshes are picked by their triangles.
+    ToggleProxies,
+    PickBy(Proxy),
     ToggleFrozenRay,
     LookAtFrozenRay(Vantage),
     ToggleVerify,

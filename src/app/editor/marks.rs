@@ -13,6 +13,7 @@ use crate::app::explain::Pick;
 pub const AXIS_COLORS: [Rgba; 3] =
     [[255, 107, 107, 255], [123, 216, 120, 255], [100, 165, 255, 255]];
 pub const RAY_COLOR: Rgba = [255, 224, 102, 255];
+pub const TRIANGLE_COLOR: Rgba = [255, 214, 80, 255];
 pub const WHITE: Rgba = [255; 4];
 /// Under a light mark, so that it shows on a light surface.
 pub const KEYLINE: Rgba = [12, 14, 18, 190];
@@ -65,6 +66,16 @@ pub fn hit(list: &mut Vec<Mark>, hit: &Hit, view: &View, scale_factor: f32) {
     for (color, width) in [(KEYLINE, 3.4), (WHITE, 1.6)] {
         list.extend(lines.iter().map(|&(a, b)| Mark::line(a, b, color, width).when_hidden(0.5)));
         list.push(Mark::dot(hit.point, color, width + 3.0).when_hidden(0.5));
+    }
+}
+
+pub fn triangle(list: &mut Vec<Mark>, corners @ [a, b, c]: [Vec3; 3]) {
+    list.push(Mark::triangle(corners, faded(TRIANGLE_COLOR, 130)).when_hidden(0.25));
+    for (color, width) in [(KEYLINE, 3.0), (TRIANGLE_COLOR, 1.5)] {
+        list.extend(
+            [(a, b), (b, c), (c, a)]
+                .map(|(from, to)| Mark::line(from, to, color, width).when_hidden(0.35)),
+        );
     }
 }
 

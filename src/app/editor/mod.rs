@@ -16,13 +16,13 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec2};
 
-use crate::app::document::{Document, Viewpoint};
-use crate::app::draw::Solids;
+use crate::app::document::{Document, Proxy, Viewpoint};
+use crate::app::draw::{Meshes, Solids};
 use crate::app::explain::Pick;
 pub use frozen::Frozen;
 use gesture::{Gesture, Press};
 pub use input::{Button, Command, Event, Layout, Side, Vantage};
-pub use marks::AXIS_COLORS;
+pub use marks::{AXIS_COLORS, TRIANGLE_COLOR};
 pub use overlay::Overlay;
 pub use tree::TreeOverlay;
 pub use views::Views;
@@ -63,8 +63,14 @@ pub enum Inspected {
 }
 
 pub struct Editor {
+    /// As it was opened and is drawn.
+    original: Arc<Document>,
+    /// As it is picked: the same, unless a proxy is chosen.
     document: Arc<Document>,
+    /// While the choice is open.
+    proxy: Option<Proxy>,
     solids: Solids,
+    meshes: Arc<Meshes>,
     views: Views,
     /// The view that was last pressed or scrolled in.
     active_view: usize,
@@ -86,10 +92,14 @@ pub struct Editor {
 
 impl Editor {
     pub fn new(document: Document) -> Self {
+        let document = Arc::new(document);
         Self {
-            solids: Solids::new(document.objects()),
+            solids: Solids::new(document.pieces()),
+            meshes: Arc::new(Meshes::new(&document)),
             views: Views::new(document.viewpoint()),
-            document: Arc::new(document),
+            original: document.clone(),
+            document,
+            proxy: None,
             active_view: 0,
             volumes: Volumes::default(),
             tree: TreeOverlay::default(),
@@ -128,7 +138,7 @@ impl Editor {
         self.hover = self.probe_under_cursor();
         if !self.is_dragging() {
             let eye = self.views.viewpoint(0).eye;
-            self.volumes.refresh(&self.document, eye);
+            self.volumes.refresh(&self.original, eye);
             self.tree.refresh(&self.document, eye);
         }
         click
@@ -144,6 +154,7 @@ impl Editor {
         let unchanged = |old: &Probe| {
             (old.viewpoint, old.pick.view, old.pick.cursor, old.pick.scale_factor)
                 == (viewpoint, view, cursor, scale_factor)
+                && old.pick.edition == self.document.edition()
         };
         self.hover.filter(unchanged).or_else(|| {
             Some(Probe {
@@ -185,7 +196,7 @@ impl Editor {
         let clicked =
             matches!(ended, Gesture::Pressed(Press { button: Button::Left, dragging: false, .. }));
         let click = self.hover.filter(|_| clicked)?;
-        self.selection = click.pick.hit.map(|hit| self.document.object_of(&hit).index);
+        self.selection = click.pick.hit.map(|hit| self.document.piece_of(&hit).number);
         self.last_click = Some(click);
         Some(click)
     }
@@ -217,6 +228,16 @@ impl Editor {
         &self.document
     }
 
+    /// With its triangles, whichever proxy is chosen.
+    pub fn original(&self) -> &Arc<Document> {
+        &self.original
+    }
+
+    /// `None` while the choice is closed.
+    pub fn proxy(&self) -> Option<Proxy> {
+        self.proxy
+    }
+
     pub fn views(&self) -> &Views {
         &self.views
     }
@@ -238,10 +259,10 @@ impl Editor {
         self.hover.as_ref()
     }
 
-    /// The object that is lit up.
+    /// The piece that is lit up.
     pub fn hovered(&self) -> Option<usize> {
         let hit = self.hover.and_then(|probe| probe.pick.hit);
-        hit.map(|hit| self.document.object_of(&hit).index).or(self.preview)
+        hit.map(|hit| self.document.piece_of(&hit).number).or(self.preview)
     }
 
     pub fn selection(&self) -> Option<usize> {

@@ -50,6 +50,12 @@ impl TreeOverlay {
         self.overlay = Overlay::default();
     }
 
+    /// For another tree.
+    pub(super) fn forget(&mut self, document: &Document) {
+        self.deepest = self.deepest.map(|_| internals::depth(document.scene()));
+        self.overlay = Overlay::default();
+    }
+
     pub(super) fn set_level(&mut self, level: usize) {
         (self.level, self.overlay) = (level, Overlay::default());
     }

@@ -4,31 +4,37 @@ use glam::Vec3;
 
 use super::{Overlay, marks};
 use crate::Shape;
-use crate::app::document::{Document, Kind, Object};
+use crate::app::document::{Document, Piece, Proxy};
 use crate::app::draw::{Mark, Rgba};
 use crate::internals::{self, TreeBox};
 
 /// Segments shared out among the spheres' circles, and the least and most that one circle gets.
-const CIRCLE_SEGMENTS: (usize, usize, usize) = (8000, 20, 96);
+pub(super) const CIRCLE_SEGMENTS: (usize, usize, usize) = (8000, 20, 96);
+/// What is shown around a part. The AABB is last, and so on top where the OBB is the same box.
+const PROXIES: [(VolumeKind, Proxy); 3] = [
+    (VolumeKind::Sphere, Proxy::Sphere),
+    (VolumeKind::Obb, Proxy::Obb),
+    (VolumeKind::Aabb, Proxy::Aabb),
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum VolumeKind {
     Aabb,
     Obb,
     Sphere,
-    /// The AABB around each shown OBB and sphere.
+    /// The AABB around each shown OBB and sphere that is an object.
     World,
 }
 
 impl VolumeKind {
     pub const ALL: [Self; 4] = [Self::Aabb, Self::Obb, Self::Sphere, Self::World];
 
-    pub fn of(kind: Kind) -> Option<Self> {
-        match kind {
-            Kind::Aabb => Some(Self::Aabb),
-            Kind::Obb => Some(Self::Obb),
-            Kind::Sphere => Some(Self::Sphere),
-            Kind::Plane => None,
+    pub(super) fn of(shape: &Shape) -> Option<Self> {
+        match shape {
+            Shape::Aabb(_) => Some(Self::Aabb),
+            Shape::Obb(_) => Some(Self::Obb),
+            Shape::Sphere(_) => Some(Self::Sphere),
+            Shape::Plane(_) | Shape::Mesh(_) => None,
         }
     }
 
@@ -75,43 +81,55 @@ impl Volumes {
         if !self.on || !self.overlay.is_stale(eye) {
             return;
         }
-        let wanted = |object: &Object| {
-            !object.properties.hidden
-                && VolumeKind::of(object.kind()).is_some_and(|kind| self.shows(kind))
+        let wanted = |piece: &Piece| {
+            let shows = |kind| self.shows(kind);
+            !piece.is_hidden
+                && match piece.part {
+                    Some(_) => PROXIES.iter().any(|&(kind, _)| shows(kind)),
+                    None => VolumeKind::of(piece.shape).is_some_and(shows),
+                }
         };
         let nearest_first = internals::nearest_boxes(document.scene(), eye, usize::MAX);
-        let object =
-            |found: TreeBox| found.object.map(|id| document.object_with(id)).filter(wanted);
-        self.overlay = Overlay::new(eye, nearest_first.map(object), |shown| {
+        let piece = |found: TreeBox| found.object.map(|id| document.piece_with(id)).filter(wanted);
+        self.overlay = Overlay::new(eye, nearest_first.map(piece), |shown| {
             let (budget, least, most) = CIRCLE_SEGMENTS;
             let segments = (budget / shown.len().max(1)).clamp(least, most) as u16;
             let mut list = Vec::new();
-            shown.iter().for_each(|&object| self.draw(&mut list, object, segments));
+            shown.iter().for_each(|&piece| self.draw(&mut list, piece, segments));
             list
         });
     }
 
-    fn draw(&self, list: &mut Vec<Mark>, object: Object, segments: u16) {
-        let (Some(kind), Some(bounds)) = (VolumeKind::of(object.kind()), object.shape.bounds())
-        else {
-            return;
-        };
-        let world_edges = || marks::box_edges(bounds.corners());
-        if kind != VolumeKind::Aabb && self.shows(VolumeKind::World) {
-            list.extend(
-                world_edges()
-                    .map(|(a, b)| Mark::line(a, b, VolumeKind::World.color(), 1.3).dashed()),
-            );
-        }
-        let line = |(a, b)| Mark::line(a, b, kind.color(), 1.5);
-        match object.shape {
-            Shape::Obb(obb) => list.extend(marks::box_edges(obb.corners()).map(line)),
-            Shape::Sphere(sphere) => {
-                let [x, y, z] = Vec3::AXES.map(|axis| axis * sphere.radius());
-                let circle = |across| marks::circle(sphere.center(), across, segments);
-                list.extend([(x, y), (y, z), (z, x)].into_iter().flat_map(circle).map(line));
+    fn draw(&self, list: &mut Vec<Mark>, piece: Piece, segments: u16) {
+        if let Some(part) = piece.part {
+            for (_, proxy) in PROXIES.into_iter().filter(|&(kind, _)| self.shows(kind)) {
+                draw_volume(list, &proxy.around(&part), segments);
             }
-            _ => list.extend(world_edges().map(line)),
+            return;
         }
+        if let Some(bounds) = piece.shape.bounds()
+            && !matches!(piece.shape, Shape::Aabb(_))
+            && self.shows(VolumeKind::World)
+        {
+            let dashed = |(a, b)| Mark::line(a, b, VolumeKind::World.color(), 1.3).dashed();
+            list.extend(marks::box_edges(bounds.corners()).map(dashed));
+        }
+        draw_volume(list, piece.shape, segments);
+    }
+}
+
+/// In the colour of its kind. A plane or a mesh adds nothing.
+pub(super) fn draw_volume(list: &mut Vec<Mark>, shape: &Shape, segments: u16) {
+    let Some(kind) = VolumeKind::of(shape) else { return };
+    let line = |(a, b)| Mark::line(a, b, kind.color(), 1.5);
+    match shape {
+        Shape::Aabb(aabb) => list.extend(marks::box_edges(aabb.corners()).map(line)),
+        Shape::Obb(obb) => list.extend(marks::box_edges(obb.corners()).map(line)),
+        Shape::Sphere(sphere) => {
+            let [x, y, z] = Vec3::AXES.map(|axis| axis * sphere.radius());
+            let circle = |across| marks::circle(sphere.center(), across, segments);
+            list.extend([(x, y), (y, z), (z, x)].into_iter().flat_map(circle).map(line));
+        }
+        Shape::Plane(_) | Shape::Mesh(_) => {}
     }
 }

@@ -8,7 +8,7 @@ use std::fmt::Write;
 
 use glam::Vec2;
 
-use crate::app::document::Document;
+use crate::app::document::{Document, Edition};
 use crate::app::draw::View;
 use crate::app::text;
 use crate::camera::Unprojection;
@@ -18,6 +18,8 @@ pub use test::{AXIS_NAMES, Steps, Test};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pick {
+    /// Of the document that it was made in.
+    pub edition: Edition,
     pub view: View,
     /// In physical pixels.
     pub cursor: Vec2,
@@ -30,7 +32,14 @@ impl Pick {
     /// `None` outside the viewport.
     pub fn new(document: &Document, view: View, cursor: Vec2, scale_factor: f32) -> Option<Self> {
         let ray = view.camera.ray(cursor, view.viewport)?;
-        Some(Self { view, cursor, scale_factor, ray, hit: document.pick(&ray) })
+        Some(Self {
+            edition: document.edition(),
+            view,
+            cursor,
+            scale_factor,
+            ray,
+            hit: document.pick(&ray),
+        })
     }
 }
 
@@ -38,7 +47,7 @@ impl Pick {
 pub struct Explanation {
     pub pick: Pick,
     pub unprojection: Unprojection,
-    /// Against the object that was hit, then against the one that was asked about.
+    /// Against the piece that was hit, then against the one that was asked about.
     pub tests: Vec<Test>,
     /// Nearest first.
     pub along: Vec<Hit>,
@@ -47,14 +56,14 @@ pub struct Explanation {
 }
 
 impl Explanation {
-    /// `asked` is an object whose test is shown even if the ray misses it.
+    /// `asked` is a piece whose test is shown even if the ray misses it.
     pub fn new(document: &Document, pick: Pick, asked: Option<usize>) -> Option<Self> {
         let unprojection =
             pick.view.camera.unproject(pick.cursor.as_dvec2(), pick.view.viewport)?;
-        let hit = pick.hit.map(|hit| document.object_of(&hit).index);
+        let hit = pick.hit.map(|hit| document.piece_of(&hit).number);
         let tested = hit.into_iter().chain(asked.filter(|_| asked != hit));
         let tests =
-            tested.map(|index| Test::new(document.object(index), &unprojection.ray)).collect();
+            tested.map(|number| Test::new(document.piece(number), &unprojection.ray)).collect();
         let visits = document.visits(&unprojection.ray);
         Some(Self {
             pick,
@@ -69,7 +78,7 @@ impl Explanation {
     /// What the tree saved.
     pub fn search(&self, document: &Document) -> [String; 2] {
         let (tested, all) =
-            (text::grouped(self.shapes_tested), text::grouped(document.objects().len()));
+            (text::grouped(self.shapes_tested), text::grouped(document.pieces().len()));
         [
             format!("nodes visited  {}", text::grouped(self.nodes_visited)),
             format!("shapes tested  {tested} of {all}"),
@@ -89,17 +98,17 @@ impl Explanation {
         }
         section("Through the tree", &self.search(document));
         for test in &self.tests {
-            let object = document.object(test.index);
+            let piece = document.piece(test.piece);
             let title = format!(
                 "Test against {} ({})",
-                text::printable(&object.name()),
-                object.kind().name()
+                text::printable(&piece.name()),
+                piece.object.kind.name()
             );
             let lines = [test.setup(digits), test.intervals(digits), test.conclusion(digits)];
             section(&title, &lines.concat());
         }
         let row = |hit: &Hit| {
-            let name = text::printable(&document.object_of(hit).name());
+            let name = text::printable(&document.piece_of(hit).name());
             format!("{:<12} {name}", text::number(hit.distance, digits))
         };
         let rows: Vec<_> = self.along.iter().map(row).collect();

@@ -1,12 +1,15 @@
-//! One ray against one object, watched while it runs.
+//! One ray against one piece, watched while it runs.
 
-use crate::app::document::{Object, Volume};
+use glam::Vec3;
+
+use crate::app::document::Piece;
 use crate::app::text;
 use crate::geometry::plane::Descent;
 use crate::geometry::slabs::Slabs;
 use crate::geometry::span::Span;
 use crate::geometry::sphere::Approach;
-use crate::{Ray, SurfaceHit};
+use crate::internals::{self, MeshVisits};
+use crate::{Ray, Shape, SurfaceHit};
 
 pub const AXIS_NAMES: [&str; 3] = ["x", "y", "z"];
 
@@ -22,43 +25,56 @@ pub enum Steps {
         radius: f32,
     },
     Plane(Descent),
+    Mesh {
+        visits: MeshVisits,
+        triangles: usize,
+        /// Of the triangle that was hit, in the mesh's own space.
+        corners: Option<[Vec3; 3]>,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Test {
-    pub index: usize,
+    pub piece: usize,
     pub hidden: bool,
     pub steps: Steps,
     pub hit: Option<SurfaceHit>,
 }
 
 impl Test {
-    pub fn new(object: Object, ray: &Ray) -> Self {
+    pub fn new(piece: Piece, ray: &Ray) -> Self {
         let mut steps = None;
-        let hit = match object.volume() {
-            Volume::Aabb(aabb) => {
+        let hit = match piece.shape {
+            Shape::Aabb(aabb) => {
                 aabb.trace(ray, |&slabs| steps = Some(Steps::Box { slabs, turned: false }))
             }
-            Volume::Obb(obb) => {
+            Shape::Obb(obb) => {
                 obb.trace(ray, |&slabs| steps = Some(Steps::Box { slabs, turned: true }))
             }
-            Volume::Sphere(sphere) => sphere.trace(ray, |&approach| {
+            Shape::Sphere(sphere) => sphere.trace(ray, |&approach| {
                 steps = Some(Steps::Sphere { approach, radius: sphere.radius() })
             }),
-            Volume::Plane(plane) => {
-                plane.trace(ray, |&descent| steps = Some(Steps::Plane(descent)))
+            Shape::Plane(plane) => plane.trace(ray, |&descent| steps = Some(Steps::Plane(descent))),
+            Shape::Mesh(mesh) => {
+                let (hit, visits) = internals::mesh_visits(mesh, ray);
+                let triangle = hit.and_then(|hit| hit.triangle).zip(piece.part);
+                let corners =
+                    triangle.map(|(triangle, part)| part.surface.geometry.corners(triangle.index));
+                steps = Some(Steps::Mesh { visits, triangles: mesh.triangle_count(), corners });
+                hit
             }
         };
         let steps = steps.expect("every trace reports its steps");
-        Self { index: object.index, hidden: object.properties.hidden, steps, hit }
+        Self { piece: piece.number, hidden: piece.is_hidden, steps, hit }
     }
 
-    /// Where the ray's whole line is in the object.
+    /// Where the ray's whole line is in a volume.
     pub fn span(&self) -> Option<Span> {
         match self.steps {
             Steps::Box { slabs, .. } => slabs.overlap(),
             Steps::Sphere { approach, .. } => approach.span(),
             Steps::Plane(descent) => descent.distance.map(|at| Span { enter: at, exit: at }),
+            Steps::Mesh { .. } => None,
         }
     }
 
@@ -78,6 +94,22 @@ impl Test {
             Steps::Plane(descent) => vec![
                 format!("height = (origin - point).normal = {}", number(descent.height)),
                 format!("climb = direction.normal = {}", number(descent.climb)),
+            ],
+            Steps::Mesh { visits: MeshVisits { local_ray: None, .. }, .. } => Vec::new(),
+            Steps::Mesh {
+                visits: MeshVisits { local_ray: Some((origin, direction)), nodes, blocks },
+                triangles,
+                ..
+            } => vec![
+                "the ray in the mesh's own space:".to_owned(),
+                format!("origin = {}", text::vector(origin, digits)),
+                format!("direction = {}", text::vector(direction, digits)),
+                format!(
+                    "its tree: {}, {} of up to 4",
+                    text::count(nodes, "node"),
+                    text::count(blocks, "block")
+                ),
+                format!("among {}", text::count(triangles, "triangle")),
             ],
         }
     }
@@ -127,6 +159,27 @@ impl Test {
                     descent.distance.map(|at| format!("distance = -height/climb = {}", number(at))),
                 );
                 "the ray is parallel"
+            }
+            Steps::Mesh { visits, corners, .. } => {
+                if let Some((triangle, corners)) =
+                    self.hit.and_then(|hit| hit.triangle).zip(corners)
+                {
+                    lines.push(format!("on triangle {}, the point is", triangle.index));
+                    let weights = triangle.barycentric.to_array();
+                    for ((lead, weight), corner) in
+                        [' ', '+', '+'].into_iter().zip(weights).zip(corners)
+                    {
+                        lines.push(format!(
+                            "{lead} {}*{}",
+                            number(weight.into()),
+                            text::vector(corner, digits)
+                        ));
+                    }
+                }
+                match visits.local_ray {
+                    Some(_) => "no triangle within the ray's range",
+                    None => "the ray passes outside its box",
+                }
             }
         };
         lines.push(match (self.hit, self.span()) {

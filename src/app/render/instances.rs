@@ -10,7 +10,7 @@ use wgpu::{Buffer, BufferUsages, RenderPass};
 use super::Gpu;
 use crate::app::draw::{Mark, Solid, Solids};
 
-fn upload<T: Pod>(gpu: &Gpu, items: &[T], usage: BufferUsages) -> Buffer {
+pub fn upload<T: Pod>(gpu: &Gpu, items: &[T], usage: BufferUsages) -> Buffer {
     let contents = bytemuck::cast_slice(items);
     gpu.device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
 }

@@ -8,12 +8,15 @@
 mod gpu;
 mod image;
 mod instances;
+mod meshes;
 mod passes;
 mod pipelines;
+mod plan;
 mod readback;
 mod schedule;
 mod sun;
 mod targets;
+mod triangles;
 mod uniforms;
 
 use std::ops::Range;
@@ -23,13 +26,16 @@ use anyhow::Result;
 use glam::UVec2;
 
 use crate::app::draw::{DrawList, View};
+use crate::app::progress::Progress;
 pub use gpu::Gpu;
 pub use image::Image;
 use instances::{Marks, SolidBuffers};
+use meshes::MeshBuffers;
 use passes::Passes;
 use pipelines::Pipelines;
+use plan::Plan;
 pub use readback::Readback;
-pub use schedule::Budget;
+pub use schedule::{Budget, Until};
 use schedule::{Schedule, Sweep};
 use targets::Targets;
 use uniforms::{Uniforms, ViewBuffer};
@@ -38,7 +44,7 @@ use uniforms::{Uniforms, ViewBuffer};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Totals {
     pub solids_uploaded: usize,
-    /// Into samples and shadows; outlines aside.
+    /// Into samples and shadows; outlines aside. Triangles count as the solids that they cost.
     pub solids_drawn: usize,
 }
 
@@ -52,6 +58,8 @@ pub struct Renderer {
     sun_buffer: ViewBuffer,
     view_buffers: Vec<ViewBuffer>,
     solids: SolidBuffers,
+    meshes: MeshBuffers,
+    plan: Plan,
     overlays: [Marks; 2],
     /// What the textures show.
     drawn: Option<DrawList>,
@@ -85,6 +93,8 @@ impl Renderer {
             targets: Targets::new(&gpu.device, &pipelines.layouts, &shadow_map, UVec2::ONE),
             shadow_map,
             sun_buffer: ViewBuffer::new(gpu, &pipelines.layouts.view),
+            meshes: MeshBuffers::new(gpu, &pipelines.layouts, Arc::default()),
+            plan: Plan::default(),
             pipelines,
             view_buffers: Vec::new(),
             solids: SolidBuffers::new(gpu),
@@ -96,19 +106,15 @@ impl Renderer {
         }
     }
 
-    fn count(&self) -> usize {
-        self.drawn.as_ref().map_or(0, |list| list.solids.count())
-    }
-
     /// Whether another frame would add to the picture.
     pub fn is_refining(&self) -> bool {
-        !self.schedule.is_whole(self.count())
-            || self.schedule.wants_sample(self.count(), self.budget)
+        !self.schedule.is_whole(self.plan.work())
+            || self.schedule.wants_sample(self.plan.work(), self.budget)
     }
 
     /// While some objects are not in the picture yet: the share that is.
     pub fn share_drawn(&self) -> Option<f32> {
-        let (drawn, count) = (self.schedule.objects_drawn(), self.count());
+        let (drawn, count) = (self.schedule.objects_drawn(), self.plan.work());
         (drawn < count).then(|| drawn as f32 / count as f32)
     }
 
@@ -123,10 +129,28 @@ impl Renderer {
         target: &wgpu::TextureView,
         finish: impl FnOnce(&mut wgpu::RenderPass<'static>),
     ) -> Result<()> {
-        self.update(list, Self::advance)?;
+        self.update(list, |renderer, list| {
+            renderer.advance(list);
+            Ok(())
+        })?;
         let marks: Vec<_> = list.marks.iter().map(|marks| Marks::new(&self.gpu, marks)).collect();
         self.submit(list, 0, |passes, encoder| finish(&mut passes.output(encoder, target, &marks)));
         self.gpu.check()
+    }
+
+    /// Draws frame after frame's share of the work, with nobody looking.
+    pub fn finish(&mut self, list: &DrawList, until: Until, progress: &Progress) -> Result<()> {
+        self.update(list, |renderer, list| {
+            while let Some(share) =
+                renderer.schedule.share_towards(until, renderer.plan.work(), renderer.budget)
+            {
+                progress.set("Drawing", share)?;
+                // Or the bar would tell only how much has been asked for.
+                renderer.gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
+                renderer.advance(list);
+            }
+            Ok(())
+        })
     }
 
     /// The finished picture, with all of its samples.
@@ -135,11 +159,7 @@ impl Renderer {
         list: &DrawList,
         finish: impl FnOnce(&mut wgpu::RenderPass<'static>),
     ) -> Result<Image> {
-        self.update(list, |renderer, list| {
-            while renderer.is_refining() {
-                renderer.advance(list);
-            }
-        })?;
+        self.finish(list, Until::Smooth, &Progress::default())?;
         let target = targets::texture(&self.gpu.device, list.size, self.output_format);
         self.draw(list, &target, finish)?;
         let bytes = Readback::start(&self.gpu, target.texture()).wait()?;
@@ -148,19 +168,19 @@ impl Renderer {
         Ok(Image { size: list.size, pixels: bytes.as_chunks().0.iter().map(pixel).collect() })
     }
 
-    /// The buffer that the picture of `list` is shaded from. Each texel is two `u32`: the object's
-    /// index plus 1, or 0 for none, and the bits of its depth.
+    /// The buffer that the picture of `list` is shaded from. Each texel is two `u32`: an id,
+    /// which the list's meshes can identify, and the bits of its depth.
     pub fn read_identities(&mut self, list: &DrawList) -> Result<Readback> {
-        self.update(list, |renderer, list| {
-            while !renderer.schedule.centered.is_done(list.solids.count()) {
-                renderer.advance(list);
-            }
-        })?;
+        self.finish(list, Until::Centered, &Progress::default())?;
         Ok(Readback::start(&self.gpu, self.targets.centered.texture.texture()))
     }
 
     /// Forgets what `list` has made stale, lets `add` draw, and brings the kept picture up to date.
-    fn update(&mut self, list: &DrawList, add: impl FnOnce(&mut Self, &DrawList)) -> Result<()> {
+    fn update(
+        &mut self,
+        list: &DrawList,
+        add: impl FnOnce(&mut Self, &DrawList) -> Result<()>,
+    ) -> Result<()> {
         self.gpu.check_size(list.size)?;
         let drawn = self.drawn.replace(list.clone());
         let changed = |differs: fn(&DrawList, &DrawList) -> bool| {
@@ -181,6 +201,13 @@ impl Renderer {
         if new_solids {
             self.solids.update(&self.gpu, &list.solids);
         }
+        let new_meshes = changed(|a, b| !Arc::ptr_eq(&a.meshes, &b.meshes));
+        if new_meshes {
+            self.meshes = MeshBuffers::new(&self.gpu, &self.pipelines.layouts, list.meshes.clone());
+        }
+        if new_meshes || changed(|a, b| a.solids.count() != b.solids.count()) {
+            self.plan = Plan::new(list.solids.count(), &list.meshes);
+        }
         let new_overlays =
             changed(|a, b| !Arc::ptr_eq(&a.volumes, &b.volumes) || !Arc::ptr_eq(&a.tree, &b.tree));
         if new_overlays {
@@ -188,7 +215,7 @@ impl Renderer {
         }
         let sun =
             list.bounds.zip(list.views.first()).and_then(|(bounds, view)| sun::view(bounds, view));
-        let new_shadows = std::mem::replace(&mut self.sun, sun) != sun || new_solids;
+        let new_shadows = std::mem::replace(&mut self.sun, sun) != sun || new_solids || new_meshes;
         let new_views = changed(|a, b| {
             (a.size, a.scale_factor, &a.views) != (b.size, b.scale_factor, &b.views)
         });
@@ -198,24 +225,24 @@ impl Renderer {
         }
 
         let before = self.schedule;
-        add(self, list);
+        let added = add(self, list);
         let new_mask = self.schedule.centered != before.centered
             || changed(|a, b| (a.hover, a.selection) != (b.hover, b.selection));
         let new_tint = changed(|a, b| a.hover_style != b.hover_style);
         if new_mask || new_tint || new_overlays || self.schedule != before {
             self.submit(list, 0, |passes, encoder| {
                 if new_mask {
-                    passes.mask(encoder);
+                    passes.mask(encoder, self.budget.for_outlines());
                 }
                 passes.picture(encoder, &self.overlays);
             });
         }
-        self.gpu.check()
+        added.and(self.gpu.check())
     }
 
     /// One frame's share of the drawing.
     fn advance(&mut self, list: &DrawList) {
-        let count = list.solids.count();
+        let count = self.plan.work();
         let mut samples =
             self.budget.samples_per_frame(list.size.element_product() as usize, count);
         if !self.schedule.is_whole(count) {
@@ -232,7 +259,7 @@ impl Renderer {
     }
 
     fn advance_centered(&mut self, list: &DrawList) {
-        let (count, most) = (list.solids.count(), self.budget.objects);
+        let (count, most) = (self.plan.work(), self.budget.objects);
         let objects = self.schedule.centered.advance(count, most);
         // Shadows wait for the objects. Until then a slice of none keeps stale ones out of the map.
         let most_casters = if self.schedule.centered.is_done(count) { most } else { 0 };
@@ -254,7 +281,7 @@ impl Renderer {
     }
 
     fn advance_jittered(&mut self, list: &DrawList) {
-        let (count, sample) = (list.solids.count(), 1 + self.schedule.finished_jittered);
+        let (count, sample) = (self.plan.work(), 1 + self.schedule.finished_jittered);
         let objects =
             self.schedule.jittered.advance(count, self.budget.objects).unwrap_or_default();
         let is_last = objects.end == count;
@@ -277,12 +304,15 @@ impl Renderer {
         sample: usize,
         record: impl FnOnce(&Passes, &mut wgpu::CommandEncoder),
     ) {
-        let Self { gpu, pipelines, targets, solids, view_buffers, .. } = self;
+        let Self { gpu, pipelines, targets, solids, meshes, plan, view_buffers, .. } = self;
         for (view, buffer) in list.views.iter().zip(view_buffers) {
             buffer.write(gpu, &Uniforms::new(view, self.sun.as_ref(), list.scale_factor, sample));
         }
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        record(&Passes { list, pipelines, targets, solids, view_buffers }, &mut encoder);
+        record(
+            &Passes { list, pipelines, targets, solids, meshes, plan, view_buffers },
+            &mut encoder,
+        );
         gpu.queue.submit([encoder.finish()]);
     }
 }

@@ -6,7 +6,9 @@ use glam::Vec2;
 use wgpu::{Color, CommandEncoder, RenderPass, TextureView};
 
 use super::instances::{Marks, SolidBuffers};
-use super::pipelines::Pipelines;
+use super::meshes::MeshBuffers;
+use super::pipelines::{ForPieces, Pipelines};
+use super::plan::{Draw, Plan};
 use super::targets::{Identities, Targets, begin};
 use super::uniforms::ViewBuffer;
 use crate::app::draw::{DrawList, Highlight, PANEL_COLOR, View};
@@ -19,6 +21,8 @@ pub struct Passes<'a> {
     pub pipelines: &'a Pipelines,
     pub targets: &'a Targets,
     pub solids: &'a SolidBuffers,
+    pub meshes: &'a MeshBuffers,
+    pub plan: &'a Plan,
     pub view_buffers: &'a [ViewBuffer],
 }
 
@@ -30,30 +34,50 @@ impl Passes<'_> {
         }
     }
 
+    fn draw(&self, pass: &mut RenderPass, pipelines: &ForPieces, draws: &[Draw], is_painted: bool) {
+        for draw in draws {
+            match draw {
+                Draw::Solids(pieces) => {
+                    pass.set_pipeline(&pipelines.solids);
+                    self.solids.draw(pass, pieces.clone());
+                }
+                Draw::Triangles { stretch, instances } => {
+                    pass.set_pipeline(&pipelines.meshes);
+                    if is_painted {
+                        self.meshes.bind_paint(pass, stretch.paint.as_ref());
+                    }
+                    self.meshes.draw(pass, stretch, instances);
+                }
+            }
+        }
+    }
+
     pub fn shadows(
         &self,
         encoder: &mut CommandEncoder,
         map: &TextureView,
         buffer: &ViewBuffer,
         sun: &View,
-        objects: Range<usize>,
+        work: Range<usize>,
     ) {
-        let mut pass = begin(encoder, &[], Some(map), clear_before(&objects));
-        pass.set_pipeline(&self.pipelines.shadow);
+        let mut pass = begin(encoder, &[], Some(map), clear_before(&work));
+
         buffer.enter(&mut pass, sun);
-        self.solids.draw(&mut pass, objects);
+        self.draw(&mut pass, &self.pipelines.shadow, &self.plan.draws_in(work), false);
     }
 
     fn identities(&self, sample: usize) -> &Identities {
         if sample == 0 { &self.targets.centered } else { &self.targets.jittered }
     }
 
-    /// Finds the surface at every pixel, among these objects and those before them.
-    pub fn surfaces(&self, encoder: &mut CommandEncoder, sample: usize, objects: Range<usize>) {
+    /// Finds the surface at every pixel, in this slice of the work and those before it.
+    pub fn surfaces(&self, encoder: &mut CommandEncoder, sample: usize, work: Range<usize>) {
         let colors = [&self.identities(sample).texture, &self.targets.looks];
-        let mut pass = begin(encoder, &colors, Some(&self.targets.depth), clear_before(&objects));
-        pass.set_pipeline(&self.pipelines.surface);
-        self.in_each_view(&mut pass, |pass, _| self.solids.draw(pass, objects.clone()));
+        let mut pass = begin(encoder, &colors, Some(&self.targets.depth), clear_before(&work));
+        let draws = self.plan.draws_in(work);
+        self.in_each_view(&mut pass, |pass, _| {
+            self.draw(pass, &self.pipelines.surface, &draws, true)
+        });
     }
 
     /// Shades the surfaces of a sample, and blends that into the mean of those before it.
@@ -67,21 +91,38 @@ impl Passes<'_> {
         self.in_each_view(&mut pass, |pass, _| pass.draw(0..3, 0..1));
     }
 
-    pub fn mask(&self, encoder: &mut CommandEncoder) {
+    /// A part that is more than `most_work` to draw shows only where it is visible.
+    pub fn mask(&self, encoder: &mut CommandEncoder, most_work: usize) {
         let mut pass = begin(encoder, &[&self.targets.mask], None, Some(Color::TRANSPARENT));
-        pass.set_pipeline(&self.pipelines.mask);
+
         pass.set_bind_group(1, &self.targets.centered_input, &[]);
         for (highlight, first) in [(self.list.hover, 1.0), (self.list.selection, 0.0)] {
-            if let Some(Highlight { index, .. }) = highlight {
+            if let Some(Highlight { piece, .. }) = highlight {
                 pass.set_blend_constant(Color {
                     r: first,
                     g: first,
                     b: 1.0 - first,
                     a: 1.0 - first,
                 });
-                self.in_each_view(&mut pass, |pass, _| self.solids.draw(pass, index..index + 1));
+                self.in_each_view(&mut pass, |pass, _| self.silhouette(pass, piece, most_work));
             }
         }
+    }
+
+    fn silhouette(&self, pass: &mut RenderPass, piece: usize, most_work: usize) {
+        let meshes = &self.list.meshes;
+        let draws = match meshes.instance_of(piece).map(|at| (at, meshes.owners[at].pooled)) {
+            None => vec![Draw::Solids(piece..piece + 1)],
+            Some((instance, pooled)) if self.plan.work_for(pooled) <= most_work => {
+                self.plan.draws_of(instance, pooled).collect()
+            }
+            Some((instance, _)) => {
+                pass.set_pipeline(&self.pipelines.visible_mask);
+                let instances = self.meshes.bind_instances(pass, &(instance..instance + 1));
+                return pass.draw(0..3, instances);
+            }
+        };
+        self.draw(pass, &self.pipelines.mask, &draws, false);
     }
 
     pub fn picture(&self, encoder: &mut CommandEncoder, overlays: &[Marks]) {
@@ -149,7 +190,7 @@ impl Passes<'_> {
     }
 }
 
-/// Only the first slice of the objects starts afresh.
-fn clear_before(objects: &Range<usize>) -> Option<Color> {
-    (objects.start == 0).then_some(Color::TRANSPARENT)
+/// Only the first slice of the work starts afresh.
+fn clear_before(work: &Range<usize>) -> Option<Color> {
+    (work.start == 0).then_some(Color::TRANSPARENT)
 }

@@ -4,7 +4,7 @@ use wgpu::{
     BindGroupLayout, BindingType, BlendFactor, BlendState, Device, RenderPipeline, TextureFormat,
 };
 
-use crate::app::draw::{Mark, Solid};
+use crate::app::draw::{Instance, Mark, Solid};
 
 pub const PAIR_FORMAT: TextureFormat = TextureFormat::Rg32Uint;
 pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
@@ -12,23 +12,30 @@ pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 pub const COLOR_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 
 macro_rules! shader {
-    ($name:literal) => {
+    ($($name:literal),*) => {
         concat!(
             include_str!("../../../shaders/view.wgsl"),
-            include_str!(concat!("../../../shaders/", $name, ".wgsl"))
+            $(include_str!(concat!("../../../shaders/", $name, ".wgsl"))),*
         )
     };
 }
 
-const SHADERS: [&str; 5] =
-    [shader!("solids"), shader!("shade"), shader!("outline"), shader!("marks"), shader!("copy")];
+const SHADERS: [&str; 6] = [
+    shader!("surface", "solids"),
+    shader!("surface", "meshes"),
+    shader!("shade"),
+    shader!("outline"),
+    shader!("marks"),
+    shader!("copy"),
+];
 
-/// Every pass has the view in group 0, and at most one of the others in group 1.
+/// Every pass has the view in group 0 and its inputs in group 1. Meshes have a page in group 2.
 pub struct Layouts {
     pub view: BindGroupLayout,
     pub identities: BindGroupLayout,
     pub shade: BindGroupLayout,
     pub color: BindGroupLayout,
+    pub page: BindGroupLayout,
 }
 
 impl Layouts {
@@ -67,16 +74,25 @@ impl Layouts {
             identities: layout(fragment, &[pairs]),
             shade: layout(fragment, &[pairs, pairs, shadow_map, comparing]),
             color: layout(fragment, &[color, filtering]),
+            page: layout(wgpu::ShaderStages::VERTEX, &[pairs]),
         }
     }
 }
 
+/// The same pass for both kinds of piece.
+pub struct ForPieces {
+    pub solids: RenderPipeline,
+    pub meshes: RenderPipeline,
+}
+
 pub struct Pipelines {
     pub layouts: Layouts,
-    pub surface: RenderPipeline,
-    pub shadow: RenderPipeline,
+    pub surface: ForPieces,
+    pub shadow: ForPieces,
     pub shade: RenderPipeline,
-    pub mask: RenderPipeline,
+    pub mask: ForPieces,
+    /// Of a part, from the ids alone.
+    pub visible_mask: RenderPipeline,
     pub outline: RenderPipeline,
     /// Marks, into the picture that is kept.
     pub overlays: RenderPipeline,
@@ -88,8 +104,10 @@ pub struct Pipelines {
 #[derive(Clone, Copy)]
 struct Pass<'a> {
     shader: &'a wgpu::ShaderModule,
+    vertex: &'a str,
     fragment: &'a str,
     inputs: Option<&'a BindGroupLayout>,
+    page: Option<&'a BindGroupLayout>,
     instances: Option<(usize, &'a [wgpu::VertexAttribute])>,
     primitive: wgpu::PrimitiveState,
     targets: &'a [TextureFormat],
@@ -99,8 +117,8 @@ struct Pass<'a> {
 
 impl Pass<'_> {
     fn build(self, device: &Device, view: &BindGroupLayout) -> RenderPipeline {
-        let groups: Vec<_> =
-            [Some(view), self.inputs].into_iter().filter(Option::is_some).collect();
+        let mut groups = vec![Some(view), self.inputs, self.page];
+        while groups.pop_if(|last| last.is_none()).is_some() {}
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             bind_group_layouts: &groups,
             ..Default::default()
@@ -120,7 +138,7 @@ impl Pass<'_> {
             layout: Some(&layout),
             vertex: wgpu::VertexState {
                 module: self.shader,
-                entry_point: Some("vertex"),
+                entry_point: Some(self.vertex),
                 compilation_options: Default::default(),
                 buffers: self.instances.map(buffer).as_slice(),
             },
@@ -148,7 +166,7 @@ impl Pass<'_> {
 
 impl Pipelines {
     pub fn new(device: &Device, output_format: TextureFormat) -> Self {
-        let [solids, shade, outline, marks, copy] = SHADERS.map(|source| {
+        let [solids, meshes, shade, outline, marks, copy] = SHADERS.map(|source| {
             let source = wgpu::ShaderSource::Wgsl(source.into());
             device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
         });
@@ -160,11 +178,14 @@ impl Pipelines {
         };
         let by_constant = Some(BlendState { color: by_constant, alpha: by_constant });
         let solid_attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Uint32, 4 => Uint32];
+        let instance_attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Float32x3, 4 => Float32x3, 5 => Float32x3, 6 => Float32x3, 7 => Float32x3, 8 => Float32x3, 9 => Uint32x4];
         let mark_attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Unorm8x4, 4 => Float32, 5 => Float32, 6 => Float32];
 
         let outline = Pass {
             shader: &outline,
+            vertex: "vertex",
             fragment: "outline",
+            page: None,
             inputs: Some(&layouts.color),
             instances: None,
             primitive: Default::default(),
@@ -213,11 +234,29 @@ impl Pipelines {
         let surface = Pass { fragment: "surface", targets: &[PAIR_FORMAT; 2], ..shadow };
 
         let build = |pass: Pass| pass.build(device, &layouts.view);
+        let of_meshes = |pass, inputs| Pass {
+            shader: &meshes,
+            inputs,
+            page: Some(&layouts.page),
+            instances: Some((size_of::<Instance>(), &instance_attributes)),
+            primitive: Default::default(),
+            ..pass
+        };
+        let for_pieces = |pass, inputs| ForPieces {
+            solids: build(pass),
+            meshes: build(of_meshes(pass, inputs)),
+        };
         Self {
-            surface: build(surface),
-            shadow: build(shadow),
+            surface: for_pieces(surface, Some(&layouts.color)),
+            shadow: for_pieces(shadow, None),
             shade: build(shade),
-            mask: build(mask),
+            mask: for_pieces(mask, mask.inputs),
+            visible_mask: build(Pass {
+                vertex: "cover_view",
+                fragment: "visible_mask",
+                page: None,
+                ..of_meshes(mask, mask.inputs)
+            }),
             outline: build(outline),
             overlays: build(overlays),
             marks: build(Pass { targets: &output, ..overlays }),

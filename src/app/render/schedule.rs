@@ -15,7 +15,7 @@ const PIXELS_PER_OBJECT: usize = 50;
 /// What one frame may do.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
-    /// For each pass over them.
+    /// For each pass over them. Triangles count as the objects that they cost.
     pub objects: usize,
     /// For all of its samples together. It gets one even if that is more.
     pub pixels: usize,
@@ -30,6 +30,16 @@ impl Budget {
             wgpu::DeviceType::DiscreteGpu => Self { objects: 1 << 21, pixels: CARD_PIXELS },
             _ => Self { objects: 1 << 19, pixels: CARD_PIXELS },
         }
+    }
+
+    /// The most objects' worth of a part that is drawn again for its outline, at each change of hover.
+    pub fn for_outlines(&self) -> usize {
+        self.objects / 8
+    }
+
+    /// Of a finished picture.
+    fn samples(&self, objects: usize) -> usize {
+        (self.objects.saturating_mul(FRAMES_FOR_SAMPLES) / objects.max(1)).clamp(1, SAMPLES.len())
     }
 
     pub fn samples_per_frame(&self, pixels: usize, objects: usize) -> usize {
@@ -56,6 +66,14 @@ impl Sweep {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Until {
+    /// The ids and depths at the pixels' centres are there.
+    Centered,
+    /// Shadows and every sample are there too.
+    Smooth,
+}
+
 /// How far the picture has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Schedule {
@@ -68,8 +86,21 @@ pub struct Schedule {
 
 impl Schedule {
     pub fn wants_sample(&self, count: usize, budget: Budget) -> bool {
-        let affordable = budget.objects.saturating_mul(FRAMES_FOR_SAMPLES) / count.max(1);
-        1 + self.finished_jittered < affordable.min(SAMPLES.len())
+        1 + self.finished_jittered < budget.samples(count)
+    }
+
+    /// `None` once it is that far.
+    pub fn share_towards(&self, until: Until, count: usize, budget: Budget) -> Option<f32> {
+        let share = |sweep: Sweep| sweep.drawn.unwrap_or(0) as f32 / count.max(1) as f32;
+        let sweeps = share(self.centered)
+            + share(self.shadows)
+            + self.finished_jittered as f32
+            + share(self.jittered);
+        match until {
+            Until::Centered => (!self.centered.is_done(count)).then(|| share(self.centered)),
+            Until::Smooth => (!self.is_whole(count) || self.wants_sample(count, budget))
+                .then(|| sweeps / (1 + budget.samples(count)) as f32),
+        }
     }
 
     /// Whether every object and every shadow is in the picture.

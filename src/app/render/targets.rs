@@ -10,7 +10,15 @@ pub fn texture(device: &Device, size: UVec2, format: TextureFormat) -> TextureVi
     if format.has_color_aspect() {
         usage |= TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
     }
-    let texture = device.create_texture(&wgpu::TextureDescriptor {
+    device.create_texture(&descriptor(size, format, usage)).create_view(&Default::default())
+}
+
+pub fn descriptor(
+    size: UVec2,
+    format: TextureFormat,
+    usage: TextureUsages,
+) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
         label: None,
         size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
         mip_level_count: 1,
@@ -19,8 +27,7 @@ pub fn texture(device: &Device, size: UVec2, format: TextureFormat) -> TextureVi
         format,
         usage,
         view_formats: &[],
-    });
-    texture.create_view(&Default::default())
+    }
 }
 
 pub fn bind(

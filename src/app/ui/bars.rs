@@ -38,13 +38,19 @@ pub fn toolbar(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
 
 pub fn status_line(ui: &mut Ui, editor: &Editor, status: &Status) {
     let document = editor.document();
-    let name = |index| text::printable(&document.object(index).name());
+    let name = |piece| text::printable(&document.piece(piece).name());
     let summary = match (editor.verify_shift(), status.report) {
         (None, _) => {
             let selected = editor
                 .selection()
                 .map(|index| format!("Selected: {}  ·  ", text::excerpt(&name(index))));
-            muted(selected.unwrap_or_default() + &text::count(document.objects().len(), "object"))
+            let triangles = Some(document.triangles()).filter(|&count| count > 0);
+            let triangles = triangles.map(|count| format!(", {}", text::count(count, "triangle")));
+            muted(
+                selected.unwrap_or_default()
+                    + &text::count(document.objects().len(), "object")
+                    + &triangles.unwrap_or_default(),
+            )
         }
         (Some(_), None) => muted("Verifying every pixel…"),
         (Some(_), Some(report)) => RichText::new(report.counts.to_string())
@@ -55,7 +61,11 @@ pub fn status_line(ui: &mut Ui, editor: &Editor, status: &Status) {
         (Some(notice), _) => RichText::new(notice).color(style::ACCENT),
         (None, Some(hit)) => {
             let place = text::vector(hit.point, style::DIGITS);
-            RichText::new(format!("{} at {place}", name(document.object_of(&hit).index)))
+            let triangle = hit
+                .triangle
+                .map(|triangle| format!(", triangle {},", triangle.index))
+                .unwrap_or_default();
+            RichText::new(format!("{}{triangle} at {place}", name(document.piece_of(&hit).number)))
         }
         (None, None) => muted(
             "Point to pick  ·  click to select  ·  drag to orbit  ·  right-drag to pan  ·  scroll to zoom",

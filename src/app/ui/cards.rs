@@ -1,13 +1,14 @@
 //! A card in the corner of the views for each mode that is on: its legend and its settings.
 
-use egui::{Align2, Area, Context, Rect, ScrollArea, Slider, Ui, vec2};
+use egui::{Align2, Area, Context, Grid, Rect, ScrollArea, Slider, Ui, vec2};
 use glam::Vec2;
 
 use super::style::{self, bright, muted};
 use super::{Requests, Status};
+use crate::app::document::Proxy;
 use crate::app::editor::{Command, Editor, Overlay, TreeOverlay, Vantage, VolumeKind, Volumes};
 use crate::app::text;
-use crate::app::verify::Verdict;
+use crate::app::verify::{Score, Verdict};
 
 /// Logical pixels.
 const CARD_WIDTH: f32 = 196.0;
@@ -22,7 +23,12 @@ pub fn show(
 ) {
     let (volumes, frozen, shift) = (editor.volumes(), editor.frozen(), editor.verify_shift());
     let deepest = editor.tree().deepest();
-    if !volumes.is_on() && deepest.is_none() && frozen.is_none() && shift.is_none() {
+    if !volumes.is_on()
+        && deepest.is_none()
+        && editor.proxy().is_none()
+        && frozen.is_none()
+        && shift.is_none()
+    {
         return;
     }
     let corner = views.right_top() + vec2(-INSET, INSET);
@@ -39,6 +45,11 @@ pub fn show(
                 }
                 if let Some(deepest) = deepest {
                     card(ui, "Tree", |ui| tree(ui, editor.tree(), deepest, requests));
+                }
+                if let Some(chosen) = editor.proxy() {
+                    card(ui, "Pick models by", |ui| {
+                        proxies(ui, editor, chosen, status.scores, requests)
+                    });
                 }
                 if frozen.is_some() {
                     card(ui, "Frozen ray", |ui| frozen_ray(ui, requests));
@@ -105,6 +116,35 @@ fn tree(ui: &mut Ui, tree: &TreeOverlay, deepest: usize, requests: &mut Requests
     nearest_only(ui, tree.overlay());
 }
 
+fn proxies(
+    ui: &mut Ui,
+    editor: &Editor,
+    chosen: Proxy,
+    scores: Option<&[Score]>,
+    requests: &mut Requests,
+) {
+    if editor.document().triangles() == 0 {
+        ui.label(muted("This scene has no models. Drop one on the window.").small());
+        return;
+    }
+    Grid::new("proxies").min_col_width(48.0).spacing([6.0, 3.0]).show(ui, |ui| {
+        ui.label("");
+        ui.label(muted("wrong").small()).on_hover_text("The share of the view in which the ray finds another object or part than triangles would");
+        ui.label(muted("a pick").small()).on_hover_text("The mean time of a pick, over the whole view");
+        ui.end_row();
+        for proxy in Proxy::ALL {
+            if ui.radio(proxy == chosen, proxy.label()).clicked() {
+                requests.command(Command::PickBy(proxy));
+            }
+            let score = scores.into_iter().flatten().find(|score| score.proxy == proxy);
+            ui.label(score.map_or("…".to_owned(), |score| format!("{:.1}%", score.share_wrong * 100.0)));
+            ui.label(score.map_or("…".to_owned(), |score| format!("{} ns", score.time.as_nanos())));
+            ui.end_row();
+        }
+    });
+    ui.label(muted("Verify (V) shows where it is wrong.").small());
+}
+
 fn frozen_ray(ui: &mut Ui, requests: &mut Requests) {
     ui.label(muted("It enters at full dots and leaves at hollow ones. Select a box to see its slab planes.").small());
     ui.horizontal(|ui| {
@@ -127,7 +167,7 @@ fn verify(ui: &mut Ui, shift: Vec2, status: &Status, requests: &mut Requests) {
         (
             Verdict::Same,
             "same",
-            "The ray and the GPU agree on object and depth",
+            "The ray and the GPU agree on object, triangle and depth",
             counts.map(|counts| counts.same),
         ),
         (
@@ -139,7 +179,7 @@ fn verify(ui: &mut Ui, shift: Vec2, status: &Status, requests: &mut Requests) {
         (
             Verdict::Tie,
             "tie",
-            "Two objects lie at the same depth here",
+            "Two surfaces lie at the same depth here",
             counts.map(|counts| counts.tie),
         ),
         (

@@ -5,6 +5,11 @@ use crate::app::editor::{Command, Editor, Side};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
     Edit(Command),
+    Open,
+    /// Backs out of whatever is topmost.
+    Escape,
+    CancelLoad,
+    DismissMessages,
     Screenshot,
 }
 
@@ -33,7 +38,14 @@ impl Control {
 }
 
 /// In the toolbar's groups.
-pub const CONTROLS: [&[Control]; 4] = [
+pub const CONTROLS: [&[Control]; 5] = [
+    &[Control {
+        label: "Open",
+        key: "Ctrl+O",
+        about: "Open a model or a scene file",
+        action: Action::Open,
+        is_on: None,
+    }],
     &[
         button("Bounds", "B", "Show the bounding volumes", Command::ToggleBounds)
             .on_when(|editor| editor.volumes().is_on()),
@@ -44,6 +56,13 @@ pub const CONTROLS: [&[Control]; 4] = [
             Command::ToggleTree,
         )
         .on_when(|editor| editor.tree().deepest().is_some()),
+        button(
+            "Proxies",
+            "P",
+            "Pick models by a box or a sphere, and see what that gets wrong",
+            Command::ToggleProxies,
+        )
+        .on_when(|editor| editor.proxy().is_some()),
         button(
             "Freeze ray",
             "Space",
@@ -93,7 +112,5 @@ pub const CONTROLS: [&[Control]; 4] = [
 pub fn action_of(key: &str) -> Option<Action> {
     let control =
         CONTROLS.into_iter().flatten().find(|control| control.key.eq_ignore_ascii_case(key));
-    control
-        .map(|control| control.action)
-        .or((key == "Esc").then_some(Action::Edit(Command::Escape)))
+    control.map(|control| control.action).or((key == "Esc").then_some(Action::Escape))
 }

@@ -1,9 +1,11 @@
-//! Pictures of the slab test and the sphere test.
+//! Pictures of the slab test, the sphere test and a hit on a triangle.
 
-use egui::{Align2, Color32, FontId, Painter, Rangef, Rect, Sense, Stroke, Ui, pos2, vec2};
+use egui::{Align2, Color32, FontId, Painter, Rangef, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
+
+use glam::Vec3;
 
 use super::style::{self, DIGITS};
-use crate::app::editor::AXIS_COLORS;
+use crate::app::editor::{AXIS_COLORS, TRIANGLE_COLOR};
 use crate::app::explain::AXIS_NAMES;
 use crate::app::text;
 use crate::geometry::slabs::Slabs;
@@ -153,4 +155,53 @@ pub fn sphere(ui: &mut Ui, approach: &Approach, radius: f32) {
             pos2(rect.left() + rect.width() * 0.64, rect.center().y + (row as f32 - 1.0) * 15.0);
         painter.text(at, Align2::LEFT_CENTER, name, font(), color);
     }
+}
+
+/// In its true shape, lying on its longest side. A corner's weight is the share of the area that lies
+/// across the hit from it.
+pub fn triangle(ui: &mut Ui, corners: [Vec3; 3], weights: Vec3) {
+    const NAMES: [&str; 3] = ["first corner", "second", "third"];
+    let (rect, painter) = well(ui, 86.0);
+    let corner = |at: usize| corners[at % 3].as_dvec3();
+    let side = |from: usize| corner(from + 1) - corner(from);
+    let first = (0..3).max_by(|&a, &b| side(a).length().total_cmp(&side(b).length())).unwrap_or(0);
+    let flat = [0, 1, 2].map(|at| {
+        let (base, offset) = (side(first), corner(at) - corner(first));
+        vec2(
+            (offset.dot(base) / base.length_squared()) as f32,
+            -(offset.cross(base).length() / base.length_squared()) as f32,
+        )
+    });
+    let height = -flat[(first + 2) % 3].y;
+    let scale = (rect.width() * 0.5 - 12.0).min((rect.height() - 20.0) / height).max(0.0);
+    let start = pos2(rect.left() + 12.0, rect.center().y + height * scale / 2.0);
+    let points = flat.map(|point| start + point * scale);
+    let hit = start + (flat[0] * weights.x + flat[1] * weights.y + flat[2] * weights.z) * scale;
+    let colors = AXIS_COLORS.map(style::rgba);
+    for at in 0..3 {
+        let mut across = egui::Mesh::default();
+        for point in [hit, points[(at + 1) % 3], points[(at + 2) % 3]] {
+            across.colored_vertex(point, colors[at].gamma_multiply(0.4));
+        }
+        across.add_triangle(0, 1, 2);
+        painter.add(Shape::mesh(across));
+        painter.line_segment(
+            [points[at], points[(at + 1) % 3]],
+            Stroke::new(1.0, style::rgba(TRIANGLE_COLOR)),
+        );
+        let place =
+            pos2(rect.left() + rect.width() * 0.57, rect.center().y + (at as f32 - 1.0) * 15.0);
+        painter.text(
+            place,
+            Align2::LEFT_CENTER,
+            format!("{:.3} {}", weights[at], NAMES[at]),
+            font(),
+            colors[at],
+        );
+    }
+    points
+        .into_iter()
+        .zip(colors)
+        .for_each(|(point, color)| _ = painter.circle_filled(point, 3.5, color));
+    painter.circle_filled(hit, 2.5, style::BRIGHT);
 }

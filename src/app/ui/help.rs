@@ -7,12 +7,13 @@ use super::controls::CONTROLS;
 use super::style::{self, bright, muted};
 use crate::app::editor::Command;
 
-const MOUSE: [(&str, &str); 5] = [
+const MOUSE: [(&str, &str); 6] = [
     ("Move", "Light up what is under the cursor"),
     ("Click", "Select it, and print the pick"),
     ("Drag", "Orbit"),
     ("Right or middle drag", "Pan"),
     ("Wheel or pinch", "Zoom towards the cursor"),
+    ("Drop a file", "Open it"),
 ];
 
 pub fn show(context: &Context, window: Rect, requests: &mut Requests) {
@@ -36,7 +37,7 @@ pub fn show(context: &Context, window: Rect, requests: &mut Requests) {
 
 fn table(ui: &mut Ui) {
     let keys = CONTROLS.into_iter().flatten().map(|control| (control.key, control.about));
-    let escape = ("Esc", "Cancel the drag, or clear the selection");
+    let escape = ("Esc", "Cancel the drag or the load, or clear the selection");
     Grid::new("controls").spacing([22.0, 4.0]).show(ui, |ui| {
         for (input, about) in MOUSE.into_iter().chain(keys).chain([escape]) {
             ui.label(RichText::new(input).color(style::ACCENT));

@@ -8,11 +8,11 @@ use egui::{Align, CollapsingHeader, Label, Layout, RichText, ScrollArea, Ui};
 use super::rows::ROW_HEIGHT;
 use super::style::{self, DIGITS, bright, formula, muted};
 use super::{Requests, diagrams, objects};
-use crate::app::document::Document;
+use crate::app::document::{Document, Kind, Piece};
 use crate::app::editor::{AXIS_COLORS, Editor, Inspected};
 use crate::app::explain::{Explanation, Steps, Test};
 use crate::app::text;
-use crate::{Ray, Shape};
+use crate::{Hit, Ray, Shape};
 
 /// The list of objects along the ray scrolls when it is longer.
 const MOST_ROWS: f32 = 8.0;
@@ -108,9 +108,9 @@ fn contents(
     });
     // The floor is only what a ray that misses the selection happens to land on.
     let mut tests = explanation.tests.clone();
-    tests.sort_by_key(|test| document.object(test.index).is_floor());
+    tests.sort_by_key(|test| document.piece(test.piece).is_floor());
     for (number, test) in tests.iter().enumerate() {
-        let title = format!("Test against {}", text::excerpt(&document.object(test.index).name()));
+        let title = format!("Test against {}", text::excerpt(&document.piece(test.piece).name()));
         section(ui, &title, number, |ui| intersection(ui, test));
     }
     let along = &explanation.along;
@@ -126,7 +126,7 @@ fn contents(
                     objects::row(
                         ui,
                         editor,
-                        document.object_of(hit),
+                        document.piece_of(hit),
                         &text::number(hit.distance, DIGITS),
                         requests,
                     );
@@ -163,25 +163,46 @@ fn summary(ui: &mut Ui, document: &Document, explanation: &Explanation) {
         ui.label(muted("Nothing").heading());
         return;
     };
-    let object = document.object_of(&hit);
+    let piece = document.piece_of(&hit);
     ui.horizontal(|ui| {
-        style::swatch(ui, style::rgb(object.color()));
-        ui.add(Label::new(bright(text::printable(&object.name())).heading()).truncate());
+        style::swatch(ui, style::rgb(piece.color()));
+        ui.add(Label::new(bright(text::printable(&piece.name())).heading()).truncate());
     });
-    let fit = share_of_bounds(object.shape)
+    let fit = share_of_bounds(piece.shape)
         .map(|share| format!(", fills {:.0}% of its world AABB", share * 100.0));
     let side = if hit.front { "front" } else { "back" };
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 1.0;
-        for (name, value) in [
-            ("shape", format!("{}{}", object.kind().name(), fit.unwrap_or_default())),
+        let what = on_model(piece, &hit).unwrap_or_else(|| {
+            vec![("shape", format!("{}{}", piece.object.kind.name(), fit.unwrap_or_default()))]
+        });
+        for (name, value) in what.into_iter().chain([
             ("distance", text::number(hit.distance, DIGITS)),
             ("point", text::vector(hit.point, DIGITS)),
             ("normal", format!("{}, {side}", text::vector(hit.normal, DIGITS))),
-        ] {
+        ]) {
             formula(ui, format!("{name:<9}{value}"));
         }
     });
+}
+
+fn on_model(piece: Piece, hit: &Hit) -> Option<Vec<(&'static str, String)>> {
+    let part = piece.part?;
+    let mut rows = vec![("part", format!("{}, {}", part.index, text::excerpt(part.name)))];
+    match hit.triangle {
+        Some(triangle) => rows.extend([
+            (
+                "triangle",
+                format!("{} of {}", triangle.index, text::grouped(part.mesh.triangle_count())),
+            ),
+            ("weights", text::vector(triangle.barycentric, DIGITS)),
+            ("uv", part.uv_at(triangle).map_or("none".to_owned(), |uv| text::pair(uv, DIGITS))),
+        ]),
+        None => {
+            rows.push(("proxy", format!("its {}, not its triangles", Kind::of(piece.shape).name())))
+        }
+    }
+    Some(rows)
 }
 
 /// By volume; `None` where that says nothing.
@@ -211,6 +232,11 @@ fn intersection(ui: &mut Ui, test: &Test) {
     match test.steps {
         Steps::Box { slabs, .. } => diagrams::slabs(ui, &slabs),
         Steps::Sphere { approach, radius } => diagrams::sphere(ui, &approach, radius),
+        Steps::Mesh { corners, .. } => {
+            if let Some((corners, triangle)) = corners.zip(test.hit.and_then(|hit| hit.triangle)) {
+                diagrams::triangle(ui, corners, triangle.barycentric);
+            }
+        }
         Steps::Plane(_) => {}
     }
     for (line, color) in test.intervals(DIGITS).into_iter().zip(AXIS_COLORS) {

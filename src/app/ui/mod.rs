@@ -6,13 +6,16 @@ pub mod controls;
 mod diagrams;
 mod help;
 mod inspector;
+mod messages;
 mod objects;
+mod open_form;
 mod over_views;
 mod progress;
 mod rows;
 mod side;
 mod style;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::{Panel, Rect, Ui};
@@ -20,15 +23,18 @@ use glam::{UVec2, Vec2};
 
 use crate::app::editor::{Command, Editor, Layout};
 use crate::app::progress::Stage;
-use crate::app::verify::Report;
+use crate::app::verify::{Report, Score};
 use controls::Action;
+pub use messages::Messages;
+pub use open_form::OpenForm;
 
 /// What the user asked for in one frame.
 #[derive(Default)]
 pub struct Requests {
     pub actions: Vec<Action>,
-    /// The object whose row the cursor is on.
+    /// The piece whose row the cursor is on.
     pub preview: Option<usize>,
+    pub open: Option<PathBuf>,
 }
 
 impl Requests {
@@ -42,8 +48,11 @@ pub struct Status<'a> {
     pub report: Option<&'a Arc<Report>>,
     /// The outcome of the last action, such as where a screenshot went.
     pub notice: Option<&'a str>,
-    /// While a document is being opened.
-    pub loading: Option<Stage>,
+    /// While a document is being opened: its name, and how far it is.
+    pub loading: Option<(&'a str, Stage)>,
+    pub messages: &'a Messages,
+    /// Of the proxies, once they are known for this view.
+    pub scores: Option<&'a [Score]>,
     /// While the picture lacks some objects: the share that it has.
     pub share_drawn: Option<f32>,
 }
@@ -68,17 +77,10 @@ impl Panels {
         size: UVec2,
         editor: &Editor,
         status: &Status,
+        form: &mut OpenForm,
         requests: &mut Requests,
     ) -> Layout {
         let window = ui.max_rect();
-        if let Some(stage) = status.loading {
-            progress::loading(ui, stage);
-            return Layout {
-                area_size: UVec2::ZERO,
-                scale_factor: ui.pixels_per_point(),
-                ..Layout::without_panels(size)
-            };
-        }
         Panel::top("toolbar")
             .frame(style::bar_frame())
             .show(ui, |ui| bars::toolbar(ui, editor, requests));
@@ -97,7 +99,14 @@ impl Panels {
             over_views::show(ui, editor, area, requests);
             status.share_drawn.into_iter().for_each(|share| progress::drawing(ui, area, share));
             cards::show(ui.ctx(), editor, status, area, requests);
+            status.messages.show(ui.ctx(), area, requests);
+            if let Some((name, stage)) = status.loading {
+                progress::loading(ui.ctx(), area, name, stage, requests);
+            } else if editor.document().pieces().len() == 0 {
+                over_views::nothing_to_pick(ui, area);
+            }
         }
+        form.show(ui.ctx(), window, requests);
         if editor.shows_help() {
             help::show(ui.ctx(), window, requests);
         }

@@ -1,11 +1,11 @@
-//! The list of objects, and the row that other lists share with it.
+//! The list of objects and parts, and the row that other lists share with it.
 
 use egui::{Align2, FontId, Rect, Sense, Ui, vec2};
 
 use super::Requests;
 use super::rows::{ROW_HEIGHT, Rows};
 use super::style::{self, bright, muted};
-use crate::app::document::Object;
+use crate::app::document::{Edition, Piece};
 use crate::app::editor::{Command, Editor};
 use crate::app::text;
 
@@ -13,15 +13,25 @@ use crate::app::text;
 pub struct ObjectList {
     /// The selection that the list last scrolled to.
     revealed: Option<usize>,
+    /// Of the document that it last listed.
+    listed: Option<Edition>,
     rows: Rows,
 }
 
 impl ObjectList {
     pub fn show(&mut self, ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
         let document = editor.document();
-        let count = document.objects().len();
+        let count = document.pieces().len();
+        let edition = editor.original().edition();
+        if self.listed.replace(edition) != Some(edition) {
+            (self.revealed, self.rows) = Default::default();
+        }
         ui.horizontal(|ui| {
-            ui.label(bright("Objects"));
+            ui.label(bright(if count > document.objects().len() {
+                "Objects and parts"
+            } else {
+                "Objects"
+            }));
             ui.label(muted(text::grouped(count)));
         });
         if std::mem::replace(&mut self.revealed, editor.selection()) != editor.selection()
@@ -30,26 +40,30 @@ impl ObjectList {
             self.rows.reveal(index);
         }
         self.rows.show(ui, count, |ui, rows| {
-            for object in rows.map(|index| document.object(index)) {
-                let note = if object.properties.hidden { "hidden" } else { object.kind().name() };
-                row(ui, editor, object, note, requests);
+            for piece in rows.map(|number| document.piece(number)) {
+                let note = match piece.part {
+                    _ if piece.is_hidden => "hidden".to_owned(),
+                    Some(part) => text::count(part.mesh.triangle_count(), "triangle"),
+                    None => piece.object.kind.name().to_owned(),
+                };
+                row(ui, editor, piece, &note, requests);
             }
         });
     }
 }
 
-/// Pointing at it lights the object up, a click selects it, and a double click frames it.
-pub fn row(ui: &mut Ui, editor: &Editor, object: Object, note: &str, requests: &mut Requests) {
+/// Pointing at it lights the piece up, a click selects it, and a double click frames it.
+pub fn row(ui: &mut Ui, editor: &Editor, piece: Piece, note: &str, requests: &mut Requests) {
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
     let (painter, visuals) = (ui.painter(), ui.visuals());
-    if editor.selection() == Some(object.index) {
+    if editor.selection() == Some(piece.number) {
         painter.rect_filled(rect, 3, visuals.selection.bg_fill);
-    } else if response.hovered() || editor.hovered() == Some(object.index) {
+    } else if response.hovered() || editor.hovered() == Some(piece.number) {
         painter.rect_filled(rect, 3, visuals.widgets.inactive.bg_fill);
     }
     let swatch = Rect::from_center_size(rect.left_center() + vec2(10.0, 0.0), vec2(10.0, 10.0));
-    painter.rect_filled(swatch, 2, style::rgb(object.color()));
+    painter.rect_filled(swatch, 2, style::rgb(piece.color()));
     let note = painter.text(
         rect.right_center() - vec2(8.0, 0.0),
         Align2::RIGHT_CENTER,
@@ -57,19 +71,19 @@ pub fn row(ui: &mut Ui, editor: &Editor, object: Object, note: &str, requests: &
         FontId::monospace(11.0),
         style::MUTED,
     );
-    let color = if object.properties.hidden { style::MUTED } else { style::TEXT };
+    let color = if piece.is_hidden { style::MUTED } else { style::TEXT };
     painter.with_clip_rect(rect.with_max_x(note.left() - 6.0)).text(
         rect.left_center() + vec2(22.0, 0.0),
         Align2::LEFT_CENTER,
-        text::printable(&object.name()),
+        text::printable(&piece.name()),
         FontId::proportional(13.0),
         color,
     );
     if response.hovered() {
-        requests.preview = Some(object.index);
+        requests.preview = Some(piece.number);
     }
     if response.clicked() {
-        requests.command(Command::Select(object.index));
+        requests.command(Command::Select(piece.number));
     }
     if response.double_clicked() {
         requests.command(Command::Frame);

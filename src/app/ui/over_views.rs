@@ -42,6 +42,22 @@ pub fn show(ui: &mut Ui, editor: &Editor, area: Rect, requests: &mut Requests) {
     }
 }
 
+pub fn nothing_to_pick(ui: &Ui, area: Rect) {
+    let painter = ui.painter_at(area);
+    for (line, down, size, color) in [
+        ("There is nothing to pick here", -14.0, 19.0, style::TEXT),
+        ("Drop a model on the window, or press Ctrl+O", 14.0, 13.5, style::MUTED),
+    ] {
+        painter.text(
+            area.center() + vec2(0.0, down),
+            Align2::CENTER_CENTER,
+            line,
+            FontId::proportional(size),
+            color,
+        );
+    }
+}
+
 /// Text on a dark plate, kept within the view.
 fn tag(painter: &Painter, at: Pos2, text: &str, color: Color32) -> Rect {
     let galley = painter.layout_no_wrap(text.to_owned(), FontId::proportional(12.0), color);

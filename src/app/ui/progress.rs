@@ -1,18 +1,35 @@
 //! Progress bars: for opening a document, and for a picture that takes many frames.
 
-use egui::{Align2, FontId, Rect, Ui, vec2};
+use egui::{Align, Align2, Area, Context, FontId, Label, Layout, Rect, Sense, Ui, vec2};
 
-use super::style;
+use super::Requests;
+use super::controls::Action;
+use super::style::{self, bright, muted};
 use crate::app::progress::Stage;
 
-/// In place of everything else.
-pub fn loading(ui: &Ui, stage: Stage) {
-    let window = ui.max_rect();
-    let track = Rect::from_center_size(window.center(), vec2(window.width().min(400.0) * 0.8, 6.0));
-    let above = track.center_top() - vec2(0.0, 12.0);
-    let title = format!("{}…", stage.name);
-    ui.painter().text(above, Align2::CENTER_BOTTOM, title, FontId::proportional(16.0), style::TEXT);
-    bar(ui, track, stage.share);
+/// Over the scene that is still open.
+pub fn loading(context: &Context, views: Rect, name: &str, stage: Stage, requests: &mut Requests) {
+    let area = Area::new(egui::Id::unique("loading"))
+        .pivot(Align2::CENTER_CENTER)
+        .fixed_pos(views.center());
+    area.show(context, |ui| {
+        style::card_frame().inner_margin(14).show(ui, |ui| {
+            ui.set_width((views.width() - 40.0).clamp(0.0, 320.0));
+            ui.spacing_mut().item_spacing.y = 8.0;
+            ui.add(Label::new(bright(format!("Opening {name}"))).truncate());
+            let (track, _) =
+                ui.allocate_exact_size(vec2(ui.available_width(), 6.0), Sense::hover());
+            bar(ui, track, stage.share);
+            ui.horizontal(|ui| {
+                ui.label(muted(format!("{}…", stage.name)));
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    if ui.button("Cancel").on_hover_text("Stop opening it (Esc)").clicked() {
+                        requests.actions.push(Action::CancelLoad);
+                    }
+                });
+            });
+        });
+    });
 }
 
 /// Says that the picture is not the whole scene yet. It is only paint, so picks pass through it.

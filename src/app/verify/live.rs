@@ -1,43 +1,31 @@
 //! Verifying what a window shows, again after every change, without ever making it wait.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread::JoinHandle;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use glam::{UVec2, Vec2};
 
 use super::{Drawn, Report, compare};
-use crate::app::document::Document;
-use crate::app::draw::{DrawList, View};
-use crate::app::editor::Views;
+use crate::app::document::{Document, Edition};
+use crate::app::draw::{DrawList, Meshes, View};
+use crate::app::editor::Editor;
 use crate::app::render::{Readback, Renderer};
+use crate::app::task::Task;
 
 #[derive(Clone, PartialEq)]
 struct Question {
+    edition: Edition,
     size: UVec2,
     views: Vec<View>,
     shift: Vec2,
-}
-
-/// Stops the threads that hold the same flag when it is dropped.
-struct Cancel(Arc<AtomicBool>);
-
-impl Drop for Cancel {
-    fn drop(&mut self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
 }
 
 #[derive(Default)]
 enum Stage {
     #[default]
     Waiting,
-    Reading(Box<Readback>),
-    Comparing {
-        thread: JoinHandle<Option<Report>>,
-        _cancel: Cancel,
-    },
+    Reading(Box<Readback>, Arc<Meshes>),
+    Comparing(Task<Report>),
     Done(Arc<Report>),
 }
 
@@ -48,11 +36,18 @@ pub struct Live {
 }
 
 impl Live {
-    /// Says what is on screen, and with `shift` as `None` that nothing is to be verified. An answer
-    /// about anything else is dropped at once, so a stale one is never shown.
-    pub fn ask(&mut self, views: &Views, shift: Option<Vec2>) {
-        let (size, views) = (views.layout.size, views.all().map(|(_, view)| view));
-        let question = shift.map(|shift| Question { size, views: views.collect(), shift });
+    /// Says what is on screen. An answer about anything else is dropped at once, so a stale one is
+    /// never shown.
+    pub fn ask(&mut self, editor: &Editor) {
+        let (size, views) =
+            (editor.views().layout.size, editor.views().all().map(|(_, view)| view));
+        let edition = editor.document().edition();
+        let question = editor.verify_shift().map(|shift| Question {
+            edition,
+            size,
+            views: views.collect(),
+            shift,
+        });
         if question != self.question {
             *self = Self { question, stage: Stage::Waiting };
         }
@@ -61,39 +56,36 @@ impl Live {
     /// Starts on the question, if that has not happened yet.
     pub fn start(&mut self, renderer: &mut Renderer, list: &DrawList) -> Result<()> {
         if let (Some(_), Stage::Waiting) = (&self.question, &self.stage) {
-            self.stage = Stage::Reading(Box::new(renderer.read_identities(list)?));
+            self.stage =
+                Stage::Reading(Box::new(renderer.read_identities(list)?), list.meshes.clone());
         }
         Ok(())
     }
 
     /// Whether [`Self::poll`] has to be called again.
     pub fn is_busy(&self) -> bool {
-        matches!(self.stage, Stage::Reading(_) | Stage::Comparing { .. })
+        matches!(self.stage, Stage::Reading(..) | Stage::Comparing(_))
     }
 
     /// Moves the work on. Returns whether the report has just arrived.
     pub fn poll(&mut self, document: &Arc<Document>) -> Result<bool> {
         let was_busy = self.is_busy();
         self.stage = match (std::mem::take(&mut self.stage), &self.question) {
-            (Stage::Reading(mut readback), Some(question)) => match readback.poll()? {
-                None => Stage::Reading(readback),
+            (Stage::Reading(mut readback, meshes), Some(question)) => match readback.poll()? {
+                None => Stage::Reading(readback, meshes),
                 Some(texels) => {
-                    let Question { size, views, shift } = question.clone();
-                    let (document, flag) = (document.clone(), Arc::new(AtomicBool::new(false)));
-                    let _cancel = Cancel(flag.clone());
-                    let work =
-                        move || compare(&document, &views, &Drawn { size, texels }, shift, &flag);
-                    Stage::Comparing { thread: std::thread::Builder::new().spawn(work)?, _cancel }
+                    let (Question { size, views, shift, .. }, document) =
+                        (question.clone(), document.clone());
+                    let drawn = Drawn { size, texels, meshes };
+                    Stage::Comparing(Task::start(move |progress| {
+                        Ok(compare(&document, &views, &drawn, shift, progress)?)
+                    })?)
                 }
             },
-            (Stage::Comparing { thread, _cancel }, _) if thread.is_finished() => {
-                let report = thread
-                    .join()
-                    .ok()
-                    .flatten()
-                    .ok_or_else(|| anyhow!("verifying stopped early"))?;
-                Stage::Done(Arc::new(report))
-            }
+            (Stage::Comparing(task), _) => match task.poll()? {
+                None => Stage::Comparing(task),
+                Some(report) => Stage::Done(Arc::new(report)),
+            },
             (stage, _) => stage,
         };
         Ok(was_busy && !self.is_busy())

@@ -1,40 +1,51 @@
 //! Compares what the GPU drew with what a ray picks, at every pixel.
 
+mod facet;
 mod judge;
 mod live;
+mod proxies;
 mod report;
+mod sight;
 
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use glam::{UVec2, Vec2, uvec2};
 
 use crate::app::document::Document;
-use crate::app::draw::{DrawList, View};
+use crate::app::draw::{DrawList, Meshes, View};
+use crate::app::progress::{Cancelled, Progress};
 use crate::app::render::Renderer;
 use judge::Judge;
-pub use judge::{Seen, Verdict};
+pub use judge::Verdict;
 pub use live::Live;
+pub use proxies::{Score, Survey, score_proxies};
 pub use report::{Counts, Mismatch, Report};
+pub use sight::Seen;
 
-/// What the GPU drew: an object and a depth for each pixel of the picture.
+/// What the GPU drew: an id and a depth for each pixel of the picture.
 pub struct Drawn {
     pub size: UVec2,
     /// As [`Renderer::read_identities`] gives them.
     pub texels: Vec<u8>,
+    /// They say which triangle an id is.
+    pub meshes: Arc<Meshes>,
 }
 
 impl Drawn {
     pub fn by(renderer: &mut Renderer, list: &DrawList) -> Result<Self> {
-        Ok(Self { size: list.size, texels: renderer.read_identities(list)?.wait()? })
+        Ok(Self {
+            size: list.size,
+            texels: renderer.read_identities(list)?.wait()?,
+            meshes: list.meshes.clone(),
+        })
     }
 
     pub fn at(&self, pixel: UVec2) -> Option<Seen> {
         let (words, at) =
             (self.texels.as_chunks().0, 2 * (pixel.y * self.size.x + pixel.x) as usize);
-        let index = u32::from_ne_bytes(words[at]).checked_sub(1)?;
-        Some(Seen { index: index as usize, depth: f32::from_ne_bytes(words[at + 1]) })
+        let (piece, triangle) = self.meshes.identify(u32::from_ne_bytes(words[at]))?;
+        Some(Seen { piece, triangle, depth: f32::from_ne_bytes(words[at + 1]) })
     }
 }
 
@@ -46,23 +57,23 @@ pub fn run(
     shift: Vec2,
 ) -> Result<Report> {
     let drawn = Drawn::by(renderer, list)?;
-    compare(document, &list.views, &drawn, shift, &AtomicBool::new(false))
-        .context("it was cancelled")
+    Ok(compare(document, &list.views, &drawn, shift, &Progress::default())?)
 }
 
-/// Casts a ray through every pixel of the views, on all cores. `None` if `cancel` was set meanwhile.
+/// Casts a ray through every pixel of the views, on all cores.
 pub fn compare(
     document: &Document,
     views: &[View],
     drawn: &Drawn,
     shift: Vec2,
-    cancel: &AtomicBool,
-) -> Option<Report> {
+    progress: &Progress,
+) -> Result<Report, Cancelled> {
     let mut verdicts = vec![Verdict::Same; drawn.size.element_product() as usize];
     let judges: Vec<_> =
         views.iter().map(|view| (rectangle(view), Judge::new(document, view))).collect();
     let rows = Mutex::new((0..).zip(verdicts.chunks_mut(drawn.size.x as usize)));
-    let next_row = || rows.lock().ok()?.next().filter(|_| !cancel.load(Ordering::Relaxed));
+    let report = |y: u32| progress.set("Casting rays", y as f32 / drawn.size.y as f32);
+    let next_row = || rows.lock().ok()?.next().filter(|&(y, _)| report(y).is_ok());
     let work = || {
         while let Some((y, row)) = next_row() {
             for ((min, max), judge) in
@@ -78,9 +89,7 @@ pub fn compare(
     };
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     std::thread::scope(|scope| (0..cores).for_each(|_| _ = scope.spawn(work)));
-    if cancel.load(Ordering::Relaxed) {
-        return None;
-    }
+    report(drawn.size.y)?;
 
     let pixels = judges.iter().map(|((min, max), _)| (max - min).element_product() as usize).sum();
     let mismatch = |pixel: UVec2| {
@@ -94,7 +103,7 @@ pub fn compare(
             cpu: judge.verdict(pixel.as_vec2() + 0.5 + shift, gpu).1,
         })
     };
-    Some(Report::new(drawn.size, verdicts, pixels, mismatch))
+    Ok(Report::new(drawn.size, verdicts, pixels, mismatch))
 }
 
 fn rectangle(view: &View) -> (UVec2, UVec2) {

@@ -28,7 +28,7 @@ impl fmt::Display for Counts {
     }
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Mismatch {
     pub pixel: [u32; 2],
     pub gpu: Option<Seen>,

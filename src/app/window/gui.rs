@@ -1,8 +1,10 @@
 //! egui's side of the window: its input, its output, and painting it.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use egui::{ClippedPrimitive, OutputCommand, TexturesDelta, ViewportId};
+use egui_system_font_provider::SystemFontProvider;
 use egui_wgpu::ScreenDescriptor;
 use glam::{UVec2, Vec2};
 use winit::event::WindowEvent;
@@ -16,7 +18,7 @@ pub struct Gui {
     painter: egui_wgpu::Renderer,
     /// As last announced. On X11 the window itself goes on giving the one that it began with.
     scale_factor: f64,
-    /// Opened at the first copy, and kept: on X11 the text is gone when its owner is.
+    /// Opened at its first use, and kept: on X11 the text is gone when its owner is.
     clipboard: Option<arboard::Clipboard>,
     primitives: Vec<ClippedPrimitive>,
     screen: ScreenDescriptor,
@@ -33,6 +35,8 @@ pub struct Outcome {
 impl Gui {
     pub fn new(window: &Window, gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let context = egui::Context::default();
+        // Asked only for characters that the built-in fonts lack.
+        context.add_font_provider(Arc::new(SystemFontProvider::new()));
         let (scale_factor, longest_side) =
             (window.scale_factor() as f32, gpu.longest_side() as usize);
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
@@ -135,9 +139,19 @@ impl Gui {
         self.painter.render(pass, &self.primitives, &self.screen);
     }
 
+    fn clipboard(&mut self) -> Result<&mut arboard::Clipboard, arboard::Error> {
+        let opened = self.clipboard.take().map_or_else(arboard::Clipboard::new, Ok)?;
+        Ok(self.clipboard.insert(opened))
+    }
+
+    /// Before a key that may paste.
+    pub fn read_clipboard(&mut self) {
+        let text = self.clipboard().and_then(|clipboard| clipboard.get_text());
+        self.input.set_clipboard_text(text.unwrap_or_default());
+    }
+
     fn copy(&mut self, text: &str) -> String {
-        let opened = self.clipboard.take().map_or_else(arboard::Clipboard::new, Ok);
-        match opened.and_then(|clipboard| self.clipboard.insert(clipboard).set_text(text)) {
+        match self.clipboard().and_then(|clipboard| clipboard.set_text(text)) {
             Ok(()) => "Copied".to_owned(),
             Err(error) => format!("Cannot copy: {error}"),
         }

@@ -1,7 +1,7 @@
 //! winit's events as the editor's.
 
-use winit::event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent};
-use winit::keyboard::{Key, KeyCode, NamedKey, PhysicalKey};
+use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::keyboard::{Key, KeyCode, ModifiersState, NamedKey, PhysicalKey};
 
 use crate::app::editor::{Button, Event};
 
@@ -36,9 +36,21 @@ pub fn pointer_event(event: &WindowEvent, scale_factor: f64) -> Option<Event> {
     })
 }
 
+/// Of a key that has just gone down, as the table of controls writes it: `B`, `Ctrl+O`.
+pub fn key_event_name(event: &KeyEvent, modifiers: ModifiersState) -> Option<String> {
+    const CTRL: ModifiersState =
+        if cfg!(target_os = "macos") { ModifiersState::SUPER } else { ModifiersState::CONTROL };
+    let name = key_name(&event.logical_key, event.physical_key)
+        .filter(|_| event.state.is_pressed() && !event.repeat)?;
+    if modifiers == CTRL {
+        return Some(format!("Ctrl+{name}"));
+    }
+    (modifiers - ModifiersState::SHIFT).is_empty().then_some(name)
+}
+
 /// The key's name in the table of controls. A Latin letter goes by what is printed on the key; other
 /// scripts go by position, and so do digits, which some layouts put behind Shift.
-pub fn key_name(logical: &Key, physical: PhysicalKey) -> Option<String> {
+fn key_name(logical: &Key, physical: PhysicalKey) -> Option<String> {
     let position = match physical {
         PhysicalKey::Code(code) => position_name(code),
         PhysicalKey::Unidentified(_) => None,

@@ -1,42 +1,74 @@
-//! Opening a document on a thread of its own, so that the window can show how far it is.
+//! Opening a document on a thread of its own, so that the window stays alive meanwhile.
 
-use std::sync::Arc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
-use std::time::Duration;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 
-use crate::app::document::Document;
+use crate::app::document::{Document, Opening, Purpose, Up};
 use crate::app::editor::Editor;
+use crate::app::import::Format;
 use crate::app::progress::{Progress, Stage};
+use crate::app::task::Task;
+use crate::app::text;
 
+/// A document that opens within this time gets no progress bar.
+pub const QUICK_LOAD: Duration = Duration::from_millis(200);
+
+/// Dropping it cancels the work.
 pub struct Loading {
-    progress: Arc<Progress>,
-    outcome: Receiver<Result<Editor>>,
+    name: String,
+    task: Task<Editor>,
+    began: Instant,
+    /// Whether it is what the program was started for, so that there is no scene to fall back on.
+    pub is_first: bool,
 }
 
 impl Loading {
-    pub fn start(
+    pub fn first(
+        name: String,
         load: impl FnOnce(&Progress) -> Result<Document> + Send + 'static,
     ) -> Result<Self> {
-        let (progress, (sender, outcome)) = (Arc::new(Progress::default()), channel());
-        let told = progress.clone();
-        // If nobody is waiting any more, the window was closed.
-        let work = move || _ = sender.send(load(&told).map(Editor::new));
-        std::thread::Builder::new().spawn(work).context("cannot start loading")?;
-        Ok(Self { progress, outcome })
+        let task = Task::start(|progress| load(progress).map(Editor::new))?;
+        Ok(Self { name, task, began: Instant::now(), is_first: true })
     }
 
-    pub fn stage(&self) -> Stage {
-        self.progress.get()
+    pub fn of_file(path: PathBuf, up: Up) -> Result<Self> {
+        let (name, opening) = (text::file_name(&path), Opening { purpose: Purpose::Drawing, up });
+        Ok(Self {
+            is_first: false,
+            ..Self::first(name, move |progress| Document::open(&path, opening, progress))?
+        })
+    }
+
+    /// What is being opened and how far it is, once that is worth showing.
+    pub fn shown(&self) -> Option<(&str, Stage)> {
+        (self.began.elapsed() >= QUICK_LOAD).then(|| (&*self.name, self.task.stage()))
     }
 
     /// `None` if it takes longer than that.
     pub fn wait(&self, patience: Duration) -> Result<Option<Editor>> {
-        match self.outcome.recv_timeout(patience) {
-            Ok(editor) => editor.map(Some),
-            Err(RecvTimeoutError::Timeout) => Ok(None),
-            Err(RecvTimeoutError::Disconnected) => bail!("loading stopped early"),
-        }
+        self.task.wait(patience)
+    }
+}
+
+/// Of files that are dropped together, such as a model with its textures, the one that is meant.
+pub fn likeliest(dropped: Vec<PathBuf>) -> Option<PathBuf> {
+    let is_scene = |path: &Path| {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+    };
+    dropped.into_iter().min_by_key(|path| (!is_scene(path), Format::of(path).is_none()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn of_several_dropped_files_a_scene_comes_first_then_a_model() {
+        let chosen = |names: &[&str]| likeliest(names.iter().map(PathBuf::from).collect());
+        assert_eq!(chosen(&["a.png", "a.bin", "a.GLTF", "b.obj"]), Some("a.GLTF".into()));
+        assert_eq!(chosen(&["a.obj", "room.json"]), Some("room.json".into()));
+        assert_eq!(chosen(&["a.png", "b.png"]), Some("a.png".into()));
     }
 }

@@ -1,13 +1,12 @@
 //! The event loop.
 
+mod files;
 mod gui;
 mod input;
 mod loading;
 mod screen;
 mod screenshot;
 mod session;
-
-use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use glam::UVec2;
@@ -16,10 +15,10 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
-use crate::app::document::Document;
+use crate::app::document::{Document, Up};
 use crate::app::editor::{Editor, Probe};
 use crate::app::progress::Progress;
-use loading::Loading;
+use loading::{Loading, QUICK_LOAD};
 use session::{Contents, Session};
 
 const NO_DISPLAY_ADVICE: &str = "\
@@ -28,34 +27,48 @@ Run it on a desktop, with DISPLAY or WAYLAND_DISPLAY set. On Debian or Ubuntu, X
 and with no screen at all: sudo apt install xvfb, then xvfb-run raypick
 These commands need no display: raypick pick, cast, info, render and verify";
 
-/// A document that opens within this time gets no progress bar, and a bad one no window.
-const QUICK_LOAD: Duration = Duration::from_millis(200);
-
 /// Called for each click in the scene. An error closes the window.
 pub type OnClick<'a> = &'a dyn Fn(&Editor, Probe) -> Result<()>;
 
+/// Called for each warning about a document that is opened.
+pub type OnWarning<'a> = &'a dyn Fn(&str);
+
+pub struct Start {
+    /// Of what is opened first.
+    pub name: String,
+    /// In physical pixels.
+    pub size: Option<UVec2>,
+    /// For models, until the user says otherwise.
+    pub up: Up,
+}
+
 struct Application<'a> {
     /// Until the window is open.
-    waiting: Option<(Contents, Option<UVec2>, OnClick<'a>)>,
+    waiting: Option<(Contents, OnWarning<'a>, OnClick<'a>)>,
     session: Option<Session<'a>>,
     outcome: Result<()>,
 }
 
-/// Opens a window of `size` physical pixels, and returns when it is closed.
+/// Opens a window, and returns when it is closed.
 pub fn run(
+    Start { name, size, up }: Start,
     load: impl FnOnce(&Progress) -> Result<Document> + Send + 'static,
-    size: Option<UVec2>,
+    on_warning: OnWarning,
     on_click: OnClick,
 ) -> Result<()> {
-    let loading = Loading::start(load)?;
-    let contents = match loading.wait(QUICK_LOAD)? {
-        Some(editor) => Contents { editor, loading: None },
-        None => Contents { editor: Editor::new(Document::new("Opening")), loading: Some(loading) },
+    let loading = Loading::first(name, load)?;
+    // A bad file is mostly known by then, and gets no window.
+    let (editor, loading) = match loading.wait(QUICK_LOAD)? {
+        Some(editor) => (editor, None),
+        None => (Editor::new(Document::new("Empty scene")), Some(loading)),
     };
     let event_loop = connect()
         .map_err(|cause| anyhow!("cannot reach a display.\n{NO_DISPLAY_ADVICE}\nCause: {cause}"))?;
-    let mut application =
-        Application { waiting: Some((contents, size, on_click)), session: None, outcome: Ok(()) };
+    let mut application = Application {
+        waiting: Some((Contents { editor, loading, size, up }, on_warning, on_click)),
+        session: None,
+        outcome: Ok(()),
+    };
     event_loop.run_app(&mut application)?;
     application.outcome
 }
@@ -94,8 +107,8 @@ impl Application<'_> {
 
 impl ApplicationHandler for Application<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some((contents, size, on_click)) = self.waiting.take() {
-            let opened = Session::open(event_loop, contents, size, on_click)
+        if let Some((contents, on_warning, on_click)) = self.waiting.take() {
+            let opened = Session::open(event_loop, contents, on_warning, on_click)
                 .map(|session| self.session = Some(session));
             self.stop_on_error(event_loop, opened);
         }

@@ -6,20 +6,22 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use glam::{UVec2, Vec2};
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
-use winit::event::{KeyEvent, WindowEvent};
+use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::keyboard::ModifiersState;
 use winit::window::Window;
 
+use super::files::{Files, News};
 use super::gui::Gui;
 use super::loading::Loading;
 use super::screen::{Acquired, Screen};
-use super::{OnClick, input, screenshot};
+use super::{OnClick, OnWarning, input, screenshot};
+use crate::app::document::Up;
 use crate::app::editor::{Command, Editor, Event};
 use crate::app::render::Renderer;
 use crate::app::ui::controls::{self, Action};
-use crate::app::ui::{Panels, Requests, Status};
-use crate::app::verify::Live;
+use crate::app::ui::{Messages, OpenForm, Panels, Requests, Status};
+use crate::app::verify::{Live, Survey};
 
 const DEFAULT_SIZE: LogicalSize<f64> = LogicalSize::new(1360.0, 860.0);
 /// The most of the monitor that a window of the default size takes.
@@ -36,15 +38,19 @@ const RETRY_INTERVAL: Duration = Duration::from_millis(100);
 pub struct Contents {
     pub editor: Editor,
     pub loading: Option<Loading>,
+    pub size: Option<UVec2>,
+    pub up: Up,
 }
 
 pub struct Session<'a> {
     editor: Editor,
-    loading: Option<Loading>,
+    files: Files,
+    on_warning: OnWarning<'a>,
     on_click: OnClick<'a>,
     panels: Panels,
     gui: Gui,
     live: Live,
+    survey: Survey,
     renderer: Renderer,
     screen: Screen,
     window: Arc<Window>,
@@ -73,8 +79,8 @@ fn default_size(event_loop: &ActiveEventLoop) -> Size {
 impl<'a> Session<'a> {
     pub fn open(
         event_loop: &ActiveEventLoop,
-        Contents { editor, loading }: Contents,
-        size: Option<UVec2>,
+        Contents { editor, loading, size, up }: Contents,
+        on_warning: OnWarning<'a>,
         on_click: OnClick<'a>,
     ) -> Result<Self> {
         // X11 counts a window's sides in 16 bits, and winit panics on more.
@@ -93,10 +99,12 @@ impl<'a> Session<'a> {
         let longest = screen.gpu.longest_side();
         window.set_max_inner_size(Some(PhysicalSize::new(longest, longest)));
         let gui = Gui::new(&window, &screen.gpu, screen.format());
-        Ok(Self {
+        let mut session = Self {
             editor,
-            loading,
+            files: Files::new(OpenForm::new(up), loading),
+            on_warning,
             on_click,
+            survey: Survey::default(),
             panels: Panels::new(&gui.context),
             gui,
             live: Live::default(),
@@ -108,21 +116,43 @@ impl<'a> Session<'a> {
             notice: None,
             wants_screenshot: false,
             next_frame: Some(Instant::now()),
-        })
+        };
+        session.introduce_document();
+        Ok(session)
+    }
+
+    fn introduce_document(&mut self) {
+        let warnings = &self.editor.document().warnings;
+        warnings.iter().for_each(|warning| (self.on_warning)(warning));
+        self.files.messages = Messages::of_warnings(warnings);
+        self.window.set_title(&title(&self.editor));
     }
 
     pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
-        let typing = self.gui.context.text_edit_focused();
-        let chord = !(self.modifiers - ModifiersState::SHIFT).is_empty();
+        // The form takes what is typed even before its first frame.
+        let typing = self.gui.context.text_edit_focused() || self.files.form.is_open();
         match event {
             WindowEvent::RedrawRequested => return self.draw(),
             // The panels get keys only while text is edited, or to copy from them.
-            WindowEvent::KeyboardInput { event, is_synthetic, .. } if !typing && !chord => {
-                if !is_synthetic {
-                    self.press_key(event);
+            WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
+                let action = input::key_event_name(event, self.modifiers)
+                    .and_then(|name| controls::action_of(&name));
+                let is_for_text =
+                    |action: &Action| typing && !matches!(action, Action::Open | Action::Escape);
+                if let Some(action) = action.filter(|action| !is_synthetic && !is_for_text(action))
+                {
+                    self.act(action);
+                    return Ok(());
                 }
-                return Ok(());
+                let is_chord = !(self.modifiers - ModifiersState::SHIFT).is_empty();
+                if !typing && !is_chord {
+                    return Ok(());
+                }
+                if typing && is_chord {
+                    self.gui.read_clipboard();
+                }
             }
+            WindowEvent::DroppedFile(path) => self.files.dropped.push(path.clone()),
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::CursorMoved { position, .. } => {
                 self.cursor = Some(Vec2::new(position.x as f32, position.y as f32));
@@ -139,17 +169,14 @@ impl<'a> Session<'a> {
         click.map_or(Ok(()), |click| (self.on_click)(&self.editor, click))
     }
 
-    fn press_key(&mut self, event: &KeyEvent) {
-        let name = input::key_name(&event.logical_key, event.physical_key)
-            .filter(|_| event.state.is_pressed() && !event.repeat);
-        if let Some(action) = name.and_then(|name| controls::action_of(&name)) {
-            self.act(action);
-        }
-    }
-
     fn act(&mut self, action: Action) {
         match action {
             Action::Edit(command) => _ = self.editor.handle(Event::Command(command)),
+            Action::Open => self.files.ask(&self.window),
+            Action::Escape if !self.editor.is_dragging() && self.files.escape() => {}
+            Action::Escape => _ = self.editor.handle(Event::Command(Command::Escape)),
+            Action::CancelLoad => self.files.loading = None,
+            Action::DismissMessages => self.files.messages = Messages::default(),
             Action::Screenshot => self.wants_screenshot = true,
         }
         self.window.request_redraw();
@@ -182,7 +209,7 @@ impl<'a> Session<'a> {
                 return Ok(());
             }
         };
-        let (settled, share_shown) = (self.run_panels(size), self.renderer.share_drawn());
+        let (settled, share_shown) = (self.run_panels(size)?, self.renderer.share_drawn());
         let list = self.editor.draw_list();
         let format = Some(self.screen.format());
         let target = frame
@@ -209,19 +236,29 @@ impl<'a> Session<'a> {
     }
 
     /// Returns whether the panels showed the editor as it now is.
-    fn run_panels(&mut self, size: UVec2) -> bool {
+    fn run_panels(&mut self, size: UVec2) -> Result<bool> {
         let now = Instant::now();
         self.notice.take_if(|(_, until)| *until <= now);
-        self.live.ask(self.editor.views(), self.editor.verify_shift());
+        self.live.ask(&self.editor);
+        self.survey.ask(&self.editor)?;
         let status = Status {
             report: self.live.report(),
             notice: self.notice.as_ref().map(|(notice, _)| &**notice),
-            loading: self.loading.as_ref().map(Loading::stage),
+            loading: self.files.loading.as_ref().and_then(Loading::shown),
+            messages: &self.files.messages,
+            scores: self.survey.scores(),
             share_drawn: self.renderer.share_drawn(),
         };
         let (mut requests, mut layout) = (Requests::default(), self.editor.views().layout);
         let outcome = self.gui.run(&self.window, &self.screen.gpu, size, |ui| {
-            layout = self.panels.show(ui, size, &self.editor, &status, &mut requests);
+            layout = self.panels.show(
+                ui,
+                size,
+                &self.editor,
+                &status,
+                &mut self.files.form,
+                &mut requests,
+            );
         });
 
         let shown = (self.editor.views().layout, self.editor.hover().copied());
@@ -232,29 +269,40 @@ impl<'a> Session<'a> {
         let settled =
             requests.actions.is_empty() && shown == (layout, self.editor.hover().copied());
         requests.actions.into_iter().for_each(|action| self.act(action));
+        if let Some(path) = requests.open {
+            self.files.open(path);
+            self.window.request_redraw();
+        }
         if let Some(notice) = outcome.notice {
             self.notify(notice);
         }
         let notice_ends = self.notice.as_ref().map(|&(_, until)| until);
-        let bar_moves = self.loading.as_ref().map(|_| now + PROGRESS_INTERVAL);
+        let bar_moves = self.files.loading.as_ref().map(|_| now + PROGRESS_INTERVAL);
         self.next_frame = [now.checked_add(outcome.repaint_after), notice_ends, bar_moves]
             .into_iter()
             .flatten()
             .min();
-        settled
+        Ok(settled)
     }
 
     /// Does what is due, and returns when to be called again if no event comes.
     pub fn idle(&mut self) -> Result<Option<Instant>> {
-        if let Some(loading) = &self.loading
-            && let Some(editor) = loading.wait(Duration::ZERO)?
-        {
-            self.window.set_title(&title(&editor));
-            (self.editor, self.loading) = (editor, None);
-            self.window.request_redraw();
+        match self.files.poll()? {
+            News::Nothing => {}
+            News::Changed => self.window.request_redraw(),
+            News::Opened(editor) => {
+                let layout = self.editor.views().layout;
+                (self.editor, self.live) = (*editor, Live::default());
+                // Events may come before the next frame does.
+                self.editor.handle(Event::Layout(layout));
+                self.report_cursor();
+                self.introduce_document();
+                self.window.request_redraw();
+            }
         }
         let now = Instant::now();
         if self.live.poll(self.editor.document())?
+            | self.survey.poll()?
             | self.next_frame.take_if(|due| *due <= now).is_some()
         {
             self.window.request_redraw();
@@ -262,7 +310,10 @@ impl<'a> Session<'a> {
         Ok(self
             .next_frame
             .into_iter()
-            .chain((self.live.is_busy() || self.loading.is_some()).then(|| now + POLL_INTERVAL))
+            .chain(
+                (self.live.is_busy() || self.survey.is_busy() || self.files.is_busy())
+                    .then(|| now + POLL_INTERVAL),
+            )
             .min())
     }
 }

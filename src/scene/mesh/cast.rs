@@ -10,11 +10,16 @@ impl Mesh {
     /// The first place within the ray's range where it meets a triangle. Of two triangles at the same
     /// distance, the one with the lower index is reported.
     pub fn hit(&self, ray: &Ray) -> Option<SurfaceHit> {
+        self.trace(ray, &mut Unwatched)
+    }
+
+    #[inline(always)]
+    pub(crate) fn trace(&self, ray: &Ray, watcher: &mut impl Watcher) -> Option<SurfaceHit> {
         // As a scene's tree would ask. From very far away, the mesh's own space cannot tell.
         if !self.0.loose_bounds.is_near_line_of(ray) {
             return None;
         }
-        MeshHit { reach: ray.reach(), watcher: &mut Unwatched }.run_fastest(self, ray)
+        MeshHit { reach: ray.reach(), watcher }.run_fastest(self, ray)
     }
 }
 
@@ -32,6 +37,7 @@ impl<W: Watcher> Kernel<&Mesh, &Ray> for MeshHit<'_, W> {
         let Self { reach, watcher } = self;
         let (surface, placement) = (&*mesh.0.surface, mesh.0.placement.as_ref());
         let local = LocalRay::new(ray, placement, &surface.girths);
+        watcher.enter_mesh(local.origin, local.direction);
         let (origin, direction) = ray.as_vec3a();
         let beam = match placement {
             None => Beam::new(origin, direction, ray.min_distance()),

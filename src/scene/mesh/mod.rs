@@ -119,7 +119,25 @@ impl Mesh {
 
     /// The smallest axis-aligned box around it. This searches for the six outermost corners.
     pub fn bounds(&self) -> Aabb {
-        enclose(|towards| self.reach(towards))
+        enclose(|towards| self.reach(towards, f64::NEG_INFINITY))
+    }
+
+    /// The union of their bounds. Only what may stick out past the others is searched.
+    pub(crate) fn bounds_of_all(meshes: &[&Self]) -> Option<Aabb> {
+        let reach = |towards: DVec3| {
+            let loose = |mesh: &Self| {
+                box_reach(&mesh.transform().as_daffine3(), mesh.0.surface.tree.bounds(), towards)
+            };
+            let likeliest =
+                meshes.iter().map(|mesh| (loose(mesh), mesh)).max_by(|a, b| a.0.total_cmp(&b.0));
+            likeliest.iter().map(|&(_, mesh)| mesh).chain(meshes).fold(
+                f64::NEG_INFINITY,
+                |known, mesh| {
+                    if loose(mesh) > known { mesh.reach(towards, known) } else { known }
+                },
+            )
+        };
+        (!meshes.is_empty()).then(|| enclose(reach))
     }
 
     #[inline(always)]
@@ -127,15 +145,15 @@ impl Mesh {
         self.0.placement.is_some()
     }
 
-    pub(super) fn loose_bounds(&self) -> Aabb {
+    pub(crate) fn loose_bounds(&self) -> Aabb {
         self.0.loose_bounds
     }
 
-    /// How far it reaches in a direction of the world.
-    fn reach(&self, towards: DVec3) -> f64 {
+    /// How far it reaches in a direction of the world, or `furthest` if that is more.
+    fn reach(&self, towards: DVec3, mut furthest: f64) -> f64 {
         let (Surface { tree, blocks, .. }, transform) =
             (&*self.0.surface, self.transform().as_daffine3());
-        let mut furthest = f64::NEG_INFINITY;
+
         let furthest_first =
             tree.search(|branch| Some(-box_reach(&transform, branch.bounds, towards)));
         for (rank, branch) in furthest_first {

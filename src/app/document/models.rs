@@ -1,0 +1,193 @@
+//! A scene file's `model` entries, and opening the models that they name.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use glam::{DAffine3, DMat3, DQuat, DVec3, Vec3};
+
+use super::json::{Fields, Mistake, Value};
+use super::values::{properties, refusal, rotation, vector};
+use super::{Body, PlacedModel, Properties, Purpose};
+use crate::Error;
+use crate::app::import::{self, Format, Model};
+use crate::app::progress::Progress;
+use crate::app::{limits, text};
+
+const BUILT_IN: &str = "builtin:";
+const KNOT: &str = "builtin:knot";
+
+pub struct ModelEntry<'a> {
+    object: Value<'a>,
+    path: String,
+    world_from_model: DAffine3,
+    overrides: BTreeMap<usize, Properties>,
+}
+
+impl<'a> ModelEntry<'a> {
+    pub fn read(object: Value<'a>, fields: &Fields) -> Result<Self, Mistake> {
+        let turn =
+            fields.optional("rotation", rotation)?.map_or(DQuat::IDENTITY, |turn| turn.as_dquat());
+        if turn.length_squared() == 0.0 {
+            return Err(refusal(&object, fields, Error::ZeroLength("rotation")));
+        }
+        let scale = fields.optional("scale", scale)?.unwrap_or(Vec3::ONE);
+        let matrix = rotation_matrix(turn.normalize()) * DMat3::from_diagonal(scale.into());
+        let position = fields.optional("position", vector)?.unwrap_or(Vec3::ZERO);
+        Ok(Self {
+            object,
+            path: path(&fields.require("path")?)?,
+            world_from_model: DAffine3::from_mat3_translation(matrix, position.into()),
+            overrides: fields.optional("parts", overrides)?.unwrap_or_default(),
+        })
+    }
+
+    fn mistake(&self, key: &str, message: String) -> Mistake {
+        let at_key = |fields: Fields| fields.get(key).unwrap_or(self.object).mistake(message);
+        self.object.fields().map_or_else(|mistake| mistake, at_key)
+    }
+}
+
+/// With right angles exact, so that a face which is turned by one stays level.
+fn rotation_matrix(turn: DQuat) -> DMat3 {
+    /// What `f64` leaves of the zeros in such a matrix is below this.
+    const ZERO_BY_ROUNDING: f64 = 8.0 * f64::EPSILON;
+    let snap = |entry: f64| if entry.abs() < ZERO_BY_ROUNDING { 0.0 } else { entry };
+    let [x, y, z] = DVec3::AXES.map(|axis| (turn * axis).map(snap));
+    DMat3::from_cols(x, y, z)
+}
+
+fn scale(value: &Value) -> Result<Vec3, Mistake> {
+    let scale = vector(value)?;
+    if scale.cmpeq(Vec3::ZERO).any() {
+        Err(value.expected("a scale with no zero in it"))
+    } else {
+        Ok(scale)
+    }
+}
+
+fn path(value: &Value) -> Result<String, Mistake> {
+    let path = value.string()?;
+    match (path.starts_with(BUILT_IN), Format::of(Path::new(&path))) {
+        (true, _) if path != KNOT => {
+            Err(value.expected(&format!("\"{KNOT}\", the one built-in model")))
+        }
+        (false, None) => Err(value.expected(&format!("the path of a {} file", Format::LISTED))),
+        _ => Ok(path),
+    }
+}
+
+fn overrides(value: &Value) -> Result<BTreeMap<usize, Properties>, Mistake> {
+    let mut overrides = BTreeMap::new();
+    for (name, key, part) in value.fields()?.all() {
+        let index = name.parse().map_err(|_| key.expected("the number of a part, from 0"))?;
+        let fields = part.fields()?;
+        fields.allow(&[&["name", "color", "hidden"]])?;
+        if overrides.insert(index, properties(&fields)?).is_some() {
+            return Err(key.mistake("this part is given twice; expected it once"));
+        }
+    }
+    Ok(overrides)
+}
+
+/// Opens each file once, however often and by whatever path it is named.
+pub struct Models<'a> {
+    folder: &'a Path,
+    purpose: Purpose,
+    progress: Progress,
+    /// How many paths there are, as they are written.
+    paths: usize,
+    by_name: HashMap<String, Arc<Model>>,
+    by_file: HashMap<PathBuf, Arc<Model>>,
+    pieces: usize,
+    stored_triangles: usize,
+    triangles: usize,
+    pub warnings: Vec<String>,
+}
+
+impl<'a> Models<'a> {
+    /// `objects` counts those of every kind.
+    pub fn new<'e>(
+        entries: impl Iterator<Item = &'e ModelEntry<'e>>,
+        objects: usize,
+        folder: &'a Path,
+        purpose: Purpose,
+        progress: Progress,
+    ) -> Self {
+        Self {
+            folder,
+            purpose,
+            progress,
+            paths: entries.map(|entry| &entry.path).collect::<HashSet<_>>().len(),
+            by_name: HashMap::new(),
+            by_file: HashMap::new(),
+            pieces: objects,
+            stored_triangles: 0,
+            triangles: 0,
+            warnings: Vec::new(),
+        }
+    }
+
+    pub fn place(&mut self, mut entry: ModelEntry) -> Result<Body, Mistake> {
+        let model =
+            self.named(&entry.path).map_err(|error| entry.mistake("path", format!("{error:#}")))?;
+        let parts = model.parts.len();
+        if let Some((last, _)) =
+            entry.overrides.last_key_value().filter(|&(&last, _)| last >= parts)
+        {
+            let message = format!(
+                "there is no part {last}: the model has {}, numbered from 0",
+                text::count(parts, "part")
+            );
+            return Err(entry.mistake("parts", message));
+        }
+        self.pieces += parts.saturating_sub(1);
+        self.triangles += model.triangles();
+        for (count, most, what) in [
+            (self.pieces, limits::OBJECTS, "objects and parts"),
+            (self.stored_triangles, limits::TRIANGLES, "triangles"),
+            (self.triangles, limits::DRAWN_TRIANGLES, "triangles, counting every instance"),
+        ] {
+            if count > most {
+                let message =
+                    format!("it takes the scene past the limit of {} {what}", text::grouped(most));
+                return Err(entry.mistake("path", message));
+            }
+        }
+        let placed =
+            PlacedModel::new(model, entry.world_from_model, std::mem::take(&mut entry.overrides));
+        placed
+            .map(|placed| Body::Model(Arc::new(placed)))
+            .map_err(|error| entry.mistake("scale", format!("{error:#}")))
+    }
+
+    fn named(&mut self, name: &str) -> Result<Arc<Model>> {
+        if let Some(known) = self.by_name.get(name) {
+            return Ok(known.clone());
+        }
+        let model = match Format::of(Path::new(name)) {
+            Some(format) => self.in_file(name, format)?,
+            None => Arc::new(Model::knot()?),
+        };
+        Ok(self.by_name.entry(name.to_owned()).or_insert(model).clone())
+    }
+
+    fn in_file(&mut self, name: &str, format: Format) -> Result<Arc<Model>> {
+        let locate = || -> Result<_> {
+            let path = import::find(self.folder, name)?;
+            import::check_regular(&path)?;
+            Ok((path.canonicalize()?, path))
+        };
+        let (file, path) =
+            locate().with_context(|| format!("cannot read {}", text::quoted_name(name)))?;
+        if let Some(known) = self.by_file.get(&file) {
+            return Ok(known.clone());
+        }
+        let [from, to] = [0, 1].map(|more| (self.by_name.len() + more) as f32 / self.paths as f32);
+        let model = Model::open(&path, format, self.purpose, &self.progress.part(from, to))?;
+        self.warnings.extend_from_slice(&model.warnings);
+        self.stored_triangles += model.stored_triangles();
+        Ok(self.by_file.entry(file).or_insert(Arc::new(model)).clone())
+    }
+}

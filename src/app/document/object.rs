@@ -1,0 +1,161 @@
+//! An object, as a scene file lists it, and the pieces of it that are picked one by one.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::{PlacedModel, PlacedPart};
+use crate::app::import::Rgb;
+use crate::{Aabb, Obb, Plane, Shape, Sphere};
+
+/// For objects that were given no colour, in turn.
+const PALETTE: [Rgb; 8] = [
+    [0xe0, 0x7a, 0x5f],
+    [0x5b, 0x9b, 0xd5],
+    [0xf2, 0xc1, 0x6b],
+    [0x6f, 0xb9, 0x8f],
+    [0xa8, 0x86, 0xd0],
+    [0xe8, 0xe0, 0xd0],
+    [0x4f, 0xb3, 0xbf],
+    [0xd9, 0x7b, 0xa6],
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Aabb,
+    Obb,
+    Sphere,
+    Plane,
+    Model,
+}
+
+impl Kind {
+    pub const ALL: [Self; 5] = [Self::Aabb, Self::Obb, Self::Sphere, Self::Plane, Self::Model];
+
+    /// As in scene files and JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Aabb => "aabb",
+            Self::Obb => "obb",
+            Self::Sphere => "sphere",
+            Self::Plane => "plane",
+            Self::Model => "model",
+        }
+    }
+
+    pub fn of(shape: &Shape) -> Self {
+        match shape {
+            Shape::Aabb(_) => Self::Aabb,
+            Shape::Obb(_) => Self::Obb,
+            Shape::Sphere(_) => Self::Sphere,
+            Shape::Plane(_) => Self::Plane,
+            Shape::Mesh(_) => Self::Model,
+        }
+    }
+}
+
+/// The shapes that a few numbers describe.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Volume {
+    Aabb(Aabb),
+    Obb(Obb),
+    Sphere(Sphere),
+    Plane(Plane),
+}
+
+impl From<Volume> for Shape {
+    fn from(volume: Volume) -> Self {
+        match volume {
+            Volume::Aabb(aabb) => aabb.into(),
+            Volume::Obb(obb) => obb.into(),
+            Volume::Sphere(sphere) => sphere.into(),
+            Volume::Plane(plane) => plane.into(),
+        }
+    }
+}
+
+/// What an object is made of.
+#[derive(Clone, Debug)]
+pub enum Body {
+    Volume(Volume),
+    Model(Arc<PlacedModel>),
+}
+
+impl From<Volume> for Body {
+    fn from(volume: Volume) -> Self {
+        Self::Volume(volume)
+    }
+}
+
+/// All that an object has but its body.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Properties {
+    pub name: Option<Box<str>>,
+    pub color: Option<Rgb>,
+    pub hidden: bool,
+    pub walkable: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Object<'a> {
+    /// Its place in the file's `objects`.
+    pub index: usize,
+    pub kind: Kind,
+    pub properties: &'a Properties,
+    pub model: Option<&'a PlacedModel>,
+}
+
+impl<'a> Object<'a> {
+    pub fn name(&self) -> Cow<'a, str> {
+        let unnamed = || format!("{} {}", self.kind.name(), self.index).into();
+        self.properties.name.as_deref().map_or_else(unnamed, Cow::Borrowed)
+    }
+}
+
+/// What is drawn, picked and lit up as one: a volume, or a part of a model.
+#[derive(Clone, Copy, Debug)]
+pub struct Piece<'a> {
+    /// Its place among all the pieces, which are in the order of their objects.
+    pub number: usize,
+    pub object: Object<'a>,
+    pub part: Option<PlacedPart<'a>>,
+    /// What rays are cast against: for a part, its triangles or their proxy.
+    pub shape: &'a Shape,
+    pub is_hidden: bool,
+    /// Whether the document has no other object.
+    pub(super) is_in_lone_object: bool,
+}
+
+impl<'a> Piece<'a> {
+    /// As much as it takes to tell it from the others.
+    pub fn name(&self) -> Cow<'a, str> {
+        match self.part.zip(self.object.model) {
+            Some((part, _)) if self.is_in_lone_object => part.name.into(),
+            Some((part, model)) if model.parts().len() > 1 => {
+                format!("{} / {}", self.object.name(), part.name).into()
+            }
+            _ => self.object.name(),
+        }
+    }
+
+    /// What the scene file gives it. That replaces all of a part's own colours.
+    pub fn given_color(&self) -> Option<Rgb> {
+        self.part.and_then(|part| part.color).or(self.object.properties.color)
+    }
+
+    /// For whatever has no other.
+    pub fn default_color(&self) -> Rgb {
+        const FLOOR: Rgb = [0x8d, 0x95, 0xa1];
+        let turn = self.object.index + self.part.map_or(0, |part| part.index);
+        if self.is_floor() { FLOOR } else { PALETTE[turn % PALETTE.len()] }
+    }
+
+    /// For a part of many colours, one of them.
+    pub fn color(&self) -> Rgb {
+        let own = || self.part?.surface.geometry.sample_color();
+        self.given_color().or_else(own).unwrap_or_else(|| self.default_color())
+    }
+
+    pub fn is_floor(&self) -> bool {
+        self.object.kind == Kind::Plane || self.object.properties.walkable
+    }
+}

@@ -1,0 +1,73 @@
+//! The volumes that can stand in for a part's triangles.
+
+use glam::{DMat3, DQuat, DVec3};
+
+use super::PlacedPart;
+use crate::{Obb, Shape, Sphere};
+
+/// As a share of a volume's size and coordinates: room for rounding its numbers to `f32`, so that no
+/// triangle sticks out.
+const ROUNDING: f64 = 4.0 * f32::EPSILON as f64;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Proxy {
+    /// The triangles themselves
+    #[default]
+    Triangles,
+    /// A turned box around each part
+    Obb,
+    /// An axis-aligned box around each part
+    Aabb,
+    /// A sphere around each part
+    Sphere,
+}
+
+impl Proxy {
+    pub const ALL: [Self; 4] = [Self::Triangles, Self::Obb, Self::Aabb, Self::Sphere];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Triangles => "Triangles",
+            Self::Obb => "OBB",
+            Self::Aabb => "AABB",
+            Self::Sphere => "Sphere",
+        }
+    }
+
+    /// In the world. A volume too large for `f32` gives way to the AABB.
+    pub fn around(self, part: &PlacedPart) -> Shape {
+        let fitted = match self {
+            Self::Triangles => Some(part.mesh.clone().into()),
+            Self::Obb => obb(part).map(Shape::from),
+            Self::Sphere => sphere(part).map(Shape::from),
+            Self::Aabb => None,
+        };
+        fitted.unwrap_or_else(|| part.mesh.bounds().into())
+    }
+}
+
+/// An uneven scale shears the surface's own box, so this is the box around that.
+fn obb(part: &PlacedPart) -> Option<Obb> {
+    let (fit, transform) = (part.surface.fit(), part.mesh.transform().as_daffine3());
+    let sheared = transform.matrix3 * fit.axes;
+    let x = sheared.x_axis.try_normalize()?;
+    let y = sheared.y_axis.reject_from_normalized(x).try_normalize()?;
+    let axes = DMat3::from_cols(x, y, x.cross(y));
+    let half = (axes.transpose() * sheared).abs() * fit.half_extents;
+    let center = transform.transform_point3(fit.box_center);
+    let half = half + room(center, half.length());
+    Obb::new(center.as_vec3(), half.as_vec3(), DQuat::from_mat3(&axes).as_quat()).ok()
+}
+
+fn sphere(part: &PlacedPart) -> Option<Sphere> {
+    let (fit, transform) = (part.surface.fit(), part.mesh.transform().as_daffine3());
+    // By Gershgorin's circles. It is exact unless the transform shears.
+    let squares = (transform.matrix3.transpose() * transform.matrix3).abs();
+    let radius = fit.radius * (squares * DVec3::ONE).max_element().sqrt();
+    let center = transform.transform_point3(fit.sphere_center);
+    Sphere::new(center.as_vec3(), (radius + room(center, radius)) as f32).ok()
+}
+
+fn room(center: DVec3, size: f64) -> f64 {
+    (center.abs().max_element() + size) * ROUNDING
+}

@@ -1,0 +1,144 @@
+//! The parts of models as the GPU takes them: each surface once, and an instance for each part.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DMat3, DVec3, Vec3};
+
+use crate::app::document::{Document, Piece, PlacedPart};
+use crate::app::import::Surface;
+
+/// One part as `shaders/meshes.wgsl` takes it.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+pub struct Instance {
+    axes: [[f32; 3]; 3],
+    normal_axes: [[f32; 3]; 3],
+    /// Taken off every corner first, so that a surface far from its own origin keeps its digits.
+    pivot: [f32; 3],
+    /// Where the pivot is in the world, as a sum. The eye is taken off the first term.
+    place: [[f32; 3]; 2],
+    /// Every triangle has an id. They follow those of the pieces.
+    first_id: u32,
+    first_in_pool: u32,
+    triangles: u32,
+    /// sRGB, then the flags below.
+    color: [u8; 4],
+}
+
+const HAS_GRID: u8 = 1;
+const REPLACES_COLORS: u8 = 2;
+
+/// A surface, and the numbers that its triangles have among those of all surfaces.
+#[derive(Debug)]
+pub struct Pooled {
+    pub surface: Arc<Surface>,
+    pub triangles: Range<usize>,
+    pivot: Vec3,
+}
+
+impl Pooled {
+    fn new(surface: &Arc<Surface>, first: usize) -> Self {
+        let bounds = surface.mesh.bounds();
+        // Numbers within a factor of two of each other are subtracted exactly.
+        let on_axis = |axis: usize| match (bounds.min()[axis], bounds.max()[axis]) {
+            (min, max) if min > 0.0 && max <= 2.0 * min => min,
+            (min, max) if max < 0.0 && min >= 2.0 * max => max,
+            _ => 0.0,
+        };
+        let triangles = first..first + surface.geometry.triangle_count();
+        Self { surface: surface.clone(), triangles, pivot: [0, 1, 2].map(on_axis).into() }
+    }
+}
+
+impl Instance {
+    fn new(piece: &Piece, part: &PlacedPart, pooled: &Pooled, first_id: usize) -> Self {
+        let transform = part.mesh.transform().as_daffine3();
+        // Where nothing is added to a corner or mixed into it, it is exact as it is.
+        let is_plain = transform.translation == DVec3::ZERO
+            && transform.matrix3.to_cols_array().iter().filter(|entry| entry.abs() == 1.0).count()
+                == 3
+            && transform.matrix3.to_cols_array().iter().filter(|&&entry| entry == 0.0).count() == 6;
+        let pivot = if is_plain { Vec3::ZERO } else { pooled.pivot };
+        let place = transform.transform_point3(pivot.into());
+        // A short move is made before the eye is taken off. A face that it lays on a box's then has
+        // that one's depth to the bit, and the two do not flicker.
+        let bounds = part.mesh.loose_bounds();
+        let size = bounds.min().as_dvec3().distance(bounds.max().into());
+        let far = Vec3::select(place.abs().cmpgt(DVec3::splat(size)), place.as_vec3(), Vec3::ZERO);
+        let normals: DMat3 = transform.matrix3.inverse().transpose();
+        let largest = normals.abs().to_cols_array().into_iter().fold(0.0, f64::max);
+
+        let [r, g, b] = piece.given_color().unwrap_or_else(|| piece.default_color());
+        let flags = HAS_GRID * u8::from(piece.is_floor())
+            + REPLACES_COLORS * u8::from(piece.given_color().is_some());
+        Self {
+            axes: transform.matrix3.as_mat3().to_cols_array_2d(),
+            normal_axes: (normals / largest).as_mat3().to_cols_array_2d(),
+            pivot: pivot.into(),
+            place: [far.into(), (place - far.as_dvec3()).as_vec3().into()],
+            first_id: first_id as u32,
+            first_in_pool: pooled.triangles.start as u32,
+            triangles: pooled.triangles.len() as u32,
+            color: [r, g, b, flags],
+        }
+    }
+}
+
+/// What an instance stands for.
+#[derive(Clone, Copy, Debug)]
+pub struct Owner {
+    pub piece: usize,
+    /// Its surface's place in the pool.
+    pub pooled: usize,
+}
+
+/// The parts that are not hidden, in order.
+#[derive(Debug, Default)]
+pub struct Meshes {
+    pub pool: Vec<Pooled>,
+    pub instances: Vec<Instance>,
+    /// For each instance.
+    pub owners: Vec<Owner>,
+}
+
+impl Meshes {
+    pub fn new(document: &Document) -> Self {
+        let (mut meshes, mut places) = (Self::default(), HashMap::new());
+        let mut next_id = 1 + document.pieces().len();
+        for piece in document.pieces().filter(|piece| !piece.is_hidden) {
+            let Some(part) = piece.part else { continue };
+            let pooled = *places.entry(Arc::as_ptr(part.surface)).or_insert_with(|| {
+                meshes.pool.push(Pooled::new(part.surface, meshes.pooled_triangles()));
+                meshes.pool.len() - 1
+            });
+            meshes.instances.push(Instance::new(&piece, &part, &meshes.pool[pooled], next_id));
+            meshes.owners.push(Owner { piece: piece.number, pooled });
+            next_id += part.mesh.triangle_count();
+        }
+        meshes
+    }
+
+    pub fn pooled_triangles(&self) -> usize {
+        self.pool.last().map_or(0, |last| last.triangles.end)
+    }
+
+    pub fn instance_of(&self, piece: usize) -> Option<usize> {
+        self.owners.binary_search_by_key(&piece, |owner| owner.piece).ok()
+    }
+
+    /// The piece and the triangle that an id in the picture stands for. Id 0 is the background's.
+    pub fn identify(&self, id: u32) -> Option<(usize, Option<usize>)> {
+        Some(
+            match self.instances.partition_point(|instance| instance.first_id <= id).checked_sub(1)
+            {
+                Some(at) => {
+                    (self.owners[at].piece, Some((id - self.instances[at].first_id) as usize))
+                }
+                None => (id.checked_sub(1)? as usize, None),
+            },
+        )
+    }
+}

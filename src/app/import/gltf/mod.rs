@@ -1,0 +1,169 @@
+//! glTF 2 and GLB. Each node of the default scene that has triangles is a part, or one for each of
+//! its instances, in the order of `nodes`.
+
+mod accessor;
+mod codecs;
+mod data;
+mod materials;
+mod nodes;
+mod pose;
+mod primitive;
+mod schema;
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result, ensure};
+use glam::DAffine3;
+
+use super::model::Draft;
+use super::reader::Reader;
+use super::{Geometry, Part, lines};
+use crate::internals;
+use data::Data;
+use materials::Materials;
+use nodes::Placed;
+use pose::Pose;
+use schema::{Mesh, Node, Root, item};
+
+/// The volume between a transform's axes, as a share of what it would be with them at right angles.
+/// Below this, `f32` has too little left to undo it with.
+const FLATTENED: f64 = 1e-5;
+
+/// Nodes that agree in all this share their triangles.
+#[derive(PartialEq, Eq, Hash)]
+struct Posed {
+    mesh: usize,
+    skin: Option<usize>,
+    /// As bits, and only where a node has its own.
+    morph_weights: Option<Vec<u32>>,
+}
+
+/// A node that has a mesh, and which of the distinct ones that is.
+struct Use<'a> {
+    index: usize,
+    node: &'a Node,
+    mesh: &'a Mesh,
+    distinct: usize,
+    is_skinned: bool,
+}
+
+pub fn read(bytes: &[u8], reader: &Reader) -> Result<Draft> {
+    let (json, binary_chunk) = codecs::split_container(bytes)?;
+    let root = Root::parse(lines::decode(json, None).0.trim_end_matches('\0'))?;
+    let (data, placed) = (Data::new(&root, binary_chunk, reader), nodes::place(&root)?);
+    let (uses, triangles) = list_uses(&root, &placed, reader)?;
+
+    let (mut draft, mut materials) = (Draft::default(), Materials::default());
+    // For each distinct mesh: its place among the geometries, unless it has no triangles.
+    let (mut surfaces, mut done) = (Vec::new(), 0);
+    for used in &uses {
+        if used.distinct == surfaces.len() {
+            reader.progress.set("Reading", done as f32 / triangles.max(1) as f32)?;
+            let geometry = geometry(used, &data, &placed, &mut materials)?;
+            done += geometry.triangle_count();
+            surfaces.push((geometry.triangle_count() > 0).then(|| {
+                draft.geometries.push(geometry);
+                draft.geometries.len() - 1
+            }));
+        }
+        if let Some(surface) = surfaces[used.distinct] {
+            add_parts(&mut draft, used, surface, &placed[used.index], &data)
+                .with_context(|| format!("nodes[{}]", used.index))?;
+        }
+    }
+    Ok(draft)
+}
+
+/// Also counts the distinct triangles that they declare.
+fn list_uses<'a>(
+    root: &'a Root,
+    placed: &[Placed],
+    reader: &Reader,
+) -> Result<(Vec<Use<'a>>, usize)> {
+    let (mut uses, mut distinct, mut triangles) = (Vec::new(), HashMap::new(), 0);
+    for (index, node) in
+        root.nodes.iter().enumerate().filter(|&(index, _)| placed[index].is_in_scene)
+    {
+        let Some(number) = node.mesh else { continue };
+        let mesh =
+            item(&root.meshes, "meshes", number).with_context(|| format!("nodes[{index}]"))?;
+        let has_joints = || {
+            mesh.primitives.iter().any(|primitive| primitive.attributes.contains_key("JOINTS_0"))
+        };
+        let skin = node.skin.filter(|_| has_joints());
+        let bits = |weights: &Vec<f32>| weights.iter().map(|weight| weight.to_bits()).collect();
+        let (key, next) = (
+            Posed { mesh: number, skin, morph_weights: node.weights.as_ref().map(bits) },
+            distinct.len(),
+        );
+        let distinct = *distinct.entry(key).or_insert(next);
+        for primitive in mesh.primitives.iter().filter(|_| distinct == next) {
+            reader.add_triangles(primitive.declared_triangles(root))?;
+            triangles += primitive.declared_triangles(root);
+        }
+        uses.push(Use { index, node, mesh, distinct, is_skinned: skin.is_some() });
+    }
+    Ok((uses, triangles))
+}
+
+fn geometry(
+    used: &Use,
+    data: &Data,
+    placed: &[Placed],
+    materials: &mut Materials,
+) -> Result<Geometry> {
+    let Use { index, node, mesh, .. } = *used;
+    let skin = node.skin.filter(|_| used.is_skinned);
+    let joints = skin
+        .map(|skin| pose::joints_of(skin, data, placed))
+        .transpose()
+        .with_context(|| format!("nodes[{index}]"))?;
+    let pose = Pose {
+        morph_weights: node.weights.as_ref().unwrap_or(&mesh.weights),
+        joints: joints.as_deref().unwrap_or_default(),
+    };
+    let mut geometry = Geometry::default();
+    for (place, primitive) in mesh.primitives.iter().enumerate() {
+        primitive.add_to(&mut geometry, &pose, materials, data).with_context(|| {
+            format!("meshes[{}].primitives[{place}]", node.mesh.unwrap_or_default())
+        })?;
+    }
+    Ok(geometry)
+}
+
+fn add_parts(
+    draft: &mut Draft,
+    used: &Use,
+    surface: usize,
+    placed: &Placed,
+    data: &Data,
+) -> Result<()> {
+    let names = [used.node.name.as_deref(), used.mesh.name.as_deref(), placed.inherited_name];
+    let name = Draft::name(names.into_iter().flatten().find(|name| !name.is_empty()).unwrap_or(""));
+    // A skin's joints have put it in the world already.
+    let node = if used.is_skinned { DAffine3::IDENTITY } else { placed.transform };
+    let instances =
+        used.node.extensions.instancing.as_ref().map(|instancing| instancing.transforms(data));
+    let instances = instances.unwrap_or_else(|| Ok(vec![DAffine3::IDENTITY]))?;
+    Draft::check_room(draft.parts.len() + instances.len())?;
+    for instance in instances {
+        let mut part = Part { name: name.clone(), surface, transform: node * instance };
+        ensure!(part.transform.as_affine3a().is_finite(), "its transform is NaN or infinite");
+        if flattens(part.transform) {
+            data.reader.add_triangles(draft.geometries[surface].triangle_count())?;
+            let flat = draft.geometries[surface].transformed(part.transform);
+            (part.surface, part.transform) = (draft.geometries.len(), DAffine3::IDENTITY);
+            draft.geometries.push(flat);
+        }
+        draft.parts.push(part);
+    }
+    Ok(())
+}
+
+/// A ray cannot be carried back through such a transform, so the triangles go forwards instead.
+fn flattens(transform: DAffine3) -> bool {
+    let matrix = transform.matrix3;
+    let square = matrix.x_axis.length() * matrix.y_axis.length() * matrix.z_axis.length();
+    matrix.determinant().abs() <= FLATTENED * square
+        || !internals::can_place(transform.as_affine3a())
+}

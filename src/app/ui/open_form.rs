@@ -1,0 +1,124 @@
+//! The card in which a path is typed.
+
+use std::path::PathBuf;
+
+use egui::{Align2, Area, Button, Context, Key, Order, Rect, TextEdit, Ui, vec2};
+use percent_encoding::percent_decode_str;
+
+use super::Requests;
+use super::style::{self, bright, muted};
+use crate::app::document::Up;
+use crate::app::import::Format;
+
+/// Logical pixels.
+const WIDTH: f32 = 440.0;
+
+pub struct OpenForm {
+    /// It holds for dropped files too.
+    pub up: Up,
+    is_open: bool,
+    is_untouched: bool,
+
+    /// Kept, so that a path with a typo can be mended.
+    typed: String,
+}
+
+impl OpenForm {
+    pub fn new(up: Up) -> Self {
+        Self { up, is_open: false, is_untouched: true, typed: String::new() }
+    }
+
+    pub fn open(&mut self) {
+        (self.is_open, self.is_untouched) = (true, true);
+    }
+
+    /// Returns whether it was open.
+    pub fn close(&mut self) -> bool {
+        std::mem::take(&mut self.is_open)
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.is_open
+    }
+
+    pub fn is_untouched(&self) -> bool {
+        self.is_untouched
+    }
+
+    pub(super) fn show(&mut self, context: &Context, window: Rect, requests: &mut Requests) {
+        if !self.is_open {
+            return;
+        }
+        let area = Area::new(egui::Id::unique("open"))
+            .order(Order::Foreground)
+            .anchor(Align2::CENTER_TOP, vec2(0.0, 70.0));
+        area.show(context, |ui| {
+            style::card_frame().inner_margin(16).show(ui, |ui| {
+                ui.set_width(WIDTH.min(window.width() - 48.0).max(0.0));
+                ui.spacing_mut().item_spacing.y = 7.0;
+                self.contents(ui, requests);
+            });
+        });
+    }
+
+    fn contents(&mut self, ui: &mut Ui, requests: &mut Requests) {
+        ui.label(bright("Open a model or a scene").heading());
+        ui.label(muted(format!(
+            "Type the path of a scene file or a {} model, or drop one on the window.",
+            Format::LISTED
+        )));
+        let id = egui::Id::unique("path");
+        // Keys have nowhere else to go while the form is open.
+        if ui.memory(|memory| memory.focused().is_none()) {
+            let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+            let [start, end] = [0, self.typed.chars().count()].map(egui::text::CCursor::new);
+            state.cursor.set_char_range(Some(egui::text::CCursorRange::two(start, end)));
+            state.store(ui.ctx(), id);
+            ui.memory_mut(|memory| memory.request_focus(id));
+        }
+        let field = TextEdit::singleline(&mut self.typed).id(id).hint_text("path/to/model.glb");
+        let field = ui.add(field.desired_width(f32::INFINITY).margin(vec2(6.0, 5.0)));
+        let mut is_z_up = self.up == Up::Z;
+        let turned = ui.checkbox(&mut is_z_up, "Z is up in this model, as in most CAD files");
+        self.up = if is_z_up { Up::Z } else { Up::Y };
+        self.is_untouched &= !field.changed() && !turned.changed();
+
+        let path = path_of(&self.typed);
+        ui.horizontal(|ui| {
+            let clicked = ui.add_enabled(path.is_some(), Button::new("Open")).clicked();
+            if clicked || ui.input(|input| input.key_pressed(Key::Enter)) {
+                requests.open = path;
+            }
+            if ui.button("Cancel").on_hover_text("Close this (Esc)").clicked() {
+                self.close();
+                ui.request_repaint();
+            }
+        });
+    }
+}
+
+/// As paths are copied from a terminal or a file manager: in quotes, from `~`, or as a URI.
+fn path_of(typed: &str) -> Option<PathBuf> {
+    let typed = typed.trim();
+    let unquoted =
+        ['"', '\''].into_iter().find_map(|quote| typed.strip_prefix(quote)?.strip_suffix(quote));
+    let path = unquoted.unwrap_or(typed);
+    let from_home = path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    let from_uri = path
+        .strip_prefix("file://")
+        .map(|rest| percent_decode_str(rest).decode_utf8_lossy().into_owned().into());
+    from_home.or(from_uri).or((!path.is_empty()).then(|| path.into()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_may_be_typed_as_other_programs_copy_it() {
+        for typed in [" /a b/c.stl\n", "\"/a b/c.stl\"", "'/a b/c.stl'", "file:///a%20b/c.stl"] {
+            assert_eq!(path_of(typed), Some("/a b/c.stl".into()));
+        }
+        assert_eq!(path_of(" "), None);
+    }
+}

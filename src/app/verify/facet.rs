@@ -1,0 +1,57 @@
+//! One triangle against one line of sight, in `f64` and by none of the picker's code.
+
+use glam::DVec3;
+
+use crate::Ray;
+
+/// Its corners are relative to the ray's origin.
+pub struct Facet {
+    corners: [DVec3; 3],
+    direction: DVec3,
+}
+
+impl Facet {
+    pub fn new(corners: [DVec3; 3], ray: &Ray) -> Self {
+        let origin = ray.origin().as_dvec3();
+        Self {
+            corners: corners.map(|corner| corner - origin),
+            direction: ray.direction().as_dvec3().normalize(),
+        }
+    }
+
+    /// Of length 1, or zero if it has no area.
+    pub fn normal(&self) -> DVec3 {
+        let [a, b, c] = self.corners;
+        (b - a).cross(c - a).normalize_or_zero()
+    }
+
+    /// The distance at which the line passes through it, if it does.
+    pub fn crossing(&self) -> Option<f64> {
+        let [a, b, c] = self.corners;
+        let sides =
+            [(a, b), (b, c), (c, a)].map(|(from, to)| from.cross(to - from).dot(self.direction));
+        let is_inside =
+            sides.iter().all(|&side| side >= 0.0) || sides.iter().all(|&side| side <= 0.0);
+        Some(self.normal().dot(a) / self.normal().dot(self.direction))
+            .filter(|at| is_inside && at.is_finite())
+    }
+
+    /// How far its outline is from the line's point at this distance.
+    pub fn outline_to_point(&self, distance: f64) -> f64 {
+        nearest_edge(self.corners.map(|corner| corner - self.direction * distance))
+    }
+
+    /// How far its outline is from the line.
+    pub fn outline_to_line(&self) -> f64 {
+        nearest_edge(self.corners.map(|corner| corner.reject_from_normalized(self.direction)))
+    }
+}
+
+/// From the origin.
+fn nearest_edge([a, b, c]: [DVec3; 3]) -> f64 {
+    let gap = |(from, to): (DVec3, DVec3)| {
+        let share = from.dot(from - to) / from.distance_squared(to).max(f64::MIN_POSITIVE);
+        from.lerp(to, share.clamp(0.0, 1.0)).length()
+    };
+    [(a, b), (b, c), (c, a)].map(gap).into_iter().fold(f64::INFINITY, f64::min)
+}

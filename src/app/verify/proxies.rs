@@ -1,0 +1,118 @@
+//! What each proxy gets wrong of a view, and what a pick through it costs.
+
+use std::hint::black_box;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use glam::Vec2;
+
+use crate::Ray;
+use crate::app::document::{Document, Edition, Proxy};
+use crate::app::draw::View;
+use crate::app::editor::Editor;
+use crate::app::progress::{Cancelled, Progress};
+use crate::app::task::Task;
+
+/// Over all the views. They tell a share to within about half a percent of the view.
+const RAYS: usize = 40_000;
+/// The quickest of so many passes is taken, since the window shares the cores.
+const TIMINGS: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Score {
+    pub proxy: Proxy,
+    /// Of the view: where the ray finds another piece than triangles would.
+    pub share_wrong: f64,
+    /// The mean of a pick.
+    pub time: Duration,
+}
+
+/// By the R2 sequence, which is even but shares no rhythm with a model, as a grid might.
+fn rays(views: &[View]) -> Vec<Ray> {
+    const STEPS: glam::DVec2 = glam::DVec2::new(0.754_877_666_246_692_7, 0.569_840_290_998_053_2);
+    let area = |view: &View| view.viewport.size().element_product();
+    let whole: f32 = views.iter().map(area).sum();
+    let through = |view: &View| {
+        let (view, count) = (*view, (RAYS as f32 * area(view) / whole) as u32);
+        (0..count).filter_map(move |nth| {
+            let share: Vec2 = (STEPS * f64::from(nth) + 0.5).fract().as_vec2();
+            view.camera.ray(
+                view.viewport.top_left() + (view.viewport.size() * share).floor() + 0.5,
+                view.viewport,
+            )
+        })
+    };
+    views.iter().flat_map(through).collect()
+}
+
+/// In the order of [`Proxy::ALL`].
+pub fn score_proxies(
+    document: &Arc<Document>,
+    views: &[View],
+    progress: &Progress,
+) -> Result<Vec<Score>, Cancelled> {
+    let rays = rays(views);
+    let pieces = |document: &Document| -> Vec<_> {
+        rays.iter().map(|ray| Some(document.piece_of(&document.pick(ray)?).number)).collect()
+    };
+    let (truth, count) = (pieces(document), rays.len().max(1));
+    let score = |proxy: Proxy| {
+        progress.set("Trying proxies", proxy as usize as f32 / Proxy::ALL.len() as f32)?;
+        let proxied = document.with_proxy(proxy);
+        let wrong = pieces(&proxied).iter().zip(&truth).filter(|(a, b)| a != b).count();
+        let pass = |_| {
+            let start = Instant::now();
+            rays.iter().for_each(|ray| _ = black_box(proxied.pick(ray)));
+            start.elapsed()
+        };
+        let time = (0..TIMINGS).map(pass).min().unwrap_or_default() / count as u32;
+        Ok(Score { proxy, share_wrong: wrong as f64 / count as f64, time })
+    };
+    Proxy::ALL.into_iter().map(score).collect()
+}
+
+/// Keeps the scores of what a window shows, without ever making it wait.
+#[derive(Default)]
+pub struct Survey {
+    question: Option<(Edition, Vec<View>)>,
+    task: Option<Task<Vec<Score>>>,
+    scores: Option<Vec<Score>>,
+}
+
+impl Survey {
+    /// Scores of anything else are dropped at once. New ones wait for a drag to end.
+    pub fn ask(&mut self, editor: &Editor) -> Result<()> {
+        let (document, views) =
+            (editor.original().clone(), editor.views().all().map(|(_, view)| view));
+        let question = editor.proxy().map(|_| (document.edition(), views.collect()));
+        if question != self.question {
+            *self = Self { question, task: None, scores: None };
+        }
+        if let (Some((_, views)), None, None, false) =
+            (&self.question, &self.task, &self.scores, editor.is_dragging())
+        {
+            let views = views.clone();
+            self.task =
+                Some(Task::start(move |progress| Ok(score_proxies(&document, &views, progress)?))?);
+        }
+        Ok(())
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.task.is_some()
+    }
+
+    /// Returns whether the scores have just arrived.
+    pub fn poll(&mut self) -> Result<bool> {
+        let Some(scores) = self.task.as_ref().map(Task::poll).transpose()?.flatten() else {
+            return Ok(false);
+        };
+        (self.task, self.scores) = (None, Some(scores));
+        Ok(true)
+    }
+
+    pub fn scores(&self) -> Option<&[Score]> {
+        self.scores.as_deref()
+    }
+}

@@ -1,0 +1,250 @@
+//! OBJ, STL and PLY.
+
+use std::f64::consts::TAU;
+
+use raypick::Ray;
+use raypick::app::document::Random;
+use raypick::glam::{DVec2, Vec3};
+
+use super::{
+    FANNED_SQUARE, SQUARE, TRIANGLE, Triangle, assert_refused, moved, names, open, parts, png,
+    triangles, try_open,
+};
+
+const OBJ: &str = "o left\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\ng right wing\nv 0 0 2\nv 1 0 2\nv 0 1 2\nf -3 -2 -1\n";
+const PLY: &str = "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float y\nproperty float z\n\
+    property uchar red\nproperty uchar green\nproperty uchar blue\nelement face 1\nproperty list uchar int vertex_indices\nend_header\n\
+    0 0 0 10 20 30\n1 0 0 10 20 30\n1 1 0 10 20 30\n0 1 0 10 20 30\n4 0 1 2 3\n";
+
+fn text_stl(name: &str, triangle: Triangle) -> String {
+    let corners = triangle.map(|[x, y, z]| format!("vertex {x} {y} {z}\n")).concat();
+    format!(
+        "solid {name}\nfacet normal 0 0 0\nouter loop\n{corners}endloop\nendfacet\nendsolid {name}\n"
+    )
+}
+
+fn binary_stl(header: &str, count: u32, triangles: &[Triangle]) -> Vec<u8> {
+    let facets = triangles
+        .iter()
+        .flat_map(|corners| [&[0; 12], bytemuck::bytes_of(corners), &[0; 2]].concat());
+    format!("{header:80}").bytes().chain(count.to_le_bytes()).chain(facets).collect()
+}
+
+fn binary_ply(order: &str, word: fn(u32) -> [u8; 4]) -> Vec<u8> {
+    let header = PLY.split_inclusive("end_header\n").next().unwrap().replace("ascii", order);
+    let vertex = |corner: [f32; 3]| {
+        [corner.map(|part| word(part.to_bits())).concat(), vec![10, 20, 30]].concat()
+    };
+    [header.into(), SQUARE.map(vertex).concat(), vec![4], [0, 1, 2, 3].map(word).concat()].concat()
+}
+
+#[test]
+fn an_obj_s_objects_and_groups_are_parts_and_convex_faces_are_fanned() {
+    let expected = [
+        ("left".to_owned(), FANNED_SQUARE.into()),
+        ("right wing".to_owned(), vec![moved(TRIANGLE, [0.0, 0.0, 2.0])]),
+    ];
+    assert_eq!(parts(&open("m.obj", OBJ)), expected);
+}
+
+#[test]
+fn a_concave_face_covers_just_its_inside() {
+    let mut random = Random(3);
+    for corners in 4..40 {
+        let place = |step| {
+            DVec2::from_angle(f64::from(step) / f64::from(corners) * TAU).as_vec2()
+                * random.between(0.2, 1.0)
+        };
+        let outline: Vec<_> = (0..corners).map(place).collect();
+        let vertices: String =
+            outline.iter().map(|at| format!("v {} {} 0\n", at.x, at.y)).collect();
+        let face: String = (1..=corners).map(|index| format!(" {index}")).collect();
+        let document = open("m.obj", format!("{vertices}f{face}\n"));
+        assert_eq!(document.triangles(), outline.len() - 2);
+        for _ in 0..200 {
+            let origin = random.vector(-1.0, 1.0).with_z(1.0);
+            let (point, at) = (origin.truncate().as_dvec2(), |index: usize| {
+                outline[index % outline.len()].as_dvec2()
+            });
+            let turns: f64 = (0..outline.len())
+                .map(|index| (at(index) - point).angle_to(at(index + 1) - point))
+                .sum();
+            let hits = document.pick(&Ray::new(origin, Vec3::NEG_Z).unwrap());
+            assert_eq!(
+                hits.map(|hit| hit.front),
+                (turns > 1.0).then_some(true),
+                "{corners} corners at {point}"
+            );
+        }
+    }
+}
+
+#[test]
+fn mtl_colours_are_read_and_what_is_missing_costs_one_warning_each() {
+    let obj = OBJ
+        .replace("o left", "mtllib My Paint.mtl\nusemtl red\no left")
+        .replace("g right", "usemtl photo\np 1\nl 1 2\nl 2 3\ng right");
+    let mtl = b"newmtl red\nKd 1 0 0.2\nnewmtl photo\nmap_Kd -s 2 2 1 C:\\maps\\t.png\n";
+    let files =
+        [("m.obj", obj.as_bytes()), ("my paint.mtl", mtl), ("t.png", &png(1, &[[1, 2, 3]]))];
+    let whole = try_open(&files).unwrap();
+    assert_eq!([0, 1].map(|part| whole.piece(part).color()), [[255, 0, 51], [1, 2, 3]]);
+    for (kept, missing) in [(3, None), (2, Some("t.png")), (1, Some("My Paint.mtl"))] {
+        let document = try_open(&files[..kept]).unwrap();
+        let expected: Vec<_> = missing.into_iter().chain(["points and lines"]).collect();
+        assert_eq!((document.triangles(), document.warnings.len()), (3, expected.len()));
+        assert!(
+            document.warnings.iter().zip(expected).all(|(warning, about)| warning.contains(about))
+        );
+    }
+}
+
+#[test]
+fn an_stl_may_have_several_solids_or_be_binary_and_begin_with_solid() {
+    let raised = moved(TRIANGLE, [0.0, 0.0, 0.5]);
+    let document = open("m.STL", text_stl("a", TRIANGLE) + &text_stl("b c", raised));
+    assert_eq!(
+        parts(&document),
+        [("a".to_owned(), vec![TRIANGLE]), ("b c".to_owned(), vec![raised])]
+    );
+    for header in ["", "solid m\nfacet normal"] {
+        assert_eq!(
+            parts(&open("m.stl", binary_stl(header, 2, &FANNED_SQUARE))),
+            [("m".to_owned(), FANNED_SQUARE.into())]
+        );
+    }
+}
+
+#[test]
+fn a_ply_reads_alike_as_text_and_in_both_byte_orders() {
+    for bytes in [
+        PLY.into(),
+        binary_ply("binary_little_endian", u32::to_le_bytes),
+        binary_ply("binary_big_endian", u32::to_be_bytes),
+    ] {
+        let document = open("m.ply", bytes);
+        assert_eq!(
+            (triangles(&document), document.piece(0).color()),
+            (FANNED_SQUARE.into(), [10, 20, 30])
+        );
+    }
+}
+
+#[test]
+fn files_as_people_save_them_read_like_clean_ones() {
+    for (name, clean) in [("m.obj", OBJ), ("m.stl", &text_stl("a", TRIANGLE)), ("m.ply", PLY)] {
+        let lowered = |bytes: Vec<u8>| {
+            let parts = parts(&open(name, bytes));
+            Vec::from_iter(
+                parts
+                    .into_iter()
+                    .map(|(name, triangles)| (name.to_lowercase().replace('\t', " "), triangles)),
+            )
+        };
+        let mut variants: Vec<Vec<u8>> = vec![
+            format!("\u{feff}{clean}").into(),
+            clean.replace('\n', "\r\n").into(),
+            clean.replace('\n', "\r").into(),
+            clean.replace(' ', "\t").into(),
+            clean.replace('\n', "  \n\n  ").into(),
+            clean.replace('\n', " # why not\n").into(),
+            clean.to_uppercase().into(),
+            clean.trim_end().into(),
+            format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        ];
+        variants.extend((name == "m.obj").then(|| clean.replace(" 2 3", " \\\r\n 2 \\\n3").into()));
+        for variant in variants {
+            let shown = String::from_utf8_lossy(&variant).into_owned();
+            assert_eq!(lowered(variant), lowered(clean.into()), "{shown:?}");
+        }
+    }
+}
+
+#[test]
+fn names_in_older_encodings_come_out_right() {
+    for (encoding, names_in_it) in [
+        (
+            encoding_rs::WINDOWS_1252,
+            &[
+                "Würfel",
+                "café",
+                "Tür",
+                "cabeça",
+                "Größe",
+                "pièce détachée",
+                "Ø10",
+                "AÇÃO",
+                "90°",
+                "señal",
+            ][..],
+        ),
+        (encoding_rs::EUC_KR, &["의자", "바퀴", "큐브", "공", "왼쪽 날개", "문", "상자001"]),
+        (encoding_rs::SHIFT_JIS, &["立方体", "テーブル"]),
+        (encoding_rs::WINDOWS_1251, &["Колесо"]),
+        (encoding_rs::UTF_8, &["의자", "Würfel"]),
+    ] {
+        for &name in names_in_it {
+            for (file, text) in
+                [("m.obj", OBJ.replace("left", name)), ("m.stl", text_stl(name, TRIANGLE))]
+            {
+                assert_eq!(names(&open(file, encoding.encode(&text).0))[0], name);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_file_with_nothing_to_pick_opens_empty_and_says_so() {
+    let cloud = PLY.replace("face 1", "face 0").replace("4 0 1 2 3\n", "");
+    for (name, bytes) in [
+        ("m.obj", b"v 0 0 0\n".into()),
+        ("m.stl", binary_stl("", 0, &[])),
+        ("m.ply", cloud.into_bytes()),
+    ] {
+        let document = open(name, bytes);
+        assert!(
+            document.objects().len() == 0
+                && document.warnings.last().unwrap().contains("nothing to pick")
+        );
+    }
+}
+
+#[test]
+fn a_bad_file_is_refused_with_its_cause() {
+    for (from, to, cause) in [
+        ("f 1 2 3 4", "f 1 2 9", "line 6: a face names vertex 9"),
+        ("f 1 2 3 4", "f 0 1 2", "counted from 1"),
+        ("f 1 2 3 4", "f -5 1 2", "vertex -5"),
+        ("v 1 1 0", "v 1 nan 0", "line 4: expected a finite number"),
+        ("v 1 1 0", "v 1 1e39 0", "finite"),
+        ("v 1 1 0", "v 1 1", "the line ends"),
+        (" -1\n", "", "cut short"),
+    ] {
+        assert_refused("m.obj", OBJ.replace(from, to), cause);
+    }
+    assert_refused("m.obj", "<html>Not found</html>", "no OBJ model");
+    assert_refused("m.fbx", b"Kaydara\0\xff", "neither a scene file (JSON) nor a model");
+    for (from, to, cause) in [
+        ("vertex 4", "vertex 4000000000", "more than the file has room for"),
+        ("end_header", "element void 99999999999\nend_header", "no properties"),
+        ("4 0 1 2 3", "3 0 1 4", "names vertex 4"),
+        ("4 0 1 2 3", "3 0 1 -1", "names vertex -1"),
+        ("4 0 1 2 3", "4000000000 0 1 2", "the line ends"),
+        ("1 1 0 10", "1 nan 0 10", "NaN"),
+    ] {
+        assert_refused("m.ply", PLY.replace(from, to), cause);
+    }
+    assert_refused(
+        "m.stl",
+        binary_stl("solid", u32::MAX, &FANNED_SQUARE),
+        "4,294,967,295 triangles",
+    );
+    assert_refused("m.stl", binary_stl("", 1, &[[[f32::NAN; 3]; 3]]), "NaN");
+    assert_refused("m.stl", &text_stl("a", TRIANGLE)[..50], "m.stl");
+    for (name, whole) in [
+        ("m.stl", binary_stl("", 2, &FANNED_SQUARE)),
+        ("m.ply", binary_ply("binary_big_endian", u32::to_be_bytes)),
+    ] {
+        (0..whole.len()).for_each(|end| assert_refused(name, &whole[..end], ""));
+    }
+}
