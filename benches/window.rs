@@ -3,6 +3,7 @@
 
 #![expect(dead_code, reason = "the tests use more of their helpers")]
 
+mod common;
 #[path = "../tests/app/desktop.rs"]
 mod desktop;
 #[path = "../tests/app/support.rs"]
@@ -10,6 +11,7 @@ mod support;
 
 use std::time::Instant;
 
+use common::{median, peak_megabytes, ratio};
 use desktop::{Desktop, with_window_on};
 use raypick::glam::{UVec2, uvec2};
 
@@ -21,12 +23,6 @@ struct Figures {
     orbit_ms: f64,
     seconds_to_rest: f64,
     peak_megabytes: f64,
-}
-
-fn median(values: impl IntoIterator<Item = f64>) -> f64 {
-    let mut sorted = Vec::from_iter(values);
-    sorted.sort_by(f64::total_cmp);
-    sorted[sorted.len() / 2]
 }
 
 /// From a move of the pointer until a row of the screen through it changes.
@@ -55,7 +51,7 @@ fn measure(count: usize) -> Option<Figures> {
         let orbit_ms = median((0..STEPS).map(|step| milliseconds_to_answer(desktop, place(step))));
         desktop.xdotool("mouseup 1 key b key t key v");
         desktop.rest();
-        let peak_megabytes = desktop.peak_bytes() as f64 / 1e6;
+        let peak_megabytes = peak_megabytes(desktop.process());
         figures = Some(Figures { hover_ms, orbit_ms, seconds_to_rest, peak_megabytes });
     });
     figures
@@ -66,10 +62,8 @@ fn main() {
     let Some(runs) = (0..RUNS).map(run).collect::<Option<Vec<_>>>() else { return };
     let row = |name: &str, figure: fn(&Figures) -> f64| {
         let [few, many] = [0, 1].map(|side| median(runs.iter().map(|run| figure(&run[side]))));
-        let ratios = || runs.iter().map(|[few, many]| figure(many) / figure(few));
-        let [least, greatest] = [f64::min, f64::max].map(|pick| ratios().fold(f64::NAN, pick));
-        let ratio = median(ratios());
-        println!("| {name} | {few:.1} | {many:.1} | {ratio:.2} ({least:.2} to {greatest:.2}) |");
+        let ratio = ratio(runs.iter().map(|[few, many]| figure(many) / figure(few)));
+        println!("| {name} | {few:.1} | {many:.1} | {ratio} |");
     };
     println!("| | 1,000 objects | 1,000,000 | ratio |\n|---|--:|--:|--:|");
     row("A change of hover, ms", |figures| figures.hover_ms);

@@ -227,13 +227,8 @@ impl Desktop {
         pixels.map(|&[b, g, r, _]| [r, g, b]).collect()
     }
 
-    /// The most memory that the program has had resident.
-    #[allow(dead_code, reason = "for the benchmark")]
-    pub fn peak_bytes(&self) -> u64 {
-        let status =
-            std::fs::read_to_string(format!("/proc/{}/status", self.program.0.id())).unwrap();
-        let mut words = status.split_whitespace().skip_while(|&word| word != "VmHWM:");
-        words.nth(1).unwrap().parse::<u64>().unwrap() * 1024
+    pub fn process(&self) -> u32 {
+        self.program.0.id()
     }
 
     /// `None` while the program runs.
@@ -243,7 +238,7 @@ impl Desktop {
 
     /// Clock ticks that the program has run for.
     fn ticks(&self) -> u64 {
-        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.program.0.id())).unwrap();
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.process())).unwrap();
         let fields: Vec<_> = stat.split(' ').collect();
         assert_ne!(fields[2], "Z", "the program has ended");
         fields[13..15].iter().map(|ticks| ticks.parse::<u64>().unwrap()).sum()

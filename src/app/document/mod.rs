@@ -151,16 +151,15 @@ impl Document {
     fn bounds_where(&self, is_hidden: bool) -> Option<Aabb> {
         let mut meshes = Vec::new();
         let chosen = self.pieces.iter().filter(|piece| piece.is_hidden == is_hidden);
-        let of_volume = |shape| match shape {
-            &Shape::Mesh(ref mesh) => {
+        let of_volume = |piece: &PieceEntry| match self.scene.get(piece.id)? {
+            Shape::Mesh(mesh) => {
                 meshes.push(mesh);
                 None
             }
             volume => volume.bounds(),
         };
         let union = |a: Aabb, b: Aabb| a.union(&b);
-        let volumes =
-            chosen.filter_map(|piece| self.scene.get(piece.id)).filter_map(of_volume).reduce(union);
+        let volumes = chosen.filter_map(of_volume).reduce(union);
         volumes.into_iter().chain(internals::bounds_of_all(&meshes)).reduce(union)
     }
 

@@ -125,14 +125,17 @@ impl Lists {
 /// Which position, UV and normal a corner has.
 type Corner = (usize, Option<usize>, Option<usize>);
 
+/// A part, and the UV and the normal that it gives a position. Narrow, as there is one for each.
+type Use = (u32, Option<u32>, Option<u32>);
+
 struct Faces {
     lists: Lists,
     /// What a vertex colour is divided by: some files count to 1, and some to 255.
     color_unit: f32,
     /// Positions, UVs and normals so far: what a negative index counts back from.
     passed: [usize; 3],
-    /// For each position: the part that last used it, how, and its vertex there.
-    last_uses: Vec<Option<(u32, Option<u32>, Option<u32>, u32)>>,
+    /// For each position: how it was last used, and its vertex there.
+    last_uses: Vec<Option<(Use, u32)>>,
     parts: Vec<(String, Geometry)>,
     object: String,
     group: String,
@@ -206,7 +209,7 @@ impl Faces {
         for &(position, uv, normal) in &self.corners {
             let key = (part as u32, uv.map(|at| at as u32), normal.map(|at| at as u32));
             let last_use = &mut self.last_uses[position];
-            let known = last_use.filter(|&(part, uv, normal, _)| (part, uv, normal) == key);
+            let known = last_use.filter(|&(last, _)| last == key);
             let vertex = known.map_or_else(
                 || {
                     let (position, color) = self.lists.positions[position];
@@ -217,9 +220,9 @@ impl Faces {
                     );
                     geometry.add_vertex(Vertex { position, normal, uv, color })
                 },
-                |(.., vertex)| vertex,
+                |(_, vertex)| vertex,
             );
-            *last_use = Some((key.0, key.1, key.2, vertex));
+            *last_use = Some((key, vertex));
             self.vertices.push(vertex);
         }
         geometry.use_material(&self.material);

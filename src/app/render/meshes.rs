@@ -22,6 +22,9 @@ use crate::app::import::{Paint, Wrap};
 /// A texture's address, which is its own for as long as the meshes are held. 0 is plain white.
 type Address = usize;
 
+/// A texture, how it wraps, and whether it is blocky.
+type PaintKey = (Address, [Wrap; 2], bool);
+
 pub struct MeshBuffers {
     gpu: Gpu,
     page_layout: BindGroupLayout,
@@ -30,7 +33,7 @@ pub struct MeshBuffers {
     pages: Vec<OnceCell<BindGroup>>,
     instances: Vec<OnceCell<Buffer>>,
     textures: RefCell<HashMap<Address, TextureView>>,
-    paints: RefCell<HashMap<(Address, [Wrap; 2], bool), BindGroup>>,
+    paints: RefCell<HashMap<PaintKey, BindGroup>>,
 }
 
 impl MeshBuffers {

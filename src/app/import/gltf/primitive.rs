@@ -105,14 +105,14 @@ impl Primitive {
         }
         corners.iter_mut().for_each(|corner| *corner += first);
         geometry.use_material(&material);
-        let triples = corners.array_windows().enumerate();
+        let triples = corners.array_windows();
         match mode {
             Mode::Strip => geometry.triangles.extend(
-                triples.map(|(step, &[a, b, c])| if step % 2 == 0 { [a, b, c] } else { [a, c, b] }),
+                triples
+                    .enumerate()
+                    .map(|(step, &[a, b, c])| if step % 2 == 0 { [a, b, c] } else { [a, c, b] }),
             ),
-            Mode::Fan => {
-                geometry.triangles.extend(triples.map(|(_, &[_, b, c])| [b, c, corners[0]]))
-            }
+            Mode::Fan => geometry.triangles.extend(triples.map(|&[_, b, c]| [b, c, corners[0]])),
             _ => geometry.triangles.extend(corners.as_chunks().0),
         }
         Ok(())

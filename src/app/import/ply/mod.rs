@@ -22,12 +22,11 @@ pub fn read(bytes: &[u8], reader: &Reader) -> Result<Draft> {
     }
     let header = Header::read(bytes)?;
     check_counts(&header, bytes.len() - header.bytes)?;
-    let text = (header.storage == Storage::Text)
-        .then(|| String::from_utf8_lossy(bytes))
-        .unwrap_or_default();
+    let text;
     let mut body = match header.storage {
         Storage::Binary { big_endian } => Body::Binary { rest: &bytes[header.bytes..], big_endian },
         Storage::Text => {
+            text = String::from_utf8_lossy(bytes);
             // From the top, so that the lines have their true numbers.
             let in_header = Lines::new(&String::from_utf8_lossy(&bytes[..header.bytes])).count();
             let mut lines = Lines::new(&text);
