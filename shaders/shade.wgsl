@@ -21,6 +21,9 @@ const BACKDROP_BOTTOM = vec3f(0.255, 0.28, 0.335);
 // it do not find the surface itself.
 const SHADOW_LIFT = 2.6;
 
+// As a share of the map's depths. In a vast scene, their rounding is more than that lift.
+const SHADOW_ROUNDING = 5e-7;
+
 // Pixels. Grid lines closer than this give way to those ten times further apart.
 const GRID_CLOSEST = 6.0;
 
@@ -33,7 +36,7 @@ fn sunlight(position: vec3f, normal: vec3f) -> f32 {
     let at = (view.shadow_from_world * vec4f(position + normal * view.shadow_texel * SHADOW_LIFT, 1.0)).xyz;
     let tap = view.shadow_tap;
     // Just short of the cleared 1, so that what lies beyond the map's depths is lit unless shaded.
-    let depth = min(at.z, 0.9999);
+    let depth = min(at.z, 0.9999) - SHADOW_ROUNDING;
     let lit = textureSampleCompareLevel(shadow_map, shadow_sampler, at.xy + tap, depth)
         + textureSampleCompareLevel(shadow_map, shadow_sampler, at.xy - tap, depth);
     let from_middle = abs(at.xy - 0.5);

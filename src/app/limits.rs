@@ -15,8 +15,8 @@ pub const TRIANGLES: usize = 50_000_000;
 /// In a scene, with every instance counted. Each has an id of 32 bits, as each object has.
 pub const DRAWN_TRIANGLES: usize = 4_000_000_000;
 
-/// Of a face that is not convex. Cutting up a tangled one takes the square of this.
-pub const CONCAVE_FACE_CORNERS: usize = 100_000;
+/// Of a face that is not convex. Cutting up a tangled one takes up to the cube of this.
+pub const CONCAVE_FACE_CORNERS: usize = 10_000;
 
 /// Of a texture in its file.
 pub const TEXTURE_PIXELS: u64 = 1 << 28;

@@ -12,6 +12,9 @@ use crate::geometry::Ray;
 use lens::Lens;
 pub use viewport::Viewport;
 
+/// Relative: the two roundings of a direction, and that of a distance along it.
+const CLIP_ROUNDING: f64 = 1.5 * f32::EPSILON as f64;
+
 /// The sine of the angle below which a view runs along `up`. Both come from `f32` values, so a
 /// smaller angle is rounding, and would roll the picture at random.
 const ALONG_UP: f64 = 4.0 * f32::EPSILON as f64;
@@ -106,9 +109,13 @@ impl Camera {
         let origin = self.eye.as_dvec3() + self.world_from_view * view_origin;
         let direction = self.world_from_view * view_direction;
         // The clip planes are flat, so a slanted ray travels further to reach them.
-        let distance_at = |depth: f64| ((depth + view_origin.z) * view_direction.length()) as f32;
+        let slant = view_direction.length();
+        // Its direction is rounded, and with that the distance to a face that lies in one of them.
+        let slack = if slant == 1.0 { 0.0 } else { CLIP_ROUNDING };
+        let distance_at =
+            |depth: f64, outwards: f64| ((depth + view_origin.z) * slant * (1.0 + outwards)) as f32;
         let ray = Ray::new(origin.as_vec3(), direction.as_vec3()).ok()?;
-        let ray = ray.with_range(distance_at(near), distance_at(far)).ok()?;
+        let ray = ray.with_range(distance_at(near, -slack), distance_at(far, slack)).ok()?;
         Some(Unprojection { ndc, scale, view_origin, view_direction, ray })
     }
 

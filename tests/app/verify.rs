@@ -239,6 +239,22 @@ fn seams_that_lie_exactly_on_pixel_centres_do_not_crack() {
 }
 
 #[test]
+fn a_face_that_lies_in_a_clip_plane_is_drawn_and_picked_whole() {
+    for clip in [r#""near": 2"#, r#""near": 1, "far": 2"#] {
+        let camera = format!(r#"{{"eye": [0, 0, 3], "target": [0, 0, 0], {clip}}}"#);
+        let cube = r#"{"shape": "aabb", "min": [-1, -1, -1], "max": [1, 1, 1]}"#;
+        let scene = Document::parse(
+            "",
+            &format!(r#"{{"version": 1, "camera": {camera}, "objects": [{cube}]}}"#),
+        );
+        with_gpu(Backends::PRIMARY, |gpu| {
+            let editor = editor(scene.unwrap(), Layout::without_panels(uvec2(200, 200)));
+            assert_eq!(counts(&mut Renderer::offscreen(gpu), &editor, Vec2::ZERO).same, 200 * 200);
+        });
+    }
+}
+
+#[test]
 fn all_four_views_are_verified() {
     with_gpu(Backends::PRIMARY, |gpu| {
         let mut editor =

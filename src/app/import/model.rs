@@ -106,6 +106,20 @@ impl Draft {
             let mesh = Mesh::new(&geometry.positions, &geometry.triangles)?;
             surfaces.push(Arc::new(Surface { geometry, mesh, fit: OnceLock::new() }));
         }
+        if is_coarse(&surfaces) {
+            warnings.push("it lies so far from its origin that 32-bit numbers lose its detail; export it centred".to_owned());
+        }
         Ok(Model { surfaces, parts, warnings })
     }
+}
+
+/// As a survey is, in the coordinates of its map.
+fn is_coarse(surfaces: &[Arc<Surface>]) -> bool {
+    /// As a share of the model's size: a step between two numbers that shows when it fills the view.
+    const VISIBLE_STEP: f32 = 1e-3;
+    let bounds = surfaces.iter().map(|surface| surface.mesh.bounds()).reduce(|a, b| a.union(&b));
+    bounds.is_some_and(|bounds| {
+        let furthest = bounds.min().abs().max(bounds.max().abs()).max_element();
+        furthest * f32::EPSILON > (bounds.max() - bounds.min()).max_element() * VISIBLE_STEP
+    })
 }

@@ -17,6 +17,8 @@ struct Entry {
     color: Option<Vec3>,
     /// The options and the file name, as written.
     map: Option<String>,
+    /// Of its file, from the model's: empty, or with a separator at the end.
+    folder: String,
     /// Made at its first use, so that no unused texture is read.
     made: Option<Arc<Material>>,
 }
@@ -41,7 +43,8 @@ impl Materials {
             match reader.file_or_neighbour(name) {
                 Ok(bytes) => {
                     self.files_read.push(name.to_owned());
-                    self.parse(&lines::decode(&bytes, Some(encoding)).0);
+                    let folder = name.trim_end_matches(|c| c != '/' && c != '\\');
+                    self.parse(&lines::decode(&bytes, Some(encoding)).0, folder);
                 }
                 Err(error) => reader.warn(format!(
                     "the materials in {} are skipped: {error:#}",
@@ -52,7 +55,7 @@ impl Materials {
     }
 
     /// Nothing in it bears on a pick, so what is not understood is passed over.
-    pub fn parse(&mut self, text: &str) {
+    fn parse(&mut self, text: &str, folder: &str) {
         let mut entry = None;
         for line in Lines::new(text).with_continuations() {
             let (keyword, rest) = line.split();
@@ -62,7 +65,9 @@ impl Materials {
                     let grey = || Some(Vec3::splat(lines::words(rest).next()?.parse().ok()?));
                     entry.color = lines::triple(&mut lines::words(rest)).or_else(grey);
                 }
-                ("map_kd", Some(entry)) => entry.map = Some(rest.to_owned()),
+                ("map_kd", Some(entry)) => {
+                    (entry.map, entry.folder) = (Some(rest.to_owned()), folder.to_owned())
+                }
                 _ => {}
             }
         }
@@ -73,14 +78,15 @@ impl Materials {
         let make = || {
             let paint = entry.map.as_deref().and_then(|map| {
                 let (name, picture_from_uv, wrap) = map_options(map);
+                let beside = entry.folder.clone() + name;
                 let read = || {
-                    let bytes = reader.file_or_neighbour(name);
+                    let bytes = reader.file(&beside).or_else(|_| reader.file_or_neighbour(name));
                     match bytes {
                         Ok(bytes) => reader.texture(name, Ok(&bytes)),
                         Err(error) => reader.texture(name, Err(error)),
                     }
                 };
-                let texture = self.textures.entry(name.to_owned()).or_insert_with(read).clone()?;
+                let texture = self.textures.entry(beside.clone()).or_insert_with(read).clone()?;
                 Some(Paint { texture, picture_from_uv, wrap: [wrap; 2], is_blocky: false })
             });
             // Beside a texture, exporters write a colour that they do not mean, often black.

@@ -203,6 +203,7 @@ impl Faces {
             (self.skipped, self.has_short_face_last) = (true, true);
             return Ok(());
         }
+        self.has_short_face_last = text.ends_with('/') && !text.contains("/ ");
         let part = self.current_part()?;
         let geometry = &mut self.parts[part].1;
         self.vertices.clear();
@@ -236,7 +237,10 @@ impl Faces {
         let part = *self.groups.entry(self.group.clone()).or_insert(self.parts.len());
         if part == self.parts.len() {
             Draft::check_room(part + 1)?;
-            let name = if self.group.is_empty() { &self.object } else { &self.group };
+            // "default" is what some programs write for no group.
+            let is_unnamed =
+                self.group.is_empty() || (self.group == "default" && !self.object.is_empty());
+            let name = if is_unnamed { &self.object } else { &self.group };
             self.parts.push((Draft::name(name).to_string(), Geometry::default()));
         }
         Ok(*self.part.insert(part))

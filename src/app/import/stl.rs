@@ -23,7 +23,8 @@ pub fn read(bytes: &[u8], reader: &Reader) -> Result<Draft> {
         header.map(|(&[.., a, b, c, d], body)| (u32::from_le_bytes([a, b, c, d]) as usize, body));
     let fits = |&(count, body): &(usize, &[u8])| count.checked_mul(FACET_BYTES) == Some(body.len());
     let start = lines::decode(&bytes[..bytes.len().min(SNIFFED_BYTES)], None).0;
-    let is_text = !start.trim_end_matches('\0').contains('\0')
+    // Some programs pad the name with zeros.
+    let is_text = (!start.trim_end_matches('\0').contains('\0') || start.contains("outer loop"))
         && Lines::new(&start).next().is_some_and(|line| {
             line.text().get(..5).is_some_and(|word| word.eq_ignore_ascii_case("solid"))
         });
@@ -98,24 +99,43 @@ fn read_text(text: &str, reader: &Reader) -> Result<Draft> {
 }
 
 impl Text {
-    fn read_line(&mut self, line: &str, reader: &Reader) -> Result<()> {
-        let starts = |keyword: &str| {
-            line.get(..keyword.len())
-                .filter(|word| word.eq_ignore_ascii_case(keyword))
-                .map(|_| &line[keyword.len()..])
-        };
-        let rest = if let Some(rest) = starts("solid") {
+    /// Some programs write no line ends at all, and joined files may lack one between them.
+    fn read_line(&mut self, mut line: &str, reader: &Reader) -> Result<()> {
+        loop {
+            if let Some(rest) = after("solid", line) {
+                self.end_solid()?;
+                let mut words = rest.split_whitespace().peekable();
+                let starts_facet = |word: &&str| word.eq_ignore_ascii_case("facet");
+                let facet = std::iter::from_fn(|| {
+                    Some((words.find(starts_facet)?, after("normal", words.peek()?)))
+                })
+                .find_map(|(facet, normal)| normal.map(|_| from(facet, rest)));
+                line = facet.unwrap_or("");
+                self.solid =
+                    Some(rest[..rest.len() - line.len()].replace('\0', "").trim().to_owned());
+            }
+            let Some(rest) = self.read_facets(line, reader)? else { return Ok(()) };
+            let rest = rest.trim_start();
+            let rest = rest.strip_prefix(self.solid.as_deref().unwrap_or("")).unwrap_or(rest);
             self.end_solid()?;
-            // Some programs write no line ends at all.
-            let end = rest.to_ascii_lowercase().find("facet normal").unwrap_or(rest.len());
-            self.solid = Some(rest[..end].trim().to_owned());
-            &rest[end..]
-        } else {
-            line
-        };
-        let mut words = lines::words(rest);
+            line = rest.trim_start();
+            if after("solid", line)
+                .is_none_or(|name| !name.is_empty() && !name.starts_with(char::is_whitespace))
+            {
+                return Ok(());
+            }
+        }
+    }
+
+    /// If the solid ends in this line, returns what follows.
+    fn read_facets<'a>(&mut self, line: &'a str, reader: &Reader) -> Result<Option<&'a str>> {
+        let mut words = lines::words(line);
         while let Some(word) = words.next() {
             let is = |keyword: &str| word.eq_ignore_ascii_case(keyword);
+            // As one word or as two.
+            let ending = if is("end") { words.next() } else { after("end", word) };
+            let ends =
+                |keyword: &str| ending.is_some_and(|ending| ending.eq_ignore_ascii_case(keyword));
             match &mut self.corners {
                 Some(corners) if is("vertex") => {
                     let position = lines::position(&mut words)?;
@@ -123,8 +143,8 @@ impl Text {
                         .push(self.geometry.add_vertex(Vertex { position, ..Vertex::default() }));
                 }
                 Some(_) if is("normal") => _ = words.nth(2),
-                Some(_) if is("outer") || is("loop") || is("endloop") => {}
-                Some(corners) if is("endfacet") => {
+                Some(_) if is("outer") || is("loop") || ends("loop") => {}
+                Some(corners) if ends("facet") => {
                     ensure!(
                         corners.len() >= 3,
                         "expected a facet of 3 vertices, found {}",
@@ -135,17 +155,30 @@ impl Text {
                 }
                 Some(_) => bail!(lines::expected("\"vertex\" or \"endfacet\"", Some(word))),
                 None if is("facet") => self.corners = Some(Vec::with_capacity(3)),
-                None if is("endsolid") || is("end") => return self.end_solid(),
+                None if ends("solid") => {
+                    return Ok(ending.and_then(|ending| after("solid", from(ending, line))));
+                }
                 // One program's addition.
-                None if is("color") => return Ok(()),
+                None if is("color") => break,
                 None => bail!(lines::expected("\"facet\" or \"endsolid\"", Some(word))),
             }
         }
-        Ok(())
+        Ok(None)
     }
 
     fn end_solid(&mut self) -> Result<()> {
         ensure!(self.corners.is_none(), "a solid begins in the middle of a facet");
         self.draft.add(&self.solid.take().unwrap_or_default(), std::mem::take(&mut self.geometry))
     }
+}
+
+/// What follows, if `text` starts with the keyword in any letter case.
+fn after<'a>(keyword: &str, text: &'a str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(keyword.len())?;
+    start.eq_ignore_ascii_case(keyword).then_some(rest)
+}
+
+/// `line` from one of its own words on.
+fn from<'a>(word: &str, line: &'a str) -> &'a str {
+    &line[word.as_ptr().addr() - line.as_ptr().addr()..]
 }

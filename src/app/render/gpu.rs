@@ -38,8 +38,10 @@ impl Gpu {
         make_surface: impl Fn(&wgpu::Instance) -> Result<Option<wgpu::Surface<'static>>>,
     ) -> Result<(Self, Option<wgpu::Surface<'static>>)> {
         let attempt = |backends| -> Result<_> {
-            let instance =
-                wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..descriptor() });
+            let mut descriptor = wgpu::InstanceDescriptor { backends, ..descriptor() };
+            // Nothing is drawn indirectly, and the shader for checking that fails on NVIDIA's OpenGL.
+            descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
+            let instance = wgpu::Instance::new(descriptor);
             let surface = make_surface(&instance)?;
             let options = wgpu::RequestAdapterOptions {
                 power_preference: wgpu::PowerPreference::from_env().unwrap_or_default(),

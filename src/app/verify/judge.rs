@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-use super::sight::{Found, Seen, Sight};
+use super::sight::{Found, Seen, Sight, agree};
 use crate::Shape;
 use crate::app::document::Document;
 use crate::app::draw::View;
@@ -31,17 +31,6 @@ pub enum Verdict {
 impl Verdict {
     pub fn is_wrong(self) -> bool {
         matches!(self, Self::WrongDepth | Self::WrongObject)
-    }
-}
-
-fn agree(found: Option<Found>, drawn: Option<Seen>, off_center: f32) -> bool {
-    match (found, drawn) {
-        (Some(found), Some(drawn)) => {
-            let gap = (f64::from(found.seen.depth) - f64::from(drawn.depth)).abs();
-            let same_triangle = found.seen.triangle.zip(drawn.triangle).is_none_or(|(a, b)| a == b);
-            found.seen.piece == drawn.piece && same_triangle && gap <= found.tolerance(off_center)
-        }
-        (found, drawn) => found.is_none() && drawn.is_none(),
     }
 }
 
@@ -76,6 +65,8 @@ impl<'a> Judge<'a> {
             Verdict::Edge
         } else if !has_triangle && self.is_tie(cursor, picked, drawn) {
             Verdict::Tie
+        } else if self.sight.is_at_clip_plane(cursor, picked, drawn) {
+            Verdict::Edge
         } else if seen.map(|seen| seen.piece) == drawn.map(|seen| seen.piece) {
             Verdict::WrongDepth
         } else {

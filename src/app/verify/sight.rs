@@ -17,6 +17,9 @@ const SNAP_REACH: f64 = 2.0 * VERTEX_SNAP;
 /// each time by at most half of `f32::EPSILON`.
 const ROUNDING: f64 = 8.0 * f32::EPSILON as f64;
 
+/// Relative. How far past a clip plane a surface is looked for; its own tolerance then decides.
+const PAST_CLIP: f32 = 1e-4;
+
 /// What one side finds at a pixel. Depth is along the view, from where the rays start.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Seen {
@@ -43,6 +46,17 @@ impl Found {
     /// `off_center` is how many pixels from the GPU's sample the ray passed.
     pub fn tolerance(&self, off_center: f32) -> f64 {
         self.rounding + self.slope * (VERTEX_SNAP + f64::from(off_center))
+    }
+}
+
+pub fn agree(found: Option<Found>, drawn: Option<Seen>, off_center: f32) -> bool {
+    match (found, drawn) {
+        (Some(found), Some(drawn)) => {
+            let gap = (f64::from(found.seen.depth) - f64::from(drawn.depth)).abs();
+            let same_triangle = found.seen.triangle.zip(drawn.triangle).is_none_or(|(a, b)| a == b);
+            found.seen.piece == drawn.piece && same_triangle && gap <= found.tolerance(off_center)
+        }
+        (found, drawn) => found.is_none() && drawn.is_none(),
     }
 }
 
@@ -98,6 +112,38 @@ impl<'a> Sight<'a> {
             hit.distance.into(),
             hit.normal.into(),
         )
+    }
+
+    /// Whether a clip plane passes so near a surface that one side kept it and the other did not, and
+    /// that explains what was drawn.
+    pub fn is_at_clip_plane(
+        &self,
+        cursor: Vec2,
+        picked: Option<Found>,
+        drawn: Option<Seen>,
+    ) -> bool {
+        let Some(ray) = self.ray(cursor) else { return false };
+        let is_at = |found: &Found, end: f32| {
+            (found.distance - f64::from(end)).abs() * self.depth_per_distance(&ray)
+                <= found.tolerance(0.0)
+        };
+        let first_within = |from: f32, to: f32| {
+            let ray = ray.with_range(from, to).ok()?;
+            Some(self.found(&ray, &self.document.pick(&ray)?))
+        };
+        let (near, far) = (ray.min_distance(), ray.max_distance());
+        let clipped_by_gpu = picked.is_some_and(|found| {
+            (is_at(&found, near) || is_at(&found, far))
+                && agree(first_within((found.distance as f32).next_up(), far), drawn, 0.0)
+        });
+        let clipped_by_ray = [
+            (near, first_within(near * (1.0 - PAST_CLIP), far)),
+            (far, first_within(near, far * (1.0 + PAST_CLIP))),
+        ];
+        clipped_by_gpu
+            || clipped_by_ray.into_iter().any(|(end, found)| {
+                found.is_some_and(|found| is_at(&found, end)) && agree(found, drawn, 0.0)
+            })
     }
 
     /// Against one piece alone, or one of its triangles. What is not there to be seen is not found.

@@ -166,6 +166,23 @@ fn a_skin_and_default_morph_weights_are_baked() {
     // A skinned node's own transform does not count.
     file.json["nodes"] = json!([{"mesh": 0, "skin": 0, "translation": [99, 0, 0]}, {"translation": [6, 0, 0]}, {"translation": [0, 4, 0]}]);
     assert_eq!(triangles(&read(&file)), [moved(TRIANGLE, [3.0, 1.0, 2.0])]);
+
+    file.json["nodes"] = json!([{"mesh": 0, "skin": 0}, {"scale": [-1, 1, 1], "children": [2]}, {"translation": [0, 2, 0]}]);
+    let hit = read(&file).pick(&Ray::new(vec3(-0.2, 0.2, 9.0), Vec3::NEG_Z).unwrap());
+    assert_eq!(hit.map(|hit| hit.normal), Some(Vec3::Z), "mirrored, it keeps its outside");
+}
+
+#[test]
+fn nodes_that_are_scaled_to_nothing_share_one_copy() {
+    let mut file = Gltf::of(&TRIANGLE);
+    file.json["nodes"] = (0..50).map(|x| json!({"mesh": 0, "scale": [0, 0, 0], "rotation": [0, 0, 0, 0], "translation": [x, 0, 0]})).collect();
+    file.json["scenes"][0]["nodes"] = (0..50).collect();
+    file.json["accessors"][0]["count"] = 3.0.into();
+    let document = read(&file);
+    assert_eq!(
+        (document.triangles(), document.object(0).model.unwrap().model.stored_triangles()),
+        (50, 2)
+    );
 }
 
 #[test]
@@ -253,6 +270,14 @@ fn a_bad_file_is_refused_with_its_cause() {
         (set("/accessors/0/count", 4_000_000_000u64.into()), "accessors[0]"),
         (set("/accessors/1/count", 4_000_000_000u64.into()), "limit"),
         (set("/bufferViews/0/byteLength", u64::MAX.into()), "past the end"),
+        (
+            Gltf::of(&TRIANGLE).with(|file| {
+                file.json["accessors"] =
+                    json!([{"componentType": 5126, "type": "VEC3", "count": 3000}]);
+                file.json["meshes"][0]["primitives"] = vec![file.primitive().clone(); 100].into();
+            }),
+            "no bufferView",
+        ),
         (set("/asset/version", "1.0".into()), "only version 2"),
         (
             indexed_square().with(|file| file.json["extensionsRequired"] = json!(["X_magic"])),

@@ -116,6 +116,47 @@ fn an_stl_may_have_several_solids_or_be_binary_and_begin_with_solid() {
 }
 
 #[test]
+fn a_text_stl_reads_whole_however_its_lines_are_cut() {
+    let clean = text_stl("a", TRIANGLE) + &text_stl("solid b", FANNED_SQUARE[1]);
+    for variant in [
+        clean.replace('\n', " "),
+        clean.replace('\n', " ").replace("facet normal", "facet  normal"),
+        clean.replace("endsolid a\n", "endsolid a"),
+        clean.replace("end", "end "),
+        clean.replacen("solid a", "solid a\0\0\0", 1),
+    ] {
+        assert_eq!(parts(&open("m.stl", &variant)), parts(&open("m.stl", &clean)), "{variant:?}");
+    }
+}
+
+#[test]
+fn what_may_be_lost_is_warned_of() {
+    let mut binary = binary_ply("binary_little_endian", u32::to_le_bytes);
+    binary.extend([3, 1, 0, 0, 0]);
+    for (name, bytes, about) in [
+        ("m.ply", format!("{PLY}3 0 1 2\n").into_bytes(), "a count may be wrong"),
+        ("m.ply", binary, "a count may be wrong"),
+        ("m.stl", binary_stl("", 1, &FANNED_SQUARE), "room for 2"),
+        ("m.stl", binary_stl("", 1, &[moved(TRIANGLE, [5e5, 54e5, 0.0])]), "far from its origin"),
+    ] {
+        assert!(matches!(&open(name, bytes).warnings[..], [one] if one.contains(about)), "{about}");
+    }
+}
+
+#[test]
+fn a_texture_is_found_beside_its_material_file() {
+    let obj =
+        format!("mtllib paint/m.mtl\nusemtl a\n{}", OBJ.replace("o left", "o left\ng default"));
+    let files = [
+        ("m.obj", obj.as_bytes()),
+        ("paint/m.mtl", b"newmtl a\nmap_Kd t.png"),
+        ("paint/t.png", &png(1, &[[1, 2, 3]])),
+    ];
+    let document = try_open(&files).unwrap();
+    assert_eq!((document.piece(0).color(), &*document.piece(0).name()), ([1, 2, 3], "left"));
+}
+
+#[test]
 fn a_ply_reads_alike_as_text_and_in_both_byte_orders() {
     for bytes in [
         PLY.into(),
@@ -219,6 +260,7 @@ fn a_bad_file_is_refused_with_its_cause() {
         ("v 1 1 0", "v 1 1e39 0", "finite"),
         ("v 1 1 0", "v 1 1", "the line ends"),
         (" -1\n", "", "cut short"),
+        ("-3 -2 -1\n", "-3/1 -2/1 -1/", "cut short"),
     ] {
         assert_refused("m.obj", OBJ.replace(from, to), cause);
     }

@@ -1,6 +1,6 @@
 //! From buffers through their views to accessors. Only what is used is read or unpacked.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -12,12 +12,17 @@ use super::schema::{self, Root, item};
 use crate::app::import::reader::Reader;
 use crate::app::text;
 
+/// Elements with no data take no room in a file, and are of use only beside others that do, as in
+/// sparse morph targets. A model may have this many for each of its bytes.
+const ZEROS_PER_BYTE: u64 = 8;
+
 pub struct Data<'a> {
     pub root: &'a Root,
     pub reader: &'a Reader<'a>,
     binary_chunk: Option<&'a [u8]>,
     buffers: Vec<OnceCell<Rc<Vec<u8>>>>,
     unpacked_views: Vec<OnceCell<Vec<u8>>>,
+    zeros: Cell<u64>,
 }
 
 fn get_or_make<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
@@ -43,6 +48,7 @@ impl<'a> Data<'a> {
             reader,
             binary_chunk,
             buffers,
+            zeros: Cell::new(0),
             unpacked_views: vec![OnceCell::new(); root.buffer_views.len()],
         }
     }
@@ -126,12 +132,13 @@ impl<'a> Data<'a> {
             }
             None => dense,
         };
-        // Zeros take no room in a file, but they are of use only beside other data that does.
-        ensure!(
-            count as u64 <= self.reader.bytes(),
-            "it claims {}, more than the model has bytes",
-            text::count(count, "element")
-        );
+        if accessor.buffer_view.is_none() {
+            self.zeros.set(self.zeros.get().saturating_add(count as u64));
+            ensure!(
+                self.zeros.get() <= ZEROS_PER_BYTE * self.reader.bytes(),
+                "it has no bufferView, and takes the elements with none far past the model's size"
+            );
+        }
         Ok(whole)
     }
 }

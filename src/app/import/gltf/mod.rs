@@ -13,7 +13,7 @@ mod schema;
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, ensure};
-use glam::DAffine3;
+use glam::{DAffine3, DVec3};
 
 use super::model::Draft;
 use super::reader::Reader;
@@ -38,6 +38,10 @@ struct Posed {
     morph_weights: Option<Vec<u32>>,
 }
 
+/// Flattened copies of geometries, by the original and the bits of the matrix. Animated files hide
+/// many nodes by a scale of zero.
+type Flats = HashMap<(usize, [u64; 9]), usize>;
+
 /// A node that has a mesh, and which of the distinct ones that is.
 struct Use<'a> {
     index: usize,
@@ -55,19 +59,23 @@ pub fn read(bytes: &[u8], reader: &Reader) -> Result<Draft> {
 
     let (mut draft, mut materials) = (Draft::default(), Materials::default());
     // For each distinct mesh: its place among the geometries, unless it has no triangles.
-    let (mut surfaces, mut done) = (Vec::new(), 0);
+    let (mut surfaces, mut done, mut flats) = (Vec::new(), 0, Flats::new());
     for used in &uses {
         if used.distinct == surfaces.len() {
             reader.progress.set("Reading", done as f32 / triangles.max(1) as f32)?;
-            let geometry = geometry(used, &data, &placed, &mut materials)?;
+            let (geometry, unbaked) = geometry(used, &data, &placed, &mut materials)?;
             done += geometry.triangle_count();
             surfaces.push((geometry.triangle_count() > 0).then(|| {
                 draft.geometries.push(geometry);
-                draft.geometries.len() - 1
+                (draft.geometries.len() - 1, unbaked)
             }));
         }
-        if let Some(surface) = surfaces[used.distinct] {
-            add_parts(&mut draft, used, surface, &placed[used.index], &data)
+        if let Some((surface, unbaked)) = surfaces[used.distinct] {
+            let placed = Placed {
+                transform: unbaked.unwrap_or(placed[used.index].transform),
+                ..placed[used.index]
+            };
+            add_parts(&mut draft, used, surface, &placed, &data, &mut flats)
                 .with_context(|| format!("nodes[{}]", used.index))?;
         }
     }
@@ -106,18 +114,26 @@ fn list_uses<'a>(
     Ok((uses, triangles))
 }
 
+/// A skin's joints put it in the world, so for one it also returns what takes the place of its node's
+/// transform: nothing, or a mirror, which is left out of the vertices to keep their outside outside.
 fn geometry(
     used: &Use,
     data: &Data,
     placed: &[Placed],
     materials: &mut Materials,
-) -> Result<Geometry> {
+) -> Result<(Geometry, Option<DAffine3>)> {
     let Use { index, node, mesh, .. } = *used;
     let skin = node.skin.filter(|_| used.is_skinned);
-    let joints = skin
+    let mut joints = skin
         .map(|skin| pose::joints_of(skin, data, placed))
         .transpose()
         .with_context(|| format!("nodes[{index}]"))?;
+    let unbaked = joints.as_mut().map(|joints| {
+        let mirrors = joints.first().is_some_and(|first| first.matrix3.determinant() < 0.0);
+        let mirror = DAffine3::from_scale(DVec3::ONE.with_x(if mirrors { -1.0 } else { 1.0 }));
+        joints.iter_mut().for_each(|joint| *joint = mirror * *joint);
+        mirror
+    });
     let pose = Pose {
         morph_weights: node.weights.as_ref().unwrap_or(&mesh.weights),
         joints: joints.as_deref().unwrap_or_default(),
@@ -128,7 +144,7 @@ fn geometry(
             format!("meshes[{}].primitives[{place}]", node.mesh.unwrap_or_default())
         })?;
     }
-    Ok(geometry)
+    Ok((geometry, unbaked))
 }
 
 fn add_parts(
@@ -137,23 +153,29 @@ fn add_parts(
     surface: usize,
     placed: &Placed,
     data: &Data,
+    flats: &mut Flats,
 ) -> Result<()> {
     let names = [used.node.name.as_deref(), used.mesh.name.as_deref(), placed.inherited_name];
     let name = Draft::name(names.into_iter().flatten().find(|name| !name.is_empty()).unwrap_or(""));
-    // A skin's joints have put it in the world already.
-    let node = if used.is_skinned { DAffine3::IDENTITY } else { placed.transform };
+
     let instances =
         used.node.extensions.instancing.as_ref().map(|instancing| instancing.transforms(data));
     let instances = instances.unwrap_or_else(|| Ok(vec![DAffine3::IDENTITY]))?;
     Draft::check_room(draft.parts.len() + instances.len())?;
     for instance in instances {
-        let mut part = Part { name: name.clone(), surface, transform: node * instance };
+        let mut part = Part { name: name.clone(), surface, transform: placed.transform * instance };
         ensure!(part.transform.as_affine3a().is_finite(), "its transform is NaN or infinite");
         if flattens(part.transform) {
-            data.reader.add_triangles(draft.geometries[surface].triangle_count())?;
-            let flat = draft.geometries[surface].transformed(part.transform);
-            (part.surface, part.transform) = (draft.geometries.len(), DAffine3::IDENTITY);
-            draft.geometries.push(flat);
+            let DAffine3 { matrix3, translation } = part.transform;
+            let key = (surface, matrix3.to_cols_array().map(|entry| (entry + 0.0).to_bits()));
+            part.surface = *flats.entry(key).or_insert(draft.geometries.len());
+            part.transform = DAffine3::from_translation(translation);
+            if part.surface == draft.geometries.len() {
+                data.reader.add_triangles(draft.geometries[surface].triangle_count())?;
+                draft
+                    .geometries
+                    .push(draft.geometries[surface].transformed(DAffine3::from_mat3(matrix3)));
+            }
         }
         draft.parts.push(part);
     }

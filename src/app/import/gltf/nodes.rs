@@ -76,10 +76,10 @@ fn compose(
     rotation: Option<[f64; 4]>,
     translation: Option<[f64; 3]>,
 ) -> Result<DAffine3> {
-    let rotation = rotation
-        .map_or(DVec4::W, DVec4::from)
-        .try_normalize()
-        .context("its rotation is zero or NaN")?;
+    // Some exporters write zeros for "not turned".
+    let rotation = rotation.map(DVec4::from).filter(|&rotation| rotation != DVec4::ZERO);
+    let rotation =
+        rotation.unwrap_or(DVec4::W).try_normalize().context("its rotation is NaN or infinite")?;
     let (scale, translation) =
         (scale.map_or(DVec3::ONE, DVec3::from), translation.map_or(DVec3::ZERO, DVec3::from));
     Ok(DAffine3::from_scale_rotation_translation(scale, DQuat::from_vec4(rotation), translation))

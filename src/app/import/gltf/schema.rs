@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use crate::app::text;
 
@@ -192,8 +193,31 @@ impl Root {
                 text::quoted_name(unknown)
             );
         }
-        parse(json)
+        parse(json).or_else(|error| {
+            with_plain_integers(json, &error).and_then(|json| parse(&json).ok()).ok_or(error)
+        })
     }
+}
+
+/// The standard lets a count be written as `3.0` or `3e0`. That is rare, so it gets a second reading.
+fn with_plain_integers(json: &str, error: &anyhow::Error) -> Option<String> {
+    error.to_string().find("floating point")?;
+    let mut root: Value = serde_json::from_str(json).ok()?;
+    let mut waiting = vec![&mut root];
+    while let Some(value) = waiting.pop() {
+        match value {
+            Value::Array(items) => waiting.extend(items),
+            Value::Object(fields) => waiting.extend(fields.values_mut()),
+            _ => {
+                if let Some(whole) =
+                    value.as_f64().filter(|&number| f64::from(number as u32) == number)
+                {
+                    *value = (whole as u32).into();
+                }
+            }
+        }
+    }
+    Some(root.to_string())
 }
 
 fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {

@@ -69,10 +69,9 @@ fn length(file: &[u8]) -> Option<usize> {
     };
     let last = file.split_inclusive(is_line_end).find(is_last)?;
     // Binary data may begin with a line feed, so only the first line can tell whether one belongs here.
-    let first_end = file.iter().position(is_line_end).unwrap_or(0);
-    let has_pair = file[first_end..].starts_with(b"\r\n")
-        && last.ends_with(b"\r")
-        && file.get(length) == Some(&b'\n');
+    let first_end = &file[file.iter().position(is_line_end).unwrap_or(0)..];
+    let has_lone_returns = first_end.starts_with(b"\r") && !first_end.starts_with(b"\r\n");
+    let has_pair = !has_lone_returns && last.ends_with(b"\r") && file.get(length) == Some(&b'\n');
     Some(length + usize::from(has_pair))
 }
 

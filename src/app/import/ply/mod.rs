@@ -49,6 +49,11 @@ pub fn read(bytes: &[u8], reader: &Reader) -> Result<Draft> {
                 .with_context(|| format!("{} {index}", text::excerpt(&element.name)))?;
         }
     }
+    if body.has_more() {
+        reader.warn(
+            "it goes on past the rows that its header counts, so a count may be wrong".to_owned(),
+        );
+    }
     let has = |name: &str| {
         header.elements.iter().any(|element| element.name == name && element.count > 0)
     };

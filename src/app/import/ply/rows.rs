@@ -57,6 +57,16 @@ impl Row {
 }
 
 impl Body<'_> {
+    /// Padding aside.
+    pub fn has_more(self) -> bool {
+        match self {
+            Self::Text(mut lines) => lines.next().is_some(),
+            Self::Binary { rest, .. } => {
+                rest.iter().any(|&byte| byte != 0 && !byte.is_ascii_whitespace())
+            }
+        }
+    }
+
     pub fn read(&mut self, element: &Element, row: &mut Row) -> Result<()> {
         match self {
             Self::Binary { rest, big_endian } => row.fill(element, |scalar| {
