@@ -161,28 +161,10 @@ fn shadow(in: Fragment) -> @builtin(frag_depth) f32 {
     return depth_at(in) * view.depth_scale;
 }
 
-fn shows_part(in: Fragment) -> bool {
-    return textureLoad(identities, vec2i(in.position.xy), 0).x - in.ids.y < in.ids.z;
-}
-
 @fragment
 fn mask(in: Fragment) -> @location(0) vec4f {
     if !is_unclipped(depth_at(in)) {
         discard;
     }
-    return mask_output(shows_part(in));
-}
-
-// A part too large to draw again for every hover gets the mask of what is visible of it.
-@vertex
-fn cover_view(instance: Instance, @builtin(vertex_index) index: u32) -> Fragment {
-    var out: Fragment;
-    out.position = cover(index);
-    out.ids = vec4u(0u, instance.numbers.x, instance.numbers.z, 0u);
-    return out;
-}
-
-@fragment
-fn visible_mask(in: Fragment) -> @location(0) vec4f {
-    return mask_output(true) * f32(shows_part(in));
+    return mask_output(textureLoad(identities, vec2i(in.position.xy), 0).x - in.ids.y < in.ids.z);
 }

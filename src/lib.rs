@@ -34,6 +34,7 @@
 pub mod app;
 mod bvh;
 mod camera;
+mod drag;
 mod error;
 mod geometry;
 #[doc(hidden)]
@@ -41,10 +42,11 @@ pub mod internals;
 mod scene;
 
 pub use camera::{Camera, Viewport};
+pub use drag::{AxisDrag, PlaneDrag, RingDrag};
 pub use error::Error;
-pub use geometry::{Aabb, Obb, Plane, Ray, Sphere, SurfaceHit, TriangleHit};
+pub use geometry::{Aabb, Obb, Plane, Projection, Ray, Sphere, SurfaceHit, TriangleHit};
 pub use glam;
-pub use scene::{Hit, Mesh, ObjectId, Scene, Shape};
+pub use scene::{Hit, Mesh, NearHit, ObjectId, Scene, Shape};
 
 /// Runs the README's example with the doctests.
 #[cfg(doctest)]

@@ -1,5 +1,6 @@
 //! Numbers and users' text, written for people.
 
+use std::fmt::Write;
 use std::path::Path;
 
 use glam::{DVec3, Vec2};
@@ -65,6 +66,21 @@ pub fn printable(text: &str) -> String {
         if is_active(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
     }
     shown
+}
+
+/// JSON allows some characters in strings that a terminal acts on. Escaped, they mean the same.
+pub fn inert_json(json: String) -> String {
+    if !json.contains(is_active) {
+        return json;
+    }
+    json.chars().fold(String::new(), |mut escaped, c| {
+        if is_active(c) {
+            _ = write!(escaped, "\\u{:04x}", u32::from(c))
+        } else {
+            escaped.push(c)
+        }
+        escaped
+    })
 }
 
 pub fn path(path: &Path) -> String {

@@ -57,6 +57,16 @@ impl Tree {
         self.nodes[index].children().map(below).max().unwrap_or(0)
     }
 
+    /// The items whose boxes are `wanted`, as all the boxes above them have to be.
+    pub fn items_in(&self, wanted: impl Fn(Bounds) -> bool) -> impl Iterator<Item = usize> {
+        self.search(move |branch| wanted(branch.bounds).then_some(0.0)).filter_map(|(_, branch)| {
+            match branch.child {
+                Child::Item(item) => Some(item),
+                Child::Node(_) => None,
+            }
+        })
+    }
+
     /// Branches and their ranks, lowest first, opening nodes only as far as it is read. No branch
     /// may rank below its parent. One with no rank is left out, with all that is under it.
     pub fn search(

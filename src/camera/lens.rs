@@ -29,7 +29,7 @@ impl Lens {
     }
 
     /// The reverse of [`Self::view_ray`]; `None` for a point that is not in front of the eye.
-    pub(super) fn across(self, point: DVec3) -> Option<DVec2> {
+    pub(crate) fn across(self, point: DVec3) -> Option<DVec2> {
         match self {
             Self::Perspective { .. } => (point.z < 0.0).then(|| point.truncate() / -point.z),
             Self::Orthographic { .. } => Some(point.truncate()),

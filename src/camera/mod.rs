@@ -99,11 +99,20 @@ impl Camera {
         self.unproject(cursor.as_dvec2(), viewport).map(|steps| steps.ray)
     }
 
+    /// [`Self::ray`] for a drag, which goes on when the cursor leaves the viewport. `None` if the
+    /// viewport has no area or the cursor is not finite.
+    pub fn drag_ray(&self, cursor: Vec2, viewport: Viewport) -> Option<Ray> {
+        Some(self.unproject_ndc(viewport.any_ndc(cursor.as_dvec2()), viewport)?.ray)
+    }
+
+    pub(crate) fn unproject(&self, cursor: DVec2, viewport: Viewport) -> Option<Unprojection> {
+        self.unproject_ndc(viewport.precise_ndc(cursor)?, viewport)
+    }
+
     /// No matrix is inverted and no two world points are subtracted, so this holds with no far
     /// plane and far from the origin.
-    pub(crate) fn unproject(&self, cursor: DVec2, viewport: Viewport) -> Option<Unprojection> {
+    fn unproject_ndc(&self, ndc: DVec2, viewport: Viewport) -> Option<Unprojection> {
         let (near, far) = (f64::from(self.near), f64::from(self.far));
-        let ndc = viewport.precise_ndc(cursor)?;
         let scale = self.lens.scale(viewport.aspect()?);
         let (view_origin, view_direction) = self.lens.view_ray(ndc / scale, near);
         let origin = self.eye.as_dvec3() + self.world_from_view * view_origin;

@@ -47,8 +47,13 @@ impl Viewport {
 
     pub(super) fn precise_ndc(&self, pixel: DVec2) -> Option<DVec2> {
         let (inside, size) = (pixel - self.top_left.as_dvec2(), self.size.as_dvec2());
-        let contained = inside.cmpge(DVec2::ZERO).all() && inside.cmplt(size).all();
-        contained.then(|| DVec2::new(2.0 * inside.x / size.x - 1.0, 1.0 - 2.0 * inside.y / size.y))
+        (inside.cmpge(DVec2::ZERO).all() && inside.cmplt(size).all()).then(|| self.any_ndc(pixel))
+    }
+
+    /// Outside the viewport too.
+    pub(crate) fn any_ndc(&self, pixel: DVec2) -> DVec2 {
+        let (inside, size) = (pixel - self.top_left.as_dvec2(), self.size.as_dvec2());
+        DVec2::new(2.0 * inside.x / size.x - 1.0, 1.0 - 2.0 * inside.y / size.y)
     }
 
     pub(super) fn pixel(&self, ndc: DVec2) -> DVec2 {

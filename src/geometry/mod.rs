@@ -8,6 +8,7 @@ mod edges;
 mod obb;
 mod placement;
 pub(crate) mod plane;
+mod projection;
 mod ray;
 pub(crate) mod slabs;
 pub(crate) mod span;
@@ -19,6 +20,7 @@ pub use aabb::Aabb;
 pub use obb::Obb;
 pub(crate) use placement::Placement;
 pub use plane::Plane;
+pub use projection::Projection;
 pub use ray::{Ray, SurfaceHit, TriangleHit};
 pub use sphere::Sphere;
 
@@ -26,6 +28,10 @@ pub use sphere::Sphere;
 /// vector is off by at most half of `f32::EPSILON`, and a test combines up to four such errors.
 /// Within it, a ray that was meant to touch a shape, or to be parallel to a plane, is taken to be.
 const DIRECTION_ROUNDING: f64 = 2.0 * f32::EPSILON as f64;
+
+/// How far from 1 the squared length of a unit vector can be, once it is rounded to `f32`. Within it a
+/// vector is kept as it is, so a shape that is made from another's numbers is the same to the bit.
+const UNIT_ROUNDING: f64 = 1.25 * f32::EPSILON as f64;
 
 /// Relative. A sum this small beside its terms is what `f64` left of a zero.
 const CANCELLED: f64 = 8.0 * f64::EPSILON;

@@ -4,7 +4,7 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::slabs::Slabs;
 use super::span::Span;
-use super::{Aabb, DIRECTION_ROUNDING, Ray, SurfaceHit};
+use super::{Aabb, DIRECTION_ROUNDING, Ray, SurfaceHit, UNIT_ROUNDING};
 use crate::error::{Error, check_finite, check_size};
 
 /// A box that is turned about its centre. It may have no thickness.
@@ -26,7 +26,9 @@ impl Obb {
         if rotation.length_squared() == 0.0 {
             return Err(Error::ZeroLength("rotation"));
         }
-        Ok(Self { center, half_extents, rotation: rotation.normalize().as_quat().to_array() })
+        let is_unit = (rotation.length_squared() - 1.0).abs() <= UNIT_ROUNDING;
+        let rotation = if is_unit { rotation } else { rotation.normalize() };
+        Ok(Self { center, half_extents, rotation: rotation.as_quat().to_array() })
     }
 
     /// The middle of the box.

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{DIRECTION_ROUNDING, Ray, SurfaceHit};
+use super::{DIRECTION_ROUNDING, Ray, SurfaceHit, UNIT_ROUNDING};
 use crate::error::{Error, check_finite, checked_unit};
 
 /// An unbounded plane. Its front is the side that the normal points to.
@@ -28,7 +28,8 @@ impl Plane {
     /// The plane through `point`. `normal` may have any length but zero; it is stored at length 1.
     pub fn new(point: Vec3, normal: Vec3) -> Result<Self, Error> {
         check_finite("point", &point.to_array())?;
-        Ok(Self { point, normal: checked_unit("normal", normal)? })
+        let is_unit = (normal.as_dvec3().length_squared() - 1.0).abs() <= UNIT_ROUNDING;
+        Ok(Self { point, normal: if is_unit { normal } else { checked_unit("normal", normal)? } })
     }
 
     /// The point that the plane was made through.

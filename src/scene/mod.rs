@@ -1,5 +1,6 @@
 //! A collection of shapes that rays are cast against.
 
+mod area;
 mod mesh;
 pub(crate) mod query;
 mod shape;
@@ -8,6 +9,7 @@ pub(crate) mod watch;
 use std::collections::BTreeSet;
 
 use crate::bvh::{self, Bounds, DynamicTree, MOST_ITEMS, Tree};
+pub use area::NearHit;
 pub use mesh::Mesh;
 pub use query::Hit;
 pub use shape::Shape;

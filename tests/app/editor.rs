@@ -5,7 +5,7 @@ use raypick::app::editor::{
     Button, Command, Editor, Event, Inspected, Layout, Probe, Side, Vantage, VolumeKind,
 };
 use raypick::app::limits;
-use raypick::app::ui::controls::{Action, CONTROLS};
+use raypick::app::ui::controls::{self, Action};
 use raypick::glam::{Vec2, Vec3, uvec2, vec2, vec3};
 
 use crate::support::{models, random, sample};
@@ -79,10 +79,13 @@ impl User {
 fn a_click_selects_through_the_centre_of_its_pixel() {
     let mut user = User::on_the_ball();
     let click = user.drag(Button::Left, &[vec2(0.4, -0.4)]).unwrap();
-    assert_eq!((user.0.selection(), click.pick.cursor.fract()), (Some(BALL), Vec2::splat(0.5)));
+    assert_eq!(
+        (user.0.selection().active(), click.pick.cursor.fract()),
+        (Some(BALL), Vec2::splat(0.5))
+    );
     user.order(Command::Escape);
     user.0.handle(Event::CursorLeft);
-    assert_eq!((user.0.selection(), user.0.inspected()), (None, None));
+    assert_eq!((user.0.selection().active(), user.0.inspected()), (None, None));
 }
 
 #[test]
@@ -91,7 +94,7 @@ fn a_click_on_nothing_clears_the_selection() {
     user.order(Command::Select(1));
     user.move_to(vec2(310.0, 40.0));
     assert_eq!(user.drag(Button::Left, &[]).unwrap().pick.hit, None);
-    assert_eq!(user.0.selection(), None);
+    assert_eq!(user.0.selection().active(), None);
 }
 
 #[test]
@@ -102,7 +105,7 @@ fn a_drag_is_never_a_click_even_if_it_comes_back() {
         let mut user = User::on_the_ball();
         user.0.handle(Event::Layout(Layout { scale_factor, ..LAYOUT }));
         assert_eq!(user.drag(Button::Left, &[vec2(travel, 0.0), Vec2::ZERO]).is_some(), is_click);
-        assert_eq!(user.0.selection().is_some(), is_click);
+        assert_eq!(user.0.selection().active().is_some(), is_click);
     }
     assert!(User::on_the_ball().drag(Button::Right, &[]).is_none());
 }
@@ -118,7 +121,7 @@ fn nothing_that_begins_on_a_panel_reaches_the_scene() {
         user.0.handle(Event::Pressed(Button::Left));
         user.move_to(on_ball + 1.0);
         assert!(user.0.handle(Event::Released(Button::Left)).is_none());
-        assert_eq!((user.0.selection(), user.viewpoint()), (None, before));
+        assert_eq!((user.0.selection().active(), user.viewpoint()), (None, before));
     }
 }
 
@@ -147,7 +150,7 @@ fn the_last_click_is_inspected_once_the_cursor_has_left() {
     user.0.handle(Event::CursorLeft);
     assert_eq!((user.0.hovered(), user.0.inspected()), (None, Some((Inspected::LastClick, click))));
     user.order(Command::Preview(Some(CRATE)));
-    assert_eq!(user.0.draw_list().hover.unwrap().piece, CRATE);
+    assert_eq!(user.0.draw_list().hover.unwrap().pieces[..], [CRATE]);
 }
 
 #[test]
@@ -191,7 +194,7 @@ fn escape_or_lost_focus_puts_a_drag_back_exactly() {
         user.0.handle(cancel);
         user.move_to(start + 60.0);
         assert!(user.0.handle(Event::Released(Button::Left)).is_none());
-        assert_eq!((user.viewpoint(), user.0.selection()), (before, Some(CRATE)));
+        assert_eq!((user.viewpoint(), user.0.selection().active()), (before, Some(CRATE)));
     }
 }
 
@@ -293,7 +296,7 @@ fn random_event(random: &mut Random) -> Event {
     let button = [Button::Left, Button::Middle, Button::Right][choose(3)];
     let size = uvec2([0, 1, 7, 900][choose(4)], [0, 1, 700, 700][choose(4)]);
     let position = vec2(choose(1000) as f32 - 50.0, choose(800) as f32 - 50.0);
-    let controls: Vec<_> = CONTROLS.into_iter().flatten().collect();
+    let controls: Vec<_> = controls::all().collect();
     Event::Command(match choose(18) {
         0..=3 => return Event::CursorMoved { position, over_panel: choose(9) == 0 },
         4 => return Event::Pressed(button),

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use raypick::app::document::{Body, Document, PlacedModel, Random, Viewpoint, Volume};
+use raypick::app::document::{self, Body, Document, Random, Viewpoint, Volume};
 use raypick::app::editor::{Command, Editor, Event, Layout};
 use raypick::app::render::{Gpu, Renderer};
 use raypick::app::verify::{self, Counts, Drawn};
-use raypick::glam::{DAffine3, UVec2, Vec2, Vec3, uvec2, vec2, vec3};
+use raypick::glam::{UVec2, Vec2, Vec3, uvec2, vec2, vec3};
 use raypick::{Aabb, Obb, Plane, Shape, Sphere};
 use wgpu::Backends;
 
@@ -45,14 +45,10 @@ fn moved(document: &Document, by: Vec3, viewpoint: Viewpoint) -> Document {
             Shape::Plane(plane) => {
                 volume(Plane::new(plane.point() + by, plane.normal()).map(Volume::Plane))
             }
-            Shape::Mesh(mesh) => {
-                let model = piece.object.model.unwrap().model.clone();
-                let pose = mesh.transform().as_daffine3() * model.parts[0].transform.inverse();
-                let placed = PlacedModel::new(
-                    model,
-                    DAffine3::from_translation(by.into()) * pose,
-                    [].into(),
-                );
+            Shape::Mesh(_) => {
+                let model = piece.object.model.unwrap();
+                let placed = model
+                    .with_pose(document::Pose { position: model.pose.position + by, ..model.pose });
                 Body::Model(Arc::new(placed.unwrap()))
             }
             other => panic!("cannot move {other:?}"),

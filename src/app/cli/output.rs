@@ -1,6 +1,6 @@
 //! Standard output, as text or as JSON Lines.
 
-use std::fmt::{self, Write as _};
+use std::fmt;
 use std::io::{self, Write as _};
 
 use anyhow::{Context, Result};
@@ -28,28 +28,14 @@ pub struct Output {
 impl Output {
     /// Prints one answer in the chosen form, and flushes it for whoever is waiting.
     pub fn print(self, record: &impl Serialize, as_text: impl FnOnce() -> String) -> Result<()> {
-        let line = if self.json { inert(serde_json::to_string(record)?) } else { as_text() };
+        let line =
+            if self.json { text::inert_json(serde_json::to_string(record)?) } else { as_text() };
         let mut stdout = io::stdout().lock();
         match writeln!(stdout, "{}", line.trim_end_matches('\n')).and_then(|()| stdout.flush()) {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(Closed.into()),
             written => written.context("cannot write to standard output"),
         }
     }
-}
-
-/// JSON allows some characters in strings that a terminal acts on. Escaped, they mean the same.
-fn inert(json: String) -> String {
-    if !json.contains(text::is_active) {
-        return json;
-    }
-    json.chars().fold(String::new(), |mut escaped, c| {
-        if text::is_active(c) {
-            _ = write!(escaped, "\\u{:04x}", u32::from(c))
-        } else {
-            escaped.push(c)
-        }
-        escaped
-    })
 }
 
 pub fn warn(message: &str) {

@@ -1,28 +1,41 @@
 //! What a scene file holds: objects with their names and colours, and a camera.
 
+mod change;
+mod fields;
+mod gaps;
 mod json;
 mod models;
+mod motion;
 mod object;
 mod placed;
 mod proxy;
 mod random;
+mod save;
 mod scene_file;
 mod source;
 mod values;
 mod viewpoint;
+mod write;
+
+use std::ops::Range;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 pub use crate::app::import::{Purpose, Rgb};
-use crate::app::progress::{Cancelled, Progress};
+
 use crate::internals::{self, Visits};
-use crate::{Aabb, Hit, ObjectId, Ray, Scene, Shape};
-pub use object::{Body, Kind, Object, Piece, Properties, Volume};
-pub use placed::{PlacedModel, PlacedPart};
+use crate::{Aabb, Hit, ObjectId, Ray, Scene};
+pub use change::State;
+use gaps::Gaps;
+pub use motion::Motion;
+pub use object::{Body, Kind, Object, PALETTE, Piece, Properties, Volume};
+pub use placed::{Origin, PlacedModel, PlacedPart, Pose};
 pub use proxy::Proxy;
 pub use random::Random;
+pub use save::{SceneFile, Stamp};
 pub use source::{Opening, Up};
+pub use values::{format_color, parse_color};
 pub use viewpoint::Viewpoint;
 
 /// Differs between any two documents that may pick differently, so what is kept of one is never
@@ -42,11 +55,13 @@ struct ObjectEntry {
     kind: Kind,
     properties: Properties,
     model: Option<Arc<PlacedModel>>,
+    is_deleted: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct PieceEntry {
     id: ObjectId,
+    /// Its slot.
     object: u32,
     /// 0 for a volume.
     part: u32,
@@ -58,6 +73,8 @@ pub struct Document {
     pub title: String,
     /// The file's camera, if it has one.
     pub camera: Option<Viewpoint>,
+    /// The scene file that it was opened from or last saved to. Never a model.
+    pub file: Option<SceneFile>,
     /// What was skipped in opening it.
     pub warnings: Vec<String>,
     edition: Edition,
@@ -65,6 +82,12 @@ pub struct Document {
     objects: Arc<Vec<ObjectEntry>>,
     /// In the file's order, which is also the order of the ids.
     pieces: Arc<Vec<PieceEntry>>,
+    deleted_objects: Gaps,
+    deleted_pieces: Gaps,
+    /// What stands for each part in `scene`.
+    proxy: Proxy,
+    /// Pieces, the deleted aside.
+    hidden: usize,
     triangles: usize,
     bounds: Option<Aabb>,
     visible_bounds: Option<Aabb>,
@@ -77,6 +100,11 @@ impl Document {
         Self {
             title: title.into(),
             camera: None,
+            file: None,
+            deleted_objects: Gaps::default(),
+            deleted_pieces: Gaps::default(),
+            proxy: Proxy::Triangles,
+            hidden: 0,
             warnings: Vec::new(),
             edition: Edition::next(),
             scene: Scene::new(),
@@ -93,103 +121,6 @@ impl Document {
     /// The share of opening a document of volumes that is done once they have been read or made.
     const SHARE_WHEN_LISTED: f32 = 0.4;
 
-    /// This one with more objects after those that it has.
-    pub fn extended(
-        mut self,
-        added: Vec<(Body, Properties)>,
-        progress: &Progress,
-    ) -> Result<Self, Cancelled> {
-        progress.set("Building the tree", 0.0)?;
-        let mut shapes = Vec::with_capacity(added.len());
-        for (body, _) in &added {
-            match body {
-                Body::Volume(volume) => shapes.push(Shape::from(*volume)),
-                Body::Model(model) => {
-                    shapes.extend(model.parts().map(|part| part.mesh.clone().into()))
-                }
-            }
-        }
-        let mut ids = self.scene.insert_all(shapes).into_iter();
-
-        let (objects, pieces) = (Arc::make_mut(&mut self.objects), Arc::make_mut(&mut self.pieces));
-        objects.reserve(added.len());
-        pieces.reserve(ids.len());
-        let (count, listing) = (added.len(), progress.part(0.7, 0.9));
-        for (done, (body, properties)) in added.into_iter().enumerate() {
-            listing.step("Measuring the scene", done, count)?;
-            let (kind, model) = match body {
-                Body::Volume(volume) => (Kind::of(&volume.into()), None),
-                Body::Model(model) => (Kind::Model, Some(model)),
-            };
-            for (part, id) in
-                (0..model.as_ref().map_or(1, |model| model.parts().len())).zip(&mut ids)
-            {
-                let is_hidden = properties.hidden
-                    || model.as_ref().is_some_and(|model| model.part(part).hidden);
-                self.hides_any |= is_hidden;
-                pieces.push(PieceEntry {
-                    id,
-                    object: objects.len() as u32,
-                    part: part as u32,
-                    is_hidden,
-                });
-            }
-            self.triangles += model.as_ref().map_or(0, |placed| placed.model.triangles());
-            objects.push(ObjectEntry { kind, properties, model });
-        }
-        let (visible_bounds, hidden) = (self.bounds_where(false), self.bounds_where(true));
-        let bounds = visible_bounds.into_iter().chain(hidden).reduce(|a, b| a.union(&b));
-        Ok(Self {
-            bounds,
-            visible_bounds,
-            edition: Edition::next(),
-            proxied: Default::default(),
-            ..self
-        })
-    }
-
-    fn bounds_where(&self, is_hidden: bool) -> Option<Aabb> {
-        let mut meshes = Vec::new();
-        let chosen = self.pieces.iter().filter(|piece| piece.is_hidden == is_hidden);
-        let of_volume = |piece: &PieceEntry| match self.scene.get(piece.id)? {
-            Shape::Mesh(mesh) => {
-                meshes.push(mesh);
-                None
-            }
-            volume => volume.bounds(),
-        };
-        let union = |a: Aabb, b: Aabb| a.union(&b);
-        let volumes = chosen.filter_map(of_volume).reduce(union);
-        volumes.into_iter().chain(internals::bounds_of_all(&meshes)).reduce(union)
-    }
-
-    /// The same objects, with a volume in place of each part's triangles wherever rays are cast.
-    pub fn with_proxy(self: &Arc<Self>, proxy: Proxy) -> Arc<Self> {
-        if proxy == Proxy::Triangles || self.triangles == 0 {
-            return self.clone();
-        }
-        let make = || {
-            let shape = |piece: Piece| {
-                piece.part.map_or_else(|| piece.shape.clone(), |part| proxy.around(&part))
-            };
-            let mut scene = Scene::new();
-            let ids = scene.insert_all(self.pieces().map(shape));
-            let pieces =
-                ids.into_iter().zip(&*self.pieces).map(|(id, &old)| PieceEntry { id, ..old });
-            Arc::new(Self {
-                title: self.title.clone(),
-                warnings: self.warnings.clone(),
-                edition: Edition::next(),
-                scene,
-                objects: self.objects.clone(),
-                pieces: Arc::new(pieces.collect()),
-                proxied: Default::default(),
-                ..**self
-            })
-        };
-        self.proxied[proxy as usize].get_or_init(make).clone()
-    }
-
     pub fn edition(&self) -> Edition {
         self.edition
     }
@@ -198,13 +129,52 @@ impl Document {
         &self.scene
     }
 
-    pub fn object(&self, index: usize) -> Object<'_> {
-        let ObjectEntry { kind, properties, model } = &self.objects[index];
-        Object { index, kind: *kind, properties, model: model.as_deref() }
+    pub fn object(&self, slot: usize) -> Object<'_> {
+        let ObjectEntry { kind, properties, model, is_deleted } = &self.objects[slot];
+        let index = self.deleted_objects.rank(slot);
+        Object {
+            slot,
+            index,
+            kind: *kind,
+            properties,
+            model: model.as_deref(),
+            is_deleted: *is_deleted,
+        }
     }
 
+    /// All but the deleted.
     pub fn objects(&self) -> impl ExactSizeIterator<Item = Object<'_>> {
-        (0..self.objects.len()).map(|index| self.object(index))
+        (0..self.deleted_objects.rank(self.slots()))
+            .map(|index| self.object(self.deleted_objects.nth(index)))
+    }
+
+    /// How many objects it has had.
+    pub fn slots(&self) -> usize {
+        self.objects.len()
+    }
+
+    pub fn pieces_of(&self, slot: usize) -> Range<usize> {
+        let start =
+            |slot: usize| self.pieces.partition_point(|piece| (piece.object as usize) < slot);
+        start(slot)..start(slot + 1)
+    }
+
+    /// How many pieces a list has: all but the deleted.
+    pub fn rows(&self) -> usize {
+        self.row_of(self.pieces.len())
+    }
+
+    pub fn row_of(&self, piece: usize) -> usize {
+        self.deleted_pieces.rank(piece)
+    }
+
+    pub fn in_row(&self, row: usize) -> Piece<'_> {
+        self.piece(self.deleted_pieces.nth(row))
+    }
+
+    /// How many pieces are hidden.
+    pub fn hidden(&self) -> usize {
+        self.hidden
     }
 
     pub fn piece(&self, number: usize) -> Piece<'_> {
@@ -216,10 +186,11 @@ impl Document {
             part: object.model.map(|model| model.part(part as usize)),
             shape: self.scene.get(id).expect("every listed piece is in the scene"),
             is_hidden,
-            is_in_lone_object: self.objects.len() == 1,
+            is_in_lone_object: self.objects().len() == 1,
         }
     }
 
+    /// Those of deleted objects are among them, as hidden.
     pub fn pieces(&self) -> impl ExactSizeIterator<Item = Piece<'_>> {
         (0..self.pieces.len()).map(|number| self.piece(number))
     }

@@ -5,40 +5,38 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use glam::{DAffine3, DMat3, DQuat, DVec3, Vec3};
+use glam::{Quat, Vec3};
 
 use super::json::{Fields, Mistake, Value};
 use super::values::{properties, refusal, rotation, vector};
-use super::{Body, PlacedModel, Properties, Purpose};
+use super::{Body, Origin, PlacedModel, Pose, Properties, Purpose};
 use crate::Error;
 use crate::app::import::{self, Format, Model};
 use crate::app::progress::Progress;
 use crate::app::{limits, text};
 
 const BUILT_IN: &str = "builtin:";
-const KNOT: &str = "builtin:knot";
+pub const KNOT: &str = "builtin:knot";
 
 pub struct ModelEntry<'a> {
     object: Value<'a>,
     path: String,
-    world_from_model: DAffine3,
+    pose: Pose,
     overrides: BTreeMap<usize, Properties>,
 }
 
 impl<'a> ModelEntry<'a> {
     pub fn read(object: Value<'a>, fields: &Fields) -> Result<Self, Mistake> {
-        let turn =
-            fields.optional("rotation", rotation)?.map_or(DQuat::IDENTITY, |turn| turn.as_dquat());
-        if turn.length_squared() == 0.0 {
+        let rotation = fields.optional("rotation", rotation)?.unwrap_or(Quat::IDENTITY);
+        if rotation.as_dquat().length_squared() == 0.0 {
             return Err(refusal(&object, fields, Error::ZeroLength("rotation")));
         }
         let scale = fields.optional("scale", scale)?.unwrap_or(Vec3::ONE);
-        let matrix = rotation_matrix(turn.normalize()) * DMat3::from_diagonal(scale.into());
         let position = fields.optional("position", vector)?.unwrap_or(Vec3::ZERO);
         Ok(Self {
             object,
             path: path(&fields.require("path")?)?,
-            world_from_model: DAffine3::from_mat3_translation(matrix, position.into()),
+            pose: Pose { position, rotation, scale },
             overrides: fields.optional("parts", overrides)?.unwrap_or_default(),
         })
     }
@@ -47,15 +45,6 @@ impl<'a> ModelEntry<'a> {
         let at_key = |fields: Fields| fields.get(key).unwrap_or(self.object).mistake(message);
         self.object.fields().map_or_else(|mistake| mistake, at_key)
     }
-}
-
-/// With right angles exact, so that a face which is turned by one stays level.
-fn rotation_matrix(turn: DQuat) -> DMat3 {
-    /// What `f64` leaves of the zeros in such a matrix is below this.
-    const ZERO_BY_ROUNDING: f64 = 8.0 * f64::EPSILON;
-    let snap = |entry: f64| if entry.abs() < ZERO_BY_ROUNDING { 0.0 } else { entry };
-    let [x, y, z] = DVec3::AXES.map(|axis| (turn * axis).map(snap));
-    DMat3::from_cols(x, y, z)
 }
 
 fn scale(value: &Value) -> Result<Vec3, Mistake> {
@@ -98,7 +87,7 @@ pub struct Models<'a> {
     progress: Progress,
     /// How many paths there are, as they are written.
     paths: usize,
-    by_name: HashMap<String, Arc<Model>>,
+    by_name: HashMap<String, (Arc<Model>, Arc<Origin>)>,
     by_file: HashMap<PathBuf, Arc<Model>>,
     pieces: usize,
     stored_triangles: usize,
@@ -130,7 +119,7 @@ impl<'a> Models<'a> {
     }
 
     pub fn place(&mut self, mut entry: ModelEntry) -> Result<Body, Mistake> {
-        let model =
+        let (model, origin) =
             self.named(&entry.path).map_err(|error| entry.mistake("path", format!("{error:#}")))?;
         let parts = model.parts.len();
         if let Some((last, _)) =
@@ -156,21 +145,24 @@ impl<'a> Models<'a> {
             }
         }
         let placed =
-            PlacedModel::new(model, entry.world_from_model, std::mem::take(&mut entry.overrides));
+            PlacedModel::new(model, origin, entry.pose, std::mem::take(&mut entry.overrides));
         placed
             .map(|placed| Body::Model(Arc::new(placed)))
             .map_err(|error| entry.mistake("scale", format!("{error:#}")))
     }
 
-    fn named(&mut self, name: &str) -> Result<Arc<Model>> {
+    fn named(&mut self, name: &str) -> Result<(Arc<Model>, Arc<Origin>)> {
         if let Some(known) = self.by_name.get(name) {
             return Ok(known.clone());
         }
-        let model = match Format::of(Path::new(name)) {
-            Some(format) => self.in_file(name, format)?,
-            None => Arc::new(Model::knot()?),
+        let (model, origin) = match Format::of(Path::new(name)) {
+            Some(format) => (
+                self.in_file(name, format)?,
+                Origin::File { folder: self.folder.join(".").canonicalize()?, name: name.into() },
+            ),
+            None => (Arc::new(Model::knot()?), Origin::Knot),
         };
-        Ok(self.by_name.entry(name.to_owned()).or_insert(model).clone())
+        Ok(self.by_name.entry(name.to_owned()).or_insert((model, Arc::new(origin))).clone())
     }
 
     fn in_file(&mut self, name: &str, format: Format) -> Result<Arc<Model>> {

@@ -8,7 +8,7 @@ use crate::app::import::Rgb;
 use crate::{Aabb, Obb, Plane, Shape, Sphere};
 
 /// For objects that were given no colour, in turn.
-const PALETTE: [Rgb; 8] = [
+pub const PALETTE: [Rgb; 8] = [
     [0xe0, 0x7a, 0x5f],
     [0x5b, 0x9b, 0xd5],
     [0xf2, 0xc1, 0x6b],
@@ -62,6 +62,18 @@ pub enum Volume {
     Plane(Plane),
 }
 
+impl Volume {
+    pub fn of(shape: &Shape) -> Option<Self> {
+        match *shape {
+            Shape::Aabb(aabb) => Some(Self::Aabb(aabb)),
+            Shape::Obb(obb) => Some(Self::Obb(obb)),
+            Shape::Sphere(sphere) => Some(Self::Sphere(sphere)),
+            Shape::Plane(plane) => Some(Self::Plane(plane)),
+            Shape::Mesh(_) => None,
+        }
+    }
+}
+
 impl From<Volume> for Shape {
     fn from(volume: Volume) -> Self {
         match volume {
@@ -74,10 +86,19 @@ impl From<Volume> for Shape {
 }
 
 /// What an object is made of.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Body {
     Volume(Volume),
     Model(Arc<PlacedModel>),
+}
+
+impl Body {
+    pub fn model(&self) -> Option<&PlacedModel> {
+        match self {
+            Self::Model(model) => Some(model),
+            Self::Volume(_) => None,
+        }
+    }
 }
 
 impl From<Volume> for Body {
@@ -97,6 +118,9 @@ pub struct Properties {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Object<'a> {
+    /// Its own for as long as the document is open. Its default name and colour come from this.
+    pub slot: usize,
+    pub is_deleted: bool,
     /// Its place in the file's `objects`.
     pub index: usize,
     pub kind: Kind,
@@ -106,7 +130,7 @@ pub struct Object<'a> {
 
 impl<'a> Object<'a> {
     pub fn name(&self) -> Cow<'a, str> {
-        let unnamed = || format!("{} {}", self.kind.name(), self.index).into();
+        let unnamed = || format!("{} {}", self.kind.name(), self.slot).into();
         self.properties.name.as_deref().map_or_else(unnamed, Cow::Borrowed)
     }
 }
@@ -145,7 +169,7 @@ impl<'a> Piece<'a> {
     /// For whatever has no other.
     pub fn default_color(&self) -> Rgb {
         const FLOOR: Rgb = [0x8d, 0x95, 0xa1];
-        let turn = self.object.index + self.part.map_or(0, |part| part.index);
+        let turn = self.part.map_or(self.object.slot, |part| part.index);
         if self.is_floor() { FLOOR } else { PALETTE[turn % PALETTE.len()] }
     }
 

@@ -5,9 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use glam::{DAffine3, DMat3, DVec3};
+use glam::Vec3;
 
-use super::{Body, Document, PlacedModel, Properties, Purpose, scene_file};
+use super::values::turn_about;
+use super::{
+    Body, Document, Origin, PlacedModel, Pose, Properties, Purpose, SceneFile, scene_file,
+};
 use crate::app::import::{self, Format, Model};
 use crate::app::progress::Progress;
 use crate::app::{limits, text};
@@ -49,19 +52,26 @@ impl Document {
         if let Some(format) = Format::of(path) {
             let model =
                 Model::open(path, format, opening.purpose, &progress.part(0.0, SHARE_FOR_MODEL))?;
-            let (stem, rest) =
-                (path.file_stem().unwrap_or_default(), progress.part(SHARE_FOR_MODEL, 1.0));
-            let document =
-                Self::new(title).with_model(model, &stem.to_string_lossy(), opening.up, &rest);
+            let rest = progress.part(SHARE_FOR_MODEL, 1.0);
+            let document = Self::new(title).with_model(model, path, opening.up, &rest);
             return document.with_context(|| format!("cannot open {name}"));
         }
+        // Before the reading, so that a change meanwhile is noticed.
+        let file = SceneFile::at(path);
         let text = read_scene(path).with_context(|| format!("cannot read {name}"))?;
         let folder = path.parent().unwrap_or(Path::new(""));
-        scene_file::read(&title, &text, folder, opening.purpose, progress)
-            .map_err(|mistake| anyhow!("{name}:{mistake}"))
+        let read = scene_file::read(&title, &text, folder, opening.purpose, progress);
+
+        Ok(Self { file, ..read.map_err(|mistake| anyhow!("{name}:{mistake}"))? })
     }
 
-    fn with_model(mut self, model: Model, name: &str, up: Up, progress: &Progress) -> Result<Self> {
+    fn with_model(
+        mut self,
+        model: Model,
+        path: &Path,
+        up: Up,
+        progress: &Progress,
+    ) -> Result<Self> {
         let most = limits::DRAWN_TRIANGLES;
         ensure!(
             model.triangles() <= most,
@@ -72,12 +82,22 @@ impl Document {
         if model.parts.is_empty() {
             return Ok(self);
         }
-        let turn = match up {
-            Up::Y => DMat3::IDENTITY,
-            Up::Z => DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y),
+        let pose = match up {
+            Up::Y => Pose::IDENTITY,
+            Up::Z => Pose { rotation: turn_about(Vec3::X, -90.0)?, ..Pose::IDENTITY },
         };
-        let placed = PlacedModel::new(Arc::new(model), DAffine3::from_mat3(turn), BTreeMap::new())?;
-        let properties = Properties { name: Some(name.into()), ..Properties::default() };
+        let (folder, name) =
+            (path.with_file_name(".").canonicalize()?, path.file_name().unwrap_or_default().into());
+        let placed = PlacedModel::new(
+            Arc::new(model),
+            Arc::new(Origin::File { folder, name }),
+            pose,
+            BTreeMap::new(),
+        )?;
+        let properties = Properties {
+            name: Some(path.file_stem().unwrap_or_default().to_string_lossy().into()),
+            ..Properties::default()
+        };
         Ok(self.extended(vec![(Body::Model(Arc::new(placed)), properties)], progress)?)
     }
 }

@@ -24,9 +24,6 @@ pub fn refusal(object: &Value, fields: &Fields, error: Error) -> Mistake {
 }
 
 pub fn rotation(value: &Value) -> Result<Quat, Mistake> {
-    /// What `f64` makes of the cosine of a right angle is below this, and is meant to be zero.
-    const ZERO_BY_ROUNDING: f64 = 2.0 * f64::EPSILON;
-
     if !value.is_object() {
         if !value.items().is_ok_and(|items| items.len() == 4) {
             return Err(value.expected(r#"a quaternion [x, y, z, w] or {"axis", "degrees"}"#));
@@ -35,12 +32,22 @@ pub fn rotation(value: &Value) -> Result<Quat, Mistake> {
     }
     let fields = value.fields()?;
     fields.allow(&[&["axis", "degrees"]])?;
-    let axis = vector(&fields.require("axis")?)?.as_dvec3().try_normalize();
-    let axis = axis.ok_or_else(|| refusal(value, &fields, Error::ZeroLength("axis")))?;
-    let degrees = f64::from(fields.require("degrees")?.number()?) % 360.0;
-    let parts = DVec4::from(DQuat::from_axis_angle(axis, degrees.to_radians()));
-    let parts = parts.map(|part| if part.abs() < ZERO_BY_ROUNDING { 0.0 } else { part });
-    Ok(Quat::from_vec4(parts.as_vec4()))
+    let (axis, degrees) = (vector(&fields.require("axis")?)?, fields.require("degrees")?.number()?);
+    turn_about(axis, degrees).map_err(|error| refusal(value, &fields, error))
+}
+
+pub fn turn_about(axis: Vec3, degrees: f32) -> Result<Quat, Error> {
+    let axis = axis.as_dvec3().try_normalize().ok_or(Error::ZeroLength("axis"))?;
+    Ok(rounded(DQuat::from_axis_angle(axis, (f64::from(degrees) % 360.0).to_radians())))
+}
+
+/// With right angles exact.
+pub fn rounded(turn: DQuat) -> Quat {
+    /// What `f64` makes of the cosine of a right angle is below this, and is meant to be zero.
+    const ZERO_BY_ROUNDING: f64 = 2.0 * f64::EPSILON;
+    let parts =
+        DVec4::from(turn).map(|part| if part.abs() < ZERO_BY_ROUNDING { 0.0 } else { part });
+    Quat::from_vec4(parts.as_vec4())
 }
 
 pub fn properties(fields: &Fields) -> Result<Properties, Mistake> {
@@ -61,12 +68,20 @@ fn name(value: &Value) -> Result<Box<str>, Mistake> {
 }
 
 fn color(value: &Value) -> Result<Rgb, Mistake> {
-    let digits = |text: String| -> Option<Vec<u8>> {
-        text.strip_prefix('#')?.chars().map(|digit| Some(digit.to_digit(16)? as u8)).collect()
-    };
-    match value.string().ok().and_then(digits).as_deref() {
-        Some(&[r, g, b]) => Ok([r * 17, g * 17, b * 17]),
-        Some(&[r1, r0, g1, g0, b1, b0]) => Ok([r1 * 16 + r0, g1 * 16 + g0, b1 * 16 + b0]),
-        _ => Err(value.expected(r##"a colour such as "#c87137""##)),
+    let color = value.string().ok().and_then(|text| parse_color(&text));
+    color.ok_or_else(|| value.expected(r##"a colour such as "#c87137""##))
+}
+
+/// From `#rrggbb` or `#rgb`.
+pub fn parse_color(text: &str) -> Option<Rgb> {
+    let digits = text.strip_prefix('#')?.chars().map(|digit| Some(digit.to_digit(16)? as u8));
+    match digits.collect::<Option<Vec<_>>>()?[..] {
+        [r, g, b] => Some([r * 17, g * 17, b * 17]),
+        [r1, r0, g1, g0, b1, b0] => Some([r1 * 16 + r0, g1 * 16 + g0, b1 * 16 + b0]),
+        _ => None,
     }
+}
+
+pub fn format_color([r, g, b]: Rgb) -> String {
+    format!("#{r:02x}{g:02x}{b:02x}")
 }

@@ -32,7 +32,7 @@ const HAS_GRID: u8 = 1;
 const REPLACES_COLORS: u8 = 2;
 
 /// A surface, and the numbers that its triangles have among those of all surfaces.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Pooled {
     pub surface: Arc<Surface>,
     pub triangles: Range<usize>,
@@ -88,7 +88,7 @@ impl Instance {
 }
 
 /// What an instance stands for.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Owner {
     pub piece: usize,
     /// Its surface's place in the pool.
@@ -96,8 +96,9 @@ pub struct Owner {
 }
 
 /// The parts that are not hidden, in order.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Meshes {
+    /// Of hidden parts too, so that hiding one sends no triangle again.
     pub pool: Vec<Pooled>,
     pub instances: Vec<Instance>,
     /// For each instance.
@@ -108,17 +109,40 @@ impl Meshes {
     pub fn new(document: &Document) -> Self {
         let (mut meshes, mut places) = (Self::default(), HashMap::new());
         let mut next_id = 1 + document.pieces().len();
-        for piece in document.pieces().filter(|piece| !piece.is_hidden) {
+        for piece in document.pieces() {
             let Some(part) = piece.part else { continue };
             let pooled = *places.entry(Arc::as_ptr(part.surface)).or_insert_with(|| {
                 meshes.pool.push(Pooled::new(part.surface, meshes.pooled_triangles()));
                 meshes.pool.len() - 1
             });
+            if piece.is_hidden {
+                continue;
+            }
             meshes.instances.push(Instance::new(&piece, &part, &meshes.pool[pooled], next_id));
             meshes.owners.push(Owner { piece: piece.number, pooled });
             next_id += part.mesh.triangle_count();
         }
         meshes
+    }
+
+    /// Follows a part's place and colour. Returns false if it has been hidden or shown, which takes new
+    /// meshes.
+    pub fn update(&mut self, piece: &Piece, part: &PlacedPart) -> bool {
+        let Some(at) = self.instance_of(piece.number) else { return piece.is_hidden };
+        let (pooled, first_id) = (&self.pool[self.owners[at].pooled], self.instances[at].first_id);
+        self.instances[at] = Instance::new(piece, part, pooled, first_id as usize);
+        !piece.is_hidden
+    }
+
+    pub fn has_pool_of(&self, other: &Self) -> bool {
+        let address = |pooled: &Pooled| Arc::as_ptr(&pooled.surface);
+        self.pool.iter().map(address).eq(other.pool.iter().map(address))
+    }
+
+    /// The first id that a piece has in the picture, and how many it has.
+    pub fn ids_of(&self, piece: usize) -> [u32; 2] {
+        let instance = self.instance_of(piece).map(|at| &self.instances[at]);
+        instance.map_or([piece as u32 + 1, 1], |instance| [instance.first_id, instance.triangles])
     }
 
     pub fn pooled_triangles(&self) -> usize {

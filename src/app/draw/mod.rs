@@ -118,10 +118,11 @@ pub enum HoverStyle {
     ShowsThrough = 3,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Highlight {
-    pub piece: usize,
-    /// `None` for a plane.
+    /// In order.
+    pub pieces: Arc<[usize]>,
+    /// `None` if they may be anywhere, as a plane is.
     pub bounds: Option<Aabb>,
 }
 

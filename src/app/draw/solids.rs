@@ -65,7 +65,7 @@ impl Solids {
         }
     }
 
-    /// Replaces the solid at the piece's number. Only that one is then uploaded again.
+    /// Replaces the solid at the piece's number, which has to be there. Only that one is then uploaded again.
     pub fn set(&mut self, piece: Piece) {
         let page = &mut Arc::make_mut(&mut self.pages)[piece.number / Self::PAGE];
         Arc::make_mut(page)[piece.number % Self::PAGE] = Solid::new(piece);

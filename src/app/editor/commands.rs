@@ -1,23 +1,52 @@
 //! What keys and buttons do.
 
-use super::{Command, Editor, Frozen, Probe, navigate};
+use super::measure::Measure;
+use super::store::Store;
+use super::{Command, Editor, Frozen, Selection, Tool, navigate};
 use crate::app::document::{Proxy, Viewpoint};
-use crate::app::explain::Pick;
 
 impl Editor {
     pub(super) fn obey(&mut self, command: Command) {
-        let bounds = self.document.visible_bounds();
+        let bounds = self.document().visible_bounds();
         match command {
-            Command::Select(index) => self.selection = self.existing(index),
-            Command::Preview(index) => self.preview = index.and_then(|index| self.existing(index)),
+            Command::Select(piece) => self.between_drags(|editor| {
+                editor.selection = Selection::new(editor.original(), [piece], None)
+            }),
+            Command::ToggleSelected(piece) => self.between_drags(|editor| {
+                editor.selection = editor.selection.toggled(editor.original(), piece)
+            }),
+            Command::Preview(piece) => {
+                self.preview = piece.filter(|&piece| self.document().try_piece(piece).is_some())
+            }
+            Command::UseTool(tool) => self.between_drags(|editor| editor.use_tool(tool)),
+            Command::ChooseShape(shape) => self.new_shape = shape,
+            Command::ToggleXRay => self.x_ray ^= true,
+            Command::ToggleLocalAxes => self.between_drags(|editor| editor.local_axes ^= true),
+            Command::ToggleSnapping => self.snapping ^= true,
+            Command::ToggleHidden => self.edit(|editor| {
+                editor.hide(&editor.selection.pieces().clone(), !editor.is_selection_hidden())
+            }),
+            Command::ShowAll => self.edit(Self::show_all),
+            Command::Duplicate => self.edit(Self::duplicate),
+            Command::Delete => self.edit(Self::delete),
+            Command::Undo => self.step(Store::undo),
+            Command::Redo => self.step(Store::redo),
             Command::Escape => {
-                if !self.cancel_press() && !std::mem::take(&mut self.help) {
-                    (self.selection, self.last_click) = (None, None);
+                let was_busy = self.cancel_press()
+                    || std::mem::take(&mut self.help)
+                    || std::mem::take(&mut self.measure) != Measure::default();
+                if !was_busy {
+                    (self.selection, self.last_click) = (Selection::default(), None);
                 }
             }
             Command::Frame => {
-                let selected =
-                    self.selection.and_then(|number| self.original.piece(number).shape.bounds());
+                self.cancel_press();
+                let each = self
+                    .selection
+                    .pieces()
+                    .iter()
+                    .filter_map(|&piece| self.original().piece(piece).shape.bounds());
+                let selected = each.reduce(|a, b| a.union(&b));
                 self.move_camera(|from, aspect| {
                     Some(navigate::clear_of(from.framing(selected.or(bounds)?, aspect)?, bounds))
                 });
@@ -40,7 +69,7 @@ impl Editor {
             Command::MoveDividers(split) => self.views.move_dividers(split),
             Command::ToggleBounds => self.volumes.toggle(),
             Command::ToggleVolumeKind(kind) => self.volumes.toggle_kind(kind),
-            Command::ToggleTree => self.tree.toggle(&self.document),
+            Command::ToggleTree => self.tree.toggle(self.store.picked()),
             Command::SetTreeLevel(level) => self.tree.set_level(level),
             Command::ToggleProxies => {
                 self.choose_proxy(self.proxy.is_none().then_some(Proxy::Triangles))
@@ -48,7 +77,7 @@ impl Editor {
             Command::PickBy(proxy) => self.choose_proxy(Some(proxy)),
             Command::ToggleFrozenRay => {
                 let probe = self.hover.or(self.last_click).filter(|_| self.frozen.is_none());
-                self.frozen = probe.map(|probe| Frozen::new(&self.document, probe));
+                self.frozen = probe.map(|probe| Frozen::new(self.document(), probe));
             }
             Command::LookAtFrozenRay(vantage) => {
                 let frozen = self.frozen.clone();
@@ -61,21 +90,35 @@ impl Editor {
         }
     }
 
-    fn existing(&self, number: usize) -> Option<usize> {
-        self.document.try_piece(number).map(|piece| piece.number)
+    fn between_drags(&mut self, act: impl FnOnce(&mut Self)) {
+        self.cancel_press();
+        act(self);
     }
 
-    /// The rays that are kept are cast again, so that nothing shown is of the last proxy.
+    fn edit(&mut self, edit: impl FnOnce(&mut Self)) {
+        self.between_drags(edit);
+        self.after_edit();
+    }
+
+    /// What it changes is selected, to show where that was. In a drag it only cancels that.
+    fn step(&mut self, step: fn(&mut Store) -> Option<Vec<usize>>) {
+        if !self.cancel_press()
+            && let Some(slots) = step(&mut self.store)
+        {
+            self.selection = Selection::of_objects(self.original(), slots);
+            self.after_edit();
+        }
+    }
+
+    fn use_tool(&mut self, tool: Tool) {
+        (self.tool, self.measure) = (tool, Measure::default());
+    }
+
     fn choose_proxy(&mut self, proxy: Option<Proxy>) {
-        (self.proxy, self.document) = (proxy, self.original.with_proxy(proxy.unwrap_or_default()));
-        let again = |probe: Probe| {
-            let Pick { view, cursor, scale_factor, .. } = probe.pick;
-            Some(Probe { pick: Pick::new(&self.document, view, cursor, scale_factor)?, ..probe })
-        };
-        self.last_click = self.last_click.and_then(again);
-        let frozen = self.frozen.take().and_then(|frozen| again(frozen.probe));
-        self.frozen = frozen.map(|probe| Frozen::new(&self.document, probe));
-        self.tree.forget(&self.document);
+        self.edit(|editor| {
+            editor.proxy = proxy;
+            editor.store.pick_by(proxy.unwrap_or_default());
+        });
     }
 
     /// `to` is given the current view's viewpoint and its width over height.

@@ -2,6 +2,7 @@
 
 use glam::{UVec2, Vec2};
 
+use super::add::NewShape;
 use super::volumes::VolumeKind;
 use crate::app::document::Proxy;
 
@@ -28,6 +29,23 @@ pub enum Button {
     Right,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Modifiers {
+    pub shift: bool,
+    /// Cmd on macOS.
+    pub ctrl: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Select,
+    Move,
+    Rotate,
+    Scale,
+    Measure,
+    Add,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
     Layout(Layout),
@@ -37,6 +55,7 @@ pub enum Event {
         over_panel: bool,
     },
     CursorLeft,
+    Modifiers(Modifiers),
     Pressed(Button),
     Released(Button),
     /// In notches of a wheel; positive zooms in.
@@ -66,9 +85,23 @@ pub enum Vantage {
 pub enum Command {
     /// The number of a piece.
     Select(usize),
+    /// Adds it to the selection, or takes it out.
+    ToggleSelected(usize),
+    UseTool(Tool),
+    ChooseShape(NewShape),
+    ToggleXRay,
+    ToggleLocalAxes,
+    ToggleSnapping,
+    /// Of the selection.
+    ToggleHidden,
+    ShowAll,
+    Duplicate,
+    Delete,
+    Undo,
+    Redo,
     /// Lights up a piece that a panel points at.
     Preview(Option<usize>),
-    /// Cancels the drag, or else closes the help, or else forgets the selection and the click.
+    /// Cancels the drag, or else closes the help, or else ends the measure, or else forgets the selection and the click.
     Escape,
     Frame,
     LookFrom(Side),

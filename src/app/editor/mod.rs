@@ -1,29 +1,43 @@
 //! What the user is doing. It has no window, GPU or clock: events go in and a draw list comes out.
 
+mod add;
 mod commands;
+mod edits;
 mod frozen;
 mod gesture;
+mod gizmo;
 mod input;
 mod marks;
+mod measure;
 mod navigate;
 mod overlay;
 mod picture;
+mod selection;
+mod store;
+mod transform;
 mod tree;
 mod views;
 mod volumes;
 
 use std::sync::Arc;
 
-use glam::{DVec3, Vec2};
+use glam::{DMat3, DVec3, Vec2, Vec3};
 
 use crate::app::document::{Document, Proxy, Viewpoint};
-use crate::app::draw::{Meshes, Solids};
+use crate::app::draw::View;
 use crate::app::explain::Pick;
+pub use add::NewShape;
+pub use edits::Entered;
 pub use frozen::Frozen;
-use gesture::{Gesture, Press};
-pub use input::{Button, Command, Event, Layout, Side, Vantage};
+use gesture::Gesture;
+pub use gizmo::{Gizmo, Handle};
+pub use input::{Button, Command, Event, Layout, Modifiers, Side, Tool, Vantage};
 pub use marks::{AXIS_COLORS, TRIANGLE_COLOR};
+use measure::Measure;
 pub use overlay::Overlay;
+pub use selection::Selection;
+use store::Store;
+pub use transform::Transform;
 pub use tree::TreeOverlay;
 pub use views::Views;
 pub use volumes::{VolumeKind, Volumes};
@@ -63,14 +77,9 @@ pub enum Inspected {
 }
 
 pub struct Editor {
-    /// As it was opened and is drawn.
-    original: Arc<Document>,
-    /// As it is picked: the same, unless a proxy is chosen.
-    document: Arc<Document>,
+    store: Store,
     /// While the choice is open.
     proxy: Option<Proxy>,
-    solids: Solids,
-    meshes: Arc<Meshes>,
     views: Views,
     /// The view that was last pressed or scrolled in.
     active_view: usize,
@@ -83,7 +92,17 @@ pub struct Editor {
     hover: Option<Probe>,
     last_click: Option<Probe>,
     frozen: Option<Frozen>,
-    selection: Option<usize>,
+    selection: Selection,
+    modifiers: Modifiers,
+    tool: Tool,
+    new_shape: NewShape,
+    x_ray: bool,
+    local_axes: bool,
+    snapping: bool,
+    /// Derived, as `hover` is.
+    lit_handle: Option<Handle>,
+    measure: Measure,
+    notice: Option<String>,
     preview: Option<usize>,
     verifying: bool,
     verify_shift: Vec2,
@@ -92,13 +111,9 @@ pub struct Editor {
 
 impl Editor {
     pub fn new(document: Document) -> Self {
-        let document = Arc::new(document);
         Self {
-            solids: Solids::new(document.pieces()),
-            meshes: Arc::new(Meshes::new(&document)),
             views: Views::new(document.viewpoint()),
-            original: document.clone(),
-            document,
+            store: Store::new(document),
             proxy: None,
             active_view: 0,
             volumes: Volumes::default(),
@@ -109,7 +124,16 @@ impl Editor {
             hover: None,
             last_click: None,
             frozen: None,
-            selection: None,
+            selection: Selection::default(),
+            modifiers: Modifiers::default(),
+            tool: Tool::Select,
+            new_shape: NewShape::default(),
+            x_ray: false,
+            local_axes: false,
+            snapping: false,
+            lit_handle: None,
+            measure: Measure::default(),
+            notice: None,
             preview: None,
             verifying: false,
             verify_shift: Vec2::ZERO,
@@ -122,7 +146,15 @@ impl Editor {
         let mut click = None;
         match event {
             Event::Layout(layout) => self.views.layout = layout,
-            Event::CursorMoved { position, over_panel } => self.move_cursor(position, over_panel),
+            Event::CursorMoved { position, over_panel } => {
+                (self.cursor, self.over_panel) =
+                    (Some(position).filter(|position| position.is_finite()), over_panel);
+                self.follow_cursor();
+            }
+            Event::Modifiers(modifiers) => {
+                self.modifiers = modifiers;
+                self.follow_cursor();
+            }
             Event::CursorLeft => self.cursor = None,
             Event::Pressed(button) => self.press(button),
             Event::Released(button) => click = self.release(button),
@@ -130,18 +162,59 @@ impl Editor {
             Event::Pinched(factor) => self.zoom(factor),
             Event::FocusLost => {
                 self.cancel_press();
-                // The release may go to another window.
-                self.gesture = Gesture::Idle;
+                // The releases may go to another window.
+                (self.gesture, self.modifiers) = (Gesture::Idle, Modifiers::default());
             }
             Event::Command(command) => self.obey(command),
         }
-        self.hover = self.probe_under_cursor();
-        if !self.is_dragging() {
-            let eye = self.views.viewpoint(0).eye;
-            self.volumes.refresh(&self.original, eye);
-            self.tree.refresh(&self.document, eye);
-        }
+        self.derive();
         click
+    }
+
+    /// All that follows from the cursor, the views and the scene.
+    fn derive(&mut self) {
+        // A held handle has the cursor to itself.
+        self.hover = self.transform().is_none().then(|| self.probe_under_cursor()).flatten();
+        let handle = |probe: &Probe| self.gizmo_in(probe.pick.view)?.handle_at(probe.pick.cursor);
+        self.lit_handle = self.hover.as_ref().filter(|_| !self.is_dragging()).and_then(handle);
+        if !self.is_dragging() || self.transform().is_some() {
+            let eye = self.views.viewpoint(0).eye;
+            self.volumes.refresh(self.store.original(), eye);
+            self.tree.refresh(self.store.picked(), eye);
+        }
+    }
+
+    fn after_edit(&mut self) {
+        self.selection = self.selection.measured(self.original());
+        self.preview = None;
+        self.tree.measure(self.store.picked());
+        self.forget_picks();
+    }
+
+    /// The rays that are kept are cast again, so that nothing shown is of an older document.
+    fn forget_picks(&mut self) {
+        let document = self.store.picked();
+        let again = |probe: Probe| {
+            let Pick { view, cursor, scale_factor, .. } = probe.pick;
+            Some(Probe { pick: Pick::new(document, view, cursor, scale_factor)?, ..probe })
+        };
+        self.last_click = self.last_click.and_then(again);
+        let frozen = self.frozen.take().and_then(|frozen| again(frozen.probe));
+        self.frozen = frozen.map(|probe| Frozen::new(document, probe));
+        self.volumes.forget();
+        self.tree.forget();
+    }
+
+    /// Goes on from where the user of `old` was, in a new reading of the same file.
+    pub fn take_over(&mut self, old: &Self) {
+        if self.original().camera == old.original().camera {
+            (self.views, self.active_view) = (old.views.clone(), old.active_view);
+        }
+        (self.volumes, self.tree, self.proxy) = (old.volumes.clone(), old.tree.clone(), old.proxy);
+        (self.tool, self.x_ray, self.local_axes, self.snapping, self.verifying) =
+            (old.tool, old.x_ray, old.local_axes, old.snapping, old.verifying);
+        self.store.pick_by(self.proxy.unwrap_or_default());
+        self.after_edit();
     }
 
     fn probe_under_cursor(&self) -> Option<Probe> {
@@ -154,66 +227,15 @@ impl Editor {
         let unchanged = |old: &Probe| {
             (old.viewpoint, old.pick.view, old.pick.cursor, old.pick.scale_factor)
                 == (viewpoint, view, cursor, scale_factor)
-                && old.pick.edition == self.document.edition()
+                && old.pick.edition == self.document().edition()
         };
         self.hover.filter(unchanged).or_else(|| {
             Some(Probe {
                 view_index,
                 viewpoint,
-                pick: Pick::new(&self.document, view, cursor, scale_factor)?,
+                pick: Pick::new(self.document(), view, cursor, scale_factor)?,
             })
         })
-    }
-
-    fn move_cursor(&mut self, position: Vec2, over_panel: bool) {
-        (self.cursor, self.over_panel) = (Some(position), over_panel);
-        if let Gesture::Pressed(press) = &mut self.gesture
-            && let Some(viewpoint) = press.follow(position)
-        {
-            self.views.set_viewpoint(press.probe.view_index, viewpoint);
-        }
-    }
-
-    fn press(&mut self, button: Button) {
-        // The same button again means that its release was lost. Any other has to wait.
-        if self.held_button().is_some_and(|held| held != button) {
-            return;
-        }
-        self.gesture = match self.cursor.zip(self.hover) {
-            Some((position, probe)) => {
-                self.active_view = probe.view_index;
-                Gesture::Pressed(Press { button, position, probe, dragging: false })
-            }
-            None => Gesture::Ignored(button),
-        };
-    }
-
-    fn release(&mut self, button: Button) -> Option<Probe> {
-        if self.held_button() != Some(button) {
-            return None;
-        }
-        let ended = std::mem::replace(&mut self.gesture, Gesture::Idle);
-        let clicked =
-            matches!(ended, Gesture::Pressed(Press { button: Button::Left, dragging: false, .. }));
-        let click = self.hover.filter(|_| clicked)?;
-        self.selection = click.pick.hit.map(|hit| self.document.piece_of(&hit).number);
-        self.last_click = Some(click);
-        Some(click)
-    }
-
-    fn held_button(&self) -> Option<Button> {
-        match self.gesture {
-            Gesture::Idle => None,
-            Gesture::Ignored(button) | Gesture::Pressed(Press { button, .. }) => Some(button),
-        }
-    }
-
-    /// Puts the camera back. Returns whether there was a press to cancel.
-    fn cancel_press(&mut self) -> bool {
-        let Gesture::Pressed(press) = self.gesture else { return false };
-        self.views.set_viewpoint(press.probe.view_index, press.probe.viewpoint);
-        self.gesture = Gesture::Ignored(press.button);
-        true
     }
 
     fn zoom(&mut self, factor: f32) {
@@ -224,13 +246,14 @@ impl Editor {
         }
     }
 
+    /// As it is picked.
     pub fn document(&self) -> &Arc<Document> {
-        &self.document
+        self.store.picked()
     }
 
     /// With its triangles, whichever proxy is chosen.
     pub fn original(&self) -> &Arc<Document> {
-        &self.original
+        self.store.original()
     }
 
     /// `None` while the choice is closed.
@@ -261,12 +284,12 @@ impl Editor {
 
     /// The piece that is lit up.
     pub fn hovered(&self) -> Option<usize> {
-        let hit = self.hover.and_then(|probe| probe.pick.hit);
-        hit.map(|hit| self.document.piece_of(&hit).number).or(self.preview)
+        let hit = self.hover.filter(|_| self.lit_handle.is_none()).and_then(|probe| probe.pick.hit);
+        hit.map(|hit| self.document().piece_of(&hit).number).or(self.preview)
     }
 
-    pub fn selection(&self) -> Option<usize> {
-        self.selection
+    pub fn selection(&self) -> &Selection {
+        &self.selection
     }
 
     pub fn frozen(&self) -> Option<&Frozen> {
@@ -279,8 +302,61 @@ impl Editor {
         frozen.or(hover).or(self.last_click.map(|probe| (Inspected::LastClick, probe)))
     }
 
-    pub fn is_dragging(&self) -> bool {
-        matches!(self.gesture, Gesture::Pressed(Press { dragging: true, .. }))
+    pub fn tool(&self) -> Tool {
+        self.tool
+    }
+
+    pub fn new_shape(&self) -> NewShape {
+        self.new_shape
+    }
+
+    pub fn has_x_ray(&self) -> bool {
+        self.x_ray
+    }
+
+    pub fn has_local_axes(&self) -> bool {
+        self.local_axes
+    }
+
+    /// Ctrl turns it on, or off if it is on anyway.
+    pub fn snaps(&self) -> bool {
+        self.snapping != self.modifiers.ctrl
+    }
+
+    pub fn gizmo_in(&self, view: View) -> Option<Gizmo> {
+        self.selection.active()?;
+        let axes = if self.local_axes { self.selection.axes } else { DMat3::IDENTITY };
+        let pivot = self.transform().map_or(self.selection.pivot, Transform::pivot);
+        Gizmo::new(self.tool, pivot, axes, view, self.views.layout.scale_factor)
+    }
+
+    /// The one under the cursor, or held.
+    pub fn lit_handle(&self) -> Option<Handle> {
+        self.transform().map(|transform| transform.handle).or(self.lit_handle)
+    }
+
+    /// Where a click would put an end of the measure.
+    fn measure_point(&self) -> Option<Vec3> {
+        let hit = self.hover.filter(|_| self.tool == Tool::Measure)?.pick.hit?;
+        Some(measure::point_of(self.document(), &hit, self.snaps()))
+    }
+
+    pub fn measured(&self) -> Option<[Vec3; 2]> {
+        self.measure.ends(self.measure_point())
+    }
+
+    /// How many can be undone, and how many redone.
+    pub fn steps(&self) -> (usize, usize) {
+        self.store.steps()
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        self.store.is_unsaved()
+    }
+
+    /// What it has to tell the user, once.
+    pub fn take_notice(&mut self) -> Option<String> {
+        self.notice.take()
     }
 
     /// While every pixel is being verified: how far the CPU's cursor is moved on purpose.

@@ -50,9 +50,12 @@ impl TreeOverlay {
         self.overlay = Overlay::default();
     }
 
-    /// For another tree.
-    pub(super) fn forget(&mut self, document: &Document) {
+    /// This goes through the whole tree, so it waits for a drag to end.
+    pub(super) fn measure(&mut self, document: &Document) {
         self.deepest = self.deepest.map(|_| internals::depth(document.scene()));
+    }
+
+    pub(super) fn forget(&mut self) {
         self.overlay = Overlay::default();
     }
 

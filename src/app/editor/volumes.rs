@@ -72,6 +72,10 @@ impl Volumes {
         (self.on, self.overlay) = (!self.on, Overlay::default());
     }
 
+    pub(super) fn forget(&mut self) {
+        self.overlay = Overlay::default();
+    }
+
     pub(super) fn toggle_kind(&mut self, kind: VolumeKind) {
         self.switched_off[kind as usize] ^= true;
         self.overlay = Overlay::default();

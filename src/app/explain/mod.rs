@@ -77,8 +77,7 @@ impl Explanation {
 
     /// What the tree saved.
     pub fn search(&self, document: &Document) -> [String; 2] {
-        let (tested, all) =
-            (text::grouped(self.shapes_tested), text::grouped(document.pieces().len()));
+        let (tested, all) = (text::grouped(self.shapes_tested), text::grouped(document.rows()));
         [
             format!("nodes visited  {}", text::grouped(self.nodes_visited)),
             format!("shapes tested  {tested} of {all}"),

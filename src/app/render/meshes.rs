@@ -50,8 +50,40 @@ impl MeshBuffers {
         }
     }
 
+    /// Keeps the triangles and textures if they are the same.
+    pub fn update(&mut self, layouts: &Layouts, meshes: Arc<Meshes>) {
+        let old = std::mem::replace(self, Self::new(&self.gpu, layouts, meshes));
+        if self.meshes.has_pool_of(&old.meshes) {
+            (self.pages, self.textures, self.paints) = (old.pages, old.textures, old.paints);
+        }
+    }
+
+    /// The ids of some pieces, as `shaders/ranges.wgsl` takes them. There has to be one.
+    pub fn bind_ids(&self, pass: &mut RenderPass, pieces: &[usize]) {
+        /// Every adapter takes this, and so many rows hold the most pieces that are not neighbours.
+        const MOST_WIDTH: usize = 2048;
+        let mut ranges: Vec<_> = pieces.iter().map(|&piece| self.meshes.ids_of(piece)).collect();
+        ranges.sort_unstable();
+        ranges.dedup_by(|[next, more], [first, count]| {
+            (*first + *count == *next).then(|| *count += *more).is_some()
+        });
+        let width = ranges.len().min(MOST_WIDTH);
+        ranges.resize(ranges.len().next_multiple_of(width), ranges[ranges.len() - 1]);
+        let size = UVec2::new(width as u32, (ranges.len() / width) as u32);
+        pass.set_bind_group(
+            2,
+            &self.page(size, TextureFormat::Rg32Uint, bytemuck::cast_slice(&ranges)),
+            &[],
+        );
+    }
+
+    fn page(&self, size: UVec2, format: TextureFormat, bytes: &[u8]) -> BindGroup {
+        let view = self.texture(size, 1, format, bytes);
+        targets::bind(&self.gpu.device, &self.page_layout, &[BindingResource::TextureView(&view)])
+    }
+
     /// Binds their buffer, and returns their numbers in it.
-    pub fn bind_instances(&self, pass: &mut RenderPass, instances: &Range<usize>) -> Range<u32> {
+    fn bind_instances(&self, pass: &mut RenderPass, instances: &Range<usize>) -> Range<u32> {
         let (number, first) =
             (instances.start / INSTANCES_PER_PAGE, instances.start % INSTANCES_PER_PAGE);
         let buffer = self.instances[number].get_or_init(|| {
@@ -70,13 +102,7 @@ impl MeshBuffers {
         let number = stretch.triangles.start / triangles::PAGE;
         let page = self.pages[number].get_or_init(|| {
             let (size, texels) = triangles::page(&self.meshes, number);
-            let view =
-                self.texture(size, 1, TextureFormat::Rgba32Uint, bytemuck::cast_slice(&texels));
-            targets::bind(
-                &self.gpu.device,
-                &self.page_layout,
-                &[BindingResource::TextureView(&view)],
-            )
+            self.page(size, TextureFormat::Rgba32Uint, bytemuck::cast_slice(&texels))
         });
         pass.set_bind_group(2, page, &[]);
         let instances = self.bind_instances(pass, instances);

@@ -203,7 +203,7 @@ impl Renderer {
         }
         let new_meshes = changed(|a, b| !Arc::ptr_eq(&a.meshes, &b.meshes));
         if new_meshes {
-            self.meshes = MeshBuffers::new(&self.gpu, &self.pipelines.layouts, list.meshes.clone());
+            self.meshes.update(&self.pipelines.layouts, list.meshes.clone());
         }
         if new_meshes || changed(|a, b| a.solids.count() != b.solids.count()) {
             self.plan = Plan::new(list.solids.count(), &list.meshes);
@@ -227,7 +227,7 @@ impl Renderer {
         let before = self.schedule;
         let added = add(self, list);
         let new_mask = self.schedule.centered != before.centered
-            || changed(|a, b| (a.hover, a.selection) != (b.hover, b.selection));
+            || changed(|a, b| (&a.hover, &a.selection) != (&b.hover, &b.selection));
         let new_tint = changed(|a, b| a.hover_style != b.hover_style);
         if new_mask || new_tint || new_overlays || self.schedule != before {
             self.submit(list, 0, |passes, encoder| {

@@ -16,6 +16,9 @@ use crate::app::draw::{DrawList, Highlight, PANEL_COLOR, View};
 /// Logical pixels. No outline reaches further from its object.
 const OUTLINE_REACH: f32 = 7.0;
 
+/// Pieces whose whole silhouettes are drawn, each by a call of its own.
+const MOST_SILHOUETTES: usize = 256;
+
 pub struct Passes<'a> {
     pub list: &'a DrawList,
     pub pipelines: &'a Pipelines,
@@ -91,38 +94,45 @@ impl Passes<'_> {
         self.in_each_view(&mut pass, |pass, _| pass.draw(0..3, 0..1));
     }
 
-    /// A part that is more than `most_work` to draw shows only where it is visible.
+    /// Pieces that are more than `most_work` to draw show only where they are visible.
     pub fn mask(&self, encoder: &mut CommandEncoder, most_work: usize) {
         let mut pass = begin(encoder, &[&self.targets.mask], None, Some(Color::TRANSPARENT));
 
         pass.set_bind_group(1, &self.targets.centered_input, &[]);
-        for (highlight, first) in [(self.list.hover, 1.0), (self.list.selection, 0.0)] {
-            if let Some(Highlight { piece, .. }) = highlight {
+        for (highlight, first) in [(&self.list.hover, 1.0), (&self.list.selection, 0.0)] {
+            if let Some(Highlight { pieces, .. }) = highlight {
                 pass.set_blend_constant(Color {
                     r: first,
                     g: first,
                     b: 1.0 - first,
                     a: 1.0 - first,
                 });
-                self.in_each_view(&mut pass, |pass, _| self.silhouette(pass, piece, most_work));
+                match self.silhouettes(pieces, most_work) {
+                    Some(draws) => self.in_each_view(&mut pass, |pass, _| {
+                        self.draw(pass, &self.pipelines.mask, &draws, false)
+                    }),
+                    None => {
+                        pass.set_pipeline(&self.pipelines.visible_mask);
+                        self.meshes.bind_ids(&mut pass, pieces);
+                        self.in_each_view(&mut pass, |pass, _| pass.draw(0..3, 0..1));
+                    }
+                }
             }
         }
     }
 
-    fn silhouette(&self, pass: &mut RenderPass, piece: usize, most_work: usize) {
-        let meshes = &self.list.meshes;
-        let draws = match meshes.instance_of(piece).map(|at| (at, meshes.owners[at].pooled)) {
-            None => vec![Draw::Solids(piece..piece + 1)],
-            Some((instance, pooled)) if self.plan.work_for(pooled) <= most_work => {
-                self.plan.draws_of(instance, pooled).collect()
+    fn silhouettes(&self, pieces: &[usize], most_work: usize) -> Option<Vec<Draw<'_>>> {
+        let (meshes, mut draws, mut work) = (&self.list.meshes, Vec::new(), 0);
+        for &piece in Some(pieces).filter(|pieces| pieces.len() <= MOST_SILHOUETTES)? {
+            match meshes.instance_of(piece).map(|at| (at, meshes.owners[at].pooled)) {
+                None => draws.push(Draw::Solids(piece..piece + 1)),
+                Some((instance, pooled)) => {
+                    work += self.plan.work_for(pooled);
+                    draws.extend(self.plan.draws_of(instance, pooled));
+                }
             }
-            Some((instance, _)) => {
-                pass.set_pipeline(&self.pipelines.visible_mask);
-                let instances = self.meshes.bind_instances(pass, &(instance..instance + 1));
-                return pass.draw(0..3, instances);
-            }
-        };
-        self.draw(pass, &self.pipelines.mask, &draws, false);
+        }
+        (work <= most_work).then_some(draws)
     }
 
     pub fn picture(&self, encoder: &mut CommandEncoder, overlays: &[Marks]) {
@@ -141,7 +151,7 @@ impl Passes<'_> {
         pass.set_bind_group(1, &self.targets.mask_input, &[]);
         // The vertex numbers tell the shader which role it draws.
         for (highlight, role) in
-            [(self.list.selection, 0), (self.list.hover, self.list.hover_style as u32)]
+            [(&self.list.selection, 0), (&self.list.hover, self.list.hover_style as u32)]
         {
             let Some(highlight) = highlight else { continue };
             self.in_each_view(&mut pass, |pass, index| {
@@ -154,7 +164,7 @@ impl Passes<'_> {
     }
 
     /// An outline takes many taps a pixel, so it is looked for only where it can be.
-    fn outlined_rectangle(&self, view: &View, highlight: Highlight) -> (Vec2, Vec2) {
+    fn outlined_rectangle(&self, view: &View, highlight: &Highlight) -> (Vec2, Vec2) {
         let (first, last) =
             (view.viewport.top_left(), view.viewport.top_left() + view.viewport.size());
         let on_screen = highlight.bounds.and_then(|bounds| {

@@ -20,16 +20,17 @@ macro_rules! shader {
     };
 }
 
-const SHADERS: [&str; 6] = [
+const SHADERS: [&str; 7] = [
     shader!("surface", "solids"),
     shader!("surface", "meshes"),
+    shader!("surface", "ranges"),
     shader!("shade"),
     shader!("outline"),
     shader!("marks"),
     shader!("copy"),
 ];
 
-/// Every pass has the view in group 0 and its inputs in group 1. Meshes have a page in group 2.
+/// Every pass has the view in group 0 and its inputs in group 1. A page of triangles or ids is in group 2.
 pub struct Layouts {
     pub view: BindGroupLayout,
     pub identities: BindGroupLayout,
@@ -74,7 +75,7 @@ impl Layouts {
             identities: layout(fragment, &[pairs]),
             shade: layout(fragment, &[pairs, pairs, shadow_map, comparing]),
             color: layout(fragment, &[color, filtering]),
-            page: layout(wgpu::ShaderStages::VERTEX, &[pairs]),
+            page: layout(wgpu::ShaderStages::VERTEX_FRAGMENT, &[pairs]),
         }
     }
 }
@@ -91,7 +92,7 @@ pub struct Pipelines {
     pub shadow: ForPieces,
     pub shade: RenderPipeline,
     pub mask: ForPieces,
-    /// Of a part, from the ids alone.
+    /// From the ids alone.
     pub visible_mask: RenderPipeline,
     pub outline: RenderPipeline,
     /// Marks, into the picture that is kept.
@@ -104,7 +105,7 @@ pub struct Pipelines {
 #[derive(Clone, Copy)]
 struct Pass<'a> {
     shader: &'a wgpu::ShaderModule,
-    vertex: &'a str,
+
     fragment: &'a str,
     inputs: Option<&'a BindGroupLayout>,
     page: Option<&'a BindGroupLayout>,
@@ -138,7 +139,7 @@ impl Pass<'_> {
             layout: Some(&layout),
             vertex: wgpu::VertexState {
                 module: self.shader,
-                entry_point: Some(self.vertex),
+                entry_point: Some("vertex"),
                 compilation_options: Default::default(),
                 buffers: self.instances.map(buffer).as_slice(),
             },
@@ -166,7 +167,7 @@ impl Pass<'_> {
 
 impl Pipelines {
     pub fn new(device: &Device, output_format: TextureFormat) -> Self {
-        let [solids, meshes, shade, outline, marks, copy] = SHADERS.map(|source| {
+        let [solids, meshes, ranges, shade, outline, marks, copy] = SHADERS.map(|source| {
             let source = wgpu::ShaderSource::Wgsl(source.into());
             device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
         });
@@ -176,6 +177,7 @@ impl Pipelines {
             dst_factor: BlendFactor::OneMinusConstant,
             operation: wgpu::BlendOperation::Add,
         };
+        let added = wgpu::BlendComponent { dst_factor: BlendFactor::One, ..by_constant };
         let by_constant = Some(BlendState { color: by_constant, alpha: by_constant });
         let solid_attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Uint32, 4 => Uint32];
         let instance_attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Float32x3, 4 => Float32x3, 5 => Float32x3, 6 => Float32x3, 7 => Float32x3, 8 => Float32x3, 9 => Uint32x4];
@@ -183,7 +185,7 @@ impl Pipelines {
 
         let outline = Pass {
             shader: &outline,
-            vertex: "vertex",
+
             fragment: "outline",
             page: None,
             inputs: Some(&layouts.color),
@@ -220,7 +222,8 @@ impl Pipelines {
                 cull_mode: Some(wgpu::Face::Front),
                 ..Default::default()
             },
-            blend: by_constant,
+            // Added, so that of overlapping pieces any one can mark a pixel as visible.
+            blend: Some(BlendState { color: added, alpha: added }),
             ..outline
         };
         let shadow = Pass {
@@ -252,9 +255,8 @@ impl Pipelines {
             shade: build(shade),
             mask: for_pieces(mask, mask.inputs),
             visible_mask: build(Pass {
-                vertex: "cover_view",
-                fragment: "visible_mask",
-                page: None,
+                shader: &ranges,
+                instances: None,
                 ..of_meshes(mask, mask.inputs)
             }),
             outline: build(outline),

@@ -2,38 +2,37 @@
 
 use egui::{Align, Button, Label, Layout, RichText, Ui};
 
-use super::controls::{Action, CONTROLS};
+use super::controls::{Control, TOOLBAR};
 use super::style::{self, muted};
 use super::{Requests, Status};
-use crate::app::editor::{Command, Editor};
+use crate::app::editor::Editor;
 use crate::app::text;
 
 pub fn toolbar(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
-    ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = 3.0;
-        for group in CONTROLS {
-            for control in group {
-                let is_on = control.is_on.is_some_and(|is_on| is_on(editor));
-                let lacks_ray = control.action == Action::Edit(Command::ToggleFrozenRay)
-                    && editor.inspected().is_none();
-                let response = ui
-                    .add_enabled(
-                        !lacks_ray,
-                        Button::new(control.label)
-                            .selected(is_on)
-                            .wrap_mode(egui::TextWrapMode::Extend),
-                    )
-                    .on_hover_text(format!("{} ({})", control.about, control.key))
-                    .on_disabled_hover_text(
-                        "Click in the scene first, or point at it and press Space",
-                    );
-                if response.clicked() {
-                    requests.actions.push(control.action);
-                }
+    for row in TOOLBAR {
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            ui.spacing_mut().button_padding.x = 7.0;
+            for group in row {
+                group.iter().for_each(|each| control(ui, each, editor, requests));
+                ui.add_space(7.0);
             }
-            ui.add_space(7.0);
-        }
-    });
+        });
+    }
+}
+
+pub fn control(ui: &mut Ui, control: &Control, editor: &Editor, requests: &mut Requests) {
+    let is_on = control.is_on.is_some_and(|is_on| is_on(editor));
+    let button = Button::new(control.label).selected(is_on).wrap_mode(egui::TextWrapMode::Extend);
+    let tip = format!("{} ({})", control.about, control.key);
+    if ui
+        .add_enabled((control.is_enabled)(editor), button)
+        .on_hover_text(&tip)
+        .on_disabled_hover_text(tip)
+        .clicked()
+    {
+        requests.actions.push(control.action);
+    }
 }
 
 pub fn status_line(ui: &mut Ui, editor: &Editor, status: &Status) {
@@ -41,9 +40,11 @@ pub fn status_line(ui: &mut Ui, editor: &Editor, status: &Status) {
     let name = |piece| text::printable(&document.piece(piece).name());
     let summary = match (editor.verify_shift(), status.report) {
         (None, _) => {
-            let selected = editor
-                .selection()
-                .map(|index| format!("Selected: {}  ·  ", text::excerpt(&name(index))));
+            let selected = match &editor.selection().pieces()[..] {
+                [] => None,
+                &[piece] => Some(format!("Selected: {}  ·  ", text::excerpt(&name(piece)))),
+                many => Some(format!("{} selected  ·  ", text::grouped(many.len()))),
+            };
             let triangles = Some(document.triangles()).filter(|&count| count > 0);
             let triangles = triangles.map(|count| format!(", {}", text::count(count, "triangle")));
             muted(

@@ -4,7 +4,7 @@ use egui::{Align2, Area, Context, Grid, Rect, ScrollArea, Slider, Ui, vec2};
 use glam::Vec2;
 
 use super::style::{self, bright, muted};
-use super::{Requests, Status};
+use super::{Requests, Status, tool_card};
 use crate::app::document::Proxy;
 use crate::app::editor::{Command, Editor, Overlay, TreeOverlay, Vantage, VolumeKind, Volumes};
 use crate::app::text;
@@ -23,7 +23,9 @@ pub fn show(
 ) {
     let (volumes, frozen, shift) = (editor.volumes(), editor.frozen(), editor.verify_shift());
     let deepest = editor.tree().deepest();
-    if !volumes.is_on()
+    let tool = tool_card::title(editor.tool());
+    if tool.is_none()
+        && !volumes.is_on()
         && deepest.is_none()
         && editor.proxy().is_none()
         && frozen.is_none()
@@ -40,6 +42,9 @@ pub fn show(
             ui.shrink_clip_rect(views);
             let height = (views.height() - 2.0 * INSET).max(0.0);
             ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+                if let Some(title) = tool {
+                    card(ui, &title, |ui| tool_card::show(ui, editor, requests));
+                }
                 if volumes.is_on() {
                     card(ui, "Bounding volumes", |ui| bounds(ui, volumes, requests));
                 }

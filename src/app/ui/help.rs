@@ -3,14 +3,20 @@
 use egui::{Align2, Area, Context, Grid, Order, Rect, RichText, ScrollArea, Ui};
 
 use super::Requests;
-use super::controls::CONTROLS;
+use super::controls;
 use super::style::{self, bright, muted};
 use crate::app::editor::Command;
 
-const MOUSE: [(&str, &str); 6] = [
+/// Logical pixels of the window that two columns need.
+const TWO_COLUMNS: f32 = 1000.0;
+
+const MOUSE: [(&str, &str); 9] = [
     ("Move", "Light up what is under the cursor"),
     ("Click", "Select it, and print the pick"),
-    ("Drag", "Orbit"),
+    ("Shift+click", "Add it to the selection, or take it out"),
+    ("Ctrl+click", "Step to what lies behind"),
+    ("Shift+drag", "Select with a rectangle; with Ctrl too, add"),
+    ("Drag", "Orbit, or move a handle"),
     ("Right or middle drag", "Pan"),
     ("Wheel or pinch", "Zoom towards the cursor"),
     ("Drop a file", "Open it"),
@@ -36,12 +42,20 @@ pub fn show(context: &Context, window: Rect, requests: &mut Requests) {
 }
 
 fn table(ui: &mut Ui) {
-    let keys = CONTROLS.into_iter().flatten().map(|control| (control.key, control.about));
+    let keys = controls::all().map(|control| (control.key, control.about));
     let escape = ("Esc", "Cancel the drag or the load, or clear the selection");
+    let all: Vec<_> = MOUSE.into_iter().chain(keys).chain([escape]).collect();
+    let rows = if ui.ctx().content_rect().width() > TWO_COLUMNS {
+        all.len().div_ceil(2)
+    } else {
+        all.len()
+    };
     Grid::new("controls").spacing([22.0, 4.0]).show(ui, |ui| {
-        for (input, about) in MOUSE.into_iter().chain(keys).chain([escape]) {
-            ui.label(RichText::new(input).color(style::ACCENT));
-            ui.label(about);
+        for row in 0..rows {
+            for &(input, about) in all[row..].iter().step_by(rows) {
+                ui.label(RichText::new(input).color(style::ACCENT));
+                ui.label(about);
+            }
             ui.end_row();
         }
     });

@@ -32,8 +32,8 @@ impl Inspector {
         let (document, inspected) = (editor.document(), editor.inspected());
         let pick = inspected.map(|(_, probe)| probe.pick);
         let known = self.explained.as_ref().map(|(explanation, _)| explanation.pick);
-        if (known, self.selection) != (pick, editor.selection()) {
-            self.selection = editor.selection();
+        if (known, self.selection) != (pick, editor.selection().active()) {
+            self.selection = editor.selection().active();
             self.explained = pick.and_then(|pick| {
                 Some((
                     Explanation::new(document, pick, self.selection)?,

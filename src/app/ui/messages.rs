@@ -1,4 +1,4 @@
-//! The card that says why a file did not open, or what was skipped in one that did.
+//! The card that says why a file was not opened or saved, or what was skipped in opening it.
 
 use egui::{Align2, Area, Context, Rect, RichText, ScrollArea, vec2};
 
@@ -15,17 +15,18 @@ const MOST_LINES: usize = 50;
 
 #[derive(Default)]
 pub struct Messages {
-    is_error: bool,
+    /// The heading of an error; `None` for warnings.
+    failure: Option<&'static str>,
     lines: Vec<String>,
 }
 
 impl Messages {
-    pub fn of_error(error: &anyhow::Error) -> Self {
-        Self { is_error: true, lines: vec![format!("{error:#}")] }
+    pub fn of_error(heading: &'static str, error: &anyhow::Error) -> Self {
+        Self { failure: Some(heading), lines: vec![format!("{error:#}")] }
     }
 
     pub fn of_warnings(warnings: &[String]) -> Self {
-        Self { is_error: false, lines: warnings.to_vec() }
+        Self { failure: None, lines: warnings.to_vec() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -43,9 +44,9 @@ impl Messages {
             style::card_frame().show(ui, |ui| {
                 ui.set_width(WIDTH.min(views.width() - 40.0).max(0.0));
                 ui.horizontal(|ui| {
-                    ui.label(match self.is_error {
-                        true => RichText::new("It did not open").color(style::BAD),
-                        false => RichText::new(format!(
+                    ui.label(match self.failure {
+                        Some(heading) => RichText::new(heading).color(style::BAD),
+                        None => RichText::new(format!(
                             "Opened, with {}",
                             text::count(self.lines.len(), "warning")
                         ))

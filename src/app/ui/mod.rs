@@ -8,12 +8,15 @@ mod help;
 mod inspector;
 mod messages;
 mod objects;
-mod open_form;
 mod over_views;
+mod path_form;
 mod progress;
+mod properties;
+mod question;
 mod rows;
 mod side;
 mod style;
+mod tool_card;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -21,12 +24,13 @@ use std::sync::Arc;
 use egui::{Panel, Rect, Ui};
 use glam::{UVec2, Vec2};
 
-use crate::app::editor::{Command, Editor, Layout};
+use crate::app::editor::{Command, Editor, Entered, Layout};
 use crate::app::progress::Stage;
 use crate::app::verify::{Report, Score};
 use controls::Action;
 pub use messages::Messages;
-pub use open_form::OpenForm;
+pub use path_form::{Errand, PathForm};
+pub use question::Question;
 
 /// What the user asked for in one frame.
 #[derive(Default)]
@@ -34,7 +38,11 @@ pub struct Requests {
     pub actions: Vec<Action>,
     /// The piece whose row the cursor is on.
     pub preview: Option<usize>,
-    pub open: Option<PathBuf>,
+    /// From the form.
+    pub path: Option<PathBuf>,
+    /// Each for a piece.
+    pub entered: Vec<(usize, Entered)>,
+    pub notice: Option<String>,
 }
 
 impl Requests {
@@ -51,6 +59,7 @@ pub struct Status<'a> {
     /// While a document is being opened: its name, and how far it is.
     pub loading: Option<(&'a str, Stage)>,
     pub messages: &'a Messages,
+    pub question: Option<&'a Question>,
     /// Of the proxies, once they are known for this view.
     pub scores: Option<&'a [Score]>,
     /// While the picture lacks some objects: the share that it has.
@@ -70,6 +79,11 @@ impl Panels {
         Self::default()
     }
 
+    /// For another document, which what is half typed was not meant for.
+    pub fn forget_typing(&mut self) {
+        self.side.properties = Default::default();
+    }
+
     /// `size` is the window's, in physical pixels. Returns the room that is left for the views.
     pub fn show(
         &mut self,
@@ -77,7 +91,7 @@ impl Panels {
         size: UVec2,
         editor: &Editor,
         status: &Status,
-        form: &mut OpenForm,
+        form: &mut PathForm,
         requests: &mut Requests,
     ) -> Layout {
         let window = ui.max_rect();
@@ -102,11 +116,12 @@ impl Panels {
             status.messages.show(ui.ctx(), area, requests);
             if let Some((name, stage)) = status.loading {
                 progress::loading(ui.ctx(), area, name, stage, requests);
-            } else if editor.document().pieces().len() == 0 {
+            } else if editor.document().rows() == 0 {
                 over_views::nothing_to_pick(ui, area);
             }
         }
         form.show(ui.ctx(), window, requests);
+        status.question.into_iter().for_each(|question| question.show(ui.ctx(), requests));
         if editor.shows_help() {
             help::show(ui.ctx(), window, requests);
         }

@@ -5,7 +5,7 @@ use egui::{Align2, FontId, Rect, Sense, Ui, vec2};
 use super::Requests;
 use super::rows::{ROW_HEIGHT, Rows};
 use super::style::{self, bright, muted};
-use crate::app::document::{Edition, Piece};
+use crate::app::document::Piece;
 use crate::app::editor::{Command, Editor};
 use crate::app::text;
 
@@ -13,19 +13,15 @@ use crate::app::text;
 pub struct ObjectList {
     /// The selection that the list last scrolled to.
     revealed: Option<usize>,
-    /// Of the document that it last listed.
-    listed: Option<Edition>,
+
     rows: Rows,
 }
 
 impl ObjectList {
     pub fn show(&mut self, ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
         let document = editor.document();
-        let count = document.pieces().len();
-        let edition = editor.original().edition();
-        if self.listed.replace(edition) != Some(edition) {
-            (self.revealed, self.rows) = Default::default();
-        }
+        let count = document.rows();
+        let active = editor.selection().active();
         ui.horizontal(|ui| {
             ui.label(bright(if count > document.objects().len() {
                 "Objects and parts"
@@ -34,13 +30,13 @@ impl ObjectList {
             }));
             ui.label(muted(text::grouped(count)));
         });
-        if std::mem::replace(&mut self.revealed, editor.selection()) != editor.selection()
-            && let Some(index) = editor.selection()
+        if std::mem::replace(&mut self.revealed, active) != active
+            && let Some(piece) = active
         {
-            self.rows.reveal(index);
+            self.rows.reveal(document.row_of(piece));
         }
         self.rows.show(ui, count, |ui, rows| {
-            for piece in rows.map(|number| document.piece(number)) {
+            for piece in rows.map(|row| document.in_row(row)) {
                 let note = match piece.part {
                     _ if piece.is_hidden => "hidden".to_owned(),
                     Some(part) => text::count(part.mesh.triangle_count(), "triangle"),
@@ -57,7 +53,7 @@ pub fn row(ui: &mut Ui, editor: &Editor, piece: Piece, note: &str, requests: &mu
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
     let (painter, visuals) = (ui.painter(), ui.visuals());
-    if editor.selection() == Some(piece.number) {
+    if editor.selection().contains(piece.number) {
         painter.rect_filled(rect, 3, visuals.selection.bg_fill);
     } else if response.hovered() || editor.hovered() == Some(piece.number) {
         painter.rect_filled(rect, 3, visuals.widgets.inactive.bg_fill);
@@ -83,7 +79,12 @@ pub fn row(ui: &mut Ui, editor: &Editor, piece: Piece, note: &str, requests: &mu
         requests.preview = Some(piece.number);
     }
     if response.clicked() {
-        requests.command(Command::Select(piece.number));
+        let adds = ui.input(|input| input.modifiers.shift || input.modifiers.command);
+        requests.command(if adds {
+            Command::ToggleSelected(piece.number)
+        } else {
+            Command::Select(piece.number)
+        });
     }
     if response.double_clicked() {
         requests.command(Command::Frame);

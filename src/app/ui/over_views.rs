@@ -10,6 +10,7 @@ use glam::Vec2;
 
 use super::{Requests, logical, style};
 use crate::app::editor::{Command, Editor};
+use crate::app::text;
 use crate::app::verify::Report;
 
 pub fn show(ui: &mut Ui, editor: &Editor, area: Rect, requests: &mut Requests) {
@@ -25,6 +26,20 @@ pub fn show(ui: &mut Ui, editor: &Editor, area: Rect, requests: &mut Requests) {
             if current { style::ACCENT } else { style::TEXT },
         );
 
+        let readout = editor
+            .transform()
+            .zip(editor.gizmo_in(view))
+            .map(|(transform, gizmo)| (gizmo.pivot.as_vec3(), transform.readout(style::DIGITS)));
+        let length = editor.measured().map(|[from, to]| {
+            (from.midpoint(to), text::number(from.as_dvec3().distance(to.into()), style::DIGITS))
+        });
+        for (point, words) in readout.into_iter().chain(length) {
+            if let Some(pixel) = view.camera.pixel(point, view.viewport) {
+                let at = logical(ui, pixel, Vec2::ZERO).min + vec2(14.0, 14.0);
+                tag(&painter, at.max(rect.min + vec2(10.0, 30.0)), &words, style::ACCENT);
+            }
+        }
+
         let mut taken: Vec<Rect> = Vec::new();
         for (point, name) in editor.frozen().iter().flat_map(|frozen| frozen.labels()) {
             let Some(pixel) = view.camera.pixel(point, view.viewport) else { continue };
@@ -36,6 +51,17 @@ pub fn show(ui: &mut Ui, editor: &Editor, area: Rect, requests: &mut Requests) {
                 taken.push(tag(&painter, at, name, style::BRIGHT));
             }
         }
+    }
+    if let Some([a, b]) = editor.rectangle() {
+        let (rect, stroke) =
+            (logical(ui, a.min(b), (a - b).abs()), egui::Stroke::new(1.0, style::ACCENT));
+        ui.painter().rect(
+            rect,
+            0,
+            style::ACCENT.gamma_multiply(0.12),
+            stroke,
+            egui::StrokeKind::Inside,
+        );
     }
     if views.count() > 1 {
         dividers(ui, editor, area, requests);

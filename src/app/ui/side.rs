@@ -1,4 +1,4 @@
-//! The side panel: the inspector above, the list of objects below.
+//! The side panel: the inspector or the selection's properties above, the list of objects below.
 //!
 //! Its sizes are kept here, not by egui, for two reasons. Text that does not fit must never widen
 //! it, or the viewport would change with what is under the cursor. And a window that was tiny for a
@@ -9,8 +9,9 @@ use egui::{CursorIcon, Margin, Rect, ScrollArea, Stroke, Ui, UiBuilder};
 use super::Requests;
 use super::inspector::Inspector;
 use super::objects::ObjectList;
-use super::style::{self, handle};
-use crate::app::editor::Editor;
+use super::properties::Properties;
+use super::style::{self, DIGITS, bright, formula, handle, muted};
+use crate::app::editor::{Editor, Tool, Transform};
 
 /// Logical pixels. The default fits the longest formula on one line.
 const DEFAULT_WIDTH: f32 = 350.0;
@@ -23,6 +24,9 @@ pub struct SidePanel {
     width: f32,
     /// The share of the height that the inspector has.
     split: f32,
+    /// Whether the selection is shown, and with which tool that was settled.
+    shows_selection: (bool, Tool),
+    pub properties: Properties,
     inspector: Inspector,
     objects: ObjectList,
 }
@@ -32,6 +36,8 @@ impl Default for SidePanel {
         Self {
             width: DEFAULT_WIDTH,
             split: 0.79,
+            shows_selection: (false, Tool::Select),
+            properties: Properties::default(),
             inspector: Inspector::default(),
             objects: ObjectList::default(),
         }
@@ -49,9 +55,21 @@ impl SidePanel {
         let (rule, lower) = rest.split_top_bottom_at_y(rest.top() + HANDLE_WIDTH);
 
         within(ui, upper, "inspector", |ui| {
-            let area = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
-            area.show(ui, |ui| self.inspector.show(ui, editor, requests));
+            let shows_selection = self.tabs(ui, editor.tool());
+            let area = ScrollArea::vertical()
+                .id_salt(shows_selection)
+                .auto_shrink(false)
+                .min_scrolled_height(0.0);
+            area.show(ui, |ui| {
+                editor.transform().into_iter().for_each(|transform| drag(ui, transform));
+                if shows_selection {
+                    self.properties.show(ui, editor, requests);
+                } else if editor.transform().is_none() {
+                    self.inspector.show(ui, editor, requests);
+                }
+            });
         });
+        self.properties.finish_typing(ui, requests);
         within(ui, lower, "objects", |ui| self.objects.show(ui, editor, requests));
         ui.painter().hline(rule.x_range(), rule.center().y, Stroke::new(1.0, style::RULE));
         if let Some(corner) = handle(ui, edge, "side edge", CursorIcon::ResizeHorizontal) {
@@ -62,6 +80,30 @@ impl SidePanel {
         }
         views
     }
+
+    /// A tool that changes the selection brings up its properties.
+    fn tabs(&mut self, ui: &mut Ui, tool: Tool) -> bool {
+        let (shows_selection, settled_with) = &mut self.shows_selection;
+        if std::mem::replace(settled_with, tool) != tool {
+            *shows_selection = !matches!(tool, Tool::Select | Tool::Measure);
+        }
+        ui.horizontal(|ui| {
+            ui.selectable_value(shows_selection, false, "Ray")
+                .on_hover_text("Every step from the cursor to the hit");
+            ui.selectable_value(shows_selection, true, "Selection")
+                .on_hover_text("Its name, colour and numbers");
+        });
+        ui.add_space(3.0);
+        *shows_selection
+    }
+}
+
+fn drag(ui: &mut Ui, transform: &Transform) {
+    let (about, lines) = transform.steps(DIGITS);
+    ui.add(egui::Label::new(bright(transform.readout(DIGITS)).heading()).truncate());
+    ui.label(muted(about).small());
+    lines.into_iter().for_each(|line| formula(ui, line));
+    ui.separator();
 }
 
 fn within(ui: &mut Ui, rect: Rect, id: &str, contents: impl FnOnce(&mut Ui)) {

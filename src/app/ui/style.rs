@@ -100,6 +100,14 @@ pub fn swatch(ui: &mut Ui, color: Color32) {
     ui.painter().rect_filled(rect, 2, color);
 }
 
+/// In the text field with this id, so that typing replaces what it holds.
+pub fn select_all(ui: &Ui, id: Id, text: &str) {
+    let mut state = egui::TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+    let [start, end] = [0, text.chars().count()].map(egui::text::CCursor::new);
+    state.cursor.set_char_range(Some(egui::text::CCursorRange::two(start, end)));
+    state.store(ui.ctx(), id);
+}
+
 /// Something to drag. When it is moved, returns where its top left corner should go.
 pub fn handle(ui: &mut Ui, rect: Rect, id: &str, icon: CursorIcon) -> Option<Pos2> {
     let response = ui.interact(rect, Id::unique(id), Sense::drag());

@@ -1,105 +1,269 @@
-//! Getting another file into the window: by a drop, the system's dialog, or a typed path.
+//! Opening, saving and leaving a scene, so that no work is lost without a word.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use winit::window::Window;
 
-use super::loading::{self, Loading};
+use super::dialog::{Dialog, Outcome};
+use super::loading::{self, Cause, Loading};
+use super::watch::{Finding, Watch};
+use crate::app::document::Stamp;
 use crate::app::editor::Editor;
 use crate::app::import::Format;
-use crate::app::task::Task;
-use crate::app::ui::{Messages, OpenForm};
+use crate::app::text;
+use crate::app::ui::controls::Answer;
+use crate::app::ui::{Errand, Messages, PathForm, Question};
 
-/// No person closes a dialog this soon. An empty answer within it means that the system has none.
-const NO_DIALOG: Duration = Duration::from_millis(1200);
-
-/// What has happened since it was last asked.
-pub enum News {
-    Nothing,
-    Changed,
-    Opened(Box<Editor>),
+/// What is to become of the scene that is open.
+pub enum Next {
+    Close,
+    Replace(Box<Editor>),
 }
 
 pub struct Files {
-    pub form: OpenForm,
+    pub form: PathForm,
     pub messages: Messages,
     pub loading: Option<Loading>,
     /// They come one event each.
     pub dropped: Vec<PathBuf>,
-    dialog: Option<(Task<Option<PathBuf>>, Instant)>,
+    /// With the file that it asks leave to overwrite, if it does.
+    pub question: Option<(Question, Option<PathBuf>)>,
+    pub notice: Option<String>,
+    dialog: Option<Dialog>,
+    watch: Watch,
+    /// It waits until the work is saved, or given up.
+    next: Option<Next>,
+    gives_up_work: bool,
 }
 
 impl Files {
-    pub fn new(form: OpenForm, loading: Option<Loading>) -> Self {
-        Self { form, messages: Messages::default(), loading, dropped: Vec::new(), dialog: None }
+    pub fn new(form: PathForm, loading: Option<Loading>) -> Self {
+        Self {
+            form,
+            messages: Messages::default(),
+            loading,
+            dropped: Vec::new(),
+            question: None,
+            notice: None,
+            dialog: None,
+            watch: Watch::default(),
+            next: None,
+            gives_up_work: false,
+        }
     }
 
     /// The form shows at once, since nothing tells beforehand whether the system has a dialog.
-    pub fn ask(&mut self, window: &Window) {
-        self.form.open();
-        if self.dialog.is_none() {
-            let models = Format::EXTENSIONS.map(|(extension, _)| extension);
-            let known = models.into_iter().chain(["json"]);
-            let any_case: Vec<_> =
-                known.flat_map(|known| [known.to_owned(), known.to_uppercase()]).collect();
-            let dialog = rfd::AsyncFileDialog::new()
-                .set_parent(window)
-                .add_filter("Models and scenes", &any_case);
-            // Made on this thread, as macOS requires, and waited for on another.
-            let answer = dialog.pick_file();
-            let task =
-                Task::start(|_| Ok(pollster::block_on(answer).map(|file| file.path().to_owned())));
-            self.dialog = task.ok().map(|task| (task, Instant::now()));
+    pub fn ask_for_path(&mut self, errand: Errand, editor: &Editor, window: &Window) {
+        let document = editor.original();
+        let named = || Path::new(&document.title.to_lowercase()).with_extension("json");
+        let suggestion = document.file.as_ref().map_or_else(named, |file| file.path.clone());
+        self.next.take_if(|_| errand == Errand::Open);
+        self.form
+            .open(errand, (errand == Errand::Save).then(|| suggestion.to_string_lossy().into()));
+        self.dialog = self.dialog.take().or_else(|| Dialog::show(window, errand, &suggestion));
+    }
+
+    /// The answer to the form.
+    pub fn take_path(&mut self, path: PathBuf, editor: &mut Editor) {
+        match self.form.errand() {
+            Some(Errand::Open) => self.open(path, Cause::Asked),
+            Some(Errand::Save) => self.save_to(path, None, editor),
+            None => {}
         }
     }
 
     /// Any earlier load is cancelled.
-    pub fn open(&mut self, path: PathBuf) {
-        self.form.close();
-        match Loading::of_file(path, self.form.up) {
+    fn open(&mut self, path: PathBuf, cause: Cause) {
+        if cause == Cause::Asked {
+            self.form.close();
+            self.next = None;
+        }
+        match Loading::of_file(path, self.form.up, cause) {
             Ok(loading) => (self.loading, self.messages) = (Some(loading), Messages::default()),
-            Err(error) => self.messages = Messages::of_error(&error),
+            Err(error) => self.messages = Messages::of_error("It did not open", &error),
         }
     }
 
-    /// Closes the form, or else cancels the load, or else dismisses the messages. Returns whether
-    /// there was any of these.
+    pub fn save(&mut self, editor: &mut Editor, window: &Window) {
+        match editor.original().file.clone() {
+            Some(file) => self.save_to(file.path, None, editor),
+            None => self.ask_for_path(Errand::Save, editor, window),
+        }
+    }
+
+    /// It asks before it replaces any file but its own as it left it, and `agreed`.
+    fn save_to(&mut self, path: PathBuf, agreed: Option<&Path>, editor: &mut Editor) {
+        self.form.close();
+        let (path, own) =
+            (std::path::absolute(&path).unwrap_or(path), editor.original().file.as_ref());
+        let own = own.filter(|file| file.path == path);
+        let path = if own.is_none() && path.extension().is_none() && !path.is_dir() {
+            path.with_extension("json")
+        } else {
+            path
+        };
+        let name = text::file_name(&path);
+        let is_foreign = own.map_or(Stamp::of(&path).is_some(), |file| file.changed().is_some());
+        // A model is refused anyway, so asking would mislead.
+        if is_foreign && agreed != Some(&path) && Format::of(&path).is_none() {
+            let detail = if own.is_some() {
+                "Something else has changed it since it was read."
+            } else {
+                "A file of that name is there already."
+            };
+            self.question = Some((
+                Question {
+                    title: format!("Overwrite {name}?"),
+                    detail,
+                    answers: &[("Overwrite", Answer::Save)],
+                },
+                Some(path),
+            ));
+            return;
+        }
+        match editor.save(&path) {
+            Ok(()) => {
+                (self.notice, self.messages) =
+                    (Some(format!("Saved {}", text::path(&path))), Messages::default())
+            }
+            Err(error) => {
+                (self.messages, self.next) = (Messages::of_error("It was not saved", &error), None)
+            }
+        }
+    }
+
+    pub fn leave(&mut self, next: Next, editor: &Editor) {
+        self.form.close();
+        (self.next, self.gives_up_work) = (Some(next), false);
+        let title = format!("Save the changes to {}?", editor.original().title);
+        let answers = &[("Save", Answer::Save), ("Don't save", Answer::Discard)];
+        self.question = editor
+            .is_unsaved()
+            .then_some((Question { title, detail: "If not, they are lost.", answers }, None));
+    }
+
+    pub fn answer(&mut self, answer: Answer, editor: &mut Editor, window: &Window) {
+        match (answer, self.question.take()) {
+            (_, None) => {}
+            (Answer::Discard, _) => self.gives_up_work = true,
+            (Answer::Save, Some((_, Some(path)))) => {
+                self.save_to(path.clone(), Some(&path), editor)
+            }
+            (Answer::Save, _) => self.save(editor, window),
+        }
+    }
+
+    /// Backs out of a question or the form, or else cancels the load, or else dismisses the messages.
+    /// Returns whether there was any of these.
     pub fn escape(&mut self) -> bool {
-        self.form.close()
+        self.next = None;
+        self.question.take().is_some()
+            || self.form.close()
             || self.loading.take().is_some()
             || !std::mem::take(&mut self.messages).is_empty()
     }
 
-    pub fn is_busy(&self) -> bool {
-        self.loading.is_some() || self.dialog.is_some()
+    /// Whether it has the keyboard.
+    pub fn is_asking(&self) -> bool {
+        self.question.is_some() || self.form.errand().is_some()
     }
 
-    /// Fails only if the program's first document does.
-    pub fn poll(&mut self) -> Result<News> {
-        let mut chosen = loading::likeliest(std::mem::take(&mut self.dropped));
-        let mut news = News::Nothing;
-        if let Some((task, began)) = &self.dialog
-            && let Some(answer) = task.poll().unwrap_or(Some(None))
-        {
-            if answer.is_none() && began.elapsed() > NO_DIALOG && self.form.is_untouched() {
-                self.form.close();
+    /// When [`Self::poll`] is next of use; `soon` if something is running.
+    pub fn next_poll(&self, soon: Instant) -> Option<Instant> {
+        if self.loading.is_some() || self.dialog.is_some() {
+            Some(soon)
+        } else {
+            self.watch.next_look
+        }
+    }
+
+    /// What may now go ahead.
+    pub fn take_next(&mut self, editor: &Editor) -> Option<Next> {
+        self.next.take_if(|_| self.gives_up_work || !editor.is_unsaved())
+    }
+
+    /// Returns whether anything has changed. Fails only if the program's first document does.
+    pub fn poll(&mut self, editor: &mut Editor) -> Result<bool> {
+        let dropped = loading::likeliest(std::mem::take(&mut self.dropped))
+            .filter(|_| self.question.is_none());
+        let has_changed = dropped.map(|path| self.open(path, Cause::Asked)).is_some()
+            | self.poll_dialog(editor)
+            | self.poll_loading(editor)?;
+        let finding = (self.loading.is_none() && self.next.is_none() && !self.is_asking())
+            .then(|| self.watch.look(editor))
+            .flatten();
+        match finding {
+            Some(Finding::Reload(path)) => self.open(path, Cause::Changed),
+            Some(Finding::Conflict) => {
+                self.notice = Some(
+                    "The file has changed on disk. It is not reloaded, since you have unsaved work"
+                        .to_owned(),
+                )
             }
-            (chosen, news, self.dialog) = (answer.or(chosen), News::Changed, None);
+            None => {
+                // While it is not looked at, its time must not keep coming due.
+                self.watch.next_look.take_if(|due| *due <= Instant::now());
+                return Ok(has_changed);
+            }
         }
-        if let Some(path) = chosen {
-            self.open(path);
-            news = News::Changed;
+        Ok(true)
+    }
+
+    fn poll_dialog(&mut self, editor: &mut Editor) -> bool {
+        let Some((errand, outcome)) =
+            self.dialog.as_ref().and_then(|dialog| Some((dialog.errand, dialog.poll()?)))
+        else {
+            return false;
+        };
+        self.dialog = None;
+        match (outcome, errand) {
+            (Outcome::Chosen(path), Errand::Open) => self.open(path, Cause::Asked),
+            // The dialog has asked about overwriting.
+            (Outcome::Chosen(path), Errand::Save) => {
+                self.save_to(path.clone(), Some(&path), editor)
+            }
+            (Outcome::Cancelled, _)
+                if self.form.errand() == Some(errand) && self.form.is_untouched() =>
+            {
+                _ = self.escape()
+            }
+            _ => {}
         }
-        let Some(loading) = &self.loading else { return Ok(news) };
-        match loading.wait(Duration::ZERO) {
-            Ok(None) => return Ok(news),
-            Ok(Some(editor)) => news = News::Opened(Box::new(editor)),
-            Err(error) if loading.is_first => return Err(error),
-            Err(error) => (self.messages, news) = (Messages::of_error(&error), News::Changed),
-        }
+        true
+    }
+
+    fn poll_loading(&mut self, editor: &Editor) -> Result<bool> {
+        let Some((cause, outcome)) = self
+            .loading
+            .as_ref()
+            .and_then(|loading| Some((loading.cause, loading.wait(Duration::ZERO).transpose()?)))
+        else {
+            return Ok(false);
+        };
         self.loading = None;
-        Ok(news)
+        match (outcome, cause) {
+            (Err(error), Cause::Start) if !editor.is_unsaved() => return Err(error),
+            (Err(error), Cause::Changed) => {
+                self.messages = Messages::of_error("The file has changed, and did not open", &error)
+            }
+            (Err(error), _) => self.messages = Messages::of_error("It did not open", &error),
+            // Work was begun meanwhile, so the file is looked at anew.
+            (Ok(_), Cause::Changed)
+                if editor.is_unsaved() || editor.is_dragging() || self.is_asking() =>
+            {
+                self.watch = Watch::default()
+            }
+            (Ok(mut opened), _) => {
+                if cause == Cause::Changed {
+                    opened.take_over(editor);
+                    self.notice = Some("Reloaded, since the file has changed".to_owned());
+                }
+                self.watch = Watch::default();
+                self.leave(Next::Replace(Box::new(opened)), editor);
+            }
+        }
+        Ok(true)
     }
 }

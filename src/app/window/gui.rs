@@ -73,6 +73,7 @@ impl Gui {
         let layer = self.context.layer_id_at(egui::pos2(point.x, point.y));
         layer.is_some_and(|layer| layer.order != egui::Order::Background)
             || self.context.dragged_id().is_some()
+            || self.context.memory(|memory| memory.top_modal_layer().is_some())
     }
 
     /// Lays out the panels for a window of `size`, and gets them ready to be painted.

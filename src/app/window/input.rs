@@ -3,7 +3,10 @@
 use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{Key, KeyCode, ModifiersState, NamedKey, PhysicalKey};
 
-use crate::app::editor::{Button, Event};
+use crate::app::editor::{Button, Event, Modifiers};
+
+const CTRL: ModifiersState =
+    if cfg!(target_os = "macos") { ModifiersState::SUPER } else { ModifiersState::CONTROL };
 
 /// Logical pixels that a touchpad scrolls for one notch of a wheel.
 const PIXELS_PER_NOTCH: f64 = 40.0;
@@ -12,6 +15,10 @@ const PIXELS_PER_NOTCH: f64 = 40.0;
 pub fn pointer_event(event: &WindowEvent, scale_factor: f64) -> Option<Event> {
     Some(match *event {
         WindowEvent::CursorLeft { .. } => Event::CursorLeft,
+        WindowEvent::ModifiersChanged(modifiers) => Event::Modifiers(Modifiers {
+            shift: modifiers.state().shift_key(),
+            ctrl: modifiers.state().contains(CTRL),
+        }),
         WindowEvent::Focused(false) => Event::FocusLost,
         WindowEvent::MouseInput { state, button, .. } => {
             let button = match button {
@@ -38,14 +45,15 @@ pub fn pointer_event(event: &WindowEvent, scale_factor: f64) -> Option<Event> {
 
 /// Of a key that has just gone down, as the table of controls writes it: `B`, `Ctrl+O`.
 pub fn key_event_name(event: &KeyEvent, modifiers: ModifiersState) -> Option<String> {
-    const CTRL: ModifiersState =
-        if cfg!(target_os = "macos") { ModifiersState::SUPER } else { ModifiersState::CONTROL };
     let name = key_name(&event.logical_key, event.physical_key)
         .filter(|_| event.state.is_pressed() && !event.repeat)?;
-    if modifiers == CTRL {
-        return Some(format!("Ctrl+{name}"));
+    match modifiers - ModifiersState::SHIFT {
+        // It has to end a drag that is being snapped.
+        _ if name == "Esc" => Some(name),
+        CTRL if modifiers.shift_key() => Some(format!("Ctrl+Shift+{name}")),
+        CTRL => Some(format!("Ctrl+{name}")),
+        others => others.is_empty().then_some(name),
     }
-    (modifiers - ModifiersState::SHIFT).is_empty().then_some(name)
 }
 
 /// The key's name in the table of controls. A Latin letter goes by what is printed on the key; other
@@ -58,6 +66,8 @@ fn key_name(logical: &Key, physical: PhysicalKey) -> Option<String> {
     match logical {
         Key::Named(NamedKey::Space) => Some("Space".to_owned()),
         Key::Named(NamedKey::Escape) => Some("Esc".to_owned()),
+        // A Mac's "delete" is Backspace.
+        Key::Named(NamedKey::Delete | NamedKey::Backspace) => Some("Delete".to_owned()),
         Key::Named(NamedKey::F12) => Some("F12".to_owned()),
         Key::Character(typed) if typed.chars().all(|c| c.is_ascii_alphanumeric()) => {
             Some(typed.to_uppercase())

@@ -15,13 +15,21 @@ use crate::app::text;
 /// A document that opens within this time gets no progress bar.
 pub const QUICK_LOAD: Duration = Duration::from_millis(200);
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// It is what the program was started for, so there is no scene to fall back on.
+    Start,
+    Asked,
+    /// The open file has changed on disk.
+    Changed,
+}
+
 /// Dropping it cancels the work.
 pub struct Loading {
     name: String,
     task: Task<Editor>,
     began: Instant,
-    /// Whether it is what the program was started for, so that there is no scene to fall back on.
-    pub is_first: bool,
+    pub cause: Cause,
 }
 
 impl Loading {
@@ -30,13 +38,13 @@ impl Loading {
         load: impl FnOnce(&Progress) -> Result<Document> + Send + 'static,
     ) -> Result<Self> {
         let task = Task::start(|progress| load(progress).map(Editor::new))?;
-        Ok(Self { name, task, began: Instant::now(), is_first: true })
+        Ok(Self { name, task, began: Instant::now(), cause: Cause::Start })
     }
 
-    pub fn of_file(path: PathBuf, up: Up) -> Result<Self> {
+    pub fn of_file(path: PathBuf, up: Up, cause: Cause) -> Result<Self> {
         let (name, opening) = (text::file_name(&path), Opening { purpose: Purpose::Drawing, up });
         Ok(Self {
-            is_first: false,
+            cause,
             ..Self::first(name, move |progress| Document::open(&path, opening, progress))?
         })
     }

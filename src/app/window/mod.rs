@@ -1,5 +1,6 @@
 //! The event loop.
 
+mod dialog;
 mod files;
 mod gui;
 mod input;
@@ -7,6 +8,7 @@ mod loading;
 mod screen;
 mod screenshot;
 mod session;
+mod watch;
 
 use anyhow::{Result, anyhow};
 use glam::UVec2;
@@ -27,7 +29,7 @@ Run it on a desktop, with DISPLAY or WAYLAND_DISPLAY set. On Debian or Ubuntu, X
 and with no screen at all: sudo apt install xvfb, then xvfb-run raypick
 These commands need no display: raypick pick, cast, info, render and verify";
 
-/// Called for each click in the scene. An error closes the window.
+/// Called for each click in the scene. An error closes the window, unless there is unsaved work.
 pub type OnClick<'a> = &'a dyn Fn(&Editor, Probe) -> Result<()>;
 
 /// Called for each warning about a document that is opened.
@@ -115,7 +117,7 @@ impl ApplicationHandler for Application<'_> {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        if matches!(event, WindowEvent::CloseRequested | WindowEvent::Destroyed) {
+        if event == WindowEvent::Destroyed {
             self.session = None;
             event_loop.exit();
         } else if let Some(session) = &mut self.session {
@@ -130,6 +132,10 @@ impl ApplicationHandler for Application<'_> {
                 event_loop.set_control_flow(until.map_or(ControlFlow::Wait, ControlFlow::WaitUntil))
             };
             let idled = session.idle().map(wait);
+            if session.is_closed {
+                self.session = None;
+                event_loop.exit();
+            }
             self.stop_on_error(event_loop, idled);
         }
     }

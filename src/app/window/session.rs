@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use glam::{UVec2, Vec2};
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
-use winit::event::WindowEvent;
+use winit::event::{KeyEvent, WindowEvent};
 use winit::event_loop::ActiveEventLoop;
 use winit::keyboard::ModifiersState;
 use winit::window::Window;
 
-use super::files::{Files, News};
+use super::files::{Files, Next};
 use super::gui::Gui;
 use super::loading::Loading;
 use super::screen::{Acquired, Screen};
@@ -20,7 +20,7 @@ use crate::app::document::Up;
 use crate::app::editor::{Command, Editor, Event};
 use crate::app::render::Renderer;
 use crate::app::ui::controls::{self, Action};
-use crate::app::ui::{Messages, OpenForm, Panels, Requests, Status};
+use crate::app::ui::{Errand, Messages, Panels, PathForm, Requests, Status};
 use crate::app::verify::{Live, Survey};
 
 const DEFAULT_SIZE: LogicalSize<f64> = LogicalSize::new(1360.0, 860.0);
@@ -58,12 +58,19 @@ pub struct Session<'a> {
     modifiers: ModifiersState,
     notice: Option<(String, Instant)>,
     wants_screenshot: bool,
+    title: String,
+    /// Whether a field had the keyboard in the last frame, and so may hold a value that is yet to be taken.
+    is_typing: bool,
+    /// These two wait for that value.
+    after_typing: Vec<Action>,
+    wants_to_close: bool,
+    pub is_closed: bool,
     /// When to draw even if no event comes.
     next_frame: Option<Instant>,
 }
 
 fn title(editor: &Editor) -> String {
-    format!("{} - raypick", editor.document().title)
+    format!("{}{} - raypick", if editor.is_unsaved() { "*" } else { "" }, editor.document().title)
 }
 
 fn default_size(event_loop: &ActiveEventLoop) -> Size {
@@ -101,7 +108,7 @@ impl<'a> Session<'a> {
         let gui = Gui::new(&window, &screen.gpu, screen.format());
         let mut session = Self {
             editor,
-            files: Files::new(OpenForm::new(up), loading),
+            files: Files::new(PathForm::new(up), loading),
             on_warning,
             on_click,
             survey: Survey::default(),
@@ -115,6 +122,11 @@ impl<'a> Session<'a> {
             modifiers: ModifiersState::empty(),
             notice: None,
             wants_screenshot: false,
+            title: String::new(),
+            is_typing: false,
+            after_typing: Vec::new(),
+            wants_to_close: false,
+            is_closed: false,
             next_frame: Some(Instant::now()),
         };
         session.introduce_document();
@@ -125,32 +137,21 @@ impl<'a> Session<'a> {
         let warnings = &self.editor.document().warnings;
         warnings.iter().for_each(|warning| (self.on_warning)(warning));
         self.files.messages = Messages::of_warnings(warnings);
-        self.window.set_title(&title(&self.editor));
     }
 
     pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
-        // The form takes what is typed even before its first frame.
-        let typing = self.gui.context.text_edit_focused() || self.files.form.is_open();
         match event {
             WindowEvent::RedrawRequested => return self.draw(),
-            // The panels get keys only while text is edited, or to copy from them.
-            WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
-                let action = input::key_event_name(event, self.modifiers)
-                    .and_then(|name| controls::action_of(&name));
-                let is_for_text =
-                    |action: &Action| typing && !matches!(action, Action::Open | Action::Escape);
-                if let Some(action) = action.filter(|action| !is_synthetic && !is_for_text(action))
-                {
-                    self.act(action);
-                    return Ok(());
-                }
-                let is_chord = !(self.modifiers - ModifiersState::SHIFT).is_empty();
-                if !typing && !is_chord {
-                    return Ok(());
-                }
-                if typing && is_chord {
-                    self.gui.read_clipboard();
-                }
+
+            WindowEvent::KeyboardInput { event, is_synthetic, .. }
+                if !self.press_key(event, *is_synthetic) =>
+            {
+                return Ok(());
+            }
+            WindowEvent::CloseRequested => {
+                self.editor.handle(Event::FocusLost);
+                self.wants_to_close = true;
+                self.stop_typing();
             }
             WindowEvent::DroppedFile(path) => self.files.dropped.push(path.clone()),
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
@@ -166,13 +167,50 @@ impl<'a> Session<'a> {
         }
         let click = input::pointer_event(event, self.window.scale_factor())
             .and_then(|event| self.editor.handle(event));
-        click.map_or(Ok(()), |click| (self.on_click)(&self.editor, click))
+        let printed = click.map_or(Ok(()), |click| (self.on_click)(&self.editor, click));
+        if self.editor.is_unsaved() { Ok(()) } else { printed }
+    }
+
+    /// Returns whether the panels are to get it: only while text is edited, or to copy from them.
+    fn press_key(&mut self, event: &KeyEvent, is_synthetic: bool) -> bool {
+        let action = input::key_event_name(event, self.modifiers)
+            .filter(|_| !is_synthetic)
+            .and_then(|name| controls::action_of(&name));
+        let is_chord = !(self.modifiers - ModifiersState::SHIFT).is_empty();
+        match (action, self.files.is_asking(), self.is_typing) {
+            (Some(action @ Action::Escape), true, _) | (Some(action), false, false) => {
+                self.act(action)
+            }
+            (Some(action @ (Action::Open | Action::Save | Action::SaveAs)), false, true) => {
+                self.after_typing.push(action);
+                self.stop_typing();
+            }
+            (None, false, false) => return is_chord,
+            _ => {
+                if is_chord {
+                    self.gui.read_clipboard();
+                }
+                return true;
+            }
+        }
+        false
+    }
+
+    /// What has been typed into a field is taken in the next frame.
+    fn stop_typing(&mut self) {
+        self.gui.context.memory_mut(egui::Memory::stop_text_input);
+        self.window.request_redraw();
     }
 
     fn act(&mut self, action: Action) {
         match action {
             Action::Edit(command) => _ = self.editor.handle(Event::Command(command)),
-            Action::Open => self.files.ask(&self.window),
+            // The drag is not over, so there is nothing settled to save or to leave.
+            Action::Open | Action::Save | Action::SaveAs if self.editor.is_dragging() => {}
+            Action::Open => self.files.ask_for_path(Errand::Open, &self.editor, &self.window),
+            Action::Save => self.files.save(&mut self.editor, &self.window),
+            Action::SaveAs => self.files.ask_for_path(Errand::Save, &self.editor, &self.window),
+            Action::Answer(answer) => self.files.answer(answer, &mut self.editor, &self.window),
             Action::Escape if !self.editor.is_dragging() && self.files.escape() => {}
             Action::Escape => _ = self.editor.handle(Event::Command(Command::Escape)),
             Action::CancelLoad => self.files.loading = None,
@@ -247,6 +285,7 @@ impl<'a> Session<'a> {
             loading: self.files.loading.as_ref().and_then(Loading::shown),
             messages: &self.files.messages,
             scores: self.survey.scores(),
+            question: self.files.question.as_ref().map(|(question, _)| question),
             share_drawn: self.renderer.share_drawn(),
         };
         let (mut requests, mut layout) = (Requests::default(), self.editor.views().layout);
@@ -266,14 +305,18 @@ impl<'a> Session<'a> {
         self.editor.handle(Event::Command(Command::Preview(requests.preview)));
         // A card may have opened or closed under a resting cursor.
         self.report_cursor();
-        let settled =
-            requests.actions.is_empty() && shown == (layout, self.editor.hover().copied());
+        let settled = requests.actions.is_empty()
+            && requests.entered.is_empty()
+            && shown == (layout, self.editor.hover().copied());
+        requests.entered.into_iter().for_each(|(piece, entered)| self.editor.enter(piece, entered));
+        self.is_typing = self.gui.context.text_edit_focused() && !self.files.is_asking();
+        requests.actions.append(&mut self.after_typing);
         requests.actions.into_iter().for_each(|action| self.act(action));
-        if let Some(path) = requests.open {
-            self.files.open(path);
+        if let Some(path) = requests.path {
+            self.files.take_path(path, &mut self.editor);
             self.window.request_redraw();
         }
-        if let Some(notice) = outcome.notice {
+        if let Some(notice) = outcome.notice.or(requests.notice) {
             self.notify(notice);
         }
         let notice_ends = self.notice.as_ref().map(|&(_, until)| until);
@@ -287,18 +330,34 @@ impl<'a> Session<'a> {
 
     /// Does what is due, and returns when to be called again if no event comes.
     pub fn idle(&mut self) -> Result<Option<Instant>> {
-        match self.files.poll()? {
-            News::Nothing => {}
-            News::Changed => self.window.request_redraw(),
-            News::Opened(editor) => {
+        if self.files.poll(&mut self.editor)? {
+            self.window.request_redraw();
+        }
+        // With nothing being typed there is no frame to wait for, and a hidden window would get none.
+        if !self.is_typing && std::mem::take(&mut self.wants_to_close) {
+            self.files.leave(Next::Close, &self.editor);
+            self.window.request_redraw();
+        }
+        match self.files.take_next(&self.editor) {
+            None => {}
+            Some(Next::Close) => self.is_closed = true,
+            Some(Next::Replace(editor)) => {
                 let layout = self.editor.views().layout;
                 (self.editor, self.live) = (*editor, Live::default());
+                self.panels.forget_typing();
                 // Events may come before the next frame does.
                 self.editor.handle(Event::Layout(layout));
                 self.report_cursor();
                 self.introduce_document();
                 self.window.request_redraw();
             }
+        }
+        if let Some(notice) = self.files.notice.take().or(self.editor.take_notice()) {
+            self.notify(notice);
+        }
+        if let Some(title) = Some(title(&self.editor)).filter(|title| *title != self.title) {
+            self.window.set_title(&title);
+            self.title = title;
         }
         let now = Instant::now();
         if self.live.poll(self.editor.document())?
@@ -307,13 +366,8 @@ impl<'a> Session<'a> {
         {
             self.window.request_redraw();
         }
-        Ok(self
-            .next_frame
-            .into_iter()
-            .chain(
-                (self.live.is_busy() || self.survey.is_busy() || self.files.is_busy())
-                    .then(|| now + POLL_INTERVAL),
-            )
-            .min())
+        let soon = now + POLL_INTERVAL;
+        let checks = (self.live.is_busy() || self.survey.is_busy()).then_some(soon);
+        Ok([self.next_frame, checks, self.files.next_poll(soon)].into_iter().flatten().min())
     }
 }

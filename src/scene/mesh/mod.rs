@@ -149,6 +149,17 @@ impl Mesh {
         self.0.loose_bounds
     }
 
+    /// In its own space, those under the boxes that are `wanted`.
+    pub(super) fn triangles_in(
+        &self,
+        wanted: impl Fn(Bounds) -> bool,
+    ) -> impl Iterator<Item = [DVec3; 3]> {
+        let Surface { tree, blocks, .. } = &*self.0.surface;
+        tree.items_in(wanted).flat_map(move |block| {
+            (0..LANES).filter_map(move |lane| blocks[block].triangles.get(lane))
+        })
+    }
+
     /// How far it reaches in a direction of the world, or `furthest` if that is more.
     fn reach(&self, towards: DVec3, mut furthest: f64) -> f64 {
         let (Surface { tree, blocks, .. }, transform) =

@@ -6,6 +6,7 @@ use egui::{Align2, Area, Button, Context, Key, Order, Rect, TextEdit, Ui, vec2};
 use percent_encoding::percent_decode_str;
 
 use super::Requests;
+use super::controls::Action;
 use super::style::{self, bright, muted};
 use crate::app::document::Up;
 use crate::app::import::Format;
@@ -13,32 +14,41 @@ use crate::app::import::Format;
 /// Logical pixels.
 const WIDTH: f32 = 440.0;
 
-pub struct OpenForm {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Errand {
+    Open,
+    Save,
+}
+
+pub struct PathForm {
     /// It holds for dropped files too.
     pub up: Up,
-    is_open: bool,
+    errand: Option<Errand>,
     is_untouched: bool,
 
     /// Kept, so that a path with a typo can be mended.
     typed: String,
 }
 
-impl OpenForm {
+impl PathForm {
     pub fn new(up: Up) -> Self {
-        Self { up, is_open: false, is_untouched: true, typed: String::new() }
+        Self { up, errand: None, is_untouched: true, typed: String::new() }
     }
 
-    pub fn open(&mut self) {
-        (self.is_open, self.is_untouched) = (true, true);
+    /// With no `suggestion`, it holds what was last typed.
+    pub fn open(&mut self, errand: Errand, suggestion: Option<String>) {
+        (self.errand, self.is_untouched) = (Some(errand), true);
+        self.typed = suggestion.unwrap_or(std::mem::take(&mut self.typed));
     }
 
     /// Returns whether it was open.
     pub fn close(&mut self) -> bool {
-        std::mem::take(&mut self.is_open)
+        self.errand.take().is_some()
     }
 
-    pub fn is_open(&self) -> bool {
-        self.is_open
+    /// `None` while it is closed.
+    pub fn errand(&self) -> Option<Errand> {
+        self.errand
     }
 
     pub fn is_untouched(&self) -> bool {
@@ -46,9 +56,7 @@ impl OpenForm {
     }
 
     pub(super) fn show(&mut self, context: &Context, window: Rect, requests: &mut Requests) {
-        if !self.is_open {
-            return;
-        }
+        let Some(errand) = self.errand else { return };
         let area = Area::new(egui::Id::unique("open"))
             .order(Order::Foreground)
             .anchor(Align2::CENTER_TOP, vec2(0.0, 70.0));
@@ -56,42 +64,53 @@ impl OpenForm {
             style::card_frame().inner_margin(16).show(ui, |ui| {
                 ui.set_width(WIDTH.min(window.width() - 48.0).max(0.0));
                 ui.spacing_mut().item_spacing.y = 7.0;
-                self.contents(ui, requests);
+                self.contents(ui, errand, requests);
             });
         });
     }
 
-    fn contents(&mut self, ui: &mut Ui, requests: &mut Requests) {
-        ui.label(bright("Open a model or a scene").heading());
-        ui.label(muted(format!(
-            "Type the path of a scene file or a {} model, or drop one on the window.",
-            Format::LISTED
-        )));
+    fn contents(&mut self, ui: &mut Ui, errand: Errand, requests: &mut Requests) {
+        let (verb, title, about) = match errand {
+            Errand::Open => (
+                "Open",
+                "Open a model or a scene",
+                format!(
+                    "Type the path of a scene file or a {} model, or drop one on the window.",
+                    Format::LISTED
+                ),
+            ),
+            Errand::Save => (
+                "Save",
+                "Save the scene",
+                "Type the path of a .json file. Models stay where they are.".to_owned(),
+            ),
+        };
+        ui.label(bright(title).heading());
+        ui.label(muted(about));
         let id = egui::Id::unique("path");
         // Keys have nowhere else to go while the form is open.
         if ui.memory(|memory| memory.focused().is_none()) {
-            let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-            let [start, end] = [0, self.typed.chars().count()].map(egui::text::CCursor::new);
-            state.cursor.set_char_range(Some(egui::text::CCursorRange::two(start, end)));
-            state.store(ui.ctx(), id);
+            style::select_all(ui, id, &self.typed);
             ui.memory_mut(|memory| memory.request_focus(id));
         }
-        let field = TextEdit::singleline(&mut self.typed).id(id).hint_text("path/to/model.glb");
+        let field = TextEdit::singleline(&mut self.typed).id(id);
         let field = ui.add(field.desired_width(f32::INFINITY).margin(vec2(6.0, 5.0)));
+        self.is_untouched &= !field.changed();
         let mut is_z_up = self.up == Up::Z;
-        let turned = ui.checkbox(&mut is_z_up, "Z is up in this model, as in most CAD files");
-        self.up = if is_z_up { Up::Z } else { Up::Y };
-        self.is_untouched &= !field.changed() && !turned.changed();
+        if errand == Errand::Open
+            && ui.checkbox(&mut is_z_up, "Z is up in this model, as in most CAD files").changed()
+        {
+            (self.up, self.is_untouched) = (if is_z_up { Up::Z } else { Up::Y }, false);
+        }
 
         let path = path_of(&self.typed);
         ui.horizontal(|ui| {
-            let clicked = ui.add_enabled(path.is_some(), Button::new("Open")).clicked();
+            let clicked = ui.add_enabled(path.is_some(), Button::new(verb)).clicked();
             if clicked || ui.input(|input| input.key_pressed(Key::Enter)) {
-                requests.open = path;
+                requests.path = path;
             }
             if ui.button("Cancel").on_hover_text("Close this (Esc)").clicked() {
-                self.close();
-                ui.request_repaint();
+                requests.actions.push(Action::Escape);
             }
         });
     }

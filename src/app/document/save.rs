@@ -1,0 +1,114 @@
+//! Putting a scene file on disk without ever harming what is there.
+
+use std::collections::HashMap;
+use std::fs;
+use std::io::Write;
+use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::{Context, Result, ensure};
+use atomic_write_file::AtomicWriteFile;
+
+use super::models::KNOT;
+use super::{Document, Origin, Viewpoint};
+use crate::app::import::{self, Format};
+use crate::app::{limits, text};
+
+/// It changes when a file is written to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stamp(Option<SystemTime>, u64);
+
+impl Stamp {
+    /// `None` unless it is a regular file.
+    pub fn of(path: &Path) -> Option<Self> {
+        let metadata = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
+        Some(Self(metadata.modified().ok(), metadata.len()))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SceneFile {
+    pub path: PathBuf,
+    /// As it was read or written.
+    pub stamp: Stamp,
+}
+
+impl SceneFile {
+    pub fn at(path: &Path) -> Option<Self> {
+        Some(Self { path: std::path::absolute(path).ok()?, stamp: Stamp::of(path)? })
+    }
+
+    /// If something else has written to it since: its stamp now.
+    pub fn changed(&self) -> Option<Stamp> {
+        Stamp::of(&self.path).filter(|&now| now != self.stamp)
+    }
+}
+
+impl Document {
+    /// Until all of the new file is on disk, the old one stays as it is.
+    pub fn save(&self, path: &Path, camera: Option<Viewpoint>) -> Result<()> {
+        self.write_to(path, camera).with_context(|| format!("cannot save {}", text::path(path)))
+    }
+
+    fn write_to(&self, path: &Path, camera: Option<Viewpoint>) -> Result<()> {
+        // Through a link, or the link itself would be replaced.
+        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        ensure!(
+            Format::of(path).or(Format::of(&target)).is_none(),
+            "that is the name of a model, and a model is never overwritten"
+        );
+        let is_json =
+            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+        ensure!(
+            is_json || self.file.as_ref().is_some_and(|file| file.path == path),
+            "a scene file's name has to end in .json"
+        );
+        if let Ok(old) = fs::metadata(&target) {
+            ensure!(old.is_file(), "it is not a regular file");
+            ensure!(!old.permissions().readonly(), "it is read-only");
+        }
+
+        let (folder, mut known) = (path.with_file_name(".").canonicalize()?, HashMap::new());
+        let text = self.text(camera, |origin| {
+            let address = std::ptr::from_ref(origin);
+            let path = known.remove(&address).map_or_else(|| path_from(&folder, origin), Ok)?;
+            Ok(known.entry(address).or_insert(path).clone())
+        })?;
+        let most = limits::SCENE_FILE_BYTES;
+        ensure!(text.len() as u64 <= most, "it would be past the limit of {} MiB", most >> 20);
+        let mut file = AtomicWriteFile::open(target)?;
+        file.write_all(text.as_bytes())?;
+        Ok(file.commit()?)
+    }
+}
+
+/// With `/` between its parts on every system. A path that a scene in this folder gave stays as it was.
+fn path_from(scene_folder: &Path, origin: &Origin) -> Result<String> {
+    let Origin::File { folder, name } = origin else { return Ok(KNOT.to_owned()) };
+    let unwritable = || format!("a scene file cannot name the model {}", text::path(name));
+    let written = name.to_str().with_context(unwritable)?;
+    let found = import::find(folder, written);
+    if folder == scene_folder
+        && found.as_ref().is_ok_and(|found| found.exists() || !folder.join(name).exists())
+    {
+        return Ok(written.to_owned());
+    }
+    let file = Some(folder.join(name))
+        .filter(|exact| exact.exists())
+        .or(found.ok())
+        .with_context(unwritable)?;
+    let home = file.with_file_name(".").canonicalize().unwrap_or_else(|_| file.with_file_name(""));
+    let shared =
+        home.components().zip(scene_folder.components()).take_while(|(a, b)| a == b).count();
+    // On another drive, nothing is shared and only the whole path will do.
+    let ups =
+        scene_folder.components().skip(shared).filter(|_| shared > 0).map(|_| Component::ParentDir);
+    let steps =
+        ups.chain(home.components().skip(shared)).map(Component::as_os_str).chain(file.file_name());
+    let steps: Option<Vec<_>> =
+        steps.map(|step| step.to_str()).filter(|&step| step != Some("\\")).collect();
+    let steps = steps.filter(|steps| !steps.concat().contains('\\')).with_context(unwritable)?;
+    // Or it would be taken for a URL.
+    let lead = if shared > 0 && steps[0].contains(':') { "./" } else { "" };
+    Ok(lead.to_owned() + &steps.join("/"))
+}

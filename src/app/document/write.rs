@@ -1,0 +1,161 @@
+//! Writes the scene file format: an object a line, keys in one order, and no default spelled out.
+
+use std::fmt::Write;
+
+use anyhow::Result;
+use glam::{DVec3, Quat, Vec3};
+
+use super::values::{format_color, turn_about};
+use super::{
+    Body, Document, Object, Origin, PALETTE, PlacedModel, Pose, Properties, Viewpoint, Volume,
+};
+use crate::app::text;
+
+/// A JSON object on one line.
+#[derive(Default)]
+struct Line(Vec<String>);
+
+impl Line {
+    fn add(&mut self, key: &str, value: impl Into<Option<String>>) {
+        self.0.extend(value.into().map(|value| format!("\"{key}\": {value}")));
+    }
+
+    fn finish(self) -> String {
+        format!("{{ {} }}", self.0.join(", "))
+    }
+}
+
+/// The fewest digits that read back as the same number.
+fn number(value: f32) -> String {
+    match value.abs() {
+        0.0 | 1e-6..1e12 => (value + 0.0).to_string(),
+        _ => format!("{value:e}"),
+    }
+}
+
+fn list(numbers: &[f32]) -> String {
+    format!("[{}]", numbers.iter().map(|&value| number(value)).collect::<Vec<_>>().join(", "))
+}
+
+fn vector(value: Vec3) -> String {
+    list(&value.to_array())
+}
+
+fn string(value: &str) -> String {
+    text::inert_json(serde_json::Value::from(value).to_string())
+}
+
+/// As an axis and an angle if some round ones give the very same quaternion.
+fn rotation(turn: Quat) -> Option<String> {
+    /// Steps to 1 that count as round.
+    const STEPS: f64 = 1e4;
+    let round = |value: f64| (value * STEPS).round() / STEPS;
+    let (axis, angle) = turn.as_dquat().normalize().to_axis_angle();
+    // With its largest part 1.
+    let largest = axis[axis.abs().max_position()];
+    let axis = DVec3::map(axis / largest, round).as_vec3();
+    let degrees = round(angle.to_degrees() * largest.signum()) as f32;
+    (turn != Quat::IDENTITY).then(|| match turn_about(axis, degrees) == Ok(turn) {
+        true => format!("{{ \"axis\": {}, \"degrees\": {} }}", vector(axis), number(degrees)),
+        false => list(&turn.to_array()),
+    })
+}
+
+fn camera(viewpoint: &Viewpoint) -> String {
+    let mut line = Line::default();
+    line.add("eye", vector(viewpoint.eye));
+    line.add("target", vector(viewpoint.target));
+    line.add("up", (viewpoint.up != Viewpoint::DEFAULT.up).then(|| vector(viewpoint.up)));
+    match viewpoint.ortho_height {
+        Some(height) => line.add("ortho_height", number(height)),
+        None => line.add("fov_y", number(viewpoint.fov_y)),
+    }
+    line.add("near", viewpoint.near.map(number));
+    line.add("far", viewpoint.far.map(number));
+    line.finish()
+}
+
+fn add_looks(line: &mut Line, properties: &Properties) {
+    line.add("color", properties.color.map(|color| string(&format_color(color))));
+    line.add("hidden", properties.hidden.then(|| true.to_string()));
+    line.add("walkable", properties.walkable.then(|| true.to_string()));
+}
+
+fn parts(model: &PlacedModel) -> Option<String> {
+    let mut parts = Line::default();
+    for (index, given) in &model.overrides {
+        let mut line = Line::default();
+        line.add("name", given.name.as_deref().map(string));
+        add_looks(&mut line, given);
+        parts.add(&index.to_string(), line.finish());
+    }
+    (!model.overrides.is_empty()).then(|| parts.finish())
+}
+
+impl Document {
+    /// `path_of` says how the file is to name a model.
+    pub(super) fn text(
+        &self,
+        viewpoint: Option<Viewpoint>,
+        mut path_of: impl FnMut(&Origin) -> Result<String>,
+    ) -> Result<String> {
+        let mut out = "{\n  \"version\": 1,\n".to_owned();
+        if let Some(viewpoint) = viewpoint {
+            writeln!(out, "  \"camera\": {},", camera(&viewpoint))?;
+        }
+        out += "  \"objects\": [";
+        for object in self.objects() {
+            write!(
+                out,
+                "{}\n    {}",
+                if object.index == 0 { "" } else { "," },
+                self.line(object, &mut path_of)?
+            )?;
+        }
+        Ok(out + "\n  ]\n}\n")
+    }
+
+    fn line(
+        &self,
+        object: Object,
+        path_of: &mut impl FnMut(&Origin) -> Result<String>,
+    ) -> Result<String> {
+        let (mut line, mut state) = (Line::default(), self.state(object.slot));
+        // Defaults come from an object's place, which a deletion before it has changed.
+        if object.index != object.slot {
+            let piece = self.piece(self.pieces_of(object.slot).start);
+            let would_change = object.model.is_none()
+                && !piece.is_floor()
+                && PALETTE[object.index % PALETTE.len()] != piece.color();
+            state.properties.name = Some(object.name().into());
+            state.properties.color = state.properties.color.or(would_change.then(|| piece.color()));
+        }
+        line.add("name", state.properties.name.as_deref().map(string));
+        line.add("shape", string(object.kind.name()));
+        match &state.body {
+            Body::Volume(volume) => {
+                for (key, numbers) in
+                    state.body.fields().into_iter().filter(|&(key, _)| key != "rotation")
+                {
+                    line.add(
+                        key,
+                        if let [one] = numbers[..] { number(one) } else { list(&numbers) },
+                    );
+                }
+                if let Volume::Obb(obb) = volume {
+                    line.add("rotation", rotation(obb.rotation()));
+                }
+            }
+            Body::Model(model) => {
+                let Pose { position, rotation: turn, scale } = model.pose;
+                line.add("path", string(&path_of(&model.origin)?));
+                line.add("position", (position != Vec3::ZERO).then(|| vector(position)));
+                line.add("rotation", rotation(turn));
+                line.add("scale", (scale != Vec3::ONE).then(|| vector(scale)));
+            }
+        }
+        add_looks(&mut line, &state.properties);
+        line.add("parts", object.model.and_then(parts));
+        Ok(line.finish())
+    }
+}

@@ -1,0 +1,237 @@
+//! The handles that move, turn and scale the selection. One list of figures is both drawn and picked.
+
+use std::f64::consts::TAU;
+
+use glam::{DMat3, DQuat, DVec3, Vec2};
+
+use super::Tool;
+use super::marks::{AXIS_COLORS, KEYLINE, RAY_COLOR, WHITE, faded};
+use crate::app::draw::{Mark, Rgba, View};
+use crate::{Obb, Scene, Shape, Sphere};
+
+/// Logical pixels.
+const SIZE: f64 = 90.0;
+const GRAB_TOLERANCE: f32 = 7.0;
+/// The sines of 8 and 18 degrees. Between them a handle that is seen end-on or edge-on fades out, before
+/// its drag would have to hold.
+const FADE: (f64, f64) = (0.14, 0.31);
+const RING_SEGMENTS: u32 = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Handle {
+    /// For the rotate tool, the ring around it.
+    Axis(usize),
+    /// The one across this axis.
+    Plane(usize),
+    View,
+}
+
+/// From the pivot, in the gizmo's size.
+#[derive(Clone, Copy)]
+enum Figure {
+    Line(DVec3, DVec3),
+    Arrowhead(DVec3),
+    /// A middle and a radius.
+    Knob(DVec3, f64),
+    /// A middle and two half sides.
+    Square(DVec3, DVec3, DVec3),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Gizmo {
+    pub tool: Tool,
+    pub pivot: DVec3,
+    pub axes: DMat3,
+    pub view: View,
+    /// In the world, so that it is [`SIZE`] on screen.
+    pub size: f64,
+    scale_factor: f32,
+}
+
+impl Gizmo {
+    /// `None` for a tool that has none, and before the near plane.
+    pub fn new(
+        tool: Tool,
+        pivot: DVec3,
+        axes: DMat3,
+        view: View,
+        scale_factor: f32,
+    ) -> Option<Self> {
+        let depth = view.depth_of(pivot);
+        let size = view.pixel_size(depth) * SIZE * f64::from(scale_factor);
+        let shows = matches!(tool, Tool::Move | Tool::Rotate | Tool::Scale)
+            && depth > view.camera.near.into();
+        shows.then_some(Self { tool, pivot, axes, view, size, scale_factor })
+    }
+
+    fn to_eye(self) -> DVec3 {
+        let backward = self.view.camera.world_from_view.z_axis;
+        if self.view.is_orthographic() {
+            backward
+        } else {
+            (self.view.camera.eye.as_dvec3() - self.pivot).normalize_or(backward)
+        }
+    }
+
+    /// An axis itself, or else the normal of the plane in which the handle is dragged.
+    pub fn direction(&self, handle: Handle) -> DVec3 {
+        match handle {
+            Handle::Axis(axis) | Handle::Plane(axis) => self.axes.col(axis),
+            Handle::View => self.view.camera.world_from_view.z_axis,
+        }
+    }
+
+    /// From 0, when it is gone, to 1.
+    pub fn opacity(&self, handle: Handle) -> f64 {
+        let sine = match (self.tool, handle) {
+            (Tool::Move | Tool::Scale, Handle::Axis(_)) => {
+                self.direction(handle).cross(self.to_eye()).length()
+            }
+            _ => self.direction(handle).dot(self.to_eye()).abs(),
+        };
+        ((sine - FADE.0) / (FADE.1 - FADE.0)).clamp(0.0, 1.0)
+    }
+
+    fn handles(&self) -> impl Iterator<Item = Handle> {
+        let planes = (0..3).map(Handle::Plane).filter(|_| self.tool == Tool::Move);
+        planes
+            .chain((0..3).map(Handle::Axis))
+            .chain([Handle::View])
+            .filter(|&handle| self.opacity(handle) > 0.0)
+    }
+
+    fn figures(&self, handle: Handle) -> Vec<Figure> {
+        let direction = self.direction(handle);
+        match (self.tool, handle) {
+            (Tool::Rotate, _) => {
+                let ((u, v), radius) = (
+                    direction.any_orthonormal_pair(),
+                    if handle == Handle::View { 1.18 } else { 1.0 },
+                );
+                let at = |step: u32| {
+                    let (sin, cos) = (f64::from(step) / f64::from(RING_SEGMENTS) * TAU).sin_cos();
+                    (u * cos + v * sin) * radius
+                };
+                // The far halves would only be in the way.
+                let is_near =
+                    |&step: &u32| handle == Handle::View || at(step).dot(self.to_eye()) > -0.3;
+                (0..RING_SEGMENTS)
+                    .filter(is_near)
+                    .map(|step| Figure::Line(at(step), at(step + 1)))
+                    .collect()
+            }
+            (_, Handle::View) => vec![Figure::Knob(DVec3::ZERO, 0.075)],
+            (_, Handle::Plane(axis)) => {
+                let [u, v] = [1, 2].map(|step| self.axes.col((axis + step) % 3));
+                vec![Figure::Square((u + v) * 0.42, u * 0.11, v * 0.11)]
+            }
+            (Tool::Scale, _) => {
+                vec![Figure::Line(direction * 0.2, direction), Figure::Knob(direction, 0.07)]
+            }
+            _ => {
+                vec![Figure::Line(direction * 0.2, direction * 0.85), Figure::Arrowhead(direction)]
+            }
+        }
+    }
+
+    fn place(&self, offset: DVec3) -> glam::Vec3 {
+        (self.pivot + offset * self.size).as_vec3()
+    }
+
+    fn shape(&self, figure: Figure) -> Option<Shape> {
+        let flat = |middle: DVec3, u: DVec3, v: DVec3, width: f64| {
+            let (x, y) = (u.normalize(), v.normalize());
+            let turn = DQuat::from_mat3(&DMat3::from_cols(x, y, x.cross(y))).as_quat();
+            Obb::new(
+                self.place(middle),
+                (DVec3::new(u.length(), width, 0.0) * self.size).as_vec3(),
+                turn,
+            )
+            .map(Shape::from)
+        };
+        let ball = |middle, radius: f64| {
+            Sphere::new(self.place(middle), (radius * self.size) as f32).map(Shape::from)
+        };
+        let shape = match figure {
+            Figure::Line(from, to) => {
+                flat(from.midpoint(to), (to - from) / 2.0, (to - from).any_orthogonal_vector(), 0.0)
+            }
+            Figure::Arrowhead(tip) => ball(tip * 0.92, 0.07),
+            Figure::Knob(middle, radius) => ball(middle, radius),
+            Figure::Square(middle, u, v) => flat(middle, u, v, v.length()),
+        };
+        shape.ok()
+    }
+
+    /// By the library's pick for thin things.
+    pub fn handle_at(&self, cursor: Vec2) -> Option<Handle> {
+        let (mut scene, mut owners) = (Scene::new(), Vec::new());
+        for handle in self.handles() {
+            let shapes = self.figures(handle).into_iter().filter_map(|figure| self.shape(figure));
+            owners.extend(shapes.map(|shape| (scene.insert(shape), handle)));
+        }
+        // It is drawn past the far plane too.
+        let camera = self.view.camera.with_clip(self.view.camera.near, f32::INFINITY).ok()?;
+        let hit = scene.pick_near(
+            &camera,
+            self.view.viewport,
+            cursor,
+            GRAB_TOLERANCE * self.scale_factor,
+        )?;
+        owners.into_iter().find(|&(id, _)| id == hit.object).map(|(_, handle)| handle)
+    }
+
+    pub fn color(handle: Handle) -> Rgba {
+        match handle {
+            Handle::Axis(axis) | Handle::Plane(axis) => AXIS_COLORS[axis],
+            Handle::View => WHITE,
+        }
+    }
+
+    /// While `lit` is held, the others are left out.
+    pub fn draw(&self, list: &mut Vec<Mark>, lit: Option<Handle>, is_held: bool) {
+        let start = list.len();
+        for is_keyline in [true, false] {
+            for handle in self.handles().filter(|&handle| !is_held || Some(handle) == lit) {
+                let (color, width) = match (is_keyline, Some(handle) == lit) {
+                    (true, _) => (KEYLINE, 5.0),
+                    (_, true) => (RAY_COLOR, 3.6),
+                    _ => (Self::color(handle), 2.6),
+                };
+                let color = faded(color, (f64::from(color[3]) * self.opacity(handle)) as u8);
+                self.figures(handle)
+                    .into_iter()
+                    .for_each(|figure| self.draw_figure(list, figure, color, width));
+            }
+        }
+        list[start..].iter_mut().for_each(|mark| *mark = mark.when_hidden(1.0));
+    }
+
+    fn draw_figure(&self, list: &mut Vec<Mark>, figure: Figure, color: Rgba, width: f32) {
+        let line = |from, to, width| Mark::line(self.place(from), self.place(to), color, width);
+        match figure {
+            Figure::Line(from, to) => list.push(line(from, to, width)),
+            Figure::Knob(middle, radius) => {
+                list.push(line(middle, middle, (2.0 * radius * SIZE) as f32 + width - 3.0))
+            }
+            Figure::Arrowhead(tip) => {
+                let barb = tip.cross(self.to_eye()).normalize_or_zero() * 0.055;
+                let [a, b, c] = [tip, tip * 0.82 + barb, tip * 0.82 - barb];
+                list.push(Mark::triangle([a, b, c].map(|corner| self.place(corner)), color));
+                list.extend([(a, b), (b, c), (c, a)].map(|(from, to)| line(from, to, width - 1.4)));
+            }
+            Figure::Square(middle, u, v) => {
+                let [a, b, c, d] = [middle - u - v, middle + u - v, middle + u + v, middle - u + v];
+                list.push(Mark::pane(
+                    self.place(a),
+                    self.place(b),
+                    self.place(d),
+                    faded(color, color[3] / 2),
+                ));
+                list.extend(
+                    [(a, b), (b, c), (c, d), (d, a)].map(|(from, to)| line(from, to, width - 1.4)),
+                );
+            }
+        }
+    }
+}

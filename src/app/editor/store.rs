@@ -1,0 +1,171 @@
+//! The document, all that has to change with it, and the way back.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use crate::app::document::{Document, Proxy, SceneFile, State, Viewpoint};
+use crate::app::draw::{Meshes, Solids};
+use crate::app::progress::Progress;
+use crate::app::{limits, text};
+
+/// Some objects' slots, each with a state.
+pub type Change = Vec<(usize, State)>;
+
+pub struct Store {
+    /// As it is drawn and saved.
+    original: Arc<Document>,
+    /// As it is picked, if a proxy makes that another.
+    proxied: Option<Arc<Document>>,
+    pub solids: Solids,
+    pub meshes: Arc<Meshes>,
+    /// Each step holds what its objects would go back, or forward, to.
+    done: Vec<Change>,
+    undone: Vec<Change>,
+    /// How many steps were done at the last save; `None` if there is no way back to that.
+    saved_at: Option<usize>,
+}
+
+impl Store {
+    pub fn new(document: Document) -> Self {
+        Self {
+            solids: Solids::new(document.pieces()),
+            meshes: Arc::new(Meshes::new(&document)),
+            original: Arc::new(document),
+            proxied: None,
+            done: Vec::new(),
+            undone: Vec::new(),
+            saved_at: Some(0),
+        }
+    }
+
+    pub fn original(&self) -> &Arc<Document> {
+        &self.original
+    }
+
+    pub fn picked(&self) -> &Arc<Document> {
+        self.proxied.as_ref().unwrap_or(&self.original)
+    }
+
+    pub fn pick_by(&mut self, proxy: Proxy) {
+        self.proxied = Some(self.original.with_proxy(proxy))
+            .filter(|proxied| !Arc::ptr_eq(proxied, &self.original));
+    }
+
+    /// A document is copied only if another thread is still reading it.
+    fn documents(&mut self) -> impl Iterator<Item = &mut Document> {
+        [&mut self.original].into_iter().chain(&mut self.proxied).map(Arc::make_mut)
+    }
+
+    pub fn states(&self, slots: impl Iterator<Item = usize>) -> Change {
+        slots.map(|slot| (slot, self.original.state(slot))).collect()
+    }
+
+    /// For each step of a drag. [`Self::commit`] ends it.
+    pub fn show(&mut self, change: &Change) {
+        for document in self.documents() {
+            change.iter().for_each(|(slot, state)| document.set(*slot, state.clone()));
+        }
+        let mut meshes_hold = true;
+        for piece in change
+            .iter()
+            .flat_map(|&(slot, _)| self.original.pieces_of(slot))
+            .map(|number| self.original.piece(number))
+        {
+            match &piece.part {
+                Some(part) => meshes_hold &= Arc::make_mut(&mut self.meshes).update(&piece, part),
+                None => self.solids.set(piece),
+            }
+        }
+        if !meshes_hold {
+            self.meshes = Arc::new(Meshes::new(&self.original));
+        }
+    }
+
+    /// Makes one step of what has changed since `before`, if anything has.
+    pub fn commit(&mut self, mut before: Change) {
+        self.documents().for_each(Document::settle);
+        before.retain(|(slot, state)| *state != self.original.state(*slot));
+        if !before.is_empty() {
+            self.saved_at.take_if(|steps| *steps > self.done.len());
+            self.undone.clear();
+            self.done.push(before);
+        }
+    }
+
+    pub fn apply(&mut self, change: &Change) {
+        let before = self.states(change.iter().map(|&(slot, _)| slot));
+        self.show(change);
+        self.commit(before);
+    }
+
+    /// Returns their slots.
+    pub fn add(&mut self, added: Vec<State>) -> Result<Vec<usize>> {
+        let models = || added.iter().filter_map(|state| state.body.model());
+        let pieces = added.len() + models().map(|placed| placed.parts().len() - 1).sum::<usize>();
+        let triangles = models().map(|placed| placed.model.triangles()).sum::<usize>();
+        // Deleted ones count, since an undo may bring them back.
+        let held = self
+            .original
+            .pieces()
+            .filter_map(|piece| piece.part)
+            .map(|part| part.mesh.triangle_count());
+        for (count, most, what) in [
+            (self.original.pieces().len() + pieces, limits::OBJECTS, "objects and parts"),
+            (held.sum::<usize>() + triangles, limits::DRAWN_TRIANGLES, "triangles"),
+        ] {
+            ensure!(count <= most, "that would pass the limit of {} {what}", text::grouped(most));
+        }
+        let slots: Vec<_> = (self.original.slots()..).take(added.len()).collect();
+        for document in self.documents() {
+            document.append(added.clone(), &Progress::default())?;
+        }
+        self.solids = Solids::new(self.original.pieces());
+        self.meshes = Arc::new(Meshes::new(&self.original));
+        let absent = added.into_iter().map(|state| State { is_deleted: true, ..state });
+        self.commit(slots.iter().copied().zip(absent).collect());
+        Ok(slots)
+    }
+
+    /// Returns the slots that it changed.
+    pub fn undo(&mut self) -> Option<Vec<usize>> {
+        let step = self.done.pop()?;
+        let back = self.swap(&step);
+        self.undone.push(back);
+        Some(step.into_iter().map(|(slot, _)| slot).collect())
+    }
+
+    pub fn redo(&mut self) -> Option<Vec<usize>> {
+        let step = self.undone.pop()?;
+        let back = self.swap(&step);
+        self.done.push(back);
+        Some(step.into_iter().map(|(slot, _)| slot).collect())
+    }
+
+    fn swap(&mut self, step: &Change) -> Change {
+        let back = self.states(step.iter().map(|&(slot, _)| slot));
+        self.show(step);
+        self.documents().for_each(Document::settle);
+        back
+    }
+
+    /// How many can be undone, and how many redone.
+    pub fn steps(&self) -> (usize, usize) {
+        (self.done.len(), self.undone.len())
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        self.saved_at != Some(self.done.len())
+    }
+
+    pub fn save(&mut self, path: &Path, camera: Option<Viewpoint>) -> Result<()> {
+        self.original.save(path, camera)?;
+        self.saved_at = Some(self.done.len());
+        for document in self.documents() {
+            (document.title, document.file, document.camera) =
+                (text::file_name(path), SceneFile::at(path), camera);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,253 @@
+//! A drag of one of the gizmo's handles. Every step starts again from the objects as they were.
+
+use glam::{DQuat, DVec3, Vec2, Vec3};
+
+use super::Tool;
+use super::gizmo::{Gizmo, Handle};
+use super::marks::{WHITE, faded};
+use super::store::Change;
+use crate::app::document::{Motion, State};
+use crate::app::draw::Mark;
+use crate::app::explain::AXIS_NAMES;
+use crate::app::text;
+use crate::{AxisDrag, Plane, PlaneDrag, Projection, Ray, RingDrag};
+
+const SNAP_DEGREES: f64 = 15.0;
+const SNAP_FACTOR: f64 = 0.1;
+/// One drag shrinks nothing further than this, even past the pivot.
+const LEAST_FACTOR: f64 = 0.01;
+/// In the gizmo's size: how far the line of a held axis is drawn.
+const GUIDE_LENGTH: f64 = 200.0;
+
+#[derive(Clone, Copy, Debug)]
+enum Drag {
+    Axis(AxisDrag),
+    Plane(PlaneDrag),
+    Ring(RingDrag),
+}
+
+#[derive(Clone, Debug)]
+pub struct Transform {
+    /// As it was at the press.
+    pub(super) gizmo: Gizmo,
+    pub(super) handle: Handle,
+    pub(super) before: Change,
+    drag: Drag,
+    /// From the pivot.
+    grabbed: DVec3,
+    /// The cursor's move, split by the handle's direction.
+    projection: Projection,
+    /// Degrees, for a ring.
+    angle: f64,
+    motion: Motion,
+}
+
+fn snapped(value: f64, step: Option<f64>) -> f64 {
+    step.map_or(value, |step| (value / step).round() * step)
+}
+
+impl Transform {
+    pub(super) fn new(gizmo: Gizmo, handle: Handle, cursor: Vec2, before: Change) -> Option<Self> {
+        let press = gizmo.view.camera.drag_ray(cursor, gizmo.view.viewport)?;
+        let (pivot, direction) = (gizmo.pivot.as_vec3(), gizmo.direction(handle).as_vec3());
+        let mut plane = Plane::new(pivot, direction).ok()?;
+        let drag = match (gizmo.tool, handle) {
+            (Tool::Rotate, _) => Drag::Ring(RingDrag::new(plane, &press)),
+            (_, Handle::Axis(_)) => {
+                plane =
+                    Plane::new(pivot, Projection::new(press.direction(), direction).slide).ok()?;
+                Drag::Axis(AxisDrag::new(pivot, direction, &press).ok()?)
+            }
+            _ => Drag::Plane(PlaneDrag::new(plane, &press)),
+        };
+        let grabbed =
+            plane.hit(&press.with_range(0.0, f32::INFINITY).ok()?)?.point.as_dvec3() - gizmo.pivot;
+        let (projection, motion) =
+            (Projection::new(Vec3::ZERO, direction), Motion::Move(DVec3::ZERO));
+        Some(Self { gizmo, handle, before, drag, grabbed, projection, angle: 0.0, motion })
+    }
+
+    /// A round length, from a twentieth of the gizmo's size to half of it.
+    pub fn snap_length(&self) -> f64 {
+        10f64.powf((self.gizmo.size / 2.0).log10().floor())
+    }
+
+    /// What the objects become; `None` if they have to stay, as at the edge of what `f32` holds.
+    pub(super) fn follow(&mut self, cursor: Vec2, snaps: bool) -> Option<Change> {
+        let motion = self
+            .motion_for(&self.gizmo.view.camera.drag_ray(cursor, self.gizmo.view.viewport)?, snaps);
+        let moved = |(slot, state): &(usize, State)| {
+            Some((*slot, State { body: state.body.after(&motion).ok()?, ..state.clone() }))
+        };
+        let change = self.before.iter().map(moved).collect::<Option<_>>()?;
+        self.motion = motion;
+        Some(change)
+    }
+
+    fn motion_for(&mut self, ray: &Ray, snaps: bool) -> Motion {
+        let (Gizmo { pivot, axes, size, view, tool, .. }, direction) =
+            (self.gizmo, self.gizmo.direction(self.handle));
+        let (step, length) = (|step: f64| snaps.then_some(step), self.snap_length());
+        let factor = |factor: f64| {
+            snapped(factor, step(SNAP_FACTOR)).max(step(SNAP_FACTOR).unwrap_or(LEAST_FACTOR))
+        };
+        match &mut self.drag {
+            Drag::Ring(drag) => {
+                self.angle = snapped(f64::from(drag.follow(ray)).to_degrees(), step(SNAP_DEGREES));
+                Motion::Turn {
+                    pivot,
+                    turn: DQuat::from_axis_angle(direction, (self.angle % 360.0).to_radians()),
+                }
+            }
+            Drag::Axis(drag) => {
+                self.projection = drag.follow(ray);
+                let along = f64::from(self.projection.length);
+                if tool == Tool::Move {
+                    return Motion::Move(direction * snapped(along, step(length)));
+                }
+                let stretch = factor(1.0 + along / self.grabbed.dot(direction).max(0.1 * size));
+                let factors = DVec3::from(
+                    [0, 1, 2]
+                        .map(|axis| if self.handle == Handle::Axis(axis) { stretch } else { 1.0 }),
+                );
+                Motion::Scale { pivot, axes, factors }
+            }
+            Drag::Plane(drag) if tool == Tool::Scale => {
+                let up_and_right = view.camera.world_from_view * DVec3::new(1.0, 1.0, 0.0);
+                self.projection = Projection::new(drag.follow(ray), up_and_right.as_vec3());
+                Motion::Scale {
+                    pivot,
+                    axes,
+                    factors: DVec3::splat(factor(1.0 + f64::from(self.projection.length) / size)),
+                }
+            }
+            Drag::Plane(drag) => {
+                let offset = drag.follow(ray);
+                self.projection = Projection::new(offset, direction.as_vec3());
+                Motion::Move(
+                    axes * (axes.transpose() * offset.as_dvec3())
+                        .map(|part| snapped(part, step(length))),
+                )
+            }
+        }
+    }
+
+    pub(super) fn pivot(&self) -> DVec3 {
+        match self.motion {
+            Motion::Move(offset) => self.gizmo.pivot + offset,
+            _ => self.gizmo.pivot,
+        }
+    }
+
+    /// What has been done so far, in a few words.
+    pub fn readout(&self, digits: usize) -> String {
+        match (self.motion, self.handle) {
+            (Motion::Move(offset), Handle::Axis(axis)) => {
+                format!(
+                    "Move {} along {}",
+                    text::number(offset.dot(self.gizmo.axes.col(axis)), digits),
+                    AXIS_NAMES[axis]
+                )
+            }
+            (Motion::Move(offset), _) => format!("Move {}", text::vector(offset, digits)),
+            (Motion::Turn { .. }, Handle::Axis(axis)) => {
+                format!("Rotate {}° about {}", text::number(self.angle, digits), AXIS_NAMES[axis])
+            }
+            (Motion::Turn { .. }, _) => format!("Rotate {}°", text::number(self.angle, digits)),
+            (Motion::Scale { factors, .. }, Handle::Axis(axis)) => {
+                format!("Scale {} along {}", text::number(factors[axis], digits), AXIS_NAMES[axis])
+            }
+            (Motion::Scale { factors, .. }, _) => {
+                format!("Scale {}", text::number(factors.x, digits))
+            }
+        }
+    }
+
+    /// What the drag does with the ray, and the numbers that it gets.
+    pub fn steps(&self, digits: usize) -> (&'static str, Vec<String>) {
+        let (Projection { along, slide, length, .. }, direction) =
+            (self.projection, self.gizmo.direction(self.handle));
+        let row = |name: &str, value: DVec3| format!("{name:<19}= {}", text::vector(value, digits));
+        let split = |axis: DVec3| {
+            vec![
+                row("v, the move", (along + slide).into()),
+                row("a, the axis", axis),
+                format!("{:<19}= {}", "t = v.a / a.a", text::number(length, digits)),
+                row("along = t*a", along.into()),
+                row("slide = v - along", slide.into()),
+            ]
+        };
+        match self.drag {
+            Drag::Axis(_) => (
+                "The ray meets the plane through the axis that best faces the eye. The move across it is projected onto the axis, and the slide is dropped.",
+                split(direction),
+            ),
+            Drag::Plane(_) if self.gizmo.tool == Tool::Scale => {
+                let axis =
+                    self.gizmo.view.camera.world_from_view * DVec3::new(1.0, 1.0, 0.0).normalize();
+                (
+                    "The move across the view is projected onto its diagonal, up and to the right.",
+                    split(axis),
+                )
+            }
+            Drag::Plane(_) => {
+                let start = self.gizmo.pivot + self.grabbed;
+                let rows = [
+                    ("n, the normal", direction),
+                    ("hit at the press", start),
+                    ("hit now", start + slide.as_dvec3()),
+                    ("v, the move", slide.into()),
+                ];
+                (
+                    "The ray meets the plane. None of the move lies along its normal, so all of it is slide.",
+                    rows.map(|(name, value)| row(name, value)).into(),
+                )
+            }
+            Drag::Ring(_) => {
+                let rows = [
+                    ("n, the axis", direction),
+                    ("p, spoke at press", self.grabbed),
+                    ("q, spoke now", self.spoke()),
+                ];
+                let angle =
+                    format!("atan2(n.(p x q), p.q) = {}°", text::number(self.angle, digits));
+                (
+                    "The ray meets the ring's plane. The angle is that between the two spokes, and whole turns add up.",
+                    rows.map(|(name, value)| row(name, value)).into_iter().chain([angle]).collect(),
+                )
+            }
+        }
+    }
+
+    fn spoke(&self) -> DVec3 {
+        DQuat::from_axis_angle(self.gizmo.direction(self.handle), self.angle.to_radians())
+            * self.grabbed
+    }
+
+    /// The axis, and the cursor's move with its two parts; or a ring's two spokes.
+    pub(super) fn draw(&self, list: &mut Vec<Mark>) {
+        let (pivot, color) = (self.gizmo.pivot, Gizmo::color(self.handle));
+        let line = |from: DVec3, to: DVec3, color, width| {
+            Mark::line((pivot + from).as_vec3(), (pivot + to).as_vec3(), color, width)
+                .when_hidden(0.8)
+        };
+        if let Handle::Axis(_) = self.handle {
+            let reach = self.gizmo.direction(self.handle) * self.gizmo.size * GUIDE_LENGTH;
+            list.push(line(-reach, reach, faded(color, 170), 1.2));
+        }
+        let (start, along) = (self.grabbed, self.grabbed + self.projection.along.as_dvec3());
+        let now = along + self.projection.slide.as_dvec3();
+        match self.drag {
+            Drag::Ring(_) => list.extend([
+                line(DVec3::ZERO, start, WHITE, 1.4).dashed(),
+                line(DVec3::ZERO, self.spoke(), WHITE, 1.8),
+            ]),
+            _ => list.extend([
+                line(start, along, color, 3.0),
+                line(along, now, WHITE, 1.4).dashed(),
+                line(start, now, WHITE, 1.4),
+                line(start, start, WHITE, 6.0),
+            ]),
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! The selection's name, colour and numbers, to be typed over.
+
+use egui::{Button, Grid, Id, Key, RichText, TextEdit, Ui, vec2};
+
+use super::controls::FOR_SELECTION;
+use super::style::{self, bright, muted};
+use super::{Requests, bars};
+use crate::app::document::{PALETTE, Piece, format_color, parse_color};
+use crate::app::editor::{AXIS_COLORS, Editor, Entered};
+use crate::app::text;
+
+/// Logical pixels.
+const LABEL_WIDTH: f32 = 76.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Field {
+    Name,
+    PartName,
+    Color,
+    Number(&'static str, usize),
+}
+
+/// What is being typed. It takes effect when its field loses the keyboard, even by going out of sight.
+struct Draft {
+    piece: usize,
+    field: Field,
+    text: String,
+}
+
+#[derive(Default)]
+pub struct Properties {
+    draft: Option<Draft>,
+}
+
+fn id_of(piece: usize, field: Field) -> Id {
+    Id::unique(("property", piece, field))
+}
+
+impl Properties {
+    /// Call it in every frame, after the panel has or has not been shown.
+    pub fn finish_typing(&mut self, ui: &Ui, requests: &mut Requests) {
+        let is_over = |draft: &mut Draft| {
+            !ui.memory(|memory| memory.has_focus(id_of(draft.piece, draft.field)))
+        };
+        if let Some(draft) = self
+            .draft
+            .take_if(is_over)
+            .filter(|_| !ui.input(|input| input.key_pressed(Key::Escape)))
+        {
+            draft.hand_over(requests);
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
+        let (document, selection) = (editor.original(), editor.selection());
+        ui.spacing_mut().item_spacing = vec2(4.0, 5.0);
+        match selection.active().map(|piece| document.piece(piece)) {
+            None => {
+                ui.label(bright("Nothing is selected").heading());
+                ui.label(muted(
+                    "Click an object. Shift+click adds more, and so does a rectangle: Shift+drag.",
+                ));
+            }
+            Some(piece) => {
+                if let more @ 1.. = selection.pieces().len() - 1 {
+                    ui.label(muted(format!(
+                        "And {} more. A colour goes to all of them.",
+                        text::grouped(more)
+                    )));
+                }
+                let width = (ui.available_width() - LABEL_WIDTH - 12.0).max(60.0);
+                Grid::new("properties").min_col_width(LABEL_WIDTH).spacing([4.0, 5.0]).show(
+                    ui,
+                    |ui| {
+                        self.looks(ui, piece, width, requests);
+                        self.numbers(ui, editor, piece, width, requests);
+                    },
+                );
+            }
+        }
+        ui.add_space(4.0);
+        ui.horizontal_wrapped(|ui| {
+            FOR_SELECTION.iter().for_each(|control| bars::control(ui, control, editor, requests))
+        });
+    }
+
+    fn looks(&mut self, ui: &mut Ui, piece: Piece, width: f32, requests: &mut Requests) {
+        let part = piece.part.map(|part| ("part", Field::PartName, part.name.into()));
+        for (label, field, name) in
+            [("name", Field::Name, piece.object.name())].into_iter().chain(part)
+        {
+            ui.label(muted(label));
+            self.field(ui, (piece.number, field), name.into_owned(), width, requests);
+            ui.end_row();
+        }
+        ui.label(muted("colour"));
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            self.field(
+                ui,
+                (piece.number, Field::Color),
+                format_color(piece.color()),
+                70.0,
+                requests,
+            );
+            for color in PALETTE {
+                let swatch = Button::new("").fill(style::rgb(color)).small();
+                if ui.add_sized([17.0, 17.0], swatch).on_hover_text(format_color(color)).clicked() {
+                    requests.entered.push((piece.number, Entered::Color(Some(color))));
+                }
+            }
+        });
+        ui.end_row();
+    }
+
+    fn numbers(
+        &mut self,
+        ui: &mut Ui,
+        editor: &Editor,
+        piece: Piece,
+        width: f32,
+        requests: &mut Requests,
+    ) {
+        ui.label(muted(piece.object.kind.name()));
+        let third = (width - 8.0) / 3.0;
+        ui.horizontal(|ui| {
+            for (name, color) in ["x", "y", "z"].into_iter().zip(AXIS_COLORS) {
+                ui.add_sized(
+                    [third, 12.0],
+                    egui::Label::new(RichText::new(name).color(style::rgba(color))),
+                );
+            }
+        });
+        ui.end_row();
+        for (key, numbers) in editor.original().state(piece.object.slot).body.fields() {
+            let label = ui.label(muted(key.replace('_', " ")));
+            if key == "rotation" {
+                label.on_hover_text(
+                    "Degrees about the world's x, then y, then z. It makes an AABB an OBB.",
+                );
+            }
+            ui.horizontal(|ui| {
+                for (axis, number) in numbers.into_iter().enumerate() {
+                    self.field(
+                        ui,
+                        (piece.number, Field::Number(key, axis)),
+                        text::number(number, text::FULL_DIGITS),
+                        third,
+                        requests,
+                    );
+                }
+            });
+            ui.end_row();
+        }
+    }
+
+    fn field(
+        &mut self,
+        ui: &mut Ui,
+        (piece, field): (usize, Field),
+        shown: String,
+        width: f32,
+        requests: &mut Requests,
+    ) {
+        let is_this = |draft: &&Draft| (draft.piece, draft.field) == (piece, field);
+        let mut text =
+            self.draft.as_ref().filter(is_this).map_or(shown, |draft| draft.text.clone());
+        let edit = TextEdit::singleline(&mut text).id(id_of(piece, field));
+        let response = ui.add_sized([width, 20.0], edit);
+        if response.gained_focus() {
+            style::select_all(ui, response.id, &text);
+        }
+        if response.changed() {
+            let earlier = self.draft.replace(Draft { piece, field, text });
+            earlier
+                .filter(|earlier| !is_this(&earlier))
+                .into_iter()
+                .for_each(|earlier| earlier.hand_over(requests));
+        }
+    }
+}
+
+impl Draft {
+    fn hand_over(self, requests: &mut Requests) {
+        let Self { piece, field, text } = self;
+        let entered = match field {
+            Field::Name => Entered::Name(text),
+            Field::PartName => Entered::PartName(text),
+            Field::Number(key, axis) => Entered::Number { key, axis, text },
+            Field::Color => match parse_color(&format!("#{}", text.trim().trim_start_matches('#')))
+            {
+                None if !text.trim().is_empty() => {
+                    requests.notice =
+                        Some("Not changed: a colour is written as #c87137".to_owned());
+                    return;
+                }
+                color => Entered::Color(color),
+            },
+        };
+        requests.entered.push((piece, entered));
+    }
+}

@@ -1,0 +1,59 @@
+//! A drag across a plane.
+
+use glam::{DVec3, Vec3};
+
+use crate::geometry::{Plane, Ray};
+
+/// The sine of 2 degrees. A flatter ray would land over 28 times as far away as the plane is.
+const GRAZING: f64 = 0.0349;
+
+/// Moves a point within a plane so that it stays under the cursor.
+///
+/// The motion holds while the ray is within 2 degrees of the plane or points away from it. If the ray
+/// at the press does, nothing ever moves.
+#[derive(Clone, Copy, Debug)]
+pub struct PlaneDrag {
+    point: DVec3,
+    pub(super) normal: DVec3,
+    /// These two are from `point`.
+    pub(super) grabbed: Option<DVec3>,
+    pub(super) reached: DVec3,
+}
+
+impl PlaneDrag {
+    /// Grabs the plane where `press` meets it.
+    pub fn new(plane: Plane, press: &Ray) -> Self {
+        Self::across(plane.point().into(), plane.normal().into(), press)
+    }
+
+    /// With a zero `normal` it never moves.
+    pub(super) fn across(point: DVec3, normal: DVec3, press: &Ray) -> Self {
+        let unheld =
+            Self { point, normal: normal.normalize_or_zero(), grabbed: None, reached: DVec3::ZERO };
+        let grabbed = unheld.meet(press);
+        Self { grabbed, reached: grabbed.unwrap_or_default(), ..unheld }
+    }
+
+    /// The whole move since the press.
+    pub fn follow(&mut self, ray: &Ray) -> Vec3 {
+        self.follow_precisely(ray).as_vec3()
+    }
+
+    pub(super) fn follow_precisely(&mut self, ray: &Ray) -> DVec3 {
+        let Some(grabbed) = self.grabbed else { return DVec3::ZERO };
+        // With room to spare, so that any part of it fits too.
+        let fits = |reached: &DVec3| (*reached - grabbed).length() < f64::from(f32::MAX);
+        self.reached = self.meet(ray).filter(fits).unwrap_or(self.reached);
+        self.reached - grabbed
+    }
+
+    fn meet(&self, ray: &Ray) -> Option<DVec3> {
+        let (origin, direction) =
+            (ray.origin().as_dvec3() - self.point, ray.direction().as_dvec3());
+        let climb = direction.dot(self.normal);
+        let distance = -origin.dot(self.normal) / climb;
+        // Rejected, so that a level plane leaves the height exactly as it was.
+        (climb.abs() >= GRAZING && distance >= 0.0)
+            .then(|| (origin + direction * distance).reject_from_normalized(self.normal))
+    }
+}

@@ -1,0 +1,40 @@
+//! A drag around a ring.
+
+use glam::DVec3;
+
+use super::PlaneDrag;
+use crate::geometry::{Plane, Ray};
+
+/// As a share of the radius that was grabbed. Nearer the centre, a pixel would be a wide angle.
+const HUB: f64 = 0.02;
+
+/// Turns about an axis so that the grabbed spoke points at the cursor.
+///
+/// It holds as a [`PlaneDrag`] does, and while the cursor is on the ring's centre.
+#[derive(Clone, Copy, Debug)]
+pub struct RingDrag {
+    across: PlaneDrag,
+    spoke: DVec3,
+    angle: f64,
+}
+
+impl RingDrag {
+    /// The ring lies in `plane`, around its point.
+    pub fn new(plane: Plane, press: &Ray) -> Self {
+        let across = PlaneDrag::new(plane, press);
+        Self { across, spoke: across.reached, angle: 0.0 }
+    }
+
+    /// Radians since the press, counter-clockwise as seen from the normal's tip. Whole turns add up.
+    pub fn follow(&mut self, ray: &Ray) -> f32 {
+        self.across.follow_precisely(ray);
+        let PlaneDrag { normal, grabbed, reached, .. } = self.across;
+        if grabbed.is_some_and(|grabbed| {
+            grabbed != DVec3::ZERO && reached.length() > HUB * grabbed.length()
+        }) {
+            self.angle += self.spoke.cross(reached).dot(normal).atan2(self.spoke.dot(reached));
+            self.spoke = reached;
+        }
+        self.angle as f32
+    }
+}

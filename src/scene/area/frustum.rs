@@ -1,0 +1,156 @@
+//! The part of the world that a rectangle of the screen shows. All of it is in view space.
+
+use glam::{DAffine3, DVec2, DVec3, Vec2};
+
+use crate::bvh::Bounds;
+use crate::camera::lens::Lens;
+use crate::camera::{Camera, Viewport};
+use crate::scene::Shape;
+
+/// Relative. A box is widened by this, so that rounding in `f64` never hides what touches exactly.
+const BOX_ROUNDING: f64 = 1e-12;
+/// Bit 0, 1 and 2 of a corner's number choose its side on each axis.
+pub const BOX_FACES: [[usize; 4]; 6] =
+    [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+
+/// A point is inside where `normal . point + offset` is not negative.
+#[derive(Clone, Copy)]
+struct Side {
+    normal: DVec3,
+    offset: f64,
+}
+
+impl Side {
+    fn height(&self, point: DVec3) -> f64 {
+        self.normal.dot(point) + self.offset
+    }
+}
+
+pub struct Frustum {
+    pub view_from_world: DAffine3,
+    pub lens: Lens,
+    pub near: f64,
+    pub far: f64,
+    pub viewport: Viewport,
+    /// From NDC to x and y in view space, at a depth of 1.
+    pub spread: DVec2,
+    /// Of the rectangle, as such x and y.
+    min: DVec2,
+    max: DVec2,
+    sides: [Side; 6],
+}
+
+impl Frustum {
+    /// `None` if none of the rectangle is in the viewport.
+    pub fn new(camera: &Camera, viewport: Viewport, corners: [Vec2; 2]) -> Option<Self> {
+        let spread = camera.lens.scale(viewport.aspect()?).recip();
+        let [a, b] = corners.map(|corner| viewport.any_ndc(corner.into()));
+        let (min, max) = (a.min(b).max(DVec2::NEG_ONE) * spread, a.max(b).min(DVec2::ONE) * spread);
+        if a.is_nan() || b.is_nan() || min.cmpgt(max).any() {
+            return None;
+        }
+        let side = |axis: DVec3, limit: f64| match camera.lens {
+            Lens::Perspective { .. } => Side { normal: axis.with_z(limit), offset: 0.0 },
+            Lens::Orthographic { .. } => Side { normal: axis, offset: -limit },
+        };
+        let (near, far) = (f64::from(camera.near), f64::from(camera.far));
+        let sides = [
+            Side { normal: DVec3::NEG_Z, offset: -near },
+            Side { normal: DVec3::Z, offset: far },
+            side(DVec3::X, min.x),
+            side(DVec3::NEG_X, -max.x),
+            side(DVec3::Y, min.y),
+            side(DVec3::NEG_Y, -max.y),
+        ];
+        let view_from_world = DAffine3::from_mat3(camera.world_from_view.transpose())
+            * DAffine3::from_translation(-camera.eye.as_dvec3());
+        Some(Self {
+            view_from_world,
+            lens: camera.lens,
+            near,
+            far,
+            viewport,
+            spread,
+            min,
+            max,
+            sides,
+        })
+    }
+
+    pub fn contains(&self, point: DVec3) -> bool {
+        self.sides.iter().all(|side| side.height(point) >= 0.0)
+    }
+
+    /// With bit 0 of the index for right and bit 1 for up.
+    pub fn section(&self, depth: f64) -> [DVec3; 4] {
+        let scale = if matches!(self.lens, Lens::Perspective { .. }) { depth } else { 1.0 };
+        [0, 1, 2, 3].map(|bits| {
+            (DVec2::select([bits & 1 != 0, bits & 2 != 0].into(), self.max, self.min) * scale)
+                .extend(-depth)
+        })
+    }
+
+    /// False only if the box is wholly outside.
+    pub fn may_touch(&self, bounds: Bounds, view_from_local: &DAffine3) -> bool {
+        let (min, max) = (bounds.min.as_dvec3(), bounds.max.as_dvec3());
+        let (center, half) =
+            (view_from_local.transform_point3((min + max) / 2.0), (max - min) / 2.0);
+        self.sides.iter().all(|side| {
+            let reach = (view_from_local.matrix3.transpose() * side.normal).abs().dot(half);
+            side.height(center) + reach
+                >= -BOX_ROUNDING * (reach + side.normal.abs().dot(center.abs()))
+        })
+    }
+
+    /// What is inside of a convex polygon, by Sutherland and Hodgman's method.
+    fn clip(&self, mut polygon: Vec<DVec3>) -> Vec<DVec3> {
+        for side in self.sides {
+            if polygon.iter().all(|&corner| side.height(corner) >= 0.0) {
+                continue;
+            }
+            let kept = |(from, to): (DVec3, DVec3)| {
+                let (start, end) = (side.height(from), side.height(to));
+                let crossing =
+                    ((start < 0.0) != (end < 0.0)).then(|| from.lerp(to, start / (start - end)));
+                (start >= 0.0).then_some(from).into_iter().chain(crossing)
+            };
+            polygon = edges(&polygon).flat_map(kept).collect();
+        }
+        polygon
+    }
+
+    /// What is inside of each of a box's faces or a mesh's triangles. Other shapes have none.
+    pub fn faces<'a>(&'a self, shape: &'a Shape) -> impl Iterator<Item = Vec<DVec3>> + 'a {
+        let of_box = |corner: &dyn Fn([bool; 3]) -> DVec3| -> Box<dyn Iterator<Item = Vec<DVec3>>> {
+            let corners: [_; 8] = std::array::from_fn(|bits| {
+                self.view_from_world.transform_point3(corner([1, 2, 4].map(|bit| bits & bit != 0)))
+            });
+            Box::new(BOX_FACES.into_iter().map(move |face| face.map(|at| corners[at]).into()))
+        };
+        let whole: Box<dyn Iterator<Item = Vec<DVec3>>> = match shape {
+            Shape::Aabb(aabb) => {
+                of_box(&|far| DVec3::select(far.into(), aabb.max().into(), aabb.min().into()))
+            }
+            Shape::Obb(obb) => of_box(&|far| {
+                let ([x, y, z], half) = (obb.axes(), obb.half_extents().as_dvec3());
+                let local = DVec3::select(far.into(), half, -half);
+                obb.center().as_dvec3() + x * local.x + y * local.y + z * local.z
+            }),
+            Shape::Mesh(mesh) => {
+                let view_from_local = self.view_from_world * mesh.transform().as_daffine3();
+                let triangles =
+                    mesh.triangles_in(move |bounds| self.may_touch(bounds, &view_from_local));
+                let with_area = triangles.filter(|&[a, b, c]| (b - a).cross(c - a) != DVec3::ZERO);
+                Box::new(with_area.map(move |corners| {
+                    corners.map(|corner| view_from_local.transform_point3(corner)).into()
+                }))
+            }
+            Shape::Sphere(_) | Shape::Plane(_) => Box::new(std::iter::empty()),
+        };
+        whole.map(|face| self.clip(face)).filter(|inside| !inside.is_empty())
+    }
+}
+
+pub fn edges(polygon: &[DVec3]) -> impl Iterator<Item = (DVec3, DVec3)> {
+    polygon.iter().copied().zip(polygon.iter().copied().cycle().skip(1))
+}

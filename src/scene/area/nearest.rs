@@ -1,0 +1,107 @@
+//! The point of a shape that is nearest on screen to a cursor which misses it.
+
+use std::cmp::Ordering;
+use std::f64::consts::TAU;
+
+use glam::{DVec2, DVec3};
+
+use super::frustum::{Frustum, edges};
+use crate::camera::lens::Lens;
+use crate::geometry::Sphere;
+use crate::scene::Shape;
+
+/// A circle is searched at so many places, then again around the best of them, so many times. That
+/// finds the angle to about 1e-8.
+const PLACES: i32 = 32;
+const ROUNDS: usize = 7;
+
+/// A point in view space.
+#[derive(Clone, Copy)]
+pub struct Spot {
+    pub point: DVec3,
+    pub pixels: f64,
+}
+
+impl Spot {
+    /// Nearest on screen first; of those that `f32` cannot tell apart, the one in front.
+    pub fn order(&self, other: &Self) -> Ordering {
+        (self.pixels as f32)
+            .total_cmp(&(other.pixels as f32))
+            .then(other.point.z.total_cmp(&self.point.z))
+    }
+}
+
+impl Frustum {
+    pub fn nearest(&self, shape: &Shape, cursor: DVec2) -> Option<Spot> {
+        if let Shape::Sphere(sphere) = shape {
+            let circles = self.outlines(sphere).into_iter().flatten();
+            return circles
+                .filter_map(|circle| self.nearest_on_circle(circle, cursor))
+                .min_by(Spot::order);
+        }
+        let of_face = |face: Vec<DVec3>| {
+            edges(&face).filter_map(|edge| self.nearest_on_edge(edge, cursor)).min_by(Spot::order)
+        };
+        self.faces(shape).filter_map(of_face).min_by(Spot::order)
+    }
+
+    /// In pixels.
+    fn offset(&self, point: DVec3, cursor: DVec2) -> Option<DVec2> {
+        let ndc = self.lens.across(point)? / self.spread;
+        Some((ndc - self.viewport.any_ndc(cursor)) * self.viewport.size().as_dvec2() / 2.0)
+    }
+
+    fn nearest_on_edge(&self, (from, to): (DVec3, DVec3), cursor: DVec2) -> Option<Spot> {
+        let (start, end) = (self.offset(from, cursor)?, self.offset(to, cursor)?);
+        let share = (start.dot(start - end) / start.distance_squared(end).max(f64::MIN_POSITIVE))
+            .clamp(0.0, 1.0);
+        // In perspective, the far end takes up less of the screen.
+        let in_space = match self.lens {
+            Lens::Perspective { .. } => share * from.z / (share * from.z + (1.0 - share) * to.z),
+            Lens::Orthographic { .. } => share,
+        };
+        Some(Spot { point: from.lerp(to, in_space), pixels: start.lerp(end, share).length() })
+    }
+
+    /// Its silhouette, and where the clip planes cut it: each a centre, an axis and a squared radius.
+    fn outlines(&self, sphere: &Sphere) -> [Option<(DVec3, DVec3, f64)>; 3] {
+        let center = self.view_from_world.transform_point3(sphere.center().into());
+        let square = f64::from(sphere.radius()).powi(2);
+        let silhouette = match self.lens {
+            Lens::Perspective { .. } => {
+                let shrink = 1.0 - square / center.length_squared();
+                (center * shrink, center.normalize_or(DVec3::Z), square * shrink)
+            }
+            Lens::Orthographic { .. } => (center, DVec3::Z, square),
+        };
+        let cut =
+            |depth: f64| (center.with_z(-depth), DVec3::Z, square - (center.z + depth).powi(2));
+        [silhouette, cut(self.near), cut(self.far)]
+            .map(|circle| Some(circle).filter(|circle| circle.2 >= 0.0))
+    }
+
+    fn nearest_on_circle(
+        &self,
+        (center, axis, square): (DVec3, DVec3, f64),
+        cursor: DVec2,
+    ) -> Option<Spot> {
+        let (u, v) = axis.any_orthonormal_pair();
+        let at = |angle: f64| {
+            let point = center + (u * angle.cos() + v * angle.sin()) * square.sqrt();
+            let pixels = self
+                .offset(point, cursor)
+                .filter(|_| (self.near..=self.far).contains(&-point.z))?
+                .length();
+            Some((Spot { point, pixels }, angle))
+        };
+        let (mut best, mut step) = (None, TAU / f64::from(PLACES));
+        for _ in 0..ROUNDS {
+            let middle = best.map_or(0.0, |(_, angle)| angle);
+            let tried =
+                (-PLACES / 2..=PLACES / 2).filter_map(|place| at(middle + step * f64::from(place)));
+            best = tried.min_by(|(a, _), (b, _)| a.pixels.total_cmp(&b.pixels));
+            step *= 2.0 / f64::from(PLACES);
+        }
+        best.map(|(spot, _)| spot)
+    }
+}

@@ -1,0 +1,67 @@
+//! Whether a shape's surface is within a frustum.
+
+use glam::DVec3;
+
+use super::frustum::{BOX_FACES, Frustum, edges};
+use crate::geometry::{Plane, Sphere};
+use crate::scene::Shape;
+
+impl Frustum {
+    pub fn touches(&self, shape: &Shape) -> bool {
+        match shape {
+            Shape::Sphere(sphere) => self.touches_sphere(sphere),
+            Shape::Plane(plane) => self.touches_plane(plane),
+            _ => self.faces(shape).next().is_some(),
+        }
+    }
+
+    /// If its corners lie to both sides. With no far plane, an edge ends on the side that it heads for.
+    fn touches_plane(&self, plane: &Plane) -> bool {
+        let point = self.view_from_world.transform_point3(plane.point().into());
+        let normal = self.view_from_world.matrix3 * plane.normal().as_dvec3();
+        let heights = |depth: f64| self.section(depth).map(|corner| normal.dot(corner - point));
+        let near = heights(self.near);
+        let far = match self.far.is_finite() {
+            true => heights(self.far),
+            false => std::array::from_fn(|at| {
+                match normal.dot(self.section(1.0)[at] - self.section(0.0)[at]) {
+                    0.0 => near[at],
+                    climb => climb,
+                }
+            }),
+        };
+        let all = || near.into_iter().chain(far);
+        all().any(|height| height <= 0.0) && all().any(|height| height >= 0.0)
+    }
+
+    /// If some of the frustum is in the sphere, and some is not.
+    fn touches_sphere(&self, sphere: &Sphere) -> bool {
+        let (center, radius) = (
+            self.view_from_world.transform_point3(sphere.center().into()),
+            f64::from(sphere.radius()),
+        );
+        // Any depth that is well past the sphere will do for the far end.
+        let far = self.far.min(self.near.max(-center.z) + 2.0 * radius);
+        let corners = [self.section(self.near), self.section(far)];
+        let corners = corners.as_flattened();
+        let is_near =
+            |face: [usize; 4]| distance_to_face(center, &face.map(|at| corners[at])) <= radius;
+        corners.iter().any(|corner| corner.distance(center) >= radius)
+            && (self.contains(center) || BOX_FACES.into_iter().any(is_near))
+    }
+}
+
+fn distance_to_face(point: DVec3, face @ &[a, b, c, d]: &[DVec3; 4]) -> f64 {
+    let over_it = |normal: &DVec3| {
+        edges(face).all(|(from, to)| (to - from).cross(point - from).dot(*normal) >= 0.0)
+    };
+    if let Some(normal) = (c - a).cross(d - b).try_normalize().filter(over_it) {
+        return normal.dot(point - a).abs();
+    }
+    let to_edge = |(from, to): (DVec3, DVec3)| {
+        let share =
+            (point - from).dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
+        point.distance(from.lerp(to, share.clamp(0.0, 1.0)))
+    };
+    edges(face).map(to_edge).fold(f64::INFINITY, f64::min)
+}
