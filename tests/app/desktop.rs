@@ -158,8 +158,8 @@ impl Desktop {
         String::from_utf8(done.unwrap().stdout).unwrap()
     }
 
-    pub fn on_window(&self, verb: &str, arguments: &str) {
-        self.xdotool(&format!("{verb} {} {arguments}", self.window));
+    pub fn on_window(&self, verb: &str, arguments: &str) -> String {
+        self.xdotool(&format!("{verb} {} {arguments}", self.window))
     }
 
     pub fn resize(&mut self, size: UVec2) {

@@ -1,6 +1,6 @@
 //! Interactions, fed to the editor as events, with no window.
 
-use raypick::app::document::{Document, Proxy, Random, Viewpoint};
+use raypick::app::document::{Document, Proxy, Random};
 use raypick::app::editor::{
     Button, Command, Editor, Event, Inspected, Layout, Probe, Side, Vantage, VolumeKind,
 };
@@ -9,71 +9,7 @@ use raypick::app::ui::controls::{self, Action};
 use raypick::glam::{Vec2, Vec3, uvec2, vec2, vec3};
 
 use crate::support::{models, random, sample};
-
-const CRATE: usize = 3;
-const BALL: usize = 5;
-const BALL_CENTER: Vec3 = vec3(-2.0, 1.0, 0.0);
-const LAYOUT: Layout = Layout {
-    size: uvec2(1100, 640),
-    area_corner: uvec2(300, 30),
-    area_size: uvec2(800, 600),
-    scale_factor: 1.0,
-};
-/// Pixels. Cameras are kept in `f32`.
-const HELD: f32 = 0.05;
-
-struct User(Editor);
-
-impl User {
-    fn with(document: Document) -> Self {
-        let mut editor = Editor::new(document);
-        editor.handle(Event::Layout(LAYOUT));
-        Self(editor)
-    }
-
-    fn on_the_ball() -> Self {
-        let mut user = Self::with(sample());
-        user.move_to(user.pixel(BALL_CENTER).floor() + 0.5);
-        user
-    }
-
-    fn pixel_in(&self, view: usize, point: Vec3) -> Vec2 {
-        let view = self.0.views().view(view).unwrap();
-        view.camera.pixel(point, view.viewport).unwrap()
-    }
-
-    fn pixel(&self, point: Vec3) -> Vec2 {
-        self.pixel_in(0, point)
-    }
-
-    fn cursor(&self) -> Vec2 {
-        self.0.hover().unwrap().pick.cursor
-    }
-
-    fn hit_point(&self) -> Vec3 {
-        self.0.hover().unwrap().pick.hit.unwrap().point
-    }
-
-    fn viewpoint(&self) -> Viewpoint {
-        self.0.views().viewpoint(0)
-    }
-
-    fn move_to(&mut self, position: Vec2) {
-        self.0.handle(Event::CursorMoved { position, over_panel: false });
-    }
-
-    fn order(&mut self, command: Command) {
-        self.0.handle(Event::Command(command));
-    }
-
-    /// Presses, visits each offset from where it began, and releases.
-    fn drag(&mut self, button: Button, offsets: &[Vec2]) -> Option<Probe> {
-        let start = self.cursor();
-        self.0.handle(Event::Pressed(button));
-        offsets.iter().for_each(|&offset| self.move_to(start + offset));
-        self.0.handle(Event::Released(button))
-    }
-}
+use crate::user::{BALL, CRATE, HELD, LAYOUT, User};
 
 #[test]
 fn a_click_selects_through_the_centre_of_its_pixel() {

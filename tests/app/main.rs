@@ -3,13 +3,16 @@
 mod commands;
 mod desktop;
 mod docs;
+mod editing;
 mod editor;
 mod explain;
 mod import;
 mod large;
 mod models;
 mod pictures;
+mod saving;
 mod scene_file;
 mod support;
+mod user;
 mod verify;
 mod window;

@@ -2,7 +2,8 @@
 //! depends on the program's own idea of where they are.
 
 use raypick::app::render::Image;
-use raypick::glam::{IVec2, UVec2, uvec2};
+use raypick::glam::{IVec2, UVec2, Vec3, uvec2, vec3};
+use raypick::{Camera, Viewport};
 use serde_json::{Value, json};
 
 use crate::desktop::{Desktop, eventually, with_window, with_window_on};
@@ -149,7 +150,7 @@ fn panels_take_their_own_clicks_and_move_the_viewport() {
         let left = desktop.click(ball)["viewport"][0].as_u64().unwrap() as u32;
 
         // Any of these that was printed would be taken for one of the clicks after them.
-        desktop.xdotool("mousemove 200 60 click 1 key h");
+        desktop.xdotool("mousemove 200 110 click 1 key h");
         desktop.settled();
         desktop.xdotool("mousemove 600 350 click 1 key h");
         desktop.drag(ball, ball + uvec2(25, 10));
@@ -191,7 +192,7 @@ fn dividers_drag_and_the_status_line_verifies_after_each_change() {
         assert!(shows_all_clear(desktop));
 
         // The slider for x, at about half a pixel.
-        desktop.xdotool(&format!("mousemove {} 190 click 1", desktop.size.x - 127));
+        desktop.xdotool(&format!("mousemove {} 215 click 1", desktop.size.x - 127));
         assert!(!shows_all_clear(desktop));
         let marked = pixels_where(&desktop.screenshot(), |pixel| pixel == [255, 48, 80]);
         assert!(marked.iter().filter(|at| at.y > 250).count() > 100);
@@ -203,12 +204,104 @@ fn dividers_drag_and_the_status_line_verifies_after_each_change() {
     });
 }
 
+fn has_title(desktop: &Desktop, title: &str) -> bool {
+    desktop.on_window("getwindowname", "").trim() == title
+}
+
+#[test]
+fn an_object_dragged_along_an_axis_is_saved_where_the_cursor_left_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("s.json");
+    std::fs::write(&path, SCENE).unwrap();
+    with_window_on(&[path.to_str().unwrap()], "vulkan", 1.0, |desktop| {
+        let click = desktop.click(find(&plain_picture(desktop), 2).0);
+        desktop.xdotool("key w");
+        let [left, top, width, height] = serde_json::from_value(click["viewport"].clone()).unwrap();
+        let viewport = Viewport::new(width, height).unwrap().at(left, top).unwrap();
+        let camera = Camera::perspective(45f32.to_radians())
+            .unwrap()
+            .looking_at(vec3(2.0, 3.0, 10.0), Vec3::ZERO, Vec3::Y)
+            .unwrap();
+        let on_axis =
+            |x: f32| camera.pixel(vec3(x, 1.5, 0.0), viewport).unwrap().round().as_uvec2();
+        desktop.drag(on_axis(0.6), on_axis(-1.4));
+        assert!(has_title(desktop, "*s.json - raypick"));
+        desktop.xdotool("key ctrl+s");
+        eventually("the save", || has_title(desktop, "s.json - raypick").then_some(()));
+        let ball = || {
+            serde_json::from_str::<Value>(&std::fs::read_to_string(&path).unwrap()).unwrap()["objects"][2].clone()
+        };
+        // A pixel is 0.013 there.
+        assert!((ball()["center"][0].as_f64().unwrap() + 2.2).abs() < 0.02, "{}", ball());
+        assert_eq!([&ball()["center"][1], &ball()["center"][2]], [1.5, 0.0]);
+
+        // A name that is still being typed is saved too, and its letters are no commands.
+        desktop.xdotool("mousemove 200 103 click 1");
+        desktop.rest();
+        desktop.xdotool("type hive");
+        desktop.xdotool("key ctrl+s");
+        eventually("the name", || (ball()["name"] == "hive").then_some(()));
+        assert!(ball()["hidden"].is_null());
+    });
+}
+
+#[test]
+fn a_changed_file_is_reloaded_but_never_over_unsaved_work_and_opening_asks_first() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("s.json");
+    std::fs::write(&path, SCENE).unwrap();
+    with_window_on(&[path.to_str().unwrap()], "vulkan", 1.0, |desktop| {
+        let (ball, _) = find(&plain_picture(desktop), 2);
+        let name_after = |text: &str| {
+            std::fs::write(&path, text).unwrap();
+            // Long enough for the window to look at the file.
+            (0..4).for_each(|_| desktop.rest());
+            desktop.click(ball)["hit"]["name"].clone()
+        };
+        assert_eq!(name_after(&SCENE.replace("blue", "azure")), "azure");
+        assert_eq!(name_after("{ broken"), "azure");
+        assert!(shows_error(desktop));
+        desktop.xdotool("key ctrl+d");
+        assert_eq!(name_after(SCENE), "azure");
+
+        // Saving would overwrite that change, and opening would lose the copy.
+        std::fs::write(desktop.folder().join("other.json"), SCENE).unwrap();
+        for keys in [
+            "key ctrl+s",
+            "key Escape",
+            "key ctrl+o",
+            "type other.json",
+            "key Return",
+            "key Escape",
+        ] {
+            desktop.xdotool(keys);
+            desktop.rest();
+            assert!(
+                has_title(desktop, "*s.json - raypick")
+                    && std::fs::read_to_string(&path).unwrap() == SCENE,
+                "{keys}"
+            );
+        }
+        for keys in ["key ctrl+o", "key Return", "key Return", "key Return"] {
+            desktop.xdotool(keys);
+            desktop.rest();
+        }
+        assert!(has_title(desktop, "other.json - raypick"));
+        assert!(std::fs::read_to_string(&path).unwrap().contains("azure copy"));
+    });
+}
+
+fn shows_error(desktop: &Desktop) -> bool {
+    let is_reddish = |[r, g, b]: [u8; 3]| r > 200 && (80..130).contains(&g) && b > g;
+    pixels_where(&desktop.settled(), is_reddish).iter().any(|at| at.x > 360 && at.y > 500)
+}
+
 /// Its empty track is several rows of one colour, about the middle of the window.
 fn shows_bar(desktop: &Desktop) -> bool {
     let is_track = |&y: &u32| {
         desktop.row(y).iter().filter(|&&pixel| pixel == [0x30, 0x35, 0x3f]).count() > 200
     };
-    (desktop.size.y / 2 - 15..desktop.size.y / 2 + 25).filter(is_track).count() >= 4
+    (desktop.size.y / 2 - 15..desktop.size.y / 2 + 40).filter(is_track).count() >= 4
 }
 
 #[test]
@@ -226,23 +319,17 @@ fn a_typed_path_opens_a_model_and_a_failed_or_cancelled_load_keeps_the_scene() {
             desktop.xdotool(&format!("type {name}"));
             desktop.xdotool("key Return");
         };
-        let shows_error = || {
-            let reddish = pixels_where(&desktop.settled(), |[r, g, b]| {
-                r > 200 && (80..130).contains(&g) && b > g
-            });
-            reddish.iter().any(|at| at.x > 360 && at.y > 500)
-        };
         let (ball, _) = find(&plain_picture(desktop), 2);
-        assert!(!shows_error());
+        assert!(!shows_error(desktop));
         open("bad.obj");
-        assert!(shows_error());
+        assert!(shows_error(desktop));
         assert_eq!(desktop.click(ball)["hit"]["name"], "blue");
 
         open("slow.obj");
         eventually("the bar", || shows_bar(desktop).then_some(()));
         desktop.xdotool("key Escape");
         desktop.rest();
-        assert!(!shows_bar(desktop) && !shows_error());
+        assert!(!shows_bar(desktop) && !shows_error(desktop));
         assert_eq!(desktop.click(ball)["hit"]["name"], "blue");
 
         open("hut.obj");

@@ -1,6 +1,8 @@
 //! The library through its public API. These tests need neither the app nor a GPU.
 
+mod area;
 mod camera;
+mod drag;
 mod generate;
 mod memory;
 mod mesh;

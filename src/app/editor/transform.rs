@@ -68,7 +68,7 @@ impl Transform {
     }
 
     /// A round length, from a twentieth of the gizmo's size to half of it.
-    pub fn snap_length(&self) -> f64 {
+    fn snap_length(&self) -> f64 {
         10f64.powf((self.gizmo.size / 2.0).log10().floor())
     }
 

@@ -1,0 +1,215 @@
+//! Writing scene files.
+
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::Path;
+
+use raypick::app::document::{Document, Opening, Random, Up};
+use raypick::app::editor::{Button, Command, Entered, Handle, NewShape, Tool};
+use raypick::glam::Vec2;
+use raypick::internals;
+
+use crate::support::{models, sample};
+use crate::user::{BALL, User, contents};
+
+fn open(path: &Path) -> Document {
+    Document::open(path, Opening::default(), &Default::default()).unwrap()
+}
+
+fn rename(user: &mut User, name: &str) {
+    user.0.enter(BALL, Entered::Name(name.to_owned()));
+}
+
+fn edit_at_random(user: &mut User, random: &mut Random) {
+    let (cursor, value) = (
+        Vec2::new(random.between(300.0, 1100.0), random.between(30.0, 630.0)),
+        random.between(-3.0, 9.0),
+    );
+    let mut choose = |count: usize| random.between(0.0, count as f32) as usize;
+    let piece = choose(user.0.document().pieces().len());
+    user.hold(false, choose(3) == 0);
+    match choose(14) {
+        0 | 1 => user.order(Command::Select(piece)),
+        2 => user.order(Command::ToggleSelected(piece)),
+        3..=6 => {
+            user.order(Command::UseTool([Tool::Move, Tool::Rotate, Tool::Scale][choose(3)]));
+            if user
+                .grab(
+                    0,
+                    [Handle::Axis(choose(3)), Handle::Plane(choose(3)), Handle::View][choose(3)],
+                )
+                .is_some()
+            {
+                user.move_to(cursor);
+                (choose(5) == 0).then(|| user.order(Command::Escape));
+                user.let_go();
+            }
+        }
+        7 => {
+            user.order(Command::UseTool(Tool::Add));
+            user.order(Command::ChooseShape(NewShape::ALL[choose(3)]));
+            user.move_to(cursor);
+            user.drag(Button::Left, &[]);
+        }
+        8 | 9 => user.order(
+            [
+                Command::Duplicate,
+                Command::Delete,
+                Command::ToggleHidden,
+                Command::ShowAll,
+                Command::ToggleLocalAxes,
+            ][choose(5)],
+        ),
+        10 => user.order([Command::Undo, Command::Undo, Command::Redo][choose(3)]),
+        11 => {
+            let name = ["", "a \"b\" \\ \u{1b}[2J", "공"][choose(3)].to_owned();
+            let entered = [
+                Entered::Name(name.clone()),
+                Entered::PartName(name),
+                Entered::Color(None),
+                Entered::Color(Some([piece as u8, 9, 200])),
+            ];
+            user.0.enter(piece, entered[choose(4)].clone());
+        }
+        _ => {
+            let fields =
+                user.0.original().state(user.0.document().piece(piece).object.slot).body.fields();
+            user.0.enter(
+                piece,
+                Entered::Number {
+                    key: fields[choose(fields.len())].0,
+                    axis: choose(3),
+                    text: value.to_string(),
+                },
+            );
+        }
+    }
+}
+
+#[test]
+fn after_any_edits_saving_gives_the_last_document_and_undoing_all_the_first() {
+    let (folder, mut steps) = (tempfile::tempdir().unwrap(), 0);
+    let path = folder.path().join("s.json");
+    for seed in 0..30 {
+        let first = [sample, models, || Document::showcase().unwrap()][seed as usize % 3]();
+        let (expected, mut user, mut random) = (contents(&first), User::with(first), Random(seed));
+        (0..100).for_each(|_| edit_at_random(&mut user, &mut random));
+        internals::validate(user.0.document().scene()).unwrap();
+        let (last, (done, _)) = (contents(user.0.original()), user.0.steps());
+
+        user.0.save(&path).unwrap();
+        let (text, opened) = (fs::read_to_string(&path).unwrap(), open(&path));
+        assert_eq!(
+            (contents(&opened), opened.viewpoint()),
+            (last.clone(), user.viewpoint()),
+            "seed {seed}"
+        );
+        User::with(opened).0.save(&path).unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), text, "seed {seed}");
+
+        (0..done).for_each(|_| user.order(Command::Undo));
+        assert_eq!(contents(user.0.original()), expected, "seed {seed}");
+        (0..done).for_each(|_| user.order(Command::Redo));
+        assert_eq!(
+            (contents(user.0.original()), user.0.is_unsaved()),
+            (last, false),
+            "seed {seed}"
+        );
+        steps += done;
+    }
+    assert!(steps > 600, "{steps}");
+}
+
+#[test]
+fn the_showcase_is_saved_readably_and_one_change_changes_one_line() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut user) =
+        (folder.path().join("s.json"), User::with(Document::showcase().unwrap()));
+    user.0.save(&path).unwrap();
+    assert_eq!(contents(&open(&path)), contents(&Document::showcase().unwrap()));
+    let before = fs::read_to_string(&path).unwrap();
+    let knot = r#"{ "name": "knot", "shape": "model", "path": "builtin:knot", "position": [-5.2, 1.44, -0.3], "rotation": { "axis": [0, 1, 0], "degrees": 20 }"#;
+    assert!(before.contains(knot) && !before.contains("\"rotation\": ["), "{before}");
+
+    rename(&mut user, "another");
+    user.0.save(&path).unwrap();
+    let after = fs::read_to_string(&path).unwrap();
+    assert_eq!(
+        (before.lines().zip(after.lines()).filter(|(a, b)| a != b).count(), after.lines().count()),
+        (1, before.lines().count())
+    );
+}
+
+#[test]
+fn work_is_unsaved_just_when_it_differs_in_steps_from_the_last_save() {
+    let (folder, mut user) = (tempfile::tempdir().unwrap(), User::with(sample()));
+    rename(&mut user, "a");
+    assert!(user.0.is_unsaved());
+    user.0.save(&folder.path().join("s.json")).unwrap();
+    assert!(!user.0.is_unsaved() && user.0.document().title == "s.json");
+    user.order(Command::Undo);
+    assert!(user.0.is_unsaved());
+    rename(&mut user, "b");
+    assert!(user.0.is_unsaved(), "as many steps, but others");
+}
+
+#[test]
+fn a_model_s_path_is_relative_to_the_file_and_the_model_is_never_overwritten() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name: &str| folder.path().join(name);
+    ["art/ab:c", "levels/one"].into_iter().for_each(|name| fs::create_dir_all(at(name)).unwrap());
+    let (model, hut) = (at("art/ab:c/hut.obj"), include_str!("../scenes/hut.obj"));
+    fs::write(&model, hut).unwrap();
+    let upright =
+        Document::open(&model, Opening { up: Up::Z, ..Opening::default() }, &Default::default());
+    let mut user = User::with(upright.unwrap());
+    for (scene, path) in [
+        ("levels/one/s.json", "../../art/ab:c/hut.obj"),
+        ("art/s.json", "./ab:c/hut.obj"),
+        ("art/ab:c/s.json", "hut.obj"),
+    ] {
+        user.0.save(&at(scene)).unwrap();
+        assert!(fs::read_to_string(at(scene)).unwrap().contains(&format!("\"path\": \"{path}\"")));
+        assert_eq!(contents(&open(&at(scene))), contents(user.0.original()));
+    }
+    symlink(&model, at("link.json")).unwrap();
+    for path in [&model, &at("link.json"), &at("new.STL")] {
+        assert!(format!("{:#}", user.0.save(path).unwrap_err()).contains("never overwritten"));
+    }
+    assert_eq!(fs::read_to_string(model).unwrap(), hut);
+}
+
+#[test]
+fn a_failed_save_says_why_and_leaves_the_old_file_and_a_link_is_written_through() {
+    let (folder, mut user) = (tempfile::tempdir().unwrap(), User::with(sample()));
+    let at = |name: &str| folder.path().join(name);
+    fs::write(at("old.json"), "old").unwrap();
+    fs::create_dir(at("folder.json")).unwrap();
+    fs::set_permissions(at("old.json"), PermissionsExt::from_mode(0o444)).unwrap();
+    rename(&mut user, "a");
+    for (name, cause) in [
+        ("old.json", "read-only"),
+        ("folder.json", "not a regular file"),
+        ("gone/s.json", "No such file"),
+        ("a.txt", ".json"),
+    ] {
+        let message = format!("{:#}", user.0.save(&at(name)).unwrap_err());
+        assert!(
+            message.contains(name) && message.contains(cause) && user.0.is_unsaved(),
+            "{message}"
+        );
+    }
+    assert_eq!(
+        (fs::read_to_string(at("old.json")).unwrap(), fs::read_dir(&folder).unwrap().count()),
+        ("old".to_owned(), 2)
+    );
+
+    fs::set_permissions(at("old.json"), PermissionsExt::from_mode(0o640)).unwrap();
+    // Whoever is reading the old file goes on reading that, since it is replaced and not written over.
+    let reader = fs::File::open(at("old.json")).unwrap();
+    symlink(at("old.json"), at("link.json")).unwrap();
+    user.0.save(&at("link.json")).unwrap();
+    assert_eq!(std::io::read_to_string(reader).unwrap(), "old");
+    assert!(at("link.json").is_symlink() && open(&at("old.json")).piece(BALL).name() == "a");
+    assert_eq!(fs::metadata(at("old.json")).unwrap().permissions().mode() & 0o777, 0o640);
+}
