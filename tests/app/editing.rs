@@ -194,6 +194,20 @@ fn turning_an_aabb_makes_it_an_obb_and_several_turn_about_their_middle() {
 }
 
 #[test]
+fn a_ring_seen_edge_on_turns_by_its_tangent() {
+    let mut user = using(sample(), Tool::Rotate, &[STAGE]);
+    [Command::LookFrom(Side::Front), Command::ToggleProjection]
+        .into_iter()
+        .for_each(|command| user.order(command));
+    let radius = user.0.gizmo_in(user.0.views().view(0).unwrap()).unwrap().size as f32;
+    user.pull(Handle::Axis(1), |held| held + Vec3::X * radius / 2.0);
+    let Shape::Obb(stage) = shape(&user, STAGE) else { panic!("no obb") };
+    assert!(stage.rotation().abs_diff_eq(Quat::from_rotation_y(0.5), CLOSE));
+    user.order(Command::SelectAll);
+    assert_eq!(user.selected(), [0, 1, 2, 3, 4, 5, 7]);
+}
+
+#[test]
 fn a_box_scales_along_an_axis_a_sphere_evenly_and_neither_to_zero() {
     for (piece, doubled) in [(STAGE, vec3(16.0, 0.5, 5.0)), (BALL, Vec3::splat(4.0))] {
         let mut user = using(sample(), Tool::Scale, &[piece]);
@@ -242,9 +256,12 @@ fn a_model_moves_turns_and_scales_as_a_whole_about_its_middle() {
 #[test]
 fn escape_undo_or_lost_focus_puts_any_drag_back_exactly() {
     for tool in [Tool::Move, Tool::Rotate, Tool::Scale] {
-        for cancel in
-            [Event::Command(Command::Escape), Event::Command(Command::Undo), Event::FocusLost]
-        {
+        for cancel in [
+            Event::Command(Command::Escape),
+            Event::Command(Command::Undo),
+            Event::Pressed(Button::Right),
+            Event::FocusLost,
+        ] {
             for handle in [Handle::Axis(0), Handle::View] {
                 let mut user = using(models(), tool, &[0, 1, 5]);
                 let held = user.grab(0, handle).unwrap();
@@ -317,8 +334,17 @@ fn typed_values_are_exact_and_bad_ones_change_nothing() {
         user.0.enter(BALL, number("radius", 0, text));
         assert!(user.0.take_notice().unwrap().contains(cause) && user.0.steps() == (4, 0));
     }
-    user.0.enter(STAGE, number("rotation", 1, "30"));
-    assert_eq!(user.0.original().state(STAGE).body.fields()[2], ("rotation", vec![0.0, 30.0, 0.0]));
+    user.0.enter(STAGE, number("center", 0, "10"));
+    user.0.enter(STAGE, number("size", 1, "2"));
+    assert_eq!(
+        shape(&user, STAGE),
+        raypick::Aabb::new(vec3(6.0, -0.75, -4.0), vec3(14.0, 1.25, 1.0)).unwrap().into()
+    );
+    user.0.enter(STAGE, number("rotation", 1, "130"));
+    assert_eq!(
+        user.0.original().state(STAGE).body.fields()[2],
+        ("rotation", vec![0.0, 130.0, 0.0])
+    );
 }
 
 #[test]

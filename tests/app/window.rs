@@ -242,6 +242,17 @@ fn an_object_dragged_along_an_axis_is_saved_where_the_cursor_left_it() {
         desktop.xdotool("key ctrl+s");
         eventually("the name", || (ball()["name"] == "hive").then_some(()));
         assert!(ball()["hidden"].is_null());
+
+        // A drag takes the keyboard from a field, so Esc cancels the drag and the name stays.
+        let (saved, [from, to]) = (ball()["center"].clone(), [-1.4, 0.0].map(on_axis));
+        desktop.xdotool("mousemove 200 103 click 1 type nest");
+        desktop.xdotool(&format!(
+            "mousemove {} {} mousedown 1 mousemove {} {} key Escape",
+            from.x, from.y, to.x, to.y
+        ));
+        desktop.xdotool("mouseup 1 key ctrl+s");
+        eventually("the second name", || (ball()["name"] == "nest").then_some(()));
+        assert_eq!(ball()["center"], saved);
     });
 }
 
@@ -268,6 +279,7 @@ fn a_changed_file_is_reloaded_but_never_over_unsaved_work_and_opening_asks_first
         std::fs::write(desktop.folder().join("other.json"), SCENE).unwrap();
         for keys in [
             "key ctrl+s",
+            "key Return",
             "key Escape",
             "key ctrl+o",
             "type other.json",
@@ -282,7 +294,7 @@ fn a_changed_file_is_reloaded_but_never_over_unsaved_work_and_opening_asks_first
                 "{keys}"
             );
         }
-        for keys in ["key ctrl+o", "key Return", "key Return", "key Return"] {
+        for keys in ["key ctrl+o", "key Return", "key Return", "key Tab", "key Return"] {
             desktop.xdotool(keys);
             desktop.rest();
         }

@@ -89,7 +89,8 @@ fn a_rectangle_goes_by_true_shape_and_not_by_centre_or_bounds() {
         let mut scene = Scene::new();
         scene.insert(shape);
         let takes = |from: Vec2, to: Vec2| {
-            let corners = [from, to].map(|at| camera.pixel(at.extend(0.0), viewport()).unwrap_or(at));
+            let corners =
+                [from, to].map(|at| camera.pixel(at.extend(0.0), viewport()).unwrap_or(at));
             scene.pick_rectangle(&camera, viewport(), corners).len() == 1
         };
         assert!(

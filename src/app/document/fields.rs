@@ -2,35 +2,42 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use glam::{DQuat, DVec3, EulerRot, Quat, Vec3};
 
 use super::values::rounded;
 use super::{Body, Motion, Pose, Volume};
 use crate::{Aabb, Obb, Plane, Sphere};
 
-/// About the world's x, then its y, then its z.
-const ORDER: EulerRot = EulerRot::XYZEx;
+/// About the world's z, then its x, then its y. The middle one reaches only 90 degrees, so that is not y.
+const ORDER: EulerRot = EulerRot::YXZ;
 
 fn degrees(rotation: Quat) -> Vec3 {
     /// Steps to a degree. A quaternion in `f32` holds little more, and 30 should read as 30.
     const STEPS: f64 = 1e4;
-    let angles = DVec3::from(rotation.as_dquat().normalize().to_euler(ORDER));
-    angles.map(|angle| (angle.to_degrees() * STEPS).round() / STEPS).as_vec3() + 0.0
+    let (y, x, z) = rotation.as_dquat().normalize().to_euler(ORDER);
+    DVec3::new(x, y, z).map(|angle| (angle.to_degrees() * STEPS).round() / STEPS).as_vec3() + 0.0
 }
 
 fn turn(degrees: Vec3) -> DQuat {
     let [x, y, z] = degrees.to_array().map(|angle| (f64::from(angle) % 360.0).to_radians());
-    DQuat::from_euler(ORDER, x, y, z)
+    DQuat::from_euler(ORDER, y, x, z)
 }
 
 impl Body {
-    /// Under their keys in a scene file, but with a rotation as three angles in degrees.
+    /// Under their keys in a scene file, but with a rotation as three angles in degrees, and with an
+    /// AABB's centre and size too.
     pub fn fields(&self) -> Vec<(&'static str, Vec<f32>)> {
         let xyz = |key, vector: Vec3| (key, vector.to_array().to_vec());
         match self {
             Self::Volume(Volume::Aabb(aabb)) => {
-                vec![xyz("min", aabb.min()), xyz("max", aabb.max()), xyz("rotation", Vec3::ZERO)]
+                vec![
+                    xyz("center", self.center().as_vec3()),
+                    xyz("size", aabb.max() - aabb.min()),
+                    xyz("rotation", Vec3::ZERO),
+                    xyz("min", aabb.min()),
+                    xyz("max", aabb.max()),
+                ]
             }
             Self::Volume(Volume::Obb(obb)) => vec![
                 xyz("center", obb.center()),
@@ -69,7 +76,17 @@ impl Body {
             Self::Volume(Volume::Aabb(_)) if key == "rotation" => {
                 return self.after(&Motion::Turn { pivot: self.center(), turn: turn(xyz(2)) });
             }
-            Self::Volume(Volume::Aabb(_)) => Volume::Aabb(Aabb::new(xyz(0), xyz(1))?),
+            Self::Volume(Volume::Aabb(_)) => {
+                let (center, value) = (self.center()[axis], f64::from(value));
+                let (mut min, mut max) = (xyz(3).as_dvec3(), xyz(4).as_dvec3());
+                (min[axis], max[axis]) = match key {
+                    "center" => (min[axis] + (value - center), max[axis] + (value - center)),
+                    "size" if value < 0.0 => bail!("size must not be negative"),
+                    "size" => (center - value / 2.0, center + value / 2.0),
+                    _ => (min[axis], max[axis]),
+                };
+                Volume::Aabb(Aabb::new(min.as_vec3(), max.as_vec3())?)
+            }
             Self::Volume(Volume::Obb(obb)) => {
                 Volume::Obb(Obb::new(xyz(0), xyz(1), rotation(obb.rotation()))?)
             }

@@ -68,7 +68,8 @@ impl Document {
             ensure!(!old.permissions().readonly(), "it is read-only");
         }
 
-        let (folder, mut known) = (path.with_file_name(".").canonicalize()?, HashMap::new());
+        let (folder, mut known) =
+            (path.with_file_name(".").canonicalize().context("its folder")?, HashMap::new());
         let text = self.text(camera, |origin| {
             let address = std::ptr::from_ref(origin);
             let path = known.remove(&address).map_or_else(|| path_from(&folder, origin), Ok)?;

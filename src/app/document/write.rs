@@ -133,6 +133,10 @@ impl Document {
         line.add("name", state.properties.name.as_deref().map(string));
         line.add("shape", string(object.kind.name()));
         match &state.body {
+            Body::Volume(Volume::Aabb(aabb)) => {
+                line.add("min", vector(aabb.min()));
+                line.add("max", vector(aabb.max()));
+            }
             Body::Volume(volume) => {
                 for (key, numbers) in
                     state.body.fields().into_iter().filter(|&(key, _)| key != "rotation")

@@ -15,6 +15,15 @@ impl Editor {
             Command::ToggleSelected(piece) => self.between_drags(|editor| {
                 editor.selection = editor.selection.toggled(editor.original(), piece)
             }),
+            Command::SelectAll => self.between_drags(|editor| {
+                let shown = editor
+                    .original()
+                    .pieces()
+                    .filter(|piece| !piece.is_hidden)
+                    .map(|piece| piece.number);
+                editor.selection =
+                    Selection::new(editor.original(), shown, editor.selection.active());
+            }),
             Command::Preview(piece) => {
                 self.preview = piece.filter(|&piece| self.document().try_piece(piece).is_some())
             }

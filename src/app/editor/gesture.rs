@@ -55,8 +55,13 @@ impl Press {
 
 impl Editor {
     pub(super) fn press(&mut self, button: Button) {
-        // The same button again means that its release was lost. Any other has to wait.
+        // The same button again means that its release was lost. Any other has to wait, but the right one
+        // cancels the drag of a handle.
         match self.held_button() {
+            Some(_) if button == Button::Right && self.transform().is_some() => {
+                self.cancel_press();
+                return;
+            }
             Some(held) if held != button => return,
             Some(_) => {
                 self.end_press();

@@ -12,7 +12,7 @@ use crate::{Obb, Scene, Shape, Sphere};
 /// Logical pixels.
 const SIZE: f64 = 90.0;
 const GRAB_TOLERANCE: f32 = 7.0;
-/// The sines of 8 and 18 degrees. Between them a handle that is seen end-on or edge-on fades out, before
+/// The sines of 8 and 18 degrees. Between them an axis seen end-on or a square seen edge-on fades out, before
 /// its drag would have to hold.
 const FADE: (f64, f64) = (0.14, 0.31);
 const RING_SEGMENTS: u32 = 64;
@@ -81,9 +81,17 @@ impl Gizmo {
         }
     }
 
+    /// For a ring that is seen so nearly edge-on that its plane is of no use: the way its near side runs.
+    pub fn tangent(&self, handle: Handle) -> Option<DVec3> {
+        let is_edge_on =
+            self.tool == Tool::Rotate && self.direction(handle).dot(self.to_eye()).abs() < FADE.1;
+        is_edge_on.then(|| self.direction(handle).cross(self.to_eye()).normalize())
+    }
+
     /// From 0, when it is gone, to 1.
     pub fn opacity(&self, handle: Handle) -> f64 {
         let sine = match (self.tool, handle) {
+            (Tool::Rotate, _) => 1.0,
             (Tool::Move | Tool::Scale, Handle::Axis(_)) => {
                 self.direction(handle).cross(self.to_eye()).length()
             }

@@ -87,6 +87,8 @@ pub enum Command {
     Select(usize),
     /// Adds it to the selection, or takes it out.
     ToggleSelected(usize),
+    /// All that is not hidden.
+    SelectAll,
     UseTool(Tool),
     ChooseShape(NewShape),
     ToggleXRay,

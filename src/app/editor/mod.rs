@@ -12,8 +12,10 @@ mod measure;
 mod navigate;
 mod overlay;
 mod picture;
+mod probe;
 mod selection;
 mod store;
+mod tools;
 mod transform;
 mod tree;
 mod views;
@@ -21,10 +23,10 @@ mod volumes;
 
 use std::sync::Arc;
 
-use glam::{DMat3, DVec3, Vec2, Vec3};
+use glam::Vec2;
 
-use crate::app::document::{Document, Proxy, Viewpoint};
-use crate::app::draw::View;
+use crate::app::document::{Document, Proxy};
+
 use crate::app::explain::Pick;
 pub use add::NewShape;
 pub use edits::Entered;
@@ -35,6 +37,7 @@ pub use input::{Button, Command, Event, Layout, Modifiers, Side, Tool, Vantage};
 pub use marks::{AXIS_COLORS, TRIANGLE_COLOR};
 use measure::Measure;
 pub use overlay::Overlay;
+pub use probe::Probe;
 pub use selection::Selection;
 use store::Store;
 pub use transform::Transform;
@@ -44,29 +47,6 @@ pub use volumes::{VolumeKind, Volumes};
 
 /// How much larger one notch of the wheel makes the picture.
 const ZOOM_PER_NOTCH: f32 = 1.15;
-/// In distances to the target. Holding on to a point near the horizon would fling the camera away.
-const FURTHEST_ANCHOR: f64 = 8.0;
-
-/// A pick, and the view that it was made in.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Probe {
-    pub view_index: usize,
-    pub viewpoint: Viewpoint,
-    pub pick: Pick,
-}
-
-impl Probe {
-    /// The point that a pan or a zoom holds under the cursor: the hit, or else level with the target.
-    fn anchor(&self) -> DVec3 {
-        let Pick { view, ray, hit, .. } = self.pick;
-        let depth_per_distance =
-            -ray.direction().as_dvec3().dot(view.camera.world_from_view.z_axis);
-        let to_target =
-            (self.viewpoint.distance() - view.depth_of(ray.origin().into())) / depth_per_distance;
-        let to_hit = hit.map(|hit| f64::from(hit.distance).min(to_target.abs() * FURTHEST_ANCHOR));
-        ray.precise_point_at(to_hit.unwrap_or(to_target))
-    }
-}
 
 /// Which ray the side panel describes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -214,6 +194,11 @@ impl Editor {
         (self.tool, self.x_ray, self.local_axes, self.snapping, self.verifying) =
             (old.tool, old.x_ray, old.local_axes, old.snapping, old.verifying);
         self.store.pick_by(self.proxy.unwrap_or_default());
+        if self.original().pieces().len() == old.original().pieces().len()
+            && old.original().rows() == self.original().rows()
+        {
+            self.selection = old.selection.clone();
+        }
         self.after_edit();
     }
 
@@ -300,49 +285,6 @@ impl Editor {
         let frozen = self.frozen.as_ref().map(|frozen| (Inspected::Frozen, frozen.probe));
         let hover = self.hover.map(|probe| (Inspected::Hover, probe));
         frozen.or(hover).or(self.last_click.map(|probe| (Inspected::LastClick, probe)))
-    }
-
-    pub fn tool(&self) -> Tool {
-        self.tool
-    }
-
-    pub fn new_shape(&self) -> NewShape {
-        self.new_shape
-    }
-
-    pub fn has_x_ray(&self) -> bool {
-        self.x_ray
-    }
-
-    pub fn has_local_axes(&self) -> bool {
-        self.local_axes
-    }
-
-    /// Ctrl turns it on, or off if it is on anyway.
-    pub fn snaps(&self) -> bool {
-        self.snapping != self.modifiers.ctrl
-    }
-
-    pub fn gizmo_in(&self, view: View) -> Option<Gizmo> {
-        self.selection.active()?;
-        let axes = if self.local_axes { self.selection.axes } else { DMat3::IDENTITY };
-        let pivot = self.transform().map_or(self.selection.pivot, Transform::pivot);
-        Gizmo::new(self.tool, pivot, axes, view, self.views.layout.scale_factor)
-    }
-
-    /// The one under the cursor, or held.
-    pub fn lit_handle(&self) -> Option<Handle> {
-        self.transform().map(|transform| transform.handle).or(self.lit_handle)
-    }
-
-    /// Where a click would put an end of the measure.
-    fn measure_point(&self) -> Option<Vec3> {
-        let hit = self.hover.filter(|_| self.tool == Tool::Measure)?.pick.hit?;
-        Some(measure::point_of(self.document(), &hit, self.snaps()))
-    }
-
-    pub fn measured(&self) -> Option<[Vec3; 2]> {
-        self.measure.ends(self.measure_point())
     }
 
     /// How many can be undone, and how many redone.

@@ -24,6 +24,8 @@ enum Drag {
     Axis(AxisDrag),
     Plane(PlaneDrag),
     Ring(RingDrag),
+    /// Of a ring that is seen edge-on, along this direction.
+    Tangent(AxisDrag, DVec3),
 }
 
 #[derive(Clone, Debug)]
@@ -52,7 +54,13 @@ impl Transform {
         let (pivot, direction) = (gizmo.pivot.as_vec3(), gizmo.direction(handle).as_vec3());
         let mut plane = Plane::new(pivot, direction).ok()?;
         let drag = match (gizmo.tool, handle) {
-            (Tool::Rotate, _) => Drag::Ring(RingDrag::new(plane, &press)),
+            (Tool::Rotate, _) => match gizmo.tangent(handle) {
+                Some(tangent) => {
+                    plane = Plane::new(pivot, press.direction()).ok()?;
+                    Drag::Tangent(AxisDrag::new(pivot, tangent.as_vec3(), &press).ok()?, tangent)
+                }
+                None => Drag::Ring(RingDrag::new(plane, &press)),
+            },
             (_, Handle::Axis(_)) => {
                 plane =
                     Plane::new(pivot, Projection::new(press.direction(), direction).slide).ok()?;
@@ -91,13 +99,18 @@ impl Transform {
         let factor = |factor: f64| {
             snapped(factor, step(SNAP_FACTOR)).max(step(SNAP_FACTOR).unwrap_or(LEAST_FACTOR))
         };
+        let mut turn = |radians: f64| {
+            self.angle = snapped(radians.to_degrees(), step(SNAP_DEGREES));
+            Motion::Turn {
+                pivot,
+                turn: DQuat::from_axis_angle(direction, (self.angle % 360.0).to_radians()),
+            }
+        };
         match &mut self.drag {
-            Drag::Ring(drag) => {
-                self.angle = snapped(f64::from(drag.follow(ray)).to_degrees(), step(SNAP_DEGREES));
-                Motion::Turn {
-                    pivot,
-                    turn: DQuat::from_axis_angle(direction, (self.angle % 360.0).to_radians()),
-                }
+            Drag::Ring(drag) => turn(drag.follow(ray).into()),
+            Drag::Tangent(drag, _) => {
+                self.projection = drag.follow(ray);
+                turn(f64::from(self.projection.length) / size)
             }
             Drag::Axis(drag) => {
                 self.projection = drag.follow(ray);
@@ -181,6 +194,10 @@ impl Transform {
             Drag::Axis(_) => (
                 "The ray meets the plane through the axis that best faces the eye. The move across it is projected onto the axis, and the slide is dropped.",
                 split(direction),
+            ),
+            Drag::Tangent(_, tangent) => (
+                "The ring is seen edge-on, so the move is projected onto its tangent. One radius of that is one radian.",
+                split(tangent),
             ),
             Drag::Plane(_) if self.gizmo.tool == Tool::Scale => {
                 let axis =

@@ -153,6 +153,7 @@ pub const TOOLBAR: [&[&[Control]]; 2] =
     [&[FILES, STEPS, TOOLS, X_RAY, HELP], &[OVERLAYS, SIDES, LENSES, SCREENSHOT]];
 
 pub const FOR_SELECTION: &[Control] = &[
+    button("Select all", "Ctrl+A", "Select all that is not hidden", Command::SelectAll),
     button("Duplicate", "Ctrl+D", "Copy the selection in place", Command::Duplicate)
         .enabled_when(has_selection),
     button("Delete", "Delete", "Delete the selection", Command::Delete).enabled_when(has_selection),

@@ -79,9 +79,11 @@ impl Panels {
         Self::default()
     }
 
-    /// For another document, which what is half typed was not meant for.
-    pub fn forget_typing(&mut self) {
-        self.side.properties = Default::default();
+    /// Takes what is being typed into a field as it stands.
+    pub fn take_typing(&mut self) -> Requests {
+        let mut requests = Requests::default();
+        self.side.properties.take_typing(&mut requests);
+        requests
     }
 
     /// `size` is the window's, in physical pixels. Returns the room that is left for the views.

@@ -35,7 +35,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, area: Rect, requests: &mut Requests) {
         });
         for (point, words) in readout.into_iter().chain(length) {
             if let Some(pixel) = view.camera.pixel(point, view.viewport) {
-                let at = logical(ui, pixel, Vec2::ZERO).min + vec2(14.0, 14.0);
+                let at = logical(ui, pixel, Vec2::ZERO).min + vec2(14.0, 30.0);
                 tag(&painter, at.max(rect.min + vec2(10.0, 30.0)), &words, style::ACCENT);
             }
         }

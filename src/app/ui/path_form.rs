@@ -10,6 +10,7 @@ use super::controls::Action;
 use super::style::{self, bright, muted};
 use crate::app::document::Up;
 use crate::app::import::Format;
+use crate::app::text;
 
 /// Logical pixels.
 const WIDTH: f32 = 440.0;
@@ -104,6 +105,13 @@ impl PathForm {
         }
 
         let path = path_of(&self.typed);
+        if let Some(whole) = path
+            .as_ref()
+            .filter(|path| path.is_relative())
+            .and_then(|path| std::path::absolute(path).ok())
+        {
+            ui.label(muted(format!("That is {}", text::path(&whole))).small());
+        }
         ui.horizontal(|ui| {
             let clicked = ui.add_enabled(path.is_some(), Button::new(verb)).clicked();
             if clicked || ui.input(|input| input.key_pressed(Key::Enter)) {

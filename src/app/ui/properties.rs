@@ -51,6 +51,11 @@ impl Properties {
         }
     }
 
+    /// Takes what is being typed as it stands.
+    pub fn take_typing(&mut self, requests: &mut Requests) {
+        self.draft.take().into_iter().for_each(|draft| draft.hand_over(requests));
+    }
+
     pub fn show(&mut self, ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
         let (document, selection) = (editor.original(), editor.selection());
         ui.spacing_mut().item_spacing = vec2(4.0, 5.0);
@@ -136,7 +141,7 @@ impl Properties {
             let label = ui.label(muted(key.replace('_', " ")));
             if key == "rotation" {
                 label.on_hover_text(
-                    "Degrees about the world's x, then y, then z. It makes an AABB an OBB.",
+                    "Degrees about the world's z, then x, then y. It makes an AABB an OBB.",
                 );
             }
             ui.horizontal(|ui| {

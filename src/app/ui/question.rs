@@ -1,6 +1,6 @@
 //! A question that has to be answered before anything else is done.
 
-use egui::{Context, Id, Key, Modal};
+use egui::{Context, Event, Id, Key, Modal};
 
 use super::Requests;
 use super::controls::{Action, Answer};
@@ -10,8 +10,15 @@ use super::style::{self, bright, muted};
 pub struct Question {
     pub title: String,
     pub detail: &'static str,
-    /// Enter gives the first. Cancel is always offered too.
+    /// Whether Enter gives the first answer. It never gives one that destroys something.
+    pub has_default: bool,
+    /// Cancel is always offered too.
     pub answers: &'static [(&'static str, Answer)],
+}
+
+/// Not the repeats of one that is still held from the form before.
+fn is_enter(event: &Event) -> bool {
+    matches!(event, Event::Key { key: Key::Enter, pressed: true, repeat: false, .. })
 }
 
 impl Question {
@@ -25,10 +32,10 @@ impl Question {
                 ui.label(muted(self.detail));
                 ui.horizontal(|ui| {
                     for (place, &(label, answer)) in self.answers.iter().enumerate() {
-                        let is_default = place == 0;
+                        let is_default = self.has_default && place == 0;
                         let by_key = is_default
                             && ui.memory(|memory| memory.focused().is_none())
-                            && ui.input(|input| input.key_pressed(Key::Enter));
+                            && ui.input(|input| input.events.iter().any(is_enter));
                         if ui.add(egui::Button::new(label).selected(is_default)).clicked() || by_key
                         {
                             requests.actions.push(Action::Answer(answer));

@@ -9,7 +9,7 @@ use winit::window::Window;
 use super::dialog::{Dialog, Outcome};
 use super::loading::{self, Cause, Loading};
 use super::watch::{Finding, Watch};
-use crate::app::document::Stamp;
+use crate::app::document::{Origin, Stamp};
 use crate::app::editor::Editor;
 use crate::app::import::Format;
 use crate::app::text;
@@ -36,6 +36,14 @@ pub struct Files {
     /// It waits until the work is saved, or given up.
     next: Option<Next>,
     gives_up_work: bool,
+    /// Where the last save failed to go, so that a typo in it can be mended.
+    refused: Option<PathBuf>,
+}
+
+/// Whether the window has what no file has.
+fn holds_work(editor: &Editor) -> bool {
+    editor.is_unsaved()
+        || editor.original().file.as_ref().is_some_and(|file| Stamp::of(&file.path).is_none())
 }
 
 impl Files {
@@ -51,14 +59,24 @@ impl Files {
             watch: Watch::default(),
             next: None,
             gives_up_work: false,
+            refused: None,
         }
     }
 
     /// The form shows at once, since nothing tells beforehand whether the system has a dialog.
     pub fn ask_for_path(&mut self, errand: Errand, editor: &Editor, window: &Window) {
         let document = editor.original();
-        let named = || Path::new(&document.title.to_lowercase()).with_extension("json");
-        let suggestion = document.file.as_ref().map_or_else(named, |file| file.path.clone());
+        let named = || match document
+            .objects()
+            .next()
+            .and_then(|object| object.model)
+            .map(|model| &*model.origin)
+        {
+            Some(Origin::File { folder, name }) => folder.join(name).with_extension("json"),
+            _ => Path::new(&document.title.to_lowercase()).with_extension("json"),
+        };
+        let own = || document.file.as_ref().map_or_else(named, |file| file.path.clone());
+        let suggestion = self.refused.take().filter(|_| errand == Errand::Save).unwrap_or_else(own);
         self.next.take_if(|_| errand == Errand::Open);
         self.form
             .open(errand, (errand == Errand::Save).then(|| suggestion.to_string_lossy().into()));
@@ -117,13 +135,16 @@ impl Files {
                 Question {
                     title: format!("Overwrite {name}?"),
                     detail,
+                    has_default: false,
                     answers: &[("Overwrite", Answer::Save)],
                 },
                 Some(path),
             ));
             return;
         }
-        match editor.save(&path) {
+        let saved = editor.save(&path);
+        self.refused = saved.is_err().then(|| path.clone());
+        match saved {
             Ok(()) => {
                 (self.notice, self.messages) =
                     (Some(format!("Saved {}", text::path(&path))), Messages::default())
@@ -139,9 +160,13 @@ impl Files {
         (self.next, self.gives_up_work) = (Some(next), false);
         let title = format!("Save the changes to {}?", editor.original().title);
         let answers = &[("Save", Answer::Save), ("Don't save", Answer::Discard)];
-        self.question = editor
-            .is_unsaved()
-            .then_some((Question { title, detail: "If not, they are lost.", answers }, None));
+        let detail = if editor.is_unsaved() {
+            "If not, they are lost."
+        } else {
+            "Its file is no longer on disk."
+        };
+        self.question = holds_work(editor)
+            .then_some((Question { title, detail, has_default: true, answers }, None));
     }
 
     pub fn answer(&mut self, answer: Answer, editor: &mut Editor, window: &Window) {
@@ -181,17 +206,18 @@ impl Files {
 
     /// What may now go ahead.
     pub fn take_next(&mut self, editor: &Editor) -> Option<Next> {
-        self.next.take_if(|_| self.gives_up_work || !editor.is_unsaved())
+        self.next.take_if(|_| self.gives_up_work || !holds_work(editor))
     }
 
     /// Returns whether anything has changed. Fails only if the program's first document does.
-    pub fn poll(&mut self, editor: &mut Editor) -> Result<bool> {
+    pub fn poll(&mut self, editor: &mut Editor, is_typing: bool) -> Result<bool> {
+        let is_busy = is_typing || self.is_asking();
         let dropped = loading::likeliest(std::mem::take(&mut self.dropped))
             .filter(|_| self.question.is_none());
         let has_changed = dropped.map(|path| self.open(path, Cause::Asked)).is_some()
             | self.poll_dialog(editor)
-            | self.poll_loading(editor)?;
-        let finding = (self.loading.is_none() && self.next.is_none() && !self.is_asking())
+            | self.poll_loading(editor, is_busy)?;
+        let finding = (self.loading.is_none() && self.next.is_none() && !is_busy)
             .then(|| self.watch.look(editor))
             .flatten();
         match finding {
@@ -234,7 +260,7 @@ impl Files {
         true
     }
 
-    fn poll_loading(&mut self, editor: &Editor) -> Result<bool> {
+    fn poll_loading(&mut self, editor: &Editor, is_busy: bool) -> Result<bool> {
         let Some((cause, outcome)) = self
             .loading
             .as_ref()
@@ -250,9 +276,7 @@ impl Files {
             }
             (Err(error), _) => self.messages = Messages::of_error("It did not open", &error),
             // Work was begun meanwhile, so the file is looked at anew.
-            (Ok(_), Cause::Changed)
-                if editor.is_unsaved() || editor.is_dragging() || self.is_asking() =>
-            {
+            (Ok(_), Cause::Changed) if editor.is_unsaved() || editor.is_dragging() || is_busy => {
                 self.watch = Watch::default()
             }
             (Ok(mut opened), _) => {

@@ -76,6 +76,16 @@ impl Gui {
             || self.context.memory(|memory| memory.top_modal_layer().is_some())
     }
 
+    /// Whether a click or a key has come that the panels have not seen yet.
+    pub fn is_behind(&self) -> bool {
+        use egui::Event::{Key, PointerButton, Text};
+        self.input
+            .egui_input()
+            .events
+            .iter()
+            .any(|event| matches!(event, Key { .. } | PointerButton { .. } | Text(_)))
+    }
+
     /// Lays out the panels for a window of `size`, and gets them ready to be painted.
     pub fn run(
         &mut self,

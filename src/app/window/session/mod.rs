@@ -1,4 +1,6 @@
-//! An open window: events go to the panels and the editor, and frames are drawn when they are due.
+//! An open window, whose frames are drawn when they are due.
+
+mod events;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -6,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use glam::{UVec2, Vec2};
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
-use winit::event::{KeyEvent, WindowEvent};
+
 use winit::event_loop::ActiveEventLoop;
 use winit::keyboard::ModifiersState;
 use winit::window::Window;
@@ -15,12 +17,12 @@ use super::files::{Files, Next};
 use super::gui::Gui;
 use super::loading::Loading;
 use super::screen::{Acquired, Screen};
-use super::{OnClick, OnWarning, input, screenshot};
+use super::{OnClick, OnWarning, screenshot};
 use crate::app::document::Up;
 use crate::app::editor::{Command, Editor, Event};
 use crate::app::render::Renderer;
-use crate::app::ui::controls::{self, Action};
-use crate::app::ui::{Errand, Messages, Panels, PathForm, Requests, Status};
+
+use crate::app::ui::{Messages, Panels, PathForm, Requests, Status};
 use crate::app::verify::{Live, Survey};
 
 const DEFAULT_SIZE: LogicalSize<f64> = LogicalSize::new(1360.0, 860.0);
@@ -59,11 +61,6 @@ pub struct Session<'a> {
     notice: Option<(String, Instant)>,
     wants_screenshot: bool,
     title: String,
-    /// Whether a field had the keyboard in the last frame, and so may hold a value that is yet to be taken.
-    is_typing: bool,
-    /// These two wait for that value.
-    after_typing: Vec<Action>,
-    wants_to_close: bool,
     pub is_closed: bool,
     /// When to draw even if no event comes.
     next_frame: Option<Instant>,
@@ -123,9 +120,7 @@ impl<'a> Session<'a> {
             notice: None,
             wants_screenshot: false,
             title: String::new(),
-            is_typing: false,
-            after_typing: Vec::new(),
-            wants_to_close: false,
+
             is_closed: false,
             next_frame: Some(Instant::now()),
         };
@@ -137,94 +132,6 @@ impl<'a> Session<'a> {
         let warnings = &self.editor.document().warnings;
         warnings.iter().for_each(|warning| (self.on_warning)(warning));
         self.files.messages = Messages::of_warnings(warnings);
-    }
-
-    pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
-        match event {
-            WindowEvent::RedrawRequested => return self.draw(),
-
-            WindowEvent::KeyboardInput { event, is_synthetic, .. }
-                if !self.press_key(event, *is_synthetic) =>
-            {
-                return Ok(());
-            }
-            WindowEvent::CloseRequested => {
-                self.editor.handle(Event::FocusLost);
-                self.wants_to_close = true;
-                self.stop_typing();
-            }
-            WindowEvent::DroppedFile(path) => self.files.dropped.push(path.clone()),
-            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
-            WindowEvent::CursorMoved { position, .. } => {
-                self.cursor = Some(Vec2::new(position.x as f32, position.y as f32));
-                self.report_cursor();
-            }
-            WindowEvent::CursorLeft { .. } => self.cursor = None,
-            _ => {}
-        }
-        if self.gui.handle(&self.window, event) {
-            self.window.request_redraw();
-        }
-        let click = input::pointer_event(event, self.window.scale_factor())
-            .and_then(|event| self.editor.handle(event));
-        let printed = click.map_or(Ok(()), |click| (self.on_click)(&self.editor, click));
-        if self.editor.is_unsaved() { Ok(()) } else { printed }
-    }
-
-    /// Returns whether the panels are to get it: only while text is edited, or to copy from them.
-    fn press_key(&mut self, event: &KeyEvent, is_synthetic: bool) -> bool {
-        let action = input::key_event_name(event, self.modifiers)
-            .filter(|_| !is_synthetic)
-            .and_then(|name| controls::action_of(&name));
-        let is_chord = !(self.modifiers - ModifiersState::SHIFT).is_empty();
-        match (action, self.files.is_asking(), self.is_typing) {
-            (Some(action @ Action::Escape), true, _) | (Some(action), false, false) => {
-                self.act(action)
-            }
-            (Some(action @ (Action::Open | Action::Save | Action::SaveAs)), false, true) => {
-                self.after_typing.push(action);
-                self.stop_typing();
-            }
-            (None, false, false) => return is_chord,
-            _ => {
-                if is_chord {
-                    self.gui.read_clipboard();
-                }
-                return true;
-            }
-        }
-        false
-    }
-
-    /// What has been typed into a field is taken in the next frame.
-    fn stop_typing(&mut self) {
-        self.gui.context.memory_mut(egui::Memory::stop_text_input);
-        self.window.request_redraw();
-    }
-
-    fn act(&mut self, action: Action) {
-        match action {
-            Action::Edit(command) => _ = self.editor.handle(Event::Command(command)),
-            // The drag is not over, so there is nothing settled to save or to leave.
-            Action::Open | Action::Save | Action::SaveAs if self.editor.is_dragging() => {}
-            Action::Open => self.files.ask_for_path(Errand::Open, &self.editor, &self.window),
-            Action::Save => self.files.save(&mut self.editor, &self.window),
-            Action::SaveAs => self.files.ask_for_path(Errand::Save, &self.editor, &self.window),
-            Action::Answer(answer) => self.files.answer(answer, &mut self.editor, &self.window),
-            Action::Escape if !self.editor.is_dragging() && self.files.escape() => {}
-            Action::Escape => _ = self.editor.handle(Event::Command(Command::Escape)),
-            Action::CancelLoad => self.files.loading = None,
-            Action::DismissMessages => self.files.messages = Messages::default(),
-            Action::Screenshot => self.wants_screenshot = true,
-        }
-        self.window.request_redraw();
-    }
-
-    fn report_cursor(&mut self) {
-        if let Some(position) = self.cursor {
-            self.editor
-                .handle(Event::CursorMoved { position, over_panel: self.gui.has_cursor(position) });
-        }
     }
 
     fn notify(&mut self, notice: String) {
@@ -308,17 +215,7 @@ impl<'a> Session<'a> {
         let settled = requests.actions.is_empty()
             && requests.entered.is_empty()
             && shown == (layout, self.editor.hover().copied());
-        requests.entered.into_iter().for_each(|(piece, entered)| self.editor.enter(piece, entered));
-        self.is_typing = self.gui.context.text_edit_focused() && !self.files.is_asking();
-        requests.actions.append(&mut self.after_typing);
-        requests.actions.into_iter().for_each(|action| self.act(action));
-        if let Some(path) = requests.path {
-            self.files.take_path(path, &mut self.editor);
-            self.window.request_redraw();
-        }
-        if let Some(notice) = outcome.notice.or(requests.notice) {
-            self.notify(notice);
-        }
+        self.grant(Requests { notice: outcome.notice.or(requests.notice), ..requests });
         let notice_ends = self.notice.as_ref().map(|&(_, until)| until);
         let bar_moves = self.files.loading.as_ref().map(|_| now + PROGRESS_INTERVAL);
         self.next_frame = [now.checked_add(outcome.repaint_after), notice_ends, bar_moves]
@@ -330,12 +227,8 @@ impl<'a> Session<'a> {
 
     /// Does what is due, and returns when to be called again if no event comes.
     pub fn idle(&mut self) -> Result<Option<Instant>> {
-        if self.files.poll(&mut self.editor)? {
-            self.window.request_redraw();
-        }
-        // With nothing being typed there is no frame to wait for, and a hidden window would get none.
-        if !self.is_typing && std::mem::take(&mut self.wants_to_close) {
-            self.files.leave(Next::Close, &self.editor);
+        let is_typing = self.is_typing();
+        if self.files.poll(&mut self.editor, is_typing)? {
             self.window.request_redraw();
         }
         match self.files.take_next(&self.editor) {
@@ -344,7 +237,8 @@ impl<'a> Session<'a> {
             Some(Next::Replace(editor)) => {
                 let layout = self.editor.views().layout;
                 (self.editor, self.live) = (*editor, Live::default());
-                self.panels.forget_typing();
+                // It was not meant for this document.
+                self.panels.take_typing();
                 // Events may come before the next frame does.
                 self.editor.handle(Event::Layout(layout));
                 self.report_cursor();

@@ -1,0 +1,140 @@
+//! Who gets an event: a question, a text field, the panels or the editor.
+
+use anyhow::Result;
+use glam::Vec2;
+use winit::event::{KeyEvent, WindowEvent};
+use winit::keyboard::ModifiersState;
+
+use super::Session;
+use crate::app::editor::{Command, Event};
+use crate::app::ui::controls::{self, Action};
+use crate::app::ui::{Errand, Messages, Requests};
+use crate::app::window::files::Next;
+use crate::app::window::input;
+
+impl Session<'_> {
+    pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
+        match event {
+            WindowEvent::RedrawRequested => return self.draw(),
+
+            WindowEvent::KeyboardInput { event, is_synthetic, .. }
+                if !self.press_key(event, *is_synthetic)? =>
+            {
+                return Ok(());
+            }
+            WindowEvent::CloseRequested => {
+                self.editor.handle(Event::FocusLost);
+                self.finish_typing()?;
+                self.files.leave(Next::Close, &self.editor);
+                self.window.request_redraw();
+            }
+            // Or a drag in the scene would leave the field its keys, Esc among them.
+            WindowEvent::MouseInput { state, .. }
+                if state.is_pressed() && self.editor.hover().is_some() =>
+            {
+                self.finish_typing()?
+            }
+            WindowEvent::DroppedFile(path) => self.files.dropped.push(path.clone()),
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::CursorMoved { position, .. } => {
+                self.cursor = Some(Vec2::new(position.x as f32, position.y as f32));
+                self.report_cursor();
+            }
+            WindowEvent::CursorLeft { .. } => self.cursor = None,
+            _ => {}
+        }
+        if self.gui.handle(&self.window, event) {
+            self.window.request_redraw();
+        }
+        let click = input::pointer_event(event, self.window.scale_factor())
+            .and_then(|event| self.editor.handle(event));
+        let printed = click.map_or(Ok(()), |click| (self.on_click)(&self.editor, click));
+        if self.editor.is_unsaved() { Ok(()) } else { printed }
+    }
+
+    /// Returns whether the panels are to get it: only while text is edited, or to copy from them.
+    fn press_key(&mut self, event: &KeyEvent, is_synthetic: bool) -> Result<bool> {
+        self.catch_up()?;
+        let action = input::key_event_name(event, self.modifiers)
+            .filter(|_| !is_synthetic)
+            .and_then(|name| controls::action_of(&name));
+        let is_chord = !(self.modifiers - ModifiersState::SHIFT).is_empty();
+        match (action, self.files.is_asking(), self.is_typing()) {
+            (Some(action @ Action::Escape), true, _) | (Some(action), false, false) => {
+                self.act(action)
+            }
+            (Some(action @ (Action::Open | Action::Save | Action::SaveAs)), false, true) => {
+                self.finish_typing()?;
+                self.act(action);
+            }
+            (None, false, false) => return Ok(is_chord),
+            _ => {
+                if is_chord {
+                    self.gui.read_clipboard();
+                }
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    pub(super) fn is_typing(&self) -> bool {
+        self.gui.context.text_edit_focused() && !self.files.is_asking()
+    }
+
+    /// Who has the keyboard, and what has been typed, must not depend on how slow frames are.
+    fn catch_up(&mut self) -> Result<()> {
+        let size = self.editor.views().layout.size;
+        while size.min_element() > 0 && self.gui.is_behind() {
+            self.run_panels(size)?;
+            self.window.request_redraw();
+        }
+        Ok(())
+    }
+
+    /// Takes the value in the field that has the keyboard, and frees that.
+    fn finish_typing(&mut self) -> Result<()> {
+        self.catch_up()?;
+        if self.is_typing() {
+            self.gui.context.memory_mut(egui::Memory::stop_text_input);
+        }
+        let requests = self.panels.take_typing();
+        self.grant(requests);
+        Ok(())
+    }
+
+    pub(super) fn grant(&mut self, Requests { actions, path, entered, notice, .. }: Requests) {
+        if !entered.is_empty() || path.is_some() {
+            self.window.request_redraw();
+        }
+        entered.into_iter().for_each(|(piece, entered)| self.editor.enter(piece, entered));
+        actions.into_iter().for_each(|action| self.act(action));
+        path.into_iter().for_each(|path| self.files.take_path(path, &mut self.editor));
+        notice.into_iter().for_each(|notice| self.notify(notice));
+    }
+
+    fn act(&mut self, action: Action) {
+        match action {
+            Action::Edit(command) => _ = self.editor.handle(Event::Command(command)),
+            // The drag is not over, so there is nothing settled to save or to leave.
+            Action::Open | Action::Save | Action::SaveAs if self.editor.is_dragging() => {}
+            Action::Open => self.files.ask_for_path(Errand::Open, &self.editor, &self.window),
+            Action::Save => self.files.save(&mut self.editor, &self.window),
+            Action::SaveAs => self.files.ask_for_path(Errand::Save, &self.editor, &self.window),
+            Action::Answer(answer) => self.files.answer(answer, &mut self.editor, &self.window),
+            Action::Escape if !self.editor.is_dragging() && self.files.escape() => {}
+            Action::Escape => _ = self.editor.handle(Event::Command(Command::Escape)),
+            Action::CancelLoad => self.files.loading = None,
+            Action::DismissMessages => self.files.messages = Messages::default(),
+            Action::Screenshot => self.wants_screenshot = true,
+        }
+        self.window.request_redraw();
+    }
+
+    pub(super) fn report_cursor(&mut self) {
+        if let Some(position) = self.cursor {
+            self.editor
+                .handle(Event::CursorMoved { position, over_panel: self.gui.has_cursor(position) });
+        }
+    }
+}
