@@ -165,6 +165,9 @@ fn local_axes_and_snapping_apply_and_the_readout_tells() {
     let held = user.grab(0, Handle::Axis(0)).unwrap();
     user.move_to(user.pixel(held + own_x * 1.23));
     assert_eq!(user.0.transform().unwrap().readout(3), "Move 1.23 along x");
+    let shown = user.0.draw_list().solids;
+    user.move_to(user.pixel(held + own_x * 1.23));
+    assert!(user.0.draw_list().solids.is_clone_of(&shown), "a resting cursor redraws nothing");
     assert!(user.0.transform().unwrap().steps(3).1[2].ends_with("= 1.23"));
     user.hold(false, true);
     assert_eq!(user.0.transform().unwrap().readout(6), "Move 1.2 along x");

@@ -80,10 +80,14 @@ impl Transform {
         10f64.powf((self.gizmo.size / 2.0).log10().floor())
     }
 
-    /// What the objects become; `None` if they have to stay, as at the edge of what `f32` holds.
+    /// What the objects become; `None` if they stay as they are, as at the edge of what `f32` holds.
     pub(super) fn follow(&mut self, cursor: Vec2, snaps: bool) -> Option<Change> {
         let motion = self
             .motion_for(&self.gizmo.view.camera.drag_ray(cursor, self.gizmo.view.viewport)?, snaps);
+        // Or a cursor that rests would have the scene drawn again and again.
+        if motion == self.motion {
+            return None;
+        }
         let moved = |(slot, state): &(usize, State)| {
             Some((*slot, State { body: state.body.after(&motion).ok()?, ..state.clone() }))
         };

@@ -39,7 +39,8 @@ impl Gpu {
     ) -> Result<(Self, Option<wgpu::Surface<'static>>)> {
         let attempt = |backends| -> Result<_> {
             let mut descriptor = wgpu::InstanceDescriptor { backends, ..descriptor() };
-            // Nothing is drawn indirectly, and the shader for checking that fails on NVIDIA's OpenGL.
+            // Nothing is drawn indirectly, and a driver that rejects the shader for checking that
+            // would cost the whole device.
             descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
             let instance = wgpu::Instance::new(descriptor);
             let surface = make_surface(&instance)?;
