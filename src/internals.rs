@@ -98,6 +98,15 @@ pub fn bounds_of_all(meshes: &[&Mesh]) -> Option<Aabb> {
     Mesh::bounds_of_all(meshes)
 }
 
+/// Replaces a shape at a cost that does not grow with the scene. Every ray tests it until [`land`].
+pub fn lift(scene: &mut Scene, id: ObjectId, shape: Shape) {
+    scene.lift(id, shape);
+}
+
+pub fn land(scene: &mut Scene) {
+    scene.land();
+}
+
 /// Whether [`Mesh::instance`] takes this transform.
 pub fn can_place(transform: Affine3A) -> bool {
     Placement::new(transform).is_ok()

@@ -37,7 +37,7 @@ pub struct Scene {
     next_serial: u64,
     /// Its items are slots.
     tree: DynamicTree,
-    /// The slots of planes, which no box can hold.
+    /// The slots that every ray tests: planes, which no box can hold, and what has been lifted.
     unbounded: BTreeSet<usize>,
 }
 
@@ -111,6 +111,25 @@ impl Scene {
             self.unbounded.remove(&id.slot);
         }
         Some(old)
+    }
+
+    /// [`Self::replace`] for what is about to move again: it stays out of the tree until it is landed.
+    pub(crate) fn lift(&mut self, id: ObjectId, shape: Shape) {
+        if let Some(Some(entry)) = self.slots.get_mut(id.slot)
+            && entry.serial == id.serial
+        {
+            entry.shape = shape;
+            if self.unbounded.insert(id.slot) {
+                self.tree.set(id.slot, None);
+            }
+        }
+    }
+
+    pub(crate) fn land(&mut self) {
+        self.unbounded.retain(|&slot| {
+            let cover = self.slots[slot].as_ref().and_then(|entry| entry.shape.cover());
+            cover.inspect(|_| self.tree.set(slot, cover)).is_none()
+        });
     }
 
     /// Takes an object out and returns its shape; `None` if it is not in the scene.

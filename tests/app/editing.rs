@@ -368,6 +368,19 @@ fn two_clicks_measure_and_ctrl_snaps_to_corners() {
 }
 
 #[test]
+fn the_overlay_of_volumes_follows_a_drag() {
+    let mut user = using(sample(), Tool::Move, &[CRATE]);
+    user.order(Command::ToggleBounds);
+    let (before, held) = (user.0.draw_list().volumes, user.grab(0, Handle::Axis(0)).unwrap());
+    user.move_to(user.pixel(held + Vec3::X));
+    let now = user.0.draw_list().volumes;
+    assert_eq!(
+        (now.len(), now.iter().filter(|mark| !before.contains(mark)).count()),
+        (before.len(), 24)
+    );
+}
+
+#[test]
 fn a_proxy_follows_its_part() {
     let mut user = using(models(), Tool::Move, &[5]);
     user.order(Command::PickBy(Proxy::Sphere));

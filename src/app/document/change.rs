@@ -102,7 +102,7 @@ impl Document {
     }
 
     /// A model stays the same model. This does not look at other objects: until [`Self::settle`], the
-    /// bounds only grow and the counts are as they were.
+    /// bounds only grow, the counts are as they were, and the object is picked without the tree.
     pub fn set(&mut self, slot: usize, state: State) {
         self.begin_change();
         let (numbers, entry) = (self.pieces_of(slot), ObjectEntry::from(state.clone()));
@@ -114,7 +114,7 @@ impl Document {
                 self.visible_bounds =
                     Some(self.visible_bounds.map_or(bounds, |all| all.union(&bounds)));
             }
-            self.scene.replace(piece.id, shape);
+            internals::lift(&mut self.scene, piece.id, shape);
         }
         Arc::make_mut(&mut self.objects)[slot] = entry;
     }
@@ -123,8 +123,14 @@ impl Document {
         (self.edition, self.proxied) = (Edition::next(), Default::default());
     }
 
-    /// Counts and measures everything again.
+    /// Puts what has been set into the tree again.
+    pub fn land(&mut self) {
+        internals::land(&mut self.scene);
+    }
+
+    /// That, and counts and measures everything again.
     pub fn settle(&mut self) {
+        self.land();
         let is_deleted = |slot: usize| self.objects[slot].is_deleted;
         self.deleted_objects =
             Gaps((0..self.objects.len()).filter(|&slot| is_deleted(slot)).collect());

@@ -110,6 +110,9 @@ impl Editor {
             Aim::Handle(transform) => {
                 if let Some(change) = transform.follow(press.reached, snaps) {
                     self.store.show(&change);
+                    if self.volumes.is_on() || self.tree.deepest().is_some() {
+                        self.store.land();
+                    }
                     self.forget_picks();
                 }
             }

@@ -83,6 +83,11 @@ impl Store {
         }
     }
 
+    /// For the overlays, which find what they show through the tree.
+    pub fn land(&mut self) {
+        self.documents().for_each(Document::land);
+    }
+
     /// Makes one step of what has changed since `before`, if anything has.
     pub fn commit(&mut self, mut before: Change) {
         self.documents().for_each(Document::settle);
