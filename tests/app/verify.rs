@@ -272,8 +272,12 @@ fn surfaces_in_one_plane_are_drawn_as_they_are_picked() {
 
 /// Draws one scene, and judges the picture against another.
 fn judge(gpu: &Gpu, drawn: &str, picked: &str) -> Counts {
+    judge_through(gpu, r#""ortho_height": 1"#, drawn, picked)
+}
+
+fn judge_through(gpu: &Gpu, lens: &str, drawn: &str, picked: &str) -> Counts {
     let [drawn, picked] = [drawn, picked].map(|objects| {
-        let camera = r#""camera": {"eye": [0, 0, 5], "target": [0, 0, 0], "ortho_height": 1}"#;
+        let camera = format!(r#""camera": {{"eye": [0, 0, 5], "target": [0, 0, 0], {lens}}}"#);
         Document::parse("", &format!(r#"{{"version": 1, {camera}, "objects": [{objects}]}}"#))
             .unwrap()
     });
@@ -298,6 +302,14 @@ fn each_verdict_is_given_when_it_should_be() {
         let two = |first_front| format!("{},{}", wall(9.0, first_front), wall(9.0, 1.0));
         assert_eq!(judge(gpu, &two(0.5), &two(1.0)), of(0, 0, 100, 0));
         assert_eq!(judge(gpu, &two(0.5), &two(1.001)), of(0, 0, 0, 100));
+        // A face to either side of a clip plane, by rounding and by more.
+        for lens in [r#""near": 4"#, r#""far": 4"#] {
+            for (gap, expected) in [(1.5e-6, of(0, 100, 0, 0)), (1e-3, of(0, 0, 0, 100))] {
+                let [before, beyond] = [1.0 + gap, 1.0 - gap].map(|front| wall(9.0, front));
+                assert_eq!(judge_through(gpu, lens, &before, &beyond), expected, "{lens}");
+                assert_eq!(judge_through(gpu, lens, &beyond, &before), expected, "{lens}");
+            }
+        }
     });
 }
 
