@@ -24,6 +24,10 @@ pub use projection::Projection;
 pub use ray::{Ray, SurfaceHit, TriangleHit};
 pub use sphere::Sphere;
 
+/// Counter-clockwise from outside. Bit 0, 1 and 2 of a corner's number choose its side on each axis.
+pub(crate) const BOX_FACES: [[usize; 4]; 6] =
+    [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+
 /// How far rounding can have turned a stored direction, in radians. Each component of a unit
 /// vector is off by at most half of `f32::EPSILON`, and a test combines up to four such errors.
 /// Within it, a ray that was meant to touch a shape, or to be parallel to a plane, is taken to be.

@@ -34,6 +34,10 @@ pub struct SceneFile {
 }
 
 impl SceneFile {
+    pub fn has_extension(path: &Path) -> bool {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+    }
+
     pub fn at(path: &Path) -> Option<Self> {
         Some(Self { path: std::path::absolute(path).ok()?, stamp: Stamp::of(path)? })
     }
@@ -57,10 +61,10 @@ impl Document {
             Format::of(path).or(Format::of(&target)).is_none(),
             "that is the name of a model, and a model is never overwritten"
         );
-        let is_json =
-            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+
         ensure!(
-            is_json || self.file.as_ref().is_some_and(|file| file.path == path),
+            SceneFile::has_extension(path)
+                || self.file.as_ref().is_some_and(|file| file.path == path),
             "a scene file's name has to end in .json"
         );
         if let Ok(old) = fs::metadata(&target) {

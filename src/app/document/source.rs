@@ -105,8 +105,7 @@ impl Document {
 /// A scene file may have any name, so another kind of file is known only by what is in it.
 fn read_scene(path: &Path) -> Result<String> {
     let text = decode(import::read_whole(path, limits::SCENE_FILE_BYTES)?);
-    let is_named_json =
-        path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("json"));
+    let is_named_json = path.extension().is_none() || SceneFile::has_extension(path);
     let starts_as_json = text
         .as_ref()
         .is_ok_and(|text| text.trim_start_matches('\u{feff}').trim_start().starts_with('{'));

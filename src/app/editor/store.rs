@@ -89,8 +89,12 @@ impl Store {
     }
 
     /// Makes one step of what has changed since `before`, if anything has.
-    pub fn commit(&mut self, mut before: Change) {
+    pub fn commit(&mut self, before: Change) {
         self.documents().for_each(Document::settle);
+        self.record(before);
+    }
+
+    fn record(&mut self, mut before: Change) {
         before.retain(|(slot, state)| *state != self.original.state(*slot));
         if !before.is_empty() {
             self.saved_at.take_if(|steps| *steps > self.done.len());
@@ -100,9 +104,8 @@ impl Store {
     }
 
     pub fn apply(&mut self, change: &Change) {
-        let before = self.states(change.iter().map(|&(slot, _)| slot));
-        self.show(change);
-        self.commit(before);
+        let before = self.swap(change);
+        self.record(before);
     }
 
     /// Returns their slots.
@@ -148,6 +151,7 @@ impl Store {
         Some(step.into_iter().map(|(slot, _)| slot).collect())
     }
 
+    /// Returns the way back.
     fn swap(&mut self, step: &Change) -> Change {
         let back = self.states(step.iter().map(|&(slot, _)| slot));
         self.show(step);

@@ -9,15 +9,13 @@ use wgpu::{Buffer, BufferUsages, RenderPass};
 
 use super::Gpu;
 use crate::app::draw::{Mark, Solid, Solids};
+use crate::geometry::BOX_FACES;
 
 pub fn upload<T: Pod>(gpu: &Gpu, items: &[T], usage: BufferUsages) -> Buffer {
     let contents = bytemuck::cast_slice(items);
     gpu.device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
 }
 
-/// Counter-clockwise from outside. Bit 0, 1 and 2 of a corner's number choose its side on each axis.
-const BOX_FACES: [[u16; 4]; 6] =
-    [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
 const BOX_INDICES: u32 = 36;
 
 pub struct SolidBuffers {
@@ -30,7 +28,8 @@ pub struct SolidBuffers {
 
 impl SolidBuffers {
     pub fn new(gpu: &Gpu) -> Self {
-        let indices = BOX_FACES.map(|[a, b, c, d]| [a, b, c, a, c, d]).concat();
+        let indices =
+            BOX_FACES.map(|[a, b, c, d]| [a, b, c, a, c, d].map(|corner| corner as u16)).concat();
         Self { indices: upload(gpu, &indices, BufferUsages::INDEX), pages: Vec::new(), uploaded: 0 }
     }
 

@@ -1,11 +1,11 @@
 //! Opening a document on a thread of its own, so that the window stays alive meanwhile.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::app::document::{Document, Opening, Purpose, Up};
+use crate::app::document::{Document, Opening, Purpose, SceneFile, Up};
 use crate::app::editor::Editor;
 use crate::app::import::Format;
 use crate::app::progress::{Progress, Stage};
@@ -62,10 +62,9 @@ impl Loading {
 
 /// Of files that are dropped together, such as a model with its textures, the one that is meant.
 pub fn likeliest(dropped: Vec<PathBuf>) -> Option<PathBuf> {
-    let is_scene = |path: &Path| {
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
-    };
-    dropped.into_iter().min_by_key(|path| (!is_scene(path), Format::of(path).is_none()))
+    dropped
+        .into_iter()
+        .min_by_key(|path| (!SceneFile::has_extension(path), Format::of(path).is_none()))
 }
 
 #[cfg(test)]

@@ -5,13 +5,11 @@ use glam::{DAffine3, DVec2, DVec3, Vec2};
 use crate::bvh::Bounds;
 use crate::camera::lens::Lens;
 use crate::camera::{Camera, Viewport};
+use crate::geometry::BOX_FACES;
 use crate::scene::Shape;
 
 /// Relative. A box is widened by this, so that rounding in `f64` never hides what touches exactly.
 const BOX_ROUNDING: f64 = 1e-12;
-/// Bit 0, 1 and 2 of a corner's number choose its side on each axis.
-pub const BOX_FACES: [[usize; 4]; 6] =
-    [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
 
 /// A point is inside where `normal . point + offset` is not negative.
 #[derive(Clone, Copy)]
@@ -153,4 +151,9 @@ impl Frustum {
 
 pub fn edges(polygon: &[DVec3]) -> impl Iterator<Item = (DVec3, DVec3)> {
     polygon.iter().copied().zip(polygon.iter().copied().cycle().skip(1))
+}
+
+/// How far along an edge it comes nearest to the origin, from 0 to 1.
+pub fn nearest_share(from: DVec3, to: DVec3) -> f64 {
+    (from.dot(from - to) / from.distance_squared(to).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
 }

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3};
 
-use super::frustum::{Frustum, edges};
+use super::frustum::{Frustum, edges, nearest_share};
 use crate::camera::lens::Lens;
 use crate::geometry::Sphere;
 use crate::scene::Shape;
@@ -53,8 +53,7 @@ impl Frustum {
 
     fn nearest_on_edge(&self, (from, to): (DVec3, DVec3), cursor: DVec2) -> Option<Spot> {
         let (start, end) = (self.offset(from, cursor)?, self.offset(to, cursor)?);
-        let share = (start.dot(start - end) / start.distance_squared(end).max(f64::MIN_POSITIVE))
-            .clamp(0.0, 1.0);
+        let share = nearest_share(start.extend(0.0), end.extend(0.0));
         // In perspective, the far end takes up less of the screen.
         let in_space = match self.lens {
             Lens::Perspective { .. } => share * from.z / (share * from.z + (1.0 - share) * to.z),

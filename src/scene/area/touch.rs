@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
-use super::frustum::{BOX_FACES, Frustum, edges};
-use crate::geometry::{Plane, Sphere};
+use super::frustum::{Frustum, edges, nearest_share};
+use crate::geometry::{BOX_FACES, Plane, Sphere};
 use crate::scene::Shape;
 
 impl Frustum {
@@ -59,9 +59,7 @@ fn distance_to_face(point: DVec3, face @ &[a, b, c, d]: &[DVec3; 4]) -> f64 {
         return normal.dot(point - a).abs();
     }
     let to_edge = |(from, to): (DVec3, DVec3)| {
-        let share =
-            (point - from).dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
-        point.distance(from.lerp(to, share.clamp(0.0, 1.0)))
+        point.distance(from.lerp(to, nearest_share(from - point, to - point)))
     };
     edges(face).map(to_edge).fold(f64::INFINITY, f64::min)
 }

@@ -16,7 +16,6 @@ impl Session<'_> {
     pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
         match event {
             WindowEvent::RedrawRequested => return self.draw(),
-
             WindowEvent::KeyboardInput { event, is_synthetic, .. }
                 if !self.press_key(event, *is_synthetic)? =>
             {

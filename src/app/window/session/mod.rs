@@ -8,7 +8,6 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use glam::{UVec2, Vec2};
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
-
 use winit::event_loop::ActiveEventLoop;
 use winit::keyboard::ModifiersState;
 use winit::window::Window;
@@ -21,7 +20,6 @@ use super::{OnClick, OnWarning, screenshot};
 use crate::app::document::Up;
 use crate::app::editor::{Command, Editor, Event};
 use crate::app::render::Renderer;
-
 use crate::app::ui::{Messages, Panels, PathForm, Requests, Status};
 use crate::app::verify::{Live, Survey};
 
@@ -120,7 +118,6 @@ impl<'a> Session<'a> {
             notice: None,
             wants_screenshot: false,
             title: String::new(),
-
             is_closed: false,
             next_frame: Some(Instant::now()),
         };
