@@ -9,6 +9,8 @@ use crate::bvh::{Branch, Child, Kernel};
 use crate::geometry::Placement;
 use crate::scene::query::Pick;
 use crate::scene::watch::{Unwatched, Watcher};
+#[cfg(feature = "walk")]
+pub use crate::walk::plan::{Patch, patches, searched_path};
 use crate::{Aabb, Hit, Mesh, ObjectId, Ray, Scene, Shape, SurfaceHit};
 
 /// What one pick looked at, in order.

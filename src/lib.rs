@@ -40,13 +40,19 @@ mod geometry;
 #[doc(hidden)]
 pub mod internals;
 mod scene;
+#[cfg(feature = "walk")]
+mod walk;
 
 pub use camera::{Camera, Viewport};
 pub use drag::{AxisDrag, PlaneDrag, RingDrag};
 pub use error::Error;
-pub use geometry::{Aabb, Obb, Plane, Projection, Ray, Sphere, SurfaceHit, TriangleHit};
+pub use geometry::{
+    Aabb, Meeting, Obb, Plane, Projection, Ray, Segment, Sphere, SurfaceHit, TriangleHit,
+};
 pub use glam;
 pub use scene::{Hit, Mesh, NearHit, ObjectId, Scene, Shape};
+#[cfg(feature = "walk")]
+pub use walk::{Path, Role, Sight, WalkArea, WalkError, Walker};
 
 /// Runs the README's example with the doctests.
 #[cfg(doctest)]

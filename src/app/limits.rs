@@ -9,6 +9,9 @@ pub const MODEL_BYTES: u64 = 1 << 32;
 /// Each part of a model counts as one. Loading them takes about 1.5 GB.
 pub const OBJECTS: usize = 5_000_000;
 
+/// They count among the objects too.
+pub const UNITS: usize = 10_000;
+
 /// In a scene, with shared ones counted once.
 pub const TRIANGLES: usize = 50_000_000;
 
@@ -42,3 +45,6 @@ pub const OVERLAY_BOXES: usize = 1000;
 
 /// How many boxes are looked at to find those, so that a rare kind does not hold up a frame.
 pub const OVERLAY_SEARCH: usize = 30_000;
+
+/// Triangles of the walkable area that its overlay draws.
+pub const OVERLAY_CELLS: usize = 200_000;

@@ -72,7 +72,7 @@ impl Aabb {
     }
 
     /// Bit 0, 1 and 2 of a corner's index choose `max` on the X, Y and Z axis.
-    #[cfg(feature = "app")]
+    #[cfg(feature = "walk")]
     pub(crate) fn corners(&self) -> [Vec3; 8] {
         std::array::from_fn(|corner| {
             Vec3::select([1, 2, 4].map(|bit| corner & bit != 0).into(), self.max, self.min)

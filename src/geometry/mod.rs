@@ -10,6 +10,8 @@ mod placement;
 pub(crate) mod plane;
 mod projection;
 mod ray;
+pub(crate) mod segment;
+pub(crate) mod side;
 pub(crate) mod slabs;
 pub(crate) mod span;
 pub(crate) mod sphere;
@@ -22,6 +24,7 @@ pub(crate) use placement::Placement;
 pub use plane::Plane;
 pub use projection::Projection;
 pub use ray::{Ray, SurfaceHit, TriangleHit};
+pub use segment::{Meeting, Segment};
 pub use sphere::Sphere;
 
 /// Counter-clockwise from outside. Bit 0, 1 and 2 of a corner's number choose its side on each axis.

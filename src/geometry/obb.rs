@@ -81,9 +81,14 @@ impl Obb {
     /// Numbered as those of an [`Aabb`], along the box's own axes.
     #[cfg(feature = "app")]
     pub(crate) fn corners(&self) -> [Vec3; 8] {
+        self.precise_corners().map(|corner| corner.as_vec3())
+    }
+
+    #[cfg(feature = "walk")]
+    pub(crate) fn precise_corners(&self) -> [DVec3; 8] {
         let ([x, y, z], center) = (self.axes(), self.center.as_dvec3());
         let local = Aabb::around(Vec3::ZERO, self.half_extents.as_dvec3()).corners();
-        local.map(DVec3::from).map(|at| (center + x * at.x + y * at.y + z * at.z).as_vec3())
+        local.map(DVec3::from).map(|at| center + x * at.x + y * at.y + z * at.z)
     }
 
     /// The box's axes in world space.

@@ -165,9 +165,14 @@ impl Scene {
         self.tree.tree()
     }
 
+    /// The slots that are not in the tree.
+    pub(crate) fn unbounded(&self) -> impl Iterator<Item = usize> {
+        self.unbounded.iter().copied()
+    }
+
     pub(crate) fn validate(&self) -> Result<(), String> {
         let planes = self.iter().filter(|(_, shape)| shape.cover().is_none());
-        if !planes.map(|(id, _)| id.slot).eq(self.unbounded.iter().copied()) {
+        if !planes.map(|(id, _)| id.slot).eq(self.unbounded()) {
             return Err("the list of planes is out of step".to_owned());
         }
         self.tree.validate(self.iter().filter_map(|(id, shape)| Some((id.slot, shape.cover()?))))

@@ -9,5 +9,8 @@ mod mesh;
 mod reference;
 mod refusals;
 mod scene;
+mod segment;
 mod shapes;
 mod tree;
+#[cfg(feature = "walk")]
+mod walk;

@@ -35,8 +35,8 @@ pub struct PieceRecord<'a> {
 }
 
 impl<'a> From<Piece<'a>> for PieceRecord<'a> {
-    fn from(Piece { object, part, .. }: Piece<'a>) -> Self {
-        let part = part.map(|part| PartRecord { index: part.index, name: part.name });
+    fn from(piece @ Piece { object, .. }: Piece<'a>) -> Self {
+        let part = piece.model_part().map(|part| PartRecord { index: part.index, name: part.name });
         Self { index: object.index, name: object.name(), shape: object.kind.name(), part }
     }
 }
@@ -65,7 +65,7 @@ impl<'a> HitRecord<'a> {
         let piece = document.piece_of(hit);
         Self {
             piece: piece.into(),
-            triangle: piece.part.zip(hit.triangle).map(|(part, triangle)| TriangleRecord {
+            triangle: piece.model_part().zip(hit.triangle).map(|(part, triangle)| TriangleRecord {
                 triangle: triangle.index,
                 barycentric: triangle.barycentric.into(),
                 uv: part.uv_at(triangle).map(Into::into),
@@ -131,7 +131,7 @@ impl<'a> Answer<'a> {
 
     /// Led by the numbers that were asked about.
     pub fn text(&self, query: &[f32]) -> String {
-        let query = query.iter().map(f32::to_string).collect::<Vec<_>>().join(",");
+        let query = super::queries::echo(query);
         match (&self.ray, &self.hit, &self.hits) {
             (None, ..) => format!("{query}: outside the viewport"),
             (_, None, _) => format!("{query}: miss"),

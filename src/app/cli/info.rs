@@ -39,13 +39,15 @@ struct Record<'a> {
     bounds: Option<Bounds>,
     names: Vec<Cow<'a, str>>,
     parts: Vec<Part<'a>>,
+    /// Their names.
+    units: Vec<Cow<'a, str>>,
 }
 
 impl Info {
     pub fn run(self, output: Output) -> Result<()> {
         let document = self.source.load(Purpose::Picking)?;
         let parts = document.pieces().filter_map(|piece| {
-            let (object, part) = (piece.object.index, piece.part?);
+            let (object, part) = (piece.object.index, piece.model_part()?);
             Some(Part {
                 object,
                 index: part.index,
@@ -60,6 +62,7 @@ impl Info {
             bounds: document
                 .bounds()
                 .map(|bounds| Bounds { min: bounds.min().into(), max: bounds.max().into() }),
+            units: document.units().map(|unit| unit.name()).collect(),
             names: document.objects().map(|object| object.name()).collect(),
         };
         output.print(&record, || describe(&document))
@@ -75,6 +78,9 @@ fn describe(document: &Document) -> String {
             _ = write!(out, "\n  {:<7} {}", kind.name(), text::grouped(count));
         }
     }
+    if document.units().len() > 0 {
+        _ = write!(out, "\nunits     {}", text::grouped(document.units().len()));
+    }
     if document.triangles() > 0 {
         _ = write!(out, "\ntriangles {}", text::grouped(document.triangles()));
     }
@@ -82,7 +88,7 @@ fn describe(document: &Document) -> String {
         [bounds.min(), bounds.max()].map(|corner| text::vector(corner, FULL_DIGITS)).join(" to ")
     });
     _ = writeln!(out, "\nbounds    {bounds}\n");
-    for object in document.objects() {
+    for object in document.objects().chain(document.units()) {
         let hidden = if object.properties.hidden { " (hidden)" } else { "" };
         _ = writeln!(
             out,
@@ -91,7 +97,12 @@ fn describe(document: &Document) -> String {
             object.kind.name(),
             text::printable(&object.name())
         );
-        for part in object.model.iter().flat_map(|model| model.parts()) {
+        for part in object
+            .model
+            .iter()
+            .filter(|_| object.kind == Kind::Model)
+            .flat_map(|model| model.parts())
+        {
             let (name, hidden) =
                 (text::printable(part.name), if part.hidden { ", hidden" } else { "" });
             let triangles = text::count(part.mesh.triangle_count(), "triangle");

@@ -8,6 +8,7 @@ mod info;
 mod open;
 mod options;
 mod output;
+mod path;
 mod pick;
 mod queries;
 mod render;
@@ -50,6 +51,8 @@ enum Command {
     Pick(pick::Pick),
     /// Cast rays given in world space (needs no GPU)
     Cast(cast::Cast),
+    /// Find the shortest way between points on the floors (needs no GPU)
+    Path(path::Path),
     /// Print counts, bounds, and the names of objects and parts (needs no GPU)
     Info(info::Info),
     /// Draw one frame to a PNG file (needs no display)
@@ -81,6 +84,7 @@ fn dispatch(Arguments { command, window, json }: Arguments) -> Result<ExitCode> 
         }
         Some(Command::Pick(pick)) => pick.run(output)?,
         Some(Command::Cast(cast)) => cast.run(output)?,
+        Some(Command::Path(path)) => path.run(output)?,
         Some(Command::Info(info)) => info.run(output)?,
         Some(Command::Render(render)) => render.run(output)?,
         Some(Command::Verify(verify)) => {

@@ -105,7 +105,9 @@ fn find(document: &Document, wanted: &str) -> Result<usize> {
     });
     let numbered = || {
         let index: usize = wanted.parse().ok()?;
-        document.pieces().position(|piece| piece.object.index == index)
+        document.pieces().position(|piece| {
+            piece.object.index == index && piece.object.kind != crate::app::document::Kind::Unit
+        })
     };
     named.or_else(numbered).with_context(|| {
         format!(

@@ -25,6 +25,11 @@ pub fn numbers<const N: usize>(query: &str, form: &str) -> Result<[f32; N], Stri
         .map_err(|found: Vec<f32>| format!("expected {N} numbers, {form}, found {}", found.len()))
 }
 
+/// As an answer repeats it.
+pub fn echo(query: &[f32]) -> String {
+    query.iter().map(f32::to_string).collect::<Vec<_>>().join(",")
+}
+
 /// Hands `answer` each query of `given`, or if there are none each line of standard input, before
 /// the next is read. Stops at the first that is bad.
 pub fn for_each<const N: usize>(

@@ -22,6 +22,8 @@ enum Overlay {
     Tree,
     /// The cursor's ray, frozen, seen from the side
     Ray,
+    /// Where a unit can walk, and with --cursor the first unit's way there
+    Walk,
 }
 
 #[derive(clap::Args)]
@@ -87,6 +89,22 @@ impl Render {
         if self.overlay.contains(&Overlay::Tree) {
             editor.handle(Event::Command(Command::SetTreeLevel(self.tree_depth)));
             editor.handle(Event::Command(Command::ToggleTree));
+        }
+        if self.overlay.contains(&Overlay::Walk) {
+            editor.handle(Event::Command(Command::ToggleWalkArea));
+            editor
+                .walk_overlay()
+                .problem
+                .iter()
+                .for_each(|problem| output::warn(&format!("--overlay walk: {problem}")));
+            let first = editor
+                .original()
+                .units()
+                .next()
+                .map(|unit| editor.original().pieces_of(unit.slot).start);
+            if let Some(piece) = first.filter(|_| self.cursor.is_some() && !shows_ray) {
+                editor.handle(Event::Command(Command::Select(piece)));
+            }
         }
         let (mut renderer, list) = (Renderer::offscreen(&Gpu::headless()?), editor.draw_list());
         with_bar(|progress| {

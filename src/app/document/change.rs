@@ -24,7 +24,8 @@ impl From<State> for ObjectEntry {
                 Self { kind: Kind::of(&volume.into()), properties, model: None, is_deleted }
             }
             Body::Model(model) => {
-                Self { kind: Kind::Model, properties, model: Some(model), is_deleted }
+                let kind = if model.unit().is_some() { Kind::Unit } else { Kind::Model };
+                Self { kind, properties, model: Some(model), is_deleted }
             }
         }
     }
@@ -132,8 +133,13 @@ impl Document {
     pub fn settle(&mut self) {
         self.land();
         let is_deleted = |slot: usize| self.objects[slot].is_deleted;
-        self.deleted_objects =
-            Gaps((0..self.objects.len()).filter(|&slot| is_deleted(slot)).collect());
+        let is_unit = |slot: usize| self.objects[slot].kind == Kind::Unit;
+        self.not_listed = Gaps(
+            (0..self.objects.len()).filter(|&slot| is_deleted(slot) || is_unit(slot)).collect(),
+        );
+        self.all_units =
+            Gaps(self.not_listed.0.iter().copied().filter(|&slot| is_unit(slot)).collect());
+        self.units = self.all_units.0.iter().copied().filter(|&slot| !is_deleted(slot)).collect();
         self.deleted_pieces = Gaps(
             (0..self.pieces.len())
                 .filter(|&at| is_deleted(self.pieces[at].object as usize))
@@ -142,7 +148,7 @@ impl Document {
         let models = self
             .objects
             .iter()
-            .filter(|entry| !entry.is_deleted)
+            .filter(|entry| !entry.is_deleted && entry.kind == Kind::Model)
             .filter_map(|entry| entry.model.as_ref());
         self.triangles = models.map(|placed| placed.model.triangles()).sum();
         let hidden = self.pieces.iter().filter(|piece| piece.is_hidden).count();
@@ -185,7 +191,9 @@ impl Document {
                 title: self.title.clone(),
                 file: self.file.clone(),
                 proxy,
-                deleted_objects: self.deleted_objects.clone(),
+                all_units: self.all_units.clone(),
+                not_listed: self.not_listed.clone(),
+                units: self.units.clone(),
                 deleted_pieces: self.deleted_pieces.clone(),
                 warnings: self.warnings.clone(),
                 edition: Edition::next(),

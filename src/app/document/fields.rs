@@ -6,8 +6,8 @@ use anyhow::{Result, bail, ensure};
 use glam::{DQuat, DVec3, EulerRot, Quat, Vec3};
 
 use super::values::rounded;
-use super::{Body, Motion, Pose, Volume};
-use crate::{Aabb, Obb, Plane, Sphere};
+use super::{Body, Motion, Pose, Unit, Volume};
+use crate::{Aabb, Obb, Plane, Sphere, Walker};
 
 /// About the world's z, then its x, then its y. The middle one reaches only 90 degrees, so that is not y.
 const ORDER: EulerRot = EulerRot::YXZ;
@@ -30,6 +30,12 @@ impl Body {
     pub fn fields(&self) -> Vec<(&'static str, Vec<f32>)> {
         let xyz = |key, vector: Vec3| (key, vector.to_array().to_vec());
         match self {
+            _ if let Some(unit) = self.unit() => vec![
+                xyz("position", unit.position),
+                ("radius", vec![unit.walker.radius()]),
+                ("height", vec![unit.walker.height()]),
+                ("facing", vec![unit.facing]),
+            ],
             Self::Volume(Volume::Aabb(aabb)) => {
                 vec![
                     xyz("center", self.center().as_vec3()),
@@ -73,6 +79,11 @@ impl Body {
         let xyz = |at: usize| Vec3::from_slice(&fields[at].1);
         let rotation = |old: Quat| if key == "rotation" { rounded(turn(xyz(2))) } else { old };
         Ok(Self::Volume(match self {
+            _ if self.unit().is_some() => {
+                let [radius, height, facing] = [1, 2, 3].map(|at| fields[at].1[0]);
+                return Unit { position: xyz(0), walker: Walker::new(radius, height)?, facing }
+                    .body();
+            }
             Self::Volume(Volume::Aabb(_)) if key == "rotation" => {
                 return self.after(&Motion::Turn { pivot: self.center(), turn: turn(xyz(2)) });
             }

@@ -1,4 +1,4 @@
-//! What a scene file holds: objects with their names and colours, and a camera.
+//! What a scene file holds: objects and units with their names and colours, and a camera.
 
 mod change;
 mod fields;
@@ -13,6 +13,7 @@ mod random;
 mod save;
 mod scene_file;
 mod source;
+mod unit;
 mod values;
 mod viewpoint;
 mod write;
@@ -35,6 +36,7 @@ pub use proxy::Proxy;
 pub use random::Random;
 pub use save::{SceneFile, Stamp};
 pub use source::{Opening, Up};
+pub use unit::Unit;
 pub use values::{format_color, parse_color};
 pub use viewpoint::Viewpoint;
 
@@ -82,7 +84,10 @@ pub struct Document {
     objects: Arc<Vec<ObjectEntry>>,
     /// In the file's order, which is also the order of the ids.
     pieces: Arc<Vec<PieceEntry>>,
-    deleted_objects: Gaps,
+    /// Of slots: the units; those and the deleted; and the units that are not deleted.
+    all_units: Gaps,
+    not_listed: Gaps,
+    units: Vec<usize>,
     deleted_pieces: Gaps,
     /// What stands for each part in `scene`.
     proxy: Proxy,
@@ -101,7 +106,9 @@ impl Document {
             title: title.into(),
             camera: None,
             file: None,
-            deleted_objects: Gaps::default(),
+            all_units: Gaps::default(),
+            not_listed: Gaps::default(),
+            units: Vec::new(),
             deleted_pieces: Gaps::default(),
             proxy: Proxy::Triangles,
             hidden: 0,
@@ -131,9 +138,15 @@ impl Document {
 
     pub fn object(&self, slot: usize) -> Object<'_> {
         let ObjectEntry { kind, properties, model, is_deleted } = &self.objects[slot];
-        let index = self.deleted_objects.rank(slot);
+        let (index, serial) = match kind {
+            Kind::Unit => {
+                (self.units.partition_point(|&unit| unit < slot), slot - self.all_units.rank(slot))
+            }
+            _ => (self.not_listed.rank(slot), self.all_units.rank(slot)),
+        };
         Object {
             slot,
+            serial,
             index,
             kind: *kind,
             properties,
@@ -142,10 +155,14 @@ impl Document {
         }
     }
 
-    /// All but the deleted.
+    /// All but the units and the deleted.
     pub fn objects(&self) -> impl ExactSizeIterator<Item = Object<'_>> {
-        (0..self.deleted_objects.rank(self.slots()))
-            .map(|index| self.object(self.deleted_objects.nth(index)))
+        (0..self.not_listed.rank(self.slots())).map(|index| self.object(self.not_listed.nth(index)))
+    }
+
+    /// All but the deleted.
+    pub fn units(&self) -> impl ExactSizeIterator<Item = Object<'_>> {
+        self.units.iter().map(|&slot| self.object(slot))
     }
 
     /// How many objects it has had.
@@ -216,13 +233,20 @@ impl Document {
         !(self.hides_any && self.pieces[self.number_of(id)].is_hidden)
     }
 
-    /// With every instance counted.
+    /// Of models, with every instance counted.
     pub fn triangles(&self) -> usize {
         self.triangles
     }
 
     pub fn pick(&self, ray: &Ray) -> Option<Hit> {
         self.scene.pick_where(ray, |id| self.is_visible(id))
+    }
+
+    /// Where a unit is sent by a click.
+    pub fn pick_past_units(&self, ray: &Ray) -> Option<Hit> {
+        self.scene.pick_where(ray, |id| {
+            self.is_visible(id) && self.piece_with(id).object.kind != Kind::Unit
+        })
     }
 
     /// What [`Self::pick`] looks at.

@@ -6,8 +6,8 @@ use anyhow::Result;
 use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
 
 use super::values::rounded;
-use super::{Body, Pose, Volume};
-use crate::{Aabb, Obb, Plane, Sphere};
+use super::{Body, Pose, Unit, Volume};
+use crate::{Aabb, Obb, Plane, Sphere, Walker};
 
 /// No size or scale is made smaller than this, unless it already was.
 const LEAST_SIZE: f64 = 1e-6;
@@ -70,6 +70,21 @@ impl Motion {
         (radius * factors[factors.ln().abs().max_position()]).max(radius.min(LEAST_SIZE))
     }
 
+    /// It stays upright, and turns as much as the motion does about y.
+    fn unit(&self, unit: Unit) -> Result<Unit> {
+        let (radius, height) = (f64::from(unit.walker.radius()), f64::from(unit.walker.height()));
+        let factors = self.sizes(DVec3::ONE, DMat3::IDENTITY);
+        let girth = if factors.x.ln().abs() > factors.z.ln().abs() { factors.x } else { factors.z };
+        let facing = match *self {
+            Self::Turn { turn, .. } if turn.y != 0.0 => {
+                Unit::angle(f64::from(unit.facing) + 2.0 * turn.y.atan2(turn.w).to_degrees())
+            }
+            _ => unit.facing,
+        };
+        let walker = Walker::new((radius * girth) as f32, (height * factors.y) as f32)?;
+        Ok(Unit { position: self.point(unit.position.into()).as_vec3(), walker, facing })
+    }
+
     fn aabb(&self, aabb: Aabb) -> Result<Volume> {
         let (min, max) = (aabb.min().as_dvec3(), aabb.max().as_dvec3());
         let (center, half) = (self.point((min + max) / 2.0), (max - min) / 2.0);
@@ -99,6 +114,7 @@ impl Body {
         let sizes = |sizes: Vec3| motion.sizes(sizes.into(), self.axes()).as_vec3();
         Ok(Self::Volume(match self {
             _ if motion.is_nothing() => return Ok(self.clone()),
+            _ if let Some(unit) = self.unit() => return motion.unit(unit)?.body(),
             Self::Volume(Volume::Aabb(aabb)) => motion.aabb(*aabb)?,
             Self::Volume(Volume::Obb(obb)) => Volume::Obb(Obb::new(
                 point(obb.center()),
@@ -142,6 +158,7 @@ impl Body {
     pub fn center(&self) -> DVec3 {
         let middle = |aabb: Aabb| aabb.min().as_dvec3().midpoint(aabb.max().into());
         match self {
+            _ if let Some(unit) = self.unit() => unit.position.into(),
             Self::Volume(Volume::Aabb(aabb)) => middle(*aabb),
             Self::Volume(Volume::Obb(obb)) => obb.center().into(),
             Self::Volume(Volume::Sphere(sphere)) => sphere.center().into(),

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{PlacedModel, PlacedPart};
+use super::{PlacedModel, PlacedPart, Unit};
 use crate::app::import::Rgb;
 use crate::{Aabb, Obb, Plane, Shape, Sphere};
 
@@ -26,9 +26,11 @@ pub enum Kind {
     Sphere,
     Plane,
     Model,
+    Unit,
 }
 
 impl Kind {
+    /// Those that a scene file's `objects` can have.
     pub const ALL: [Self; 5] = [Self::Aabb, Self::Obb, Self::Sphere, Self::Plane, Self::Model];
 
     /// As in scene files and JSON.
@@ -39,6 +41,7 @@ impl Kind {
             Self::Sphere => "sphere",
             Self::Plane => "plane",
             Self::Model => "model",
+            Self::Unit => "unit",
         }
     }
 
@@ -99,6 +102,10 @@ impl Body {
             Self::Volume(_) => None,
         }
     }
+
+    pub fn unit(&self) -> Option<Unit> {
+        self.model()?.unit()
+    }
 }
 
 impl From<Volume> for Body {
@@ -118,10 +125,12 @@ pub struct Properties {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Object<'a> {
-    /// Its own for as long as the document is open. Its default name and colour come from this.
+    /// Its own for as long as the document is open.
     pub slot: usize,
+    /// Its `index` if nothing had been deleted. Its default name and colour come from this.
+    pub serial: usize,
     pub is_deleted: bool,
-    /// Its place in the file's `objects`.
+    /// Its place in the file's `objects`, or in its `units`.
     pub index: usize,
     pub kind: Kind,
     pub properties: &'a Properties,
@@ -130,7 +139,7 @@ pub struct Object<'a> {
 
 impl<'a> Object<'a> {
     pub fn name(&self) -> Cow<'a, str> {
-        let unnamed = || format!("{} {}", self.kind.name(), self.slot).into();
+        let unnamed = || format!("{} {}", self.kind.name(), self.serial).into();
         self.properties.name.as_deref().map_or_else(unnamed, Cow::Borrowed)
     }
 }
@@ -150,10 +159,17 @@ pub struct Piece<'a> {
 }
 
 impl<'a> Piece<'a> {
+    /// `None` for a unit, whose figure is no part to its user.
+    pub fn model_part(&self) -> Option<PlacedPart<'a>> {
+        self.part.filter(|_| self.object.kind == Kind::Model)
+    }
+
     /// As much as it takes to tell it from the others.
     pub fn name(&self) -> Cow<'a, str> {
         match self.part.zip(self.object.model) {
-            Some((part, _)) if self.is_in_lone_object => part.name.into(),
+            Some((part, _)) if self.is_in_lone_object && self.object.kind == Kind::Model => {
+                part.name.into()
+            }
             Some((part, model)) if model.parts().len() > 1 => {
                 format!("{} / {}", self.object.name(), part.name).into()
             }
@@ -169,7 +185,7 @@ impl<'a> Piece<'a> {
     /// For whatever has no other.
     pub fn default_color(&self) -> Rgb {
         const FLOOR: Rgb = [0x8d, 0x95, 0xa1];
-        let turn = self.part.map_or(self.object.slot, |part| part.index);
+        let turn = self.model_part().map_or(self.object.serial, |part| part.index);
         if self.is_floor() { FLOOR } else { PALETTE[turn % PALETTE.len()] }
     }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use glam::{DAffine3, DMat3, DVec3, Quat, Vec2, Vec3};
 
-use super::Properties;
+use super::{Properties, Unit};
 use crate::app::import::{Model, Part, Rgb, Surface};
 use crate::app::text;
 use crate::{Mesh, TriangleHit};
@@ -16,6 +16,7 @@ use crate::{Mesh, TriangleHit};
 #[derive(Clone, Debug, PartialEq)]
 pub enum Origin {
     Knot,
+    Unit(Unit),
     /// `name` leads from `folder`, which has no links in it, as a scene file there would write it.
     File {
         folder: PathBuf,
@@ -61,7 +62,8 @@ pub struct PlacedModel {
 impl PartialEq for PlacedModel {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.model, &other.model)
-            && (self.pose, &self.overrides) == (other.pose, &other.overrides)
+            && (self.pose, &self.overrides, self.unit())
+                == (other.pose, &other.overrides, other.unit())
     }
 }
 
@@ -115,6 +117,14 @@ impl PlacedModel {
         };
         let meshes = model.parts.iter().map(named).collect::<Result<_>>()?;
         Ok(Self { model, origin, pose, meshes, overrides })
+    }
+
+    /// If it is one's figure.
+    pub fn unit(&self) -> Option<Unit> {
+        match *self.origin {
+            Origin::Unit(unit) => Some(unit),
+            _ => None,
+        }
     }
 
     pub fn with_pose(&self, pose: Pose) -> Result<Self> {

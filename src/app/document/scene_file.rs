@@ -7,7 +7,7 @@ use glam::Quat;
 use super::json::{Fields, Mistake, Value};
 use super::models::{ModelEntry, Models};
 use super::values::{properties, refusal, rotation, vector};
-use super::{Body, Document, Kind, Purpose, Viewpoint, Volume};
+use super::{Body, Document, Kind, Purpose, Unit, Viewpoint, Volume};
 use crate::app::progress::{Cancelled, Progress};
 use crate::app::{limits, text};
 use crate::{Aabb, Obb, Plane, Sphere};
@@ -37,20 +37,14 @@ pub fn read(
     fields.optional("version", check_version)?;
     fields.allow(&[&["version", "camera", "objects", "units"]])?;
     fields.require("version")?;
-    if let Some(units) = fields.get("units")
-        && units.items()?.len() > 0
-    {
-        return Err(units.mistake("this version of raypick has no units; expected an empty list"));
-    }
 
     let mut document = Document::new(title);
     document.camera = fields.optional("camera", camera)?;
     let objects = fields.require("objects")?;
-    let items = objects.items()?;
-    if items.len() > limits::OBJECTS {
-        let (most, found) = (text::count(limits::OBJECTS, "object"), text::grouped(items.len()));
-        return Err(objects.mistake(format!("expected at most {most}, found {found}")));
-    }
+    let read_units =
+        |units: &Value| at_most(units, limits::UNITS, "unit")?.map(Unit::read).collect();
+    let units: Vec<_> = fields.optional("units", read_units)?.unwrap_or_default();
+    let items = at_most(&objects, limits::OBJECTS - units.len(), "object")?;
     let cancelled = |cancelled: Cancelled| objects.mistake(cancelled.to_string());
     // Only a guess, for the bar: the shares have to be settled before the objects are read.
     let (listed_at, opened_at) = match text.contains("\"model\"") {
@@ -70,15 +64,37 @@ pub fn read(
         Listed::Model(entry) => Some(&**entry),
         Listed::Volume(_) => None,
     });
-    let mut models =
-        Models::new(entries, count, folder, purpose, progress.part(listed_at, opened_at));
+    let mut models = Models::new(
+        entries,
+        count + units.len(),
+        folder,
+        purpose,
+        progress.part(listed_at, opened_at),
+    );
     let open = |(body, properties)| match body {
         Listed::Volume(volume) => Ok((Body::Volume(volume), properties)),
         Listed::Model(entry) => Ok((models.place(*entry)?, properties)),
     };
-    let opened = listed.into_iter().map(open).collect::<Result<_, Mistake>>()?;
+    let opened = listed
+        .into_iter()
+        .map(open)
+        .chain(units.into_iter().map(Ok))
+        .collect::<Result<_, Mistake>>()?;
     document.warnings = models.warnings;
     document.extended(opened, &progress.part(opened_at, 1.0)).map_err(cancelled)
+}
+
+fn at_most<'a>(
+    list: &'a Value,
+    most: usize,
+    what: &str,
+) -> Result<impl ExactSizeIterator<Item = Value<'a>> + use<'a>, Mistake> {
+    let items = list.items()?;
+    if items.len() > most {
+        let (most, found) = (text::count(most, what), text::grouped(items.len()));
+        return Err(list.mistake(format!("expected at most {most}, found {found}")));
+    }
+    Ok(items)
 }
 
 fn check_version(value: &Value) -> Result<(), Mistake> {
@@ -116,7 +132,7 @@ fn geometry_keys(kind: Kind) -> &'static [&'static str] {
         Kind::Obb => &["center", "half_extents", "rotation"],
         Kind::Sphere => &["center", "radius"],
         Kind::Plane => &["point", "normal"],
-        Kind::Model => &["path", "position", "rotation", "scale", "parts"],
+        Kind::Model | Kind::Unit => &["path", "position", "rotation", "scale", "parts"],
     }
 }
 
@@ -149,7 +165,9 @@ fn body<'a>(object: Value<'a>, fields: &Fields) -> Result<Listed<'a>, Mistake> {
             Sphere::new(xyz("center")?, fields.require("radius")?.number()?).map(Volume::Sphere)
         }
         Kind::Plane => Plane::new(xyz("point")?, xyz("normal")?).map(Volume::Plane),
-        Kind::Model => return Ok(Listed::Model(Box::new(ModelEntry::read(object, fields)?))),
+        Kind::Model | Kind::Unit => {
+            return Ok(Listed::Model(Box::new(ModelEntry::read(object, fields)?)));
+        }
     };
     shape.map(Listed::Volume).map_err(|error| refusal(&object, fields, error))
 }

@@ -14,7 +14,7 @@ pub fn vector(value: &Value) -> Result<Vec3, Mistake> {
 /// Points a constructor's refusal at the key that its argument came from.
 pub fn refusal(object: &Value, fields: &Fields, error: Error) -> Mistake {
     let key = match error.argument() {
-        "height" => "ortho_height",
+        "height" if fields.get("height").is_none() => "ortho_height",
         argument => argument,
     };
     match fields.get(key) {

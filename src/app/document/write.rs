@@ -7,7 +7,7 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::values::{format_color, turn_about};
 use super::{
-    Body, Document, Object, Origin, PALETTE, PlacedModel, Pose, Properties, Viewpoint, Volume,
+    Body, Document, Kind, Object, Origin, PALETTE, PlacedModel, Pose, Properties, Viewpoint, Volume,
 };
 use crate::app::text;
 
@@ -104,13 +104,14 @@ impl Document {
             writeln!(out, "  \"camera\": {},", camera(&viewpoint))?;
         }
         out += "  \"objects\": [";
-        for object in self.objects() {
-            write!(
-                out,
-                "{}\n    {}",
-                if object.index == 0 { "" } else { "," },
-                self.line(object, &mut path_of)?
-            )?;
+        let mut add = |out: &mut String, object: Object| -> Result<()> {
+            let comma = if object.index == 0 { "" } else { "," };
+            Ok(write!(out, "{comma}\n    {}", self.line(object, &mut path_of)?)?)
+        };
+        self.objects().try_for_each(|object| add(&mut out, object))?;
+        if self.units().len() > 0 {
+            out += "\n  ],\n  \"units\": [";
+            self.units().try_for_each(|unit| add(&mut out, unit))?;
         }
         Ok(out + "\n  ]\n}\n")
     }
@@ -122,17 +123,23 @@ impl Document {
     ) -> Result<String> {
         let (mut line, mut state) = (Line::default(), self.state(object.slot));
         // Defaults come from an object's place, which a deletion before it has changed.
-        if object.index != object.slot {
+        if object.index != object.serial {
             let piece = self.piece(self.pieces_of(object.slot).start);
-            let would_change = object.model.is_none()
+            let would_change = piece.model_part().is_none()
                 && !piece.is_floor()
                 && PALETTE[object.index % PALETTE.len()] != piece.color();
             state.properties.name = Some(object.name().into());
             state.properties.color = state.properties.color.or(would_change.then(|| piece.color()));
         }
         line.add("name", state.properties.name.as_deref().map(string));
-        line.add("shape", string(object.kind.name()));
+        line.add("shape", (object.kind != Kind::Unit).then(|| string(object.kind.name())));
         match &state.body {
+            body if let Some(unit) = body.unit() => {
+                line.add("position", vector(unit.position));
+                line.add("radius", number(unit.walker.radius()));
+                line.add("height", number(unit.walker.height()));
+                line.add("facing", (unit.facing != 0.0).then(|| number(unit.facing)));
+            }
             Body::Volume(Volume::Aabb(aabb)) => {
                 line.add("min", vector(aabb.min()));
                 line.add("max", vector(aabb.max()));

@@ -73,7 +73,7 @@ impl Instance {
 
         let [r, g, b] = piece.given_color().unwrap_or_else(|| piece.default_color());
         let flags = HAS_GRID * u8::from(piece.is_floor())
-            + REPLACES_COLORS * u8::from(piece.given_color().is_some());
+            + REPLACES_COLORS * u8::from(piece.given_color().and(piece.model_part()).is_some());
         Self {
             axes: transform.matrix3.as_mat3().to_cols_array_2d(),
             normal_axes: (normals / largest).as_mat3().to_cols_array_2d(),

@@ -35,8 +35,7 @@ pub struct DrawList {
     pub hover_style: HoverStyle,
     pub selection: Option<Highlight>,
     /// Marks in every view that seldom change. They are uploaded again only for another `Arc`.
-    pub volumes: Arc<[Mark]>,
-    pub tree: Arc<[Mark]>,
+    pub overlays: [Arc<[Mark]>; 3],
     /// For each view, the marks that follow the cursor.
     pub marks: Vec<Vec<Mark>>,
 }

@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3, Vec3};
 
 use super::Probe;
-use crate::app::document::Volume;
+use crate::app::document::{Body, Unit, Volume};
 use crate::{Aabb, Obb, Sphere};
 
 /// Logical pixels. A new object's half size is the round length at or below this.
@@ -17,13 +17,14 @@ pub enum NewShape {
     Box,
     TurnedBox,
     Sphere,
+    Unit,
 }
 
 impl NewShape {
-    pub const ALL: [Self; 3] = [Self::Box, Self::TurnedBox, Self::Sphere];
+    pub const ALL: [Self; 4] = [Self::Box, Self::TurnedBox, Self::Sphere, Self::Unit];
 
     /// It rests on the side of the surface that was clicked. With no surface it is level with the target.
-    pub(super) fn at(self, probe: &Probe) -> Option<Volume> {
+    pub(super) fn at(self, probe: &Probe) -> Option<Body> {
         let (view, hit) = (probe.pick.view, probe.pick.hit);
         let point = hit.map_or(probe.anchor(), |hit| hit.point.into());
         let normal = hit.map_or(DVec3::Y, |hit| {
@@ -45,8 +46,10 @@ impl NewShape {
                 Obb::new(center, Vec3::splat(half as f32), turn.as_quat()).map(Volume::Obb)
             }
             Self::Sphere => Sphere::new(center, half as f32).map(Volume::Sphere),
+            Self::Unit => return Unit::at(point.as_vec3()).body().ok(),
         }
         .ok()
+        .map(Body::Volume)
     }
 }
 

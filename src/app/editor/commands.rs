@@ -78,6 +78,7 @@ impl Editor {
             Command::MoveDividers(split) => self.views.move_dividers(split),
             Command::ToggleBounds => self.volumes.toggle(),
             Command::ToggleVolumeKind(kind) => self.volumes.toggle_kind(kind),
+            Command::ToggleWalkArea => self.walk_overlay.toggle(),
             Command::ToggleTree => self.tree.toggle(self.store.picked()),
             Command::SetTreeLevel(level) => self.tree.set_level(level),
             Command::ToggleProxies => {

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::store::Change;
 use super::{Editor, Selection};
-use crate::app::document::{Body, Document, Properties, Rgb, State, Volume};
+use crate::app::document::{Body, Document, Properties, Rgb, State};
 use crate::app::{limits, text};
 
 /// A value that is typed or chosen in a panel.
@@ -18,6 +18,7 @@ pub enum Entered {
     PartName(String),
     /// For all of the selection, if the piece is in it.
     Color(Option<Rgb>),
+    Walkable(bool),
     /// One of [`Body::fields`].
     Number {
         key: &'static str,
@@ -85,9 +86,12 @@ impl Editor {
         let mut state = document.state(piece.object.slot);
         match entered {
             Entered::Name(typed) => state.properties.name = name(typed.trim())?,
+            Entered::Walkable(walkable) => {
+                state.properties.walkable = walkable && state.body.model().is_none()
+            }
             Entered::PartName(typed) => {
                 if let (Body::Model(model), Some(part), name) =
-                    (&mut state.body, piece.part, name(typed.trim())?)
+                    (&mut state.body, piece.model_part(), name(typed.trim())?)
                 {
                     *model = Arc::new(model.with_parts([part.index].into_iter(), |given| {
                         given.name.clone_from(&name)
@@ -160,7 +164,7 @@ impl Editor {
             state.properties.name =
                 name(&format!("{original} copy")).unwrap_or(state.properties.name);
             state.properties.color =
-                state.properties.color.or(piece.part.is_none().then(|| piece.color()));
+                state.properties.color.or(piece.model_part().is_none().then(|| piece.color()));
             state
         };
         let copies: Vec<_> = self.selection.slots(document).into_iter().map(copy).collect();
@@ -170,12 +174,8 @@ impl Editor {
         }
     }
 
-    pub(super) fn add_volume(&mut self, volume: Volume) {
-        self.add(vec![State {
-            body: volume.into(),
-            properties: Properties::default(),
-            is_deleted: false,
-        }]);
+    pub(super) fn add_body(&mut self, body: Body) {
+        self.add(vec![State { body, properties: Properties::default(), is_deleted: false }]);
     }
 
     fn add(&mut self, states: Vec<State>) {

@@ -130,6 +130,9 @@ impl Editor {
             (Aim::Handle(_), _) | (_, None) => {}
             (_, Some(click)) => self.click(&click),
         }
+        if let Some(probe) = self.hover.filter(|_| button == Button::Right && !press.dragging) {
+            self.send_units(&probe.pick.ray);
+        }
         self.last_click = click.or(self.last_click);
         click
     }
@@ -168,7 +171,7 @@ impl Editor {
                 self.measure = point.map_or(self.measure, |point| self.measure.with(point));
             }
             Tool::Add => {
-                self.new_shape.at(probe).into_iter().for_each(|volume| self.add_volume(volume));
+                self.new_shape.at(probe).into_iter().for_each(|body| self.add_body(body));
                 self.after_edit();
             }
             _ if self.modifiers.shift => piece
@@ -204,6 +207,11 @@ impl Editor {
             Gesture::Pressed(press) if press.dragging => Some(press),
             _ => None,
         }
+    }
+
+    /// From the press on, since the drag starts from where things were then.
+    pub(super) fn holds_handle(&self) -> bool {
+        matches!(&self.gesture, Gesture::Pressed(press) if matches!(press.aim, Aim::Handle(_)))
     }
 
     pub fn is_dragging(&self) -> bool {

@@ -62,8 +62,20 @@ pub enum Event {
     Scrolled(f32),
     /// How many times larger the picture should get.
     Pinched(f32),
+    /// An arrow key goes down, or up.
+    Steer(Arrow, bool),
+    /// Seconds have passed. Only what [moves](super::Editor::is_moving) needs to hear of it.
+    Elapsed(f64),
     FocusLost,
     Command(Command),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arrow {
+    Up,
+    Down,
+    Left,
+    Right,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,6 +125,7 @@ pub enum Command {
     MoveDividers(Vec2),
     ToggleBounds,
     ToggleVolumeKind(VolumeKind),
+    ToggleWalkArea,
     ToggleTree,
     /// The root's is 0.
     SetTreeLevel(usize),

@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use super::Probe;
 use crate::Hit;
+use crate::app::document::Unit;
 use crate::app::draw::{Mark, Rgba, View};
 use crate::app::explain::Pick;
 
@@ -67,6 +68,15 @@ pub fn hit(list: &mut Vec<Mark>, hit: &Hit, view: &View, scale_factor: f32) {
         list.extend(lines.iter().map(|&(a, b)| Mark::line(a, b, color, width).when_hidden(0.5)));
         list.push(Mark::dot(hit.point, color, width + 3.0).when_hidden(0.5));
     }
+}
+
+/// The room that a unit takes.
+pub fn cylinder(list: &mut Vec<Mark>, Unit { position, walker, .. }: Unit) {
+    let (up, across) =
+        (Vec3::Y * walker.height(), (Vec3::X * walker.radius(), Vec3::Z * walker.radius()));
+    let rings = [position, position + up].into_iter().flat_map(|center| circle(center, across, 24));
+    let uprights = circle(position, across, 4).map(|(foot, _)| (foot, foot + up));
+    list.extend(rings.chain(uprights).map(|(from, to)| Mark::line(from, to, WHITE, 1.5)));
 }
 
 pub fn triangle(list: &mut Vec<Mark>, corners @ [a, b, c]: [Vec3; 3]) {

@@ -1,6 +1,7 @@
 //! What the user is doing. It has no window, GPU or clock: events go in and a draw list comes out.
 
 mod add;
+mod areas;
 mod commands;
 mod edits;
 mod frozen;
@@ -13,13 +14,17 @@ mod navigate;
 mod overlay;
 mod picture;
 mod probe;
+mod route;
 mod selection;
 mod store;
 mod tools;
 mod transform;
 mod tree;
+mod units;
 mod views;
 mod volumes;
+mod walk;
+mod walk_overlay;
 
 use std::sync::Arc;
 
@@ -33,17 +38,22 @@ pub use edits::Entered;
 pub use frozen::Frozen;
 use gesture::Gesture;
 pub use gizmo::{Gizmo, Handle};
-pub use input::{Button, Command, Event, Layout, Modifiers, Side, Tool, Vantage};
+pub use input::{Arrow, Button, Command, Event, Layout, Modifiers, Side, Tool, Vantage};
 pub use marks::{AXIS_COLORS, TRIANGLE_COLOR};
 use measure::Measure;
 pub use overlay::Overlay;
 pub use probe::Probe;
+pub use route::Route;
 pub use selection::Selection;
 use store::Store;
 pub use transform::Transform;
 pub use tree::TreeOverlay;
+use units::Units;
 pub use views::Views;
 pub use volumes::{VolumeKind, Volumes};
+
+pub use walk::SPEED;
+pub use walk_overlay::WalkOverlay;
 
 /// How much larger one notch of the wheel makes the picture.
 const ZOOM_PER_NOTCH: f32 = 1.15;
@@ -82,6 +92,10 @@ pub struct Editor {
     /// Derived, as `hover` is.
     lit_handle: Option<Handle>,
     measure: Measure,
+    units: Units,
+    /// Derived, as `hover` is.
+    route: Option<Route>,
+    walk_overlay: WalkOverlay,
     notice: Option<String>,
     preview: Option<usize>,
     verifying: bool,
@@ -113,6 +127,9 @@ impl Editor {
             snapping: false,
             lit_handle: None,
             measure: Measure::default(),
+            units: Units::default(),
+            route: None,
+            walk_overlay: WalkOverlay::default(),
             notice: None,
             preview: None,
             verifying: false,
@@ -140,8 +157,14 @@ impl Editor {
             Event::Released(button) => click = self.release(button),
             Event::Scrolled(notches) => self.zoom(ZOOM_PER_NOTCH.powf(notches)),
             Event::Pinched(factor) => self.zoom(factor),
+            Event::Steer(arrow, is_down) => self.steer(arrow, is_down),
+            Event::Elapsed(seconds) => {
+                self.pass_time(seconds.max(0.0));
+                self.refresh_walk_overlay();
+            }
             Event::FocusLost => {
                 self.cancel_press();
+                self.release_arrows();
                 // The releases may go to another window.
                 (self.gesture, self.modifiers) = (Gesture::Idle, Modifiers::default());
             }
@@ -157,7 +180,12 @@ impl Editor {
         self.hover = self.transform().is_none().then(|| self.probe_under_cursor()).flatten();
         let handle = |probe: &Probe| self.gizmo_in(probe.pick.view)?.handle_at(probe.pick.cursor);
         self.lit_handle = self.hover.as_ref().filter(|_| !self.is_dragging()).and_then(handle);
-        if !self.is_dragging() || self.transform().is_some() {
+        self.route = self.find_route_to_cursor();
+        // In a drag it waits for the next frame, since events come far more often.
+        if self.transform().is_none() {
+            self.refresh_walk_overlay();
+        }
+        if !self.is_dragging() || self.transform().is_some() || self.is_moving() {
             let eye = self.views.viewpoint(0).eye;
             self.volumes.refresh(self.store.original(), eye);
             self.tree.refresh(self.store.picked(), eye);
@@ -193,6 +221,9 @@ impl Editor {
         (self.volumes, self.tree, self.proxy) = (old.volumes.clone(), old.tree.clone(), old.proxy);
         (self.tool, self.x_ray, self.local_axes, self.snapping, self.verifying) =
             (old.tool, old.x_ray, old.local_axes, old.snapping, old.verifying);
+        if old.walk_overlay.is_on() {
+            self.walk_overlay.toggle();
+        }
         self.store.pick_by(self.proxy.unwrap_or_default());
         if self.original().pieces().len() == old.original().pieces().len()
             && old.original().rows() == self.original().rows()

@@ -2,6 +2,7 @@
 
 use super::volumes::{CIRCLE_SEGMENTS, draw_volume};
 use super::{Editor, Inspected, Tool, marks};
+use crate::app::document::Body;
 use crate::app::draw::{DrawList, Highlight, HoverStyle, Mark, View};
 use crate::{Hit, internals};
 
@@ -28,8 +29,11 @@ impl Editor {
                 pieces: self.selection.pieces().clone(),
                 bounds: self.selection.bounds.filter(|_| self.transform().is_none()),
             }),
-            volumes: self.volumes.overlay().marks(),
-            tree: self.tree.overlay().marks(),
+            overlays: [
+                self.walk_overlay.marks(),
+                self.tree.overlay().marks(),
+                self.volumes.overlay().marks(),
+            ],
             marks: self.views.all().map(|(index, view)| self.marks_in(index, &view)).collect(),
         }
     }
@@ -43,6 +47,7 @@ impl Editor {
             frozen
                 .draw(&mut list, self.selection.active().map(|piece| self.document().piece(piece)));
         }
+        self.draw_routes(&mut list);
         let last_click = self
             .inspected()
             .filter(|(which, _)| *which == Inspected::LastClick && self.tool == Tool::Select);
@@ -66,12 +71,15 @@ impl Editor {
 
     fn draw_tool(&self, list: &mut Vec<Mark>, view: &View) {
         self.measure.draw(list, self.measure_point());
-        if let Some(volume) = self
+        if let Some(body) = self
             .hover
             .filter(|_| self.tool == Tool::Add && !self.is_dragging())
             .and_then(|probe| self.new_shape.at(&probe))
         {
-            draw_volume(list, &volume.into(), CIRCLE_SEGMENTS.2 as u16);
+            match body {
+                Body::Volume(volume) => draw_volume(list, &volume.into(), CIRCLE_SEGMENTS.2 as u16),
+                _ => body.unit().into_iter().for_each(|unit| marks::cylinder(list, unit)),
+            }
         }
         self.transform().into_iter().for_each(|transform| transform.draw(list));
         if let Some(gizmo) = self.gizmo_in(*view) {
@@ -92,7 +100,7 @@ impl Editor {
     /// On a part: the triangle, or the proxy that stands in for them all.
     fn draw_what_was_hit(&self, list: &mut Vec<Mark>, hit: &Hit) {
         let piece = self.document().piece_of(hit);
-        match (piece.part, hit.triangle) {
+        match (piece.model_part(), hit.triangle) {
             (Some(part), Some(triangle)) => marks::triangle(
                 list,
                 part.corners_in_world(triangle.index).map(|corner| corner.as_vec3()),

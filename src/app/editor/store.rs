@@ -25,6 +25,8 @@ pub struct Store {
     undone: Vec<Change>,
     /// How many steps were done at the last save; `None` if there is no way back to that.
     saved_at: Option<usize>,
+    /// How often anything but a unit has changed.
+    scenery: u64,
 }
 
 impl Store {
@@ -37,6 +39,7 @@ impl Store {
             done: Vec::new(),
             undone: Vec::new(),
             saved_at: Some(0),
+            scenery: 0,
         }
     }
 
@@ -46,6 +49,11 @@ impl Store {
 
     pub fn picked(&self) -> &Arc<Document> {
         self.proxied.as_ref().unwrap_or(&self.original)
+    }
+
+    /// While it stays the same, so does where units can walk.
+    pub fn scenery(&self) -> u64 {
+        self.scenery
     }
 
     pub fn pick_by(&mut self, proxy: Proxy) {
@@ -64,6 +72,7 @@ impl Store {
 
     /// For each step of a drag. [`Self::commit`] ends it.
     pub fn show(&mut self, change: &Change) {
+        self.scenery += u64::from(change.iter().any(|(_, state)| state.body.unit().is_none()));
         for document in self.documents() {
             change.iter().for_each(|(slot, state)| document.set(*slot, state.clone()));
         }
@@ -113,6 +122,7 @@ impl Store {
         let models = || added.iter().filter_map(|state| state.body.model());
         let pieces = added.len() + models().map(|placed| placed.parts().len() - 1).sum::<usize>();
         let triangles = models().map(|placed| placed.model.triangles()).sum::<usize>();
+        let units = added.iter().filter_map(|state| state.body.unit()).count();
         // Deleted ones count, since an undo may bring them back.
         let held = self
             .original
@@ -121,10 +131,12 @@ impl Store {
             .map(|part| part.mesh.triangle_count());
         for (count, most, what) in [
             (self.original.pieces().len() + pieces, limits::OBJECTS, "objects and parts"),
+            (self.original.units().len() + units, limits::UNITS, "units"),
             (held.sum::<usize>() + triangles, limits::DRAWN_TRIANGLES, "triangles"),
         ] {
             ensure!(count <= most, "that would pass the limit of {} {what}", text::grouped(most));
         }
+        self.scenery += u64::from(units < added.len());
         let slots: Vec<_> = (self.original.slots()..).take(added.len()).collect();
         for document in self.documents() {
             document.append(added.clone(), &Progress::default())?;

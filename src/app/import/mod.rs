@@ -1,5 +1,6 @@
 //! glTF, OBJ, STL and PLY files, each read into the same plain [`Model`].
 
+mod figure;
 mod files;
 mod fit;
 mod geometry;

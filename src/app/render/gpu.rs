@@ -10,7 +10,7 @@ use crate::app::{limits, text};
 const NO_ADAPTER_ADVICE: &str = "\
 Install a graphics driver with Vulkan, Metal, Direct3D 12 or OpenGL ES 3. A software one will do; on
 Debian or Ubuntu: sudo apt install libvulkan1 mesa-vulkan-drivers
-These commands need no adapter: raypick pick, raypick cast, raypick info";
+These commands need no adapter: raypick pick, raypick cast, raypick path, raypick info";
 
 #[derive(Clone)]
 pub struct Gpu {

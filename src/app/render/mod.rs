@@ -60,7 +60,7 @@ pub struct Renderer {
     solids: SolidBuffers,
     meshes: MeshBuffers,
     plan: Plan,
-    overlays: [Marks; 2],
+    overlays: [Marks; 3],
     /// What the textures show.
     drawn: Option<DrawList>,
     sun: Option<View>,
@@ -209,9 +209,9 @@ impl Renderer {
             self.plan = Plan::new(list.solids.count(), &list.meshes);
         }
         let new_overlays =
-            changed(|a, b| !Arc::ptr_eq(&a.volumes, &b.volumes) || !Arc::ptr_eq(&a.tree, &b.tree));
+            changed(|a, b| !a.overlays.iter().zip(&b.overlays).all(|(a, b)| Arc::ptr_eq(a, b)));
         if new_overlays {
-            self.overlays = [&list.tree, &list.volumes].map(|marks| Marks::new(&self.gpu, marks));
+            self.overlays = list.overlays.each_ref().map(|marks| Marks::new(&self.gpu, marks));
         }
         let sun =
             list.bounds.zip(list.views.first()).and_then(|(bounds, view)| sun::view(bounds, view));

@@ -4,7 +4,7 @@ use egui::{Align2, Area, Context, Grid, Rect, ScrollArea, Slider, Ui, vec2};
 use glam::Vec2;
 
 use super::style::{self, bright, muted};
-use super::{Requests, Status, tool_card};
+use super::{Requests, Status, tool_card, walk_card};
 use crate::app::document::Proxy;
 use crate::app::editor::{Command, Editor, Overlay, TreeOverlay, Vantage, VolumeKind, Volumes};
 use crate::app::text;
@@ -24,7 +24,10 @@ pub fn show(
     let (volumes, frozen, shift) = (editor.volumes(), editor.frozen(), editor.verify_shift());
     let deepest = editor.tree().deepest();
     let tool = tool_card::title(editor.tool());
+    let (has_unit, walk_area) = (editor.active_unit().is_some(), editor.walk_overlay());
     if tool.is_none()
+        && !has_unit
+        && !walk_area.is_on()
         && !volumes.is_on()
         && deepest.is_none()
         && editor.proxy().is_none()
@@ -44,6 +47,12 @@ pub fn show(
             ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
                 if let Some(title) = tool {
                     card(ui, &title, |ui| tool_card::show(ui, editor, requests));
+                }
+                if has_unit {
+                    card(ui, "Walking", |ui| walk_card::route(ui, editor.route_to_cursor()));
+                }
+                if walk_area.is_on() {
+                    card(ui, "Walkable area", |ui| walk_card::area(ui, walk_area));
                 }
                 if volumes.is_on() {
                     card(ui, "Bounding volumes", |ui| bounds(ui, volumes, requests));
@@ -113,10 +122,7 @@ fn tree(ui: &mut Ui, tree: &TreeOverlay, deepest: usize, requests: &mut Requests
         (TreeOverlay::VISITED_COLOR, "nodes that the ray visits", "Bold at this depth"),
         (TreeOverlay::TESTED_COLOR, "shapes that it tests", "Their world AABBs"),
     ] {
-        ui.horizontal(|ui| {
-            style::swatch(ui, style::rgba(color));
-            ui.label(name).on_hover_text(about);
-        });
+        style::legend(ui, style::rgba(color), name).on_hover_text(about);
     }
     nearest_only(ui, tree.overlay());
 }

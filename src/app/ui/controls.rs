@@ -91,7 +91,7 @@ const TOOLS: &[Control] = &[
     tool!(Rotate, "E", "Rotate the selection"),
     tool!(Scale, "R", "Scale the selection"),
     tool!(Measure, "M", "Measure between two clicks"),
-    tool!(Add, "A", "Add a box or a sphere with a click"),
+    tool!(Add, "A", "Add a box, a sphere or a unit with a click"),
 ];
 
 const X_RAY: &[Control] =
@@ -103,6 +103,8 @@ const OVERLAYS: &[Control] = &[
         .on_when(|editor| editor.volumes().is_on()),
     button("Tree", "T", "Show the tree, and the nodes that the ray visits", Command::ToggleTree)
         .on_when(|editor| editor.tree().deepest().is_some()),
+    button("Walk area", "N", "Show where a unit can walk, on each storey", Command::ToggleWalkArea)
+        .on_when(|editor| editor.walk_overlay().is_on()),
     button("Proxies", "P", "Pick models by a box or a sphere", Command::ToggleProxies)
         .on_when(|editor| editor.proxy().is_some()),
     button(
@@ -150,7 +152,7 @@ const HELP: &[Control] =
 
 /// Rows of groups: one for changing the scene, and one for looking at it.
 pub const TOOLBAR: [&[&[Control]]; 2] =
-    [&[FILES, STEPS, TOOLS, X_RAY, HELP], &[OVERLAYS, SIDES, LENSES, SCREENSHOT]];
+    [&[FILES, STEPS, TOOLS, X_RAY, SCREENSHOT, HELP], &[OVERLAYS, SIDES, LENSES]];
 
 pub const FOR_SELECTION: &[Control] = &[
     button("Select all", "Ctrl+A", "Select all that is not hidden", Command::SelectAll),

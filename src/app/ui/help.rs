@@ -10,13 +10,15 @@ use crate::app::editor::Command;
 /// Logical pixels of the window that two columns need.
 const TWO_COLUMNS: f32 = 1000.0;
 
-const MOUSE: [(&str, &str); 9] = [
+const MOUSE: [(&str, &str); 11] = [
     ("Move", "Light up what is under the cursor"),
     ("Click", "Select it, and print the pick"),
     ("Shift+click", "Add it to the selection, or take it out"),
     ("Ctrl+click", "Step to what lies behind"),
     ("Shift+drag", "Select with a rectangle; with Ctrl too, add"),
     ("Drag", "Orbit, or move a handle"),
+    ("Right click", "Send the unit there"),
+    ("Arrow keys", "Steer the unit"),
     ("Right or middle drag", "Pan"),
     ("Wheel or pinch", "Zoom towards the cursor"),
     ("Drop a file", "Open it"),

@@ -187,7 +187,7 @@ fn summary(ui: &mut Ui, document: &Document, explanation: &Explanation) {
 }
 
 fn on_model(piece: Piece, hit: &Hit) -> Option<Vec<(&'static str, String)>> {
-    let part = piece.part?;
+    let part = piece.model_part()?;
     let mut rows = vec![("part", format!("{}, {}", part.index, text::excerpt(part.name)))];
     match hit.triangle {
         Some(triangle) => rows.extend([

@@ -17,6 +17,7 @@ mod rows;
 mod side;
 mod style;
 mod tool_card;
+mod walk_card;
 
 use std::path::PathBuf;
 use std::sync::Arc;

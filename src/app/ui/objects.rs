@@ -23,7 +23,7 @@ impl ObjectList {
         let count = document.rows();
         let active = editor.selection().active();
         ui.horizontal(|ui| {
-            ui.label(bright(if count > document.objects().len() {
+            ui.label(bright(if count > document.objects().len() + document.units().len() {
                 "Objects and parts"
             } else {
                 "Objects"
@@ -37,7 +37,7 @@ impl ObjectList {
         }
         self.rows.show(ui, count, |ui, rows| {
             for piece in rows.map(|row| document.in_row(row)) {
-                let note = match piece.part {
+                let note = match piece.model_part() {
                     _ if piece.is_hidden => "hidden".to_owned(),
                     Some(part) => text::count(part.mesh.triangle_count(), "triangle"),
                     None => piece.object.kind.name().to_owned(),

@@ -5,7 +5,7 @@ use egui::{Button, Grid, Id, Key, RichText, TextEdit, Ui, vec2};
 use super::controls::FOR_SELECTION;
 use super::style::{self, bright, muted};
 use super::{Requests, bars};
-use crate::app::document::{PALETTE, Piece, format_color, parse_color};
+use crate::app::document::{Kind, PALETTE, Piece, format_color, parse_color};
 use crate::app::editor::{AXIS_COLORS, Editor, Entered};
 use crate::app::text;
 
@@ -79,6 +79,7 @@ impl Properties {
                     |ui| {
                         self.looks(ui, piece, width, requests);
                         self.numbers(ui, editor, piece, width, requests);
+                        walkable(ui, piece, requests);
                     },
                 );
             }
@@ -90,7 +91,7 @@ impl Properties {
     }
 
     fn looks(&mut self, ui: &mut Ui, piece: Piece, width: f32, requests: &mut Requests) {
-        let part = piece.part.map(|part| ("part", Field::PartName, part.name.into()));
+        let part = piece.model_part().map(|part| ("part", Field::PartName, part.name.into()));
         for (label, field, name) in
             [("name", Field::Name, piece.object.name())].into_iter().chain(part)
         {
@@ -182,6 +183,21 @@ impl Properties {
                 .into_iter()
                 .for_each(|earlier| earlier.hand_over(requests));
         }
+    }
+}
+
+fn walkable(ui: &mut Ui, piece: Piece, requests: &mut Requests) {
+    if matches!(piece.object.kind, Kind::Aabb | Kind::Obb) {
+        let mut is_on = piece.object.properties.walkable;
+        ui.label("");
+        if ui
+            .checkbox(&mut is_on, "walkable")
+            .on_hover_text("Units walk on it where it faces up")
+            .changed()
+        {
+            requests.entered.push((piece.number, Entered::Walkable(is_on)));
+        }
+        ui.end_row();
     }
 }
 

@@ -122,3 +122,12 @@ pub fn handle(ui: &mut Ui, rect: Rect, id: &str, icon: CursorIcon) -> Option<Pos
     ui.request_repaint();
     Some(pointer - rect.size() / 2.0)
 }
+
+/// A line that says what a colour stands for.
+pub fn legend(ui: &mut Ui, color: Color32, label: &str) -> egui::Response {
+    let line = ui.horizontal(|ui| {
+        swatch(ui, color);
+        ui.add(egui::Label::new(label).truncate())
+    });
+    line.inner
+}

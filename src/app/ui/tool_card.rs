@@ -35,7 +35,9 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
             bars::control(ui, &SNAP, editor, requests);
         }
         Tool::Add => {
-            for (shape, label) in NewShape::ALL.into_iter().zip(["Box", "Turned box", "Sphere"]) {
+            for (shape, label) in
+                NewShape::ALL.into_iter().zip(["Box", "Turned box", "Sphere", "Unit"])
+            {
                 if ui.radio(editor.new_shape() == shape, label).clicked() {
                     requests.command(Command::ChooseShape(shape));
                 }

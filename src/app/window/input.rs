@@ -3,7 +3,7 @@
 use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{Key, KeyCode, ModifiersState, NamedKey, PhysicalKey};
 
-use crate::app::editor::{Button, Event, Modifiers};
+use crate::app::editor::{Arrow, Button, Event, Modifiers};
 
 const CTRL: ModifiersState =
     if cfg!(target_os = "macos") { ModifiersState::SUPER } else { ModifiersState::CONTROL };
@@ -41,6 +41,18 @@ pub fn pointer_event(event: &WindowEvent, scale_factor: f64) -> Option<Event> {
         WindowEvent::PinchGesture { delta, .. } => Event::Pinched(1.0 + delta as f32),
         _ => return None,
     })
+}
+
+/// Of an arrow key, and whether that is now down.
+pub fn arrow(event: &KeyEvent) -> Option<(Arrow, bool)> {
+    let arrow = match event.logical_key {
+        Key::Named(NamedKey::ArrowUp) => Arrow::Up,
+        Key::Named(NamedKey::ArrowDown) => Arrow::Down,
+        Key::Named(NamedKey::ArrowLeft) => Arrow::Left,
+        Key::Named(NamedKey::ArrowRight) => Arrow::Right,
+        _ => return None,
+    };
+    Some((arrow, event.state.is_pressed()))
 }
 
 /// Of a key that has just gone down, as the table of controls writes it: `B`, `Ctrl+O`.

@@ -27,7 +27,7 @@ const NO_DISPLAY_ADVICE: &str = "\
 Run it on a desktop, with DISPLAY or WAYLAND_DISPLAY set. On Debian or Ubuntu, X11 needs:
     sudo apt install libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2
 and with no screen at all: sudo apt install xvfb, then xvfb-run raypick
-These commands need no display: raypick pick, cast, info, render and verify";
+These commands need no display: raypick pick, cast, path, info, render and verify";
 
 /// Called for each click in the scene. An error closes the window, unless there is unsaved work.
 pub type OnClick<'a> = &'a dyn Fn(&Editor, Probe) -> Result<()>;

@@ -76,6 +76,6 @@ impl Scene {
     fn candidates(&self, frustum: &Frustum) -> impl Iterator<Item = (ObjectId, &Shape)> {
         let boxed =
             self.tree().items_in(move |bounds| frustum.may_touch(bounds, &frustum.view_from_world));
-        boxed.chain(self.unbounded.iter().copied()).filter_map(|slot| self.in_slot(slot))
+        boxed.chain(self.unbounded()).filter_map(|slot| self.in_slot(slot))
     }
 }

@@ -160,6 +160,19 @@ impl Mesh {
         })
     }
 
+    /// In the world: all that touch a box there, and some that are near it.
+    #[cfg(feature = "walk")]
+    pub(crate) fn triangles_near(&self, wanted: Bounds) -> impl Iterator<Item = [DVec3; 3]> {
+        let transform = self.transform().as_daffine3();
+        let touches = move |local: Bounds| {
+            let bounds = enclose(|towards| box_reach(&transform, local, towards));
+            bounds.min().cmple(wanted.max.into()).all()
+                && bounds.max().cmpge(wanted.min.into()).all()
+        };
+        self.triangles_in(touches)
+            .map(move |corners| corners.map(|corner| transform.transform_point3(corner)))
+    }
+
     /// How far it reaches in a direction of the world, or `furthest` if that is more.
     fn reach(&self, towards: DVec3, mut furthest: f64) -> f64 {
         let (Surface { tree, blocks, .. }, transform) =

@@ -1,12 +1,14 @@
 //! Who gets an event: a question, a text field, the panels or the editor.
 
+use std::time::Instant;
+
 use anyhow::Result;
 use glam::Vec2;
 use winit::event::{KeyEvent, WindowEvent};
 use winit::keyboard::ModifiersState;
 
 use super::Session;
-use crate::app::editor::{Command, Event};
+use crate::app::editor::{Command, Event, Probe};
 use crate::app::ui::controls::{self, Action};
 use crate::app::ui::{Errand, Messages, Requests};
 use crate::app::window::files::Next;
@@ -46,7 +48,7 @@ impl Session<'_> {
             self.window.request_redraw();
         }
         let click = input::pointer_event(event, self.window.scale_factor())
-            .and_then(|event| self.editor.handle(event));
+            .and_then(|event| self.tell_now(event));
         let printed = click.map_or(Ok(()), |click| (self.on_click)(&self.editor, click));
         if self.editor.is_unsaved() { Ok(()) } else { printed }
     }
@@ -54,6 +56,12 @@ impl Session<'_> {
     /// Returns whether the panels are to get it: only while text is edited, or to copy from them.
     fn press_key(&mut self, event: &KeyEvent, is_synthetic: bool) -> Result<bool> {
         self.catch_up()?;
+        if let Some((arrow, is_down)) = input::arrow(event) {
+            let is_free = !self.is_typing() && !self.files.is_asking();
+            if !is_down || (is_free && !is_synthetic && !event.repeat) {
+                self.tell_now(Event::Steer(arrow, is_down));
+            }
+        }
         let action = input::key_event_name(event, self.modifiers)
             .filter(|_| !is_synthetic)
             .and_then(|name| controls::action_of(&name));
@@ -75,6 +83,19 @@ impl Session<'_> {
             }
         }
         Ok(false)
+    }
+
+    /// What moves is first brought up to this moment, so that no start or stop waits for a frame.
+    fn tell_now(&mut self, event: Event) -> Option<Probe> {
+        if self.editor.is_moving() {
+            self.pass_time();
+        }
+        let click = self.editor.handle(event);
+        if self.editor.is_moving() {
+            self.clock = Instant::now();
+            self.window.request_redraw();
+        }
+        click
     }
 
     pub(super) fn is_typing(&self) -> bool {

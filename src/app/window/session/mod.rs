@@ -62,6 +62,8 @@ pub struct Session<'a> {
     pub is_closed: bool,
     /// When to draw even if no event comes.
     next_frame: Option<Instant>,
+    /// The moment that the editor has been told of.
+    clock: Instant,
 }
 
 fn title(editor: &Editor) -> String {
@@ -120,6 +122,7 @@ impl<'a> Session<'a> {
             title: String::new(),
             is_closed: false,
             next_frame: Some(Instant::now()),
+            clock: Instant::now(),
         };
         session.introduce_document();
         Ok(session)
@@ -133,6 +136,12 @@ impl<'a> Session<'a> {
 
     fn notify(&mut self, notice: String) {
         self.notice = Some((notice, Instant::now() + NOTICE_TIME));
+        self.window.request_redraw();
+    }
+
+    fn pass_time(&mut self) {
+        let before = std::mem::replace(&mut self.clock, Instant::now());
+        self.editor.handle(Event::Elapsed((self.clock - before).as_secs_f64()));
         self.window.request_redraw();
     }
 
@@ -151,6 +160,11 @@ impl<'a> Session<'a> {
                 return Ok(());
             }
         };
+        if self.editor.is_moving() {
+            self.pass_time();
+        } else if self.editor.transform().is_some() {
+            self.editor.handle(Event::Elapsed(0.0));
+        }
         let (settled, share_shown) = (self.run_panels(size)?, self.renderer.share_drawn());
         let list = self.editor.draw_list();
         let format = Some(self.screen.format());
@@ -163,7 +177,7 @@ impl<'a> Session<'a> {
 
         if !settled || self.renderer.is_refining() || share_shown != self.renderer.share_drawn() {
             self.window.request_redraw();
-        } else if !self.editor.is_dragging() {
+        } else if !self.editor.is_dragging() && !self.editor.is_moving() {
             self.live.start(&mut self.renderer, &list)?;
         }
         let is_whole = share_shown.is_none() && !self.renderer.is_refining();

@@ -1,0 +1,67 @@
+//! One unit on its way. It depends on time only through the distance covered, so on no frame rate.
+
+use std::collections::VecDeque;
+
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
+
+use crate::app::document::Unit;
+use crate::{WalkArea, WalkError, Walker};
+
+/// World units a second.
+pub const SPEED: f64 = 4.0;
+/// Degrees a second.
+const TURN_SPEED: f64 = 720.0;
+/// World units. A move that is shorter in plan, as the rise of a step is, has no direction to face.
+const LEAST_HEADING: f64 = 1e-3;
+
+#[derive(Clone, Debug)]
+pub struct Walk {
+    pub goal: Vec3,
+    pub reaches: bool,
+    /// Where the unit is, and the points that it has yet to pass.
+    points: VecDeque<DVec3>,
+    /// What the way was found for.
+    pub planned_for: (Walker, u64),
+}
+
+/// A unit's facing after some time of turning towards a direction in plan.
+pub fn turned(facing: f32, towards: DVec2, seconds: f64) -> f32 {
+    if towards.length() < LEAST_HEADING {
+        return facing;
+    }
+    let (facing, most) = (f64::from(facing), TURN_SPEED * seconds);
+    let off = f64::from(Unit::angle(towards.x.atan2(towards.y).to_degrees() - facing));
+    Unit::angle(facing + off.clamp(-most, most))
+}
+
+impl Walk {
+    pub fn new(area: &WalkArea, scenery: u64, unit: Unit, goal: Vec3) -> Result<Self, WalkError> {
+        let path = area.path(unit.position, goal)?;
+        let points = [unit.position].into_iter().chain(path.points).map(DVec3::from).collect();
+        Ok(Self { goal, reaches: path.reached, points, planned_for: (unit.walker, scenery) })
+    }
+
+    pub fn points(&self) -> impl Iterator<Item = Vec3> {
+        self.points.iter().map(|point| point.as_vec3())
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.points.len() == 1
+    }
+
+    pub fn advance(&mut self, mut unit: Unit, seconds: f64) -> Unit {
+        let mut distance = SPEED * seconds;
+        while let Some(&next) = self.points.get(1).filter(|_| distance > 0.0) {
+            let leg = next - self.points[0];
+            let covered = distance.min(leg.length());
+            unit.facing = turned(unit.facing, leg.xz(), covered / SPEED);
+            if covered < leg.length() {
+                self.points[0] += leg.normalize() * covered;
+            } else {
+                self.points.pop_front();
+            }
+            distance -= covered;
+        }
+        Unit { position: self.points[0].as_vec3(), ..unit }
+    }
+}

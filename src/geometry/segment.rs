@@ -1,0 +1,101 @@
+//! The line segment in 2D, and how two of them meet.
+
+use glam::{DVec2, Vec2};
+
+use super::side::{exact_area, side};
+use crate::error::{Error, check_finite};
+
+/// The points between two ends in 2D. The ends belong to it, and may be the same point.
+///
+/// ```
+/// use raypick::{Meeting, Segment, glam::vec2};
+///
+/// let wall = Segment::new(vec2(0.0, 0.0), vec2(4.0, 0.0))?;
+/// let across = Segment::new(vec2(1.0, -1.0), vec2(1.0, 1.0))?;
+/// let along = Segment::new(vec2(3.0, 0.0), vec2(9.0, 0.0))?;
+/// assert_eq!(wall.meet(&across), Meeting::Crossing(vec2(1.0, 0.0)));
+/// assert_eq!(wall.meet(&along), Meeting::Overlap([vec2(3.0, 0.0), vec2(4.0, 0.0)]));
+/// # Ok::<(), raypick::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Segment {
+    ends: [Vec2; 2],
+}
+
+/// What two segments have in common. There is no fifth case.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Meeting {
+    /// Nothing.
+    Apart,
+    /// One point, at which each passes from one side of the other to the other side.
+    Crossing(Vec2),
+    /// One point, which is an end of one or both.
+    Touching(Vec2),
+    /// A stretch of the line that both lie on: its ends, in the direction of the first segment.
+    Overlap([Vec2; 2]),
+}
+
+/// [`Meeting`] in `f64`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shared {
+    Nothing,
+    Crossing(DVec2),
+    Touching(DVec2),
+    Stretch([DVec2; 2]),
+}
+
+impl Segment {
+    /// The segment between two points.
+    pub fn new(start: Vec2, end: Vec2) -> Result<Self, Error> {
+        check_finite("start", &start.to_array())?;
+        check_finite("end", &end.to_array())?;
+        Ok(Self { ends: [start, end] })
+    }
+
+    /// Its start and its end.
+    pub fn ends(&self) -> [Vec2; 2] {
+        self.ends
+    }
+
+    /// Which case it is comes from exact signs, with no tolerance. Only a crossing's point is rounded.
+    pub fn meet(&self, other: &Self) -> Meeting {
+        match shared(self.ends.map(Into::into), other.ends.map(Into::into)) {
+            Shared::Nothing => Meeting::Apart,
+            Shared::Crossing(point) => Meeting::Crossing(point.as_vec2()),
+            Shared::Touching(point) => Meeting::Touching(point.as_vec2()),
+            Shared::Stretch(ends) => Meeting::Overlap(ends.map(|end| end.as_vec2())),
+        }
+    }
+}
+
+pub fn shared([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> Shared {
+    let sides = [side(c, d, a), side(c, d, b), side(a, b, c), side(a, b, d)];
+    if sides.iter().all(|side| side.is_eq()) {
+        return on_one_line([a, b], [c, d]);
+    }
+    if sides[0] == sides[1] || sides[2] == sides[3] {
+        return Shared::Nothing;
+    }
+    match sides.iter().position(|side| side.is_eq()) {
+        Some(end) => Shared::Touching([a, b, c, d][end]),
+        None => {
+            // These have opposite signs, so nothing cancels however nearly parallel the two are.
+            let [before, after] = [a, b].map(|end| exact_area(c, d, end).abs());
+            let point = (a * after + b * before) / (before + after);
+            Shared::Crossing(point.clamp(a.min(b), a.max(b)).clamp(c.min(d), c.max(d)))
+        }
+    }
+}
+
+/// Along a line, points are in the order of x and then y.
+fn on_one_line(first: [DVec2; 2], second: [DVec2; 2]) -> Shared {
+    let sorted = |a: DVec2, b: DVec2| if a.to_array() <= b.to_array() { [a, b] } else { [b, a] };
+    let ([a, b], [c, d]) = (sorted(first[0], first[1]), sorted(second[0], second[1]));
+    let (low, high) = (sorted(a, c)[1], sorted(b, d)[0]);
+    match low.to_array() < high.to_array() {
+        true if a == first[0] => Shared::Stretch([low, high]),
+        true => Shared::Stretch([high, low]),
+        false if low == high => Shared::Touching(low),
+        false => Shared::Nothing,
+    }
+}

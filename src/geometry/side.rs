@@ -1,0 +1,41 @@
+//! Which side of a line a point is on, with no rounding in the answer.
+
+use std::cmp::Ordering;
+
+use glam::DVec2;
+
+/// Relative to its two products, the most that the four differences, the products and their
+/// difference can be off by together.
+const QUICK_ROUNDING: f64 = 2.0 * f64::EPSILON;
+
+/// `Greater` if `point` is to the left of the line from `from` through `to`, with y up.
+#[inline]
+pub fn side(from: DVec2, to: DVec2, point: DVec2) -> Ordering {
+    let (along, offset) = (to - from, point - from);
+    let (plus, minus) = (along.x * offset.y, along.y * offset.x);
+    let doubt = QUICK_ROUNDING * (plus.abs() + minus.abs());
+    match plus - minus {
+        area if area > doubt => Ordering::Greater,
+        area if area < -doubt => Ordering::Less,
+        _ if doubt == 0.0 || to == point => Ordering::Equal,
+        _ => exact_area(from, to, point).partial_cmp(&0.0).unwrap_or(Ordering::Equal),
+    }
+}
+
+/// Twice the triangle's signed area, rounded only at the end. The sum is kept as terms that share no
+/// bits, smallest first (Shewchuk, 1997), so its sign is right.
+#[cold]
+pub fn exact_area(a: DVec2, b: DVec2, c: DVec2) -> f64 {
+    let factors = [(a.x, b.y), (-a.y, b.x), (b.x, c.y), (-b.y, c.x), (c.x, a.y), (-c.y, a.x)];
+    let parts = factors.into_iter().flat_map(|(x, y): (f64, f64)| [x.mul_add(y, -(x * y)), x * y]);
+    let mut terms = [0.0; 12];
+    for (count, mut carry) in parts.enumerate() {
+        for term in &mut terms[..count] {
+            let sum = carry + *term;
+            let taken = sum - carry;
+            (*term, carry) = ((carry - (sum - taken)) + (*term - taken), sum);
+        }
+        terms[count] = carry;
+    }
+    terms.into_iter().sum()
+}

@@ -1,0 +1,164 @@
+//! The walkable area, and the three things that it is asked.
+
+use glam::{DVec3, Vec3, Vec3Swizzles};
+
+use super::cells::Cells;
+use super::query::{Path, Sight, Spot, tidy};
+use super::sizes::{ARC_EXCESS, HEIGHT_ROUNDING, REACH, STEP, touch_at};
+use super::{Role, WalkError, Walker, build, polygon};
+use crate::scene::{ObjectId, Scene};
+
+/// Where one [`Walker`] can be in a scene, on every storey. It keeps nothing of the scene, so make it again
+/// when a floor or an obstacle has changed. It needs the feature `walk`.
+///
+/// Floors join where they meet within a step of 0.3. A start or a goal within that height of a floor is
+/// put on it. A start that is too near a wall, or inside one, first steps to where the walker fits.
+///
+/// ```
+/// use raypick::glam::vec3;
+/// use raypick::{Aabb, Role, Scene, WalkArea, Walker};
+///
+/// let mut scene = Scene::new();
+/// let floor = scene.insert(Aabb::new(vec3(-9.0, -1.0, -9.0), vec3(9.0, 0.0, 9.0))?);
+/// scene.insert(Aabb::new(vec3(0.0, 0.0, -3.0), vec3(0.0, 2.0, 3.0))?);
+/// let role = |id| if id == floor { Role::Floor } else { Role::Obstacle };
+/// let area = WalkArea::new(&scene, Walker::new(0.0, 1.6)?, role)?;
+///
+/// let path = area.path(vec3(-4.0, 0.0, 0.0), vec3(4.0, 0.0, 0.0))?;
+/// assert!(path.reached && !path.direct && (path.length - 10.0).abs() < 1e-3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct WalkArea {
+    walker: Walker,
+    /// Where a point could walk. It keeps a start from stepping through a wall.
+    open: Cells,
+    cells: Cells,
+}
+
+/// A start, and where it is on the floor if that is off the cells.
+type Start = (Spot, Option<DVec3>);
+
+impl WalkArea {
+    /// `role` may be asked about an object more than once.
+    pub fn new(
+        scene: &Scene,
+        walker: Walker,
+        role: impl FnMut(ObjectId) -> Role,
+    ) -> Result<Self, WalkError> {
+        let [open, cells] = build::cells(scene, walker, role)?;
+        Ok(Self { walker, open, cells })
+    }
+
+    /// Whether the walker gets there in one line that is straight in plan. It costs far less than a path.
+    pub fn sight(&self, from: Vec3, to: Vec3) -> Result<Sight, WalkError> {
+        let ((start, _), target) = (self.start(from)?, checked(to)?);
+        Ok(self
+            .cells
+            .straight_way(start, target.xz(), self.goal(start, target))
+            .err()
+            .unwrap_or(Sight::Clear))
+    }
+
+    /// The shortest way in plan, at any angle; or, if there is none, the shortest to the nearest point
+    /// that can be got to.
+    pub fn path(&self, from: Vec3, to: Vec3) -> Result<Path, WalkError> {
+        self.find_path(from, to, true)
+    }
+
+    /// `looks_first` is false only in the benchmark that shows what looking saves.
+    pub(crate) fn find_path(
+        &self,
+        from: Vec3,
+        to: Vec3,
+        looks_first: bool,
+    ) -> Result<Path, WalkError> {
+        let (cells, (start, lead), target) = (&self.cells, self.start(from)?, checked(to)?);
+        let goal = self.goal(start, target);
+        let nearest =
+            || cells.nearest(target, f64::INFINITY, |cell, _| cells.joins(start.cell, cell));
+        let end = goal.or_else(nearest).unwrap_or(start);
+        let straight =
+            looks_first.then(|| cells.straight_way(start, end.at, Some(end)).ok()).flatten();
+        let direct = straight.is_some() && goal.is_some() && lead.is_none();
+        Ok(match straight.or_else(|| cells.shortest_way(start, end, f64::INFINITY)) {
+            Some(way) => cells.laid(lead, &way, goal.is_some(), direct),
+            None => cells.laid(lead, &vec![(start.at, start.cell); 2], false, false),
+        })
+    }
+
+    /// Where the walker ends if it tries to move by `motion`, of which only x and z count. At a wall or a
+    /// drop it keeps the part of the motion that runs along it. No motion is long enough to pass through.
+    pub fn slide(&self, from: Vec3, motion: Vec3) -> Result<Vec3, WalkError> {
+        let ((start, lead), motion) = (self.start(from)?, checked(motion)?.xz());
+        Ok(match (self.cells.slide(start, motion), lead) {
+            (Some(end), _) => tidy(self.cells.in_world(end)),
+            (None, Some(_)) => tidy(self.cells.in_world(start)),
+            (None, None) => from.with_y(tidy(self.cells.in_world(start)).y),
+        })
+    }
+
+    /// How far outside the cells a point may lie at which the walker really fits.
+    fn slack(&self, point: DVec3) -> f64 {
+        touch_at(point.xz()) + ARC_EXCESS * f64::from(self.walker.radius())
+    }
+
+    fn goal(&self, start: Spot, point: DVec3) -> Option<Spot> {
+        self.cells.under(point, self.slack(point), |cell| self.cells.joins(start.cell, cell))
+    }
+
+    fn start(&self, from: Vec3) -> Result<Start, WalkError> {
+        let point = checked(from)?;
+        if let Some(spot) = self.cells.under(point, self.slack(point), |_| true) {
+            return Ok((spot, None));
+        }
+        let touch = touch_at(point.xz());
+        let in_the_open = self.open.under(point, touch, |_| true);
+        let on_any_floor = || {
+            let on_each = self
+                .cells
+                .floors
+                .iter()
+                .map(|floor| floor.lift(polygon::nearest(&floor.outline, point.xz())));
+            let is_here = |at: &DVec3| {
+                at.xz().distance(point.xz()) <= touch
+                    && (at.y - point.y).abs() <= STEP + HEIGHT_ROUNDING
+            };
+            on_each.filter(is_here).max_by(|a, b| a.y.total_cmp(&b.y))
+        };
+        let foot = in_the_open
+            .map(|spot| self.open.in_world(spot))
+            .or_else(on_any_floor)
+            .ok_or(WalkError::OffFloor)?;
+        let can_step_to = |_, at: DVec3| match in_the_open {
+            Some(spot) => {
+                let stop = self.open.follow(spot, at.xz(), |_, _| ());
+                stop.wall.is_none() && self.open.floor(stop.cell).rise_of(at).abs() <= STEP
+            }
+            None => (at.y - foot.y).abs() <= STEP + HEIGHT_ROUNDING,
+        };
+        // Out of a corner of 40 degrees. From further in, it would squeeze down a passage that is too narrow.
+        let furthest = in_the_open
+            .map_or(f64::INFINITY, |_| 3.0 * f64::from(self.walker.radius()) + STEP + touch);
+        let spot = self.cells.nearest(foot, furthest, can_step_to).ok_or(WalkError::NoRoom)?;
+        Ok((spot, Some(foot)))
+    }
+
+    pub(crate) fn cells(&self) -> &Cells {
+        &self.cells
+    }
+}
+
+/// What is further out than any floor is brought nearer, in the same direction.
+fn checked(point: Vec3) -> Result<DVec3, WalkError> {
+    point
+        .is_finite()
+        .then(|| point.as_dvec3().clamp_length_max(16.0 * REACH))
+        .ok_or(WalkError::NotFinite)
+}
+
+impl std::fmt::Debug for WalkArea {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("WalkArea").field("walker", &self.walker).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,172 @@
+//! What a shape takes of the room above a floor, seen from above.
+
+use std::collections::BTreeMap;
+use std::f64::consts::{PI, TAU};
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+use crate::bvh::Bounds;
+use crate::geometry::{BOX_FACES, Plane, Sphere};
+use crate::scene::{Mesh, Shape};
+use crate::walk::floor::{Floor, box_corners};
+use crate::walk::polygon::{self, Polygon};
+use crate::walk::sizes::{LAP, rounding_at};
+use crate::walk::{Walker, boxes};
+
+/// World units. Obstacles grow by this and by a step of `f32`, so that those which touch overlap and
+/// one with no thickness has some. It is more than floors grow, or a flush wall would leave a ledge.
+const SKIN: f64 = 2.0 * LAP;
+
+/// World units: how far a circle's polygon sticks out, unless that takes more sides than allowed.
+const CIRCLE_EXCESS: f64 = 0.01;
+const CIRCLE_SIDES: (f64, f64) = (8.0, 256.0);
+
+/// World units. A mesh's small triangles are wrapped together by squares of this side, so a doorway of
+/// 0.75 stays open. The squares grow until there are no more than these along the mesh, and no more
+/// triangles than these that are too large for one.
+const MESH_SQUARE: f64 = 0.25;
+const MOST_SQUARES: f64 = 256.0;
+const MOST_LARGE_TRIANGLES: usize = 2048;
+
+/// From step height to head height, over a rectangle around a floor.
+pub struct Room<'a> {
+    floor: &'a Floor,
+    band: [f64; 2],
+    min: DVec2,
+    max: DVec2,
+}
+
+impl<'a> Room<'a> {
+    pub fn above(floor: &'a Floor, walker: Walker, margin: f64) -> Self {
+        let Bounds { min, max } = floor.bounds(DVec3::splat(margin));
+        Self { floor, band: walker.band(), min: min.xz().into(), max: max.xz().into() }
+    }
+
+    /// Numbered as a box's.
+    fn corners(&self) -> [DVec3; 8] {
+        std::array::from_fn(|corner| {
+            let at = DVec2::select([corner & 1 != 0, corner & 4 != 0].into(), self.max, self.min);
+            self.floor.lift(at) + DVec3::Y * self.band[corner >> 1 & 1]
+        })
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        boxes::around(self.corners(), DVec3::ZERO)
+    }
+
+    pub fn footprints(&self, shape: &Shape) -> Vec<Polygon> {
+        let bare = match shape {
+            Shape::Mesh(mesh) => self.of_mesh(mesh),
+            Shape::Sphere(sphere) => vec![self.of_sphere(sphere)],
+            // Its ends are far out, where a step of `f32` is no measure of its rounding.
+            Shape::Plane(plane) => {
+                return vec![polygon::grown(&self.of_plane(plane), |_| DVec2::splat(SKIN))];
+            }
+            _ => {
+                Vec::from_iter(box_corners(shape).map(|corners| self.of_edges(box_edges(corners))))
+            }
+        };
+        let skinned = |bare: Polygon| {
+            polygon::grown(&polygon::within(&bare, self.min, self.max), |at| SKIN + rounding_at(at))
+        };
+        bare.into_iter().map(skinned).collect()
+    }
+
+    /// Of the convex solid that has these.
+    fn of_edges(&self, edges: impl Iterator<Item = [DVec3; 2]>) -> Polygon {
+        let [low, high] = self.band;
+        let in_band = |ends @ [from, to]: [DVec3; 2]| {
+            let rises = ends.map(|end| self.floor.rise_of(end));
+            let shares =
+                polygon::span([rises.map(|rise| rise - low), rises.map(|rise| high - rise)]);
+            shares.map(|shares| shares.map(|share| from.xz() + (to - from).xz() * share))
+        };
+        polygon::hull(edges.filter_map(in_band).flatten().collect())
+    }
+
+    fn of_plane(&self, plane: &Plane) -> Polygon {
+        let depth = |at: DVec3| plane.normal().as_dvec3().dot(at - plane.point().as_dvec3());
+        let cut = |ends @ [from, to]: [DVec3; 2]| {
+            let depths = ends.map(depth);
+            let [share, _] = polygon::span([depths, depths.map(|depth| -depth)])?;
+            Some(from.lerp(to, share).xz())
+        };
+        box_edges(self.corners()).filter_map(cut).collect()
+    }
+
+    /// From how far its part in the band reaches in each of many directions.
+    fn of_sphere(&self, sphere: &Sphere) -> Polygon {
+        let (center, radius) = (sphere.center().as_dvec3(), f64::from(sphere.radius()));
+        let slope = self.floor.slope;
+        let (up, stretch) = DVec3::new(-slope.x, 1.0, -slope.y).normalize_and_length();
+        let [low, high] = self.band.map(|rise| (rise - self.floor.rise_of(center)) / stretch);
+        if low > radius || high < -radius {
+            return Polygon::new();
+        }
+        let reach = |towards: DVec2| {
+            let climb = up.xz().dot(towards);
+            let level = (radius * climb).clamp(low, high);
+            let across = (radius * radius - level * level).max(0.0) * (1.0 - climb * climb);
+            level * climb + across.sqrt()
+        };
+        let sides = PI / (radius / (radius + CIRCLE_EXCESS)).acos();
+        // In fours, so that a side is square to each axis.
+        let sides = (sides.clamp(CIRCLE_SIDES.0, CIRCLE_SIDES.1) / 4.0).ceil() * 4.0;
+        let corner = |side: u32| {
+            let [a, b] =
+                [side, side + 1].map(|side| DVec2::from_angle(f64::from(side) * TAU / sides));
+            center.xz() + (a.perp() * reach(b) - b.perp() * reach(a)) / a.perp_dot(b)
+        };
+        polygon::hull((0..sides as u32).map(corner).collect())
+    }
+
+    fn of_mesh(&self, mesh: &Mesh) -> Vec<Polygon> {
+        let pieces = || {
+            let triangles = mesh.triangles_near(self.bounds());
+            triangles
+                .map(|corners| self.of_edges(polygon::edges(&corners)))
+                .filter(|piece| !piece.is_empty())
+        };
+        let bounds = mesh.loose_bounds();
+        let extent = (bounds.max().as_dvec3() - bounds.min().as_dvec3()).xz().max_element();
+        let mut square = MESH_SQUARE.max(extent / MOST_SQUARES);
+        loop {
+            match wrapped(pieces(), square) {
+                Some(footprints) => return footprints,
+                None => square *= 4.0,
+            }
+        }
+    }
+}
+
+/// Each edge twice.
+fn box_edges(corners: [DVec3; 8]) -> impl Iterator<Item = [DVec3; 2]> {
+    let of_face = move |face: [usize; 4]| {
+        [0, 1, 2, 3].map(|at| [corners[face[at]], corners[face[(at + 1) % 4]]])
+    };
+    BOX_FACES.into_iter().flat_map(of_face)
+}
+
+/// `None` if too many are larger than a square.
+fn wrapped(pieces: impl Iterator<Item = Polygon>, square: f64) -> Option<Vec<Polygon>> {
+    let (mut large, mut squares) = (Vec::new(), BTreeMap::<_, Polygon>::new());
+    for piece in pieces {
+        let min = piece.iter().copied().fold(DVec2::INFINITY, DVec2::min);
+        if piece.iter().any(|&corner| (corner - min).max_element() > square) {
+            large.push(piece);
+            if large.len() > MOST_LARGE_TRIANGLES {
+                return None;
+            }
+            continue;
+        }
+        let points =
+            squares.entry((min / square).to_array().map(|at| at.floor() as i64)).or_default();
+        if points.len() + piece.len() > points.capacity() {
+            *points = polygon::hull(std::mem::take(points));
+            points.reserve(4 * points.len());
+        }
+        points.extend(piece);
+    }
+    large.extend(squares.into_values().map(polygon::hull));
+    Some(large)
+}

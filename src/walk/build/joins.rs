@@ -1,0 +1,53 @@
+//! How a floor's outline changes where it meets another floor.
+
+use glam::DVec2;
+
+use crate::walk::floor::Floor;
+use crate::walk::polygon::{self, Polygon};
+use crate::walk::sizes::{CRACK, HEIGHT_ROUNDING, LAP, STEP};
+
+/// The cosine between two edges' directions, below which they face each other across a crack.
+const FACING: f64 = -0.9;
+
+/// Floors that only abut then overlap, and the higher one is walked on there.
+pub fn lapped(outline: &[DVec2]) -> Polygon {
+    polygon::grown(outline, |_| DVec2::splat(LAP))
+}
+
+/// Where `other` lies on `floor` within a step. What is higher still is an obstacle.
+pub fn covered_by(floor: &Floor, other: &Floor) -> Polygon {
+    let rise = |point| other.height_at(point) - floor.height_at(point);
+    // Where the two cross, each goes on a little way under the other.
+    let above = polygon::clipped(&other.outline, |point| rise(point) - 4.0 * LAP);
+    polygon::clipped(&above, |point| STEP + 2.0 * HEIGHT_ROUNDING - rise(point))
+}
+
+/// `floor`, carried on across the cracks to `other`.
+pub fn crack_fillers(floor: &Floor, other: &Floor) -> Vec<Polygon> {
+    let filler = |[from, to]: [DVec2; 2], far: [DVec2; 2]| {
+        let (along, length) = (to - from).normalize_and_length();
+        if along.dot((far[1] - far[0]).normalize()) > FACING {
+            return None;
+        }
+        let (way, width) =
+            (|at: DVec2| along.dot(at - from), |at: DVec2| (at - from).perp_dot(along));
+        let rise = |at: DVec2| other.height_at(at) - floor.height_at(at);
+        let step = STEP + HEIGHT_ROUNDING;
+        let [start, end] = far.map(|at| {
+            [
+                way(at),
+                length - way(at),
+                width(at),
+                CRACK - width(at),
+                step - rise(at),
+                step + rise(at),
+            ]
+        });
+        let shares = polygon::span(start.into_iter().zip(end).map(Into::into))?;
+        let [a, b] = shares.map(|share| far[0].lerp(far[1], share));
+        let is_crack = width(a).max(width(b)) > LAP && a.distance(b) > LAP;
+        is_crack.then(|| lapped(&[a, b, from + along * way(b), from + along * way(a)]))
+    };
+    let fillers_of = |near| polygon::edges(&other.outline).filter_map(move |far| filler(near, far));
+    polygon::edges(&floor.outline).flat_map(fillers_of).collect()
+}

@@ -1,0 +1,78 @@
+//! From a scene to cells, in two rounds.
+//!
+//! The first finds where a point can walk: each floor less what stands on it, joined to the others. The
+//! second takes the radius off along the walls of that. Where floors join there is no wall, so no stair
+//! or ramp can block its own foot.
+
+mod footprint;
+mod joins;
+mod margin;
+mod outline;
+mod survey;
+mod triangulate;
+
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use super::cells::Cells;
+use super::floor::Floor;
+use super::sizes::{CRACK, MOST_CORNERS, STEP};
+use super::{Role, WalkError, Walker, boxes};
+use crate::scene::{ObjectId, Scene};
+use outline::Outline;
+
+/// Around a floor: where another one may join it, or its cracks may be filled.
+const NEARBY: DVec3 = DVec3::new(2.0 * CRACK, 2.0 * STEP, 2.0 * CRACK);
+
+/// Where a point can walk, and where the walker can.
+pub fn cells(
+    scene: &Scene,
+    walker: Walker,
+    mut role: impl FnMut(ObjectId) -> Role,
+) -> Result<[Cells; 2], WalkError> {
+    let mut corners = 0;
+    let mut count = |more: usize| {
+        corners += more;
+        if corners > MOST_CORNERS { Err(WalkError::TooIntricate) } else { Ok(()) }
+    };
+    let mut floors = Vec::new();
+    for (id, shape) in scene.iter().filter(|&(id, _)| role(id) == Role::Floor) {
+        for floor in Floor::all_of(id, shape) {
+            count(floor.outline.len())?;
+            floors.push(floor);
+        }
+    }
+    if floors.is_empty() {
+        return Err(WalkError::NoFloor);
+    }
+    let floors: Arc<[Floor]> = floors.into();
+    let floor_tree = boxes::tree_of(floors.iter().map(|floor| floor.bounds(DVec3::ZERO)));
+
+    let mut outlines = Vec::with_capacity(floors.len());
+    for (index, floor) in floors.iter().enumerate() {
+        let (mut parts, mut cuts) = (vec![joins::lapped(&floor.outline)], Vec::new());
+        for other in boxes::touching(&floor_tree, floor.bounds(NEARBY)).filter(|&at| at != index) {
+            count(1)?;
+            parts.extend(joins::crack_fillers(floor, &floors[other]));
+            cuts.push(joins::covered_by(floor, &floors[other]));
+        }
+        let room = footprint::Room::above(floor, walker, NEARBY.x);
+        let standing = boxes::touching(scene.tree(), room.bounds()).chain(scene.unbounded());
+        for (id, shape) in standing.filter_map(|slot| scene.in_slot(slot)) {
+            if id != floor.object && role(id) != Role::Ignored {
+                let footprints = room.footprints(shape);
+                count(footprints.iter().map(Vec::len).sum())?;
+                cuts.extend(footprints);
+            }
+        }
+        outlines.push(Outline::union(&parts).without(&cuts));
+    }
+    let open = survey::finish(triangulate::cells(&outlines, &floors, walker)?, floors.clone());
+
+    let margins = margin::along_walls(&open, &floor_tree, walker);
+    let outlines: Vec<_> =
+        outlines.into_iter().zip(&margins).map(|(outline, cuts)| outline.without(cuts)).collect();
+    let roomy = survey::finish(triangulate::cells(&outlines, &floors, walker)?, floors);
+    Ok([open, roomy])
+}

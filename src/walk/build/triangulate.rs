@@ -1,0 +1,168 @@
+//! Cuts the plan into triangles that no floor's outline crosses, and gives each a cell for every storey
+//! there. Neighbours then share whole edges, whichever floors they are on.
+
+use glam::{DVec2, DVec3};
+use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
+
+use super::outline::{self, Outline};
+use crate::bvh::Tree;
+use crate::geometry::side::side;
+use crate::walk::cells::{Cell, Edge};
+use crate::walk::floor::Floor;
+use crate::walk::sizes::{HEIGHT_ROUNDING, REACH, STEP};
+use crate::walk::{WalkError, Walker, boxes};
+
+/// A hair above the step at which outlines were cut, so that those cuts decide.
+const JOINED: f64 = STEP + 2.0 * HEIGHT_ROUNDING;
+
+struct Triangle {
+    corners: [DVec2; 3],
+    /// For each edge: the neighbour, and whether an outline runs between them.
+    across: [Option<(usize, bool)>; 3],
+}
+
+pub fn cells(
+    outlines: &[Outline],
+    floors: &[Floor],
+    walker: Walker,
+) -> Result<Vec<Cell>, WalkError> {
+    let triangles = triangles(&outline::uncrossed(outlines))?;
+    let (patch_of, samples) = patches(&triangles);
+    let index = EdgeIndex::new(outlines);
+    let floors_in: Vec<_> = samples.into_iter().map(|sample| index.floors_at(sample)).collect();
+
+    let (mut cells, mut firsts, mut stack) = (Vec::new(), vec![0], Vec::new());
+    for (&Triangle { corners, .. }, patch) in triangles.iter().zip(patch_of) {
+        let height = |floor: u32| floors[floor as usize].height_at(middle(corners));
+        stack.clear();
+        stack.extend(floors_in[patch].iter().map(|&floor| (height(floor), floor)));
+        stack.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut above = f64::INFINITY;
+        for &(height, floor) in &stack {
+            if std::mem::replace(&mut above, height) - height > walker.storey() {
+                let (across, turns) = Default::default();
+                cells.push(Cell { corners, across, turns, way_out: None, floor, island: 0 });
+            }
+        }
+        firsts.push(cells.len());
+    }
+    link(&mut cells, &triangles, &firsts, floors);
+    Ok(cells)
+}
+
+fn middle([a, b, c]: [DVec2; 3]) -> DVec2 {
+    (a + b + c) / 3.0
+}
+
+fn triangles(edges: &[[DVec2; 2]]) -> Result<Vec<Triangle>, WalkError> {
+    let order = |a: &DVec2, b: &DVec2| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y));
+    let mut points = edges.as_flattened().to_vec();
+    points.sort_unstable_by(order);
+    points.dedup();
+    let number = |end: DVec2| points.partition_point(|point| order(point, &end).is_lt());
+    let mut has_crossing = false;
+    let mesh = ConstrainedDelaunayTriangulation::<Point2<f64>>::try_bulk_load_cdt(
+        points.iter().map(|point| Point2::new(point.x, point.y)).collect(),
+        edges.iter().map(|ends| ends.map(number)).collect(),
+        |_| has_crossing = true,
+    );
+    let mesh = mesh.ok().filter(|_| !has_crossing).ok_or(WalkError::TooIntricate)?;
+    let triangles = mesh.inner_faces().map(|face| {
+        let edges = face.adjacent_edges();
+        Triangle {
+            corners: edges.map(|edge| <[f64; 2]>::from(edge.from().position()).into()),
+            // Face 0 is the outside.
+            across: edges.map(|edge| {
+                Some((edge.rev().face().as_inner()?.index() - 1, edge.is_constraint_edge()))
+            }),
+        }
+    });
+    Ok(triangles.collect())
+}
+
+/// A patch is all that no outline parts. Returns each triangle's, and a point well inside each.
+fn patches(triangles: &[Triangle]) -> (Vec<usize>, Vec<DVec2>) {
+    let girth = |[a, b, c]: [DVec2; 3]| {
+        (b - a).perp_dot(c - a) / (a.distance(b) + b.distance(c) + c.distance(a))
+    };
+    let (mut patch_of, mut samples) = (vec![usize::MAX; triangles.len()], Vec::new());
+    for seed in 0..triangles.len() {
+        if patch_of[seed] != usize::MAX {
+            continue;
+        }
+        let (mut waiting, mut fattest) = (vec![seed], (f64::NEG_INFINITY, seed));
+        patch_of[seed] = samples.len();
+        while let Some(at) = waiting.pop() {
+            fattest = std::cmp::max_by(fattest, (girth(triangles[at].corners), at), |a, b| {
+                a.0.total_cmp(&b.0)
+            });
+            for (next, is_parted) in triangles[at].across.into_iter().flatten() {
+                if !is_parted && patch_of[next] == usize::MAX {
+                    patch_of[next] = samples.len();
+                    waiting.push(next);
+                }
+            }
+        }
+        samples.push(middle(triangles[fattest.1].corners));
+    }
+    (patch_of, samples)
+}
+
+struct EdgeIndex {
+    /// Each with its floor.
+    edges: Vec<([DVec2; 2], u32)>,
+    tree: Tree,
+}
+
+impl EdgeIndex {
+    fn new(outlines: &[Outline]) -> Self {
+        let of_floor = |(floor, outline)| Outline::edges(outline).map(move |ends| (ends, floor));
+        let edges: Vec<_> = (0..).zip(outlines).flat_map(of_floor).collect();
+        let bounds = |(ends, _): &([DVec2; 2], u32)| {
+            boxes::around(ends.map(|end| end.extend(0.0)), DVec3::ZERO)
+        };
+        Self { tree: boxes::tree_of(edges.iter().map(bounds)), edges }
+    }
+
+    /// Those whose outline a ray from the point crosses an odd number of times.
+    fn floors_at(&self, point: DVec2) -> Vec<u32> {
+        let ray = boxes::around(
+            [point, point.with_x(2.0 * REACH)].map(|end| end.extend(0.0)),
+            DVec3::ZERO,
+        );
+        let crossed =
+            boxes::touching(&self.tree, ray).map(|edge| self.edges[edge]).filter(|&([a, b], _)| {
+                (a.y > point.y) != (b.y > point.y) && side(a, b, point).is_gt() == (b.y > a.y)
+            });
+        let mut floors: Vec<_> = crossed.map(|(_, floor)| floor).collect();
+        floors.sort_unstable();
+        floors.chunk_by(u32::eq).filter(|run| run.len() % 2 == 1).map(|run| run[0]).collect()
+    }
+}
+
+/// `firsts` has where each triangle's cells start.
+fn link(cells: &mut [Cell], triangles: &[Triangle], firsts: &[usize], floors: &[Floor]) {
+    for (at, triangle) in triangles.iter().enumerate() {
+        for (side, across) in triangle.across.into_iter().enumerate() {
+            let Some((other, _)) = across.filter(|&(other, _)| other > at) else { continue };
+            let end = triangle.corners[(side + 1) % 3];
+            let Some(back) = triangles[other].corners.iter().position(|&corner| corner == end)
+            else {
+                continue;
+            };
+            let height = |cell: &Cell| {
+                floors[cell.floor as usize].height_at(end.midpoint(triangle.corners[side]))
+            };
+            for here in firsts[at]..firsts[at + 1] {
+                let joins = |&there: &usize| {
+                    cells[there].across[back].is_none()
+                        && (height(&cells[here]) - height(&cells[there])).abs() <= JOINED
+                };
+                if let Some(there) = (firsts[other]..firsts[other + 1]).find(joins) {
+                    cells[here].across[side] = Some(Edge::of(there)[back]);
+                    cells[there].across[back] = Some(Edge::of(here)[side]);
+                }
+            }
+        }
+    }
+}

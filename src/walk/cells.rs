@@ -1,0 +1,115 @@
+//! The walkable area as triangles. Storeys lie over one another in plan, and a cell knows only the
+//! neighbours that can be stepped to, so no query has to think about heights.
+
+use glam::{DVec2, DVec3};
+
+use super::floor::Floor;
+use crate::bvh::Tree;
+
+/// A cell's edge, or the corner at which that starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Edge(u32);
+
+impl Edge {
+    pub fn of(cell: usize) -> [Self; 3] {
+        [0, 1, 2].map(|side| Self((cell as u32) << 2 | side))
+    }
+
+    pub fn cell(self) -> usize {
+        self.0 as usize >> 2
+    }
+
+    pub fn side(self) -> usize {
+        self.0 as usize & 3
+    }
+
+    pub fn next(self) -> Self {
+        Self(if self.side() == 2 { self.0 - 2 } else { self.0 + 1 })
+    }
+
+    pub fn previous(self) -> Self {
+        self.next().next()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Cell {
+    /// Counter-clockwise.
+    pub corners: [DVec2; 3],
+    /// For each edge, the same edge of the neighbour; `None` at a wall or a drop.
+    pub across: [Option<Edge>; 3],
+    /// For each corner that a path can bend around, a number that the cells around it share.
+    pub turns: [Option<u32>; 3],
+    /// In a dead end: the one edge that leads out of it.
+    pub way_out: Option<Edge>,
+    pub floor: u32,
+    /// Cells that can be walked between have the same.
+    pub island: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Cells {
+    pub all: Vec<Cell>,
+    pub floors: std::sync::Arc<[Floor]>,
+    pub turn_count: usize,
+    /// Its items are cells.
+    pub tree: Tree,
+}
+
+impl Cells {
+    pub fn start(&self, edge: Edge) -> DVec2 {
+        self.all[edge.cell()].corners[edge.side()]
+    }
+
+    pub fn ends(&self, edge: Edge) -> [DVec2; 2] {
+        [self.start(edge), self.start(edge.next())]
+    }
+
+    /// Of length 1, from an edge into its cell.
+    pub fn inward(&self, edge: Edge) -> DVec2 {
+        let [from, to] = self.ends(edge);
+        (to - from).normalize().perp()
+    }
+
+    pub fn across(&self, edge: Edge) -> Option<Edge> {
+        self.all[edge.cell()].across[edge.side()]
+    }
+
+    /// Whether there is any way between them.
+    pub fn joins(&self, cell: usize, other: usize) -> bool {
+        self.all[cell].island == self.all[other].island
+    }
+
+    pub fn floor(&self, cell: usize) -> &Floor {
+        &self.floors[self.all[cell].floor as usize]
+    }
+
+    pub fn corners_in_world(&self, cell: usize) -> [DVec3; 3] {
+        self.all[cell].corners.map(|corner| self.floor(cell).lift(corner))
+    }
+
+    /// The edges with nothing across them. The area is to their left.
+    pub fn walls(&self) -> impl Iterator<Item = Edge> {
+        (0..self.all.len()).flat_map(Edge::of).filter(|&edge| self.across(edge).is_none())
+    }
+
+    /// A corner in each cell around it, from this one counter-clockwise. There has to be a wall at it.
+    pub fn to_the_left(&self, corner: Edge) -> impl Iterator<Item = Edge> {
+        std::iter::successors(Some(corner), |corner| self.across(corner.previous()))
+    }
+
+    /// The same, clockwise.
+    pub fn to_the_right(&self, corner: Edge) -> impl Iterator<Item = Edge> {
+        std::iter::successors(Some(corner), |&corner| self.across(corner).map(Edge::next))
+    }
+
+    /// Radians of floor around the end of a wall, up to the next wall.
+    pub fn angle_after(&self, wall: Edge) -> f64 {
+        let angle = |corner: Edge| {
+            let [at, first] = self.ends(corner);
+            let (first, last) = (first - at, self.start(corner.previous()) - at);
+            first.perp_dot(last).abs().atan2(first.dot(last))
+        };
+        self.to_the_right(wall.next()).map(angle).sum()
+    }
+}

@@ -1,0 +1,40 @@
+//! Why there is no walking.
+
+use std::fmt;
+
+use super::sizes::{MOST_CORNERS, STEP};
+
+/// Why a [`WalkArea`](super::WalkArea) cannot be made, or has no answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WalkError {
+    /// The scene has nothing to walk on.
+    NoFloor,
+    /// The outlines of the floors and obstacles have more than 500,000 corners.
+    TooIntricate,
+    /// A coordinate is NaN or infinite.
+    NotFinite,
+    /// The start is not within a step's height of a floor.
+    OffFloor,
+    /// The start is on a floor, but the walker fits nowhere near it.
+    NoRoom,
+}
+
+impl fmt::Display for WalkError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoFloor => f.write_str("the scene has no floor"),
+            Self::TooIntricate => write!(
+                f,
+                "the outlines of its floors and obstacles pass the limit of {MOST_CORNERS} corners"
+            ),
+            Self::NotFinite => f.write_str("a coordinate is not finite"),
+            Self::OffFloor => {
+                write!(f, "the start is on no floor: there is none within {STEP} above or below it")
+            }
+            Self::NoRoom => f.write_str("there is no room at the start for this radius and height"),
+        }
+    }
+}
+
+impl std::error::Error for WalkError {}

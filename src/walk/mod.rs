@@ -1,0 +1,21 @@
+//! Walking: where a unit fits, what it can see, and the shortest way to anywhere else.
+//!
+//! `build` turns a scene into `cells`, which `query` asks. All of it works in plan, where a point is
+//! (x, z), and takes heights from the floors.
+
+mod area;
+mod boxes;
+mod build;
+mod cells;
+mod error;
+mod floor;
+pub(crate) mod plan;
+mod polygon;
+mod query;
+mod sizes;
+mod walker;
+
+pub use area::WalkArea;
+pub use error::WalkError;
+pub use query::{Path, Sight};
+pub use walker::{Role, Walker};

@@ -1,0 +1,50 @@
+//! The walkable area as plain triangles and edges, to be drawn or compared.
+
+use glam::{DVec3, Vec3Swizzles};
+
+use super::cells::Edge;
+use super::{Path, WalkArea, WalkError, boxes, polygon};
+use crate::geometry::Aabb;
+
+/// The part of one cell that is within some bounds.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Patch {
+    /// Of a convex polygon.
+    pub corners: Vec<DVec3>,
+    /// Those of its edges that are walls or drops.
+    pub walls: Vec<[DVec3; 2]>,
+    /// The height in the middle of its floor.
+    pub level: f64,
+}
+
+/// Only x and z of `bounds` count.
+pub fn patches(area: &WalkArea, bounds: Aabb) -> impl Iterator<Item = Patch> {
+    let cells = area.cells();
+    let [min, max] = [bounds.min(), bounds.max()].map(DVec3::from);
+    let column = boxes::around([min, max], DVec3::Y * f64::from(f32::MAX));
+    let (min, max) = (min.xz(), max.xz());
+    boxes::touching(&cells.tree, column).map(move |cell| {
+        let floor = cells.floor(cell);
+        let wall = |edge: Edge| {
+            let ends @ [from, to] = cells.ends(edge);
+            let inside = (0..2).flat_map(|axis| {
+                [ends.map(|end| end[axis] - min[axis]), ends.map(|end| max[axis] - end[axis])]
+            });
+            let shares = polygon::span(inside).filter(|_| cells.across(edge).is_none())?;
+            Some(shares.map(|share| floor.lift(from.lerp(to, share))))
+        };
+        Patch {
+            corners: polygon::within(&cells.all[cell].corners, min, max)
+                .into_iter()
+                .map(|at| floor.lift(at))
+                .collect(),
+            walls: Edge::of(cell).into_iter().filter_map(wall).collect(),
+            level: floor.corners().map(|corner| corner.y).sum::<f64>() / floor.outline.len() as f64,
+        }
+    })
+}
+
+/// [`WalkArea::path`] by the search alone, with no look along the straight line first.
+pub fn searched_path(area: &WalkArea, from: glam::Vec3, to: glam::Vec3) -> Result<Path, WalkError> {
+    area.find_path(from, to, false)
+}

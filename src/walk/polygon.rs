@@ -1,0 +1,99 @@
+//! Convex polygons in plan, counter-clockwise. One may have shrunk to a segment, a point or nothing.
+
+use glam::DVec2;
+
+use crate::geometry::side::side;
+
+pub type Polygon = Vec<DVec2>;
+
+pub fn rectangle(min: DVec2, max: DVec2) -> [DVec2; 4] {
+    [min, min.with_x(max.x), max, min.with_y(max.y)]
+}
+
+pub fn edges<T: Copy>(corners: &[T]) -> impl Iterator<Item = [T; 2]> + '_ {
+    (0..corners.len()).map(|at| [corners[at], corners[(at + 1) % corners.len()]])
+}
+
+pub fn hull(mut points: Vec<DVec2>) -> Polygon {
+    // Adding zero makes -0 and 0 sort as one.
+    points.sort_unstable_by(|a, b| {
+        (a.x + 0.0).total_cmp(&(b.x + 0.0)).then((a.y + 0.0).total_cmp(&(b.y + 0.0)))
+    });
+    points.dedup();
+    if points.len() < 3 {
+        return points;
+    }
+    let mut corners = Polygon::new();
+    for _half in ["lower", "upper"] {
+        let first = corners.len();
+        for &point in &points {
+            while matches!(corners[first..], [.., a, b] if side(a, b, point).is_le()) {
+                corners.pop();
+            }
+            corners.push(point);
+        }
+        corners.pop();
+        points.reverse();
+    }
+    corners
+}
+
+/// Each corner is moved out `by` so much on each axis.
+pub fn grown(corners: &[DVec2], by: impl Fn(DVec2) -> DVec2) -> Polygon {
+    hull(corners.iter().flat_map(|&at| rectangle(at - by(at), at + by(at))).collect())
+}
+
+/// The part in which `depth`, which is linear, is not negative.
+pub fn clipped(corners: &[DVec2], depth: impl Fn(DVec2) -> f64) -> Polygon {
+    let mut kept = Polygon::new();
+    for [from, to] in edges(corners) {
+        let (before, after) = (depth(from), depth(to));
+        kept.extend((before >= 0.0).then_some(from));
+        if before.min(after) < 0.0 && before.max(after) > 0.0 {
+            kept.push(from + (to - from) * (before / (before - after)));
+        }
+    }
+    kept
+}
+
+pub fn within(corners: &[DVec2], min: DVec2, max: DVec2) -> Polygon {
+    let mut kept = corners.to_vec();
+    for axis in 0..2 {
+        if kept.iter().any(|at| at[axis] < min[axis] || at[axis] > max[axis]) {
+            kept = clipped(&clipped(&kept, |at| at[axis] - min[axis]), |at| max[axis] - at[axis]);
+        }
+    }
+    kept
+}
+
+/// The shares of a segment between which none of some linear values is negative. Each is given at the
+/// segment's two ends.
+pub fn span(values: impl IntoIterator<Item = [f64; 2]>) -> Option<[f64; 2]> {
+    values.into_iter().try_fold([0.0, 1.0], |[first, last]: [f64; 2], [start, end]| {
+        let zero = start / (start - end);
+        let narrowed = match (start >= 0.0, end >= 0.0) {
+            (true, true) => [first, last],
+            (true, false) => [first, last.min(zero)],
+            (false, true) => [first.max(zero), last],
+            (false, false) => return None,
+        };
+        (narrowed[0] <= narrowed[1]).then_some(narrowed)
+    })
+}
+
+pub fn nearest_on_segment([from, to]: [DVec2; 2], point: DVec2) -> DVec2 {
+    let along = to - from;
+    match (point - from).dot(along) / along.length_squared() {
+        1.0.. => to,
+        share @ 0.0.. => from + along * share,
+        _ => from,
+    }
+}
+
+/// Of a polygon that has an area.
+pub fn nearest(corners: &[DVec2], point: DVec2) -> DVec2 {
+    let facing = edges(corners).filter(|&[from, to]| side(from, to, point).is_lt());
+    let by_distance =
+        |a: &DVec2, b: &DVec2| a.distance_squared(point).total_cmp(&b.distance_squared(point));
+    facing.map(|edge| nearest_on_segment(edge, point)).min_by(by_distance).unwrap_or(point)
+}

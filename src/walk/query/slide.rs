@@ -1,0 +1,58 @@
+//! A move that keeps, at a wall, its part along the wall.
+
+use glam::DVec2;
+
+use super::Spot;
+use crate::geometry::Projection;
+use crate::walk::cells::{Cells, Edge};
+use crate::walk::sizes::LAP;
+
+/// World units. A slide keeps this far off its wall, and so passes the notches that the grid leaves.
+const CLEARANCE: f64 = 2.0 * LAP;
+
+/// How many walls in a row may bring a move no further, before it is taken to be in a corner.
+const MOST_STALLS: u32 = 8;
+
+/// One move stops after this many walls. Half way round the largest sphere takes a twentieth of them.
+const MOST_WALLS: u32 = 2560;
+
+impl Cells {
+    /// `None` if it gets nowhere, so that a walker in a corner stands quite still.
+    pub fn slide(&self, start: Spot, motion: DVec2) -> Option<Spot> {
+        let (heading, mut left) = motion.normalize_and_length();
+        let gain = |from: Spot, to: Spot| heading.dot(to.at - from.at);
+        let (mut spot, mut best, mut stalls) = (start, start, 0);
+        for _ in 0..MOST_WALLS {
+            let (stopped, wall) = self.advance(spot, heading * left);
+            let Some(wall) = wall else {
+                return Some(stopped).filter(|_| spot == start || gain(start, stopped) > CLEARANCE);
+            };
+            left = (left - gain(spot, stopped)).max(0.0);
+            let [from, to] = self.ends(wall);
+            let inward = self.inward(wall);
+            let clear = self.advance(stopped, inward * CLEARANCE).0;
+
+            let slide = Projection::precise(heading.extend(0.0), inward.extend(0.0)).slide;
+            let (along, pace) = slide.truncate().as_dvec2().normalize_and_length();
+            // The wall's own direction, which has not been rounded.
+            let along = -inward.perp() * along.dot(to - from).signum();
+            let to_end = along.dot(from - clear.at).max(along.dot(to - clear.at)) + CLEARANCE;
+            spot = self.advance(clear, along * (left * pace).min(to_end)).0;
+            left -= if pace > 0.0 { clear.at.distance(spot.at) / pace } else { left };
+
+            stalls += 1;
+            if gain(best, spot) > 4.0 * CLEARANCE {
+                (best, stalls) = (spot, 0);
+            }
+            if left <= CLEARANCE || stalls == MOST_STALLS {
+                break;
+            }
+        }
+        (best != start).then_some(best)
+    }
+
+    fn advance(&self, from: Spot, by: DVec2) -> (Spot, Option<Edge>) {
+        let stop = self.follow(from, from.at + by, |_, _| ());
+        (self.spot(stop.cell, stop.at), stop.wall)
+    }
+}

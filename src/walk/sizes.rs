@@ -1,0 +1,49 @@
+//! The fixed lengths and tolerances of walking, in world units unless they say otherwise. The height
+//! of a step is fixed, so a unit is taken to be about a metre.
+
+use std::f64::consts::PI;
+
+use glam::DVec2;
+
+/// The highest step up or down.
+pub const STEP: f64 = 0.3;
+
+/// The steepest floor, as rise over run: 45 degrees, and what rounding adds to that.
+pub const STEEPEST: f64 = 1.0001;
+
+/// The widest crack between two floors that is stepped over. A ramp with a square end leaves one.
+pub const CRACK: f64 = 0.1;
+
+/// How far from the origin anything walks, on each axis: 2^23, where `f32` has steps of 1.
+pub const REACH: f64 = 8_388_608.0;
+
+/// Outlines are cut on a grid of 2^-22. Within [`REACH`] its points are exact in `f64`.
+pub const GRID: f64 = 1.0 / 4_194_304.0;
+
+/// Outlines that are meant to meet overlap by this, so that no rounding to the grid parts them.
+pub const LAP: f64 = 16.0 * GRID;
+
+/// Heights that differ by less are the same. It covers the rounding of `f32` up to 4,000.
+pub const HEIGHT_ROUNDING: f64 = 1e-3;
+
+/// What comes this near touches. It covers all that outlines are moved by on purpose.
+pub const TOUCH: f64 = 1e-3;
+
+/// Radians. An arc is replaced by sides that touch it this far apart, or less.
+pub const ARC_STEP: f64 = PI / 12.0;
+
+/// How far the corners between those sides stick out, as a share of the radius: 1 / cos 7.5° - 1.
+pub const ARC_EXCESS: f64 = 0.0087;
+
+/// The most corners that the outlines of all floors and obstacles have together. A box has four.
+pub const MOST_CORNERS: usize = 500_000;
+
+/// The step between `f32`s there, on each axis.
+pub fn rounding_at(point: DVec2) -> DVec2 {
+    point.map(|value| f64::from((value.abs() as f32).next_up() - value.abs() as f32))
+}
+
+/// [`TOUCH`], and more where `f32` is coarser than that.
+pub fn touch_at(point: DVec2) -> f64 {
+    TOUCH + 4.0 * rounding_at(point).max_element()
+}

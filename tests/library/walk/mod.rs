@@ -1,0 +1,59 @@
+//! Walking: cases that are worked out by hand, and random scenes against visibility graphs.
+
+mod cases;
+mod graph;
+mod random;
+
+use raypick::glam::{Quat, Vec3, vec3};
+use raypick::{Aabb, Obb, Role, Scene, Shape, WalkArea, WalkError, Walker};
+
+const HEIGHT: f32 = 1.6;
+
+#[derive(Clone, Debug, Default)]
+struct World {
+    floors: Vec<Shape>,
+    obstacles: Vec<Shape>,
+}
+
+fn block(min: [f32; 3], max: [f32; 3]) -> Shape {
+    Aabb::new(min.into(), max.into()).unwrap().into()
+}
+
+/// The middle line of its top runs from `foot` to `top`.
+fn ramp(foot: Vec3, top: Vec3, width: f32, thickness: f32) -> Shape {
+    let along = top - foot;
+    let rotation = Quat::from_rotation_y((-along.z).atan2(along.x))
+        * Quat::from_rotation_z((along.y / along.length()).asin());
+    let center = foot.midpoint(top) - rotation * Vec3::Y * thickness / 2.0;
+    Obb::new(center, vec3(along.length(), thickness, width) / 2.0, rotation).unwrap().into()
+}
+
+impl World {
+    /// 30 by 30, at height 0.
+    fn ground() -> Self {
+        Self::default().floor(block([-15.0, -1.0, -15.0], [15.0, 0.0, 15.0]))
+    }
+
+    fn floor(mut self, shape: impl Into<Shape>) -> Self {
+        self.floors.push(shape.into());
+        self
+    }
+
+    fn obstacle(mut self, shape: impl Into<Shape>) -> Self {
+        self.obstacles.push(shape.into());
+        self
+    }
+
+    fn try_area(&self, radius: f32, height: f32) -> Result<WalkArea, WalkError> {
+        let mut scene = Scene::new();
+        let floors = scene.insert_all(self.floors.clone());
+        scene.insert_all(self.obstacles.clone());
+        let role =
+            |id| if floors.binary_search(&id).is_ok() { Role::Floor } else { Role::Obstacle };
+        WalkArea::new(&scene, Walker::new(radius, height).unwrap(), role)
+    }
+
+    fn area(&self, radius: f32) -> WalkArea {
+        self.try_area(radius, HEIGHT).unwrap()
+    }
+}
