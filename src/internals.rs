@@ -145,7 +145,7 @@ impl TreeBox {
             Child::Item(slot) => scene.in_slot(slot).map(|(id, _)| id),
             Child::Node(_) => None,
         };
-        Some(Self { bounds: Aabb::new(bounds.min.into(), bounds.max.into()).ok()?, depth, object })
+        Some(Self { bounds: Aabb::new(bounds.min, bounds.max).ok()?, depth, object })
     }
 }
 

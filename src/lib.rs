@@ -22,10 +22,13 @@
 //! - Shapes are closed sets: a ray that touches a face, an edge or a corner hits. Surfaces are hit
 //!   from both sides, and from inside a shape the hit is the way out.
 //! - Values are checked once, by the constructor that takes them, so no query can fail.
+//! - A point or a vector may be given as a plain array, and `into()` makes one of it again, so no other
+//!   version of glam or maths crate is in the way. [`Camera::from_matrices`] takes an engine's own camera.
 //! - Values go in and come out as `f32`. The arithmetic between is `f64`, so it neither overflows
 //!   nor cancels, and surfaces that coincide get the same distance.
 //!
-//! With `default-features = false` the crate depends on [`glam`] alone.
+//! With `default-features = false` the crate depends on [`glam`] alone. The feature `walk` adds the
+//! module of that name, and `app`, the default, builds the program.
 
 #![deny(missing_docs, unsafe_code)]
 
@@ -41,9 +44,9 @@ mod geometry;
 pub mod internals;
 mod scene;
 #[cfg(feature = "walk")]
-mod walk;
+pub mod walk;
 
-pub use camera::{Camera, Viewport};
+pub use camera::{Camera, ClipSpace, Viewport};
 pub use drag::{AxisDrag, PlaneDrag, RingDrag};
 pub use error::Error;
 pub use geometry::{
@@ -51,8 +54,6 @@ pub use geometry::{
 };
 pub use glam;
 pub use scene::{Hit, Mesh, NearHit, ObjectId, Scene, Shape};
-#[cfg(feature = "walk")]
-pub use walk::{Path, Role, Sight, WalkArea, WalkError, Walker};
 
 /// Runs the README's example with the doctests.
 #[cfg(doctest)]

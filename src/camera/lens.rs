@@ -10,6 +10,24 @@ pub enum Lens {
     Orthographic { height: f32 },
 }
 
+/// Between NDC and x and y in view space, at a depth of 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Framing {
+    pub scale: DVec2,
+    /// Where the view's axis is, in NDC.
+    pub center: DVec2,
+}
+
+impl Framing {
+    pub fn ndc(self, across: DVec2) -> DVec2 {
+        across * self.scale + self.center
+    }
+
+    pub fn across(self, ndc: DVec2) -> DVec2 {
+        (ndc - self.center) / self.scale
+    }
+}
+
 impl Lens {
     /// The first two entries on the projection matrix's diagonal: all that picking needs of it.
     pub(crate) fn scale(self, aspect: f64) -> DVec2 {

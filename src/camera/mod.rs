@@ -1,6 +1,7 @@
 //! From a pixel to a ray, and from a point back to its pixel.
 
 pub(crate) mod lens;
+mod matrices;
 mod viewport;
 
 use std::f32::consts::PI;
@@ -9,7 +10,8 @@ use glam::{DMat3, DVec2, DVec3, Vec2, Vec3};
 
 use crate::error::{Error, check_finite, check_range, checked_unit};
 use crate::geometry::Ray;
-use lens::Lens;
+use lens::{Framing, Lens};
+pub use matrices::ClipSpace;
 pub use viewport::Viewport;
 
 /// Relative: the two roundings of a direction, and that of a distance along it.
@@ -19,13 +21,28 @@ const CLIP_ROUNDING: f64 = 1.5 * f32::EPSILON as f64;
 /// smaller angle is rounding, and would roll the picture at random.
 const ALONG_UP: f64 = 4.0 * f32::EPSILON as f64;
 
-/// A lens and its place in the world. The aspect ratio is the viewport's, so it is never stale.
+/// A lens and its place in the world. Unless it is made [from matrices](Self::from_matrices), its aspect
+/// ratio is the viewport's, and so is never stale.
+///
+/// ```
+/// use raypick::{Camera, Viewport};
+///
+/// let camera = Camera::perspective(1.0)?.looking_at([0., 2., 5.], [0., 0., 0.], [0., 1., 0.])?;
+/// let beside_a_panel = Viewport::new(800.0, 600.0)?.at(200.0, 0.0)?;
+/// let ray = camera.ray([450.5, 120.5], beside_a_panel).unwrap();
+/// let pixel = camera.pixel(ray.point_at(7.0), beside_a_panel).unwrap();
+/// assert!(pixel.distance([450.5, 120.5].into()) < 1e-3);
+/// assert_eq!(camera.ray([150.5, 120.5], beside_a_panel), None);
+/// # Ok::<(), raypick::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     pub(crate) eye: Vec3,
     /// Its columns are right, up and backward.
     pub(crate) world_from_view: DMat3,
     pub(crate) lens: Lens,
+    /// If matrices gave one. Else it follows from the lens and the viewport.
+    pub(crate) framing: Option<Framing>,
     pub(crate) near: f32,
     pub(crate) far: f32,
 }
@@ -59,12 +76,26 @@ impl Camera {
     }
 
     fn at_origin(lens: Lens, near: f32) -> Self {
-        Self { eye: Vec3::ZERO, world_from_view: DMat3::IDENTITY, lens, near, far: f32::INFINITY }
+        Self {
+            eye: Vec3::ZERO,
+            world_from_view: DMat3::IDENTITY,
+            lens,
+            framing: None,
+            near,
+            far: f32::INFINITY,
+        }
     }
 
     /// The same camera at `eye`, with `target` in the middle of its picture. When it looks straight
-    /// along `up`, +X is to its right (or -Z, if `up` is mostly along X).
-    pub fn looking_at(self, eye: Vec3, target: Vec3, up: Vec3) -> Result<Self, Error> {
+    /// along `up`, +X is to its right (or -Z, if `up` is mostly along X). The world is taken to be
+    /// right-handed.
+    pub fn looking_at(
+        self,
+        eye: impl Into<Vec3>,
+        target: impl Into<Vec3>,
+        up: impl Into<Vec3>,
+    ) -> Result<Self, Error> {
+        let (eye, target, up) = (eye.into(), target.into(), up.into());
         check_finite("eye", &eye.to_array())?;
         check_finite("target", &target.to_array())?;
         check_range(target != eye, "target", "a different point from eye")?;
@@ -95,14 +126,25 @@ impl Camera {
     /// A perspective ray starts at the eye, an orthographic one on the near plane. Its range runs
     /// from the near plane to the far plane, so what is clipped is not picked. To pick what was
     /// drawn at pixel (i, j), pass its centre, (i + 0.5, j + 0.5).
-    pub fn ray(&self, cursor: Vec2, viewport: Viewport) -> Option<Ray> {
+    pub fn ray(&self, cursor: impl Into<Vec2>, viewport: Viewport) -> Option<Ray> {
+        let cursor = cursor.into();
         self.unproject(cursor.as_dvec2(), viewport).map(|steps| steps.ray)
     }
 
     /// [`Self::ray`] for a drag, which goes on when the cursor leaves the viewport. `None` if the
     /// viewport has no area or the cursor is not finite.
-    pub fn drag_ray(&self, cursor: Vec2, viewport: Viewport) -> Option<Ray> {
+    pub fn drag_ray(&self, cursor: impl Into<Vec2>, viewport: Viewport) -> Option<Ray> {
+        let cursor = cursor.into();
         Some(self.unproject_ndc(viewport.any_ndc(cursor.as_dvec2()), viewport)?.ray)
+    }
+
+    /// `None` if the viewport has no area.
+    pub(crate) fn framing(&self, viewport: Viewport) -> Option<Framing> {
+        let aspect = viewport.aspect()?;
+        Some(
+            self.framing
+                .unwrap_or_else(|| Framing { scale: self.lens.scale(aspect), center: DVec2::ZERO }),
+        )
     }
 
     pub(crate) fn unproject(&self, cursor: DVec2, viewport: Viewport) -> Option<Unprojection> {
@@ -113,8 +155,8 @@ impl Camera {
     /// plane and far from the origin.
     fn unproject_ndc(&self, ndc: DVec2, viewport: Viewport) -> Option<Unprojection> {
         let (near, far) = (f64::from(self.near), f64::from(self.far));
-        let scale = self.lens.scale(viewport.aspect()?);
-        let (view_origin, view_direction) = self.lens.view_ray(ndc / scale, near);
+        let framing = self.framing(viewport)?;
+        let (view_origin, view_direction) = self.lens.view_ray(framing.across(ndc), near);
         let origin = self.eye.as_dvec3() + self.world_from_view * view_origin;
         let direction = self.world_from_view * view_direction;
         // The clip planes are flat, so a slanted ray travels further to reach them.
@@ -125,15 +167,16 @@ impl Camera {
             |depth: f64, outwards: f64| ((depth + view_origin.z) * slant * (1.0 + outwards)) as f32;
         let ray = Ray::new(origin.as_vec3(), direction.as_vec3()).ok()?;
         let ray = ray.with_range(distance_at(near, -slack), distance_at(far, slack)).ok()?;
-        Some(Unprojection { ndc, scale, view_origin, view_direction, ray })
+        Some(Unprojection { ndc, scale: framing.scale, view_origin, view_direction, ray })
     }
 
     /// The window position at which a world point appears, which may be outside the viewport.
     /// Clipping is ignored. `None` if the viewport has no area, or if a perspective camera has
     /// the point beside or behind it.
-    pub fn pixel(&self, point: Vec3, viewport: Viewport) -> Option<Vec2> {
+    pub fn pixel(&self, point: impl Into<Vec3>, viewport: Viewport) -> Option<Vec2> {
+        let point = point.into();
         let in_view = self.world_from_view.transpose() * (point.as_dvec3() - self.eye.as_dvec3());
-        let ndc = self.lens.across(in_view)? * self.lens.scale(viewport.aspect()?);
+        let ndc = self.framing(viewport)?.ndc(self.lens.across(in_view)?);
         Some(viewport.pixel(ndc).as_vec2()).filter(|pixel| pixel.is_finite())
     }
 }

@@ -41,7 +41,8 @@ impl Viewport {
 
     /// Normalised device coordinates of a window position: -1 to 1 from left to right and from
     /// bottom to top. `None` outside the viewport.
-    pub fn ndc(&self, pixel: Vec2) -> Option<Vec2> {
+    pub fn ndc(&self, pixel: impl Into<Vec2>) -> Option<Vec2> {
+        let pixel = pixel.into();
         self.precise_ndc(pixel.as_dvec2()).map(|ndc| ndc.as_vec2())
     }
 

@@ -33,7 +33,8 @@ pub struct AxisDrag {
 
 impl AxisDrag {
     /// The axis runs through `point`, and may have any length but zero.
-    pub fn new(point: Vec3, axis: Vec3, press: &Ray) -> Result<Self, Error> {
+    pub fn new(point: impl Into<Vec3>, axis: impl Into<Vec3>, press: &Ray) -> Result<Self, Error> {
+        let (point, axis) = (point.into(), axis.into());
         check_finite("point", &point.to_array())?;
         let axis = checked_unit("axis", axis)?.as_dvec3().normalize();
         let normal = press.direction().as_dvec3().reject_from_normalized(axis);

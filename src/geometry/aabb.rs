@@ -16,7 +16,8 @@ pub struct Aabb {
 
 impl Aabb {
     /// The box between two corners. `max` must not be below `min` on any axis.
-    pub fn new(min: Vec3, max: Vec3) -> Result<Self, Error> {
+    pub fn new(min: impl Into<Vec3>, max: impl Into<Vec3>) -> Result<Self, Error> {
+        let (min, max) = (min.into(), max.into());
         check_finite("min", &min.to_array())?;
         check_finite("max", &max.to_array())?;
         check_range(min.cmple(max).all(), "max", "at least min on every axis")?;

@@ -17,8 +17,15 @@ pub struct Obb {
 }
 
 impl Obb {
-    /// `half_extents` are along the box's own axes. `rotation` may have any length but zero.
-    pub fn new(center: Vec3, half_extents: Vec3, rotation: Quat) -> Result<Self, Error> {
+    /// `half_extents` are along the box's own axes. `rotation` is a quaternion, x, y, z and w, of any
+    /// length but zero.
+    pub fn new(
+        center: impl Into<Vec3>,
+        half_extents: impl Into<Vec3>,
+        rotation: impl Into<[f32; 4]>,
+    ) -> Result<Self, Error> {
+        let (center, half_extents) = (center.into(), half_extents.into());
+        let rotation = Quat::from_array(rotation.into());
         check_finite("center", &center.to_array())?;
         check_size("half_extents", &half_extents.to_array())?;
         check_finite("rotation", &rotation.to_array())?;

@@ -26,7 +26,8 @@ pub struct Descent {
 
 impl Plane {
     /// The plane through `point`. `normal` may have any length but zero; it is stored at length 1.
-    pub fn new(point: Vec3, normal: Vec3) -> Result<Self, Error> {
+    pub fn new(point: impl Into<Vec3>, normal: impl Into<Vec3>) -> Result<Self, Error> {
+        let (point, normal) = (point.into(), normal.into());
         check_finite("point", &point.to_array())?;
         let is_unit = (normal.as_dvec3().length_squared() - 1.0).abs() <= UNIT_ROUNDING;
         Ok(Self { point, normal: if is_unit { normal } else { checked_unit("normal", normal)? } })

@@ -23,7 +23,8 @@ impl Projection {
     /// let into_the_wall = Projection::new(vec3(3.0, 0.0, -2.0), vec3(0.0, 0.0, 10.0));
     /// assert_eq!((into_the_wall.slide, into_the_wall.length), (vec3(3.0, 0.0, 0.0), -2.0));
     /// ```
-    pub fn new(vector: Vec3, direction: Vec3) -> Self {
+    pub fn new(vector: impl Into<Vec3>, direction: impl Into<Vec3>) -> Self {
+        let (vector, direction) = (vector.into(), direction.into());
         Self::precise(vector.into(), direction.as_dvec3().normalize_or_zero())
     }
 

@@ -5,6 +5,16 @@ use glam::{DVec3, Vec3, Vec3A};
 use crate::error::{Error, check_finite, check_range, check_size, checked_unit};
 
 /// A half-line, and the range of distances along it within which hits count.
+///
+/// ```
+/// use raypick::{Aabb, Ray};
+///
+/// let block = Aabb::new([-1.0, 0.0, -1.0], [1.0, 2.0, 1.0])?;
+/// let down = Ray::new([0.0, 5.0, 0.0], [0.0, -1.0, 0.0])?;
+/// assert_eq!(block.hit(&down).unwrap().distance, 3.0);
+/// assert_eq!(block.hit(&down.with_range(0.0, 2.5)?), None);
+/// # Ok::<(), raypick::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ray {
     origin: Vec3A,
@@ -42,7 +52,8 @@ pub struct TriangleHit {
 
 impl Ray {
     /// An unbounded ray. `direction` may have any length but zero; it is stored at length 1.
-    pub fn new(origin: Vec3, direction: Vec3) -> Result<Self, Error> {
+    pub fn new(origin: impl Into<Vec3>, direction: impl Into<Vec3>) -> Result<Self, Error> {
+        let (origin, direction) = (origin.into(), direction.into());
         check_finite("origin", &origin.to_array())?;
         let direction = checked_unit("direction", direction)?;
         let (min_distance, max_distance) = (0.0, f32::INFINITY);

@@ -46,7 +46,8 @@ pub enum Shared {
 
 impl Segment {
     /// The segment between two points.
-    pub fn new(start: Vec2, end: Vec2) -> Result<Self, Error> {
+    pub fn new(start: impl Into<Vec2>, end: impl Into<Vec2>) -> Result<Self, Error> {
+        let (start, end) = (start.into(), end.into());
         check_finite("start", &start.to_array())?;
         check_finite("end", &end.to_array())?;
         Ok(Self { ends: [start, end] })

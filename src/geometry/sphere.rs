@@ -32,7 +32,8 @@ impl Approach {
 
 impl Sphere {
     /// The points within `radius` of `center`.
-    pub fn new(center: Vec3, radius: f32) -> Result<Self, Error> {
+    pub fn new(center: impl Into<Vec3>, radius: f32) -> Result<Self, Error> {
+        let center = center.into();
         check_finite("center", &center.to_array())?;
         check_size("radius", &[radius])?;
         Ok(Self { center, radius })

@@ -30,6 +30,20 @@ struct Entry {
 
 /// The shapes that can be picked. It keeps a tree of boxes around them in step with every change,
 /// so it is always ready for queries, from any number of threads. It holds up to 2^29 objects.
+///
+/// ```
+/// use raypick::{Ray, Scene, Sphere};
+///
+/// let mut scene = Scene::new();
+/// let near = scene.insert(Sphere::new([0.0, 0.0, -3.0], 1.0)?);
+/// let far = scene.insert(Sphere::new([0.0, 0.0, -9.0], 1.0)?);
+/// let ray = Ray::new([0.0, 0.0, 0.0], [0.0, 0.0, -1.0])?;
+/// assert_eq!(scene.pick(&ray).unwrap().object, near);
+///
+/// scene.replace(near, Sphere::new([5.0, 0.0, -3.0], 1.0)?);
+/// assert_eq!(scene.pick(&ray).unwrap().object, far);
+/// # Ok::<(), raypick::Error>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
     slots: Vec<Option<Entry>>,

@@ -9,14 +9,15 @@ use super::{Role, WalkError, Walker, build, polygon};
 use crate::scene::{ObjectId, Scene};
 
 /// Where one [`Walker`] can be in a scene, on every storey. It keeps nothing of the scene, so make it again
-/// when a floor or an obstacle has changed. It needs the feature `walk`.
+/// when a floor or an obstacle has changed.
 ///
 /// Floors join where they meet within a step of 0.3. A start or a goal within that height of a floor is
 /// put on it. A start that is too near a wall, or inside one, first steps to where the walker fits.
 ///
 /// ```
 /// use raypick::glam::vec3;
-/// use raypick::{Aabb, Role, Scene, WalkArea, Walker};
+/// use raypick::walk::{Role, WalkArea, Walker};
+/// use raypick::{Aabb, Scene};
 ///
 /// let mut scene = Scene::new();
 /// let floor = scene.insert(Aabb::new(vec3(-9.0, -1.0, -9.0), vec3(9.0, 0.0, 9.0))?);
@@ -51,7 +52,8 @@ impl WalkArea {
     }
 
     /// Whether the walker gets there in one line that is straight in plan. It costs far less than a path.
-    pub fn sight(&self, from: Vec3, to: Vec3) -> Result<Sight, WalkError> {
+    pub fn sight(&self, from: impl Into<Vec3>, to: impl Into<Vec3>) -> Result<Sight, WalkError> {
+        let (from, to) = (from.into(), to.into());
         let ((start, _), target) = (self.start(from)?, checked(to)?);
         Ok(self
             .cells
@@ -62,8 +64,8 @@ impl WalkArea {
 
     /// The shortest way in plan, at any angle; or, if there is none, the shortest to the nearest point
     /// that can be got to.
-    pub fn path(&self, from: Vec3, to: Vec3) -> Result<Path, WalkError> {
-        self.find_path(from, to, true)
+    pub fn path(&self, from: impl Into<Vec3>, to: impl Into<Vec3>) -> Result<Path, WalkError> {
+        self.find_path(from.into(), to.into(), true)
     }
 
     /// `looks_first` is false only in the benchmark that shows what looking saves.
@@ -89,7 +91,8 @@ impl WalkArea {
 
     /// Where the walker ends if it tries to move by `motion`, of which only x and z count. At a wall or a
     /// drop it keeps the part of the motion that runs along it. No motion is long enough to pass through.
-    pub fn slide(&self, from: Vec3, motion: Vec3) -> Result<Vec3, WalkError> {
+    pub fn slide(&self, from: impl Into<Vec3>, motion: impl Into<Vec3>) -> Result<Vec3, WalkError> {
+        let (from, motion) = (from.into(), motion.into());
         let ((start, lead), motion) = (self.start(from)?, checked(motion)?.xz());
         Ok(match (self.cells.slide(start, motion), lead) {
             (Some(end), _) => tidy(self.cells.in_world(end)),

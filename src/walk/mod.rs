@@ -1,8 +1,9 @@
 //! Walking: where a unit fits, what it can see, and the shortest way to anywhere else.
 //!
-//! `build` turns a scene into `cells`, which `query` asks. All of it works in plan, where a point is
-//! (x, z), and takes heights from the floors.
+//! Start with [`WalkArea`]. It needs the feature `walk`.
 
+// `build` turns a scene into `cells`, which `query` asks. All of it works in plan, where a point is
+// (x, z), and takes heights from the floors.
 mod area;
 mod boxes;
 mod build;

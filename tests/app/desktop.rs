@@ -119,7 +119,7 @@ impl Desktop {
             .current_dir(&folder)
             .stdout(Stdio::piped());
         program.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").env("WGPU_BACKEND", backend);
-        program.env_remove("WINIT_X11_SCALE_FACTOR");
+        program.env_remove("WINIT_X11_SCALE_FACTOR").env("RAYPICK_F9_LOSES_DEVICE", "1");
         // With no bus and no programs to find, no file dialog opens on the desktop of whoever tests.
         program.env("DBUS_SESSION_BUS_ADDRESS", "disabled:").env("PATH", "");
         let mut program = Process(program.spawn().unwrap());

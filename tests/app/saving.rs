@@ -2,19 +2,14 @@
 
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
-use std::path::Path;
 
 use raypick::app::document::{Document, Opening, Random, Up};
 use raypick::app::editor::{Button, Command, Entered, Handle, NewShape, Tool};
 use raypick::glam::Vec2;
 use raypick::internals;
 
-use crate::support::{models, sample};
+use crate::support::{models, open, sample};
 use crate::user::{BALL, User, contents};
-
-fn open(path: &Path) -> Document {
-    Document::open(path, Opening::default(), &Default::default()).unwrap()
-}
 
 fn rename(user: &mut User, name: &str) {
     user.0.enter(BALL, Entered::Name(name.to_owned()));
@@ -47,7 +42,7 @@ fn edit_at_random(user: &mut User, random: &mut Random) {
         }
         7 => {
             user.order(Command::UseTool(Tool::Add));
-            user.order(Command::ChooseShape(NewShape::ALL[choose(3)]));
+            user.order(Command::ChooseShape(NewShape::ALL[choose(4)]));
             user.move_to(cursor);
             user.drag(Button::Left, &[]);
         }
@@ -67,9 +62,10 @@ fn edit_at_random(user: &mut User, random: &mut Random) {
                 Entered::Name(name.clone()),
                 Entered::PartName(name),
                 Entered::Color(None),
+                Entered::Walkable(value > 3.0),
                 Entered::Color(Some([piece as u8, 9, 200])),
             ];
-            user.0.enter(piece, entered[choose(4)].clone());
+            user.0.enter(piece, entered[choose(5)].clone());
         }
         _ => {
             let fields =

@@ -12,6 +12,8 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_raypick");
 pub const SAMPLE_PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scenes/version-1.json");
 pub const MODELS_PATH: &str =
     concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scenes/version-1-models.json");
+pub const UNITS_PATH: &str =
+    concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scenes/version-1-units.json");
 pub const SAMPLE: &str = include_str!("../scenes/version-1.json");
 
 pub fn sample() -> Document {
@@ -20,7 +22,11 @@ pub fn sample() -> Document {
 
 /// The version 1 sample of `model` entries.
 pub fn models() -> Document {
-    Document::open(MODELS_PATH.as_ref(), Default::default(), &Default::default()).unwrap()
+    open(MODELS_PATH.as_ref())
+}
+
+pub fn open(path: &std::path::Path) -> Document {
+    Document::open(path, Default::default(), &Default::default()).unwrap()
 }
 
 pub fn random(count: usize, seed: u64) -> Document {

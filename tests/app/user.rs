@@ -127,12 +127,17 @@ impl User {
 
 /// All that a user can tell of its objects, to the bit.
 pub fn contents(document: &Document) -> Vec<String> {
-    let listed = (0..document.rows()).map(|row| document.in_row(row));
+    let listed = document
+        .objects()
+        .chain(document.units())
+        .flat_map(|object| document.pieces_of(object.slot))
+        .map(|piece| document.piece(piece));
     let described = listed.map(|piece| {
         let part = piece.part.map(|part| (part.index, part.name, part.mesh.triangle_count()));
+        let unit = piece.object.model.and_then(|model| model.unit());
         let looks =
             (piece.name(), piece.object.name(), piece.color(), piece.is_hidden, piece.is_floor());
-        format!("{} {looks:?} {part:?} {:?}", piece.object.index, piece.shape)
+        format!("{} {looks:?} {part:?} {unit:?} {:?}", piece.object.index, piece.shape)
             .replace("-0.0,", "0.0,")
             .replace("-0.0)", "0.0)")
             .replace("-0.0]", "0.0]")

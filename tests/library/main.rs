@@ -4,6 +4,7 @@ mod area;
 mod camera;
 mod drag;
 mod generate;
+mod matrices;
 mod memory;
 mod mesh;
 mod reference;

@@ -11,7 +11,7 @@ use crate::reference;
 const ONE_ROUNDING: f64 = f32::EPSILON as f64;
 
 fn ray(origin: [f32; 3], direction: [f32; 3]) -> Ray {
-    Ray::new(origin.into(), direction.into()).unwrap()
+    Ray::new(origin, direction).unwrap()
 }
 
 fn triangle(corners: [Vec3; 3]) -> Mesh {

@@ -46,7 +46,7 @@ proptest! {
 }
 
 fn ray(origin: [f32; 3], direction: [f32; 3]) -> Ray {
-    Ray::new(origin.into(), direction.into()).unwrap()
+    Ray::new(origin, direction).unwrap()
 }
 
 fn unit_cubes() -> [Shape; 3] {

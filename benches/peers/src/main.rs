@@ -5,6 +5,7 @@ mod geometry;
 mod leaks;
 mod measure;
 mod moves;
+mod paths;
 mod queries;
 mod reference;
 mod table;
@@ -18,7 +19,7 @@ use geometry::Mesh;
 use reference::Answers;
 
 const USAGE: &str = "usage: peers [--only NAME,NAME] WORKLOAD...
-workloads: volumes=COUNT  moves=COUNT  mesh=FILE.obj  sphere  leaks=CLOSED.obj";
+workloads: volumes=COUNT  moves=COUNT  mesh=FILE.obj  sphere  leaks=CLOSED.obj  paths=GRID.map";
 
 fn main() -> ExitCode {
     match run(&std::env::args().skip(1).collect::<Vec<_>>()) {
@@ -64,6 +65,7 @@ fn run(arguments: &[String]) -> Result<(), Box<dyn Error>> {
             "mesh" => mesh(file_name, &workloads::load_obj(value)?),
             "sphere" => mesh("bumpy sphere", &workloads::bumpy_sphere()),
             "leaks" => leaks::print(&for_meshes, file_name, &workloads::load_obj(value)?)?,
+            "paths" => paths::print(value)?,
             _ => return Err(USAGE.into()),
         }
     }

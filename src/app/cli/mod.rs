@@ -3,6 +3,7 @@
 mod answer;
 mod bar;
 mod cast;
+mod completions;
 mod explained;
 mod info;
 mod open;
@@ -20,6 +21,7 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::app::document::SCHEMA;
 use output::Output;
 
 const WRONG_PIXELS: u8 = 1;
@@ -59,6 +61,10 @@ enum Command {
     Render(render::Render),
     /// Compare the pick with what the GPU draws, at every pixel (needs no display)
     Verify(verify::Verify),
+    /// Print the JSON Schema of scene files, for an editor to complete and check them by
+    Schema,
+    /// Print a script that makes a shell complete these commands
+    Completions(completions::Completions),
 }
 
 pub fn run() -> ExitCode {
@@ -87,6 +93,8 @@ fn dispatch(Arguments { command, window, json }: Arguments) -> Result<ExitCode> 
         Some(Command::Path(path)) => path.run(output)?,
         Some(Command::Info(info)) => info.run(output)?,
         Some(Command::Render(render)) => render.run(output)?,
+        Some(Command::Schema) => output::print_text(SCHEMA)?,
+        Some(Command::Completions(completions)) => completions.run(Arguments::command())?,
         Some(Command::Verify(verify)) => {
             if verify.run(output)?.wrong > 0 {
                 return Ok(ExitCode::from(WRONG_PIXELS));

@@ -30,11 +30,16 @@ impl Output {
     pub fn print(self, record: &impl Serialize, as_text: impl FnOnce() -> String) -> Result<()> {
         let line =
             if self.json { text::inert_json(serde_json::to_string(record)?) } else { as_text() };
-        let mut stdout = io::stdout().lock();
-        match writeln!(stdout, "{}", line.trim_end_matches('\n')).and_then(|()| stdout.flush()) {
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(Closed.into()),
-            written => written.context("cannot write to standard output"),
-        }
+        print_text(&line)
+    }
+}
+
+/// As it is, with or without `--json`.
+pub fn print_text(text: &str) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match writeln!(stdout, "{}", text.trim_end_matches('\n')).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(Closed.into()),
+        written => written.context("cannot write to standard output"),
     }
 }
 

@@ -8,9 +8,9 @@ use super::bar::with_bar;
 use super::options::Source;
 use super::output::Output;
 use super::queries;
-use crate::Walker;
 use crate::app::document::{Purpose, Unit};
 use crate::app::text::{self, FULL_DIGITS};
+use crate::walk::Walker;
 
 const FORM: &str = "X,Y,Z,X,Y,Z";
 
@@ -46,7 +46,7 @@ impl Path {
             document.walk_area(walker).map_err(|cause| anyhow!(cause))
         })?;
         queries::for_each(&self.at, FORM, |query: [f32; 6]| {
-            let crate::Path { points, length, reached, direct } =
+            let crate::walk::Path { points, length, reached, direct } =
                 area.path(Vec3::from_slice(&query[..3]), Vec3::from_slice(&query[3..]))?;
             let record = Record {
                 reached,

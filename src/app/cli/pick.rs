@@ -10,7 +10,7 @@ use super::options::{self, Picking, Source};
 use super::output::{self, Output};
 use super::queries;
 use crate::Viewport;
-use crate::app::document::Document;
+use crate::app::document::{Document, Kind};
 use crate::app::draw::View;
 use crate::app::explain::{self, Explanation};
 use crate::app::text;
@@ -105,9 +105,9 @@ fn find(document: &Document, wanted: &str) -> Result<usize> {
     });
     let numbered = || {
         let index: usize = wanted.parse().ok()?;
-        document.pieces().position(|piece| {
-            piece.object.index == index && piece.object.kind != crate::app::document::Kind::Unit
-        })
+        document
+            .pieces()
+            .position(|piece| piece.object.index == index && piece.object.kind != Kind::Unit)
     };
     named.or_else(numbered).with_context(|| {
         format!(

@@ -190,6 +190,7 @@ impl Document {
             Arc::new(Self {
                 title: self.title.clone(),
                 file: self.file.clone(),
+                schema: self.schema.clone(),
                 proxy,
                 all_units: self.all_units.clone(),
                 not_listed: self.not_listed.clone(),

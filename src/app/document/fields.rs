@@ -7,7 +7,8 @@ use glam::{DQuat, DVec3, EulerRot, Quat, Vec3};
 
 use super::values::rounded;
 use super::{Body, Motion, Pose, Unit, Volume};
-use crate::{Aabb, Obb, Plane, Sphere, Walker};
+use crate::walk::Walker;
+use crate::{Aabb, Obb, Plane, Sphere};
 
 /// About the world's z, then its x, then its y. The middle one reaches only 90 degrees, so that is not y.
 const ORDER: EulerRot = EulerRot::YXZ;

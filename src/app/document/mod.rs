@@ -35,6 +35,7 @@ pub use placed::{Origin, PlacedModel, PlacedPart, Pose};
 pub use proxy::Proxy;
 pub use random::Random;
 pub use save::{SceneFile, Stamp};
+pub use scene_file::SCHEMA;
 pub use source::{Opening, Up};
 pub use unit::Unit;
 pub use values::{format_color, parse_color};
@@ -75,6 +76,8 @@ pub struct Document {
     pub title: String,
     /// The file's camera, if it has one.
     pub camera: Option<Viewpoint>,
+    /// The file's `$schema`, which is only kept for whoever edits that by hand.
+    pub schema: Option<String>,
     /// The scene file that it was opened from or last saved to. Never a model.
     pub file: Option<SceneFile>,
     /// What was skipped in opening it.
@@ -105,6 +108,7 @@ impl Document {
         Self {
             title: title.into(),
             camera: None,
+            schema: None,
             file: None,
             all_units: Gaps::default(),
             not_listed: Gaps::default(),

@@ -7,7 +7,8 @@ use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
 
 use super::values::rounded;
 use super::{Body, Pose, Unit, Volume};
-use crate::{Aabb, Obb, Plane, Sphere, Walker};
+use crate::walk::Walker;
+use crate::{Aabb, Obb, Plane, Sphere};
 
 /// No size or scale is made smaller than this, unless it already was.
 const LEAST_SIZE: f64 = 1e-6;

@@ -12,6 +12,8 @@ use crate::app::progress::{Cancelled, Progress};
 use crate::app::{limits, text};
 use crate::{Aabb, Obb, Plane, Sphere};
 
+pub const SCHEMA: &str = include_str!("../../../assets/scene.schema.json");
+
 const VERSION: f32 = 1.0;
 const OBJECT_KEYS: &[&str] = &["name", "shape", "color", "hidden", "walkable"];
 /// The shares of the opening between which a scene's models are read.
@@ -35,10 +37,11 @@ pub fn read(
     let fields = root.fields()?;
     // First, since a newer file is likely to have unknown keys too.
     fields.optional("version", check_version)?;
-    fields.allow(&[&["version", "camera", "objects", "units"]])?;
+    fields.allow(&[&["$schema", "version", "camera", "objects", "units"]])?;
     fields.require("version")?;
 
     let mut document = Document::new(title);
+    document.schema = fields.optional("$schema", Value::string)?;
     document.camera = fields.optional("camera", camera)?;
     let objects = fields.require("objects")?;
     let read_units =

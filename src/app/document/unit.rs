@@ -9,7 +9,7 @@ use super::json::{Mistake, Value};
 use super::values::{properties, refusal, rounded, vector};
 use super::{Body, Document, Kind, Origin, PlacedModel, Pose, Properties};
 use crate::app::import::Model;
-use crate::{Role, WalkArea, WalkError, Walker};
+use crate::walk::{Role, WalkArea, WalkError, Walker};
 
 /// As a share of its height: the radius at which even a point is drawn, so that it can be clicked.
 const LEAST_GIRTH: f32 = 0.04;

@@ -99,7 +99,11 @@ impl Document {
         viewpoint: Option<Viewpoint>,
         mut path_of: impl FnMut(&Origin) -> Result<String>,
     ) -> Result<String> {
-        let mut out = "{\n  \"version\": 1,\n".to_owned();
+        let mut out = "{\n".to_owned();
+        if let Some(schema) = &self.schema {
+            writeln!(out, "  \"$schema\": {},", string(schema))?;
+        }
+        out += "  \"version\": 1,\n";
         if let Some(viewpoint) = viewpoint {
             writeln!(out, "  \"camera\": {},", camera(&viewpoint))?;
         }

@@ -35,9 +35,18 @@ pub struct DrawList {
     pub hover_style: HoverStyle,
     pub selection: Option<Highlight>,
     /// Marks in every view that seldom change. They are uploaded again only for another `Arc`.
-    pub overlays: [Arc<[Mark]>; 3],
+    pub walk_area: Arc<[Mark]>,
+    pub tree: Arc<[Mark]>,
+    pub volumes: Arc<[Mark]>,
     /// For each view, the marks that follow the cursor.
     pub marks: Vec<Vec<Mark>>,
+}
+
+impl DrawList {
+    /// From the lowest to the topmost.
+    pub fn overlays(&self) -> [&Arc<[Mark]>; 3] {
+        [&self.walk_area, &self.tree, &self.volumes]
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

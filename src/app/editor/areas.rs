@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::store::Store;
-use crate::{WalkArea, Walker};
+use crate::walk::{WalkArea, Walker};
 
 /// Sizes of unit that are kept at once.
 const MOST_KEPT: usize = 8;

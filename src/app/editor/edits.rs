@@ -1,6 +1,5 @@
 //! Changes to the document that are done at once, each as one step.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -183,14 +182,5 @@ impl Editor {
             Ok(slots) => self.selection = Selection::of_objects(self.original(), slots),
             Err(error) => self.notice = Some(format!("Nothing was added: {error:#}")),
         }
-    }
-
-    /// With the first view as its camera, unless that is where a file with none would start anyway.
-    pub fn save(&mut self, path: &Path) -> Result<()> {
-        self.cancel_press();
-        let (viewpoint, document) = (self.views.viewpoint(0), self.original());
-        let camera = Some(viewpoint)
-            .filter(|_| document.camera.is_some() || viewpoint != document.viewpoint());
-        self.store.save(path, camera)
     }
 }

@@ -70,6 +70,16 @@ pub enum Event {
     Command(Command),
 }
 
+impl Event {
+    /// Whether it takes a button or a key.
+    pub(super) fn is_deliberate(&self) -> bool {
+        match self {
+            Self::Command(command) => !matches!(command, Command::Preview(_)),
+            _ => matches!(self, Self::Pressed(_) | Self::Steer(..)),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arrow {
     Up,

@@ -15,6 +15,7 @@ mod overlay;
 mod picture;
 mod probe;
 mod route;
+mod saving;
 mod selection;
 mod store;
 mod tools;
@@ -101,6 +102,7 @@ pub struct Editor {
     verifying: bool,
     verify_shift: Vec2,
     help: bool,
+    is_untouched: bool,
 }
 
 impl Editor {
@@ -135,12 +137,14 @@ impl Editor {
             verifying: false,
             verify_shift: Vec2::ZERO,
             help: false,
+            is_untouched: true,
         }
     }
 
     /// Returns the click that the event completed, if it did.
     pub fn handle(&mut self, event: Event) -> Option<Probe> {
         let mut click = None;
+        self.is_untouched &= !event.is_deliberate();
         match event {
             Event::Layout(layout) => self.views.layout = layout,
             Event::CursorMoved { position, over_panel } => {
@@ -221,6 +225,7 @@ impl Editor {
         (self.volumes, self.tree, self.proxy) = (old.volumes.clone(), old.tree.clone(), old.proxy);
         (self.tool, self.x_ray, self.local_axes, self.snapping, self.verifying) =
             (old.tool, old.x_ray, old.local_axes, old.snapping, old.verifying);
+        self.is_untouched = old.is_untouched;
         if old.walk_overlay.is_on() {
             self.walk_overlay.toggle();
         }
@@ -335,6 +340,11 @@ impl Editor {
     /// While every pixel is being verified: how far the CPU's cursor is moved on purpose.
     pub fn verify_shift(&self) -> Option<Vec2> {
         self.verifying.then_some(self.verify_shift)
+    }
+
+    /// Whether the user has done no more than point.
+    pub fn is_untouched(&self) -> bool {
+        self.is_untouched
     }
 
     pub fn shows_help(&self) -> bool {

@@ -29,11 +29,9 @@ impl Editor {
                 pieces: self.selection.pieces().clone(),
                 bounds: self.selection.bounds.filter(|_| self.transform().is_none()),
             }),
-            overlays: [
-                self.walk_overlay.marks(),
-                self.tree.overlay().marks(),
-                self.volumes.overlay().marks(),
-            ],
+            walk_area: self.walk_overlay.marks(),
+            tree: self.tree.overlay().marks(),
+            volumes: self.volumes.overlay().marks(),
             marks: self.views.all().map(|(index, view)| self.marks_in(index, &view)).collect(),
         }
     }

@@ -6,7 +6,7 @@ use super::marks::{KEYLINE, WHITE, circle, faded};
 use super::{Editor, Tool};
 use crate::app::document::Unit;
 use crate::app::draw::{Mark, Rgba};
-use crate::{Path, Sight};
+use crate::walk::{Path, Sight};
 
 /// World units. No more of a wall's edge is drawn than this on either side of the line of sight.
 const EDGE_REACH: f32 = 6.0;

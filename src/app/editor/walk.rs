@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 use crate::app::document::Unit;
-use crate::{WalkArea, WalkError, Walker};
+use crate::walk::{WalkArea, WalkError, Walker};
 
 /// World units a second.
 pub const SPEED: f64 = 4.0;

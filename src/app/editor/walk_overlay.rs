@@ -6,11 +6,12 @@ use glam::{DVec3, Vec3};
 
 use super::Editor;
 use super::marks::faded;
+use crate::Aabb;
 use crate::app::document::Unit;
 use crate::app::draw::{Mark, Rgba};
 use crate::app::limits::OVERLAY_CELLS;
 use crate::internals::{self, Patch};
-use crate::{Aabb, WalkArea, Walker};
+use crate::walk::{WalkArea, Walker};
 
 /// From the lowest up, and then round again.
 const STOREY_COLORS: [Rgba; 4] =

@@ -208,10 +208,11 @@ impl Renderer {
         if new_meshes || changed(|a, b| a.solids.count() != b.solids.count()) {
             self.plan = Plan::new(list.solids.count(), &list.meshes);
         }
-        let new_overlays =
-            changed(|a, b| !a.overlays.iter().zip(&b.overlays).all(|(a, b)| Arc::ptr_eq(a, b)));
+        let new_overlays = changed(|a, b| {
+            !a.overlays().into_iter().zip(b.overlays()).all(|(a, b)| Arc::ptr_eq(a, b))
+        });
         if new_overlays {
-            self.overlays = list.overlays.each_ref().map(|marks| Marks::new(&self.gpu, marks));
+            self.overlays = list.overlays().map(|marks| Marks::new(&self.gpu, marks));
         }
         let sun =
             list.bounds.zip(list.views.first()).and_then(|(bounds, view)| sun::view(bounds, view));

@@ -49,6 +49,7 @@ pub fn view(bounds: Aabb, camera_view: &View) -> Option<View> {
         eye: center.as_vec3(),
         world_from_view,
         lens: Lens::Orthographic { height },
+        framing: None,
         near: -depth,
         far: depth,
     };

@@ -1,4 +1,4 @@
-//! A card in the corner of the views for each mode that is on: its legend and its settings.
+//! A card for each mode that is on: its legend and its settings.
 
 use egui::{Align2, Area, Context, Grid, Rect, ScrollArea, Slider, Ui, vec2};
 use glam::Vec2;
@@ -13,75 +13,80 @@ use crate::app::verify::{Score, Verdict};
 /// Logical pixels.
 const CARD_WIDTH: f32 = 196.0;
 const INSET: f32 = 8.0;
+const LEAST_VIEW_WIDTH: f32 = 600.0;
 
-pub fn show(
+/// Whether they go in the side panel, since they would cover much of a view.
+pub fn are_docked(editor: &Editor, views_width: f32) -> bool {
+    editor.views().count() > 1 || views_width < LEAST_VIEW_WIDTH
+}
+
+pub fn in_corner(
     context: &Context,
     editor: &Editor,
     status: &Status,
     views: Rect,
     requests: &mut Requests,
 ) {
-    let (volumes, frozen, shift) = (editor.volumes(), editor.frozen(), editor.verify_shift());
-    let deepest = editor.tree().deepest();
-    let tool = tool_card::title(editor.tool());
-    let (has_unit, walk_area) = (editor.active_unit().is_some(), editor.walk_overlay());
-    if tool.is_none()
-        && !has_unit
-        && !walk_area.is_on()
-        && !volumes.is_on()
-        && deepest.is_none()
-        && editor.proxy().is_none()
-        && frozen.is_none()
-        && shift.is_none()
-    {
+    let cards = all(editor, status);
+    if cards.is_empty() {
         return;
     }
     let corner = views.right_top() + vec2(-INSET, INSET);
-    Area::new(egui::Id::unique("cards"))
-        .pivot(Align2::RIGHT_TOP)
-        .fixed_pos(corner)
-        .constrain(false)
-        .show(context, |ui| {
-            ui.shrink_clip_rect(views);
-            let height = (views.height() - 2.0 * INSET).max(0.0);
-            ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-                if let Some(title) = tool {
-                    card(ui, &title, |ui| tool_card::show(ui, editor, requests));
-                }
-                if has_unit {
-                    card(ui, "Walking", |ui| walk_card::route(ui, editor.route_to_cursor()));
-                }
-                if walk_area.is_on() {
-                    card(ui, "Walkable area", |ui| walk_card::area(ui, walk_area));
-                }
-                if volumes.is_on() {
-                    card(ui, "Bounding volumes", |ui| bounds(ui, volumes, requests));
-                }
-                if let Some(deepest) = deepest {
-                    card(ui, "Tree", |ui| tree(ui, editor.tree(), deepest, requests));
-                }
-                if let Some(chosen) = editor.proxy() {
-                    card(ui, "Pick models by", |ui| {
-                        proxies(ui, editor, chosen, status.scores, requests)
-                    });
-                }
-                if frozen.is_some() {
-                    card(ui, "Frozen ray", |ui| frozen_ray(ui, requests));
-                }
-                if let Some(shift) = shift {
-                    card(ui, "Verify", |ui| verify(ui, shift, status, requests));
-                }
-            });
-        });
+    let area = Area::new(egui::Id::unique("cards")).pivot(Align2::RIGHT_TOP).fixed_pos(corner);
+    area.constrain(false).show(context, |ui| {
+        ui.shrink_clip_rect(views);
+        let height = (views.height() - 2.0 * INSET).max(0.0);
+        let scroll = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+        scroll.show(ui, |ui| stack(ui, cards, CARD_WIDTH, requests));
+    });
 }
 
-fn card(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
-    style::card_frame().show(ui, |ui| {
-        ui.set_width(CARD_WIDTH);
-        ui.label(bright(title));
-        contents(ui);
-    });
-    ui.add_space(3.0);
+pub fn docked(ui: &mut Ui, editor: &Editor, status: &Status, requests: &mut Requests) {
+    let width = ui.available_width() - style::card_frame().total_margin().sum().x;
+    stack(ui, all(editor, status), width.max(0.0), requests);
+}
+
+/// A title, and what is under it.
+type Card<'a> = (String, Box<dyn FnOnce(&mut Ui, &mut Requests) + 'a>);
+
+fn card<'a>(title: &str, contents: impl FnOnce(&mut Ui, &mut Requests) + 'a) -> Card<'a> {
+    (title.to_owned(), Box::new(contents))
+}
+
+fn all<'a>(editor: &'a Editor, status: &'a Status) -> Vec<Card<'a>> {
+    let (volumes, walk_area) = (editor.volumes(), editor.walk_overlay());
+    let cards = [
+        tool_card::title(editor.tool())
+            .map(|title| card(&title, |ui, asks| tool_card::show(ui, editor, asks))),
+        editor
+            .active_unit()
+            .map(|_| card("Walking", |ui, _| walk_card::route(ui, editor.route_to_cursor()))),
+        walk_area.is_on().then(|| card("Walkable area", |ui, _| walk_card::area(ui, walk_area))),
+        volumes.is_on().then(|| card("Bounding volumes", |ui, asks| bounds(ui, volumes, asks))),
+        editor
+            .tree()
+            .deepest()
+            .map(|deepest| card("Tree", move |ui, asks| tree(ui, editor.tree(), deepest, asks))),
+        editor.proxy().map(|chosen| {
+            card("Pick models by", move |ui, asks| proxies(ui, editor, chosen, status.scores, asks))
+        }),
+        editor.frozen().map(|_| card("Frozen ray", frozen_ray)),
+        editor
+            .verify_shift()
+            .map(|shift| card("Verify", move |ui, asks| verify(ui, shift, status, asks))),
+    ];
+    cards.into_iter().flatten().collect()
+}
+
+fn stack(ui: &mut Ui, cards: Vec<Card>, width: f32, requests: &mut Requests) {
+    for (title, contents) in cards {
+        style::card_frame().show(ui, |ui| {
+            ui.set_width(width);
+            ui.label(bright(title));
+            contents(ui, requests);
+        });
+        ui.add_space(3.0);
+    }
 }
 
 fn bounds(ui: &mut Ui, volumes: &Volumes, requests: &mut Requests) {

@@ -97,8 +97,8 @@ fn contents(
         });
     });
     summary(ui, document, explanation);
-    section(ui, "Cursor to hit", "chain", |ui| chain(ui, explanation));
-    section(ui, "Through the tree", "search", |ui| {
+    section(ui, header("Cursor to hit, step by step"), |ui| chain(ui, explanation));
+    section(ui, header("Through the tree"), |ui| {
         explanation.search(document).into_iter().for_each(|line| formula(ui, line));
         let microseconds = text::number(time.as_secs_f64() * 1e6, 2);
         ui.label(RichText::new(format!("time taken     {microseconds} µs")).monospace())
@@ -111,10 +111,11 @@ fn contents(
     tests.sort_by_key(|test| document.piece(test.piece).is_floor());
     for (number, test) in tests.iter().enumerate() {
         let title = format!("Test against {}", text::excerpt(&document.piece(test.piece).name()));
-        section(ui, &title, number, |ui| intersection(ui, test));
+        section(ui, header(&title).id_salt(number).default_open(true), |ui| intersection(ui, test));
     }
     let along = &explanation.along;
-    section(ui, &format!("Along the ray: {}", text::count(along.len(), "object")), "along", |ui| {
+    let title = format!("Along the ray: {}", text::count(along.len(), "object"));
+    section(ui, header(&title).id_salt("along").default_open(true), |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         let height = MOST_ROWS * ROW_HEIGHT;
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).show_rows(
@@ -134,28 +135,24 @@ fn contents(
             },
         );
     });
-    for matrix in explanation.matrices() {
-        CollapsingHeader::new(muted(matrix.title)).show(ui, |ui| {
+    section(ui, header("Matrices"), |ui| {
+        for matrix in explanation.matrices() {
+            ui.label(muted(matrix.title).small());
             matrix.lines(DIGITS).into_iter().for_each(|line| formula(ui, line));
-        });
-    }
+        }
+    });
 }
 
-fn section(
-    ui: &mut Ui,
-    title: &str,
-    id: impl std::hash::Hash + std::fmt::Debug,
-    contents: impl FnOnce(&mut Ui),
-) {
+fn header(title: &str) -> CollapsingHeader<'static> {
+    CollapsingHeader::new(bright(title)).wrap_mode(egui::TextWrapMode::Truncate)
+}
+
+fn section(ui: &mut Ui, header: CollapsingHeader, contents: impl FnOnce(&mut Ui)) {
     ui.add_space(2.0);
-    CollapsingHeader::new(bright(title))
-        .id_salt(id)
-        .default_open(true)
-        .wrap_mode(egui::TextWrapMode::Truncate)
-        .show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 1.0;
-            contents(ui);
-        });
+    header.show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        contents(ui);
+    });
 }
 
 fn summary(ui: &mut Ui, document: &Document, explanation: &Explanation) {

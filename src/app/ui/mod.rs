@@ -104,7 +104,7 @@ impl Panels {
         Panel::bottom("status")
             .frame(style::bar_frame())
             .show(ui, |ui| bars::status_line(ui, editor, status));
-        let area = self.side.show(ui, editor, requests);
+        let area = self.side.show(ui, editor, status, requests);
         let scale_factor = ui.pixels_per_point();
         let physical = |point: egui::Pos2| {
             (Vec2::new(point.x, point.y) * scale_factor).round().as_uvec2().min(size)
@@ -115,12 +115,19 @@ impl Panels {
             self.verdicts.show(ui, status.report);
             over_views::show(ui, editor, area, requests);
             status.share_drawn.into_iter().for_each(|share| progress::drawing(ui, area, share));
-            cards::show(ui.ctx(), editor, status, area, requests);
+            if !cards::are_docked(editor, area.width()) {
+                cards::in_corner(ui.ctx(), editor, status, area, requests);
+            }
             status.messages.show(ui.ctx(), area, requests);
             if let Some((name, stage)) = status.loading {
                 progress::loading(ui.ctx(), area, name, stage, requests);
             } else if editor.document().rows() == 0 {
                 over_views::nothing_to_pick(ui, area);
+            } else if editor.is_untouched()
+                && status.share_drawn.is_none()
+                && status.messages.is_empty()
+            {
+                over_views::first_steps(ui, area, editor.document().units().len() > 0);
             }
         }
         form.show(ui.ctx(), window, requests);

@@ -84,6 +84,30 @@ pub fn nothing_to_pick(ui: &Ui, area: Rect) {
     }
 }
 
+/// Until the first click or key. It is only paint, so picks pass through it.
+pub fn first_steps(ui: &Ui, area: Rect, has_units: bool) {
+    let walk = if has_units { "Right-click to walk there.   " } else { "" };
+    let words = format!(
+        "Point at things, and click one.   Drag to look around.\n{walk}V checks every pixel.   H lists the rest."
+    );
+    let mut job = egui::text::LayoutJob::simple(
+        words,
+        FontId::proportional(15.0),
+        style::BRIGHT,
+        area.width() - 40.0,
+    );
+    job.halign = egui::Align::Center;
+    let painter = ui.painter_at(area);
+    let galley = painter.layout_job(job);
+    let at = area.center_bottom() - vec2(0.0, galley.size().y + 24.0);
+    painter.rect_filled(
+        galley.rect.translate(at.to_vec2()).expand2(vec2(14.0, 8.0)),
+        8,
+        Color32::from_black_alpha(150),
+    );
+    painter.galley(at, galley, style::BRIGHT);
+}
+
 /// Text on a dark plate, kept within the view.
 fn tag(painter: &Painter, at: Pos2, text: &str, color: Color32) -> Rect {
     let galley = painter.layout_no_wrap(text.to_owned(), FontId::proportional(12.0), color);

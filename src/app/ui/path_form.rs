@@ -91,7 +91,7 @@ impl PathForm {
         let id = egui::Id::unique("path");
         // Keys have nowhere else to go while the form is open.
         if ui.memory(|memory| memory.focused().is_none()) {
-            style::select_all(ui, id, &self.typed);
+            style::select_all(ui, id);
             ui.memory_mut(|memory| memory.request_focus(id));
         }
         let field = TextEdit::singleline(&mut self.typed).id(id);

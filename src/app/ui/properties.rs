@@ -147,13 +147,15 @@ impl Properties {
             }
             ui.horizontal(|ui| {
                 for (axis, number) in numbers.into_iter().enumerate() {
-                    self.field(
-                        ui,
-                        (piece.number, Field::Number(key, axis)),
-                        text::number(number, text::FULL_DIGITS),
-                        third,
-                        requests,
-                    );
+                    let field = Field::Number(key, axis);
+                    let is_edited =
+                        ui.memory(|memory| memory.has_focus(id_of(piece.number, field)));
+                    let shown = if is_edited {
+                        text::number(number, text::FULL_DIGITS)
+                    } else {
+                        fitted(ui, number, third)
+                    };
+                    self.field(ui, (piece.number, field), shown, third, requests);
                 }
             });
             ui.end_row();
@@ -174,7 +176,7 @@ impl Properties {
         let edit = TextEdit::singleline(&mut text).id(id_of(piece, field));
         let response = ui.add_sized([width, 20.0], edit);
         if response.gained_focus() {
-            style::select_all(ui, response.id, &text);
+            style::select_all(ui, response.id);
         }
         if response.changed() {
             let earlier = self.draft.replace(Draft { piece, field, text });
@@ -184,6 +186,22 @@ impl Properties {
                 .for_each(|earlier| earlier.hand_over(requests));
         }
     }
+}
+
+/// With as many digits as a field of this width shows.
+fn fitted(ui: &Ui, number: f32, width: f32) -> String {
+    /// Logical pixels, on both sides of a field's text together.
+    const MARGINS: f32 = 8.0;
+    let font = egui::TextStyle::Body.resolve(ui.style());
+    let fits = |text: &String| {
+        ui.painter().layout_no_wrap(text.clone(), font.clone(), style::TEXT).size().x
+            <= width - MARGINS
+    };
+    (2..=text::FULL_DIGITS)
+        .rev()
+        .map(|digits| text::number(number, digits))
+        .find(fits)
+        .unwrap_or_else(|| text::number(number, 1))
 }
 
 fn walkable(ui: &mut Ui, piece: Piece, requests: &mut Requests) {

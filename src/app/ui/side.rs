@@ -6,11 +6,11 @@
 
 use egui::{CursorIcon, Margin, Rect, ScrollArea, Stroke, Ui, UiBuilder};
 
-use super::Requests;
 use super::inspector::Inspector;
 use super::objects::ObjectList;
 use super::properties::Properties;
 use super::style::{self, DIGITS, bright, formula, handle, muted};
+use super::{Requests, Status, cards};
 use crate::app::editor::{Editor, Tool, Transform};
 
 /// Logical pixels. The default fits the longest formula on one line.
@@ -46,7 +46,13 @@ impl Default for SidePanel {
 
 impl SidePanel {
     /// Returns the room that is left to its right.
-    pub fn show(&mut self, ui: &mut Ui, editor: &Editor, requests: &mut Requests) -> Rect {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        editor: &Editor,
+        status: &Status,
+        requests: &mut Requests,
+    ) -> Rect {
         let room = ui.available_rect_before_wrap();
         let (panel, rest) =
             room.split_left_right_at_x(room.left() + self.width.min(room.width() * MOST_SHARE));
@@ -61,6 +67,9 @@ impl SidePanel {
                 .auto_shrink(false)
                 .min_scrolled_height(0.0);
             area.show(ui, |ui| {
+                if cards::are_docked(editor, views.width()) {
+                    cards::docked(ui, editor, status, requests);
+                }
                 editor.transform().into_iter().for_each(|transform| drag(ui, transform));
                 if shows_selection {
                     self.properties.show(ui, editor, requests);

@@ -101,9 +101,10 @@ pub fn swatch(ui: &mut Ui, color: Color32) {
 }
 
 /// In the text field with this id, so that typing replaces what it holds.
-pub fn select_all(ui: &Ui, id: Id, text: &str) {
+pub fn select_all(ui: &Ui, id: Id) {
     let mut state = egui::TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-    let [start, end] = [0, text.chars().count()].map(egui::text::CCursor::new);
+    // Past any end: a number gains digits when its field gets the keyboard.
+    let [start, end] = [0, crate::app::limits::NAME_BYTES * 64].map(egui::text::CCursor::new);
     state.cursor.set_char_range(Some(egui::text::CCursorRange::two(start, end)));
     state.store(ui.ctx(), id);
 }

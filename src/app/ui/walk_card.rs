@@ -3,9 +3,9 @@
 use egui::Ui;
 
 use super::style::{self, DIGITS, muted};
-use crate::Sight;
 use crate::app::editor::{Route, WalkOverlay};
 use crate::app::text;
+use crate::walk::Sight;
 
 /// More are drawn, but would fill the view with their legend.
 const MOST_STOREYS: usize = 6;

@@ -17,7 +17,7 @@ pub struct Gui {
     input: egui_winit::State,
     painter: egui_wgpu::Renderer,
     /// As last announced. On X11 the window itself goes on giving the one that it began with.
-    scale_factor: f64,
+    pub scale_factor: f64,
     /// Opened at its first use, and kept: on X11 the text is gone when its owner is.
     clipboard: Option<arboard::Clipboard>,
     primitives: Vec<ClippedPrimitive>,

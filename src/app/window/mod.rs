@@ -10,6 +10,9 @@ mod screenshot;
 mod session;
 mod watch;
 
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use anyhow::{Result, anyhow};
 use glam::UVec2;
 use winit::application::ApplicationHandler;
@@ -71,15 +74,17 @@ pub fn run(
         session: None,
         outcome: Ok(()),
     };
-    event_loop.run_app(&mut application)?;
-    application.outcome
+    let ran = event_loop.run_app(&mut application);
+    // First, since it says where any unsaved work has gone.
+    application.outcome?;
+    Ok(ran?)
 }
 
 /// Where a system library such as xkbcommon is missing, winit panics instead of failing.
 fn connect() -> Result<EventLoop<()>, String> {
     let hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(|_| ()));
-    let connected = std::panic::catch_unwind(EventLoop::new);
+    let connected = catch_unwind(EventLoop::new);
     std::panic::set_hook(hook);
     match connected {
         // Its messages start with a place in its own source.
@@ -89,19 +94,43 @@ fn connect() -> Result<EventLoop<()>, String> {
                 message.strip_prefix("os error at ").and_then(|rest| rest.split_once(": "));
             located.map_or(&*message, |(_, cause)| cause).to_owned()
         }),
-        Err(panic) => Err(match panic.downcast::<String>() {
-            Ok(message) => *message,
-            Err(panic) => {
-                panic.downcast_ref::<&str>().unwrap_or(&"a system library is missing").to_string()
-            }
-        }),
+        Err(panic) => Err(message_of(panic)),
     }
 }
 
-impl Application<'_> {
-    fn stop_on_error(&mut self, event_loop: &ActiveEventLoop, result: Result<()>) {
-        if result.is_err() {
-            (self.outcome, self.session) = (result, None);
+fn message_of(panic: Box<dyn Any + Send>) -> String {
+    let fixed = panic.downcast_ref::<&str>().map(|&message| message.to_owned());
+    fixed.or_else(|| panic.downcast_ref::<String>().cloned()).unwrap_or_default()
+}
+
+impl<'a> Application<'a> {
+    /// A panic counts as an error, since wgpu has some for a lost device, and none may cost unsaved work.
+    fn work(
+        &mut self,
+        event_loop: &ActiveEventLoop,
+        job: impl FnOnce(&mut Session<'a>) -> Result<()>,
+    ) {
+        let Some(session) = &mut self.session else { return };
+        let done = catch_unwind(AssertUnwindSafe(|| job(session)));
+        match done.unwrap_or_else(|panic| Err(anyhow!("an internal fault: {}", message_of(panic))))
+        {
+            Ok(()) if session.is_closed => self.carry_on(event_loop, None),
+            Ok(()) => {}
+            Err(error) => {
+                let recovered =
+                    self.session.take().map(|session| session.recover(error, event_loop));
+                self.carry_on(event_loop, recovered);
+            }
+        }
+    }
+
+    /// With that session, or else to the end.
+    fn carry_on(&mut self, event_loop: &ActiveEventLoop, session: Option<Result<Session<'a>>>) {
+        match session.transpose() {
+            Ok(session) => self.session = session,
+            Err(error) => self.outcome = Err(error),
+        }
+        if self.session.is_none() {
             event_loop.exit();
         }
     }
@@ -110,38 +139,34 @@ impl Application<'_> {
 impl ApplicationHandler for Application<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if let Some((contents, on_warning, on_click)) = self.waiting.take() {
-            let opened = Session::open(event_loop, contents, on_warning, on_click)
-                .map(|session| self.session = Some(session));
-            self.stop_on_error(event_loop, opened);
+            self.carry_on(
+                event_loop,
+                Some(Session::open(event_loop, contents, on_warning, on_click)),
+            );
         }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         if event == WindowEvent::Destroyed {
-            self.session = None;
+            self.exiting(event_loop);
             event_loop.exit();
-        } else if let Some(session) = &mut self.session {
-            let handled = session.handle(&event);
-            self.stop_on_error(event_loop, handled);
         }
+        self.work(event_loop, |session| session.handle(&event));
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some(session) = &mut self.session {
-            let wait = |until: Option<_>| {
-                event_loop.set_control_flow(until.map_or(ControlFlow::Wait, ControlFlow::WaitUntil))
-            };
-            let idled = session.idle().map(wait);
-            if session.is_closed {
-                self.session = None;
-                event_loop.exit();
-            }
-            self.stop_on_error(event_loop, idled);
-        }
+        self.work(event_loop, |session| {
+            event_loop.set_control_flow(
+                session.idle()?.map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
+            );
+            Ok(())
+        });
     }
 
     /// The surface has to go while its display is still there.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.session = None;
+        if let Some(session) = self.session.take() {
+            self.outcome = session.vanish();
+        }
     }
 }

@@ -3,7 +3,7 @@
 use glam::{DAffine3, DVec2, DVec3, Vec2};
 
 use crate::bvh::Bounds;
-use crate::camera::lens::Lens;
+use crate::camera::lens::{Framing, Lens};
 use crate::camera::{Camera, Viewport};
 use crate::geometry::BOX_FACES;
 use crate::scene::Shape;
@@ -30,9 +30,8 @@ pub struct Frustum {
     pub near: f64,
     pub far: f64,
     pub viewport: Viewport,
-    /// From NDC to x and y in view space, at a depth of 1.
-    pub spread: DVec2,
-    /// Of the rectangle, as such x and y.
+    pub framing: Framing,
+    /// Of the rectangle, as x and y at a depth of 1.
     min: DVec2,
     max: DVec2,
     sides: [Side; 6],
@@ -41,9 +40,10 @@ pub struct Frustum {
 impl Frustum {
     /// `None` if none of the rectangle is in the viewport.
     pub fn new(camera: &Camera, viewport: Viewport, corners: [Vec2; 2]) -> Option<Self> {
-        let spread = camera.lens.scale(viewport.aspect()?).recip();
+        let framing = camera.framing(viewport)?;
         let [a, b] = corners.map(|corner| viewport.any_ndc(corner.into()));
-        let (min, max) = (a.min(b).max(DVec2::NEG_ONE) * spread, a.max(b).min(DVec2::ONE) * spread);
+        let [min, max] =
+            [a.min(b).max(DVec2::NEG_ONE), a.max(b).min(DVec2::ONE)].map(|ndc| framing.across(ndc));
         if a.is_nan() || b.is_nan() || min.cmpgt(max).any() {
             return None;
         }
@@ -68,7 +68,7 @@ impl Frustum {
             near,
             far,
             viewport,
-            spread,
+            framing,
             min,
             max,
             sides,

@@ -29,9 +29,11 @@ impl Scene {
         &self,
         camera: &Camera,
         viewport: Viewport,
-        corners: [Vec2; 2],
+        corners: [impl Into<Vec2>; 2],
     ) -> Vec<ObjectId> {
-        let Some(frustum) = Frustum::new(camera, viewport, corners) else { return Vec::new() };
+        let Some(frustum) = Frustum::new(camera, viewport, corners.map(Into::into)) else {
+            return Vec::new();
+        };
         let touched = self.candidates(&frustum).filter(|(_, shape)| frustum.touches(shape));
         let mut ids: Vec<_> = touched.map(|(id, _)| id).collect();
         ids.sort_unstable();
@@ -44,7 +46,7 @@ impl Scene {
         &self,
         camera: &Camera,
         viewport: Viewport,
-        cursor: Vec2,
+        cursor: impl Into<Vec2>,
         tolerance: f32,
     ) -> Option<NearHit> {
         self.pick_near_where(camera, viewport, cursor, tolerance, |_| true)
@@ -55,10 +57,11 @@ impl Scene {
         &self,
         camera: &Camera,
         viewport: Viewport,
-        cursor: Vec2,
+        cursor: impl Into<Vec2>,
         tolerance: f32,
         mut accept: impl FnMut(ObjectId) -> bool,
     ) -> Option<NearHit> {
+        let cursor = cursor.into();
         if let Some(hit) = self.pick_where(&camera.ray(cursor, viewport)?, &mut accept) {
             return Some(NearHit { object: hit.object, point: hit.point, pixels: 0.0 });
         }

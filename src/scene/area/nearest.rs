@@ -47,7 +47,7 @@ impl Frustum {
 
     /// In pixels.
     fn offset(&self, point: DVec3, cursor: DVec2) -> Option<DVec2> {
-        let ndc = self.lens.across(point)? / self.spread;
+        let ndc = self.framing.ndc(self.lens.across(point)?);
         Some((ndc - self.viewport.any_ndc(cursor)) * self.viewport.size().as_dvec2() / 2.0)
     }
 

@@ -59,16 +59,19 @@ impl Mesh {
     /// Each triangle is three indices into `positions`, counter-clockwise from its front. There must
     /// be at least one triangle and at most 2^29. Those with no area keep their number but are never
     /// hit. Large meshes are prepared on all cores.
-    pub fn new(positions: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self, Error> {
+    pub fn new(
+        positions: &[impl Copy + Into<Vec3>],
+        triangles: &[[u32; 3]],
+    ) -> Result<Self, Error> {
         let count = triangles.len();
         check_range((1..=MOST_ITEMS).contains(&count), "triangles", "from 1 to 2^29 in number")?;
         let indexed = triangles.as_flattened().iter().all(|&at| (at as usize) < positions.len());
         check_range(indexed, "triangles", "made of indices into positions")?;
         positions
             .iter()
-            .try_for_each(|position| check_finite("positions", &position.to_array()))?;
+            .try_for_each(|&position| check_finite("positions", &position.into().to_array()))?;
 
-        let corners = |triangle: usize| triangles[triangle].map(|at| positions[at as usize]);
+        let corners = |triangle: usize| triangles[triangle].map(|at| positions[at as usize].into());
         let mut girths = Girths::default();
         let entry = |triangle| {
             girths = girths.with(corners(triangle));

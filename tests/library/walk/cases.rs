@@ -1,5 +1,6 @@
 use raypick::glam::{Quat, Vec3, Vec3Swizzles, vec3};
-use raypick::{Mesh, Obb, Plane, Role, Scene, Sight, Sphere, WalkArea, WalkError, Walker};
+use raypick::walk::{Role, Sight, WalkArea, WalkError, Walker};
+use raypick::{Mesh, Obb, Plane, Scene, Sphere};
 
 use super::{HEIGHT, World, block, ramp};
 
@@ -16,7 +17,7 @@ use Goes::{Around, Short, Straight};
 
 #[track_caller]
 fn check(area: &WalkArea, from: [f32; 3], to: [f32; 3], goes: Goes, length: f32) {
-    let path = area.path(from.into(), to.into()).unwrap();
+    let path = area.path(from, to).unwrap();
     let found = if path.direct {
         Straight
     } else if path.reached {
@@ -28,11 +29,11 @@ fn check(area: &WalkArea, from: [f32; 3], to: [f32; 3], goes: Goes, length: f32)
         found == goes && (path.length - length).abs() < CLOSE,
         "not {goes:?}, {length}: {path:?}"
     );
-    assert_eq!(area.sight(from.into(), to.into()) == Ok(Sight::Clear), path.direct);
+    assert_eq!(area.sight(from, to) == Ok(Sight::Clear), path.direct);
 }
 
 fn reaches(area: &WalkArea, from: [f32; 3], to: [f32; 3]) -> bool {
-    area.path(from.into(), to.into()).unwrap().reached
+    area.path(from, to).unwrap().reached
 }
 
 #[test]
@@ -120,8 +121,7 @@ fn a_mesh_keeps_its_rooms_and_doorways() {
 
 #[test]
 fn planes_are_endless_floors_or_walls() {
-    let plane =
-        |point: [f32; 3], normal: [f32; 3]| Plane::new(point.into(), normal.into()).unwrap();
+    let plane = |point: [f32; 3], normal: [f32; 3]| Plane::new(point, normal).unwrap();
     let flat = World::default().floor(plane([0.0; 3], [0.0, -1.0, 0.0]));
     check(&flat.area(0.3), [-3e5, 0.0, 0.0], [0.0, 0.0, 4e5], Straight, 5e5);
     let walled = flat.clone().floor(plane([2.0, 0.0, 0.0], [1.0, 0.0, 1.0]));
@@ -260,7 +260,7 @@ fn a_slide_keeps_the_part_along_the_wall_and_rests_in_a_corner() {
         );
     for radius in [0.0, 0.3] {
         let area = world.area(radius);
-        let slide = |from: [f32; 3], by: [f32; 3]| area.slide(from.into(), by.into()).unwrap();
+        let slide = |from: [f32; 3], by: [f32; 3]| area.slide(from, by).unwrap();
         // Over a step, whose seams leave notches in the wall.
         assert!(
             slide([-1.0, 0.0, -5.0], [4.0, 9.0, 7.0]).distance(vec3(-radius, 0.0, 2.0)) < CLOSE

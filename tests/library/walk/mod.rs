@@ -5,7 +5,8 @@ mod graph;
 mod random;
 
 use raypick::glam::{Quat, Vec3, vec3};
-use raypick::{Aabb, Obb, Role, Scene, Shape, WalkArea, WalkError, Walker};
+use raypick::walk::{Role, WalkArea, WalkError, Walker};
+use raypick::{Aabb, Obb, Scene, Shape};
 
 const HEIGHT: f32 = 1.6;
 
@@ -16,7 +17,7 @@ struct World {
 }
 
 fn block(min: [f32; 3], max: [f32; 3]) -> Shape {
-    Aabb::new(min.into(), max.into()).unwrap().into()
+    Aabb::new(min, max).unwrap()
 }
 
 /// The middle line of its top runs from `foot` to `top`.

@@ -1,5 +1,6 @@
 use raypick::glam::{DVec2, DVec3, Quat, Vec3, Vec3Swizzles, vec3};
-use raypick::{Aabb, Obb, Path, Plane, Shape, Sight, Sphere};
+use raypick::walk::{Path, Sight};
+use raypick::{Aabb, Obb, Plane, Shape, Sphere};
 
 use super::graph::{self, Polygon};
 use super::{HEIGHT, World, block, ramp};
@@ -364,6 +365,14 @@ fn any_heap_of_shapes_gets_answers_that_are_finite_and_can_be_walked_back() {
             let end = *there.points.last().unwrap();
             let back = area.path(end, start).unwrap();
             let in_plan = |path: &Path| legs(path).map(|[a, b]| a.distance(b)).sum::<f64>();
+            if !back.reached {
+                eprintln!(
+                    "{:#?} {:?} {lead:?} {:?}",
+                    world.floors.len(),
+                    area,
+                    area.path(start, start)
+                );
+            }
             assert!(
                 back.reached
                     && (in_plan(&there) - in_plan(&back)).abs() < 0.02 + 1e-5 * in_plan(&back),

@@ -5,7 +5,7 @@ use std::time::Instant;
 use anyhow::Result;
 use glam::Vec2;
 use winit::event::{KeyEvent, WindowEvent};
-use winit::keyboard::ModifiersState;
+use winit::keyboard::{ModifiersState, NamedKey};
 
 use super::Session;
 use crate::app::editor::{Command, Event, Probe};
@@ -44,7 +44,7 @@ impl Session<'_> {
             WindowEvent::CursorLeft { .. } => self.cursor = None,
             _ => {}
         }
-        if self.gui.handle(&self.window, event) {
+        if self.graphics.gui.handle(&self.window, event) {
             self.window.request_redraw();
         }
         let click = input::pointer_event(event, self.window.scale_factor())
@@ -56,6 +56,14 @@ impl Session<'_> {
     /// Returns whether the panels are to get it: only while text is edited, or to copy from them.
     fn press_key(&mut self, event: &KeyEvent, is_synthetic: bool) -> Result<bool> {
         self.catch_up()?;
+        // Nothing else loses a device on demand, and the tests have to.
+        if event.logical_key == NamedKey::F9
+            && event.state.is_pressed()
+            && std::env::var_os("RAYPICK_F9_LOSES_DEVICE").is_some()
+        {
+            self.graphics.screen.gpu.device.destroy();
+            self.window.request_redraw();
+        }
         if let Some((arrow, is_down)) = input::arrow(event) {
             let is_free = !self.is_typing() && !self.files.is_asking();
             if !is_down || (is_free && !is_synthetic && !event.repeat) {
@@ -77,7 +85,7 @@ impl Session<'_> {
             (None, false, false) => return Ok(is_chord),
             _ => {
                 if is_chord {
-                    self.gui.read_clipboard();
+                    self.graphics.gui.read_clipboard();
                 }
                 return Ok(true);
             }
@@ -99,13 +107,13 @@ impl Session<'_> {
     }
 
     pub(super) fn is_typing(&self) -> bool {
-        self.gui.context.text_edit_focused() && !self.files.is_asking()
+        self.graphics.gui.context.text_edit_focused() && !self.files.is_asking()
     }
 
     /// Who has the keyboard, and what has been typed, must not depend on how slow frames are.
     fn catch_up(&mut self) -> Result<()> {
         let size = self.editor.views().layout.size;
-        while size.min_element() > 0 && self.gui.is_behind() {
+        while size.min_element() > 0 && self.graphics.gui.is_behind() {
             self.run_panels(size)?;
             self.window.request_redraw();
         }
@@ -116,9 +124,9 @@ impl Session<'_> {
     fn finish_typing(&mut self) -> Result<()> {
         self.catch_up()?;
         if self.is_typing() {
-            self.gui.context.memory_mut(egui::Memory::stop_text_input);
+            self.graphics.gui.context.memory_mut(egui::Memory::stop_text_input);
         }
-        let requests = self.panels.take_typing();
+        let requests = self.graphics.panels.take_typing();
         self.grant(requests);
         Ok(())
     }
@@ -153,8 +161,10 @@ impl Session<'_> {
 
     pub(super) fn report_cursor(&mut self) {
         if let Some(position) = self.cursor {
-            self.editor
-                .handle(Event::CursorMoved { position, over_panel: self.gui.has_cursor(position) });
+            self.editor.handle(Event::CursorMoved {
+                position,
+                over_panel: self.graphics.gui.has_cursor(position),
+            });
         }
     }
 }

@@ -1,6 +1,8 @@
 //! An open window, whose frames are drawn when they are due.
 
 mod events;
+mod failure;
+mod graphics;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -13,15 +15,16 @@ use winit::keyboard::ModifiersState;
 use winit::window::Window;
 
 use super::files::{Files, Next};
-use super::gui::Gui;
+
 use super::loading::Loading;
-use super::screen::{Acquired, Screen};
+use super::screen::Acquired;
 use super::{OnClick, OnWarning, screenshot};
 use crate::app::document::Up;
 use crate::app::editor::{Command, Editor, Event};
-use crate::app::render::Renderer;
-use crate::app::ui::{Messages, Panels, PathForm, Requests, Status};
+
+use crate::app::ui::{Messages, PathForm, Requests, Status};
 use crate::app::verify::{Live, Survey};
+use graphics::Graphics;
 
 const DEFAULT_SIZE: LogicalSize<f64> = LogicalSize::new(1360.0, 860.0);
 /// The most of the monitor that a window of the default size takes.
@@ -47,12 +50,10 @@ pub struct Session<'a> {
     files: Files,
     on_warning: OnWarning<'a>,
     on_click: OnClick<'a>,
-    panels: Panels,
-    gui: Gui,
-    live: Live,
     survey: Survey,
-    renderer: Renderer,
-    screen: Screen,
+    graphics: Graphics,
+    /// When that was made again.
+    renewals: Vec<Instant>,
     window: Arc<Window>,
     cursor: Option<Vec2>,
     modifiers: ModifiersState,
@@ -99,21 +100,18 @@ impl<'a> Session<'a> {
                 .create_window(attributes.with_inner_size(size))
                 .context("cannot open a window")?,
         );
-        let screen = Screen::new(window.clone(), event_loop.owned_display_handle())?;
-        let longest = screen.gpu.longest_side();
+        let graphics = Graphics::new(&window, event_loop)?;
+        let longest = graphics.screen.gpu.longest_side();
         window.set_max_inner_size(Some(PhysicalSize::new(longest, longest)));
-        let gui = Gui::new(&window, &screen.gpu, screen.format());
+
         let mut session = Self {
             editor,
             files: Files::new(PathForm::new(up), loading),
             on_warning,
             on_click,
             survey: Survey::default(),
-            panels: Panels::new(&gui.context),
-            gui,
-            live: Live::default(),
-            renderer: Renderer::new(&screen.gpu, screen.format()),
-            screen,
+            graphics,
+            renewals: Vec::new(),
             window,
             cursor: None,
             modifiers: ModifiersState::empty(),
@@ -148,11 +146,11 @@ impl<'a> Session<'a> {
     fn draw(&mut self) -> Result<()> {
         self.next_frame = None;
         let PhysicalSize { width, height } = self.window.inner_size();
-        let size = self.screen.gpu.fit(UVec2::new(width, height));
+        let size = self.graphics.screen.gpu.fit(UVec2::new(width, height));
         if size.min_element() == 0 {
             return Ok(());
         }
-        let frame = match self.screen.acquire(size)? {
+        let frame = match self.graphics.screen.acquire(size)? {
             Acquired::Frame(frame) => frame,
             Acquired::Hidden => return Ok(()),
             Acquired::TryLater => {
@@ -165,24 +163,28 @@ impl<'a> Session<'a> {
         } else if self.editor.transform().is_some() {
             self.editor.handle(Event::Elapsed(0.0));
         }
-        let (settled, share_shown) = (self.run_panels(size)?, self.renderer.share_drawn());
+        let (settled, share_shown) = (self.run_panels(size)?, self.graphics.renderer.share_drawn());
         let list = self.editor.draw_list();
-        let format = Some(self.screen.format());
+        let format = Some(self.graphics.screen.format());
         let target = frame
             .texture
             .create_view(&wgpu::TextureViewDescriptor { format, ..Default::default() });
-        self.renderer.draw(&list, &target, |pass| self.gui.paint(pass))?;
+        self.graphics.renderer.draw(&list, &target, |pass| self.graphics.gui.paint(pass))?;
         self.window.pre_present_notify();
-        self.screen.gpu.queue.present(frame);
+        self.graphics.screen.gpu.queue.present(frame);
 
-        if !settled || self.renderer.is_refining() || share_shown != self.renderer.share_drawn() {
+        if !settled
+            || self.graphics.renderer.is_refining()
+            || share_shown != self.graphics.renderer.share_drawn()
+        {
             self.window.request_redraw();
         } else if !self.editor.is_dragging() && !self.editor.is_moving() {
-            self.live.start(&mut self.renderer, &list)?;
+            self.graphics.live.start(&mut self.graphics.renderer, &list)?;
         }
-        let is_whole = share_shown.is_none() && !self.renderer.is_refining();
+        let is_whole = share_shown.is_none() && !self.graphics.renderer.is_refining();
         if settled && is_whole && std::mem::take(&mut self.wants_screenshot) {
-            let image = self.renderer.snapshot(&list, |pass| self.gui.paint(pass))?;
+            let image =
+                self.graphics.renderer.snapshot(&list, |pass| self.graphics.gui.paint(pass))?;
             self.notify(
                 screenshot::save(&image)
                     .map_or_else(|error| format!("{error:#}"), |name| format!("Saved {name}")),
@@ -195,20 +197,20 @@ impl<'a> Session<'a> {
     fn run_panels(&mut self, size: UVec2) -> Result<bool> {
         let now = Instant::now();
         self.notice.take_if(|(_, until)| *until <= now);
-        self.live.ask(&self.editor);
+        self.graphics.live.ask(&self.editor);
         self.survey.ask(&self.editor)?;
         let status = Status {
-            report: self.live.report(),
+            report: self.graphics.live.report(),
             notice: self.notice.as_ref().map(|(notice, _)| &**notice),
             loading: self.files.loading.as_ref().and_then(Loading::shown),
             messages: &self.files.messages,
             scores: self.survey.scores(),
             question: self.files.question.as_ref().map(|(question, _)| question),
-            share_drawn: self.renderer.share_drawn(),
+            share_drawn: self.graphics.renderer.share_drawn(),
         };
         let (mut requests, mut layout) = (Requests::default(), self.editor.views().layout);
-        let outcome = self.gui.run(&self.window, &self.screen.gpu, size, |ui| {
-            layout = self.panels.show(
+        let outcome = self.graphics.gui.run(&self.window, &self.graphics.screen.gpu, size, |ui| {
+            layout = self.graphics.panels.show(
                 ui,
                 size,
                 &self.editor,
@@ -247,9 +249,9 @@ impl<'a> Session<'a> {
             Some(Next::Close) => self.is_closed = true,
             Some(Next::Replace(editor)) => {
                 let layout = self.editor.views().layout;
-                (self.editor, self.live) = (*editor, Live::default());
+                (self.editor, self.graphics.live) = (*editor, Live::default());
                 // It was not meant for this document.
-                self.panels.take_typing();
+                self.graphics.panels.take_typing();
                 // Events may come before the next frame does.
                 self.editor.handle(Event::Layout(layout));
                 self.report_cursor();
@@ -265,14 +267,14 @@ impl<'a> Session<'a> {
             self.title = title;
         }
         let now = Instant::now();
-        if self.live.poll(self.editor.document())?
+        if self.graphics.live.poll(self.editor.document())?
             | self.survey.poll()?
             | self.next_frame.take_if(|due| *due <= now).is_some()
         {
             self.window.request_redraw();
         }
         let soon = now + POLL_INTERVAL;
-        let checks = (self.live.is_busy() || self.survey.is_busy()).then_some(soon);
+        let checks = (self.graphics.live.is_busy() || self.survey.is_busy()).then_some(soon);
         Ok([self.next_frame, checks, self.files.next_poll(soon)].into_iter().flatten().min())
     }
 }

@@ -1,0 +1,64 @@
+//! When something fails with the window open: a new graphics device, or else a file for the unsaved work.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Error, Result, anyhow};
+use winit::event_loop::ActiveEventLoop;
+
+use super::{Graphics, Session};
+use crate::app::editor::Editor;
+use crate::app::text;
+
+/// A device that fails more often than this in that time would only fail again.
+const MOST_RENEWALS: (usize, Duration) = (3, Duration::from_secs(60));
+
+/// `error`, and what became of any unsaved work.
+fn with_work_rescued(mut editor: Editor, error: Error) -> Error {
+    if !editor.is_unsaved() {
+        return error;
+    }
+    match editor.rescue(&[&std::env::current_dir().unwrap_or_default(), &std::env::temp_dir()]) {
+        Ok(path) => anyhow!("{error:#}\nYour unsaved work is in {}", text::path(&path)),
+        Err(failure) => anyhow!("{error:#}\nYour unsaved work is lost: {failure:#}"),
+    }
+}
+
+impl Session<'_> {
+    /// Goes on with a new device, if it was the device that failed.
+    pub fn recover(mut self, error: Error, event_loop: &ActiveEventLoop) -> Result<Self> {
+        self.renewals.retain(|then| then.elapsed() < MOST_RENEWALS.1);
+        let typed = self.graphics.panels.take_typing();
+        self.grant(typed);
+        let Err(failure) = self.graphics.screen.gpu.check() else {
+            return Err(self.give_up(error));
+        };
+        if self.renewals.len() == MOST_RENEWALS.0 {
+            return Err(self.give_up(failure));
+        }
+        // First, since a window has one surface at a time, and OpenGL has one display.
+        let scale_factor = self.graphics.gui.scale_factor;
+        drop(self.graphics);
+        self.graphics = match Graphics::new(&self.window, event_loop) {
+            Ok(graphics) => graphics,
+            Err(again) => return Err(with_work_rescued(self.editor, again.context(failure))),
+        };
+        self.graphics.gui.scale_factor = scale_factor;
+        self.renewals.push(Instant::now());
+        (self.on_warning)(&format!("{failure:#}; it has been started again"));
+        self.notify("The graphics device failed, and has been started again".to_owned());
+        Ok(self)
+    }
+
+    /// For a window that is gone without having asked.
+    pub fn vanish(self) -> Result<()> {
+        if self.editor.is_unsaved() {
+            Err(self.give_up(anyhow!("the window was lost")))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn give_up(self, error: Error) -> Error {
+        with_work_rescued(self.editor, error)
+    }
+}

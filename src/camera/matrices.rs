@@ -1,0 +1,141 @@
+//! A camera from the matrices that an engine draws with.
+
+use glam::{DMat3, DMat4, DVec2, DVec3, DVec4, Mat4, Vec4Swizzles};
+
+use super::Camera;
+use super::lens::{Framing, Lens};
+use crate::error::{Error, check_finite, check_range};
+
+/// The sine of the angle by which the picture's axes and the view may be off square. Rounding a matrix
+/// to `f32` leaves a hundredth of it.
+const OFF_SQUARE: f64 = 2e-5;
+
+/// Where a projection puts what is in view: the range of its depth, and which way its y points.
+///
+/// It goes by the matrix, not by the graphics API. A matrix whose y is flipped for Vulkan is
+/// [`Self::VULKAN`]; one that is drawn into a viewport of negative height is not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ClipSpace {
+    near: i8,
+    far: i8,
+    up: i8,
+}
+
+impl ClipSpace {
+    /// Depth from 0 to 1, and y up: wgpu, Direct3D and Metal.
+    pub const WGPU: Self = Self { near: 0, far: 1, up: 1 };
+    /// Depth from -1 to 1, and y up.
+    pub const OPENGL: Self = Self { near: -1, far: 1, up: 1 };
+    /// Depth from 0 to 1, and y down.
+    pub const VULKAN: Self = Self { near: 0, far: 1, up: -1 };
+
+    /// The same with its depth the other way, which is 1 at the near plane.
+    #[must_use]
+    pub const fn reversed(self) -> Self {
+        Self { near: self.far, far: self.near, ..self }
+    }
+}
+
+impl Camera {
+    /// The camera that draws with these matrices. Each is four columns and multiplies a column vector,
+    /// as `to_cols_array_2d()` of any glam gives them. Direct3D's row matrices are the same in memory.
+    ///
+    /// The world and the view may have either handedness, and the view may scale. The projection may be
+    /// perspective or orthographic, off centre, and without a far plane; but not sheared, nor with a
+    /// tilted near plane. It keeps its own aspect ratio in any viewport. Rays are in world units.
+    ///
+    /// ```
+    /// use raypick::{Camera, ClipSpace, Viewport};
+    ///
+    /// // Left-handed, 5 units before the origin; 90 degrees, reversed depth, and no far plane.
+    /// let view = [[1., 0., 0., 0.], [0., 1., 0., 0.], [0., 0., 1., 0.], [0., 0., 5., 1.]];
+    /// let projection = [[1., 0., 0., 0.], [0., 1., 0., 0.], [0., 0., 0., 1.], [0., 0., 0.1, 0.]];
+    /// let camera = Camera::from_matrices(view, projection, ClipSpace::WGPU.reversed())?;
+    ///
+    /// let ray = camera.ray([300.0, 300.0], Viewport::new(600.0, 600.0)?).unwrap();
+    /// assert_eq!(ray.origin().to_array(), [0.0, 0.0, -5.0]);
+    /// assert_eq!(ray.direction().to_array(), [0.0, 0.0, 1.0]);
+    /// # Ok::<(), raypick::Error>(())
+    /// ```
+    pub fn from_matrices(
+        view: [[f32; 4]; 4],
+        projection: [[f32; 4]; 4],
+        clip_space: ClipSpace,
+    ) -> Result<Self, Error> {
+        check_finite("view", view.as_flattened())?;
+        check_finite("projection", projection.as_flattened())?;
+        let [view, projection] =
+            [view, projection].map(|columns| Mat4::from_cols_array_2d(&columns).as_dmat4());
+        check_range(
+            view.row(3).xyz() == DVec3::ZERO && view.determinant() != 0.0,
+            "view",
+            "affine, invertible, and given by columns",
+        )?;
+        let clip_from_world: DMat4 = projection * view;
+        let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_world.row(row));
+        // Each is a plane, with what is in view on its positive side.
+        let order = f64::from((clip_space.far - clip_space.near).signum());
+        let near = (z - w * f64::from(clip_space.near)) * order;
+        let far = (w * f64::from(clip_space.far) - z) * order;
+        let is_perspective = w.xyz() != DVec3::ZERO;
+        let (forward, unit) = match is_perspective {
+            true => w.xyz().normalize_and_length(),
+            false => (near.xyz().normalize(), w.w),
+        };
+        let [x, y] = [x, y * f64::from(clip_space.up)].map(|row| row / unit);
+        let eye = meeting_of([x, y, if is_perspective { w } else { near }]);
+        let [(right, scale_x), (up, scale_y)] =
+            [x, y].map(|row| row.xyz().reject_from_normalized(forward).normalize_and_length());
+        let center = DVec2::new(x.xyz().dot(forward), y.xyz().dot(forward));
+        let scale = DVec2::new(scale_x, scale_y);
+        check_range(
+            eye.as_vec3().is_finite() && unit > 0.0 && scale.min_element() > 0.0,
+            "projection",
+            "invertible, and given by columns",
+        )?;
+
+        let tilt = near.xyz().normalize().cross(forward).length();
+        let slant = if is_perspective { 0.0 } else { (center / scale).length() };
+        let is_square = [tilt, slant, right.dot(up).abs()].iter().all(|&off| off <= OFF_SQUARE);
+        check_range(is_square, "projection", "free of shear and tilt, and given by columns")?;
+
+        let depth_of = |plane: DVec4| -plane.dot(eye.extend(1.0)) / plane.xyz().dot(forward);
+        // A far plane that does not face the eye is past infinity, as engines put it to be safe.
+        let far = if far.xyz().dot(forward) < 0.0 { depth_of(far) as f32 } else { f32::INFINITY };
+        let (lens, center, near_depth) = match is_perspective {
+            true => (
+                Lens::Perspective { fov_y: (2.0 * scale.y.recip().atan()) as f32 },
+                center,
+                depth_of(near) as f32,
+            ),
+            false => (Lens::Orthographic { height: (2.0 / scale.y) as f32 }, DVec2::ZERO, 0.0),
+        };
+        let is_ordered = near.xyz().dot(forward) > 0.0
+            && far > near_depth
+            && (near_depth > 0.0 || !is_perspective);
+        check_range(
+            is_ordered,
+            "clip_space",
+            "that of the projection, whose depth may be reversed",
+        )?;
+        Ok(Self {
+            eye: eye.as_vec3(),
+            world_from_view: DMat3::from_cols(
+                right,
+                up.reject_from_normalized(right).normalize(),
+                -forward,
+            ),
+            lens,
+            framing: Some(Framing { scale, center }),
+            near: near_depth,
+            far,
+        })
+    }
+}
+
+/// The point that three planes have in common.
+fn meeting_of(planes: [DVec4; 3]) -> DVec3 {
+    let [a, b, c] = planes.map(|plane| plane.xyz());
+    -(b.cross(c) * planes[0].w + c.cross(a) * planes[1].w + a.cross(b) * planes[2].w)
+        / a.dot(b.cross(c))
+}

@@ -1,0 +1,235 @@
+//! The editor under a storm of random events.
+
+use raypick::app::document::{Document, Proxy, Random};
+use raypick::app::draw::Mark;
+use raypick::app::editor::{
+    Arrow, Button, Command, Editor, Entered, Event, Layout, Modifiers, NewShape, Side, Tool,
+    Vantage, VolumeKind,
+};
+use raypick::glam::{Vec2, uvec2, vec2};
+use raypick::internals;
+
+use crate::support::{UNITS_PATH, models, open, sample};
+
+const EVENTS: usize = 100_000;
+/// Events before the next scene, or fewer if copying has made this one larger than that.
+const SPELL: usize = 4000;
+const MOST_PIECES: usize = 120;
+
+struct Storm(Random);
+
+impl Storm {
+    fn below(&mut self, count: usize) -> usize {
+        (self.0.between(0.0, count as f32) as usize).min(count.saturating_sub(1))
+    }
+
+    fn one_of<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())]
+    }
+
+    /// Now and then one that no device should send.
+    fn number(&mut self, low: f32, high: f32) -> f32 {
+        match self.below(60) {
+            0 => self.one_of(&[0.0, f32::NAN, f32::INFINITY, f32::MIN, 1e30, 1e-40]),
+            _ => self.0.between(low, high),
+        }
+    }
+
+    fn layout(&mut self) -> Layout {
+        let size = uvec2(
+            self.one_of(&[0, 1, 160, 240, 240, 301]),
+            self.one_of(&[0, 2, 120, 200, 200, 233]),
+        );
+        let area_corner = uvec2(self.one_of(&[0, 0, 30]), self.one_of(&[0, 17]));
+        Layout {
+            size,
+            area_corner,
+            area_size: size.saturating_sub(area_corner),
+            scale_factor: self.one_of(&[1.0, 1.0, 1.25, 2.0]),
+        }
+    }
+
+    /// Often on the gizmo, which chance alone would seldom hit.
+    fn cursor(&mut self, editor: &Editor) -> Vec2 {
+        let gizmo = editor
+            .views()
+            .view(0)
+            .and_then(|view| editor.gizmo_in(view))
+            .filter(|_| !editor.is_dragging() && self.below(2) == 0);
+        let pivot = gizmo
+            .and_then(|gizmo| gizmo.view.camera.pixel(gizmo.pivot.as_vec3(), gizmo.view.viewport));
+        match pivot {
+            Some(pivot) => {
+                pivot
+                    + vec2(self.number(-90.0, 90.0), self.number(-90.0, 90.0))
+                        * self.one_of(&[0.05, 1.0])
+            }
+            None => vec2(self.number(-10.0, 250.0), self.number(-10.0, 210.0)),
+        }
+    }
+
+    fn command(&mut self, pieces: usize) -> Command {
+        use Command::*;
+        let (piece, pair) =
+            (self.below(pieces + 2), vec2(self.number(-0.2, 1.2), self.number(-0.2, 1.2)));
+        let tool = UseTool(self.one_of(&[
+            Tool::Select,
+            Tool::Move,
+            Tool::Move,
+            Tool::Rotate,
+            Tool::Scale,
+            Tool::Measure,
+            Tool::Add,
+        ]));
+        let all = [
+            Select(piece),
+            Select(piece),
+            Select(piece),
+            ToggleSelected(piece),
+            SelectAll,
+            tool,
+            tool,
+            tool,
+            ChooseShape(self.one_of(&NewShape::ALL)),
+            ToggleXRay,
+            ToggleLocalAxes,
+            ToggleSnapping,
+            ToggleHidden,
+            ShowAll,
+            Duplicate,
+            Delete,
+            Undo,
+            Undo,
+            Redo,
+            Preview(Some(piece)),
+            Preview(None),
+            Escape,
+            Frame,
+            Frame,
+            LookFrom(self.one_of(&[Side::Front, Side::Right, Side::Top])),
+            ToggleProjection,
+            ToggleFourViews,
+            MoveDividers(pair),
+            ToggleBounds,
+            ToggleVolumeKind(self.one_of(&VolumeKind::ALL)),
+            ToggleWalkArea,
+            ToggleTree,
+            SetTreeLevel(piece),
+            ToggleProxies,
+            PickBy(self.one_of(&Proxy::ALL)),
+            ToggleFrozenRay,
+            LookAtFrozenRay(self.one_of(&[
+                Vantage::Beside,
+                Vantage::NearPlane,
+                Vantage::ItsCamera,
+            ])),
+            ToggleVerify,
+            ShiftVerify(pair),
+            ToggleHelp,
+        ];
+        self.one_of(&all)
+    }
+
+    fn strike(&mut self, editor: &mut Editor) {
+        let (pieces, button) = (
+            editor.document().pieces().len(),
+            self.one_of(&[
+                Button::Left,
+                Button::Left,
+                Button::Left,
+                Button::Right,
+                Button::Right,
+                Button::Middle,
+            ]),
+        );
+        let event = match self.below(100) {
+            0..40 => Event::CursorMoved {
+                position: self.cursor(editor),
+                over_panel: self.below(30) == 0,
+            },
+            40..51 => Event::Pressed(button),
+            51..68 => Event::Released(button),
+            68..80 => Event::Command(self.command(pieces)),
+            80..83 => {
+                Event::Modifiers(Modifiers { shift: self.below(6) == 0, ctrl: self.below(4) == 0 })
+            }
+            83..86 => Event::Scrolled(self.number(-3.0, 3.0)),
+            86 => Event::Pinched(self.number(0.5, 2.0)),
+            87..90 => Event::Steer(
+                self.one_of(&[Arrow::Up, Arrow::Down, Arrow::Left, Arrow::Right]),
+                self.below(3) == 0,
+            ),
+            90..96 => Event::Elapsed(self.number(0.0, 0.3).into()),
+            96 => Event::Layout(self.layout()),
+            97 => Event::FocusLost,
+            98 => Event::CursorLeft,
+            _ => {
+                let key = self.one_of(&[
+                    "center", "position", "radius", "height", "rotation", "scale", "size", "normal",
+                ]);
+                let typed = Entered::Number {
+                    key,
+                    axis: self.below(3),
+                    text: self.number(-1.0, 6.0).to_string(),
+                };
+                return editor.enter(self.below(pieces), typed);
+            }
+        };
+        editor.handle(event);
+    }
+}
+
+fn has_nan(marks: &[Mark]) -> bool {
+    marks.iter().any(|mark| {
+        bytemuck::cast::<Mark, [f32; 13]>(*mark)[..9].iter().any(|value| value.is_nan())
+    })
+}
+
+#[test]
+fn no_run_of_events_panics_makes_a_nan_or_breaks_the_tree() {
+    let scenes = [
+        sample,
+        || open(UNITS_PATH.as_ref()),
+        models,
+        || Document::showcase().unwrap(),
+        || Document::new("empty"),
+    ];
+    let (mut storm, mut sent) = (Storm(Random(1)), 0);
+    let (mut steps, mut dragged, mut walked) = (0, 0, 0);
+    for scene in scenes.into_iter().cycle() {
+        let mut editor = Editor::new(scene());
+        editor.handle(Event::Layout(Layout::without_panels(uvec2(240, 200))));
+        for _ in 0..SPELL.min(EVENTS - sent) {
+            storm.strike(&mut editor);
+            sent += 1;
+            let list = editor.draw_list();
+            assert!(!list.marks.iter().any(|marks| has_nan(marks)), "event {sent}");
+            assert!(
+                (0..editor.views().count()).all(|view| editor
+                    .views()
+                    .viewpoint(view)
+                    .camera()
+                    .is_ok()),
+                "event {sent}"
+            );
+            dragged += usize::from(editor.transform().is_some());
+            walked += usize::from(editor.is_moving());
+            // What is being dragged is out of the tree on purpose.
+            if sent % 10 == 0 && editor.transform().is_none() {
+                assert!(!list.overlays().iter().any(|marks| has_nan(marks)), "event {sent}");
+                assert_eq!(internals::validate(editor.document().scene()), Ok(()), "event {sent}");
+            }
+            if editor.document().pieces().len() > MOST_PIECES {
+                break;
+            }
+        }
+        steps += editor.steps().0;
+        if sent == EVENTS {
+            break;
+        }
+    }
+    assert!(
+        steps > 300 && dragged > 300 && walked > 3000,
+        "{steps} steps, {dragged} in drags, {walked} in walks"
+    );
+}

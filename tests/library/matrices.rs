@@ -1,0 +1,138 @@
+//! Cameras from matrices, against inverting their product in `f64`.
+
+use raypick::glam::{DMat4, DVec2, DVec3, DVec4, Vec2, Vec3, dvec4};
+use raypick::{Camera, ClipSpace, Obb, Scene, Sphere, Viewport};
+
+use crate::generate::Dice;
+
+/// With the depths at the near and the far plane, and the sign of y.
+const SPACES: [(ClipSpace, [f64; 3]); 6] = [
+    (ClipSpace::WGPU, [0.0, 1.0, 1.0]),
+    (ClipSpace::WGPU.reversed(), [1.0, 0.0, 1.0]),
+    (ClipSpace::OPENGL, [-1.0, 1.0, 1.0]),
+    (ClipSpace::OPENGL.reversed(), [1.0, -1.0, 1.0]),
+    (ClipSpace::VULKAN, [0.0, 1.0, -1.0]),
+    (ClipSpace::VULKAN.reversed(), [1.0, 0.0, -1.0]),
+];
+
+/// Off centre. `ahead` is the sign of z in front of the camera.
+fn projection(
+    dice: &mut Dice,
+    is_perspective: bool,
+    ahead: f64,
+    [at_near, at_far, up]: [f64; 3],
+    far: f64,
+) -> DMat4 {
+    let near = f64::from(dice.between(if is_perspective { 0.05 } else { -3.0 }, 2.0));
+    let (scale, shift) = (dice.vector(0.3, 3.0).as_dvec3(), dice.vector(-1.5, 1.5).as_dvec3());
+    let w = if is_perspective { DVec4::Z * ahead } else { DVec4::W };
+    let z = match is_perspective {
+        true => {
+            let over_depth = (at_near - at_far) / (1.0 / near - 1.0 / far);
+            dvec4(0.0, 0.0, (at_far - over_depth / far) * ahead, over_depth)
+        }
+        false => {
+            let by_depth = (at_far - at_near) / (far - near);
+            dvec4(0.0, 0.0, by_depth * ahead, at_near - by_depth * near)
+        }
+    };
+    DMat4::from_cols(
+        DVec4::X * scale.x + w * shift.x,
+        (DVec4::Y * scale.y + w * shift.y) * up,
+        z,
+        w,
+    )
+    .transpose()
+}
+
+fn columns(matrix: DMat4) -> [[f32; 4]; 4] {
+    matrix.as_mat4().to_cols_array_2d()
+}
+
+#[test]
+fn rays_run_from_the_near_plane_to_the_far_one_under_every_convention() {
+    let (mut dice, viewport) =
+        (Dice(7), Viewport::new(800.0, 500.0).unwrap().at(120.0, 30.0).unwrap());
+    for case in 0..7200 {
+        let (space, numbers @ [at_near, at_far, up]) = SPACES[case % 6];
+        let (ahead, is_perspective, far) = (
+            [-1.0, 1.0][case / 6 % 2],
+            case / 12 % 3 > 0,
+            [90.0, 90.0, f64::INFINITY][case / 12 % 3],
+        );
+        let scale =
+            DVec3::new(1.0, 1.0, [1.0, -1.0][dice.below(2)]) * [1.0, 0.01, 40.0][dice.below(3)];
+        let view = DMat4::from_scale_rotation_translation(
+            scale,
+            dice.rotation().as_dquat().normalize(),
+            dice.vector(-20.0, 20.0).into(),
+        );
+        let [view, projection] = [view, projection(&mut dice, is_perspective, ahead, numbers, far)]
+            .map(|matrix| matrix.as_mat4().as_dmat4());
+        let camera = Camera::from_matrices(columns(view), columns(projection), space).unwrap();
+
+        let share = dice.vector(0.0, 0.999).truncate();
+        let cursor = viewport.top_left() + share * viewport.size();
+        let ndc = (share.as_dvec2() * 2.0 - 1.0) * DVec2::new(1.0, -up);
+        let at = |depth: f64| (projection * view).inverse().project_point3(ndc.extend(depth));
+        let ray = camera.ray(cursor.to_array(), viewport).unwrap();
+        let close = |found: Vec3, expected: DVec3| {
+            let size = expected.length() + f64::from(ray.origin().length());
+            assert!(
+                found.as_dvec3().distance(expected) < 2e-6 * size,
+                "case {case}: {found} for {expected}"
+            );
+        };
+        close(ray.point_at(ray.min_distance()), at(at_near));
+        let (midway, ends) = (at(at_near + 0.9 * (at_far - at_near)), far.is_finite());
+        close(ray.point_at(midway.distance(ray.origin().into()) as f32), midway);
+        assert_eq!(ray.max_distance().is_finite(), ends, "case {case}");
+        if ends {
+            close(ray.point_at(ray.max_distance()), at(at_far));
+        }
+
+        let point = ray.point_at(ray.min_distance() + 10.0 / scale.x as f32);
+        assert!(camera.pixel(point, viewport).unwrap().distance(cursor) < 0.05, "case {case}");
+        let mut scene = Scene::new();
+        let ball = scene.insert(Sphere::new(point, 1e-3 / scale.x as f32).unwrap());
+        let beside = cursor + (viewport.top_left() + viewport.size() / 2.0 - cursor).signum() * 6.0;
+        assert_eq!(scene.pick_rectangle(&camera, viewport, [cursor - 1.0, cursor + 1.0]), [ball]);
+        assert_eq!(scene.pick_rectangle(&camera, viewport, [beside - 1.0, beside + 1.0]), []);
+        let near = scene.pick_near(&camera, viewport, beside, 10.0).unwrap();
+        assert!((7.0..8.6).contains(&near.pixels), "case {case}: {near:?}");
+    }
+}
+
+#[test]
+fn matrices_that_are_no_camera_are_refused_by_name() {
+    let (space, numbers) = SPACES[0];
+    let (view, lens) =
+        (DMat4::from_translation(DVec3::X), projection(&mut Dice(1), true, -1.0, numbers, 50.0));
+    let blamed = |view, lens, space| {
+        Camera::from_matrices(columns(view), columns(lens), space).unwrap_err().argument()
+    };
+    assert_eq!(blamed(view.transpose(), lens, space), "view");
+    assert_eq!(blamed(DMat4::ZERO, lens, space), "view");
+    assert_eq!(blamed(view, DMat4::ZERO, space), "projection");
+    assert_eq!(blamed(view, DMat4::NAN, space), "projection");
+    assert_eq!(blamed(view, lens.transpose(), space), "projection");
+    assert_eq!(blamed(view, DMat4 { x_axis: lens.x_axis + DVec4::Z, ..lens }, space), "projection");
+    assert_eq!(blamed(view, lens, space.reversed()), "clip_space");
+}
+
+#[test]
+fn plain_arrays_are_as_good_as_vectors() {
+    use raypick::glam::Quat;
+    assert_eq!(
+        Obb::new([1.0, 2.0, 3.0], [1.0; 3], [0.0, 0.0, 0.0, 1.0]),
+        Obb::new(Vec3::new(1.0, 2.0, 3.0), Vec3::ONE, Quat::IDENTITY)
+    );
+    let sail =
+        raypick::Mesh::new(&[[0.0, 0.0, -2.0], [1.0, 0.0, -2.0], [0.0, 1.0, -2.0]], &[[0, 1, 2]])
+            .unwrap();
+    let ray = Camera::orthographic(2.0)
+        .unwrap()
+        .ray(Vec2::new(5.0, 3.0), Viewport::new(8.0, 8.0).unwrap())
+        .unwrap();
+    assert_eq!(<[f32; 3]>::from(sail.hit(&ray).unwrap().point), [0.25, 0.25, -2.0]);
+}
