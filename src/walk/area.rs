@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
 use super::cells::Cells;
+use super::floor::Floor;
 use super::query::{Path, Sight, Spot, tidy};
 use super::sizes::{ARC_EXCESS, HEIGHT_ROUNDING, REACH, STEP, touch_at};
 use super::{Role, WalkError, Walker, build, polygon};
@@ -12,7 +13,7 @@ use crate::scene::{ObjectId, Scene};
 /// when a floor or an obstacle has changed.
 ///
 /// Floors join where they meet within a step of 0.3. A start or a goal within that height of a floor is
-/// put on it. A start that is too near a wall, or inside one, first steps to where the walker fits.
+/// put on it. A start that is too near a wall or a drop first steps to where the walker fits.
 ///
 /// ```
 /// use raypick::glam::vec3;
@@ -53,8 +54,8 @@ impl WalkArea {
 
     /// Whether the walker gets there in one line that is straight in plan. It costs far less than a path.
     pub fn sight(&self, from: impl Into<Vec3>, to: impl Into<Vec3>) -> Result<Sight, WalkError> {
-        let (from, to) = (from.into(), to.into());
-        let ((start, _), target) = (self.start(from)?, checked(to)?);
+        let target = checked(to.into())?;
+        let (start, _) = self.start(checked(from.into())?, target)?;
         Ok(self
             .cells
             .straight_way(start, target.xz(), self.goal(start, target))
@@ -75,7 +76,8 @@ impl WalkArea {
         to: Vec3,
         looks_first: bool,
     ) -> Result<Path, WalkError> {
-        let (cells, (start, lead), target) = (&self.cells, self.start(from)?, checked(to)?);
+        let (cells, target) = (&self.cells, checked(to)?);
+        let (start, lead) = self.start(checked(from)?, target)?;
         let goal = self.goal(start, target);
         let nearest =
             || cells.nearest(target, f64::INFINITY, |cell, _| cells.joins(start.cell, cell));
@@ -92,9 +94,9 @@ impl WalkArea {
     /// Where the walker ends if it tries to move by `motion`, of which only x and z count. At a wall or a
     /// drop it keeps the part of the motion that runs along it. No motion is long enough to pass through.
     pub fn slide(&self, from: impl Into<Vec3>, motion: impl Into<Vec3>) -> Result<Vec3, WalkError> {
-        let (from, motion) = (from.into(), motion.into());
-        let ((start, lead), motion) = (self.start(from)?, checked(motion)?.xz());
-        Ok(match (self.cells.slide(start, motion), lead) {
+        let (from, motion) = (from.into(), checked(motion.into())?.with_y(0.0));
+        let (start, lead) = self.start(checked(from)?, from.as_dvec3() + motion)?;
+        Ok(match (self.cells.slide(start, motion.xz()), lead) {
             (Some(end), _) => tidy(self.cells.in_world(end)),
             (None, Some(_)) => tidy(self.cells.in_world(start)),
             (None, None) => from.with_y(tidy(self.cells.in_world(start)).y),
@@ -107,42 +109,37 @@ impl WalkArea {
     }
 
     fn goal(&self, start: Spot, point: DVec3) -> Option<Spot> {
-        self.cells.under(point, self.slack(point), |cell| self.cells.joins(start.cell, cell))
+        let ties =
+            self.cells.under(point, self.slack(point), |cell| self.cells.joins(start.cell, cell));
+        self.cells.towards(ties, point, self.cells.in_world(start), self.slack(point))
     }
 
-    fn start(&self, from: Vec3) -> Result<Start, WalkError> {
-        let point = checked(from)?;
-        if let Some(spot) = self.cells.under(point, self.slack(point), |_| true) {
+    fn start(&self, point: DVec3, goal: DVec3) -> Result<Start, WalkError> {
+        let on = |cells: &Cells, slack| {
+            cells.towards(cells.under(point, slack, |_| true), point, goal, self.slack(goal))
+        };
+        if let Some(spot) = on(&self.cells, self.slack(point)) {
             return Ok((spot, None));
         }
         let touch = touch_at(point.xz());
-        let in_the_open = self.open.under(point, touch, |_| true);
-        let on_any_floor = || {
-            let on_each = self
-                .cells
-                .floors
-                .iter()
-                .map(|floor| floor.lift(polygon::nearest(&floor.outline, point.xz())));
-            let is_here = |at: &DVec3| {
-                at.xz().distance(point.xz()) <= touch
-                    && (at.y - point.y).abs() <= STEP + HEIGHT_ROUNDING
+        let Some(foot) = on(&self.open, touch) else {
+            let holds = |floor: &Floor| {
+                polygon::nearest(&floor.outline, point.xz()).distance(point.xz()) <= touch
+                    && floor.rise_of(point).abs() <= STEP + HEIGHT_ROUNDING
             };
-            on_each.filter(is_here).max_by(|a, b| a.y.total_cmp(&b.y))
+            return Err(if self.cells.floors.iter().any(holds) {
+                WalkError::InObstacle
+            } else {
+                WalkError::OffFloor
+            });
         };
-        let foot = in_the_open
-            .map(|spot| self.open.in_world(spot))
-            .or_else(on_any_floor)
-            .ok_or(WalkError::OffFloor)?;
-        let can_step_to = |_, at: DVec3| match in_the_open {
-            Some(spot) => {
-                let stop = self.open.follow(spot, at.xz(), |_, _| ());
-                stop.wall.is_none() && self.open.floor(stop.cell).rise_of(at).abs() <= STEP
-            }
-            None => (at.y - foot.y).abs() <= STEP + HEIGHT_ROUNDING,
+        let can_step_to = |_, at: DVec3| {
+            let stop = self.open.follow(foot, at.xz(), |_, _| ());
+            stop.wall.is_none() && self.open.floor(stop.cell).rise_of(at).abs() <= STEP
         };
         // Out of a corner of 40 degrees. From further in, it would squeeze down a passage that is too narrow.
-        let furthest = in_the_open
-            .map_or(f64::INFINITY, |_| 3.0 * f64::from(self.walker.radius()) + STEP + touch);
+        let (foot, furthest) =
+            (self.open.in_world(foot), 3.0 * f64::from(self.walker.radius()) + STEP + touch);
         let spot = self.cells.nearest(foot, furthest, can_step_to).ok_or(WalkError::NoRoom)?;
         Ok((spot, Some(foot)))
     }

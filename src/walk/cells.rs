@@ -93,6 +93,21 @@ impl Cells {
         (0..self.all.len()).flat_map(Edge::of).filter(|&edge| self.across(edge).is_none())
     }
 
+    /// The walls again, each followed by the one that starts at its end.
+    pub fn wall_loops(&self) -> Vec<Vec<Edge>> {
+        let mut is_taken = vec![[false; 3]; self.all.len()];
+        let mut from = |first: Edge| -> Vec<_> {
+            let onwards =
+                std::iter::successors(Some(first), |wall| self.to_the_right(wall.next()).last());
+            onwards
+                .take_while(|wall| {
+                    !std::mem::replace(&mut is_taken[wall.cell()][wall.side()], true)
+                })
+                .collect()
+        };
+        self.walls().map(&mut from).filter(|walls| !walls.is_empty()).collect()
+    }
+
     /// A corner in each cell around it, from this one counter-clockwise. There has to be a wall at it.
     pub fn to_the_left(&self, corner: Edge) -> impl Iterator<Item = Edge> {
         std::iter::successors(Some(corner), |corner| self.across(corner.previous()))

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::sizes::{MOST_CORNERS, STEP};
+use super::sizes::{MOST_CELLS, MOST_CORNERS, STEP};
 
 /// Why a [`WalkArea`](super::WalkArea) cannot be made, or has no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,12 +10,15 @@ use super::sizes::{MOST_CORNERS, STEP};
 pub enum WalkError {
     /// The scene has nothing to walk on.
     NoFloor,
-    /// The outlines of the floors and obstacles have more than 500,000 corners.
+    /// The outlines of the floors and obstacles have more than 500,000 corners, or the area more than
+    /// 5,000,000 triangles.
     TooIntricate,
     /// A coordinate is NaN or infinite.
     NotFinite,
     /// The start is not within a step's height of a floor.
     OffFloor,
+    /// Something stands at the start, or hangs too low over it.
+    InObstacle,
     /// The start is on a floor, but the walker fits nowhere near it.
     NoRoom,
 }
@@ -26,11 +29,14 @@ impl fmt::Display for WalkError {
             Self::NoFloor => f.write_str("the scene has no floor"),
             Self::TooIntricate => write!(
                 f,
-                "the outlines of its floors and obstacles pass the limit of {MOST_CORNERS} corners"
+                "its floors and obstacles pass the limit of {MOST_CORNERS} corners or {MOST_CELLS} triangles"
             ),
             Self::NotFinite => f.write_str("a coordinate is not finite"),
             Self::OffFloor => {
                 write!(f, "the start is on no floor: there is none within {STEP} above or below it")
+            }
+            Self::InObstacle => {
+                f.write_str("the start is inside an obstacle, or under one that is too low")
             }
             Self::NoRoom => f.write_str("there is no room at the start for this radius and height"),
         }

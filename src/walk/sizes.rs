@@ -38,6 +38,9 @@ pub const ARC_EXCESS: f64 = 0.0087;
 /// The most corners that the outlines of all floors and obstacles have together. A box has four.
 pub const MOST_CORNERS: usize = 500_000;
 
+/// The most cells, and the most pairs of floors that lie near each other. They take about 1 GB.
+pub const MOST_CELLS: usize = 5_000_000;
+
 /// The step between `f32`s there, on each axis.
 pub fn rounding_at(point: DVec2) -> DVec2 {
     point.map(|value| f64::from((value.abs() as f32).next_up() - value.abs() as f32))

@@ -170,7 +170,7 @@ fn each_of_four_views_picks_moves_and_shows_the_ray_of_another() {
     let mut user = User::with(Document::showcase().unwrap());
     let moon = user.0.document().objects().find(|object| object.name() == "moon").unwrap().index;
     user.order(Command::ToggleFourViews);
-    user.order(Command::MoveDividers(vec2(0.6, 0.45)));
+    user.order(Command::MoveDividers(vec2(0.44, 0.55)));
     for view in 0..4 {
         let viewpoints = |user: &User| [0, 1, 2, 3].map(|index| user.0.views().viewpoint(index));
         user.move_to(user.pixel_in(view, vec3(4.3, 5.6, -6.4)));

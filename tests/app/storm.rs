@@ -143,6 +143,11 @@ impl Storm {
             ]),
         );
         let event = match self.below(100) {
+            0..30
+                if editor.lit_handle().is_some() && !editor.is_dragging() && self.below(2) == 0 =>
+            {
+                Event::Pressed(Button::Left)
+            }
             0..40 => Event::CursorMoved {
                 position: self.cursor(editor),
                 over_panel: self.below(30) == 0,

@@ -6,7 +6,7 @@ use raypick::glam::{Vec3, Vec3Swizzles, uvec2, vec2, vec3};
 use raypick::walk::Sight;
 use serde_json::json;
 
-use crate::desktop::with_window;
+use crate::desktop::with_window_on;
 use crate::support::{UNITS_PATH, open, run};
 use crate::user::{User, contents};
 
@@ -200,6 +200,32 @@ fn units_are_added_moved_and_saved_and_one_that_is_moved_stops_walking() {
 }
 
 #[test]
+fn undoing_a_unit_s_colour_leaves_it_where_it_has_walked() {
+    let mut user = User::with_scout();
+    let color = |user: &User| user.0.original().piece(SCOUT).color();
+    let before = color(&user);
+    user.0.enter(SCOUT, Entered::Color(Some([1, 2, 3])));
+    user.send_to(vec3(-9.0, 0.0, 8.0));
+    let end = user.wait(0.1).pop().unwrap();
+    user.order(Command::Undo);
+    assert_eq!((user.unit(SCOUT).position, color(&user)), (end, before));
+}
+
+#[test]
+fn it_waits_while_an_obstacle_is_dragged_over_it() {
+    let mut user = User::with_scout();
+    user.send_to(vec3(0.0, 0.0, 4.0));
+    user.order(Command::Select(BOX));
+    user.order(Command::UseTool(Tool::Move));
+    let held = user.grab(0, Handle::Axis(0)).unwrap();
+    user.move_to(user.pixel(held - Vec3::X * 5.0));
+    user.0.handle(Event::Elapsed(9.0));
+    assert_eq!(user.unit(SCOUT).position, START);
+    user.move_to(user.pixel(held - Vec3::X * 9.0));
+    assert!(user.wait(0.1).pop().unwrap().distance(vec3(0.0, 0.0, 4.0)) < AIM);
+}
+
+#[test]
 fn the_sample_s_units_are_read_whole_and_bad_ones_are_named() {
     let user = User::with_scout();
     let numbers =
@@ -254,19 +280,21 @@ fn the_commands_know_units_and_paths() {
     run(&["path", UNITS_PATH, "--radius", "-1"], "")
         .assert_refused("--radius must not be negative");
     run(&["path", "--random", "0"], "0,0,0,1,0,1")
-        .assert_refused("the scene has no floor: it needs a plane");
+        .assert_refused("the scene has no floor: that takes a plane");
 }
 
 #[test]
 fn in_the_real_window_a_unit_walks_and_is_steered_and_then_the_window_rests() {
     let scene = r#"{"version": 1, "camera": {"eye": [0, 20, 0], "target": [0, 0, 0], "ortho_height": 12},
         "objects": [{"shape": "aabb", "min": [-4, -1, -4], "max": [4, 0, 4], "walkable": true}], "units": [{"position": [0, 0, 0]}]}"#;
-    with_window(scene, "vulkan", 1.0, |desktop| {
+    let file = tempfile::Builder::new().suffix(".json").tempfile().unwrap();
+    std::fs::write(&file, scene).unwrap();
+    with_window_on(&[file.path().to_str().unwrap()], "vulkan", 1.0, |desktop| {
         let saved = || {
             desktop.rest();
             desktop.xdotool("key ctrl+s");
             desktop.rest();
-            User::with(open(&desktop.folder().join("scene.json"))).unit(1).position
+            User::with(open(file.path())).unit(1).position
         };
         desktop.rest();
         let goal: [f32; 3] =

@@ -192,7 +192,7 @@ fn dividers_drag_and_the_status_line_verifies_after_each_change() {
         assert!(shows_all_clear(desktop));
 
         // The slider for x, at about half a pixel.
-        desktop.xdotool(&format!("mousemove {} 215 click 1", desktop.size.x - 127));
+        desktop.xdotool("mousemove 113 239 click 1");
         assert!(!shows_all_clear(desktop));
         let marked = pixels_where(&desktop.screenshot(), |pixel| pixel == [255, 48, 80]);
         assert!(marked.iter().filter(|at| at.y > 250).count() > 100);

@@ -87,7 +87,7 @@ impl Document {
         };
         WalkArea::new(self.scene(), walker, role).map_err(|error| match error {
             WalkError::NoFloor => {
-                format!("{error}: it needs a plane, or a box that is marked walkable, no steeper than 45 degrees")
+                format!("{error}: that takes a plane or a walkable box, of at most 45 degrees")
             }
             _ => format!("the scene is too large to walk in: {error}"),
         })

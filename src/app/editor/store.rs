@@ -5,13 +5,20 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use crate::app::document::{Document, Proxy, SceneFile, State, Viewpoint};
+use crate::app::document::{Document, Proxy, SceneFile, State, Unit, Viewpoint};
 use crate::app::draw::{Meshes, Solids};
 use crate::app::progress::Progress;
 use crate::app::{limits, text};
 
 /// Some objects' slots, each with a state.
 pub type Change = Vec<(usize, State)>;
+
+/// One edit: the states that its objects would go back, or forward, to.
+struct Step {
+    change: Change,
+    /// The units that it did not move. They stay wherever they have walked to since.
+    unmoved: Vec<usize>,
+}
 
 pub struct Store {
     /// As it is drawn and saved.
@@ -20,9 +27,8 @@ pub struct Store {
     proxied: Option<Arc<Document>>,
     pub solids: Solids,
     pub meshes: Arc<Meshes>,
-    /// Each step holds what its objects would go back, or forward, to.
-    done: Vec<Change>,
-    undone: Vec<Change>,
+    done: Vec<Step>,
+    undone: Vec<Step>,
     /// How many steps were done at the last save; `None` if there is no way back to that.
     saved_at: Option<usize>,
     /// How often anything but a unit has changed.
@@ -108,7 +114,12 @@ impl Store {
         if !before.is_empty() {
             self.saved_at.take_if(|steps| *steps > self.done.len());
             self.undone.clear();
-            self.done.push(before);
+            let place = |state: &State| state.body.unit().map(|unit| (unit.position, unit.facing));
+            let stays = |(slot, state): &&(usize, State)| {
+                place(state).is_some() && place(state) == place(&self.original.state(*slot))
+            };
+            let unmoved = before.iter().filter(stays).map(|&(slot, _)| slot).collect();
+            self.done.push(Step { change: before, unmoved });
         }
     }
 
@@ -151,16 +162,31 @@ impl Store {
     /// Returns the slots that it changed.
     pub fn undo(&mut self) -> Option<Vec<usize>> {
         let step = self.done.pop()?;
-        let back = self.swap(&step);
+        let (back, slots) = self.retrace(step);
         self.undone.push(back);
-        Some(step.into_iter().map(|(slot, _)| slot).collect())
+        Some(slots)
     }
 
     pub fn redo(&mut self) -> Option<Vec<usize>> {
         let step = self.undone.pop()?;
-        let back = self.swap(&step);
+        let (back, slots) = self.retrace(step);
         self.done.push(back);
-        Some(step.into_iter().map(|(slot, _)| slot).collect())
+        Some(slots)
+    }
+
+    fn retrace(&mut self, Step { mut change, unmoved }: Step) -> (Step, Vec<usize>) {
+        for (slot, state) in change.iter_mut().filter(|(slot, _)| unmoved.contains(slot)) {
+            let both = state.body.unit().zip(self.original.state(*slot).body.unit());
+            if let Some(Ok(body)) =
+                both.map(|(then, now)| Unit { walker: then.walker, ..now }.body())
+            {
+                state.body = body;
+            }
+        }
+        (
+            Step { change: self.swap(&change), unmoved },
+            change.into_iter().map(|(slot, _)| slot).collect(),
+        )
     }
 
     /// Returns the way back.

@@ -189,8 +189,19 @@ impl Editor {
         let unit =
             self.free_unit(slot).filter(|unit| walk.points().next() == Some(unit.position))?;
         if walk.planned_for != (unit.walker, self.store.scenery()) {
-            self.route(slot, walk.goal);
-            walk = self.units.walks.remove(&slot)?;
+            let area = self.units.areas.get(&self.store, unit.walker).ok()?;
+            match Walk::new(&area, self.store.scenery(), unit, walk.goal) {
+                Ok(new) => walk = new,
+                // What is dragged over it may well be dragged on.
+                Err(_) if self.holds_handle() => {
+                    self.units.walks.insert(slot, walk);
+                    return None;
+                }
+                Err(cause) => {
+                    self.tell_of(slot, &format!("cannot walk: {cause}"));
+                    return None;
+                }
+            }
         }
         let unit = walk.advance(unit, seconds);
         if !walk.is_over() {

@@ -75,9 +75,22 @@ impl Gpu {
             on_error.get_or_init(|| error.to_string());
         }));
         device.set_device_lost_callback(move |_, message| {
-            on_loss.get_or_init(|| format!("the device was lost: {message}"));
+            on_loss.get_or_init(|| {
+                format!("the device was lost: {message}").trim_end_matches([':', ' ']).to_owned()
+            });
         });
         Ok(Self { instance, adapter, device, queue, first_failure })
+    }
+
+    /// For a failure that wgpu's own calls have not told of.
+    pub fn note_failure(&self, error: &anyhow::Error) {
+        self.first_failure.get_or_init(|| format!("{error:#}"));
+    }
+
+    /// Waits for all work first, since only then does a device tell that it is lost.
+    pub fn check_when_idle(&self) -> Result<()> {
+        _ = self.device.poll(wgpu::PollType::wait_indefinitely());
+        self.check()
     }
 
     /// Fails if any work so far has.

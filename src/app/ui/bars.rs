@@ -45,11 +45,14 @@ pub fn status_line(ui: &mut Ui, editor: &Editor, status: &Status) {
                 &[piece] => Some(format!("Selected: {}  ·  ", text::excerpt(&name(piece)))),
                 many => Some(format!("{} selected  ·  ", text::grouped(many.len()))),
             };
-            let triangles = Some(document.triangles()).filter(|&count| count > 0);
-            let triangles = triangles.map(|count| format!(", {}", text::count(count, "triangle")));
+            let [units, triangles] =
+                [(document.units().len(), "unit"), (document.triangles(), "triangle")].map(
+                    |(count, what)| (count > 0).then(|| format!(", {}", text::count(count, what))),
+                );
             muted(
                 selected.unwrap_or_default()
                     + &text::count(document.objects().len(), "object")
+                    + &units.unwrap_or_default()
                     + &triangles.unwrap_or_default(),
             )
         }

@@ -25,6 +25,8 @@ impl ObjectList {
         ui.horizontal(|ui| {
             ui.label(bright(if count > document.objects().len() + document.units().len() {
                 "Objects and parts"
+            } else if document.units().len() > 0 {
+                "Objects and units"
             } else {
                 "Objects"
             }));

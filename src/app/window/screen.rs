@@ -76,7 +76,7 @@ impl Screen {
             };
             if !std::mem::replace(&mut self.configured, true) {
                 surface.configure(&self.gpu.device, &self.config);
-                self.gpu.check()?;
+                self.gpu.check_when_idle()?;
             }
             match surface.get_current_texture() {
                 // A suboptimal frame is still right, and any change of size is followed above.

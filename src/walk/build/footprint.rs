@@ -10,7 +10,7 @@ use crate::geometry::{BOX_FACES, Plane, Sphere};
 use crate::scene::{Mesh, Shape};
 use crate::walk::floor::{Floor, box_corners};
 use crate::walk::polygon::{self, Polygon};
-use crate::walk::sizes::{LAP, rounding_at};
+use crate::walk::sizes::{LAP, REACH, rounding_at};
 use crate::walk::{Walker, boxes};
 
 /// World units. Obstacles grow by this and by a step of `f32`, so that those which touch overlap and
@@ -22,10 +22,11 @@ const CIRCLE_EXCESS: f64 = 0.01;
 const CIRCLE_SIDES: (f64, f64) = (8.0, 256.0);
 
 /// World units. A mesh's small triangles are wrapped together by squares of this side, so a doorway of
-/// 0.75 stays open. The squares grow until there are no more than these along the mesh, and no more
-/// triangles than these that are too large for one.
+/// 0.75 stays open.
 const MESH_SQUARE: f64 = 0.25;
-const MOST_SQUARES: f64 = 256.0;
+/// The squares grow until a mesh fills no more than these, and has no more triangles than these that are
+/// too large for one. Long ones may all cross each other.
+const MOST_SQUARES: usize = 16_384;
 const MOST_LARGE_TRIANGLES: usize = 2048;
 
 /// From step height to head height, over a rectangle around a floor.
@@ -58,10 +59,7 @@ impl<'a> Room<'a> {
         let bare = match shape {
             Shape::Mesh(mesh) => self.of_mesh(mesh),
             Shape::Sphere(sphere) => vec![self.of_sphere(sphere)],
-            // Its ends are far out, where a step of `f32` is no measure of its rounding.
-            Shape::Plane(plane) => {
-                return vec![polygon::grown(&self.of_plane(plane), |_| DVec2::splat(SKIN))];
-            }
+            Shape::Plane(plane) => in_stretches(&self.of_plane(plane)),
             _ => {
                 Vec::from_iter(box_corners(shape).map(|corners| self.of_edges(box_edges(corners))))
             }
@@ -91,7 +89,7 @@ impl<'a> Room<'a> {
             let [share, _] = polygon::span([depths, depths.map(|depth| -depth)])?;
             Some(from.lerp(to, share).xz())
         };
-        box_edges(self.corners()).filter_map(cut).collect()
+        polygon::hull(box_edges(self.corners()).filter_map(cut).collect())
     }
 
     /// From how far its part in the band reaches in each of many directions.
@@ -127,16 +125,33 @@ impl<'a> Room<'a> {
                 .map(|corners| self.of_edges(polygon::edges(&corners)))
                 .filter(|piece| !piece.is_empty())
         };
-        let bounds = mesh.loose_bounds();
-        let extent = (bounds.max().as_dvec3() - bounds.min().as_dvec3()).xz().max_element();
-        let mut square = MESH_SQUARE.max(extent / MOST_SQUARES);
+        let mut square = MESH_SQUARE;
         loop {
             match wrapped(pieces(), square) {
                 Some(footprints) => return footprints,
-                None => square *= 4.0,
+                None => square *= 2.0,
             }
         }
     }
+}
+
+/// A strip, cut at ever greater distances from the origin. Each piece then gets the skin that its own place
+/// needs, and not that of ends which may be millions of units out.
+fn in_stretches(strip: &[DVec2]) -> Vec<Polygon> {
+    let longest = polygon::edges(strip)
+        .map(|[from, to]| to - from)
+        .max_by(|a, b| a.length().total_cmp(&b.length()));
+    let along = longest.unwrap_or_default().normalize_or(DVec2::X);
+    let outwards = std::iter::successors(Some(16.0), |cut| Some(cut * 16.0))
+        .take_while(|&cut| cut <= 64.0 * REACH);
+    let mut cuts: Vec<f64> = outwards.flat_map(|cut| [-cut, cut]).collect();
+    cuts.sort_by(f64::total_cmp);
+    let between = |ends: &[f64]| {
+        polygon::clipped(&polygon::clipped(strip, |at| along.dot(at) - ends[0]), |at| {
+            ends[1] - along.dot(at)
+        })
+    };
+    cuts.windows(2).map(between).collect()
 }
 
 /// Each edge twice.
@@ -147,7 +162,7 @@ fn box_edges(corners: [DVec3; 8]) -> impl Iterator<Item = [DVec3; 2]> {
     BOX_FACES.into_iter().flat_map(of_face)
 }
 
-/// `None` if too many are larger than a square.
+/// `None` if the squares have to be larger.
 fn wrapped(pieces: impl Iterator<Item = Polygon>, square: f64) -> Option<Vec<Polygon>> {
     let (mut large, mut squares) = (Vec::new(), BTreeMap::<_, Polygon>::new());
     for piece in pieces {
@@ -166,6 +181,9 @@ fn wrapped(pieces: impl Iterator<Item = Polygon>, square: f64) -> Option<Vec<Pol
             points.reserve(4 * points.len());
         }
         points.extend(piece);
+        if squares.len() > MOST_SQUARES {
+            return None;
+        }
     }
     large.extend(squares.into_values().map(polygon::hull));
     Some(large)

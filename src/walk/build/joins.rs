@@ -2,12 +2,16 @@
 
 use glam::DVec2;
 
+use crate::walk::cells::Cells;
 use crate::walk::floor::Floor;
 use crate::walk::polygon::{self, Polygon};
-use crate::walk::sizes::{CRACK, HEIGHT_ROUNDING, LAP, STEP};
+use crate::walk::sizes::{CRACK, HEIGHT_ROUNDING, LAP, STEP, TOUCH};
 
 /// The cosine between two edges' directions, below which they face each other across a crack.
 const FACING: f64 = -0.9;
+
+/// World units: the diagonal of where the widest cracks meet.
+const WIDEST_HOLE: f64 = 1.5 * CRACK;
 
 /// Floors that only abut then overlap, and the higher one is walked on there.
 pub fn lapped(outline: &[DVec2]) -> Polygon {
@@ -38,7 +42,7 @@ pub fn crack_fillers(floor: &Floor, other: &Floor) -> Vec<Polygon> {
                 way(at),
                 length - way(at),
                 width(at),
-                CRACK - width(at),
+                CRACK + TOUCH - width(at),
                 step - rise(at),
                 step + rise(at),
             ]
@@ -50,4 +54,30 @@ pub fn crack_fillers(floor: &Floor, other: &Floor) -> Vec<Polygon> {
     };
     let fillers_of = |near| polygon::edges(&other.outline).filter_map(move |far| filler(near, far));
     polygon::edges(&floor.outline).flat_map(fillers_of).collect()
+}
+
+/// Where cracks meet, their fillers leave a hole between them. This gives each, with a floor around it.
+pub fn holes_between_cracks(cells: &Cells, is_cracked: &[bool]) -> Vec<(usize, Polygon)> {
+    let mut holes = Vec::new();
+    for walls in cells.wall_loops() {
+        let corners = || walls.iter().map(|&wall| cells.start(wall));
+        let first = cells.start(walls[0]);
+        let is_small = corners().all(|corner| corner.distance(first) <= WIDEST_HOLE);
+        let area = || {
+            walls
+                .iter()
+                .map(|&wall| cells.ends(wall))
+                .map(|[a, b]| (a - first).perp_dot(b - first))
+                .sum::<f64>()
+        };
+        let mut floors: Vec<_> =
+            walls.iter().map(|wall| cells.all[wall.cell()].floor as usize).collect();
+        floors.sort_unstable();
+        floors.dedup();
+        if is_small && area() < 0.0 && floors.iter().any(|&floor| is_cracked[floor]) {
+            let hole = lapped(&Vec::from_iter(corners()));
+            holes.extend(floors.into_iter().map(|floor| (floor, hole.clone())));
+        }
+    }
+    holes
 }

@@ -5,10 +5,10 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 use glam::{DVec2, DVec3};
 
 use crate::bvh::Tree;
-use crate::walk::cells::Cells;
+use crate::walk::cells::{Cells, Edge};
 use crate::walk::floor::Floor;
 use crate::walk::polygon::{self, Polygon};
-use crate::walk::sizes::{ARC_STEP, LAP, REACH, TOUCH};
+use crate::walk::sizes::{ARC_STEP, GRID, LAP, REACH, TOUCH};
 use crate::walk::{Walker, boxes};
 
 /// World units, taken off the radius so that a walker fits a doorway of just its own width.
@@ -20,28 +20,62 @@ const LEAST_WIDTH: f64 = 2.0 * LAP;
 /// In steps. An arc that is longer than a whole number of them by less gets no further one.
 const ARC_ROUNDING: f64 = 1e-3;
 
+/// World units: how far a cut on the grid bends a straight wall.
+const CUT_ROUNDING: f64 = 4.0 * GRID;
+
+/// In one stretch. Each further piece checks all before it.
+const MOST_PIECES: usize = 128;
+
 /// For each floor, what to cut from it.
 pub fn along_walls(cells: &Cells, floor_tree: &Tree, walker: Walker) -> Vec<Vec<Polygon>> {
     let width = (f64::from(walker.radius()) - PLAY).clamp(LEAST_WIDTH, 4.0 * REACH);
     let reach = DVec3::new(width + TOUCH, walker.storey(), width + TOUCH);
     let mut margins = vec![Vec::new(); cells.floors.len()];
-    for wall in cells.walls() {
-        let ends = cells.ends(wall);
-        let in_world = ends.map(|end| cells.floor(wall.cell()).lift(end));
-        let (along, arc) = ((ends[1] - ends[0]).normalize(), cells.angle_after(wall) - PI);
-        for floor in boxes::touching(floor_tree, boxes::around(in_world, reach)) {
-            if let Some(shares) = on_storey_of(&cells.floors[floor], in_world, walker.storey()) {
-                let part = shares.map(|share| ends[0].lerp(ends[1], share));
-                margins[floor].push(strip(
-                    part,
-                    along,
-                    width,
-                    if shares[1] == 1.0 { arc } else { 0.0 },
-                ));
+    for walls in cells.wall_loops() {
+        let stretches = straight_stretches(cells, &walls);
+        for [(ends, last), (next, _)] in polygon::edges(&stretches) {
+            let in_world = ends.map(|end| cells.floor(last.cell()).lift(end));
+            let [along, onward] = [ends, next].map(|[from, to]| (to - from).normalize());
+            // The directions give the angle, and the cells how many whole turns it has.
+            let turn = onward.angle_to(along);
+            let arc = turn + TAU * ((cells.angle_after(last) - PI - turn) / TAU).round();
+            for floor in boxes::touching(floor_tree, boxes::around(in_world, reach)) {
+                if let Some(shares) = on_storey_of(&cells.floors[floor], in_world, walker.storey())
+                {
+                    let part = shares.map(|share| ends[0].lerp(ends[1], share));
+                    margins[floor].push(strip(
+                        part,
+                        along,
+                        width,
+                        if shares[1] == 1.0 { arc } else { 0.0 },
+                    ));
+                }
             }
         }
     }
     margins
+}
+
+/// Other storeys cut a wall into pieces, whose strips would all overlap. Each stretch has its ends and
+/// its last piece.
+fn straight_stretches(cells: &Cells, mut walls: &[Edge]) -> Vec<([DVec2; 2], Edge)> {
+    let mut stretches = Vec::new();
+    while let Some(&first) = walls.first() {
+        let chord = |last: Edge| [cells.start(first), cells.start(last.next())];
+        let floor = |wall: Edge| cells.all[wall.cell()].floor;
+        let is_straight = |&last: &usize| {
+            let chord = chord(walls[last]);
+            let mut corners = walls[1..=last].iter().map(|&wall| cells.start(wall));
+            floor(walls[last]) == floor(first)
+                && chord[0] != chord[1]
+                && corners
+                    .all(|at| polygon::nearest_on_segment(chord, at).distance(at) <= CUT_ROUNDING)
+        };
+        let last = (1..walls.len().min(MOST_PIECES)).take_while(is_straight).last().unwrap_or(0);
+        stretches.push((chord(walls[last]), walls[last]));
+        walls = &walls[last + 1..];
+    }
+    stretches
 }
 
 /// The shares of a wall between which it is less than a storey above or below a floor.

@@ -17,7 +17,8 @@ use glam::DVec3;
 
 use super::cells::Cells;
 use super::floor::Floor;
-use super::sizes::{CRACK, MOST_CORNERS, STEP};
+use super::polygon::Polygon;
+use super::sizes::{CRACK, MOST_CELLS, MOST_CORNERS, STEP};
 use super::{Role, WalkError, Walker, boxes};
 use crate::scene::{ObjectId, Scene};
 use outline::Outline;
@@ -49,13 +50,19 @@ pub fn cells(
     let floors: Arc<[Floor]> = floors.into();
     let floor_tree = boxes::tree_of(floors.iter().map(|floor| floor.bounds(DVec3::ZERO)));
 
-    let mut outlines = Vec::with_capacity(floors.len());
+    // For each floor, the parts of its outline and what is cut from that.
+    let (mut all_parts, mut all_cuts, mut pairs) = (Vec::new(), Vec::new(), 0);
     for (index, floor) in floors.iter().enumerate() {
         let (mut parts, mut cuts) = (vec![joins::lapped(&floor.outline)], Vec::new());
         for other in boxes::touching(&floor_tree, floor.bounds(NEARBY)).filter(|&at| at != index) {
-            count(1)?;
+            pairs += 1;
             parts.extend(joins::crack_fillers(floor, &floors[other]));
-            cuts.push(joins::covered_by(floor, &floors[other]));
+            cuts.extend(
+                Some(joins::covered_by(floor, &floors[other])).filter(|cut| !cut.is_empty()),
+            );
+        }
+        if pairs > MOST_CELLS {
+            return Err(WalkError::TooIntricate);
         }
         let room = footprint::Room::above(floor, walker, NEARBY.x);
         let standing = boxes::touching(scene.tree(), room.bounds()).chain(scene.unbounded());
@@ -66,13 +73,31 @@ pub fn cells(
                 cuts.extend(footprints);
             }
         }
-        outlines.push(Outline::union(&parts).without(&cuts));
+        all_parts.push(parts);
+        all_cuts.push(cuts);
     }
-    let open = survey::finish(triangulate::cells(&outlines, &floors, walker)?, floors.clone());
+    let cells_in = |outlines: &[Outline]| {
+        Ok(survey::finish(triangulate::cells(outlines, &floors, walker)?, floors.clone()))
+    };
+    let cut = |all_parts: &[Vec<Polygon>]| -> Vec<_> {
+        all_parts
+            .iter()
+            .zip(&all_cuts)
+            .map(|(parts, cuts)| Outline::union(parts).without(cuts))
+            .collect()
+    };
+    let mut outlines = cut(&all_parts);
+    let mut open = cells_in(&outlines)?;
+    let is_cracked: Vec<_> = all_parts.iter().map(|parts| parts.len() > 1).collect();
+    let holes = joins::holes_between_cracks(&open, &is_cracked);
+    if !holes.is_empty() {
+        holes.into_iter().for_each(|(floor, hole)| all_parts[floor].push(hole));
+        outlines = cut(&all_parts);
+        open = cells_in(&outlines)?;
+    }
 
     let margins = margin::along_walls(&open, &floor_tree, walker);
     let outlines: Vec<_> =
         outlines.into_iter().zip(&margins).map(|(outline, cuts)| outline.without(cuts)).collect();
-    let roomy = survey::finish(triangulate::cells(&outlines, &floors, walker)?, floors);
-    Ok([open, roomy])
+    Ok([open, cells_in(&outlines)?])
 }

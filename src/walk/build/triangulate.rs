@@ -5,11 +5,11 @@ use glam::{DVec2, DVec3};
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 
 use super::outline::{self, Outline};
-use crate::bvh::Tree;
+use crate::bvh::{Bounds, Tree};
 use crate::geometry::side::side;
 use crate::walk::cells::{Cell, Edge};
 use crate::walk::floor::Floor;
-use crate::walk::sizes::{HEIGHT_ROUNDING, REACH, STEP};
+use crate::walk::sizes::{HEIGHT_ROUNDING, MOST_CELLS, REACH, STEP};
 use crate::walk::{WalkError, Walker, boxes};
 
 /// A hair above the step at which outlines were cut, so that those cuts decide.
@@ -28,8 +28,8 @@ pub fn cells(
 ) -> Result<Vec<Cell>, WalkError> {
     let triangles = triangles(&outline::uncrossed(outlines))?;
     let (patch_of, samples) = patches(&triangles);
-    let index = EdgeIndex::new(outlines);
-    let floors_in: Vec<_> = samples.into_iter().map(|sample| index.floors_at(sample)).collect();
+    let locator = Locator::new(outlines);
+    let floors_in: Vec<_> = samples.into_iter().map(|sample| locator.floors_at(sample)).collect();
 
     let (mut cells, mut firsts, mut stack) = (Vec::new(), vec![0], Vec::new());
     for (&Triangle { corners, .. }, patch) in triangles.iter().zip(patch_of) {
@@ -43,6 +43,9 @@ pub fn cells(
                 let (across, turns) = Default::default();
                 cells.push(Cell { corners, across, turns, way_out: None, floor, island: 0 });
             }
+        }
+        if cells.len() > MOST_CELLS {
+            return Err(WalkError::TooIntricate);
         }
         firsts.push(cells.len());
     }
@@ -108,35 +111,48 @@ fn patches(triangles: &[Triangle]) -> (Vec<usize>, Vec<DVec2>) {
     (patch_of, samples)
 }
 
-struct EdgeIndex {
-    /// Each with its floor.
-    edges: Vec<([DVec2; 2], u32)>,
+/// Which floors' outlines hold a point.
+struct Locator {
+    /// Its items are floors.
     tree: Tree,
+    /// For each floor, its edges and a tree of them.
+    edges: Vec<(Vec<[DVec2; 2]>, Tree)>,
 }
 
-impl EdgeIndex {
+fn flat(points: &[DVec2]) -> Bounds {
+    boxes::around(points.iter().map(|point| point.extend(0.0)), DVec3::ZERO)
+}
+
+impl Locator {
     fn new(outlines: &[Outline]) -> Self {
-        let of_floor = |(floor, outline)| Outline::edges(outline).map(move |ends| (ends, floor));
-        let edges: Vec<_> = (0..).zip(outlines).flat_map(of_floor).collect();
-        let bounds = |(ends, _): &([DVec2; 2], u32)| {
-            boxes::around(ends.map(|end| end.extend(0.0)), DVec3::ZERO)
+        let of_floor = |outline: &Outline| {
+            let edges: Vec<_> = outline.edges().collect();
+            let tree = boxes::tree_of(edges.iter().map(|ends| flat(ends)));
+            (edges, tree)
+        };
+        let edges: Vec<_> = outlines.iter().map(of_floor).collect();
+        let bounds = |(edges, tree): &(Vec<_>, Tree)| {
+            if edges.is_empty() { flat(&[DVec2::ZERO]) } else { tree.bounds() }
         };
         Self { tree: boxes::tree_of(edges.iter().map(bounds)), edges }
     }
 
-    /// Those whose outline a ray from the point crosses an odd number of times.
+    /// Those whose outline a ray from the point crosses an odd number of times, in order.
     fn floors_at(&self, point: DVec2) -> Vec<u32> {
-        let ray = boxes::around(
-            [point, point.with_x(2.0 * REACH)].map(|end| end.extend(0.0)),
-            DVec3::ZERO,
-        );
-        let crossed =
-            boxes::touching(&self.tree, ray).map(|edge| self.edges[edge]).filter(|&([a, b], _)| {
-                (a.y > point.y) != (b.y > point.y) && side(a, b, point).is_gt() == (b.y > a.y)
-            });
-        let mut floors: Vec<_> = crossed.map(|(_, floor)| floor).collect();
+        let ray = flat(&[point, point.with_x(2.0 * REACH)]);
+        let crosses = |[a, b]: [DVec2; 2]| {
+            (a.y > point.y) != (b.y > point.y) && side(a, b, point).is_gt() == (b.y > a.y)
+        };
+        let holds = |&floor: &usize| {
+            let (edges, tree) = &self.edges[floor];
+            boxes::touching(tree, ray).filter(|&edge| crosses(edges[edge])).count() % 2 == 1
+        };
+        let mut floors: Vec<_> = boxes::touching(&self.tree, flat(&[point]))
+            .filter(holds)
+            .map(|floor| floor as u32)
+            .collect();
         floors.sort_unstable();
-        floors.chunk_by(u32::eq).filter(|run| run.len() % 2 == 1).map(|run| run[0]).collect()
+        floors
     }
 }
 

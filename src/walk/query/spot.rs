@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use crate::bvh::{Branch, Child};
 use crate::geometry::side::side;
 use crate::walk::cells::{Cells, Edge};
-use crate::walk::sizes::{GRID, HEIGHT_ROUNDING, STEP};
+use crate::walk::sizes::{GRID, HEIGHT_ROUNDING, LAP, STEP};
 use crate::walk::{boxes, polygon};
 
 /// Strictly inside its cell, so that no line from it starts along an edge.
@@ -42,22 +42,60 @@ impl Cells {
         self.floor(spot.cell).lift(spot.at)
     }
 
-    fn nearest_in(&self, cell: usize, point: DVec3) -> DVec3 {
-        self.floor(cell).lift(polygon::nearest(&self.all[cell].corners, point.xz()))
-    }
-
-    /// Within a step above or below the point, and within `slack` of it in plan.
-    pub fn under(&self, point: DVec3, slack: f64, wanted: impl Fn(usize) -> bool) -> Option<Spot> {
+    /// The nearest within a step above or below the point, and within `slack` of it in plan. There are several
+    /// if it lies in the middle of a wall that has no thickness.
+    pub fn under(&self, point: DVec3, slack: f64, wanted: impl Fn(usize) -> bool) -> Vec<Spot> {
         let reach = DVec3::new(slack, STEP + HEIGHT_ROUNDING, slack);
-        let found = boxes::touching(&self.tree, boxes::around([point], reach))
-            .filter(|&cell| wanted(cell))
-            .map(|cell| (cell, self.nearest_in(cell, point)))
-            .map(|(cell, at)| (at.xz().distance(point.xz()), cell, at))
-            .filter(|&(distance, _, at)| distance <= slack && (at.y - point.y).abs() <= reach.y);
-        found.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, cell, at)| self.spot(cell, at.xz()))
+        let offer = |cell: usize| {
+            let at = polygon::nearest(&self.all[cell].corners, point.xz());
+            let (aside, above) =
+                (at.distance(point.xz()), (self.floor(cell).height_at(at) - point.y).abs());
+            (aside <= slack && above <= reach.y && wanted(cell)).then_some((
+                aside + above,
+                cell,
+                at,
+            ))
+        };
+        let mut offers: Vec<_> =
+            boxes::touching(&self.tree, boxes::around([point], reach)).filter_map(offer).collect();
+        offers.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let ties = offers.iter().take_while(|offer| offer.0 <= offers[0].0 + LAP);
+        ties.map(|&(_, cell, at)| self.spot(cell, at)).collect()
     }
 
-    /// The nearest within `furthest` that is `wanted`. Each cell offers its nearest point in plan.
+    /// Of spots that are as near to a point: one from which the goal can be reached, on its side.
+    pub fn towards(&self, ties: Vec<Spot>, point: DVec3, goal: DVec3, slack: f64) -> Option<Spot> {
+        if ties.len() < 2 {
+            return ties.first().copied();
+        }
+        let merit = |spot: &Spot| {
+            let joins = !self.under(goal, slack, |cell| self.joins(spot.cell, cell)).is_empty();
+            (joins, (spot.at - point.xz()).dot((goal - point).xz()) >= 0.0)
+        };
+        ties.into_iter().rev().max_by_key(merit)
+    }
+
+    fn nearest_in(&self, cell: usize, point: DVec3) -> DVec3 {
+        let floor = self.floor(cell);
+        let foot =
+            point.xz() + floor.slope * floor.rise_of(point) / (1.0 + floor.slope.length_squared());
+        if polygon::nearest(&self.all[cell].corners, foot) == foot {
+            return floor.lift(foot);
+        }
+        let on_edge = |[from, to]: [DVec3; 2]| {
+            from.lerp(
+                to,
+                ((point - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0),
+            )
+        };
+        let corners = self.corners_in_world(cell);
+        let nearer = |a: DVec3, b: DVec3| {
+            if b.distance_squared(point) < a.distance_squared(point) { b } else { a }
+        };
+        polygon::edges(&corners).map(on_edge).fold(corners[0], nearer)
+    }
+
+    /// The nearest within `furthest` that is `wanted`, of the nearest points of the cells.
     pub fn nearest(
         &self,
         point: DVec3,

@@ -113,6 +113,10 @@ fn a_mesh_keeps_its_rooms_and_doorways() {
         let triangles: Vec<_> = (0..positions.len() as u32 / 3)
             .map(|at| [0, 1, 2].map(|corner| 3 * at + corner))
             .collect();
+        // A wall far away makes the mesh wide, but no coarser.
+        let count = positions.len() as u32;
+        positions.extend([vec3(900.0, 0.0, 0.0), vec3(900.0, 3.0, 0.0), vec3(900.0, 0.0, 5.0)]);
+        let triangles = [triangles, vec![[count, count + 1, count + 2]]].concat();
         let house = World::ground().obstacle(Mesh::new(&positions, &triangles).unwrap());
         check(&house.area(0.45), [9.0, 0.0, 0.0], [0.0; 3], Straight, 9.0);
         check(&house.area(0.0), [-7.0, 0.0, 0.0], [0.0; 3], Around, 16.5 + 16.25f32.sqrt());
@@ -128,6 +132,7 @@ fn planes_are_endless_floors_or_walls() {
     check(&walled.area(0.0), [0.0; 3], [9.0, 0.0, 9.0], Short, 2f32.sqrt());
     let hill = flat.clone().floor(plane([2.0, 0.0, 0.0], [-1.0, 1.0, 0.0]));
     check(&hill.area(0.5), [0.0; 3], [5.0, 3.0, 0.0], Straight, 2.0 + 18f32.sqrt());
+    check(&hill.area(0.0), [0.0; 3], [3.0, 3.0, 0.0], Short, 2.0 + 8f32.sqrt());
     let pillar = flat.obstacle(block([-1.0, 0.0, -3.0], [1.0, 2.0, 3.0]));
     check(&pillar.area(0.0), [-5.0, 0.0, 0.0], [5.0, 0.0, 0.0], Around, 12.0);
 }
@@ -157,7 +162,7 @@ fn stairs_are_climbed_even_by_one_wider_than_a_tread() {
 fn floors_join_across_a_crack_but_not_across_a_gap_or_at_a_corner() {
     let tile = |x: f32, z: f32| block([x, -1.0, z], [x + 4.0, 0.0, z + 4.0]);
     for (crack, joins) in
-        [(0.0, true), (1e-6, true), (1e-3, true), (0.09, true), (0.12, false), (-1.0, true)]
+        [(0.0, true), (1e-6, true), (1e-3, true), (0.1, true), (0.12, false), (-1.0, true)]
     {
         for radius in [0.0, 1.5] {
             let area = World::default().floor(tile(-4.0, 0.0)).floor(tile(crack, 0.0)).area(radius);
@@ -172,6 +177,39 @@ fn floors_join_across_a_crack_but_not_across_a_gap_or_at_a_corner() {
     check(&chequered.area(0.0), [-3.0, 0.0, -3.0], [3.0, 0.0, 3.0], Short, 18f32.sqrt());
     let bent = chequered.floor(tile(0.0, -4.0));
     check(&bent.area(0.0), [-4.0, 0.0, -3.0], [3.0, 0.0, 4.0], Around, 10.0);
+}
+
+#[test]
+fn no_hole_is_left_where_cracks_meet() {
+    let board = |at: u8| {
+        block([0.01, -0.1, 0.22 * f32::from(at) - 1.0], [3.99, 0.0, 0.22 * f32::from(at) - 0.8])
+    };
+    let banks = World::default()
+        .floor(block([-5.0, -1.0, -5.0], [0.0, 0.0, 5.0]))
+        .floor(block([4.0, -1.0, -5.0], [9.0, 0.0, 5.0]));
+    check(
+        &(0..9).map(board).fold(banks, World::floor).area(0.3),
+        [-3.0, 0.0, 0.0],
+        [7.0, 0.0, 0.0],
+        Straight,
+        10.0,
+    );
+
+    // Turned tiles, whose centres are typed with few digits.
+    for (degrees, steps_to_1) in [(45f32, 1e3), (30.0, 1e2), (10.0, 1e4)] {
+        let turn = Quat::from_rotation_y(degrees.to_radians());
+        let at = |x: f32, z: f32| turn * vec3(x, 0.0, z);
+        let tile = |index: u8| {
+            let center = (at(f32::from(index % 6), f32::from(index / 6)) * 2.0 * steps_to_1)
+                .round()
+                / steps_to_1;
+            Obb::new(center, [1.0, 0.0, 1.0], turn).unwrap()
+        };
+        let area = (0..36).map(tile).fold(World::default(), World::floor).area(0.4);
+        for z in [1.0, 3.0, 5.0, 7.0, 9.0] {
+            check(&area, at(0.0, z).into(), at(10.0, z).into(), Straight, 10.0);
+        }
+    }
 }
 
 fn bridge(run: f32) -> World {
@@ -215,13 +253,14 @@ fn a_start_steps_clear_of_a_wall_on_its_own_side_or_is_refused() {
     assert_eq!(from(&world, Vec3::NAN), Err(WalkError::NotFinite));
     let passage = world.obstacle(block([-0.5, 0.0, -15.0], [-0.5, 2.0, 15.0]));
     assert_eq!(from(&passage, vec3(-0.1, 0.0, 0.0)), Err(WalkError::NoRoom));
-    assert_eq!(
-        from(
-            &World::ground().obstacle(block([2.0, 0.0, -1.0], [4.0, 2.0, 1.0])),
-            vec3(2.5, 0.0, 0.0)
-        ),
-        Ok(true)
-    );
+    let blocked = World::ground().obstacle(block([2.0, 0.0, -1.0], [4.0, 2.0, 1.0]));
+    assert_eq!(from(&blocked, vec3(2.5, 0.0, 0.0)), Err(WalkError::InObstacle));
+    // On a wall with no thickness, it is on the goal's side.
+    let halved = World::ground().obstacle(block([0.0, 0.0, -15.0], [0.0, 2.0, 15.0]));
+    for (radius, x) in [(0.0, 3.0), (0.0, -3.0), (0.5, 3.0), (0.5, -3.0)] {
+        let path = halved.area(radius).path([0.0; 3], [x, 0.0, 0.0]).unwrap();
+        assert!(path.reached && (path.length - 3.0).abs() < CLOSE, "{path:?}");
+    }
 
     let walker = Walker::new(0.3, HEIGHT).unwrap();
     assert_eq!(

@@ -17,7 +17,7 @@ struct World {
 }
 
 fn block(min: [f32; 3], max: [f32; 3]) -> Shape {
-    Aabb::new(min, max).unwrap()
+    Aabb::new(min, max).unwrap().into()
 }
 
 /// The middle line of its top runs from `foot` to `top`.

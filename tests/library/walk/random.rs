@@ -365,14 +365,6 @@ fn any_heap_of_shapes_gets_answers_that_are_finite_and_can_be_walked_back() {
             let end = *there.points.last().unwrap();
             let back = area.path(end, start).unwrap();
             let in_plan = |path: &Path| legs(path).map(|[a, b]| a.distance(b)).sum::<f64>();
-            if !back.reached {
-                eprintln!(
-                    "{:#?} {:?} {lead:?} {:?}",
-                    world.floors.len(),
-                    area,
-                    area.path(start, start)
-                );
-            }
             assert!(
                 back.reached
                     && (in_plan(&there) - in_plan(&back)).abs() < 0.02 + 1e-5 * in_plan(&back),

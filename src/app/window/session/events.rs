@@ -17,7 +17,11 @@ use crate::app::window::input;
 impl Session<'_> {
     pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
         match event {
-            WindowEvent::RedrawRequested => return self.draw(),
+            WindowEvent::RedrawRequested => {
+                return self
+                    .draw()
+                    .inspect_err(|error| self.graphics.screen.gpu.note_failure(error));
+            }
             WindowEvent::KeyboardInput { event, is_synthetic, .. }
                 if !self.press_key(event, *is_synthetic)? =>
             {

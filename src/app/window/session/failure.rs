@@ -29,7 +29,7 @@ impl Session<'_> {
         self.renewals.retain(|then| then.elapsed() < MOST_RENEWALS.1);
         let typed = self.graphics.panels.take_typing();
         self.grant(typed);
-        let Err(failure) = self.graphics.screen.gpu.check() else {
+        let Err(failure) = self.graphics.screen.gpu.check_when_idle() else {
             return Err(self.give_up(error));
         };
         if self.renewals.len() == MOST_RENEWALS.0 {
