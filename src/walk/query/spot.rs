@@ -16,26 +16,42 @@ pub struct Spot {
 }
 
 impl Cells {
-    /// A point of the cell, moved by as little as takes it off the edges.
+    /// A point of the cell, moved by as little as takes it off the edges. A sliver may have no `f64` inside
+    /// it there, and then a neighbour takes the point.
     pub fn spot(&self, cell: usize, point: DVec2) -> Spot {
+        let mut near = vec![cell];
+        for next in 0.. {
+            let Some(&cell) = near.get(next) else { break };
+            if let Some(at) = self.just_inside(cell, point) {
+                return Spot { cell, at };
+            }
+            for edge in Edge::of(cell) {
+                let is_near =
+                    polygon::nearest_on_segment(self.ends(edge), point).distance(point) <= LAP;
+                let other = self
+                    .across(edge)
+                    .map(Edge::cell)
+                    .filter(|other| is_near && !near.contains(other));
+                near.extend(other);
+            }
+        }
+        Spot { cell, at: point }
+    }
+
+    fn just_inside(&self, cell: usize, point: DVec2) -> Option<DVec2> {
         let corners = self.all[cell].corners;
         let is_inside = |&at: &DVec2| polygon::edges(&corners).all(|[a, b]| side(a, b, at).is_gt());
-        let moved = || {
-            let middle = corners.iter().sum::<DVec2>() / 3.0;
-            let (inwards, furthest) = (middle - point).normalize_and_length();
-            // In a sliver, the way to the middle runs almost along its edges.
+        Some(point).filter(is_inside).or_else(|| {
+            let point = polygon::nearest(&corners, point);
+            let to_middle = (corners.iter().sum::<DVec2>() / 3.0 - point).normalize();
             let off_edges = Edge::of(cell).map(|edge| self.inward(edge));
             let least = f64::EPSILON * point.length().max(GRID);
             let distances = std::iter::successors(Some(least), |distance| Some(distance * 8.0));
-            distances
-                .take_while(|&distance| distance < furthest)
-                .flat_map(|distance| {
-                    off_edges.into_iter().chain([inwards]).map(move |way| point + way * distance)
-                })
-                .find(is_inside)
-                .unwrap_or(middle)
-        };
-        Spot { cell, at: Some(point).filter(is_inside).unwrap_or_else(moved) }
+            let around = |distance| {
+                off_edges.into_iter().chain([to_middle]).map(move |way| point + way * distance)
+            };
+            distances.take_while(|&distance| distance < LAP).flat_map(around).find(is_inside)
+        })
     }
 
     pub fn in_world(&self, spot: Spot) -> DVec3 {

@@ -320,10 +320,13 @@ fn on_two_storeys_paths_match_a_graph_whose_lines_are_walked_stride_by_stride() 
     assert!(climbs > 12, "{climbs}");
 }
 
+/// A sliver with no `f64` inside, a step far from the origin, and a plane that was thinner than rounding.
+const HARD_SEEDS: [u64; 3] = [473, 775, 2954];
+
 #[test]
 fn any_heap_of_shapes_gets_answers_that_are_finite_and_can_be_walked_back() {
     let mut walks = 0;
-    for seed in 0..std::env::var("SEEDS").map_or(300, |s| s.parse().unwrap()) {
+    for seed in (0..300).chain(HARD_SEEDS) {
         let mut dice = Dice(seed);
         let place = Vec3::splat([0.0, 0.0, 3000.0][seed as usize % 3]).with_y(0.0);
         let mut world = World::default().floor(Plane::new(place, Vec3::Y).unwrap());
