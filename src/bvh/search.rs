@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
+use super::node::WIDTH;
 use super::{Bounds, Child, ROOT, Tree};
 
 /// A node or an item, and its box.
@@ -59,10 +60,21 @@ impl Tree {
 
     /// The items whose boxes are `wanted`, as all the boxes above them have to be.
     pub fn items_in(&self, wanted: impl Fn(Bounds) -> bool) -> impl Iterator<Item = usize> {
-        self.search(move |branch| wanted(branch.bounds).then_some(0.0)).filter_map(|(_, branch)| {
-            match branch.child {
-                Child::Item(item) => Some(item),
-                Child::Node(_) => None,
+        let mut waiting = Vec::with_capacity(4 * WIDTH);
+        waiting.extend((!self.nodes.is_empty()).then_some(Child::Node(ROOT)));
+        std::iter::from_fn(move || {
+            loop {
+                match waiting.pop()? {
+                    Child::Item(item) => return Some(item),
+                    Child::Node(index) => {
+                        let node = &self.nodes[index];
+                        waiting.extend(
+                            node.children()
+                                .filter(|&(lane, _)| wanted(node.lane(lane)))
+                                .map(|(_, child)| child),
+                        );
+                    }
+                }
             }
         })
     }

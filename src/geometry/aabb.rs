@@ -68,7 +68,8 @@ impl Aabb {
     }
 
     /// The smallest box that holds both.
-    pub fn union(&self, other: &Self) -> Self {
+    #[cfg(feature = "app")]
+    pub(crate) fn union(&self, other: &Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 

@@ -1,8 +1,11 @@
 //! The walkable area as triangles. Storeys lie over one another in plan, and a cell knows only the
 //! neighbours that can be stepped to, so no query has to think about heights.
 
+use std::sync::{Arc, OnceLock};
+
 use glam::{DVec2, DVec3};
 
+use super::boxes;
 use super::floor::Floor;
 use crate::bvh::Tree;
 
@@ -50,13 +53,18 @@ pub struct Cell {
 #[derive(Clone, Debug)]
 pub struct Cells {
     pub all: Vec<Cell>,
-    pub floors: std::sync::Arc<[Floor]>,
+    pub floors: Arc<[Floor]>,
     pub turn_count: usize,
-    /// Its items are cells.
-    pub tree: Tree,
+    pub tree: OnceLock<Tree>,
 }
 
 impl Cells {
+    /// Its items are cells.
+    pub fn tree(&self) -> &Tree {
+        let bounds = |cell| boxes::around(self.corners_in_world(cell), DVec3::ZERO);
+        self.tree.get_or_init(|| boxes::tree_of((0..self.all.len()).map(bounds)))
+    }
+
     pub fn start(&self, edge: Edge) -> DVec2 {
         self.all[edge.cell()].corners[edge.side()]
     }

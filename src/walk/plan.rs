@@ -23,7 +23,7 @@ pub fn patches(area: &WalkArea, bounds: Aabb) -> impl Iterator<Item = Patch> {
     let [min, max] = [bounds.min(), bounds.max()].map(DVec3::from);
     let column = boxes::around([min, max], DVec3::Y * f64::from(f32::MAX));
     let (min, max) = (min.xz(), max.xz());
-    boxes::touching(&cells.tree, column).map(move |cell| {
+    boxes::touching(cells.tree(), column).map(move |cell| {
         let floor = cells.floor(cell);
         let wall = |edge: Edge| {
             let ends @ [from, to] = cells.ends(edge);

@@ -4,11 +4,10 @@ use raypick::Shape;
 use raypick::app::document::{Document, Kind, Proxy};
 use raypick::app::editor::{Button, Command, Entered, Event, Handle, NewShape, Side, Tool};
 use raypick::app::render::Renderer;
-use raypick::app::verify;
 use raypick::glam::{DVec3, Quat, Vec2, Vec3, vec2, vec3};
 use wgpu::Backends;
 
-use crate::support::{models, random, sample, with_gpu};
+use crate::support::{models, random, sample, verified, with_gpu};
 use crate::user::{BALL, BALL_CENTER, CRATE, User, contents};
 
 const STAGE: usize = 2;
@@ -401,8 +400,8 @@ fn no_pixel_is_wrong_after_each_kind_of_edit() {
             (using(models(), Tool::Move, &[0, 2, 5]), Renderer::offscreen(gpu));
         let mut check = |user: &User| {
             let report =
-                verify::run(&mut renderer, user.0.document(), &user.0.draw_list(), Vec2::ZERO);
-            assert_eq!(report.unwrap().counts.wrong, 0);
+                verified(&mut renderer, user.0.document(), &user.0.draw_list(), Vec2::ZERO);
+            assert_eq!(report.counts.wrong, 0);
         };
         for tool in [Tool::Move, Tool::Rotate, Tool::Scale] {
             user.order(Command::UseTool(tool));

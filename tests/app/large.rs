@@ -6,11 +6,11 @@ use raypick::app::draw::Solids;
 use raypick::app::editor::{Command, Editor, Event, Layout};
 use raypick::app::limits::OVERLAY_BOXES;
 use raypick::app::render::{Budget, Gpu, Renderer};
-use raypick::app::verify::{self, Drawn};
+use raypick::app::verify::Drawn;
 use raypick::glam::{Vec2, Vec3, uvec2, vec2};
 use wgpu::Backends;
 
-use crate::support::{random, with_gpu};
+use crate::support::{random, verified, with_gpu};
 
 /// Into a third page.
 const COUNT: usize = 2 * Solids::PAGE + 100;
@@ -40,8 +40,8 @@ fn no_pixel_is_wrong_across_pages() {
             // Slices that end inside pages.
             renderer.budget = Budget { objects: 10_000, pixels: 0 };
             let report =
-                verify::run(&mut renderer, editor.document(), &editor.draw_list(), Vec2::ZERO);
-            let counts = report.unwrap().counts;
+                verified(&mut renderer, editor.document(), &editor.draw_list(), Vec2::ZERO);
+            let counts = report.counts;
             assert!(counts.wrong == 0 && counts.same > counts.pixels * 99 / 100, "{counts}");
         });
     }

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use wgpu::Backends;
 
 use crate::import::{open, png, try_open};
-use crate::support::{MODELS_PATH, models, run, with_gpu};
+use crate::support::{MODELS_PATH, models, run, verified, with_gpu};
 
 const HUT: &str = include_str!("../scenes/hut.obj");
 const SQUARE: &str =
@@ -37,7 +37,7 @@ fn editor(document: Document, size: UVec2) -> Editor {
 }
 
 fn counts(renderer: &mut Renderer, editor: &Editor) -> Counts {
-    verify::run(renderer, editor.document(), &editor.draw_list(), Vec2::ZERO).unwrap().counts
+    verified(renderer, editor.document(), &editor.draw_list(), Vec2::ZERO).counts
 }
 
 fn picture(gpu: &Gpu, editor: &Editor) -> Image {
@@ -326,16 +326,12 @@ fn the_check_notices_a_wrong_triangle_a_missing_one_and_a_proxy() {
         let (editor, mut renderer) =
             (editor(of(&sheet(12, 0.0)), uvec2(200, 200)), Renderer::offscreen(gpu));
         let shifted =
-            verify::run(&mut renderer, editor.document(), &editor.draw_list(), vec2(0.1, 0.0));
-        assert!(shifted.unwrap().counts.wrong > 1000);
+            verified(&mut renderer, editor.document(), &editor.draw_list(), vec2(0.1, 0.0));
+        assert!(shifted.counts.wrong > 1000);
         let mut without = editor.draw_list();
         without.meshes = Arc::new(Meshes::default());
         assert!(
-            verify::run(&mut renderer, editor.document(), &without, Vec2::ZERO)
-                .unwrap()
-                .counts
-                .wrong
-                > 38_000
+            verified(&mut renderer, editor.document(), &without, Vec2::ZERO).counts.wrong > 38_000
         );
     });
 }

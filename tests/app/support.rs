@@ -5,7 +5,10 @@ use std::process::{Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use raypick::app::document::Document;
-use raypick::app::render::Gpu;
+use raypick::app::draw::DrawList;
+use raypick::app::render::{Gpu, Renderer};
+use raypick::app::verify::{self, Drawn, Report};
+use raypick::glam::Vec2;
 use serde_json::Value;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_raypick");
@@ -93,4 +96,15 @@ pub fn finish(command: &mut Command, input: &str) -> Run {
 
 pub fn run(arguments: &[&str], input: &str) -> Run {
     finish(&mut command(arguments), input)
+}
+
+/// Draws `list` and judges it, with the CPU's cursor moved by `shift`.
+pub fn verified(
+    renderer: &mut Renderer,
+    document: &Document,
+    list: &DrawList,
+    shift: Vec2,
+) -> Report {
+    let drawn = Drawn::by(renderer, list).unwrap();
+    verify::compare(document, &list.views, &drawn, shift, &Default::default()).unwrap()
 }

@@ -10,7 +10,7 @@ use raypick::glam::{UVec2, Vec2, Vec3, uvec2, vec2, vec3};
 use raypick::{Aabb, Obb, Plane, Shape, Sphere};
 use wgpu::Backends;
 
-use crate::support::{models, random, run, sample, with_gpu};
+use crate::support::{models, random, run, sample, verified, with_gpu};
 
 #[derive(Clone, Copy, Debug)]
 enum Pose {
@@ -109,7 +109,7 @@ fn editor(document: Document, layout: Layout) -> Editor {
 }
 
 fn counts(renderer: &mut Renderer, editor: &Editor, shift: Vec2) -> Counts {
-    verify::run(renderer, editor.document(), &editor.draw_list(), shift).unwrap().counts
+    verified(renderer, editor.document(), &editor.draw_list(), shift).counts
 }
 
 /// Every scene, lens and pose, at each of the sizes that `sizes` gives for it.
@@ -131,8 +131,7 @@ fn sweep(gpu: &Gpu, scenes: &[Document], mut sizes: impl FnMut() -> Vec<UVec2>) 
             }
             let editor = editor(moved(scene, vec3(away, away, -away), viewpoint), layout);
             let report =
-                verify::run(&mut renderer, editor.document(), &editor.draw_list(), Vec2::ZERO)
-                    .unwrap();
+                verified(&mut renderer, editor.document(), &editor.draw_list(), Vec2::ZERO);
             assert_eq!(report.counts.pixels, layout.area_size.element_product() as usize);
             let large = size.cmpge(uvec2(800, 600)).all();
             let edge =

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{DVec2, Vec3Swizzles};
+use glam::{DVec2, Vec3, Vec3Swizzles};
 
 use super::areas::Areas;
 use super::walk::{self, SPEED, Walk};
@@ -86,13 +86,15 @@ impl Editor {
             Some(format!("{} {what}", text::excerpt(&self.original().object(slot).name())));
     }
 
-    fn route(&mut self, slot: usize, goal: glam::Vec3) {
+    fn plan(&mut self, unit: Unit, goal: Vec3) -> Result<Walk, String> {
+        let area = self.units.areas.get(&self.store, unit.walker)?;
+        Walk::new(&area, self.store.scenery(), unit, goal).map_err(|error| error.to_string())
+    }
+
+    fn route(&mut self, slot: usize, goal: Vec3) {
         self.units.walks.remove(&slot);
         let Some(unit) = self.unit(slot) else { return };
-        let area = self.units.areas.get(&self.store, unit.walker);
-        match area.and_then(|area| {
-            Walk::new(&area, self.store.scenery(), unit, goal).map_err(|error| error.to_string())
-        }) {
+        match self.plan(unit, goal) {
             Ok(walk) => _ = self.units.walks.insert(slot, walk),
             Err(cause) => self.tell_of(slot, &format!("cannot walk: {cause}")),
         }
@@ -168,8 +170,7 @@ impl Editor {
         let step = |slot: usize| {
             let unit = self.free_unit(slot)?;
             self.units.walks.remove(&slot);
-            let area = self.units.areas.get(&self.store, unit.walker);
-            let slid = area.and_then(|area| {
+            let slid = self.units.areas.get(&self.store, unit.walker).and_then(|area| {
                 area.slide(unit.position, motion).map_err(|error| error.to_string())
             });
             let position = slid
@@ -189,8 +190,7 @@ impl Editor {
         let unit =
             self.free_unit(slot).filter(|unit| walk.points().next() == Some(unit.position))?;
         if walk.planned_for != (unit.walker, self.store.scenery()) {
-            let area = self.units.areas.get(&self.store, unit.walker).ok()?;
-            match Walk::new(&area, self.store.scenery(), unit, walk.goal) {
+            match self.plan(unit, walk.goal) {
                 Ok(new) => walk = new,
                 // What is dragged over it may well be dragged on.
                 Err(_) if self.holds_handle() => {

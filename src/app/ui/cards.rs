@@ -145,15 +145,22 @@ fn proxies(
     }
     Grid::new("proxies").min_col_width(48.0).spacing([6.0, 3.0]).show(ui, |ui| {
         ui.label("");
-        ui.label(muted("wrong").small()).on_hover_text("The share of the view in which the ray finds another object or part than triangles would");
-        ui.label(muted("a pick").small()).on_hover_text("The mean time of a pick, over the whole view");
+        for (heading, about) in [
+            ("wrong", "The share of the view that gets another object or part than by triangles"),
+            ("a pick", "The mean time of a pick, over the whole view"),
+        ] {
+            ui.label(muted(heading).small()).on_hover_text(about);
+        }
         ui.end_row();
         for proxy in Proxy::ALL {
             if ui.radio(proxy == chosen, proxy.label()).clicked() {
                 requests.command(Command::PickBy(proxy));
             }
             let score = scores.into_iter().flatten().find(|score| score.proxy == proxy);
-            ui.label(score.map_or("…".to_owned(), |score| format!("{:.1}%", score.share_wrong * 100.0)));
+            ui.label(
+                score
+                    .map_or("…".to_owned(), |score| format!("{:.1}%", score.share_wrong * 100.0)),
+            );
             ui.label(score.map_or("…".to_owned(), |score| format!("{} ns", score.time.as_nanos())));
             ui.end_row();
         }

@@ -49,18 +49,7 @@ impl Drawn {
     }
 }
 
-/// Draws `list` and judges it. `shift` moves the CPU's cursor, in pixels.
-pub fn run(
-    renderer: &mut Renderer,
-    document: &Document,
-    list: &DrawList,
-    shift: Vec2,
-) -> Result<Report> {
-    let drawn = Drawn::by(renderer, list)?;
-    Ok(compare(document, &list.views, &drawn, shift, &Progress::default())?)
-}
-
-/// Casts a ray through every pixel of the views, on all cores.
+/// Casts a ray through every pixel of the views, on all cores. `shift` moves the cursor, in pixels.
 pub fn compare(
     document: &Document,
     views: &[View],

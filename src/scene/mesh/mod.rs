@@ -168,9 +168,13 @@ impl Mesh {
     pub(crate) fn triangles_near(&self, wanted: Bounds) -> impl Iterator<Item = [DVec3; 3]> {
         let transform = self.transform().as_daffine3();
         let touches = move |local: Bounds| {
-            let bounds = enclose(|towards| box_reach(&transform, local, towards));
-            bounds.min().cmple(wanted.max.into()).all()
-                && bounds.max().cmpge(wanted.min.into()).all()
+            let (min, max) = (local.min.as_dvec3(), local.max.as_dvec3());
+            let (center, reach) = (
+                transform.transform_point3(min.midpoint(max)),
+                transform.matrix3.abs() * (max - min) / 2.0,
+            );
+            (center - reach).cmple(wanted.max.as_dvec3()).all()
+                && (center + reach).cmpge(wanted.min.as_dvec3()).all()
         };
         self.triangles_in(touches)
             .map(move |corners| corners.map(|corner| transform.transform_point3(corner)))

@@ -29,6 +29,12 @@ const MESH_SQUARE: f64 = 0.25;
 const MOST_SQUARES: usize = 16_384;
 const MOST_LARGE_TRIANGLES: usize = 2048;
 
+/// Points that a square gathers before those inside its hull are dropped.
+const HULL_EVERY: usize = 256;
+
+/// The cosine between two edges' directions, below which their corner is cut off and not drawn out.
+const SHARP: f64 = -0.5;
+
 /// From step height to head height, over a rectangle around a floor.
 pub struct Room<'a> {
     floor: &'a Floor,
@@ -60,18 +66,16 @@ impl<'a> Room<'a> {
             Shape::Mesh(mesh) => self.of_mesh(mesh),
             Shape::Sphere(sphere) => vec![self.of_sphere(sphere)],
             Shape::Plane(plane) => in_stretches(&self.of_plane(plane)),
-            _ => {
-                Vec::from_iter(box_corners(shape).map(|corners| self.of_edges(box_edges(corners))))
-            }
+            _ => Vec::from_iter(
+                box_corners(shape).map(|corners| polygon::hull(self.of_edges(box_edges(corners)))),
+            ),
         };
-        let skinned = |bare: Polygon| {
-            polygon::grown(&polygon::within(&bare, self.min, self.max), |at| SKIN + rounding_at(at))
-        };
+        let skinned = |bare: Polygon| with_skin(&polygon::within(&bare, self.min, self.max));
         bare.into_iter().map(skinned).collect()
     }
 
-    /// Of the convex solid that has these.
-    fn of_edges(&self, edges: impl Iterator<Item = [DVec3; 2]>) -> Polygon {
+    /// Points whose hull is the footprint of the convex solid with these edges.
+    fn of_edges(&self, edges: impl Iterator<Item = [DVec3; 2]>) -> Vec<DVec2> {
         let [low, high] = self.band;
         let in_band = |ends @ [from, to]: [DVec3; 2]| {
             let rises = ends.map(|end| self.floor.rise_of(end));
@@ -79,7 +83,7 @@ impl<'a> Room<'a> {
                 polygon::span([rises.map(|rise| rise - low), rises.map(|rise| high - rise)]);
             shares.map(|shares| shares.map(|share| from.xz() + (to - from).xz() * share))
         };
-        polygon::hull(edges.filter_map(in_band).flatten().collect())
+        edges.filter_map(in_band).flatten().collect()
     }
 
     fn of_plane(&self, plane: &Plane) -> Polygon {
@@ -121,8 +125,14 @@ impl<'a> Room<'a> {
     fn of_mesh(&self, mesh: &Mesh) -> Vec<Polygon> {
         let pieces = || {
             let triangles = mesh.triangles_near(self.bounds());
+            let is_in_band = |corner: &DVec3| {
+                (self.band[0]..=self.band[1]).contains(&self.floor.rise_of(*corner))
+            };
             triangles
-                .map(|corners| self.of_edges(polygon::edges(&corners)))
+                .map(move |corners| match corners.iter().all(is_in_band) {
+                    true => corners.map(|corner| corner.xz()).into(),
+                    false => self.of_edges(polygon::edges(&corners)),
+                })
                 .filter(|piece| !piece.is_empty())
         };
         let mut square = MESH_SQUARE;
@@ -133,6 +143,22 @@ impl<'a> Room<'a> {
             }
         }
     }
+}
+
+/// With no more corners than it had, if it can: each is paid for again in every later step.
+fn with_skin(bare: &[DVec2]) -> Polygon {
+    let skin = |at: DVec2| SKIN + rounding_at(at);
+    let directions: Vec<_> =
+        polygon::edges(bare).map(|[from, to]| (to - from).normalize()).collect();
+    let drawn_out = |([before, after], [_, at]): ([DVec2; 2], [DVec2; 2])| {
+        let cosine = before.dot(after);
+        let is_turned = [before, after].iter().any(|along| along.x != 0.0 && along.y != 0.0);
+        let skin = if is_turned { DVec2::splat(skin(at).max_element()) } else { skin(at) };
+        (cosine > SHARP).then(|| at - (before + after).perp() * skin / (1.0 + cosine))
+    };
+    let mitred =
+        polygon::edges(&directions).zip(polygon::edges(bare)).map(drawn_out).collect::<Option<_>>();
+    mitred.map_or_else(|| polygon::grown(bare, skin), polygon::hull)
 }
 
 /// A strip, cut at ever greater distances from the origin. Each piece then gets the skin that its own place
@@ -163,12 +189,12 @@ fn box_edges(corners: [DVec3; 8]) -> impl Iterator<Item = [DVec3; 2]> {
 }
 
 /// `None` if the squares have to be larger.
-fn wrapped(pieces: impl Iterator<Item = Polygon>, square: f64) -> Option<Vec<Polygon>> {
+fn wrapped(pieces: impl Iterator<Item = Vec<DVec2>>, square: f64) -> Option<Vec<Polygon>> {
     let (mut large, mut squares) = (Vec::new(), BTreeMap::<_, Polygon>::new());
     for piece in pieces {
         let min = piece.iter().copied().fold(DVec2::INFINITY, DVec2::min);
         if piece.iter().any(|&corner| (corner - min).max_element() > square) {
-            large.push(piece);
+            large.push(polygon::hull(piece));
             if large.len() > MOST_LARGE_TRIANGLES {
                 return None;
             }
@@ -178,7 +204,7 @@ fn wrapped(pieces: impl Iterator<Item = Polygon>, square: f64) -> Option<Vec<Pol
             squares.entry((min / square).to_array().map(|at| at.floor() as i64)).or_default();
         if points.len() + piece.len() > points.capacity() {
             *points = polygon::hull(std::mem::take(points));
-            points.reserve(4 * points.len());
+            points.reserve(HULL_EVERY + points.len());
         }
         points.extend(piece);
         if squares.len() > MOST_SQUARES {

@@ -26,34 +26,61 @@ const CUT_ROUNDING: f64 = 4.0 * GRID;
 /// In one stretch. Each further piece checks all before it.
 const MOST_PIECES: usize = 128;
 
+/// Radians. A sharper corner ends a strip, since its back would have a long spike.
+const SHARPEST_IN_A_STRIP: f64 = 2.0;
+
+/// Between two unit vectors: what the rounding of an angle leaves.
+const SAME_DIRECTION: f64 = 1e-9;
+
+/// A straight piece of wall, with the area to its left.
+#[derive(Clone, Copy)]
+struct Stretch {
+    ends: [DVec2; 2],
+    along: DVec2,
+    /// Radians by which the wall turns away from the area at its end.
+    arc: f64,
+}
+
 /// For each floor, what to cut from it.
 pub fn along_walls(cells: &Cells, floor_tree: &Tree, walker: Walker) -> Vec<Vec<Polygon>> {
     let width = (f64::from(walker.radius()) - PLAY).clamp(LEAST_WIDTH, 4.0 * REACH);
     let reach = DVec3::new(width + TOUCH, walker.storey(), width + TOUCH);
-    let mut margins = vec![Vec::new(); cells.floors.len()];
+    let mut on_floors = vec![Vec::new(); cells.floors.len()];
     for walls in cells.wall_loops() {
-        let stretches = straight_stretches(cells, &walls);
-        for [(ends, last), (next, _)] in polygon::edges(&stretches) {
+        for [(ends, last), (next, _)] in polygon::edges(&straight_stretches(cells, &walls)) {
             let in_world = ends.map(|end| cells.floor(last.cell()).lift(end));
             let [along, onward] = [ends, next].map(|[from, to]| (to - from).normalize());
             // The directions give the angle, and the cells how many whole turns it has.
-            let turn = onward.angle_to(along);
+            let turn = onward.perp_dot(along).atan2(onward.dot(along));
             let arc = turn + TAU * ((cells.angle_after(last) - PI - turn) / TAU).round();
             for floor in boxes::touching(floor_tree, boxes::around(in_world, reach)) {
-                if let Some(shares) = on_storey_of(&cells.floors[floor], in_world, walker.storey())
+                if let Some([start, end]) =
+                    on_storey_of(&cells.floors[floor], in_world, walker.storey())
                 {
-                    let part = shares.map(|share| ends[0].lerp(ends[1], share));
-                    margins[floor].push(strip(
-                        part,
+                    let ends = [ends[0].lerp(ends[1], start), ends[1].lerp(ends[0], 1.0 - end)];
+                    on_floors[floor].push(Stretch {
+                        ends,
                         along,
-                        width,
-                        if shares[1] == 1.0 { arc } else { 0.0 },
-                    ));
+                        arc: if end == 1.0 { arc } else { 0.0 },
+                    });
                 }
             }
         }
     }
-    margins
+    // One strip for all that bends outwards, since cutting costs most where strips overlap.
+    let goes_on = |a: &Stretch, b: &Stretch| {
+        a.ends[1] == b.ends[0]
+            && a.arc > 0.0
+            && a.arc < SHARPEST_IN_A_STRIP
+            && a.turned(a.arc).distance(b.along) < SAME_DIRECTION
+    };
+    let strips = |stretches: &Vec<Stretch>| {
+        stretches
+            .chunk_by(goes_on)
+            .flat_map(|run| [strip(run, width), run[run.len() - 1].cap(width)])
+            .collect()
+    };
+    on_floors.iter().map(strips).collect()
 }
 
 /// Other storeys cut a wall into pieces, whose strips would all overlap. Each stretch has its ends and
@@ -100,23 +127,53 @@ fn on_storey_of(floor: &Floor, wall: [DVec3; 2], storey: f64) -> Option<[f64; 2]
     Some([whole[0].max(first), whole[1].min(last)]).filter(|[first, last]| first <= last)
 }
 
-/// To the left of a wall, and on through `arc` radians around its end.
-fn strip([from, to]: [DVec2; 2], along: DVec2, width: f64, arc: f64) -> Polygon {
-    let lapped = |at: DVec2, inward: DVec2, onward: DVec2| {
-        [at + onward * LAP + inward * width, at + (onward - inward) * LAP]
+/// To the left of walls that follow each other, and a little way behind them.
+fn strip(run: &[Stretch], width: f64) -> Polygon {
+    let (first, last) = (run[0], run[run.len() - 1]);
+    let [front_start, back_start] = across(first.ends[0] - first.along * LAP, first.along, width);
+    let [front_end, back_end] = across(last.ends[1] + last.along * LAP, last.along, width);
+    let behind_corner = |pair: &[Stretch]| {
+        pair[0].ends[1]
+            - (pair[0].along + pair[1].along).perp() * LAP
+                / (1.0 + pair[0].along.dot(pair[1].along))
     };
-    let mut points = [lapped(from, along.perp(), -along), lapped(to, along.perp(), along)].concat();
-    // So thin a strip is as good with square corners.
-    let longest = if width < TOUCH { FRAC_PI_2 } else { ARC_STEP };
-    let arc = arc.min(TAU);
-    if arc > 0.0 {
-        let steps = (arc / longest - ARC_ROUNDING).ceil().max(1.0);
-        let (step, turned) = (arc / steps, |angle: f64| DVec2::from_angle(-angle).rotate(along));
-        let corner = |index: u32| {
-            to + turned((f64::from(index) + 0.5) * step).perp() * width / (step / 2.0).cos()
-        };
-        points.extend((0..steps as u32).map(corner));
-        points.extend(lapped(to, turned(arc).perp(), turned(arc)));
+    let back = [back_start].into_iter().chain(run.windows(2).map(behind_corner)).chain([back_end]);
+    let arcs = run[..run.len() - 1].iter().flat_map(|stretch| stretch.arc_corners(width));
+    back.chain([front_start].into_iter().chain(arcs).chain([front_end]).rev()).collect()
+}
+
+/// A strip's front and back at a point of its wall.
+fn across(at: DVec2, along: DVec2, width: f64) -> [DVec2; 2] {
+    [at + along.perp() * width, at - along.perp() * LAP]
+}
+
+impl Stretch {
+    fn turned(&self, angle: f64) -> DVec2 {
+        DVec2::from_angle(-angle).rotate(self.along)
     }
-    polygon::hull(points)
+
+    /// Between sides that touch the arc around its end.
+    fn arc_corners(self, width: f64) -> impl DoubleEndedIterator<Item = DVec2> {
+        // So thin a strip is as good with square corners.
+        let longest = if width < TOUCH { FRAC_PI_2 } else { ARC_STEP };
+        let arc = self.arc.min(TAU);
+        let steps = (arc / longest - ARC_ROUNDING).ceil().max(1.0);
+        let (step, reach) = (arc / steps, width / (arc / steps / 2.0).cos());
+        (0..steps as u32).map(move |index| {
+            self.ends[1] + self.turned((f64::from(index) + 0.5) * step).perp() * reach
+        })
+    }
+
+    /// What lies around its end, between its strip and the next.
+    fn cap(self, width: f64) -> Polygon {
+        if self.arc <= 0.0 {
+            return Polygon::new();
+        }
+        let (end, onward) = (self.ends[1], self.turned(self.arc.min(TAU)));
+        let sides = [
+            across(end - self.along * LAP, self.along, width),
+            across(end + onward * LAP, onward, width),
+        ];
+        polygon::hull(self.arc_corners(width).chain(sides.into_iter().flatten()).collect())
+    }
 }

@@ -77,7 +77,7 @@ pub fn cells(
         all_cuts.push(cuts);
     }
     let cells_in = |outlines: &[Outline]| {
-        Ok(survey::finish(triangulate::cells(outlines, &floors, walker)?, floors.clone()))
+        Ok(survey::with_islands(triangulate::cells(outlines, &floors, walker)?, floors.clone()))
     };
     let cut = |all_parts: &[Vec<Polygon>]| -> Vec<_> {
         all_parts
@@ -99,5 +99,5 @@ pub fn cells(
     let margins = margin::along_walls(&open, &floor_tree, walker);
     let outlines: Vec<_> =
         outlines.into_iter().zip(&margins).map(|(outline, cuts)| outline.without(cuts)).collect();
-    Ok([open, cells_in(&outlines)?])
+    Ok([open, survey::for_searches(cells_in(&outlines)?)])
 }

@@ -3,30 +3,30 @@
 use std::f64::consts::PI;
 use std::sync::Arc;
 
-use glam::DVec3;
-
-use crate::bvh::Tree;
-use crate::walk::boxes;
 use crate::walk::cells::{Cell, Cells, Edge};
 use crate::walk::floor::Floor;
 
 /// Radians. A wall that is this near to straight may bend outwards, for all that a sum of angles tells.
 const ANGLE_ROUNDING: f64 = 1e-6;
 
-pub fn finish(mut all: Vec<Cell>, floors: Arc<[Floor]>) -> Cells {
+/// Enough for all but a search.
+pub fn with_islands(mut all: Vec<Cell>, floors: Arc<[Floor]>) -> Cells {
     mark_islands(&mut all);
-    mark_dead_ends(&mut all);
-    let mut cells = Cells { all, floors, turn_count: 0, tree: Tree::default() };
+    Cells { all, floors, turn_count: 0, tree: Default::default() }
+}
+
+pub fn for_searches(mut cells: Cells) -> Cells {
+    mark_dead_ends(&mut cells.all);
     mark_turns(&mut cells);
-    let bounds = |cell| boxes::around(cells.corners_in_world(cell), DVec3::ZERO);
-    cells.tree = boxes::tree_of((0..cells.all.len()).map(bounds));
+    // Now, so that the first query is as quick as any.
+    cells.tree();
     cells
 }
 
 fn mark_islands(cells: &mut [Cell]) {
-    let mut is_marked = vec![false; cells.len()];
+    let (mut is_marked, mut waiting) = (vec![false; cells.len()], Vec::new());
     for seed in 0..cells.len() {
-        let mut waiting = vec![seed];
+        waiting.push(seed);
         while let Some(at) = waiting.pop() {
             if !std::mem::replace(&mut is_marked[at], true) {
                 cells[at].island = seed as u32;

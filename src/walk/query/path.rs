@@ -3,8 +3,9 @@
 use glam::{DVec2, DVec3, Vec3};
 
 use super::search::Event;
+use super::sight::crossing;
 use super::{Sight, Spot};
-use crate::geometry::segment::{Shared, shared};
+
 use crate::walk::cells::Cells;
 use crate::walk::polygon;
 use crate::walk::sizes::{TOUCH, touch_at};
@@ -40,12 +41,8 @@ impl Cells {
     ) -> Result<Way, Sight> {
         let mut way = vec![(start.at, start.cell)];
         let line = [start.at, goal.map_or(target, |goal| goal.at)];
-        let mut floor = self.all[start.cell].floor;
-        let stop = self.follow(start, line[1], |cell, at| {
-            if std::mem::replace(&mut floor, self.all[cell].floor) != floor {
-                way.push((at, cell));
-            }
-        });
+
+        let stop = self.follow(start, line[1], |cell, at| way.push((at, cell)));
         if stop.wall.is_none() && goal.is_some_and(|goal| goal.cell == stop.cell) {
             way.push((stop.at, stop.cell));
             return Ok(way);
@@ -91,17 +88,6 @@ impl Cells {
             length: legs.iter().map(|[from, to]| from.distance(*to)).sum::<f64>() as f32,
             reached,
             direct,
-        }
-    }
-}
-
-/// A leg may pass a seam by a rounding's width from its end.
-fn crossing(leg: [DVec2; 2], seam: [DVec2; 2]) -> DVec2 {
-    match shared(leg, seam) {
-        Shared::Crossing(at) | Shared::Touching(at) | Shared::Stretch([at, _]) => at,
-        Shared::Nothing => {
-            let [a, b] = seam.map(|end| polygon::nearest_on_segment(leg, end));
-            if a.distance(seam[0]) <= b.distance(seam[1]) { a } else { b }
         }
     }
 }

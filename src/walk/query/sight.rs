@@ -7,6 +7,7 @@ use super::Spot;
 use crate::geometry::segment::{Shared, shared};
 use crate::geometry::side::side;
 use crate::walk::cells::{Cells, Edge};
+use crate::walk::polygon;
 
 /// What becomes of a walk in one straight line.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,23 +39,28 @@ pub struct Stop {
 }
 
 impl Cells {
-    /// `on_entering` is told of each further cell, and where the line enters it.
-    pub fn follow(&self, from: Spot, to: DVec2, mut on_entering: impl FnMut(usize, DVec2)) -> Stop {
+    /// `on_seam` is told where the line passes onto another floor, and of the cell there.
+    pub fn follow(&self, from: Spot, to: DVec2, mut on_seam: impl FnMut(usize, DVec2)) -> Stop {
         let mut cell = from.cell;
         loop {
             // A corner on the line counts as to its left, so there is always one way out.
             let is_right = self.all[cell].corners.map(|corner| side(from.at, to, corner).is_lt());
             let leads_out = |edge: &Edge| is_right[edge.side()] && !is_right[edge.next().side()];
             let exit = Edge::of(cell).into_iter().find(leads_out);
-            let crossing = exit.and_then(|edge| match shared([from.at, to], self.ends(edge)) {
-                Shared::Crossing(at) => Some((edge, at)),
-                Shared::Touching(at) if at != to => Some((edge, at)),
-                _ => None,
-            });
-            let Some((edge, at)) = crossing else { return Stop { cell, at: to, wall: None } };
-            let Some(next) = self.across(edge) else { return Stop { cell, at, wall: Some(edge) } };
-            cell = next.cell();
-            on_entering(cell, at);
+            // The last of the crossing test's signs. Its point is worked out only where it is of use.
+            let is_passed =
+                |&edge: &Edge| side(self.start(edge), self.start(edge.next()), to).is_lt();
+            let Some(edge) = exit.filter(is_passed) else {
+                return Stop { cell, at: to, wall: None };
+            };
+            let at = || crossing([from.at, to], self.ends(edge));
+            let Some(next) = self.across(edge).map(Edge::cell) else {
+                return Stop { cell, at: at(), wall: Some(edge) };
+            };
+            if self.all[next].floor != self.all[cell].floor {
+                on_seam(next, at());
+            }
+            cell = next;
         }
     }
 
@@ -64,6 +70,17 @@ impl Cells {
         match stop.wall {
             Some(wall) => Sight::Blocked { point: lift(stop.at), edge: self.ends(wall).map(lift) },
             None => Sight::OtherStorey { point: lift(stop.at) },
+        }
+    }
+}
+
+/// Where a leg passes an edge, which may be by a rounding's width past its end.
+pub fn crossing(leg: [DVec2; 2], edge: [DVec2; 2]) -> DVec2 {
+    match shared(leg, edge) {
+        Shared::Crossing(at) | Shared::Touching(at) | Shared::Stretch([at, _]) => at,
+        Shared::Nothing => {
+            let [a, b] = edge.map(|end| polygon::nearest_on_segment(leg, end));
+            if a.distance(edge[0]) <= b.distance(edge[1]) { a } else { b }
         }
     }
 }

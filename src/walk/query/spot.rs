@@ -73,7 +73,7 @@ impl Cells {
             ))
         };
         let mut offers: Vec<_> =
-            boxes::touching(&self.tree, boxes::around([point], reach)).filter_map(offer).collect();
+            boxes::touching(self.tree(), boxes::around([point], reach)).filter_map(offer).collect();
         offers.sort_by(|a, b| a.0.total_cmp(&b.0));
         let ties = offers.iter().take_while(|offer| offer.0 <= offers[0].0 + LAP);
         ties.map(|&(_, cell, at)| self.spot(cell, at)).collect()
@@ -122,7 +122,7 @@ impl Cells {
             Some(point.clamp(bounds.min.as_dvec3(), bounds.max.as_dvec3()).distance(point))
         };
         let mut best = None;
-        for (least, branch) in self.tree.search(distance) {
+        for (least, branch) in self.tree().search(distance) {
             if least > furthest {
                 break;
             }
