@@ -43,8 +43,7 @@ fn a_viewport_and_a_scale_factor_each_count_once() {
 
 #[test]
 fn queries_are_read_as_people_type_them() {
-    let typed =
-        "\u{feff}0 10 0  0 -1 0\r\n\n# a comment\n 0, 1e1, +0,\t0,-1.,0, # down\n0,10,0,0,-1,0";
+    let typed = "\u{feff}0 10 0  0 -1 0\r\n\n# a comment\n 0, 1e1, +0,\t0,-1.,0, # down\n,,,\n\"0\";10;0;0;-1;0";
     assert_eq!(cast(&[], typed), vec![cast(&[], DOWN).remove(0); 3]);
 }
 
@@ -52,6 +51,8 @@ fn queries_are_read_as_people_type_them() {
 fn a_bad_line_is_named_by_number_after_the_good_ones_are_answered() {
     for (bad, cause) in [
         ("1,2,3", "expected 6 numbers"),
+        ("#N/A,0,0,1,0,0", "expected a finite number, found \"#N/A\""),
+        ("7,5;0;1,5;0", "expected a finite number, found \"7,5\""),
         ("0,0,0,1,x,0", "expected a finite number, found \"x\""),
         ("0,0,0,1,nan,0", "expected a finite number"),
         ("0,0,,0,1,0,0", "expected OX,OY,OZ,DX,DY,DZ, but a number is missing"),

@@ -6,15 +6,18 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::app::{limits, text};
 
-/// Exactly `N` numbers, separated by commas, spaces or both. `form` names them, for messages.
+/// Exactly `N` numbers, separated by commas or semicolons, spaces or both. `form` names them, for messages.
 pub fn numbers<const N: usize>(query: &str, form: &str) -> Result<[f32; N], String> {
     let mut numbers = Vec::with_capacity(N);
-    for field in query.trim().trim_end_matches(',').split(',') {
+    // Beside semicolons a comma is a decimal one, and must not part a number in two.
+    let separator = if query.contains(';') { ';' } else { ',' };
+    for field in query.trim().trim_end_matches(separator).split(separator) {
         if field.trim().is_empty() {
             return Err(format!("expected {form}, but a number is missing"));
         }
         for word in field.split_whitespace() {
-            let number = word.parse::<f32>().ok().filter(|number| number.is_finite());
+            let number =
+                word.trim_matches('"').parse::<f32>().ok().filter(|number| number.is_finite());
             numbers.push(number.ok_or_else(|| {
                 format!("expected a finite number, found \"{}\"", text::excerpt(word))
             })?);
@@ -50,12 +53,21 @@ pub fn for_each<const N: usize>(
     for number in 1u64.. {
         let place = || format!("line {number} of standard input");
         let Some(line) = read_line(&mut stdin).with_context(place)? else { break };
-        let query = line.trim_start_matches('\u{feff}').split('#').next().unwrap_or_default();
-        if !query.trim().is_empty() {
+        let query = without_comment(line.trim_start_matches('\u{feff}'));
+        if query.contains(|c: char| !c.is_whitespace() && !",;".contains(c)) {
             ask(query).with_context(place)?;
         }
     }
     Ok(())
+}
+
+/// A spreadsheet's `#N/A` or `#DIV/0!` is no comment: skipping its line would shift all later answers.
+fn without_comment(line: &str) -> &str {
+    let Some((query, comment)) = line.split_once('#') else { return line };
+    let word = comment.split([',', ';', ' ', '\t', '\r', '\n']).next().unwrap_or_default();
+    let is_failed_cell =
+        word == "N/A" || (word.ends_with(['!', '?']) && word == word.to_uppercase());
+    if is_failed_cell { line } else { query }
 }
 
 fn read_line(input: &mut impl BufRead) -> Result<Option<String>> {

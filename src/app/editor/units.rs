@@ -142,6 +142,12 @@ impl Editor {
         };
         let change: Vec<_> = moved.into_iter().filter_map(placed).collect();
         if !change.is_empty() {
+            // It would be cast again, and mark the floor where the unit stood.
+            let clicked = self
+                .last_click
+                .and_then(|probe| probe.pick.hit)
+                .map(|hit| self.document().piece_of(&hit).object.slot);
+            self.last_click.take_if(|_| change.iter().any(|&(slot, _)| Some(slot) == clicked));
             self.store.show(&change);
             self.store.land();
             if change.iter().any(|&(slot, _)| self.is_selected(slot)) {

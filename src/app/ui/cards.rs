@@ -169,7 +169,12 @@ fn proxies(
 }
 
 fn frozen_ray(ui: &mut Ui, requests: &mut Requests) {
-    ui.label(muted("It enters at full dots and leaves at hollow ones. Select a box to see its slab planes.").small());
+    for line in [
+        "Drag to see it from outside. It enters at full dots and leaves at hollow ones.",
+        "Select a box to see its slab planes.",
+    ] {
+        ui.label(muted(line).small());
+    }
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         for (label, about, vantage) in [

@@ -88,7 +88,7 @@ pub fn nothing_to_pick(ui: &Ui, area: Rect) {
 pub fn first_steps(ui: &Ui, area: Rect, has_units: bool) {
     let walk = if has_units { "Right-click to walk there.   " } else { "" };
     let words = format!(
-        "Point at things, and click one.   Drag to look around.\n{walk}V checks every pixel.   H lists the rest."
+        "Point at things, and click one.   Drag to look around.\n{walk}V checks every pixel.   H is help."
     );
     let mut job = egui::text::LayoutJob::simple(
         words,

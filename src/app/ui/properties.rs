@@ -145,7 +145,7 @@ impl Properties {
                     "Degrees about the world's z, then x, then y. It makes an AABB an OBB.",
                 );
             }
-            ui.horizontal(|ui| {
+            ui.horizontal_top(|ui| {
                 for (axis, number) in numbers.into_iter().enumerate() {
                     let field = Field::Number(key, axis);
                     let is_edited =
