@@ -17,11 +17,12 @@
 //! # Conventions
 //!
 //! - The world is right-handed with +Y up. A camera looks along its own -Z. Angles are radians.
+//!   In a left-handed world all works too, and "counter-clockwise" reads "clockwise".
 //! - Pixel coordinates are continuous and start at the window's top left, so the centre of pixel
 //!   (i, j) is (i + 0.5, j + 0.5).
 //! - Shapes are closed sets: a ray that touches a face, an edge or a corner hits. Surfaces are hit
 //!   from both sides, and from inside a shape the hit is the way out.
-//! - Values are checked once, by the constructor that takes them, so no query can fail.
+//! - Values are checked once, by the constructor that takes them, so no pick can fail.
 //! - A point or a vector may be given as a plain array, and `into()` makes one of it again, so no other
 //!   version of glam or maths crate is in the way. [`Camera::from_matrices`] takes an engine's own camera.
 //! - Values go in and come out as `f32`. The arithmetic between is `f64`, so it neither overflows

@@ -6,14 +6,18 @@ use super::Camera;
 use super::lens::{Framing, Lens};
 use crate::error::{Error, check_finite, check_range};
 
-/// The sine of the angle by which the picture's axes and the view may be off square. Rounding a matrix
-/// to `f32` leaves a hundredth of it.
-const OFF_SQUARE: f64 = 2e-5;
+/// The sine of the angle by which the picture's axes and the view may be off square, as they are from a
+/// quaternion that has drifted. Rays follow them exactly; a sphere in an area pick does not.
+const OFF_SQUARE: f64 = 0.02;
+
+/// The same for the near plane. Rounding a matrix to `f32` leaves a thousandth of it.
+const NEAR_TILT: f64 = 1e-4;
 
 /// Where a projection puts what is in view: the range of its depth, and which way its y points.
 ///
 /// It goes by the matrix, not by the graphics API. A matrix whose y is flipped for Vulkan is
-/// [`Self::VULKAN`]; one that is drawn into a viewport of negative height is not.
+/// [`Self::VULKAN`]; one that is drawn into a viewport of negative height is not. A missing
+/// [`Self::reversed`] is refused in perspective, but an orthographic ray would just run backwards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ClipSpace {
     near: i8,
@@ -83,10 +87,19 @@ impl Camera {
             false => (near.xyz().normalize(), w.w),
         };
         let [x, y] = [x, y * f64::from(clip_space.up)].map(|row| row / unit);
-        let eye = meeting_of([x, y, if is_perspective { w } else { near }]);
-        let [(right, scale_x), (up, scale_y)] =
-            [x, y].map(|row| row.xyz().reject_from_normalized(forward).normalize_and_length());
-        let center = DVec2::new(x.xyz().dot(forward), y.xyz().dot(forward));
+        let origin = view.inverse().w_axis.xyz();
+        let eye = meeting_of([
+            x,
+            y,
+            if is_perspective { w } else { forward.extend(-forward.dot(origin)) },
+        ]);
+        let center = if is_perspective {
+            DVec2::new(x.xyz().dot(forward), y.xyz().dot(forward))
+        } else {
+            DVec2::ZERO
+        };
+        let [(right, scale_x), (up, scale_y)] = [(x, center.x), (y, center.y)]
+            .map(|(row, center)| (row.xyz() - forward * center).normalize_and_length());
         let scale = DVec2::new(scale_x, scale_y);
         check_range(
             eye.as_vec3().is_finite() && unit > 0.0 && scale.min_element() > 0.0,
@@ -94,21 +107,22 @@ impl Camera {
             "invertible, and given by columns",
         )?;
 
-        let tilt = near.xyz().normalize().cross(forward).length();
-        let slant = if is_perspective { 0.0 } else { (center / scale).length() };
-        let is_square = [tilt, slant, right.dot(up).abs()].iter().all(|&off| off <= OFF_SQUARE);
-        check_range(is_square, "projection", "free of shear and tilt, and given by columns")?;
+        let tilt = near.xyz().normalize_or_zero().cross(forward).length();
+        let skews = [right.dot(up), right.dot(forward), up.dot(forward)];
+        let is_square = tilt <= NEAR_TILT && skews.iter().all(|skew| skew.abs() <= OFF_SQUARE);
+        check_range(
+            is_square,
+            "projection",
+            "free of shear and tilt, as the view must be, and given by columns",
+        )?;
 
         let depth_of = |plane: DVec4| -plane.dot(eye.extend(1.0)) / plane.xyz().dot(forward);
         // A far plane that does not face the eye is past infinity, as engines put it to be safe.
         let far = if far.xyz().dot(forward) < 0.0 { depth_of(far) as f32 } else { f32::INFINITY };
-        let (lens, center, near_depth) = match is_perspective {
-            true => (
-                Lens::Perspective { fov_y: (2.0 * scale.y.recip().atan()) as f32 },
-                center,
-                depth_of(near) as f32,
-            ),
-            false => (Lens::Orthographic { height: (2.0 / scale.y) as f32 }, DVec2::ZERO, 0.0),
+        let near_depth = depth_of(near) as f32;
+        let lens = match is_perspective {
+            true => Lens::Perspective { fov_y: (2.0 * scale.y.recip().atan()) as f32 },
+            false => Lens::Orthographic { height: (2.0 / scale.y) as f32 },
         };
         let is_ordered = near.xyz().dot(forward) > 0.0
             && far > near_depth
@@ -120,11 +134,7 @@ impl Camera {
         )?;
         Ok(Self {
             eye: eye.as_vec3(),
-            world_from_view: DMat3::from_cols(
-                right,
-                up.reject_from_normalized(right).normalize(),
-                -forward,
-            ),
+            world_from_view: DMat3::from_cols(right, up, -forward).transpose().inverse(),
             lens,
             framing: Some(Framing { scale, center }),
             near: near_depth,

@@ -138,6 +138,15 @@ impl Camera {
         Some(self.unproject_ndc(viewport.any_ndc(cursor.as_dvec2()), viewport)?.ray)
     }
 
+    /// Axes that come from matrices may be a little off square.
+    pub(crate) fn view_from_world(&self) -> DMat3 {
+        if self.framing.is_some() {
+            self.world_from_view.inverse()
+        } else {
+            self.world_from_view.transpose()
+        }
+    }
+
     /// `None` if the viewport has no area.
     pub(crate) fn framing(&self, viewport: Viewport) -> Option<Framing> {
         let aspect = viewport.aspect()?;
@@ -160,7 +169,7 @@ impl Camera {
         let origin = self.eye.as_dvec3() + self.world_from_view * view_origin;
         let direction = self.world_from_view * view_direction;
         // The clip planes are flat, so a slanted ray travels further to reach them.
-        let slant = view_direction.length();
+        let slant = if self.framing.is_some() { direction } else { view_direction }.length();
         // Its direction is rounded, and with that the distance to a face that lies in one of them.
         let slack = if slant == 1.0 { 0.0 } else { CLIP_ROUNDING };
         let distance_at =
@@ -175,7 +184,7 @@ impl Camera {
     /// the point beside or behind it.
     pub fn pixel(&self, point: impl Into<Vec3>, viewport: Viewport) -> Option<Vec2> {
         let point = point.into();
-        let in_view = self.world_from_view.transpose() * (point.as_dvec3() - self.eye.as_dvec3());
+        let in_view = self.view_from_world() * (point.as_dvec3() - self.eye.as_dvec3());
         let ndc = self.framing(viewport)?.ndc(self.lens.across(in_view)?);
         Some(viewport.pixel(ndc).as_vec2()).filter(|pixel| pixel.is_finite())
     }

@@ -15,7 +15,7 @@ pub use query::Hit;
 pub use shape::Shape;
 
 /// Names an object in the scene that issued it. An id is never issued again, so a stale one finds
-/// nothing. Ids sort in the order of insertion.
+/// nothing; but in another scene it may name another object. Ids sort in the order of insertion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ObjectId {
     serial: u64,

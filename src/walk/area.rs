@@ -52,7 +52,8 @@ impl WalkArea {
         Ok(Self { walker, open, cells })
     }
 
-    /// Whether the walker gets there in one line that is straight in plan. It costs far less than a path.
+    /// Whether the walker gets there in one line that is straight in plan. From a start that is too near a
+    /// wall it looks from where the walker fits, so it can be clear when a path is not `direct`.
     pub fn sight(&self, from: impl Into<Vec3>, to: impl Into<Vec3>) -> Result<Sight, WalkError> {
         let target = checked(to.into())?;
         let (start, _) = self.start(checked(from.into())?, target)?;

@@ -10,7 +10,7 @@ use super::sizes::{MOST_CELLS, MOST_CORNERS, STEP};
 pub enum WalkError {
     /// The scene has nothing to walk on.
     NoFloor,
-    /// The outlines of the floors and obstacles have more than 500,000 corners, or the area more than
+    /// The outlines of the floors and obstacles have more than 200,000 corners, or the area more than
     /// 5,000,000 triangles.
     TooIntricate,
     /// A coordinate is NaN or infinite.

@@ -67,6 +67,9 @@ fn rays_run_from_the_near_plane_to_the_far_one_under_every_convention() {
             dice.rotation().as_dquat().normalize(),
             dice.vector(-20.0, 20.0).into(),
         );
+        // As a quaternion that is never normalised leaves it.
+        let view =
+            DMat4 { x_axis: view.x_axis + view.y_axis * [0.0, 0.005][dice.below(2)], ..view };
         let [view, projection] = [view, projection(&mut dice, is_perspective, ahead, numbers, far)]
             .map(|matrix| matrix.as_mat4().as_dmat4());
         let camera = Camera::from_matrices(columns(view), columns(projection), space).unwrap();
@@ -118,6 +121,8 @@ fn matrices_that_are_no_camera_are_refused_by_name() {
     assert_eq!(blamed(view, lens.transpose(), space), "projection");
     assert_eq!(blamed(view, DMat4 { x_axis: lens.x_axis + DVec4::Z, ..lens }, space), "projection");
     assert_eq!(blamed(view, lens, space.reversed()), "clip_space");
+    let endless = projection(&mut Dice(1), true, -1.0, SPACES[1].1, f64::INFINITY);
+    assert_eq!(blamed(view, endless, space), "clip_space");
 }
 
 #[test]

@@ -14,7 +14,12 @@ pub fn read_whole(path: &Path, limit: u64) -> Result<Vec<u8>> {
     };
     let file = File::open(path)?;
     let mut bytes = Vec::new();
-    bytes.try_reserve_exact(check(file.metadata()?.len())?)?;
+    let size = check(file.metadata()?.len())?;
+    ensure!(
+        bytes.try_reserve_exact(size).is_ok(),
+        "there is no room in memory for its {} MiB",
+        size >> 20
+    );
     // A pipe has no size to ask for.
     check(file.take(limit + 1).read_to_end(&mut bytes)? as u64)?;
     Ok(bytes)

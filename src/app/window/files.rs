@@ -41,7 +41,7 @@ pub struct Files {
 }
 
 /// Whether the window has what no file has.
-fn holds_work(editor: &Editor) -> bool {
+pub fn holds_work(editor: &Editor) -> bool {
     editor.is_unsaved()
         || editor.original().file.as_ref().is_some_and(|file| Stamp::of(&file.path).is_none())
 }

@@ -60,7 +60,7 @@ impl Frustum {
             side(DVec3::Y, min.y),
             side(DVec3::NEG_Y, -max.y),
         ];
-        let view_from_world = DAffine3::from_mat3(camera.world_from_view.transpose())
+        let view_from_world = DAffine3::from_mat3(camera.view_from_world())
             * DAffine3::from_translation(-camera.eye.as_dvec3());
         Some(Self {
             view_from_world,

@@ -1,5 +1,6 @@
 //! When something fails with the window open: a new graphics device, or else a file for the unsaved work.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
 use anyhow::{Error, Result, anyhow};
@@ -8,13 +9,14 @@ use winit::event_loop::ActiveEventLoop;
 use super::{Graphics, Session};
 use crate::app::editor::Editor;
 use crate::app::text;
+use crate::app::window::files::holds_work;
 
 /// A device that fails more often than this in that time would only fail again.
 const MOST_RENEWALS: (usize, Duration) = (3, Duration::from_secs(60));
 
 /// `error`, and what became of any unsaved work.
 fn with_work_rescued(mut editor: Editor, error: Error) -> Error {
-    if !editor.is_unsaved() {
+    if !holds_work(&editor) {
         return error;
     }
     match editor.rescue(&[&std::env::current_dir().unwrap_or_default(), &std::env::temp_dir()]) {
@@ -27,8 +29,7 @@ impl Session<'_> {
     /// Goes on with a new device, if it was the device that failed.
     pub fn recover(mut self, error: Error, event_loop: &ActiveEventLoop) -> Result<Self> {
         self.renewals.retain(|then| then.elapsed() < MOST_RENEWALS.1);
-        let typed = self.graphics.panels.take_typing();
-        self.grant(typed);
+        self.keep_typing();
         let Err(failure) = self.graphics.screen.gpu.check_when_idle() else {
             return Err(self.give_up(error));
         };
@@ -37,8 +38,13 @@ impl Session<'_> {
         }
         // First, since a window has one surface at a time, and OpenGL has one display.
         let scale_factor = self.graphics.gui.scale_factor;
-        drop(self.graphics);
-        self.graphics = match Graphics::new(&self.window, event_loop) {
+        let (old, window) = (self.graphics, &self.window);
+        let renewed = catch_unwind(AssertUnwindSafe(|| {
+            drop(old);
+            Graphics::new(window, event_loop)
+        }));
+        self.graphics = match renewed.unwrap_or_else(|_| Err(anyhow!("it cannot be started again")))
+        {
             Ok(graphics) => graphics,
             Err(again) => return Err(with_work_rescued(self.editor, again.context(failure))),
         };
@@ -50,12 +56,18 @@ impl Session<'_> {
     }
 
     /// For a window that is gone without having asked.
-    pub fn vanish(self) -> Result<()> {
-        if self.editor.is_unsaved() {
+    pub fn vanish(mut self) -> Result<()> {
+        self.keep_typing();
+        if holds_work(&self.editor) {
             Err(self.give_up(anyhow!("the window was lost")))
         } else {
             Ok(())
         }
+    }
+
+    fn keep_typing(&mut self) {
+        let typed = self.graphics.panels.take_typing();
+        self.grant(typed);
     }
 
     fn give_up(self, error: Error) -> Error {
