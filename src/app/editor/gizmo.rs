@@ -43,7 +43,7 @@ pub struct Gizmo {
     pub pivot: DVec3,
     pub axes: DMat3,
     pub view: View,
-    /// In the world, so that it is [`SIZE`] on screen.
+    /// In the world, so that it is `SIZE` on screen.
     pub size: f64,
     scale_factor: f32,
 }
