@@ -117,9 +117,10 @@ impl Draft {
 fn is_coarse(surfaces: &[Arc<Surface>]) -> bool {
     /// As a share of the model's size: a step between two numbers that shows when it fills the view.
     const VISIBLE_STEP: f32 = 1e-3;
-    let bounds = surfaces.iter().map(|surface| surface.mesh.bounds()).reduce(|a, b| a.union(&b));
-    bounds.is_some_and(|bounds| {
-        let furthest = bounds.min().abs().max(bounds.max().abs()).max_element();
-        furthest * f32::EPSILON > (bounds.max() - bounds.min()).max_element() * VISIBLE_STEP
+    let bounds = surfaces.iter().map(|surface| surface.mesh.bounds());
+    let corners = bounds.map(|bounds| (bounds.min(), bounds.max()));
+    corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).is_some_and(|(min, max)| {
+        let furthest = min.abs().max(max.abs()).max_element();
+        furthest * f32::EPSILON > (max - min).max_element() * VISIBLE_STEP
     })
 }
