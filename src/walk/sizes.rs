@@ -26,6 +26,10 @@ pub const LAP: f64 = 16.0 * GRID;
 /// Heights that differ by less are the same. It covers the rounding of `f32` up to 4,000.
 pub const HEIGHT_ROUNDING: f64 = 1e-3;
 
+/// Floors that differ by no more are joined. It is a hair above where obstacles begin, so that their
+/// cuts decide.
+pub const JOINED: f64 = STEP + 2.0 * HEIGHT_ROUNDING;
+
 /// What comes this near touches. It covers all that outlines are moved by on purpose.
 pub const TOUCH: f64 = 1e-3;
 

@@ -5,7 +5,7 @@ use glam::DVec2;
 use crate::walk::cells::Cells;
 use crate::walk::floor::Floor;
 use crate::walk::polygon::{self, Polygon};
-use crate::walk::sizes::{CRACK, HEIGHT_ROUNDING, LAP, STEP, TOUCH};
+use crate::walk::sizes::{CRACK, HEIGHT_ROUNDING, JOINED, LAP, STEP, TOUCH};
 
 /// The cosine between two edges' directions, below which they face each other across a crack.
 const FACING: f64 = -0.9;
@@ -23,7 +23,7 @@ pub fn covered_by(floor: &Floor, other: &Floor) -> Polygon {
     let rise = |point| other.height_at(point) - floor.height_at(point);
     // Where the two cross, each goes on a little way under the other.
     let above = polygon::clipped(&other.outline, |point| rise(point) - 4.0 * LAP);
-    polygon::clipped(&above, |point| STEP + 2.0 * HEIGHT_ROUNDING - rise(point))
+    polygon::clipped(&above, |point| JOINED - rise(point))
 }
 
 /// `floor`, carried on across the cracks to `other`.
@@ -58,6 +58,9 @@ pub fn crack_fillers(floor: &Floor, other: &Floor) -> Vec<Polygon> {
 
 /// Where cracks meet, their fillers leave a hole between them. This gives each, with a floor around it.
 pub fn holes_between_cracks(cells: &Cells, is_cracked: &[bool]) -> Vec<(usize, Polygon)> {
+    if !is_cracked.contains(&true) {
+        return Vec::new();
+    }
     let mut holes = Vec::new();
     for walls in cells.wall_loops() {
         let corners = || walls.iter().map(|&wall| cells.start(wall));

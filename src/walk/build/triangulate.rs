@@ -9,11 +9,8 @@ use crate::bvh::{Bounds, Tree};
 use crate::geometry::side::side;
 use crate::walk::cells::{Cell, Edge};
 use crate::walk::floor::Floor;
-use crate::walk::sizes::{HEIGHT_ROUNDING, MOST_CELLS, REACH, STEP};
+use crate::walk::sizes::{JOINED, MOST_CELLS, REACH};
 use crate::walk::{WalkError, Walker, boxes};
-
-/// A hair above the step at which outlines were cut, so that those cuts decide.
-const JOINED: f64 = STEP + 2.0 * HEIGHT_ROUNDING;
 
 struct Triangle {
     corners: [DVec2; 3],
