@@ -13,6 +13,9 @@ const OFF_SQUARE: f64 = 0.02;
 /// The same for the near plane. Rounding a matrix to `f32` leaves a thousandth of it.
 const NEAR_TILT: f64 = 1e-4;
 
+/// How far from 1 the length of a unit vector in an `f32` matrix can be.
+const UNIT_ROUNDING: f64 = 2.0 * f32::EPSILON as f64;
+
 /// Where a projection puts what is in view: the range of its depth, and which way its y points.
 ///
 /// It goes by the matrix, not by the graphics API. A matrix whose y is flipped for Vulkan is
@@ -47,6 +50,7 @@ impl Camera {
     /// The world and the view may have either handedness, and the view may scale. The projection may be
     /// perspective or orthographic, off centre, and without a far plane; but not sheared, nor with a
     /// tilted near plane. It keeps its own aspect ratio in any viewport. Rays are in world units.
+    /// A matrix that is given by rows is refused.
     ///
     /// ```
     /// use raypick::{Camera, ClipSpace, Viewport};
@@ -74,6 +78,11 @@ impl Camera {
             view.row(3).xyz() == DVec3::ZERO && view.determinant() != 0.0,
             "view",
             "affine, invertible, and given by columns",
+        )?;
+        check_range(
+            !is_transposed(projection),
+            "projection",
+            "given by columns, but this one is transposed",
         )?;
         let clip_from_world: DMat4 = projection * view;
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_world.row(row));
@@ -130,7 +139,7 @@ impl Camera {
         check_range(
             is_ordered,
             "clip_space",
-            "that of the projection, whose depth may be reversed",
+            "that of the projection, whose depth may be reversed, or which may be transposed",
         )?;
         Ok(Self {
             eye: eye.as_vec3(),
@@ -141,6 +150,18 @@ impl Camera {
             far,
         })
     }
+}
+
+/// Transposed, most projections are still those of some camera, but of another one. A projection's last row
+/// makes w: it is (0, 0, 0, 1), or in perspective a unit vector and 0. Here the last column is that instead.
+fn is_transposed(projection: DMat4) -> bool {
+    let is_perspective = |w: DVec4| (w.xyz().length() - 1.0).abs() <= UNIT_ROUNDING && w.w == 0.0;
+    let makes_w = |w: DVec4| w == DVec4::W || is_perspective(w);
+    let (row, column) = (projection.row(3), projection.w_axis);
+    // With a near plane at 1 both may do. Only an off-centre lens or the order of depths then tells.
+    let is_tilted = |matrix: DMat4| matrix.row(2).xy() != DVec2::ZERO;
+    let only_transposed_is_upright = is_tilted(projection) && !is_tilted(projection.transpose());
+    makes_w(column) && (!makes_w(row) || only_transposed_is_upright)
 }
 
 /// The point that three planes have in common.

@@ -126,6 +126,31 @@ fn matrices_that_are_no_camera_are_refused_by_name() {
 }
 
 #[test]
+fn a_transposed_projection_is_refused_as_that() {
+    let mut dice = Dice(3);
+    for case in 0..720 {
+        let ((space, numbers), ahead) = (SPACES[case % 6], [-1.0, 1.0][case / 6 % 2]);
+        let (is_perspective, far) =
+            [(false, 90.0), (true, 90.0), (true, f64::INFINITY)][case / 12 % 3];
+        let mut lens = projection(&mut dice, is_perspective, ahead, numbers, far);
+        if case / 36 % 2 == 0 {
+            let shift = if is_perspective { &mut lens.z_axis } else { &mut lens.w_axis };
+            (shift.x, shift.y) = (0.0, 0.0);
+        }
+        // As with a near plane at 1, where nothing but its sign tells this entry from the one for w.
+        if is_perspective && case / 72 % 3 == 0 {
+            lens.w_axis.z = lens.w_axis.z.signum();
+        }
+        let camera = |lens| Camera::from_matrices(columns(DMat4::IDENTITY), columns(lens), space);
+        assert!(camera(lens).is_ok(), "case {case}");
+        if lens != lens.transpose() {
+            let refusal = camera(lens.transpose()).expect_err(&format!("case {case}")).to_string();
+            assert!(refusal.contains("transposed"), "case {case}: {refusal}");
+        }
+    }
+}
+
+#[test]
 fn plain_arrays_are_as_good_as_vectors() {
     use raypick::glam::Quat;
     assert_eq!(
