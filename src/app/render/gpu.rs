@@ -21,6 +21,10 @@ pub struct Gpu {
     first_failure: Arc<OnceLock<String>>,
 }
 
+fn is_software(adapter: &wgpu::Adapter) -> bool {
+    adapter.get_info().device_type == wgpu::DeviceType::Cpu
+}
+
 impl Gpu {
     pub fn headless() -> Result<Self> {
         Self::headless_on(wgpu::Backends::from_env())
@@ -31,13 +35,13 @@ impl Gpu {
         Ok(Self::open(backends, descriptor, |_| Ok(None))?.0)
     }
 
-    /// Opens the first adapter that can draw to what `make_surface` gives.
+    /// Opens an adapter that can draw to what `make_surface` gives: a software one only if there is no other.
     pub fn open(
         backends: Option<wgpu::Backends>,
         descriptor: impl Fn() -> wgpu::InstanceDescriptor,
         make_surface: impl Fn(&wgpu::Instance) -> Result<Option<wgpu::Surface<'static>>>,
     ) -> Result<(Self, Option<wgpu::Surface<'static>>)> {
-        let attempt = |backends| -> Result<_> {
+        let find = |backends| -> Result<_> {
             let mut descriptor = wgpu::InstanceDescriptor { backends, ..descriptor() };
             // Nothing is drawn indirectly, and a driver that rejects the shader for checking that
             // would cost the whole device.
@@ -49,13 +53,31 @@ impl Gpu {
                 compatible_surface: surface.as_ref(),
                 ..Default::default()
             };
-            let adapter = pollster::block_on(instance.request_adapter(&options))?;
-            Ok((Self::with_device(instance, adapter)?, surface))
+            let mut adapter = pollster::block_on(instance.request_adapter(&options))?;
+            if is_software(&adapter) {
+                // With no preference wgpu takes the first that it finds. With one, hardware comes first.
+                let options = wgpu::RequestAdapterOptions {
+                    power_preference: wgpu::PowerPreference::LowPower,
+                    ..options
+                };
+                adapter = pollster::block_on(instance.request_adapter(&options))?;
+            }
+            Ok((instance, adapter, surface))
         };
+        let open =
+            |(instance, adapter, surface)| Ok((Self::with_device(instance, adapter)?, surface));
         // One after the other: merely starting OpenGL delays the first frame.
         let found = match backends {
-            Some(backends) => attempt(backends),
-            None => attempt(wgpu::Backends::PRIMARY).or_else(|_| attempt(wgpu::Backends::GL)),
+            Some(backends) => find(backends).and_then(open),
+            None => match find(wgpu::Backends::PRIMARY) {
+                Ok(software) if is_software(&software.1) => {
+                    let card = find(wgpu::Backends::GL).ok().filter(|found| !is_software(&found.1));
+                    card.and_then(|card| open(card).ok()).map_or_else(|| open(software), Ok)
+                }
+                primary => {
+                    primary.and_then(open).or_else(|_| find(wgpu::Backends::GL).and_then(open))
+                }
+            },
         };
         let chosen = if backends.is_some() { " for the backend in WGPU_BACKEND" } else { "" };
         found.map_err(|cause| {
