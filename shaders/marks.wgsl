@@ -31,7 +31,7 @@ struct Fragment {
 }
 
 fn to_view(point: vec3f) -> vec3f {
-    return view.view_from_world * (point - view.eye);
+    return view.view_from_world * from_eye(point);
 }
 
 // The part of a line, as two shares of its length, on which a value going from a to b is not negative.
@@ -52,10 +52,8 @@ fn line_vertex(mark: Mark, corner: vec2f) -> Fragment {
     // orthographic view has no "behind", and shows a ray from another view whole.
     let clip_a = project(a);
     let clip_b = project(b);
-    var part = vec2f(0.0, 1.0);
-    if !is_orthographic() {
-        part = where_positive(part, -a.z - view.near, -b.z - view.near);
-    }
+    let ahead = select(-vec2f(a.z, b.z) - view.near, vec2f(1.0, 2.0), is_orthographic());
+    var part = where_positive(vec2f(0.0, 1.0), ahead.x, ahead.y);
     part = where_positive(part, 2.0 * clip_a.w + clip_a.x, 2.0 * clip_b.w + clip_b.x);
     part = where_positive(part, 2.0 * clip_a.w - clip_a.x, 2.0 * clip_b.w - clip_b.x);
     part = where_positive(part, 2.0 * clip_a.w + clip_a.y, 2.0 * clip_b.w + clip_b.y);

@@ -33,10 +33,12 @@ struct Instance {
     @location(4) normal_y: vec3f,
     @location(5) normal_z: vec3f,
     @location(6) pivot: vec3f,
-    @location(7) far_place: vec3f,
-    @location(8) near_place: vec3f,
+    @location(7) place: vec3f,
+    @location(8) place_rest: vec3f,
     // The first id, the first triangle in the pool, the number of triangles, and the colour.
     @location(9) numbers: vec4u,
+    @location(10) levers: vec3f,
+    @location(11) piece: u32,
 }
 
 struct Fragment {
@@ -52,11 +54,14 @@ struct Fragment {
     @location(5) normal: vec3f,
     @location(6) color: vec3f,
     @location(7) uv: vec2f,
+    @location(8) @interpolate(flat, either) piece: u32,
+    @location(9) @interpolate(flat, either) lever: f32,
 }
 
-fn from_eye(instance: Instance, corner: vec4u) -> vec3f {
-    let turned = mat3x3f(instance.x, instance.y, instance.z) * (bitcast<vec3f>(corner.xyz) - instance.pivot);
-    return (turned + instance.near_place) + (instance.far_place - view.eye);
+// What is large cancels within the two seals, so the rest may be summed in any order.
+fn corner_from_eye(instance: Instance, corner: vec4u) -> vec3f {
+    let turned = mat3x3f(instance.x, instance.y, instance.z) * sealed(bitcast<vec3f>(corner.xyz) - instance.pivot);
+    return turned + instance.place_rest + from_eye(instance.place);
 }
 
 fn seen(position: vec3f) -> vec3f {
@@ -88,15 +93,17 @@ fn vertex(instance: Instance, @builtin(vertex_index) index: u32) -> Fragment {
     var out: Fragment;
     // By the same arithmetic whichever corner it is, so that neighbours leave no crack.
     let own = select(select(a, b, corner == 1u), c, corner == 2u);
-    let position = project(view.view_from_world * from_eye(instance, own));
+    let position = project(view.view_from_world * corner_from_eye(instance, own));
     // With no area it is never hit, though snapping could give it some.
     out.position = select(position, NOWHERE, largest(local_normal) == 0.0);
-    let first = from_eye(instance, a);
+    let first = corner_from_eye(instance, a);
     out.a = seen(first);
-    out.b = seen(from_eye(instance, b));
-    out.c = seen(from_eye(instance, c));
+    out.b = seen(corner_from_eye(instance, b));
+    out.c = seen(corner_from_eye(instance, c));
     let normal = normal_in_world(instance, local_normal);
     out.plane = vec4f(normal, dot(normal, first));
+    out.piece = instance.piece;
+    out.lever = dot(abs(normalize(normal)), instance.levers);
     let numbers = instance.numbers;
     out.ids = vec4u(numbers.x + (triangle - numbers.y), numbers.x, numbers.z, numbers.w >> 24u);
 
@@ -142,18 +149,38 @@ fn depth_at(in: Fragment) -> f32 {
     return select(nearest.y, on_plane, is_inside && nearest.x > OUTLINE_BAND);
 }
 
-@fragment
-fn surface(in: Fragment) -> SurfaceOutput {
-    let painted = textureSample(paint, paint_sampler, in.uv).rgb;
-    let depth = depth_at(in);
-    if !is_unclipped(depth) {
-        discard;
-    }
+fn face_of(in: Fragment) -> Face {
+    return Face(in.piece, depth_at(in), normalize(in.plane.xyz), in.lever);
+}
+
+fn output_of(in: Fragment, face: Face, painted: vec3f) -> SurfaceOutput {
     let to_eye = -normalize(world_from_view(sight_of_fragment(in.position.xy).direction));
     let facing = normalize(in.normal) * select(1.0, -1.0, dot(in.plane.xyz, to_eye) < 0.0);
     let normal = facing + to_eye * max(LEAST_FACING - dot(facing, to_eye), 0.0);
     let color = in.color * select(painted, vec3f(1.0), (in.ids.w & REPLACES_COLORS) != 0u);
-    return surface_output(in.ids.x, depth, normal, pack4x8unorm(vec4f(color, f32(in.ids.w & HAS_GRID))));
+    return surface_output(in.ids.x, face, normal, pack4x8unorm(vec4f(color, f32(in.ids.w & HAS_GRID))));
+}
+
+@fragment
+fn surface(in: Fragment) -> SurfaceOutput {
+    let painted = textureSample(paint, paint_sampler, in.uv).rgb;
+    let face = face_of(in);
+    if !is_unclipped(face.depth) {
+        discard;
+    }
+    return output_of(in, face, painted);
+}
+
+// The nearest triangle coincides with itself, and so keeps out those that come after it.
+@fragment
+fn coincident(in: Fragment) -> CoincidentOutput {
+    let painted = textureSample(paint, paint_sampler, in.uv).rgb;
+    let face = face_of(in);
+    let nearest = nearest_face(in.position.xy);
+    if in.piece > nearest.piece || !is_unclipped(face.depth) || !coincide(in.position.xy, nearest, face) {
+        discard;
+    }
+    return coincident_output(output_of(in, face, painted));
 }
 
 @fragment

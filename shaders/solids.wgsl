@@ -23,9 +23,8 @@ const BOX_MARGIN = 1.0 / 32.0;
 // sight that runs along a face, to within GRAZING radians, may be as far outside it.
 const SEAM_ROUNDING = 2.4e-7;
 const GRAZING = 1e-3;
-// In radii. A sphere no further ahead than this gets the whole view for a proxy: its tangents from the
-// eye would be mostly rounding.
-const BESIDE_THE_EYE = 1.01;
+// In radii. A circle this near the eye gets the whole view for a proxy: its tangents would be mostly rounding.
+const AROUND_THE_EYE = 1.01;
 
 struct Solid {
     @location(0) place: vec3f,
@@ -50,6 +49,8 @@ struct Fragment {
     @location(3) @interpolate(flat, either) rotation: vec4f,
     // Id, colour and kind. Id 0 is the background's.
     @location(4) @interpolate(flat, either) object: vec3u,
+    // `Shape::lever`: for a box, of the faces on each of its own axes.
+    @location(5) @interpolate(flat, either) levers: vec3f,
 }
 
 fn rotate(q: vec4f, v: vec3f) -> vec3f {
@@ -63,14 +64,16 @@ fn unrotate(q: vec4f, v: vec3f) -> vec3f {
 
 fn box_vertex(solid: Solid, signs: vec3f) -> Fragment {
     var out: Fragment;
-    out.first = solid.place - view.eye;
-    out.second = solid.extent - view.eye;
+    out.first = from_eye(solid.place);
+    out.second = from_eye(solid.extent);
     var corner = select(out.first, out.second, signs > vec3f(0.0));
     if kind_of(solid) == OBB {
-        let center = solid.place - view.eye;
+        let center = out.first;
         corner = center + rotate(solid.rotation, solid.extent * signs);
         out.first = unrotate(solid.rotation, center) - solid.extent;
         out.second = unrotate(solid.rotation, center) + solid.extent;
+        let tips = sqrt(solid.rotation.yzx * solid.rotation.yzx + solid.rotation.zxy * solid.rotation.zxy);
+        out.levers = 2.0 * (solid.extent + tips * dot(solid.extent, vec3f(1.0)));
     }
     let margin = BOX_MARGIN * pixel_size(abs((view.view_from_world * corner).z));
     out.position = project(view.view_from_world * (corner + rotate(solid.rotation, signs) * margin));
@@ -88,23 +91,26 @@ fn proxy_vertex(across: vec2f, first: vec3f, second: f32) -> Fragment {
     return out;
 }
 
-// One corner of the rectangle between the tangents from the eye.
+// One corner of the rectangle between the tangents from the eye. In x and again in y the sphere is a circle,
+// whose tangent is the line to its centre, turned aside. One that points behind the eye never meets the view.
+fn between_tangents(center: vec3f, radius: f32, corner: vec2f) -> vec2f {
+    // Or the squares of a very small or large sphere would leave what f32 holds.
+    let scale = max(max(abs(center.xy), vec2f(abs(center.z))), vec2f(max(radius, 1e-37)));
+    let aside = center.xy / scale;
+    let ahead = -center.z / scale;
+    let size = radius / scale;
+    let squared = aside * aside + ahead * ahead;
+    let tangent = sqrt(max(squared - size * size, vec2f(0.0)));
+    let forwards = ahead * tangent - corner * aside * size;
+    let across = (aside * tangent + corner * ahead * size) / max(forwards, vec2f(1e-30));
+    let is_endless = (forwards <= vec2f(0.0)) | (squared <= size * size * AROUND_THE_EYE * AROUND_THE_EYE);
+    return select(across, corner * HUGE, is_endless);
+}
+
 fn sphere_corner(center: vec3f, radius: f32, corner: vec2f) -> vec2f {
-    let margin = corner * PROXY_MARGIN * pixel_size(1.0);
-    let ahead = -center.z;
-    if is_orthographic() {
-        return center.xy + corner * radius + margin;
-    }
-    if ahead < -radius {
-        return vec2f(0.0);
-    }
-    if ahead < radius * BESIDE_THE_EYE {
-        return corner * HUGE;
-    }
-    let middle = center.xy / ahead;
-    let size = radius / ahead;
-    let squeeze = 1.0 - size * size;
-    return (middle + corner * size * sqrt(middle * middle + squeeze)) / squeeze + margin;
+    let across = select(between_tangents(center, radius, corner), center.xy + corner * radius, is_orthographic());
+    let is_clipped = depth_of(center) + radius * AROUND_THE_EYE < nearest_depth();
+    return select(across + corner * PROXY_MARGIN * pixel_size(1.0), vec2f(0.0), is_clipped);
 }
 
 @vertex
@@ -117,10 +123,12 @@ fn vertex(solid: Solid, @builtin(vertex_index) index: u32) -> Fragment {
     if kind == AABB || kind == OBB {
         out = box_vertex(solid, signs);
     } else if kind == SPHERE {
-        let center = view.view_from_world * (solid.place - view.eye);
+        let center = view.view_from_world * from_eye(solid.place);
         out = proxy_vertex(sphere_corner(center, solid.extent.x, signs.xy), center, solid.extent.x);
+        out.levers = vec3f(2.0 * solid.extent.x);
     } else if kind == PLANE && view.draws_planes != 0u {
-        out = proxy_vertex(signs.xy * HUGE, solid.extent, dot(solid.extent, solid.place - view.eye));
+        out = proxy_vertex(signs.xy * HUGE, solid.extent, dot(solid.extent, from_eye(solid.place)));
+        out.levers = vec3f(2.0 * dot(abs(solid.extent), abs(solid.place)));
     }
     out.rotation = solid.rotation;
     out.object = vec3u((solid.index_and_kind >> 3u) + 1u, solid.color, kind);
@@ -182,13 +190,38 @@ fn surface_of(in: Fragment) -> Surface {
     return surface;
 }
 
+fn output_of(in: Fragment, hit: Surface) -> SurfaceOutput {
+    return surface_output(in.object.x, face_of(in, hit), hit.normal, in.object.y);
+}
+
+fn face_of(in: Fragment, hit: Surface) -> Face {
+    let normal = normalize(hit.normal / max(max(abs(hit.normal.x), abs(hit.normal.y)), max(abs(hit.normal.z), 1e-37)));
+    let own = unrotate(in.rotation, normal);
+    return Face(in.object.x - 1u, hit.depth, normal, dot(own * own, in.levers));
+}
+
 @fragment
 fn surface(in: Fragment) -> SurfaceOutput {
     let hit = surface_of(in);
     if !hit.found {
         discard;
     }
-    return surface_output(in.object.x, hit.depth, hit.normal, in.object.y);
+    return output_of(in, hit);
+}
+
+@fragment
+fn coincident(in: Fragment) -> CoincidentOutput {
+    var output: SurfaceOutput;
+    var wins = false;
+    if in.object.x - 1u < nearest_piece(in.position.xy) {
+        let hit = surface_of(in);
+        wins = hit.found && coincide(in.position.xy, nearest_face(in.position.xy), face_of(in, hit));
+        output = output_of(in, hit);
+    }
+    if !wins {
+        discard;
+    }
+    return coincident_output(output);
 }
 
 @fragment

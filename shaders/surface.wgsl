@@ -5,6 +5,12 @@ const HUGE = 3e38;
 // A vertex that is not to be drawn.
 const NOWHERE = vec4f(2.0, 2.0, 2.0, 1.0);
 
+// As in `scene/coincidence.rs`, which has the reasons.
+const PARALLEL = 0.99;
+const DISTANCE_ROUNDING = 8.0 * 0x1p-23;
+const PLACE_ROUNDING = 2.0 * 0x1p-23;
+const MAX_GAP = 1.0 / 128.0;
+
 struct Surface {
     depth: f32,
     normal: vec3f,
@@ -12,11 +18,11 @@ struct Surface {
 }
 
 fn nearest_depth() -> f32 {
-    return depth_of(vec3f(0.0, 0.0, -view.near));
+    return view.kept_depths.x;
 }
 
 fn is_unclipped(depth: f32) -> bool {
-    return depth >= nearest_depth() && depth <= depth_of(vec3f(0.0, 0.0, -view.far));
+    return depth >= nearest_depth() && depth <= view.kept_depths.y;
 }
 
 fn in_world_axes(sight: Sight) -> Sight {
@@ -29,16 +35,64 @@ fn pack_normal(normal: vec3f) -> u32 {
     return pack2x16snorm(upward.xz / max(dot(abs(upward), vec3f(1.0)), 1e-30));
 }
 
+// What the rule for coincident faces needs to know of one.
+struct Face {
+    piece: u32,
+    depth: f32,
+    // Of the true surface, not the shaded one, and of length 1.
+    normal: vec3f,
+    lever: f32,
+}
+
 struct SurfaceOutput {
     // Id and depth: what the picture is shaded from, and what `verify` reads.
     @location(0) identity: vec2u,
     // Normal and colour.
     @location(1) look: vec2u,
+    @location(2) face: vec4u,
     @builtin(frag_depth) depth: f32,
 }
 
-fn surface_output(id: u32, depth: f32, normal: vec3f, color: u32) -> SurfaceOutput {
-    return SurfaceOutput(vec2u(id, bitcast<u32>(depth)), vec2u(pack_normal(normal), color), depth * view.depth_scale);
+fn surface_output(id: u32, face: Face, normal: vec3f, color: u32) -> SurfaceOutput {
+    // What rounding puts just before an orthographic near plane lies on it.
+    let depth = max(face.depth, 0.0);
+    let packed = vec4u(face.piece, bitcast<u32>(depth), pack_normal(face.normal), bitcast<u32>(face.lever));
+    return SurfaceOutput(vec2u(id, packed.y), vec2u(pack_normal(normal), color), packed, depth * view.depth_scale);
+}
+
+// A second pass gives each pixel to the first face that coincides with the nearest, as a pick does.
+@group(3) @binding(0) var nearest_faces: texture_2d<u32>;
+
+fn nearest_piece(position: vec2f) -> u32 {
+    return textureLoad(nearest_faces, vec2i(position), 0).x;
+}
+
+fn nearest_face(position: vec2f) -> Face {
+    let packed = textureLoad(nearest_faces, vec2i(position), 0);
+    return Face(packed.x, bitcast<f32>(packed.y), unpack_normal(packed.z), bitcast<f32>(packed.w));
+}
+
+fn coincide(position: vec2f, nearest: Face, other: Face) -> bool {
+    let sight = in_world_axes(sight_of_fragment(position));
+    let point = view.eye + sight.origin + sight.direction * nearest.depth;
+    let place = select(dot(abs(nearest.normal), abs(point)), 0.0, nearest.piece == other.piece);
+    let error_bound = DISTANCE_ROUNDING * nearest.depth * length(sight.direction)
+        + PLACE_ROUNDING * (nearest.lever + other.lever + place);
+    let gap = other.depth - nearest.depth;
+    return abs(dot(nearest.normal, other.normal)) >= PARALLEL
+        && gap * abs(dot(nearest.normal, sight.direction)) <= error_bound
+        && gap <= MAX_GAP * nearest.depth;
+}
+
+struct CoincidentOutput {
+    @location(0) identity: vec2u,
+    @location(1) look: vec2u,
+    @builtin(frag_depth) depth: f32,
+}
+
+// All have one depth, so the first that is drawn keeps the pixel.
+fn coincident_output(surface: SurfaceOutput) -> CoincidentOutput {
+    return CoincidentOutput(surface.identity, surface.look, 0.0);
 }
 
 @group(1) @binding(0) var identities: texture_2d<u32>;

@@ -16,8 +16,8 @@ struct View {
     viewport: vec4f,
     // Moves the picture by part of a pixel, in NDC, for smooth edges.
     jitter: vec2f,
-    near: f32,
-    far: f32,
+    // The least and the greatest depth that is kept: those of the clip planes, and room for rounding.
+    kept_depths: vec2f,
     to_sun: vec3f,
     // The world size of one texel of the shadow map.
     shadow_texel: f32,
@@ -27,6 +27,9 @@ struct View {
     depth_scale: f32,
     scale_factor: f32,
     draws_planes: u32,
+    near: f32,
+    // Always 0, which no compiler can know.
+    zero: u32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -37,8 +40,19 @@ struct Sight {
     direction: vec3f,
 }
 
+// For `select`, never for `if`: the software Vulkan of Mesa 22.3 leaks at each draw that branches on it.
 fn is_orthographic() -> bool {
     return view.orthographic != 0u;
+}
+
+// The same value, as one that no arithmetic can be moved across. Fast maths, as Metal's, may regroup sums,
+// and would add something small to a large coordinate before another large one has cancelled it.
+fn sealed(value: vec3f) -> vec3f {
+    return bitcast<vec3f>(bitcast<vec3u>(value) ^ vec3u(view.zero));
+}
+
+fn from_eye(point: vec3f) -> vec3f {
+    return sealed(point - view.eye);
 }
 
 fn lens_scale() -> vec2f {
@@ -68,10 +82,8 @@ fn project(in_view: vec3f) -> vec4f {
 
 // In view space. `across` is x and y at a depth of 1, or at any depth in an orthographic view.
 fn sight_across(across: vec2f) -> Sight {
-    if is_orthographic() {
-        return Sight(vec3f(across, -view.near), vec3f(0.0, 0.0, -1.0));
-    }
-    return Sight(vec3f(0.0), vec3f(across, -1.0));
+    let origin = select(vec3f(0.0), vec3f(across, -view.near), is_orthographic());
+    return Sight(origin, vec3f(select(across, vec2f(0.0), is_orthographic()), -1.0));
 }
 
 fn sight_of_fragment(position: vec2f) -> Sight {

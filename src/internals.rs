@@ -7,6 +7,7 @@ use glam::{Affine3A, DVec3, Vec3};
 
 use crate::bvh::{Branch, Child, Kernel};
 use crate::geometry::Placement;
+use crate::scene::coincidence::Pair;
 use crate::scene::query::Pick;
 use crate::scene::watch::{Unwatched, Watcher};
 #[cfg(feature = "walk")]
@@ -118,6 +119,12 @@ pub fn can_place(transform: Affine3A) -> bool {
 #[inline]
 pub fn pick_portably(scene: &Scene, ray: &Ray) -> Option<Hit> {
     Pick { accept: |_| true, watcher: &mut Unwatched }.run_portably(scene, ray)
+}
+
+/// Whether the hit on another object coincides with the nearest one, so that the first of the two wins.
+pub fn coincide(ray: &Ray, nearest: (&Shape, SurfaceHit), other: (&Shape, SurfaceHit)) -> bool {
+    let levers = nearest.0.lever(&nearest.1) + other.0.lever(&other.1);
+    Pair::Objects(levers).coincide(ray, &nearest.1, &other.1)
 }
 
 /// The error says what is wrong with the scene's tree.

@@ -26,7 +26,8 @@
 //! - A point or a vector may be given as a plain array, and `into()` makes one of it again, so no other
 //!   version of glam or maths crate is in the way. [`Camera::from_matrices`] takes an engine's own camera.
 //! - Values go in and come out as `f32`. The arithmetic between is `f64`, so it neither overflows
-//!   nor cancels, and surfaces that coincide get the same distance.
+//!   nor cancels.
+//! - Of faces that coincide within rounding, the first object's or triangle's is the one that is hit.
 //!
 //! With `default-features = false` the crate depends on [`glam`] alone. The feature `walk` adds the
 //! module of that name, and `app`, the default, builds the program.

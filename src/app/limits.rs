@@ -37,7 +37,7 @@ pub const NAME_BYTES: usize = 1024;
 
 pub const QUERY_LINE_BYTES: usize = 4096;
 
-/// 8192 x 8192, or two 8K screens. Drawing takes about 44 bytes a pixel.
+/// 8192 x 8192, or two 8K screens. Drawing takes about 60 bytes a pixel.
 pub const IMAGE_PIXELS: u64 = 1 << 26;
 
 /// More boxes than this in an overlay hide the scene and each other.
@@ -48,3 +48,7 @@ pub const OVERLAY_SEARCH: usize = 30_000;
 
 /// Triangles of the walkable area that its overlay draws.
 pub const OVERLAY_CELLS: usize = 200_000;
+
+/// Of the largest volumes in a view, which `verify` draws again as triangles within one frame.
+pub const TESSELLATED_VOLUMES: usize = 10_000;
+pub const TESSELLATED_TRIANGLES: usize = 500_000;

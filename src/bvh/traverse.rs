@@ -28,14 +28,16 @@ pub struct Beam {
 }
 
 impl Beam {
-    /// `start` is the least distance that counts.
+    /// `start` is the least distance that counts. Below zero, boxes are left that much later instead,
+    /// twice over for rounding, so that distances on the stack stay positive.
     #[inline(always)]
     pub fn new(origin: Vec3A, direction: Vec3A, start: f32) -> Self {
         let rate = -1.0 / direction;
         // An entry must not be put off to infinity by a direction that is tiny but not zero.
         let early = rate.clamp(Vec3A::MIN, Vec3A::MAX) * (1.0 - SLACK);
+        let (behind, start) = if start < 0.0 { (2.0 * start, 0.0) } else { (0.0, start) };
         Self {
-            origins: [origin; 2],
+            origins: [origin, origin + direction * behind],
             rates: [early, rate * (1.0 + SLACK)],
             backwards: direction.is_negative_bitmask(),
             start,
@@ -48,7 +50,7 @@ impl Beam {
         let rounded = origin.as_vec3a().clamp(Vec3A::MIN, Vec3A::MAX);
         let beam = Self::new(rounded, direction.as_vec3a(), start);
         let doubt = (rounded.abs() * f32::EPSILON + f32::MIN_POSITIVE).copysign(beam.rates[0]);
-        Self { origins: [rounded - doubt, rounded + doubt], ..beam }
+        Self { origins: [rounded - doubt, beam.origins[1] + doubt], ..beam }
     }
 }
 

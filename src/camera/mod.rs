@@ -14,8 +14,14 @@ use lens::{Framing, Lens};
 pub use matrices::ClipSpace;
 pub use viewport::Viewport;
 
-/// Relative: the two roundings of a direction, and that of a distance along it.
-const CLIP_ROUNDING: f64 = 1.5 * f32::EPSILON as f64;
+/// As a share of a clip plane's depth and of the view's height there: the roundings of a direction and
+/// of a depth along it, on a GPU too.
+const CLIP_ROUNDING: f64 = 8.0 * f32::EPSILON as f64;
+/// As a share of the eye's coordinates: twice what rounding it and a face can leave between the two.
+const EYE_ROUNDING: f64 = 2.0 * f32::EPSILON as f64;
+/// As a share of a clip plane's depth, or of an orthographic view's height. What is further past the plane
+/// is clipped, however coarse the numbers are.
+const MAX_CLIP_ROOM: f64 = 1.0 / 128.0;
 
 /// The sine of the angle below which a view runs along `up`. Both come from `f32` values, so a
 /// smaller angle is rounding, and would roll the picture at random.
@@ -124,8 +130,9 @@ impl Camera {
     /// The ray through a window position; `None` outside the viewport.
     ///
     /// A perspective ray starts at the eye, an orthographic one on the near plane. Its range runs
-    /// from the near plane to the far plane, so what is clipped is not picked. To pick what was
-    /// drawn at pixel (i, j), pass its centre, (i + 0.5, j + 0.5).
+    /// from the near plane to the far plane, so what is clipped is not picked; a face that only
+    /// rounding puts past one of them still is. To pick what was drawn at
+    /// pixel (i, j), pass its centre, (i + 0.5, j + 0.5).
     pub fn ray(&self, cursor: impl Into<Vec2>, viewport: Viewport) -> Option<Ray> {
         let cursor = cursor.into();
         self.unproject(cursor.as_dvec2(), viewport).map(|steps| steps.ray)
@@ -170,13 +177,26 @@ impl Camera {
         let direction = self.world_from_view * view_direction;
         // The clip planes are flat, so a slanted ray travels further to reach them.
         let slant = if self.framing.is_some() { direction } else { view_direction }.length();
-        // Its direction is rounded, and with that the distance to a face that lies in one of them.
-        let slack = if slant == 1.0 { 0.0 } else { CLIP_ROUNDING };
-        let distance_at =
-            |depth: f64, outwards: f64| ((depth + view_origin.z) * slant * (1.0 + outwards)) as f32;
+        let distance_at = |depth: f64| ((depth + view_origin.z) * slant) as f32;
         let ray = Ray::new(origin.as_vec3(), direction.as_vec3()).ok()?;
-        let ray = ray.with_range(distance_at(near, -slack), distance_at(far, slack)).ok()?;
+        let ray = ray.with_range(distance_at(near), distance_at(far)).ok()?;
+        let ray = ray.counting(self.kept_depths(framing).map(distance_at));
         Some(Unprojection { ndc, scale: framing.scale, view_origin, view_direction, ray })
+    }
+
+    /// The clip planes' depths, moved apart so that a face which lies in one is kept whole.
+    pub(crate) fn kept_depths(&self, framing: Framing) -> [f64; 2] {
+        let of_eye = self.world_from_view.z_axis.abs().dot(self.eye.as_dvec3().abs());
+        let room = |depth: f64| {
+            let (height, most) = match self.lens {
+                Lens::Perspective { .. } => (depth * 2.0 / framing.scale.y, depth),
+                Lens::Orthographic { height } => (height.into(), height.into()),
+            };
+            (CLIP_ROUNDING * (depth.abs() + height) + EYE_ROUNDING * of_eye)
+                .min(MAX_CLIP_ROOM * most)
+        };
+        let (near, far) = (f64::from(self.near), f64::from(self.far));
+        [near - room(near), far + room(far)]
     }
 
     /// The window position at which a world point appears, which may be outside the viewport.

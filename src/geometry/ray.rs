@@ -21,6 +21,8 @@ pub struct Ray {
     direction: Vec3A,
     min_distance: f32,
     max_distance: f32,
+    /// The distances that count: those two, or for a camera's ray a little more.
+    counted: [f32; 2],
     culls_back_faces: bool,
 }
 
@@ -58,7 +60,8 @@ impl Ray {
         let direction = checked_unit("direction", direction)?;
         let (min_distance, max_distance) = (0.0, f32::INFINITY);
         let (origin, direction) = (origin.into(), direction.into());
-        Ok(Self { origin, direction, min_distance, max_distance, culls_back_faces: false })
+        let counted = [min_distance, max_distance];
+        Ok(Self { origin, direction, min_distance, max_distance, counted, culls_back_faces: false })
     }
 
     /// The same ray, counting only hits between two distances, both included.
@@ -67,7 +70,14 @@ impl Ray {
         check_size("min_distance", &[min_distance])?;
         check_range(max_distance >= min_distance, "max_distance", "at least min_distance")?;
         // Adding zero turns -0 into 0, whose bits sort with those of other distances.
-        Ok(Self { min_distance: min_distance + 0.0, max_distance: max_distance + 0.0, ..self })
+        let counted @ [min_distance, max_distance] = [min_distance + 0.0, max_distance + 0.0];
+        Ok(Self { min_distance, max_distance, counted, ..self })
+    }
+
+    /// The same ray, counting hits between other distances than it states. The first may be below zero;
+    /// what is hit there is reported at zero.
+    pub(crate) fn counting(self, [start, end]: [f32; 2]) -> Self {
+        Self { counted: [start + 0.0, end.max(0.0) + 0.0], ..self }
     }
 
     /// The same ray, passing through every surface that it meets from behind, or no longer doing so.
@@ -107,10 +117,16 @@ impl Ray {
         self.precise_point_at(distance.into()).as_vec3()
     }
 
-    /// The greatest distance, but never infinite.
+    /// The least distance that counts. It may be below zero.
+    #[inline(always)]
+    pub(crate) fn start(&self) -> f32 {
+        self.counted[0]
+    }
+
+    /// The greatest distance that counts, but never infinite.
     #[inline(always)]
     pub(crate) fn reach(&self) -> f32 {
-        if self.max_distance < f32::MAX { self.max_distance } else { f32::MAX }
+        if self.counted[1] < f32::MAX { self.counted[1] } else { f32::MAX }
     }
 
     #[inline(always)]
@@ -128,7 +144,7 @@ impl Ray {
     #[inline(always)]
     pub(crate) fn reaches(&self, distance: f64) -> bool {
         let reported = distance as f32;
-        (reported >= self.min_distance) & (reported <= self.max_distance) & (reported <= f32::MAX)
+        (reported >= self.counted[0]) & (reported <= self.counted[1]) & (reported <= f32::MAX)
     }
 
     #[inline(always)]
@@ -142,7 +158,7 @@ impl Ray {
         let point = self.precise_point_at(distance).as_vec3a();
         // Adding zero turns -0 into 0, which sorts and prints as people expect.
         point.abs().cmple(Vec3A::MAX).all().then(|| SurfaceHit {
-            distance: distance as f32 + 0.0,
+            distance: if distance > 0.0 { distance as f32 } else { 0.0 },
             point: (point + 0.0).into(),
             normal: (normal.as_vec3a() + 0.0).into(),
             front,

@@ -1,6 +1,7 @@
 //! A collection of shapes that rays are cast against.
 
 mod area;
+pub(crate) mod coincidence;
 mod mesh;
 pub(crate) mod query;
 mod shape;
@@ -53,6 +54,8 @@ pub struct Scene {
     tree: DynamicTree,
     /// The slots that every ray tests: planes, which no box can hold, and what has been lifted.
     unbounded: BTreeSet<usize>,
+    /// Of any shape that it has held. It only bounds a search, so it need not shrink.
+    max_lever: f32,
 }
 
 impl Scene {
@@ -61,7 +64,7 @@ impl Scene {
         Self::default()
     }
 
-    /// Adds a shape. Of two hits at the same distance, the object inserted first wins.
+    /// Adds a shape. Of faces that coincide within rounding, that of the object inserted first is picked.
     ///
     /// # Panics
     ///
@@ -103,6 +106,7 @@ impl Scene {
         });
         let (serial, cover) = (self.next_serial, shape.cover());
         self.next_serial += 1;
+        self.max_lever = self.max_lever.max(shape.max_lever());
         self.slots[slot] = Some(Entry { serial, shape });
         if cover.is_none() {
             self.unbounded.insert(slot);
@@ -117,6 +121,7 @@ impl Scene {
         let entry = self.slots.get_mut(id.slot)?.as_mut().filter(|e| e.serial == id.serial)?;
         let shape = shape.into();
         let cover = shape.cover();
+        self.max_lever = self.max_lever.max(shape.max_lever());
         let old = std::mem::replace(&mut entry.shape, shape);
         self.tree.set(id.slot, cover);
         if cover.is_none() {
@@ -132,6 +137,7 @@ impl Scene {
         if let Some(Some(entry)) = self.slots.get_mut(id.slot)
             && entry.serial == id.serial
         {
+            self.max_lever = self.max_lever.max(shape.max_lever());
             entry.shape = shape;
             if self.unbounded.insert(id.slot) {
                 self.tree.set(id.slot, None);

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use glam::Vec3;
 
+use super::coincidence::{Pair, Search};
 use super::mesh::MeshHit;
 use super::watch::{Unwatched, Watcher};
 use super::{Entry, ObjectId, Scene, Shape};
@@ -36,10 +37,17 @@ impl Hit {
     ) -> Self {
         Self { object, distance, point, normal, front, triangle }
     }
+
+    #[inline(always)]
+    fn surface(&self) -> SurfaceHit {
+        let Self { distance, point, normal, front, triangle, .. } = *self;
+        SurfaceHit { distance, point, normal, front, triangle }
+    }
 }
 
 impl Scene {
-    /// The nearest hit within the ray's range. It allocates nothing.
+    /// The nearest hit within the ray's range. Of faces that coincide there within rounding, as a door's
+    /// does with its wall's, it is that of the object inserted first. It allocates nothing.
     #[inline]
     pub fn pick(&self, ray: &Ray) -> Option<Hit> {
         self.pick_where(ray, |_| true)
@@ -52,7 +60,8 @@ impl Scene {
         Pick { accept, watcher: &mut Unwatched }.run_fastest(self, ray)
     }
 
-    /// The nearest hit on every object along the ray, nearest first.
+    /// The nearest hit on every object along the ray, nearest first. Those that coincide are in the order
+    /// of insertion.
     pub fn pick_all(&self, ray: &Ray) -> Vec<Hit> {
         self.pick_all_where(ray, |_| true)
     }
@@ -61,7 +70,32 @@ impl Scene {
     pub fn pick_all_where(&self, ray: &Ray, accept: impl FnMut(ObjectId) -> bool) -> Vec<Hit> {
         let mut hits = PickAll { accept }.run_fastest(self, ray);
         hits.sort_unstable_by(nearest_first);
+        let mut rest = &mut hits[..];
+        while let Some(&nearest) = rest.first() {
+            let limit = self.widest_pair().limit(ray, &nearest.surface());
+            let near = rest.iter().take_while(|hit| hit.distance <= limit).count();
+            let coincides = |hit: &Hit| self.coincide(ray, &nearest, hit);
+            rest[..near].sort_by_key(|hit| if coincides(hit) { Ok(hit.object) } else { Err(()) });
+            let coincident = rest[..near].partition_point(coincides);
+            rest = &mut rest[coincident..];
+        }
         hits
+    }
+
+    /// It allows for as much rounding as any two objects here can have.
+    #[inline(always)]
+    fn widest_pair(&self) -> Pair {
+        Pair::Objects(2.0 * self.max_lever)
+    }
+
+    fn coincide(&self, ray: &Ray, nearest: &Hit, other: &Hit) -> bool {
+        let lever =
+            |hit: &Hit| self.get(hit.object).map_or(0.0, |shape| shape.lever(&hit.surface()));
+        Pair::Objects(lever(nearest) + lever(other)).coincide(
+            ray,
+            &nearest.surface(),
+            &other.surface(),
+        )
     }
 }
 
@@ -85,18 +119,56 @@ impl<A: FnMut(ObjectId) -> bool, W: Watcher> Kernel<&Scene, &Ray> for Pick<'_, A
             let hit = MeshHit { reach: ray.reach(), watcher }.run::<L>(mesh, ray)?;
             return accept(object).then(|| Hit::on(object, hit));
         }
-        let mut nearest: Option<Hit> = None;
+        let (mut nearest, mut search) = (None::<Hit>, Search::within(ray.reach()));
         for_each_hit::<L>(
             scene,
             ray,
+            ray.reach(),
             watcher,
             #[inline(always)]
             |hit| {
                 let is_nearer = nearest.as_ref().is_none_or(|old| nearest_first(&hit, old).is_lt());
-                (is_nearer && accept(hit.object)).then(|| nearest.insert(hit).distance)
+                if !is_nearer {
+                    search.follow(hit.distance);
+                } else if accept(hit.object) {
+                    search.lead(hit.distance, scene.widest_pair().limit(ray, &hit.surface()));
+                    nearest = Some(hit);
+                }
+                search.reach
             },
         );
-        nearest
+        match search.contested_up_to() {
+            Some(reach) => {
+                Some(FirstCoincident { nearest: nearest?, reach, accept }.run_portably(scene, ray))
+            }
+            None => nearest,
+        }
+    }
+}
+
+struct FirstCoincident<A> {
+    nearest: Hit,
+    reach: f32,
+    accept: A,
+}
+
+impl<A: FnMut(ObjectId) -> bool> Kernel<&Scene, &Ray> for FirstCoincident<A> {
+    type Output = Hit;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, scene: &Scene, ray: &Ray) -> Hit {
+        let Self { nearest, reach, mut accept } = self;
+        let mut first = nearest;
+        for_each_hit::<L>(scene, ray, reach, &mut Unwatched, |hit| {
+            if hit.object < first.object
+                && scene.coincide(ray, &nearest, &hit)
+                && accept(hit.object)
+            {
+                first = hit;
+            }
+            reach
+        });
+        first
     }
 }
 
@@ -110,23 +182,24 @@ impl<A: FnMut(ObjectId) -> bool> Kernel<&Scene, &Ray> for PickAll<A> {
     #[inline(always)]
     fn run<L: Lanes>(mut self, scene: &Scene, ray: &Ray) -> Vec<Hit> {
         let mut hits = Vec::new();
-        for_each_hit::<L>(scene, ray, &mut Unwatched, |hit| {
+        for_each_hit::<L>(scene, ray, ray.reach(), &mut Unwatched, |hit| {
             hits.extend(Some(hit).filter(|hit| (self.accept)(hit.object)));
-            None
+            ray.reach()
         });
         hits
     }
 }
 
-/// `found` may answer with a distance past which nothing more is of interest.
+/// `found` answers with the distance past which nothing more is of interest.
 #[inline(always)]
 fn for_each_hit<L: Lanes>(
     scene: &Scene,
     ray: &Ray,
+    reach: f32,
     watcher: &mut impl Watcher,
-    found: impl FnMut(Hit) -> Option<f32>,
+    found: impl FnMut(Hit) -> f32,
 ) {
-    let mut query = Query { slots: &scene.slots, ray, reach: ray.reach(), found, watcher };
+    let mut query = Query { slots: &scene.slots, ray, reach, found, watcher };
     // First, since a floor cuts most rays short.
     if !scene.unbounded.is_empty() {
         for &slot in &scene.unbounded {
@@ -137,10 +210,7 @@ fn for_each_hit<L: Lanes>(
         }
     }
     let (origin, direction) = ray.as_vec3a();
-    scene
-        .tree
-        .tree()
-        .traverse::<L, _>(&Beam::new(origin, direction, ray.min_distance()), &mut query);
+    scene.tree.tree().traverse::<L, _>(&Beam::new(origin, direction, ray.start()), &mut query);
 }
 
 struct Query<'a, F, W> {
@@ -151,16 +221,16 @@ struct Query<'a, F, W> {
     watcher: &'a mut W,
 }
 
-impl<F: FnMut(Hit) -> Option<f32>, W> Query<'_, F, W> {
+impl<F: FnMut(Hit) -> f32, W> Query<'_, F, W> {
     #[inline(always)]
     fn report(&mut self, object: ObjectId, hit: Option<SurfaceHit>) {
         if let Some(hit) = hit {
-            self.reach = (self.found)(Hit::on(object, hit)).unwrap_or(self.reach);
+            self.reach = (self.found)(Hit::on(object, hit));
         }
     }
 }
 
-impl<F: FnMut(Hit) -> Option<f32>, W: Watcher> Visitor for Query<'_, F, W> {
+impl<F: FnMut(Hit) -> f32, W: Watcher> Visitor for Query<'_, F, W> {
     type Item = Option<Entry>;
 
     #[inline(always)]

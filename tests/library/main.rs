@@ -2,6 +2,7 @@
 
 mod area;
 mod camera;
+mod coincidence;
 mod drag;
 mod generate;
 mod matrices;

@@ -9,9 +9,19 @@ use crate::generate::{self, Dice};
 
 /// Holds the scene to a test of every shape, on both kinds of CPU.
 fn assert_agrees_with_brute_force(scene: &Scene, ray: &Ray) {
-    let mut expected: Vec<_> =
+    let mut left: Vec<_> =
         scene.iter().filter_map(|(id, shape)| Some((id, shape.hit(ray)?))).collect();
-    expected.sort_by(|a, b| a.1.distance.total_cmp(&b.1.distance).then(a.0.cmp(&b.0)));
+    left.sort_by(|a, b| b.1.distance.total_cmp(&a.1.distance).then(b.0.cmp(&a.0)));
+    // Again and again: the nearest hit and those that coincide with it, in the order of insertion.
+    let (mut expected, on_shape) = (Vec::new(), |(id, hit)| (scene.get(id).unwrap(), hit));
+    while let Some(&nearest) = left.last() {
+        let from = left.partition_point(|other| other.1.distance > nearest.1.distance * 1.01);
+        let coincides =
+            |other: &mut _| internals::coincide(ray, on_shape(nearest), on_shape(*other));
+        let mut group: Vec<_> = left.extract_if(from.., coincides).collect();
+        group.sort_by_key(|&(id, _)| id);
+        expected.extend(group);
+    }
     let all = scene.pick_all(ray);
     assert_eq!(all.len(), expected.len(), "{ray:?}");
     for (hit, (id, wanted)) in all.iter().zip(expected) {

@@ -22,9 +22,10 @@ use anyhow::{Result, bail};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::app::document::SCHEMA;
+use crate::app::verify::Outcome;
 use output::Output;
 
-const WRONG_PIXELS: u8 = 1;
+const NOT_PROVED: u8 = 1;
 const FAILURE: u8 = 2;
 
 /// 3D mouse picking: what is drawn is what is picked, at every pixel.
@@ -35,7 +36,7 @@ const FAILURE: u8 = 2;
     name = "raypick",
     version,
     override_usage = "raypick [OPTIONS] [FILE]\n       raypick <COMMAND> [OPTIONS] [FILE]",
-    after_help = "Exit status: 0 done (a miss is an answer), 1 verify found wrong pixels, 2 anything else."
+    after_help = "Exit status: 0 done (a miss is an answer), 1 verify found wrong pixels or cannot tell, 2 anything else."
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -96,8 +97,8 @@ fn dispatch(Arguments { command, window, json }: Arguments) -> Result<ExitCode> 
         Some(Command::Schema) => output::print_text(SCHEMA)?,
         Some(Command::Completions(completions)) => completions.run(Arguments::command())?,
         Some(Command::Verify(verify)) => {
-            if verify.run(output)?.wrong > 0 {
-                return Ok(ExitCode::from(WRONG_PIXELS));
+            if verify.run(output)? != Outcome::Proved {
+                return Ok(ExitCode::from(NOT_PROVED));
             }
         }
     }

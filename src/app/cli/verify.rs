@@ -17,7 +17,7 @@ use crate::app::document::{Document, Purpose};
 use crate::app::editor::{Command, Editor, Event, Layout};
 use crate::app::render::{Gpu, Renderer, Until};
 use crate::app::text::{self, FULL_DIGITS};
-use crate::app::verify::{self, Counts, Drawn, Mismatch, Report, Seen};
+use crate::app::verify::{self, Counts, Drawn, Mismatch, Outcome, Report, Seen};
 
 #[derive(clap::Args)]
 pub struct Verify {
@@ -54,16 +54,23 @@ struct MismatchRecord<'a> {
     pixel: [u32; 2],
     gpu: Option<SeenRecord<'a>>,
     cpu: Option<SeenRecord<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tessellated: Option<Option<SeenRecord<'a>>>,
 }
 
 impl<'a> MismatchRecord<'a> {
-    fn new(document: &'a Document, &Mismatch { pixel, gpu, cpu }: &Mismatch) -> Self {
+    fn new(document: &'a Document, &Mismatch { pixel, gpu, cpu, tessellated }: &Mismatch) -> Self {
         let record = |Seen { piece, triangle, depth }| SeenRecord {
             piece: document.try_piece(piece).map(Into::into),
             triangle,
             depth,
         };
-        Self { pixel, gpu: gpu.map(record), cpu: cpu.map(record) }
+        Self {
+            pixel,
+            gpu: gpu.map(record),
+            cpu: cpu.map(record),
+            tessellated: tessellated.map(|seen| seen.map(record)),
+        }
     }
 }
 
@@ -71,12 +78,15 @@ impl<'a> MismatchRecord<'a> {
 struct Record<'a> {
     #[serde(flatten)]
     counts: Counts,
+    outcome: Outcome,
+    cannot_tell: &'a [String],
+    tessellated: usize,
     first_wrong: Vec<MismatchRecord<'a>>,
     adapter: String,
 }
 
 impl Verify {
-    pub fn run(self, output: Output) -> Result<Counts> {
+    pub fn run(self, output: Output) -> Result<Outcome> {
         let layout = self.layout()?;
         let purpose = if self.output.is_some() { Purpose::Drawing } else { Purpose::Picking };
         let mut editor = Editor::new(self.source.load(purpose)?);
@@ -99,6 +109,9 @@ impl Verify {
 
         let record = Record {
             counts: report.counts,
+            outcome: report.outcome(),
+            cannot_tell: &report.doubts,
+            tessellated: report.tessellated,
             first_wrong: report
                 .first_wrong
                 .iter()
@@ -115,7 +128,7 @@ impl Verify {
             report.mark(&mut picture);
             picture.save(path)?;
         }
-        Ok(report.counts)
+        Ok(report.outcome())
     }
 
     fn layout(&self) -> Result<Layout> {
@@ -148,8 +161,20 @@ fn describe(document: &Document, report: &Report, adapter: &str) -> String {
         })
     };
     let mut out = format!("{}\ndrawn by {adapter}\n", report.counts);
-    for &Mismatch { pixel: [x, y], gpu, cpu } in &report.first_wrong {
-        _ = writeln!(out, "wrong at {x},{y}: drew {}, picked {}", name(gpu), name(cpu));
+    if report.tessellated > 0 {
+        let pixels = text::count(report.tessellated, "pixel");
+        _ = writeln!(out, "{pixels} also compared with the volumes as plain triangles");
+    }
+    report.doubts.iter().for_each(|doubt| _ = writeln!(out, "cannot tell: {doubt}"));
+    for &Mismatch { pixel: [x, y], gpu, cpu, tessellated } in &report.first_wrong {
+        let third = tessellated.map(|seen| format!(", but plain triangles show {}", name(seen)));
+        _ = writeln!(
+            out,
+            "wrong at {x},{y}: drew {}, picked {}{}",
+            name(gpu),
+            name(cpu),
+            third.unwrap_or_default()
+        );
     }
     let unlisted = report.counts.wrong - report.first_wrong.len();
     if unlisted > 0 {

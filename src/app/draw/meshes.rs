@@ -18,7 +18,7 @@ pub struct Instance {
     normal_axes: [[f32; 3]; 3],
     /// Taken off every corner first, so that a surface far from its own origin keeps its digits.
     pivot: [f32; 3],
-    /// Where the pivot is in the world, as a sum. The eye is taken off the first term.
+    /// Where the pivot is in the world, and what rounding that has left of it.
     place: [[f32; 3]; 2],
     /// Every triangle has an id. They follow those of the pieces.
     first_id: u32,
@@ -26,6 +26,8 @@ pub struct Instance {
     triangles: u32,
     /// sRGB, then the flags below.
     color: [u8; 4],
+    levers: [f32; 3],
+    piece: u32,
 }
 
 const HAS_GRID: u8 = 1;
@@ -63,11 +65,7 @@ impl Instance {
             && transform.matrix3.to_cols_array().iter().filter(|&&entry| entry == 0.0).count() == 6;
         let pivot = if is_plain { Vec3::ZERO } else { pooled.pivot };
         let place = transform.transform_point3(pivot.into());
-        // A short move is made before the eye is taken off. A face that it lays on a box's then has
-        // that one's depth to the bit, and the two do not flicker.
-        let bounds = part.mesh.loose_bounds();
-        let size = bounds.min().as_dvec3().distance(bounds.max().into());
-        let far = Vec3::select(place.abs().cmpgt(DVec3::splat(size)), place.as_vec3(), Vec3::ZERO);
+        let rounded = place.as_vec3();
         let normals: DMat3 = transform.matrix3.inverse().transpose();
         let largest = normals.abs().to_cols_array().into_iter().fold(0.0, f64::max);
 
@@ -78,11 +76,13 @@ impl Instance {
             axes: transform.matrix3.as_mat3().to_cols_array_2d(),
             normal_axes: (normals / largest).as_mat3().to_cols_array_2d(),
             pivot: pivot.into(),
-            place: [far.into(), (place - far.as_dvec3()).as_vec3().into()],
+            place: [rounded.into(), (place - rounded.as_dvec3()).as_vec3().into()],
             first_id: first_id as u32,
             first_in_pool: pooled.triangles.start as u32,
             triangles: pooled.triangles.len() as u32,
             color: [r, g, b, flags],
+            levers: part.mesh.levers().into(),
+            piece: piece.number as u32,
         }
     }
 }

@@ -84,6 +84,17 @@ impl View {
         if self.is_orthographic() { height } else { height * depth.abs() }
     }
 
+    /// The least and the greatest depth that the clip planes keep, from where rays start.
+    pub fn kept_depths(&self) -> [f64; 2] {
+        let framing = self.camera.framing(self.viewport).expect("a view has an area");
+        self.camera.kept_depths(framing).map(|depth| depth - self.start_depth())
+    }
+
+    /// The depth from the eye at which rays start.
+    pub fn start_depth(&self) -> f64 {
+        if self.is_orthographic() { self.camera.near.into() } else { 0.0 }
+    }
+
     pub fn is_orthographic(&self) -> bool {
         matches!(self.camera.lens, Lens::Orthographic { .. })
     }

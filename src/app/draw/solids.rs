@@ -5,8 +5,8 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{Quat, Vec3};
 
-use crate::Shape;
-use crate::app::document::Piece;
+use crate::app::document::{Piece, Volume};
+use crate::{Aabb, Obb, Plane, Shape, Sphere};
 
 /// One volume as `shaders/solids.wgsl` takes it: the very numbers that the picker has.
 #[repr(C)]
@@ -42,6 +42,18 @@ impl Solid {
             rotation: rotation.into(),
             color: [r, g, b, if piece.is_floor() { 255 } else { 0 }],
             index_and_kind: (piece.number as u32) << 3 | kind,
+        }
+    }
+
+    /// `None` if it is not drawn.
+    pub fn volume(&self) -> Option<Volume> {
+        let Self { place, extent, rotation, .. } = *self;
+        match self.index_and_kind & 7 {
+            1 => Aabb::new(place, extent).map(Volume::Aabb).ok(),
+            2 => Obb::new(place, extent, rotation).map(Volume::Obb).ok(),
+            3 => Sphere::new(place, extent[0]).map(Volume::Sphere).ok(),
+            4 => Plane::new(place, extent).map(Volume::Plane).ok(),
+            _ => None,
         }
     }
 }

@@ -13,9 +13,11 @@ mod passes;
 mod pipelines;
 mod plan;
 mod readback;
+mod reference;
 mod schedule;
 mod sun;
 mod targets;
+mod tessellation;
 mod triangles;
 mod uniforms;
 
@@ -35,9 +37,11 @@ use passes::Passes;
 use pipelines::Pipelines;
 use plan::Plan;
 pub use readback::Readback;
+use reference::ReferencePass;
 pub use schedule::{Budget, Until};
-use schedule::{Schedule, Sweep};
+use schedule::{PASSES_PER_SAMPLE, Schedule, Sweep};
 use targets::Targets;
+pub use tessellation::{Tessellated, Tessellation};
 use uniforms::{Uniforms, ViewBuffer};
 
 /// How much a renderer has done since it was made.
@@ -60,6 +64,8 @@ pub struct Renderer {
     solids: SolidBuffers,
     meshes: MeshBuffers,
     plan: Plan,
+    /// Made when it is first asked for.
+    reference: Option<ReferencePass>,
     overlays: [Marks; 3],
     /// What the textures show.
     drawn: Option<DrawList>,
@@ -73,6 +79,11 @@ impl Renderer {
         Self::new(gpu, pipelines::COLOR_FORMAT)
     }
 
+    /// Offscreen, with each shader's source rewritten, as a driver's compiler might or a fault would.
+    pub fn with_shaders(gpu: &Gpu, rewrite: &dyn Fn(&str) -> String) -> Self {
+        Self::build(gpu, pipelines::COLOR_FORMAT, rewrite)
+    }
+
     /// Something for an offscreen renderer to draw into.
     pub fn offscreen_target(gpu: &Gpu, size: UVec2) -> wgpu::TextureView {
         targets::texture(&gpu.device, size, pipelines::COLOR_FORMAT)
@@ -80,7 +91,15 @@ impl Renderer {
 
     /// `output_format` has 8 bits a channel and does not encode sRGB itself.
     pub fn new(gpu: &Gpu, output_format: wgpu::TextureFormat) -> Self {
-        let pipelines = Pipelines::new(&gpu.device, output_format);
+        Self::build(gpu, output_format, &str::to_owned)
+    }
+
+    fn build(
+        gpu: &Gpu,
+        output_format: wgpu::TextureFormat,
+        rewrite: &dyn Fn(&str) -> String,
+    ) -> Self {
+        let pipelines = Pipelines::new(&gpu.device, output_format, rewrite);
         let shadow_map = targets::texture(
             &gpu.device,
             UVec2::splat(sun::SHADOW_MAP_SIDE),
@@ -95,6 +114,7 @@ impl Renderer {
             sun_buffer: ViewBuffer::new(gpu, &pipelines.layouts.view),
             meshes: MeshBuffers::new(gpu, &pipelines.layouts, Arc::default()),
             plan: Plan::default(),
+            reference: None,
             pipelines,
             view_buffers: Vec::new(),
             solids: SolidBuffers::new(gpu),
@@ -173,6 +193,17 @@ impl Renderer {
     pub fn read_identities(&mut self, list: &DrawList) -> Result<Readback> {
         self.finish(list, Until::Centered, &Progress::default())?;
         Ok(Readback::start(&self.gpu, self.targets.centered.texture.texture()))
+    }
+
+    /// The volumes of `list` as plain triangles, one tessellation for each view, and a buffer of them like
+    /// that of [`Self::read_identities`], whose depths are the hardware's own.
+    pub fn read_reference(&mut self, list: &DrawList) -> Result<(Vec<Tessellation>, Readback)> {
+        self.gpu.check_size(list.size)?;
+        let tessellations: Vec<_> =
+            list.views.iter().map(|view| Tessellation::new(&list.solids, view)).collect();
+        let pass = self.reference.get_or_insert_with(|| ReferencePass::new(&self.gpu));
+        let drawn = pass.draw(&self.gpu, list.size, &tessellations);
+        Ok((tessellations, Readback::start(&self.gpu, drawn.texture())))
     }
 
     /// Forgets what `list` has made stale, lets `add` draw, and brings the kept picture up to date.
@@ -261,9 +292,9 @@ impl Renderer {
 
     fn advance_centered(&mut self, list: &DrawList) {
         let (count, most) = (self.plan.work(), self.budget.objects);
-        let objects = self.schedule.centered.advance(count, most);
+        let objects = self.schedule.centered.advance(PASSES_PER_SAMPLE * count, most);
         // Shadows wait for the objects. Until then a slice of none keeps stale ones out of the map.
-        let most_casters = if self.schedule.centered.is_done(count) { most } else { 0 };
+        let most_casters = if self.schedule.is_centered(count) { most } else { 0 };
         let casters = self.schedule.shadows.advance(count, most_casters).zip(self.sun);
         if let Some((_, sun)) = &casters {
             self.sun_buffer.write(&self.gpu, &Uniforms::for_shadow_map(sun));
@@ -282,7 +313,8 @@ impl Renderer {
     }
 
     fn advance_jittered(&mut self, list: &DrawList) {
-        let (count, sample) = (self.plan.work(), 1 + self.schedule.finished_jittered);
+        let (count, sample) =
+            (PASSES_PER_SAMPLE * self.plan.work(), 1 + self.schedule.finished_jittered);
         let objects =
             self.schedule.jittered.advance(count, self.budget.objects).unwrap_or_default();
         let is_last = objects.end == count;

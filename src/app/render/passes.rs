@@ -63,7 +63,7 @@ impl Passes<'_> {
         sun: &View,
         work: Range<usize>,
     ) {
-        let mut pass = begin(encoder, &[], Some(map), clear_before(&work));
+        let mut pass = begin(encoder, &[], Some((map, is_first(&work).then_some(1.0))), None);
 
         buffer.enter(&mut pass, sun);
         self.draw(&mut pass, &self.pipelines.shadow, &self.plan.draws_in(work), false);
@@ -73,14 +73,28 @@ impl Passes<'_> {
         if sample == 0 { &self.targets.centered } else { &self.targets.jittered }
     }
 
-    /// Finds the surface at every pixel, in this slice of the work and those before it.
+    /// Finds the surface at every pixel, in this slice of a sample's work and those before it. That goes
+    /// over the plan twice: for the nearest face, and then for the first that coincides with it.
     pub fn surfaces(&self, encoder: &mut CommandEncoder, sample: usize, work: Range<usize>) {
-        let colors = [&self.identities(sample).texture, &self.targets.looks];
-        let mut pass = begin(encoder, &colors, Some(&self.targets.depth), clear_before(&work));
-        let draws = self.plan.draws_in(work);
-        self.in_each_view(&mut pass, |pass, _| {
-            self.draw(pass, &self.pipelines.surface, &draws, true)
-        });
+        let Targets { looks, nearest_faces, nearest_faces_input, depth, .. } = self.targets;
+        let (colors, once) =
+            ([&self.identities(sample).texture, looks, nearest_faces], self.plan.work());
+        let depth_for = |work: &Range<usize>| Some((depth, is_first(work).then_some(1.0)));
+        let draw = |pass: &mut RenderPass, pipelines: &ForPieces, work: Range<usize>| {
+            let draws = self.plan.draws_in(work);
+            self.in_each_view(pass, |pass, _| self.draw(pass, pipelines, &draws, true));
+        };
+        if work.start < once || is_first(&work) {
+            let clear = is_first(&work).then_some(Color::TRANSPARENT);
+            let mut pass = begin(encoder, &colors, depth_for(&work), clear);
+            draw(&mut pass, &self.pipelines.surface, work.start..work.end.min(once));
+        }
+        if work.end > once {
+            let work = work.start.saturating_sub(once)..work.end - once;
+            let mut pass = begin(encoder, &colors[..2], depth_for(&work), None);
+            pass.set_bind_group(3, nearest_faces_input, &[]);
+            draw(&mut pass, &self.pipelines.coincident, work);
+        }
     }
 
     /// Shades the surfaces of a sample, and blends that into the mean of those before it.
@@ -201,6 +215,6 @@ impl Passes<'_> {
 }
 
 /// Only the first slice of the work starts afresh.
-fn clear_before(work: &Range<usize>) -> Option<Color> {
-    (work.start == 0).then_some(Color::TRANSPARENT)
+fn is_first(work: &Range<usize>) -> bool {
+    work.start == 0
 }

@@ -7,6 +7,7 @@ use wgpu::{
 use crate::app::draw::{Instance, Mark, Solid};
 
 pub const PAIR_FORMAT: TextureFormat = TextureFormat::Rg32Uint;
+pub const FACE_FORMAT: TextureFormat = TextureFormat::Rgba32Uint;
 pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 /// It holds sRGB values, which the shaders encode themselves.
 pub const COLOR_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
@@ -30,7 +31,8 @@ const SHADERS: [&str; 7] = [
     shader!("copy"),
 ];
 
-/// Every pass has the view in group 0 and its inputs in group 1. A page of triangles or ids is in group 2.
+/// Every pass has the view in group 0 and its inputs in group 1. A page of triangles or ids is in group 2,
+/// and the nearest faces are in group 3.
 pub struct Layouts {
     pub view: BindGroupLayout,
     pub identities: BindGroupLayout,
@@ -89,6 +91,7 @@ pub struct ForPieces {
 pub struct Pipelines {
     pub layouts: Layouts,
     pub surface: ForPieces,
+    pub coincident: ForPieces,
     pub shadow: ForPieces,
     pub shade: RenderPipeline,
     pub mask: ForPieces,
@@ -109,6 +112,7 @@ struct Pass<'a> {
     fragment: &'a str,
     inputs: Option<&'a BindGroupLayout>,
     page: Option<&'a BindGroupLayout>,
+    nearest_faces: Option<&'a BindGroupLayout>,
     instances: Option<(usize, &'a [wgpu::VertexAttribute])>,
     primitive: wgpu::PrimitiveState,
     targets: &'a [TextureFormat],
@@ -118,7 +122,7 @@ struct Pass<'a> {
 
 impl Pass<'_> {
     fn build(self, device: &Device, view: &BindGroupLayout) -> RenderPipeline {
-        let mut groups = vec![Some(view), self.inputs, self.page];
+        let mut groups = vec![Some(view), self.inputs, self.page, self.nearest_faces];
         while groups.pop_if(|last| last.is_none()).is_some() {}
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             bind_group_layouts: &groups,
@@ -166,9 +170,14 @@ impl Pass<'_> {
 }
 
 impl Pipelines {
-    pub fn new(device: &Device, output_format: TextureFormat) -> Self {
+    /// Each shader's source goes through `rewrite`.
+    pub fn new(
+        device: &Device,
+        output_format: TextureFormat,
+        rewrite: &dyn Fn(&str) -> String,
+    ) -> Self {
         let [solids, meshes, ranges, shade, outline, marks, copy] = SHADERS.map(|source| {
-            let source = wgpu::ShaderSource::Wgsl(source.into());
+            let source = wgpu::ShaderSource::Wgsl(rewrite(source).into());
             device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
         });
         let layouts = Layouts::new(device);
@@ -180,7 +189,7 @@ impl Pipelines {
         let added = wgpu::BlendComponent { dst_factor: BlendFactor::One, ..by_constant };
         let by_constant = Some(BlendState { color: by_constant, alpha: by_constant });
         let solid_attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Uint32, 4 => Uint32];
-        let instance_attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Float32x3, 4 => Float32x3, 5 => Float32x3, 6 => Float32x3, 7 => Float32x3, 8 => Float32x3, 9 => Uint32x4];
+        let instance_attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Float32x3, 4 => Float32x3, 5 => Float32x3, 6 => Float32x3, 7 => Float32x3, 8 => Float32x3, 9 => Uint32x4, 10 => Float32x3, 11 => Uint32];
         let mark_attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Unorm8x4, 4 => Float32, 5 => Float32, 6 => Float32];
 
         let outline = Pass {
@@ -188,6 +197,7 @@ impl Pipelines {
 
             fragment: "outline",
             page: None,
+            nearest_faces: None,
             inputs: Some(&layouts.color),
             instances: None,
             primitive: Default::default(),
@@ -234,7 +244,17 @@ impl Pipelines {
             tests_depth: true,
             ..mask
         };
-        let surface = Pass { fragment: "surface", targets: &[PAIR_FORMAT; 2], ..shadow };
+        let surface = Pass {
+            fragment: "surface",
+            targets: &[PAIR_FORMAT, PAIR_FORMAT, FACE_FORMAT],
+            ..shadow
+        };
+        let coincident = Pass {
+            fragment: "coincident",
+            nearest_faces: Some(&layouts.identities),
+            targets: &[PAIR_FORMAT; 2],
+            ..shadow
+        };
 
         let build = |pass: Pass| pass.build(device, &layouts.view);
         let of_meshes = |pass, inputs| Pass {
@@ -251,6 +271,7 @@ impl Pipelines {
         };
         Self {
             surface: for_pieces(surface, Some(&layouts.color)),
+            coincident: for_pieces(coincident, Some(&layouts.color)),
             shadow: for_pieces(shadow, None),
             shade: build(shade),
             mask: for_pieces(mask, mask.inputs),

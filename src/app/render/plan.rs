@@ -14,7 +14,7 @@ use crate::app::import::Paint;
 const TRIANGLES_PER_UNIT: usize = 8;
 /// In units: what starting a draw or an instance costs.
 const OVERHEAD: usize = 4;
-/// Instances in one buffer, of 2 MiB.
+/// Instances in one buffer, of a little over 2 MiB.
 pub const INSTANCES_PER_PAGE: usize = 1 << 14;
 
 /// Triangles of one surface that one call can draw: they share a page and a texture.

@@ -7,7 +7,9 @@ use std::ops::Range;
 
 use super::uniforms::SAMPLES;
 
-/// A picture gets as many samples as this many frames can draw the objects for.
+/// A sample goes over the objects this often: for the nearest faces, and for those that coincide with them.
+pub const PASSES_PER_SAMPLE: usize = 2;
+/// A picture gets as many samples as this many frames can draw the objects once for.
 const FRAMES_FOR_SAMPLES: usize = 32;
 /// Drawing an object costs a graphics card about as much as shading this many pixels.
 const PIXELS_PER_OBJECT: usize = 50;
@@ -43,11 +45,11 @@ impl Budget {
     }
 
     pub fn samples_per_frame(&self, pixels: usize, objects: usize) -> usize {
-        (self.pixels / (pixels + objects * PIXELS_PER_OBJECT).max(1)).max(1)
+        (self.pixels / (pixels + PASSES_PER_SAMPLE * objects * PIXELS_PER_OBJECT).max(1)).max(1)
     }
 }
 
-/// One pass over the objects.
+/// The passes over the objects for one sample, or for the shadows.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Sweep {
     /// `None` until it has begun, which even a pass over no objects must, to clear its target.
@@ -91,13 +93,14 @@ impl Schedule {
 
     /// `None` once it is that far.
     pub fn share_towards(&self, until: Until, count: usize, budget: Budget) -> Option<f32> {
-        let share = |sweep: Sweep| sweep.drawn.unwrap_or(0) as f32 / count.max(1) as f32;
+        let passes = |sweep: Sweep| sweep.drawn.unwrap_or(0) as f32 / count.max(1) as f32;
+        let share = |sweep: Sweep| passes(sweep) / PASSES_PER_SAMPLE as f32;
         let sweeps = share(self.centered)
-            + share(self.shadows)
+            + passes(self.shadows)
             + self.finished_jittered as f32
             + share(self.jittered);
         match until {
-            Until::Centered => (!self.centered.is_done(count)).then(|| share(self.centered)),
+            Until::Centered => (!self.is_centered(count)).then(|| share(self.centered)),
             Until::Smooth => (!self.is_whole(count) || self.wants_sample(count, budget))
                 .then(|| sweeps / (1 + budget.samples(count)) as f32),
         }
@@ -105,7 +108,12 @@ impl Schedule {
 
     /// Whether every object and every shadow is in the picture.
     pub fn is_whole(&self, count: usize) -> bool {
-        self.centered.is_done(count) && self.shadows.is_done(count)
+        self.is_centered(count) && self.shadows.is_done(count)
+    }
+
+    /// Whether the sample at the pixels' centres is finished.
+    pub fn is_centered(&self, count: usize) -> bool {
+        self.centered.is_done(PASSES_PER_SAMPLE * count)
     }
 
     pub fn objects_drawn(&self) -> usize {

@@ -3,7 +3,8 @@
 use glam::UVec2;
 use wgpu::{BindGroup, BindingResource, Device, TextureFormat, TextureUsages, TextureView};
 
-use super::pipelines::{COLOR_FORMAT, DEPTH_FORMAT, Layouts, PAIR_FORMAT};
+use super::pipelines::{COLOR_FORMAT, DEPTH_FORMAT, FACE_FORMAT, Layouts, PAIR_FORMAT};
+use crate::app::draw::View;
 
 pub fn texture(device: &Device, size: UVec2, format: TextureFormat) -> TextureView {
     let mut usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
@@ -52,6 +53,9 @@ pub struct Targets {
     pub centered: Identities,
     pub jittered: Identities,
     pub looks: TextureView,
+    /// Of the sample that is being drawn, for the pass that looks for faces which coincide with them.
+    pub nearest_faces: TextureView,
+    pub nearest_faces_input: BindGroup,
     pub depth: TextureView,
     /// The mean of the samples so far.
     pub shaded: TextureView,
@@ -86,7 +90,10 @@ impl Targets {
             Identities { shade_inputs: bind(device, &layouts.shade, &inputs), texture }
         });
         let [shaded, mask, picture] = [(); 3].map(|()| texture(device, size, COLOR_FORMAT));
+        let nearest_faces = texture(device, size, FACE_FORMAT);
         Self {
+            nearest_faces_input: bind(device, &layouts.identities, &[Texture(&nearest_faces)]),
+            nearest_faces,
             centered_input: bind(device, &layouts.identities, &[Texture(&centered.texture)]),
             mask_input: bind(device, &layouts.color, &[Texture(&mask), Sampler(&filtering)]),
             picture_input: bind(device, &layouts.color, &[Texture(&picture), Sampler(&filtering)]),
@@ -102,11 +109,12 @@ impl Targets {
     }
 }
 
-/// Begins a pass. With `clear` as `None` the targets keep what they hold.
+/// Begins a pass. With `clear` as `None` the colours keep what they hold. The depth comes with the value
+/// that it is cleared to, if it is.
 pub fn begin<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     colors: &[&TextureView],
-    depth: Option<&TextureView>,
+    depth: Option<(&TextureView, Option<f32>)>,
     clear: Option<wgpu::Color>,
 ) -> wgpu::RenderPass<'a> {
     let store = wgpu::StoreOp::Store;
@@ -117,14 +125,22 @@ pub fn begin<'a>(
     };
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         color_attachments: &colors.iter().map(color).collect::<Vec<_>>(),
-        depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
-            view,
-            depth_ops: Some(wgpu::Operations {
-                load: clear.map_or(wgpu::LoadOp::Load, |_| wgpu::LoadOp::Clear(1.0)),
-                store,
-            }),
-            stencil_ops: None,
+        depth_stencil_attachment: depth.map(|(view, clear)| {
+            wgpu::RenderPassDepthStencilAttachment {
+                view,
+                depth_ops: Some(wgpu::Operations {
+                    load: clear.map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear),
+                    store,
+                }),
+                stencil_ops: None,
+            }
         }),
         ..Default::default()
     })
+}
+
+pub fn keep_within(pass: &mut wgpu::RenderPass, view: &View) {
+    let [left, top, width, height] = view.rectangle();
+    pass.set_viewport(left, top, width, height, 0.0, 1.0);
+    pass.set_scissor_rect(left as u32, top as u32, width as u32, height as u32);
 }

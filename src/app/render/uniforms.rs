@@ -34,15 +34,16 @@ pub struct Uniforms {
     orthographic: u32,
     viewport: [f32; 4],
     jitter: [f32; 2],
-    near: f32,
-    far: f32,
+    kept_depths: [f32; 2],
     to_sun: [f32; 3],
     shadow_texel: f32,
     shadow_tap: [f32; 2],
     depth_scale: f32,
     scale_factor: f32,
     draws_planes: u32,
-    padding: [u32; 3],
+    near: f32,
+    zero: u32,
+    padding: u32,
 }
 
 impl Uniforms {
@@ -61,16 +62,17 @@ impl Uniforms {
             orthographic: view.is_orthographic().into(),
             viewport: view.rectangle(),
             jitter: (SAMPLES[sample] * 2.0 / view.viewport.size()).into(),
-            near: camera.near,
             // Shaders may assume that no number is infinite.
-            far: camera.far.min(f32::MAX / 2.0),
+            kept_depths: view.kept_depths().map(|depth| (depth as f32).min(f32::MAX / 2.0)),
             to_sun: sun::to_sun().as_vec3().into(),
             shadow_texel: sun.map_or(0.0, |sun| sun.pixel_size(0.0) as f32),
             shadow_tap: sun::shadow_tap(sample).into(),
             depth_scale: DEPTH_SCALE,
             scale_factor,
             draws_planes: 1,
-            padding: [0; 3],
+            near: camera.near,
+            zero: 0,
+            padding: 0,
         }
     }
 
@@ -104,9 +106,7 @@ impl ViewBuffer {
 
     /// Points the pass at this view, and keeps it inside.
     pub fn enter(&self, pass: &mut wgpu::RenderPass, view: &View) {
-        let (corner, size) = (view.viewport.top_left(), view.viewport.size());
-        pass.set_viewport(corner.x, corner.y, size.x, size.y, 0.0, 1.0);
-        pass.set_scissor_rect(corner.x as u32, corner.y as u32, size.x as u32, size.y as u32);
+        targets::keep_within(pass, view);
         pass.set_bind_group(0, &self.group, &[]);
     }
 }

@@ -7,6 +7,7 @@ use super::style::{self, muted};
 use super::{Requests, Status};
 use crate::app::editor::Editor;
 use crate::app::text;
+use crate::app::verify::Outcome;
 
 pub fn toolbar(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     for row in TOOLBAR {
@@ -57,8 +58,11 @@ pub fn status_line(ui: &mut Ui, editor: &Editor, status: &Status) {
             )
         }
         (Some(_), None) => muted("Verifying every pixel…"),
-        (Some(_), Some(report)) => RichText::new(report.counts.to_string())
-            .color(if report.counts.wrong == 0 { style::GOOD } else { style::BAD }),
+        (Some(_), Some(report)) => {
+            let doubt = if report.doubts.is_empty() { "" } else { "Cannot tell  ·  " };
+            let color = if report.outcome() == Outcome::Proved { style::GOOD } else { style::BAD };
+            RichText::new(format!("{doubt}{}", report.counts)).color(color)
+        }
     };
     let hit = editor.hover().and_then(|probe| probe.pick.hit);
     let message = match (status.notice, hit) {

@@ -195,7 +195,7 @@ fn verify(ui: &mut Ui, shift: Vec2, status: &Status, requests: &mut Requests) {
         (
             Verdict::Same,
             "same",
-            "The ray and the GPU agree on object, triangle and depth",
+            "The ray and the GPU agree on object, triangle and depth, and so do volumes drawn as plain triangles",
             counts.map(|counts| counts.same),
         ),
         (
@@ -235,5 +235,9 @@ fn verify(ui: &mut Ui, shift: Vec2, status: &Status, requests: &mut Requests) {
     }
     if moved != shift {
         requests.command(Command::ShiftVerify(moved));
+    }
+    // Last, or it would move the sliders while they are dragged.
+    for doubt in status.report.iter().flat_map(|report| &report.doubts) {
+        ui.label(egui::RichText::new(format!("Cannot tell: {doubt}.")).color(style::BAD).small());
     }
 }

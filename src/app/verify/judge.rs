@@ -22,20 +22,24 @@ pub enum Verdict {
     #[default]
     Same,
     Edge,
+    /// It counts as `Edge`, though no outline accounts for it.
+    AtClipPlane,
     Tie,
     /// Wrong, though both sides found the same piece.
     WrongDepth,
     WrongObject,
+    /// Both sides agree, but not with the same volumes as plain triangles.
+    WrongShape,
 }
 
 impl Verdict {
     pub fn is_wrong(self) -> bool {
-        matches!(self, Self::WrongDepth | Self::WrongObject)
+        matches!(self, Self::WrongDepth | Self::WrongObject | Self::WrongShape)
     }
 }
 
 pub struct Judge<'a> {
-    sight: Sight<'a>,
+    pub sight: Sight<'a>,
     probes: Vec<Vec2>,
 }
 
@@ -50,29 +54,28 @@ impl<'a> Judge<'a> {
     }
 
     /// Also returns what the ray through `cursor` found.
-    pub fn verdict(&self, cursor: Vec2, drawn: Option<Seen>) -> (Verdict, Option<Seen>) {
+    pub fn verdict(&self, cursor: Vec2, drawn: Option<Seen>) -> (Verdict, Option<Found>) {
         let picked = self.sight.pick(cursor);
         let seen = picked.map(|found| found.seen);
         let has_triangle = [seen, drawn].iter().flatten().any(|seen| seen.triangle.is_some());
-        // Overlapping triangles tie over whole faces, so those are spared the many probes for an edge.
         let verdict = if agree(picked, drawn, 0.0) {
             Verdict::Same
         } else if has_triangle && self.is_snapped(cursor, drawn) {
             Verdict::Edge
-        } else if has_triangle && self.is_tie(cursor, picked, drawn) {
+        } else if self.is_overlap(cursor, picked, drawn) {
             Verdict::Tie
         } else if self.is_edge(cursor, picked, drawn) {
             Verdict::Edge
-        } else if !has_triangle && self.is_tie(cursor, picked, drawn) {
+        } else if self.is_tie(cursor, picked, drawn) {
             Verdict::Tie
         } else if self.sight.is_at_clip_plane(cursor, picked, drawn) {
-            Verdict::Edge
+            Verdict::AtClipPlane
         } else if seen.map(|seen| seen.piece) == drawn.map(|seen| seen.piece) {
             Verdict::WrongDepth
         } else {
             Verdict::WrongObject
         };
-        (verdict, seen)
+        (verdict, picked)
     }
 
     /// Whether a ray within reach meets another surface than the centre's, and that one was drawn.
@@ -111,9 +114,9 @@ impl<'a> Judge<'a> {
                 None => return false,
             },
         };
-        let mut rest = Some(ray);
+        let mut rest = ray;
         for _ in 0..MOST_OUTLINES {
-            let hit = rest.and_then(|rest| self.sight.document.pick(&rest));
+            let hit = self.sight.document.pick(&rest);
             let in_front =
                 |found: &Found| f64::from(found.seen.depth) + found.tolerance(0.0) < goal;
             let Some(Found { seen, distance, .. }) =
@@ -129,7 +132,7 @@ impl<'a> Judge<'a> {
                 return false;
             }
             met_outline = true;
-            rest = ray.with_range((distance as f32).next_up(), ray.max_distance()).ok();
+            rest = ray.counting([(distance as f32).next_up(), ray.reach()]);
         }
         false
     }
@@ -138,9 +141,24 @@ impl<'a> Judge<'a> {
     fn is_tie(&self, cursor: Vec2, picked: Option<Found>, drawn: Option<Seen>) -> bool {
         let Some((picked, seen)) = picked.zip(drawn) else { return false };
         self.sight.cast(cursor, seen.piece, seen.triangle).is_some_and(|other| {
-            let gap = (f64::from(other.seen.depth) - f64::from(picked.seen.depth)).abs();
-            agree(Some(other), drawn, 0.0) && gap <= other.tolerance(0.0) + picked.tolerance(0.0)
+            let slack = other.tolerance(0.0) + picked.tolerance(0.0);
+            agree(Some(other), drawn, 0.0) && self.sight.coincide(cursor, picked, other, slack)
         })
+    }
+
+    /// Whether it is a tie all around the centre. A probe may then find either surface, and would take
+    /// speckle for an edge.
+    fn is_overlap(&self, cursor: Vec2, picked: Option<Found>, drawn: Option<Seen>) -> bool {
+        let ties_at = |offset: Vec2| {
+            let cast = |seen: Seen| self.sight.cast(cursor + offset, seen.piece, seen.triangle);
+            let (a, b) = (cast(picked?.seen)?, cast(drawn?)?);
+            let slack = a.rounding * a.leverage + b.rounding * b.leverage;
+            Some(self.sight.coincide(cursor + offset, a, b, slack))
+        };
+        self.is_tie(cursor, picked, drawn)
+            && [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y]
+                .into_iter()
+                .all(|way| ties_at(way * EDGE_REACH) == Some(true))
     }
 
     fn same_surface(&self, a: Option<Found>, b: Option<Found>) -> bool {

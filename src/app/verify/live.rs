@@ -5,11 +5,12 @@ use std::sync::Arc;
 use anyhow::Result;
 use glam::{UVec2, Vec2};
 
-use super::{Drawn, Report, compare};
+use super::drawn::Reading;
+use super::{Report, compare};
 use crate::app::document::{Document, Edition};
-use crate::app::draw::{DrawList, Meshes, View};
+use crate::app::draw::{DrawList, View};
 use crate::app::editor::Editor;
-use crate::app::render::{Readback, Renderer};
+use crate::app::render::Renderer;
 use crate::app::task::Task;
 
 #[derive(Clone, PartialEq)]
@@ -24,7 +25,7 @@ struct Question {
 enum Stage {
     #[default]
     Waiting,
-    Reading(Box<Readback>, Arc<Meshes>),
+    Reading(Box<Reading>),
     Comparing(Task<Report>),
     Done(Arc<Report>),
 }
@@ -56,8 +57,7 @@ impl Live {
     /// Starts on the question, if that has not happened yet.
     pub fn start(&mut self, renderer: &mut Renderer, list: &DrawList) -> Result<()> {
         if let (Some(_), Stage::Waiting) = (&self.question, &self.stage) {
-            self.stage =
-                Stage::Reading(Box::new(renderer.read_identities(list)?), list.meshes.clone());
+            self.stage = Stage::Reading(Box::new(Reading::start(renderer, list)?));
         }
         Ok(())
     }
@@ -71,12 +71,12 @@ impl Live {
     pub fn poll(&mut self, document: &Arc<Document>) -> Result<bool> {
         let was_busy = self.is_busy();
         self.stage = match (std::mem::take(&mut self.stage), &self.question) {
-            (Stage::Reading(mut readback, meshes), Some(question)) => match readback.poll()? {
-                None => Stage::Reading(readback, meshes),
-                Some(texels) => {
-                    let (Question { size, views, shift, .. }, document) =
+            (Stage::Reading(mut reading), Some(question)) => match reading.poll()? {
+                false => Stage::Reading(reading),
+                true => {
+                    let (Question { views, shift, .. }, document) =
                         (question.clone(), document.clone());
-                    let drawn = Drawn { size, texels, meshes };
+                    let drawn = reading.finish();
                     Stage::Comparing(Task::start(move |progress| {
                         Ok(compare(&document, &views, &drawn, shift, progress)?)
                     })?)

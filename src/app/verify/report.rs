@@ -33,6 +33,17 @@ pub struct Mismatch {
     pub pixel: [u32; 2],
     pub gpu: Option<Seen>,
     pub cpu: Option<Seen>,
+    /// Where those two agree: what the volumes show as plain triangles.
+    pub tessellated: Option<Option<Seen>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Proved,
+    /// No pixel is wrong, but there are doubts.
+    CannotTell,
+    Wrong,
 }
 
 #[derive(Clone, Debug)]
@@ -40,9 +51,13 @@ pub struct Report {
     pub counts: Counts,
     /// The first wrong pixels, in reading order.
     pub first_wrong: Vec<Mismatch>,
+    /// Why it cannot tell whether the pixels that are not wrong are right.
+    pub doubts: Vec<String>,
+    /// How many pixels were compared with the volumes as plain triangles too.
+    pub tessellated: usize,
     pub size: UVec2,
     /// For the whole picture, row by row. Pixels outside the views count as `Same` here.
-    verdicts: Vec<Verdict>,
+    pub(super) verdicts: Vec<Verdict>,
 }
 
 impl Verdict {
@@ -50,9 +65,9 @@ impl Verdict {
     pub fn color(self) -> Option<[u8; 3]> {
         match self {
             Self::Same => None,
-            Self::Edge => Some([255, 214, 64]),
+            Self::Edge | Self::AtClipPlane => Some([255, 214, 64]),
             Self::Tie => Some([64, 200, 255]),
-            Self::WrongDepth | Self::WrongObject => Some([255, 48, 80]),
+            Self::WrongDepth | Self::WrongObject | Self::WrongShape => Some([255, 48, 80]),
         }
     }
 }
@@ -62,16 +77,33 @@ impl Report {
         size: UVec2,
         verdicts: Vec<Verdict>,
         pixels: usize,
-        describe: impl Fn(UVec2) -> Option<Mismatch>,
+        describe: impl Fn(UVec2, Verdict) -> Option<Mismatch>,
     ) -> Self {
-        let [edge, tie] = [Verdict::Edge, Verdict::Tie]
+        let [edge, at_clip_plane, tie] = [Verdict::Edge, Verdict::AtClipPlane, Verdict::Tie]
             .map(|wanted| verdicts.iter().filter(|&&verdict| verdict == wanted).count());
+        let edge = edge + at_clip_plane;
         let wrong = verdicts.iter().filter(|verdict| verdict.is_wrong()).count();
         let counts = Counts { pixels, same: pixels - edge - tie - wrong, edge, tie, wrong };
         let wrong_pixels = (0..).zip(&verdicts).filter(|(_, verdict)| verdict.is_wrong());
-        let described =
-            wrong_pixels.filter_map(|(at, _): (u32, _)| describe(uvec2(at % size.x, at / size.x)));
-        Self { counts, first_wrong: described.take(LISTED_MISMATCHES).collect(), size, verdicts }
+        let described = wrong_pixels.filter_map(|(at, &verdict): (u32, _)| {
+            describe(uvec2(at % size.x, at / size.x), verdict)
+        });
+        Self {
+            counts,
+            first_wrong: described.take(LISTED_MISMATCHES).collect(),
+            doubts: Vec::new(),
+            tessellated: 0,
+            size,
+            verdicts,
+        }
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        match (self.counts.wrong, self.doubts.len()) {
+            (0, 0) => Outcome::Proved,
+            (0, _) => Outcome::CannotTell,
+            _ => Outcome::Wrong,
+        }
     }
 
     /// sRGB and opacity for each pixel. One that differs is solid and has a faint halo, without

@@ -6,7 +6,8 @@ use glam::{DVec3, Vec2};
 use super::facet::Facet;
 use crate::app::document::{Document, Piece};
 use crate::app::draw::View;
-use crate::{Hit, Ray, Shape};
+use crate::scene::coincidence::Pair;
+use crate::{Hit, Ray, Shape, SurfaceHit};
 
 /// Pixels. Rasterisers move vertices onto a grid this fine.
 const VERTEX_SNAP: f64 = 1.0 / 256.0;
@@ -17,8 +18,9 @@ const SNAP_REACH: f64 = 2.0 * VERTEX_SNAP;
 /// each time by at most half of `f32::EPSILON`.
 const ROUNDING: f64 = 8.0 * f32::EPSILON as f64;
 
-/// Relative. How far past a clip plane a surface is looked for; its own tolerance then decides.
-const PAST_CLIP: f32 = 1e-4;
+/// As a share of a clip plane's depth and the view's height: how far past the plane a surface is looked for.
+/// Its own tolerance then decides.
+const PAST_CLIP: f64 = 1e-4;
 
 /// What one side finds at a pixel. Depth is along the view, from where the rays start.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,8 +38,10 @@ pub struct Found {
     pub distance: f64,
     pub normal: DVec3,
     pub front: bool,
-    /// Depth, for rounding alone.
-    rounding: f64,
+    /// World units: how far rounding can move the surface along its normal.
+    pub rounding: f64,
+    /// Moving it so changes the depth this many times as much.
+    pub leverage: f64,
     /// Depth for each pixel across the screen, in the steepest direction.
     slope: f64,
 }
@@ -45,7 +49,7 @@ pub struct Found {
 impl Found {
     /// `off_center` is how many pixels from the GPU's sample the ray passed.
     pub fn tolerance(&self, off_center: f32) -> f64 {
-        self.rounding + self.slope * (VERTEX_SNAP + f64::from(off_center))
+        self.rounding * self.leverage + self.slope * (VERTEX_SNAP + f64::from(off_center))
     }
 }
 
@@ -62,7 +66,7 @@ pub fn agree(found: Option<Found>, drawn: Option<Seen>, off_center: f32) -> bool
 
 pub struct Sight<'a> {
     pub document: &'a Document,
-    view: &'a View,
+    pub view: &'a View,
     /// Of one pixel, at a depth of 1.
     pixel_size: f64,
 }
@@ -123,27 +127,50 @@ impl<'a> Sight<'a> {
         drawn: Option<Seen>,
     ) -> bool {
         let Some(ray) = self.ray(cursor) else { return false };
-        let is_at = |found: &Found, end: f32| {
-            (found.distance - f64::from(end)).abs() * self.depth_per_distance(&ray)
-                <= found.tolerance(0.0)
+        let depth_per_distance = self.depth_per_distance(&ray);
+        // What is picked with the near and the far plane moved outwards by these depths.
+        let with_planes_moved = |[near, far]: [f64; 2]| {
+            let [start, end] = [ray.start(), ray.reach()].map(f64::from);
+            let moved = [start - near / depth_per_distance, end + far / depth_per_distance];
+            let moved = ray.counting(moved.map(|distance| distance as f32));
+            Some(self.found(&ray, &self.document.pick(&moved)?))
         };
-        let first_within = |from: f32, to: f32| {
-            let ray = ray.with_range(from, to).ok()?;
-            Some(self.found(&ray, &self.document.pick(&ray)?))
+        let height = f64::from(self.view.focus_height);
+        let planes =
+            [self.view.camera.near, self.view.camera.far].map(|depth| f64::from(depth.abs()));
+        [0, 1].into_iter().filter(|&plane| planes[plane].is_finite()).any(|plane| {
+            let moved = |depth: f64| {
+                with_planes_moved([0, 1].map(|at| if at == plane { depth } else { 0.0 }))
+            };
+            let past = moved(PAST_CLIP * (planes[plane] + height));
+            [picked.map(|found| -found.tolerance(0.0)), past.map(|found| found.tolerance(0.0))]
+                .into_iter()
+                .flatten()
+                .any(|depth| agree(moved(depth), drawn, 0.0))
+        })
+    }
+
+    /// Whether two surfaces under a cursor would coincide for a pick, were they `slack` closer in depth.
+    pub fn coincide(&self, cursor: Vec2, a: Found, b: Found, slack: f64) -> bool {
+        let Some(ray) = self.ray(cursor) else { return false };
+        let [nearest, other] = if a.distance <= b.distance { [a, b] } else { [b, a] };
+        let closer = (other.distance - slack / self.depth_per_distance(&ray)).max(nearest.distance);
+        let [(near_shape, near), (far_shape, far)] = [(nearest, nearest.distance), (other, closer)]
+            .map(|(found, distance)| {
+                let hit = SurfaceHit {
+                    distance: distance as f32,
+                    point: ray.point_at(found.distance as f32),
+                    normal: found.normal.as_vec3(),
+                    front: found.front,
+                    triangle: None,
+                };
+                (self.document.piece(found.seen.piece).shape, hit)
+            });
+        let pair = match a.seen.piece == b.seen.piece {
+            true => Pair::Triangles(near_shape.lever(&near)),
+            false => Pair::Objects(near_shape.lever(&near) + far_shape.lever(&far)),
         };
-        let (near, far) = (ray.min_distance(), ray.max_distance());
-        let clipped_by_gpu = picked.is_some_and(|found| {
-            (is_at(&found, near) || is_at(&found, far))
-                && agree(first_within((found.distance as f32).next_up(), far), drawn, 0.0)
-        });
-        let clipped_by_ray = [
-            (near, first_within(near * (1.0 - PAST_CLIP), far)),
-            (far, first_within(near, far * (1.0 + PAST_CLIP))),
-        ];
-        clipped_by_gpu
-            || clipped_by_ray.into_iter().any(|(end, found)| {
-                found.is_some_and(|found| is_at(&found, end)) && agree(found, drawn, 0.0)
-            })
+        pair.coincide(&ray, &near, &far)
     }
 
     /// Against one piece alone, or one of its triangles. What is not there to be seen is not found.
@@ -151,7 +178,7 @@ impl<'a> Sight<'a> {
         let (piece, ray) = (self.visible(number)?, self.ray(cursor)?);
         if let (Some(index), Shape::Mesh(_)) = (triangle, piece.shape) {
             let facet = facet(piece, index, &ray)?;
-            let distance = facet.crossing().filter(|&distance| ray.reaches(distance))?;
+            let distance = facet.crossing().filter(|&distance| ray.reaches(distance))?.max(0.0);
             return Some(self.measure(&ray, piece, triangle, distance, facet.normal()));
         }
         let hit = piece.shape.hit(&ray)?;
@@ -163,7 +190,7 @@ impl<'a> Sight<'a> {
         -ray.direction().as_dvec3().dot(self.view.camera.world_from_view.z_axis)
     }
 
-    fn pixel_size(&self, depth: f64) -> f64 {
+    pub fn pixel_size(&self, depth: f64) -> f64 {
         if self.view.is_orthographic() { self.pixel_size } else { self.pixel_size * depth }
     }
 
@@ -210,14 +237,14 @@ impl<'a> Sight<'a> {
         let (backward, depth_per_distance) =
             (self.view.camera.world_from_view.z_axis, self.depth_per_distance(ray));
         let (depth, climb) = (distance * depth_per_distance, normal.dot(ray.direction().into()));
-        // Moving the surface along its normal moves the depth this many times as far.
         let leverage = depth_per_distance / climb.abs().max(f64::MIN_POSITIVE);
         Found {
             seen: Seen { piece: piece.number, triangle, depth: depth as f32 },
             distance,
             normal,
             front: climb < 0.0,
-            rounding: ROUNDING * self.magnitude(ray, piece, triangle, distance) * leverage,
+            rounding: ROUNDING * self.magnitude(ray, piece, triangle, distance),
+            leverage,
             slope: self.pixel_size(depth) * normal.cross(backward).length() * leverage,
         }
     }

@@ -38,6 +38,7 @@ struct Instance {
     placement: Option<Placement>,
     /// Around the transformed box of the triangles.
     loose_bounds: Aabb,
+    levers: Vec3,
 }
 
 struct Surface {
@@ -106,8 +107,9 @@ impl Mesh {
         let precise = transform.as_daffine3();
         let local = surface.tree.bounds();
         let loose_bounds = enclose(|towards| box_reach(&precise, local, towards));
-
-        Ok(Self(Arc::new(Instance { surface, placement, loose_bounds })))
+        let furthest = local.min.abs().max(local.max.abs());
+        let levers = (transform.matrix3.abs() * furthest * 2.0).min(Vec3A::MAX).into();
+        Ok(Self(Arc::new(Instance { surface, placement, loose_bounds, levers })))
     }
 
     /// From the positions that it was made with to the world.
@@ -150,6 +152,12 @@ impl Mesh {
 
     pub(crate) fn loose_bounds(&self) -> Aabb {
         self.0.loose_bounds
+    }
+
+    /// For each axis of the world, the [lever](crate::Shape::lever) of a face that is square to it.
+    #[inline(always)]
+    pub(crate) fn levers(&self) -> Vec3 {
+        self.0.levers
     }
 
     /// In its own space, those under the boxes that are `wanted`.

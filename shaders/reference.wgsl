@@ -1,0 +1,24 @@
+// Plain triangles with the hardware's own clipping and depth, for `verify`. It shares nothing with the other
+// shaders, and finds no surface itself.
+
+struct Fragment {
+    @builtin(position) position: vec4f,
+    @location(0) @interpolate(flat, either) id: u32,
+}
+
+@vertex
+fn vertex(
+    @location(0) corner: vec3f,
+    @location(1) x: vec4f,
+    @location(2) y: vec4f,
+    @location(3) z: vec4f,
+    @location(4) w: vec4f,
+    @location(5) id: u32,
+) -> Fragment {
+    return Fragment(mat4x4f(x, y, z, w) * vec4f(corner, 1.0), id);
+}
+
+@fragment
+fn reference(in: Fragment) -> @location(0) vec2u {
+    return vec2u(in.id, bitcast<u32>(in.position.z));
+}

@@ -1,0 +1,203 @@
+//! Volumes as any engine would draw them, as triangles, and how far those are from the true surfaces.
+
+use std::f64::consts::{PI, SQRT_2};
+
+use glam::{DAffine3, DMat3, DMat4, DVec3, Vec3};
+
+use crate::app::document::Volume;
+use crate::app::draw::{Solids, View};
+use crate::app::limits::{TESSELLATED_TRIANGLES, TESSELLATED_VOLUMES};
+use crate::geometry::BOX_FACES;
+
+/// Pixels. A sphere gets rings enough to lie this close to its true surface, if the most will do.
+const SAG_PIXELS: f64 = 0.25;
+const RINGS: [u16; 5] = [4, 8, 16, 32, 64];
+/// Pixels. A volume of a smaller radius has no pixel that is clear of its outline.
+const MIN_RADIUS_PIXELS: f64 = 1.0;
+/// In distances to the focus and heights of the view there: how far out planes are drawn.
+const REACH: f64 = 32.0;
+/// Relative to a volume's furthest corner from the eye: the roundings of a matrix, its product and clipping.
+const VERTEX_ROUNDING: f64 = 8.0 * f32::EPSILON as f64;
+
+/// A shape that reaches 1 from the origin along its axes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum UnitShape {
+    Square,
+    Cube,
+    Sphere { rings: u16 },
+}
+
+impl UnitShape {
+    /// Three for each triangle.
+    pub fn corners(self) -> Vec<[f32; 3]> {
+        let cube = |corner: usize| {
+            Vec3::from([1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 }))
+        };
+        let quads: Vec<[Vec3; 4]> = match self {
+            Self::Square => vec![[0, 1, 3, 2].map(|corner| cube(corner).with_z(0.0))],
+            Self::Cube => BOX_FACES.map(|face| face.map(cube)).into(),
+            Self::Sphere { rings } => {
+                let point = |(ring, sector): (u16, u16)| {
+                    let [down, around] = [ring, sector % (2 * rings)]
+                        .map(|step| f64::from(step) * PI / f64::from(rings));
+                    DVec3::new(down.sin() * around.cos(), down.cos(), down.sin() * around.sin())
+                        .as_vec3()
+                };
+                let cells =
+                    (0..rings).flat_map(|ring| (0..2 * rings).map(move |sector| (ring, sector)));
+                cells
+                    .map(|(r, s)| [(r, s), (r, s + 1), (r + 1, s + 1), (r + 1, s)].map(point))
+                    .collect()
+            }
+        };
+        quads.into_iter().flat_map(|[a, b, c, d]| [a, b, c, a, c, d].map(Into::into)).collect()
+    }
+
+    fn triangles(self) -> usize {
+        match self {
+            Self::Square => 2,
+            Self::Cube => 12,
+            Self::Sphere { rings } => 4 * usize::from(rings).pow(2),
+        }
+    }
+
+    /// How far inside the true surface its triangles get: on a sphere, at the middle of a cell's diagonal.
+    fn sag(self) -> f64 {
+        match self {
+            Self::Square | Self::Cube => 0.0,
+            Self::Sphere { rings } => 1.0 - (PI / f64::from(rings) / SQRT_2).cos(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Tessellated {
+    pub piece: usize,
+    pub(super) shape: UnitShape,
+    /// Into world axes, with the eye at the origin.
+    pub(super) placement: DAffine3,
+    /// World units. No triangle is further from the true surface.
+    pub error: f64,
+}
+
+/// The volumes that are largest in one view.
+pub struct Tessellation {
+    /// With a far plane, if it is orthographic.
+    pub view: View,
+    /// From the eye. Planes end somewhere past it.
+    pub reach: f64,
+    /// In the order of their pieces.
+    pub(super) volumes: Vec<Tessellated>,
+}
+
+impl Tessellation {
+    pub fn new(solids: &Solids, view: &View) -> Self {
+        let (mut view, eye) = (*view, view.camera.eye.as_dvec3());
+        let reach = REACH * (eye.distance(view.focus.into()) + f64::from(view.focus_height))
+            + 2.0 * f64::from(view.camera.near.abs());
+        if view.is_orthographic() {
+            view.camera.far = view.camera.far.min((2.0 * reach) as f32);
+        }
+        let all = solids.pages().iter().flat_map(|page| page.iter()).enumerate();
+        let mut in_view: Vec<_> = all
+            .filter_map(|(piece, solid)| {
+                let volume = solid.volume()?;
+                Some((radius_on_screen(&view, volume)?, piece, solid))
+            })
+            .collect();
+        let largest_first = |a: &(f64, _, _), b: &(f64, _, _)| b.0.total_cmp(&a.0);
+        if in_view.len() > TESSELLATED_VOLUMES {
+            in_view.select_nth_unstable_by(TESSELLATED_VOLUMES, largest_first);
+            in_view.truncate(TESSELLATED_VOLUMES);
+        }
+        in_view.sort_by(largest_first);
+        let mut triangles = 0;
+        let mut volumes: Vec<_> = in_view
+            .into_iter()
+            .filter_map(|(pixels, piece, solid)| {
+                Some(Tessellated::new(piece, solid.volume()?, pixels, eye, reach))
+            })
+            .take_while(|volume| {
+                triangles += volume.shape.triangles();
+                triangles <= TESSELLATED_TRIANGLES
+            })
+            .collect();
+        volumes.sort_unstable_by_key(|volume| volume.piece);
+        Self { view, reach, volumes }
+    }
+
+    /// `None` for a piece that it leaves out.
+    pub fn of(&self, piece: usize) -> Option<&Tessellated> {
+        self.volumes
+            .binary_search_by_key(&piece, |volume| volume.piece)
+            .ok()
+            .map(|at| &self.volumes[at])
+    }
+
+    /// From world axes, with the eye at the origin.
+    pub(super) fn projection(&self) -> DMat4 {
+        self.view.clip_from_view() * DMat4::from_mat3(self.view.camera.world_from_view.transpose())
+    }
+}
+
+/// In pixels, of a ball around it, at that ball's nearest. `None` if it is out of view or too small.
+fn radius_on_screen(view: &View, volume: Volume) -> Option<f64> {
+    let (center, radius) = match volume {
+        Volume::Plane(_) => return Some(f64::INFINITY),
+        Volume::Aabb(aabb) => {
+            let (min, max) = (aabb.min().as_dvec3(), aabb.max().as_dvec3());
+            (min.midpoint(max), min.distance(max) / 2.0)
+        }
+        Volume::Obb(obb) => (obb.center().into(), obb.half_extents().as_dvec3().length()),
+        Volume::Sphere(sphere) => (sphere.center().into(), sphere.radius().into()),
+    };
+    let in_view = view.camera.world_from_view.transpose() * (center - view.camera.eye.as_dvec3());
+    let (depth, near) = (-in_view.z, f64::from(view.camera.near));
+    let half_view = view.viewport.size().as_dvec2() / 2.0 * view.pixel_size(depth + radius);
+    let pixels = radius / view.pixel_size((depth - radius).max(near));
+    let is_in_view =
+        depth + radius >= near && (in_view.truncate().abs() - radius).cmple(half_view).all();
+    (is_in_view && pixels >= MIN_RADIUS_PIXELS).then_some(pixels)
+}
+
+impl Tessellated {
+    fn new(piece: usize, volume: Volume, radius_pixels: f64, eye: DVec3, reach: f64) -> Self {
+        let (shape, axes, size, center) = match volume {
+            Volume::Aabb(aabb) => {
+                let (min, max) = (aabb.min().as_dvec3(), aabb.max().as_dvec3());
+                (UnitShape::Cube, DMat3::IDENTITY, (max - min) / 2.0, min.midpoint(max))
+            }
+            Volume::Obb(obb) => {
+                let axes = DMat3::from_quat(obb.rotation().as_dquat().normalize());
+                (UnitShape::Cube, axes, obb.half_extents().into(), obb.center().into())
+            }
+            Volume::Sphere(sphere) => {
+                let [coarse @ .., finest] = RINGS.map(|rings| UnitShape::Sphere { rings });
+                let shape =
+                    coarse.into_iter().find(|shape| shape.sag() * radius_pixels <= SAG_PIXELS);
+                (
+                    shape.unwrap_or(finest),
+                    DMat3::IDENTITY,
+                    DVec3::splat(sphere.radius().into()),
+                    sphere.center().into(),
+                )
+            }
+            Volume::Plane(plane) => {
+                let normal = plane.normal().as_dvec3().normalize();
+                let (x, y) = normal.any_orthonormal_pair();
+                let below_eye =
+                    eye - (eye - plane.point().as_dvec3()).project_onto_normalized(normal);
+                (
+                    UnitShape::Square,
+                    DMat3::from_cols(x, y, normal),
+                    DVec3::splat(2.0 * reach),
+                    below_eye,
+                )
+            }
+        };
+        let placement =
+            DAffine3::from_mat3_translation(axes * DMat3::from_diagonal(size), center - eye);
+        let error = shape.sag() * size.x + VERTEX_ROUNDING * (center.distance(eye) + size.length());
+        Self { piece, shape, placement, error }
+    }
+}

@@ -1,0 +1,100 @@
+//! When a picture with no wrong pixel still proves nothing. Each excuse is sound for one pixel, but
+//! excuses must not add up to a pass.
+
+use glam::{UVec2, uvec2};
+
+use super::sight::{Found, Sight};
+use super::{Drawn, Verdict};
+use crate::app::document::Document;
+use crate::app::text;
+
+/// One pixel in so many may be excused though no outline accounts for it, as happens where two faces
+/// cross at a shallow angle.
+const PIXELS_PER_STRAY_EXCUSE: usize = 10_000;
+/// A line that runs exactly through pixels' centres excuses those, and not their neighbours to either side.
+const OUTLINE_PIXELS_PER_EDGE: usize = 3;
+const DIGITS: usize = 3;
+
+/// A surface whose tolerance is more than a pixel.
+#[derive(Clone, Copy)]
+pub struct Coarse {
+    piece: usize,
+    /// World units, along its normal.
+    pub tolerance: f64,
+    /// World units, at its depth.
+    view_height: f64,
+}
+
+impl Coarse {
+    pub fn of(sight: &Sight, found: &Found) -> Option<Self> {
+        let pixel = sight.pixel_size(found.seen.depth.into());
+        let view_height = pixel * f64::from(sight.view.viewport.size().y);
+        (found.rounding > pixel).then_some(Self {
+            piece: found.seen.piece,
+            tolerance: found.rounding,
+            view_height,
+        })
+    }
+
+    /// A doubt, if the tolerance to either side takes in the whole of something that is drawn, or of the view.
+    pub fn doubt(self, document: &Document, drawn: &Drawn) -> Option<String> {
+        let mut pieces: Vec<_> =
+            pixels(drawn.size).filter_map(|pixel| Some(drawn.at(pixel)?.piece)).collect();
+        pieces.dedup();
+        let sized = pieces.into_iter().filter_map(|number| {
+            let bounds = crate::internals::quick_bounds(document.try_piece(number)?.shape)?;
+            Some((Some(number), (bounds.max().as_dvec3() - bounds.min().as_dvec3()).max_element()))
+        });
+        let (smallest, size) =
+            sized.chain([(None, self.view_height)]).min_by(|a, b| a.1.total_cmp(&b.1))?;
+        let name = |number| format!("\"{}\"", text::excerpt(&document.piece(number).name()));
+        (2.0 * self.tolerance >= size).then(|| {
+            format!(
+                "rounding may move {} by {} units either way, and {} is only {} across; f32 is too coarse for a shape so large, or so far from the eye or the origin",
+                name(self.piece),
+                text::number(self.tolerance, DIGITS),
+                smallest.map_or("the view".to_owned(), name),
+                text::number(size, DIGITS),
+            )
+        })
+    }
+}
+
+fn pixels(size: UVec2) -> impl Iterator<Item = UVec2> {
+    (0..size.y).flat_map(move |y| (0..size.x).map(move |x| uvec2(x, y)))
+}
+
+/// A doubt for each kind of excuse that there is more of than outlines account for. `verdicts` are for
+/// the whole picture, of which `judged` pixels are in a view.
+pub fn of_excuses(verdicts: &[Verdict], drawn: &Drawn, judged: usize) -> Vec<String> {
+    let count = |wanted| verdicts.iter().filter(|&&verdict| verdict == wanted).count();
+    let [edges, at_clip_plane, ties] =
+        [Verdict::Edge, Verdict::AtClipPlane, Verdict::Tie].map(count);
+    let stray = judged / PIXELS_PER_STRAY_EXCUSE;
+    let state =
+        |at: UVec2| (drawn.texels.at(at).0, verdicts[(at.y * drawn.size.x + at.x) as usize]);
+    let is_on_outline = |&at: &UVec2| {
+        let neighbours = [UVec2::X, UVec2::Y]
+            .map(|step| [at.saturating_sub(step), (at + step).min(drawn.size - 1)]);
+        neighbours.as_flattened().iter().any(|&neighbour| state(neighbour) != state(at))
+    };
+    let needed = edges.saturating_sub(stray) * OUTLINE_PIXELS_PER_EDGE;
+    let on_outlines = pixels(drawn.size).filter(is_on_outline).take(needed).count();
+
+    let are_many = ties + at_clip_plane > stray;
+    [
+        (are_many && ties > 0, ties, "two surfaces are too close to say which is in front"),
+        (
+            are_many && at_clip_plane > 0,
+            at_clip_plane,
+            "a surface is too close to a clip plane to say whether it is cut",
+        ),
+        (on_outlines < needed, edges, "an edge is too close to say on which side the centre lies"),
+    ]
+    .into_iter()
+    .filter(|&(holds, ..)| holds)
+    .map(|(_, pixels, cause)| {
+        format!("at {}, more than outlines account for, {cause}", text::count(pixels, "pixel"))
+    })
+    .collect()
+}

@@ -1,0 +1,120 @@
+//! Faces that coincide within rounding. Of those that coincide with the nearest, the first wins.
+//!
+//! Rounding alone decides which of two flush faces is nearer, and does so differently on a GPU and from
+//! pixel to pixel. So the rule has room in it, and `shaders/surface.wgsl` follows the same one.
+
+use glam::{Vec3, Vec3A};
+
+use super::Shape;
+use crate::geometry::{Ray, SurfaceHit};
+
+/// A cosine, of 8 degrees. Faces that meet more steeply cross, and the nearer one wins. Rounded corners
+/// tilt a small triangle far from the origin by much more than they tilt a box.
+const PARALLEL: f32 = 0.99;
+/// As a share of the distance: the roundings of two depths that are worked out in `f32`.
+const DISTANCE_ROUNDING: f32 = 8.0 * f32::EPSILON;
+/// As a share of a coordinate or a [lever](Shape::lever): twice what rounding two of them can leave.
+const PLACE_ROUNDING: f32 = 2.0 * f32::EPSILON;
+/// As a share of the distance. A wider gap is several pixels and plain to see, however coarse the numbers
+/// are: a planet does not swallow a crate.
+const MAX_GAP: f32 = 1.0 / 128.0;
+
+/// Where two faces are, which says what has been rounded in placing them.
+#[derive(Clone, Copy)]
+pub enum Pair {
+    /// In two objects. It holds the sum of their levers.
+    Objects(f32),
+    /// In one mesh, which its place in the world moves as a whole. It holds that mesh's lever.
+    Triangles(f32),
+}
+
+impl Pair {
+    /// The greatest distance at which the other face coincides with `nearest`.
+    #[inline(always)]
+    pub fn limit(self, ray: &Ray, nearest: &SurfaceHit) -> f32 {
+        let normal = Vec3A::from(nearest.normal);
+        let rounded = match self {
+            Self::Objects(levers) => levers + normal.abs().dot(Vec3A::from(nearest.point).abs()),
+            Self::Triangles(lever) => 2.0 * lever,
+        };
+        let error_bound = DISTANCE_ROUNDING * nearest.distance + PLACE_ROUNDING * rounded;
+        let gap = error_bound / normal.dot(ray.as_vec3a().1).abs();
+        let max_gap = MAX_GAP * nearest.distance;
+        nearest.distance + if gap < max_gap { gap } else { max_gap }
+    }
+
+    pub fn coincide(self, ray: &Ray, nearest: &SurfaceHit, other: &SurfaceHit) -> bool {
+        other.distance == nearest.distance
+            || (nearest.normal.dot(other.normal).abs() >= PARALLEL
+                && other.distance <= self.limit(ray, nearest))
+    }
+}
+
+impl Shape {
+    /// The length whose rounding moves the face that was hit along its normal, the object's place aside.
+    /// A level floor has next to none, however wide it is.
+    pub(crate) fn lever(&self, hit: &SurfaceHit) -> f32 {
+        let lever = match self {
+            Self::Obb(obb) => {
+                let thickness = hit.normal.dot(hit.point - obb.center()).abs();
+                // A turn about the normal leaves the face where it is.
+                let tip = obb.rotation().xyz().cross(hit.normal).length();
+                2.0 * (thickness + tip * obb.half_extents().element_sum())
+            }
+            Self::Mesh(mesh) => hit.normal.abs().dot(mesh.levers()),
+            Self::Aabb(_) | Self::Sphere(_) | Self::Plane(_) => f32::INFINITY,
+        };
+        lever.min(self.max_lever())
+    }
+
+    /// Of any of its faces.
+    #[inline]
+    pub(super) fn max_lever(&self) -> f32 {
+        match self {
+            Self::Aabb(_) => 0.0,
+            Self::Obb(obb) => 4.0 * obb.half_extents().element_sum(),
+            Self::Sphere(sphere) => 2.0 * sphere.radius(),
+            Self::Plane(plane) => 2.0 * plane.normal().abs().dot(plane.point().abs()),
+            Self::Mesh(mesh) => mesh.levers().dot(Vec3::ONE),
+        }
+    }
+}
+
+/// A search for the nearest hit, which also notices whether another may coincide with it.
+pub struct Search {
+    /// The greatest distance that still matters. It never grows.
+    pub reach: f32,
+    /// Of the nearest hit so far, and its [limit](Pair::limit).
+    nearest: f32,
+    limit: f32,
+    /// No other hit is nearer than this.
+    runner_up: f32,
+}
+
+impl Search {
+    #[inline(always)]
+    pub fn within(reach: f32) -> Self {
+        Self { reach, nearest: f32::INFINITY, limit: f32::NEG_INFINITY, runner_up: reach }
+    }
+
+    /// For a hit that is the nearest so far.
+    #[inline(always)]
+    pub fn lead(&mut self, distance: f32, limit: f32) {
+        self.follow(self.nearest);
+        (self.nearest, self.limit) = (distance, limit);
+        self.reach = if limit < self.reach { limit } else { self.reach };
+    }
+
+    /// For any other hit.
+    #[inline(always)]
+    pub fn follow(&mut self, distance: f32) {
+        self.runner_up = if distance < self.runner_up { distance } else { self.runner_up };
+    }
+
+    /// If the nearest hit may have a rival: how far a second search has to look. That is rare, so the
+    /// first one keeps no list.
+    #[inline(always)]
+    pub fn contested_up_to(&self) -> Option<f32> {
+        (self.runner_up <= self.limit).then(|| self.limit.min(f32::MAX))
+    }
+}
