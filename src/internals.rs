@@ -106,6 +106,11 @@ pub fn lift(scene: &mut Scene, id: ObjectId, shape: Shape) {
     scene.lift(id, shape);
 }
 
+/// Keeps an object out of every query until it is [lifted](lift).
+pub fn shelve(scene: &mut Scene, id: ObjectId) {
+    scene.shelve(id);
+}
+
 pub fn land(scene: &mut Scene) {
     scene.land();
 }

@@ -20,7 +20,7 @@ use raypick::{Mesh, internals};
 pub fn read(bytes: &[u8], format: Format, folder: Option<&Path>) {
     let is_plain = |message: &str| assert!(!message.contains(text::is_active), "{message:?}");
     let progress = Default::default();
-    match Model::read(bytes.to_vec(), format, "fuzzed", folder, Purpose::Drawing, &progress) {
+    match Model::read(bytes.to_vec(), format, "fuzzed", folder.as_slice(), Purpose::Drawing, &progress) {
         Err(error) => is_plain(&format!("{error:#}")),
         Ok(model) => {
             model.warnings.iter().for_each(|warning| is_plain(warning));

@@ -54,6 +54,8 @@ pub struct Scene {
     tree: DynamicTree,
     /// The slots that every ray tests: planes, which no box can hold, and what has been lifted.
     unbounded: BTreeSet<usize>,
+    /// The slots that no query sees.
+    shelved: BTreeSet<usize>,
     /// Of any shape that it has held. It only bounds a search, so it need not shrink.
     max_lever: f32,
 }
@@ -141,7 +143,17 @@ impl Scene {
             entry.shape = shape;
             if self.unbounded.insert(id.slot) {
                 self.tree.set(id.slot, None);
+                self.shelved.remove(&id.slot);
             }
+        }
+    }
+
+    /// Keeps an object, and its place in the order, out of every query until it is lifted.
+    pub(crate) fn shelve(&mut self, id: ObjectId) {
+        if self.get(id).is_some() {
+            self.tree.set(id.slot, None);
+            self.unbounded.remove(&id.slot);
+            self.shelved.insert(id.slot);
         }
     }
 
@@ -191,11 +203,12 @@ impl Scene {
     }
 
     pub(crate) fn validate(&self) -> Result<(), String> {
-        let planes = self.iter().filter(|(_, shape)| shape.cover().is_none());
+        let present = || self.iter().filter(|(id, _)| !self.shelved.contains(&id.slot));
+        let planes = present().filter(|(_, shape)| shape.cover().is_none());
         if !planes.map(|(id, _)| id.slot).eq(self.unbounded()) {
             return Err("the list of planes is out of step".to_owned());
         }
-        self.tree.validate(self.iter().filter_map(|(id, shape)| Some((id.slot, shape.cover()?))))
+        self.tree.validate(present().filter_map(|(id, shape)| Some((id.slot, shape.cover()?))))
     }
 
     #[inline(always)]

@@ -1,8 +1,9 @@
 //! Queries: lists of numbers, from `--at` or from standard input.
 
-use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use encoding_rs_io::DecodeReaderBytes;
 
 use crate::app::{limits, text};
 
@@ -46,13 +47,15 @@ pub fn for_each<const N: usize>(
             ask(query).with_context(|| format!("--at {}", text::excerpt(query)))
         });
     }
-    let mut stdin = io::stdin().lock();
+    let stdin = io::stdin().lock();
     if stdin.is_terminal() {
         _ = writeln!(io::stderr(), "Type {form} on each line, and end with Ctrl+D.");
     }
+    let mut lines =
+        Lines { input: BufReader::new(DecodeReaderBytes::new(stdin)), follows_cr: false };
     for number in 1u64.. {
         let place = || format!("line {number} of standard input");
-        let Some(line) = read_line(&mut stdin).with_context(place)? else { break };
+        let Some(line) = lines.next().with_context(place)? else { break };
         let query = without_comment(line.trim_start_matches('\u{feff}'));
         if query.contains(|c: char| !c.is_whitespace() && !",;".contains(c)) {
             ask(query).with_context(place)?;
@@ -64,21 +67,31 @@ pub fn for_each<const N: usize>(
 /// A spreadsheet's `#N/A` or `#DIV/0!` is no comment: skipping its line would shift all later answers.
 fn without_comment(line: &str) -> &str {
     let Some((query, comment)) = line.split_once('#') else { return line };
-    let word = comment.split([',', ';', ' ', '\t', '\r', '\n']).next().unwrap_or_default();
+    let word = comment.split([',', ';', ' ', '\t']).next().unwrap_or_default();
     let is_failed_cell =
         word == "N/A" || (word.ends_with(['!', '?']) && word == word.to_uppercase());
     if is_failed_cell { line } else { query }
 }
 
-fn read_line(input: &mut impl BufRead) -> Result<Option<String>> {
-    let (mut line, limit) = (Vec::new(), limits::QUERY_LINE_BYTES);
-    if input.take(limit as u64 + 1).read_until(b'\n', &mut line)? == 0 {
-        return Ok(None);
+/// Lines that end in LF, CR or both. Nothing is read past the end of the one that is asked for.
+struct Lines<R> {
+    input: R,
+    follows_cr: bool,
+}
+
+impl<R: BufRead> Lines<R> {
+    fn next(&mut self) -> Result<Option<String>> {
+        let (mut line, limit) = (Vec::new(), limits::QUERY_LINE_BYTES);
+        for byte in self.input.by_ref().bytes() {
+            let byte = byte?;
+            match (std::mem::replace(&mut self.follows_cr, byte == b'\r'), byte) {
+                (true, b'\n') => {}
+                (_, b'\n' | b'\r') => return Ok(Some(String::from_utf8_lossy(&line).into_owned())),
+                (_, 0) => bail!("it is not plain text; UTF-16 has to start with a byte order mark"),
+                _ => line.push(byte),
+            }
+            ensure!(line.len() <= limit, "it is longer than the limit of {limit} bytes");
+        }
+        Ok((!line.is_empty()).then(|| String::from_utf8_lossy(&line).into_owned()))
     }
-    ensure!(
-        line.len() <= limit || line.ends_with(b"\n"),
-        "it is longer than the limit of {limit} bytes"
-    );
-    ensure!(!line.contains(&0), "it is not plain text; if it is UTF-16, send it as UTF-8");
-    Ok(Some(String::from_utf8_lossy(&line).into_owned()))
 }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::gaps::Gaps;
 use super::{
-    Body, Document, Edition, Kind, ObjectEntry, Piece, PieceEntry, Properties, Proxy, Volume,
+    Body, Document, Edition, Kind, ObjectEntry, Piece, PieceEntry, Properties, Proxy, SceneFile,
+    Volume,
 };
 use crate::app::progress::{Cancelled, Progress};
 use crate::{Aabb, Scene, Shape, internals};
@@ -116,8 +117,16 @@ impl Document {
                     Some(self.visible_bounds.map_or(bounds, |all| all.union(&bounds)));
             }
             internals::lift(&mut self.scene, piece.id, shape);
+            if entry.is_deleted {
+                internals::shelve(&mut self.scene, piece.id);
+            }
         }
         Arc::make_mut(&mut self.objects)[slot] = entry;
+    }
+
+    /// Takes a saved file for its own.
+    pub fn set_file(&mut self, title: String, file: Option<SceneFile>) {
+        (self.title, self.file, self.proxied) = (title, file, Default::default());
     }
 
     fn begin_change(&mut self) {
@@ -185,6 +194,10 @@ impl Document {
             };
             let mut scene = Scene::new();
             let ids = scene.insert_all(self.pieces().map(shape));
+            self.deleted_pieces
+                .0
+                .iter()
+                .for_each(|&piece| internals::shelve(&mut scene, ids[piece]));
             let pieces =
                 ids.into_iter().zip(&*self.pieces).map(|(id, &old)| PieceEntry { id, ..old });
             Arc::new(Self {

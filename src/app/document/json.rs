@@ -12,6 +12,8 @@ use serde_json::value::RawValue;
 
 use crate::app::text;
 
+const DECIMAL_COMMA: &str = "a decimal comma, write a point: 0.5 for 0,5";
+
 #[derive(Debug)]
 pub struct Mistake {
     line: usize,
@@ -23,8 +25,9 @@ pub struct Mistake {
 impl Mistake {
     fn at(file: &str, offset: usize, path: String, message: String) -> Self {
         let before = &file[..file.floor_char_boundary(offset)];
-        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
-        let (line, column) = (before.split('\n').count(), before[line_start..].chars().count() + 1);
+        let line_start = before.rfind(['\n', '\r']).map_or(0, |newline| newline + 1);
+        let line = before.split(['\n', '\r']).count() - before.matches("\r\n").count();
+        let column = before[line_start..].chars().count() + 1;
         Self { line, column, path, message }
     }
 }
@@ -83,6 +86,16 @@ impl<'a> Value<'a> {
         self.mistake(format!("expected {what}, found {}", self.quoted()))
     }
 
+    /// [`Self::expected`] for numbers, which a decimal comma may have cut in two.
+    pub fn expected_numbers(&self, what: &str) -> Mistake {
+        let mut mistake = self.expected(what);
+        let is_number_part = |c: char| c.is_ascii_digit() || ",.".contains(c);
+        if self.quoted().split(|c| !is_number_part(c)).any(has_decimal_comma) {
+            mistake.message += &format!("; if that is {DECIMAL_COMMA}");
+        }
+        mistake
+    }
+
     fn parse<T: Deserialize<'a>>(&self, what: &str) -> Result<T, Mistake> {
         serde_json::from_str(self.text).map_err(|_| self.expected(what))
     }
@@ -104,12 +117,12 @@ impl<'a> Value<'a> {
         match f32::from_str(self.text) {
             Ok(number) if number.is_finite() => Ok(number),
             Ok(_) => Err(self.expected("a number between -3.4e38 and 3.4e38")),
-            Err(_) => Err(self.expected("a number")),
+            Err(_) => Err(self.expected_numbers("a number")),
         }
     }
 
     pub fn numbers<const N: usize>(&self) -> Result<[f32; N], Mistake> {
-        let wrong = || self.expected(&format!("a list of {N} numbers"));
+        let wrong = || self.expected_numbers(&format!("a list of {N} numbers"));
         let items = self.items().ok().filter(|items| items.len() == N).ok_or_else(wrong)?;
         let mut numbers = [0.0; N];
         for (number, item) in numbers.iter_mut().zip(items) {
@@ -239,9 +252,34 @@ fn syntax_mistake(file: &str, first_error: serde_json::Error) -> Mistake {
     let offset = earlier_lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
     let message = error.to_string();
     let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-    let cause = if file.trim().is_empty() { "the file is empty" } else { cause };
+    let cause =
+        habit_at(file, file.floor_char_boundary(offset)).unwrap_or_else(|| cause.to_owned());
     let path = text::excerpt(path.trim_end_matches(['.', '?']));
     Mistake::at(file, offset, path, format!("not valid JSON: {cause}"))
+}
+
+/// What people write and JSON has no room for, if that is where a file breaks.
+fn habit_at(file: &str, offset: usize) -> Option<String> {
+    let (before, rest) = file.split_at(offset);
+    let digits = &before[before.trim_end_matches(|c: char| c.is_ascii_digit() || c == ',').len()..];
+    let number =
+        format!("{digits}{}", rest.chars().next().filter(char::is_ascii_digit).unwrap_or(','));
+    if file.trim().is_empty() {
+        Some("the file is empty".to_owned())
+    } else if ["//", "/*", "#"].iter().any(|start| rest.starts_with(start)) {
+        Some("this is a comment, and JSON has none; remove it".to_owned())
+    } else if rest.starts_with(|c: char| c.is_ascii_digit() || c == ';')
+        && has_decimal_comma(&number)
+    {
+        Some(format!("this is {DECIMAL_COMMA}"))
+    } else {
+        None
+    }
+}
+
+/// Of a run of digits, commas and points.
+fn has_decimal_comma(run: &str) -> bool {
+    run.trim_matches(',').contains(',') && !run.contains('.')
 }
 
 /// Visits every value and keeps none. Serde's `IgnoredAny` would skip them without a path.

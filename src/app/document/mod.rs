@@ -7,6 +7,7 @@ mod json;
 mod models;
 mod motion;
 mod object;
+mod paths;
 mod placed;
 mod proxy;
 mod random;
@@ -31,6 +32,7 @@ pub use change::State;
 use gaps::Gaps;
 pub use motion::Motion;
 pub use object::{Body, Kind, Object, PALETTE, Piece, Properties, Volume};
+pub use paths::Schema;
 pub use placed::{Origin, PlacedModel, PlacedPart, Pose};
 pub use proxy::Proxy;
 pub use random::Random;
@@ -77,7 +79,7 @@ pub struct Document {
     /// The file's camera, if it has one.
     pub camera: Option<Viewpoint>,
     /// The file's `$schema`, which is only kept for whoever edits that by hand.
-    pub schema: Option<String>,
+    pub schema: Option<Schema>,
     /// The scene file that it was opened from or last saved to. Never a model.
     pub file: Option<SceneFile>,
     /// What was skipped in opening it.

@@ -80,9 +80,18 @@ fn overrides(value: &Value) -> Result<BTreeMap<usize, Properties>, Mistake> {
     Ok(overrides)
 }
 
+/// Where a scene file's paths lead from.
+#[derive(Clone, Copy)]
+pub struct Folders<'a> {
+    /// The one in which the file really lies.
+    pub own: &'a Path,
+    /// That of the link which it was opened through, for a model that lies only there.
+    pub of_link: Option<&'a Path>,
+}
+
 /// Opens each file once, however often and by whatever path it is named.
 pub struct Models<'a> {
-    folder: &'a Path,
+    folders: Folders<'a>,
     purpose: Purpose,
     progress: Progress,
     /// How many paths there are, as they are written.
@@ -100,12 +109,12 @@ impl<'a> Models<'a> {
     pub fn new<'e>(
         entries: impl Iterator<Item = &'e ModelEntry<'e>>,
         objects: usize,
-        folder: &'a Path,
+        folders: Folders<'a>,
         purpose: Purpose,
         progress: Progress,
     ) -> Self {
         Self {
-            folder,
+            folders,
             purpose,
             progress,
             paths: entries.map(|entry| &entry.path).collect::<HashSet<_>>().len(),
@@ -156,18 +165,36 @@ impl<'a> Models<'a> {
             return Ok(known.clone());
         }
         let (model, origin) = match Format::of(Path::new(name)) {
-            Some(format) => (
-                self.in_file(name, format)?,
-                Origin::File { folder: self.folder.join(".").canonicalize()?, name: name.into() },
-            ),
+            Some(format) => {
+                let folder = self.folder_of(name);
+                let model = self.in_file(folder, name, format)?;
+                (
+                    model,
+                    Origin::File { folder: folder.join(".").canonicalize()?, name: name.into() },
+                )
+            }
             None => (Arc::new(Model::knot()?), Origin::Knot),
         };
         Ok(self.by_name.entry(name.to_owned()).or_insert((model, Arc::new(origin))).clone())
     }
 
-    fn in_file(&mut self, name: &str, format: Format) -> Result<Arc<Model>> {
+    fn folder_of(&mut self, name: &str) -> &'a Path {
+        let Folders { own, of_link: Some(of_link) } = self.folders else { return self.folders.own };
+        match [own, of_link].map(|folder| import::find(folder, name).ok()?.canonicalize().ok()) {
+            [None, Some(_)] => return of_link,
+            [Some(used), Some(other)] if used != other => self.warnings.push(format!(
+                "{} lies beside both the scene file and the link to it; {} is used",
+                text::quoted_name(name),
+                text::path(&used)
+            )),
+            _ => {}
+        }
+        own
+    }
+
+    fn in_file(&mut self, folder: &Path, name: &str, format: Format) -> Result<Arc<Model>> {
         let locate = || -> Result<_> {
-            let path = import::find(self.folder, name)?;
+            let path = import::find(folder, name)?;
             import::check_regular(&path)?;
             Ok((path.canonicalize()?, path))
         };

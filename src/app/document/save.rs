@@ -3,19 +3,20 @@
 use std::collections::HashMap;
 use std::fs;
 use std::io::Write;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
+use serde::{Deserialize, Serialize};
 
-use super::models::KNOT;
-use super::{Document, Origin, Viewpoint};
-use crate::app::import::{self, Format};
+use super::paths::model_path;
+use super::{Document, Viewpoint};
+use crate::app::import::Format;
 use crate::app::{limits, text};
 
 /// It changes when a file is written to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stamp(Option<SystemTime>, u64);
 
 impl Stamp {
@@ -73,47 +74,21 @@ impl Document {
         }
 
         let (folder, mut known) =
-            (path.with_file_name(".").canonicalize().context("its folder")?, HashMap::new());
-        let text = self.text(camera, |origin| {
-            let address = std::ptr::from_ref(origin);
-            let path = known.remove(&address).map_or_else(|| path_from(&folder, origin), Ok)?;
-            Ok(known.entry(address).or_insert(path).clone())
-        })?;
+            (target.with_file_name(".").canonicalize().context("its folder")?, HashMap::new());
+        let text = self.text(
+            camera,
+            self.schema.as_ref().map(|schema| schema.seen_from(&folder)),
+            |origin| {
+                let address = std::ptr::from_ref(origin);
+                let path =
+                    known.remove(&address).map_or_else(|| model_path(&folder, origin), Ok)?;
+                Ok(known.entry(address).or_insert(path).clone())
+            },
+        )?;
         let most = limits::SCENE_FILE_BYTES;
         ensure!(text.len() as u64 <= most, "it would be past the limit of {} MiB", most >> 20);
         let mut file = AtomicWriteFile::open(target)?;
         file.write_all(text.as_bytes())?;
         Ok(file.commit()?)
     }
-}
-
-/// With `/` between its parts on every system. A path that a scene in this folder gave stays as it was.
-fn path_from(scene_folder: &Path, origin: &Origin) -> Result<String> {
-    let Origin::File { folder, name } = origin else { return Ok(KNOT.to_owned()) };
-    let unwritable = || format!("a scene file cannot name the model {}", text::path(name));
-    let written = name.to_str().with_context(unwritable)?;
-    let found = import::find(folder, written);
-    if folder == scene_folder
-        && found.as_ref().is_ok_and(|found| found.exists() || !folder.join(name).exists())
-    {
-        return Ok(written.to_owned());
-    }
-    let file = Some(folder.join(name))
-        .filter(|exact| exact.exists())
-        .or(found.ok())
-        .with_context(unwritable)?;
-    let home = file.with_file_name(".").canonicalize().unwrap_or_else(|_| file.with_file_name(""));
-    let shared =
-        home.components().zip(scene_folder.components()).take_while(|(a, b)| a == b).count();
-    // On another drive, nothing is shared and only the whole path will do.
-    let ups =
-        scene_folder.components().skip(shared).filter(|_| shared > 0).map(|_| Component::ParentDir);
-    let steps =
-        ups.chain(home.components().skip(shared)).map(Component::as_os_str).chain(file.file_name());
-    let steps: Option<Vec<_>> =
-        steps.map(|step| step.to_str()).filter(|&step| step != Some("\\")).collect();
-    let steps = steps.filter(|steps| !steps.concat().contains('\\')).with_context(unwritable)?;
-    // Or it would be taken for a URL.
-    let lead = if shared > 0 && steps[0].contains(':') { "./" } else { "" };
-    Ok(lead.to_owned() + &steps.join("/"))
 }

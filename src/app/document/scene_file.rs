@@ -1,13 +1,11 @@
 //! Reads the scene file format. The library's constructors judge the values.
 
-use std::path::Path;
-
 use glam::Quat;
 
 use super::json::{Fields, Mistake, Value};
-use super::models::{ModelEntry, Models};
+use super::models::{Folders, ModelEntry, Models};
 use super::values::{properties, refusal, rotation, vector};
-use super::{Body, Document, Kind, Purpose, Unit, Viewpoint, Volume};
+use super::{Body, Document, Kind, Purpose, Schema, Unit, Viewpoint, Volume};
 use crate::app::progress::{Cancelled, Progress};
 use crate::app::{limits, text};
 use crate::{Aabb, Obb, Plane, Sphere};
@@ -25,11 +23,10 @@ enum Listed<'a> {
     Model(Box<ModelEntry<'a>>),
 }
 
-/// The paths of models are relative to `folder`.
 pub fn read(
     title: &str,
     text: &str,
-    folder: &Path,
+    folders: Folders,
     purpose: Purpose,
     progress: &Progress,
 ) -> Result<Document, Mistake> {
@@ -41,7 +38,9 @@ pub fn read(
     fields.require("version")?;
 
     let mut document = Document::new(title);
-    document.schema = fields.optional("$schema", Value::string)?;
+    document.schema = fields
+        .optional("$schema", Value::string)?
+        .map(|reference| Schema::new(folders.own, reference));
     document.camera = fields.optional("camera", camera)?;
     let objects = fields.require("objects")?;
     let read_units =
@@ -70,7 +69,7 @@ pub fn read(
     let mut models = Models::new(
         entries,
         count + units.len(),
-        folder,
+        folders,
         purpose,
         progress.part(listed_at, opened_at),
     );

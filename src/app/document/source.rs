@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, ensure};
 use glam::Vec3;
 
+use super::models::Folders;
 use super::values::turn_about;
 use super::{
     Body, Document, Origin, PlacedModel, Pose, Properties, Purpose, SceneFile, scene_file,
@@ -42,8 +43,8 @@ impl Document {
 
     /// `name` stands for the text in the title and in errors.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
-        let read =
-            scene_file::read(name, text, Path::new(""), Purpose::Drawing, &Progress::default());
+        let folders = Folders { own: Path::new(""), of_link: None };
+        let read = scene_file::read(name, text, folders, Purpose::Drawing, &Progress::default());
         read.map_err(|mistake| anyhow!("{name}:{mistake}"))
     }
 
@@ -59,8 +60,13 @@ impl Document {
         // Before the reading, so that a change meanwhile is noticed.
         let file = SceneFile::at(path);
         let text = read_scene(path).with_context(|| format!("cannot read {name}"))?;
-        let folder = path.parent().unwrap_or(Path::new(""));
-        let read = scene_file::read(&title, &text, folder, opening.purpose, progress);
+        let (folder, behind_link) =
+            (path.parent().unwrap_or(Path::new("")), import::folder_behind_link(path));
+        let folders = Folders {
+            own: behind_link.as_deref().unwrap_or(folder),
+            of_link: behind_link.as_ref().map(|_| folder),
+        };
+        let read = scene_file::read(&title, &text, folders, opening.purpose, progress);
 
         Ok(Self { file, ..read.map_err(|mistake| anyhow!("{name}:{mistake}"))? })
     }

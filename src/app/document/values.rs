@@ -26,7 +26,9 @@ pub fn refusal(object: &Value, fields: &Fields, error: Error) -> Mistake {
 pub fn rotation(value: &Value) -> Result<Quat, Mistake> {
     if !value.is_object() {
         if !value.items().is_ok_and(|items| items.len() == 4) {
-            return Err(value.expected(r#"a quaternion [x, y, z, w] or {"axis", "degrees"}"#));
+            return Err(
+                value.expected_numbers(r#"a quaternion [x, y, z, w] or {"axis", "degrees"}"#)
+            );
         }
         return value.numbers().map(Quat::from_array);
     }

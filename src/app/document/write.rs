@@ -97,10 +97,11 @@ impl Document {
     pub(super) fn text(
         &self,
         viewpoint: Option<Viewpoint>,
+        schema: Option<String>,
         mut path_of: impl FnMut(&Origin) -> Result<String>,
     ) -> Result<String> {
         let mut out = "{\n".to_owned();
-        if let Some(schema) = &self.schema {
+        if let Some(schema) = &schema {
             writeln!(out, "  \"$schema\": {},", string(schema))?;
         }
         out += "  \"version\": 1,\n";
@@ -128,12 +129,14 @@ impl Document {
         let (mut line, mut state) = (Line::default(), self.state(object.slot));
         // Defaults come from an object's place, which a deletion before it has changed.
         if object.index != object.serial {
-            let piece = self.piece(self.pieces_of(object.slot).start);
-            let would_change = piece.model_part().is_none()
-                && !piece.is_floor()
-                && PALETTE[object.index % PALETTE.len()] != piece.color();
+            // A model with no faces has no piece.
+            let piece = self.pieces_of(object.slot).next().map(|piece| self.piece(piece));
+            let color = piece
+                .filter(|piece| piece.model_part().is_none() && !piece.is_floor())
+                .map(|piece| piece.color())
+                .filter(|&color| color != PALETTE[object.index % PALETTE.len()]);
             state.properties.name = Some(object.name().into());
-            state.properties.color = state.properties.color.or(would_change.then(|| piece.color()));
+            state.properties.color = state.properties.color.or(color);
         }
         line.add("name", state.properties.name.as_deref().map(string));
         line.add("shape", (object.kind != Kind::Unit).then(|| string(object.kind.name())));

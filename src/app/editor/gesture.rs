@@ -123,6 +123,8 @@ impl Editor {
     pub(super) fn release(&mut self, button: Button) -> Option<Probe> {
         let press = (self.held_button() == Some(button)).then(|| self.end_press())??;
         let click = self.hover.filter(|_| button == Button::Left && !press.dragging);
+        // First, so that an edit which the click makes casts it again.
+        self.last_click = click.or(self.last_click);
         match (press.aim, click) {
             (Aim::Rectangle, _) if press.dragging => {
                 self.select_in(&press.probe, [press.position, press.reached])
@@ -133,7 +135,6 @@ impl Editor {
         if let Some(probe) = self.hover.filter(|_| button == Button::Right && !press.dragging) {
             self.send_units(&probe.pick.ray);
         }
-        self.last_click = click.or(self.last_click);
         click
     }
 

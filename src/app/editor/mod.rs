@@ -15,6 +15,7 @@ mod navigate;
 mod overlay;
 mod picture;
 mod probe;
+mod reselect;
 mod route;
 mod saving;
 mod selection;
@@ -182,11 +183,7 @@ impl Editor {
             self.walk_overlay.toggle();
         }
         self.store.pick_by(self.proxy.unwrap_or_default());
-        if self.original().pieces().len() == old.original().pieces().len()
-            && old.original().rows() == self.original().rows()
-        {
-            self.selection = old.selection.clone();
-        }
+        self.selection = reselect::reselect(&old.selection, old.original(), self.original());
         self.after_edit();
     }
 
@@ -241,10 +238,6 @@ impl Editor {
     /// How many can be undone, and how many redone.
     pub fn steps(&self) -> (usize, usize) {
         self.store.steps()
-    }
-
-    pub fn is_unsaved(&self) -> bool {
-        self.store.is_unsaved()
     }
 
     /// What it has to tell the user, once.

@@ -1,39 +1,42 @@
-//! Saving the document, on request or in an emergency.
+//! Saving the document, and what has not been saved.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 
 use super::Editor;
+use crate::app::document::{Document, Edition, Viewpoint};
 
 impl Editor {
-    /// Saves under a new name beside the scene's file, or else in the first of `folders` that takes it.
-    pub fn rescue(&mut self, folders: &[&Path]) -> Result<PathBuf> {
-        let own = self.original().file.as_ref().map(|file| file.path.clone());
-        let title = PathBuf::from(&self.original().title);
-        let stem = own.as_ref().unwrap_or(&title).file_stem().unwrap_or_default().to_string_lossy();
-        let mut failure = anyhow::anyhow!("there is no folder for it");
-        for folder in
-            own.as_deref().and_then(Path::parent).into_iter().chain(folders.iter().copied())
-        {
-            let named = |number: u32| folder.join(format!("{stem}-rescued-{number}.json"));
-            let Some(path) = (1..).map(named).find(|path| path.symlink_metadata().is_err()) else {
-                continue;
-            };
-            match self.save(&path) {
-                Ok(()) => return Ok(path),
-                Err(error) => failure = error,
-            }
-        }
-        Err(failure)
+    /// For recovered work, which stays unsaved however much is undone.
+    pub fn with_unsaved(document: Document) -> Self {
+        let mut editor = Self::new(document);
+        editor.store.mark_unsaved();
+        editor
     }
 
-    /// With the first view as its camera, unless that is where a file with none would start anyway.
     pub fn save(&mut self, path: &Path) -> Result<()> {
         self.cancel_press();
+        self.store.save(path, self.camera_to_save())
+    }
+
+    /// The first view, unless that is where a file with no camera would start anyway.
+    pub fn camera_to_save(&self) -> Option<Viewpoint> {
         let (viewpoint, document) = (self.views.viewpoint(0), self.original());
-        let camera = Some(viewpoint)
-            .filter(|_| document.camera.is_some() || viewpoint != document.viewpoint());
-        self.store.save(path, camera)
+        Some(viewpoint).filter(|_| document.camera.is_some() || viewpoint != document.viewpoint())
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        self.store.is_unsaved()
+    }
+
+    /// It changes with every edit, undo and redo, and with nothing else.
+    pub fn last_edit(&self) -> Edition {
+        self.store.last_edit()
+    }
+
+    /// Of the window.
+    pub fn title(&self) -> String {
+        format!("{}{} - raypick", if self.is_unsaved() { "*" } else { "" }, self.original().title)
     }
 }

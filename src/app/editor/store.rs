@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use crate::app::document::{Document, Proxy, SceneFile, State, Unit, Viewpoint};
+use crate::app::document::{Document, Edition, Proxy, SceneFile, State, Unit, Viewpoint};
 use crate::app::draw::{Meshes, Solids};
 use crate::app::progress::Progress;
 use crate::app::{limits, text};
@@ -31,6 +31,8 @@ pub struct Store {
     undone: Vec<Step>,
     /// How many steps were done at the last save; `None` if there is no way back to that.
     saved_at: Option<usize>,
+    /// The document's edition when a step was last done, undone or redone.
+    last_edit: Edition,
     /// How often anything but a unit has changed.
     scenery: u64,
 }
@@ -40,6 +42,7 @@ impl Store {
         Self {
             solids: Solids::new(document.pieces()),
             meshes: Arc::new(Meshes::new(&document)),
+            last_edit: document.edition(),
             original: Arc::new(document),
             proxied: None,
             done: Vec::new(),
@@ -114,6 +117,7 @@ impl Store {
         if !before.is_empty() {
             self.saved_at.take_if(|steps| *steps > self.done.len());
             self.undone.clear();
+            self.last_edit = self.original.edition();
             let place = |state: &State| state.body.unit().map(|unit| (unit.position, unit.facing));
             let stays = |(slot, state): &&(usize, State)| {
                 place(state).is_some() && place(state) == place(&self.original.state(*slot))
@@ -131,7 +135,8 @@ impl Store {
     /// Returns their slots.
     pub fn add(&mut self, added: Vec<State>) -> Result<Vec<usize>> {
         let models = || added.iter().filter_map(|state| state.body.model());
-        let pieces = added.len() + models().map(|placed| placed.parts().len() - 1).sum::<usize>();
+        let pieces = added.len()
+            + models().map(|placed| placed.parts().len().saturating_sub(1)).sum::<usize>();
         let triangles = models().map(|placed| placed.model.triangles()).sum::<usize>();
         let units = added.iter().filter_map(|state| state.body.unit()).count();
         // Deleted ones count, since an undo may bring them back.
@@ -183,10 +188,9 @@ impl Store {
                 state.body = body;
             }
         }
-        (
-            Step { change: self.swap(&change), unmoved },
-            change.into_iter().map(|(slot, _)| slot).collect(),
-        )
+        let back = Step { change: self.swap(&change), unmoved };
+        self.last_edit = self.original.edition();
+        (back, change.into_iter().map(|(slot, _)| slot).collect())
     }
 
     /// Returns the way back.
@@ -206,12 +210,21 @@ impl Store {
         self.saved_at != Some(self.done.len())
     }
 
+    /// For work that no file of the user's has.
+    pub fn mark_unsaved(&mut self) {
+        self.saved_at = None;
+    }
+
+    pub fn last_edit(&self) -> Edition {
+        self.last_edit
+    }
+
     pub fn save(&mut self, path: &Path, camera: Option<Viewpoint>) -> Result<()> {
         self.original.save(path, camera)?;
         self.saved_at = Some(self.done.len());
         for document in self.documents() {
-            (document.title, document.file, document.camera) =
-                (text::file_name(path), SceneFile::at(path), camera);
+            document.set_file(text::file_name(path), SceneFile::at(path));
+            document.camera = camera;
         }
         Ok(())
     }

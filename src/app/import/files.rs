@@ -32,6 +32,11 @@ pub fn check_regular(path: &Path) -> Result<u64> {
     Ok(metadata.len())
 }
 
+/// If `path` is a link: the folder in which its file really lies.
+pub fn folder_behind_link(path: &Path) -> Option<PathBuf> {
+    Some(path.is_symlink().then(|| path.canonicalize().ok())??.parent()?.to_owned())
+}
+
 /// Where `name` leads from `folder`. Models made on Windows have backslashes, and letter case that
 /// mattered to nobody there.
 pub fn find(folder: &Path, name: &str) -> Result<PathBuf> {

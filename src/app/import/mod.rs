@@ -23,7 +23,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::app::progress::Progress;
 use crate::app::{limits, text};
-pub use files::{check_regular, find, read_whole};
+pub use files::{check_regular, find, folder_behind_link, read_whole};
 pub use fit::Fit;
 pub use geometry::{Geometry, Material, Paint, Rgb, Vertex, Wrap};
 pub use model::{Model, Part, Surface};
@@ -73,19 +73,22 @@ impl Model {
     ) -> Result<Self> {
         let name = text::path(path);
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let behind_link = folder_behind_link(path);
+        let folders: Vec<_> = path.parent().into_iter().chain(behind_link.as_deref()).collect();
         let mut model = read_whole(path, limits::MODEL_BYTES)
-            .and_then(|bytes| Self::read(bytes, format, &stem, path.parent(), purpose, progress))
+            .and_then(|bytes| Self::read(bytes, format, &stem, &folders, purpose, progress))
             .with_context(|| format!("cannot read {name}"))?;
         model.warnings.iter_mut().for_each(|warning| *warning = format!("{name}: {warning}"));
         Ok(model)
     }
 
-    /// A lone part with no name is called `title`. With no `folder`, no other file is read.
+    /// A lone part with no name is called `title`. A file that it names is read from the first of
+    /// `folders` that has it.
     pub fn read(
         bytes: Vec<u8>,
         format: Format,
         title: &str,
-        folder: Option<&Path>,
+        folders: &[&Path],
         purpose: Purpose,
         progress: &Progress,
     ) -> Result<Self> {
@@ -93,7 +96,8 @@ impl Model {
             !bytes.starts_with(b"version https://git-lfs"),
             "it is a Git LFS pointer, not the model; `git lfs pull` fetches that"
         );
-        let reader = Reader::new(bytes.len(), folder, purpose, progress.part(0.0, SHARE_WHEN_READ));
+        let reader =
+            Reader::new(bytes.len(), folders, purpose, progress.part(0.0, SHARE_WHEN_READ));
         let draft = match format {
             Format::Obj => obj::read(&bytes, &reader),
             _ if bytes.is_empty() => Err(anyhow::anyhow!("the file is empty")),

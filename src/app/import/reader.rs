@@ -25,7 +25,7 @@ pub enum Purpose {
 
 pub struct Reader<'a> {
     pub progress: Progress,
-    folder: Option<&'a Path>,
+    folders: &'a [&'a Path],
     purpose: Purpose,
     /// Each once, with those past the limit left out.
     warnings: RefCell<Vec<String>>,
@@ -39,13 +39,13 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub fn new(
         bytes: usize,
-        folder: Option<&'a Path>,
+        folders: &'a [&'a Path],
         purpose: Purpose,
         progress: Progress,
     ) -> Self {
         Self {
             progress,
-            folder,
+            folders,
             purpose,
             warnings: RefCell::default(),
             warned: RefCell::default(),
@@ -101,8 +101,14 @@ impl<'a> Reader<'a> {
 
     /// A file that the model names. It is read once, however often it is named.
     pub fn file(&self, name: &str) -> Result<Rc<Vec<u8>>> {
-        let path = files::find(self.folder.context("the model is in no folder")?, name)?;
-        let (size, path) = (files::check_regular(&path)?, path.canonicalize()?);
+        let paths: Vec<_> =
+            self.folders.iter().map(|folder| files::find(folder, name)).collect::<Result<_>>()?;
+        let path = paths
+            .iter()
+            .find(|path| path.exists())
+            .or(paths.first())
+            .context("the model is in no folder")?;
+        let (size, path) = (files::check_regular(path)?, path.canonicalize()?);
         if let Some(known) = self.files.borrow().get(&path) {
             return Ok(known.clone());
         }

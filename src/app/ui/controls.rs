@@ -21,6 +21,7 @@ pub enum Action {
 pub enum Answer {
     Save,
     Discard,
+    Restore,
 }
 
 pub struct Control {

@@ -9,11 +9,12 @@ use super::style::{self, bright, muted};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Question {
     pub title: String,
-    pub detail: &'static str,
+    pub detail: String,
     /// Whether Enter gives the first answer. It never gives one that destroys something.
     pub has_default: bool,
-    /// Cancel is always offered too.
     pub answers: &'static [(&'static str, Answer)],
+    /// The label of the button that backs out, as Esc does.
+    pub way_out: &'static str,
 }
 
 /// Not the repeats of one that is still held from the form before.
@@ -29,7 +30,7 @@ impl Question {
                 ui.set_width((context.content_rect().width() - 56.0).clamp(0.0, 380.0));
                 ui.spacing_mut().item_spacing.y = 9.0;
                 ui.label(bright(&self.title).heading());
-                ui.label(muted(self.detail));
+                ui.label(muted(&self.detail));
                 ui.horizontal(|ui| {
                     for (place, &(label, answer)) in self.answers.iter().enumerate() {
                         let is_default = self.has_default && place == 0;
@@ -41,7 +42,7 @@ impl Question {
                             requests.actions.push(Action::Answer(answer));
                         }
                     }
-                    if ui.button("Cancel").clicked() {
+                    if ui.button(self.way_out).clicked() {
                         requests.actions.push(Action::Escape);
                     }
                 });

@@ -8,6 +8,7 @@ use winit::window::Window;
 
 use super::dialog::{Dialog, Outcome};
 use super::loading::{self, Cause, Loading};
+use super::recovery::{self, Entry};
 use super::watch::{Finding, Watch};
 use crate::app::document::{Origin, Stamp};
 use crate::app::editor::Editor;
@@ -19,7 +20,15 @@ use crate::app::ui::{Errand, Messages, PathForm, Question};
 /// What is to become of the scene that is open.
 pub enum Next {
     Close,
-    Replace(Box<Editor>),
+    /// With the entry that it was restored from, if it was.
+    Replace(Box<Editor>, Option<Entry>),
+}
+
+/// What a question is about.
+pub enum Subject {
+    Leaving,
+    Overwriting(PathBuf),
+    Restoring(Entry),
 }
 
 pub struct Files {
@@ -28,9 +37,10 @@ pub struct Files {
     pub loading: Option<Loading>,
     /// They come one event each.
     pub dropped: Vec<PathBuf>,
-    /// With the file that it asks leave to overwrite, if it does.
-    pub question: Option<(Question, Option<PathBuf>)>,
+    pub question: Option<(Question, Subject)>,
     pub notice: Option<String>,
+    /// Unsaved work of earlier windows that is yet to be offered, from the last.
+    left_behind: Vec<Entry>,
     dialog: Option<Dialog>,
     watch: Watch,
     /// It waits until the work is saved, or given up.
@@ -47,7 +57,7 @@ pub fn holds_work(editor: &Editor) -> bool {
 }
 
 impl Files {
-    pub fn new(form: PathForm, loading: Option<Loading>) -> Self {
+    pub fn new(form: PathForm, loading: Option<Loading>, left_behind: Vec<Entry>) -> Self {
         Self {
             form,
             messages: Messages::default(),
@@ -55,6 +65,7 @@ impl Files {
             dropped: Vec::new(),
             question: None,
             notice: None,
+            left_behind,
             dialog: None,
             watch: Watch::default(),
             next: None,
@@ -98,7 +109,11 @@ impl Files {
             self.form.close();
             self.next = None;
         }
-        match Loading::of_file(path, self.form.up, cause) {
+        self.start(Loading::of_file(path, self.form.up, cause));
+    }
+
+    fn start(&mut self, loading: Result<Loading>) {
+        match loading {
             Ok(loading) => (self.loading, self.messages) = (Some(loading), Messages::default()),
             Err(error) => self.messages = Messages::of_error("It did not open", &error),
         }
@@ -134,11 +149,12 @@ impl Files {
             self.question = Some((
                 Question {
                     title: format!("Overwrite {name}?"),
-                    detail,
+                    detail: detail.to_owned(),
+                    way_out: "Cancel",
                     has_default: false,
                     answers: &[("Overwrite", Answer::Save)],
                 },
-                Some(path),
+                Subject::Overwriting(path),
             ));
             return;
         }
@@ -165,25 +181,56 @@ impl Files {
         } else {
             "Its file is no longer on disk."
         };
-        self.question = holds_work(editor)
-            .then_some((Question { title, detail, has_default: true, answers }, None));
+        self.question = holds_work(editor).then_some((
+            Question {
+                title,
+                detail: detail.to_owned(),
+                has_default: true,
+                answers,
+                way_out: "Cancel",
+            },
+            Subject::Leaving,
+        ));
     }
 
     pub fn answer(&mut self, answer: Answer, editor: &mut Editor, window: &Window) {
         match (answer, self.question.take()) {
-            (_, None) => {}
-            (Answer::Discard, _) => self.gives_up_work = true,
-            (Answer::Save, Some((_, Some(path)))) => {
+            (Answer::Discard, Some((_, Subject::Leaving))) => self.gives_up_work = true,
+            (Answer::Save, Some((_, Subject::Leaving))) => self.save(editor, window),
+            (Answer::Save, Some((_, Subject::Overwriting(path)))) => {
                 self.save_to(path.clone(), Some(&path), editor)
             }
-            (Answer::Save, _) => self.save(editor, window),
+            (Answer::Discard, Some((_, Subject::Restoring(entry)))) => entry.remove(),
+            (Answer::Restore, Some((_, Subject::Restoring(entry)))) => {
+                self.left_behind.clear();
+                self.start(Loading::of_unsaved(entry));
+            }
+            (_, question) => self.question = question,
         }
+    }
+
+    /// Returns whether it has asked.
+    fn offer_unsaved_work(&mut self) -> bool {
+        let is_free = !self.is_asking() && self.loading.is_none() && self.next.is_none();
+        let Some(entry) = self.left_behind.pop_if(|_| is_free) else { return false };
+        let question = Question {
+            title: format!("Restore the unsaved work on {}?", entry.label.title),
+            detail: recovery::describe(&entry),
+            has_default: true,
+            answers: &[("Restore", Answer::Restore), ("Discard", Answer::Discard)],
+            way_out: "Later",
+        };
+        self.question = Some((question, Subject::Restoring(entry)));
+        true
     }
 
     /// Backs out of a question or the form, or else cancels the load, or else dismisses the messages.
     /// Returns whether there was any of these.
     pub fn escape(&mut self) -> bool {
         self.next = None;
+        if let Some((_, Subject::Restoring(_))) = self.question {
+            self.left_behind.clear();
+        }
         self.question.take().is_some()
             || self.form.close()
             || self.loading.take().is_some()
@@ -197,7 +244,8 @@ impl Files {
 
     /// When [`Self::poll`] is next of use; `soon` if something is running.
     pub fn next_poll(&self, soon: Instant) -> Option<Instant> {
-        if self.loading.is_some() || self.dialog.is_some() {
+        let has_offer = !self.left_behind.is_empty() && !self.is_asking();
+        if self.loading.is_some() || self.dialog.is_some() || has_offer {
             Some(soon)
         } else {
             self.watch.next_look
@@ -216,7 +264,8 @@ impl Files {
             .filter(|_| self.question.is_none());
         let has_changed = dropped.map(|path| self.open(path, Cause::Asked)).is_some()
             | self.poll_dialog(editor)
-            | self.poll_loading(editor, is_busy)?;
+            | self.poll_loading(editor, is_busy)?
+            | self.offer_unsaved_work();
         let finding = (self.loading.is_none() && self.next.is_none() && !is_busy)
             .then(|| self.watch.look(editor))
             .flatten();
@@ -268,7 +317,7 @@ impl Files {
         else {
             return Ok(false);
         };
-        self.loading = None;
+        let restores = self.loading.take().and_then(|loading| loading.restores);
         match (outcome, cause) {
             (Err(error), Cause::Start) if !editor.is_unsaved() => return Err(error),
             (Err(error), Cause::Changed) => {
@@ -285,7 +334,7 @@ impl Files {
                     self.notice = Some("Reloaded, since the file has changed".to_owned());
                 }
                 self.watch = Watch::default();
-                self.leave(Next::Replace(Box::new(opened)), editor);
+                self.leave(Next::Replace(Box::new(opened), restores), editor);
             }
         }
         Ok(true)

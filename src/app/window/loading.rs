@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::recovery::Entry;
 use crate::app::document::{Document, Opening, Purpose, SceneFile, Up};
 use crate::app::editor::Editor;
 use crate::app::import::Format;
@@ -30,6 +31,8 @@ pub struct Loading {
     task: Task<Editor>,
     began: Instant,
     pub cause: Cause,
+    /// If it is unsaved work that is being opened: where that is kept.
+    pub restores: Option<Entry>,
 }
 
 impl Loading {
@@ -38,7 +41,7 @@ impl Loading {
         load: impl FnOnce(&Progress) -> Result<Document> + Send + 'static,
     ) -> Result<Self> {
         let task = Task::start(|progress| load(progress).map(Editor::new))?;
-        Ok(Self { name, task, began: Instant::now(), cause: Cause::Start })
+        Ok(Self { name, task, began: Instant::now(), cause: Cause::Start, restores: None })
     }
 
     pub fn of_file(path: PathBuf, up: Up, cause: Cause) -> Result<Self> {
@@ -47,6 +50,17 @@ impl Loading {
             cause,
             ..Self::first(name, move |progress| Document::open(&path, opening, progress))?
         })
+    }
+
+    pub fn of_unsaved(entry: Entry) -> Result<Self> {
+        let (path, label) = (entry.scene.clone(), entry.label.clone());
+        let task = Task::start(move |progress| {
+            let mut document = Document::open(&path, Opening::default(), progress)?;
+            document.set_file(label.title.clone(), label.file());
+            Ok(Editor::with_unsaved(document))
+        })?;
+        let name = entry.label.title.clone();
+        Ok(Self { name, task, began: Instant::now(), cause: Cause::Asked, restores: Some(entry) })
     }
 
     /// What is being opened and how far it is, once that is worth showing.

@@ -5,6 +5,7 @@ mod files;
 mod gui;
 mod input;
 mod loading;
+mod recovery;
 mod screen;
 mod screenshot;
 mod session;

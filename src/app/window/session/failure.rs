@@ -10,16 +10,18 @@ use super::{Graphics, Session};
 use crate::app::editor::Editor;
 use crate::app::text;
 use crate::app::window::files::holds_work;
+use crate::app::window::recovery::Recovery;
 
 /// A device that fails more often than this in that time would only fail again.
 const MOST_RENEWALS: (usize, Duration) = (3, Duration::from_secs(60));
 
 /// `error`, and what became of any unsaved work.
-fn with_work_rescued(mut editor: Editor, error: Error) -> Error {
-    if !holds_work(&editor) {
+fn with_work_kept(editor: &Editor, mut recovery: Recovery, error: Error) -> Error {
+    if !holds_work(editor) {
+        recovery.discard();
         return error;
     }
-    match editor.rescue(&[&std::env::current_dir().unwrap_or_default(), &std::env::temp_dir()]) {
+    match recovery.finish(editor) {
         Ok(path) => anyhow!("{error:#}\nYour unsaved work is in {}", text::path(&path)),
         Err(failure) => anyhow!("{error:#}\nYour unsaved work is lost: {failure:#}"),
     }
@@ -46,7 +48,9 @@ impl Session<'_> {
         self.graphics = match renewed.unwrap_or_else(|_| Err(anyhow!("it cannot be started again")))
         {
             Ok(graphics) => graphics,
-            Err(again) => return Err(with_work_rescued(self.editor, again.context(failure))),
+            Err(again) => {
+                return Err(with_work_kept(&self.editor, self.recovery, again.context(failure)));
+            }
         };
         self.graphics.gui.scale_factor = scale_factor;
         self.renewals.push(Instant::now());
@@ -61,6 +65,7 @@ impl Session<'_> {
         if holds_work(&self.editor) {
             Err(self.give_up(anyhow!("the window was lost")))
         } else {
+            self.recovery.discard();
             Ok(())
         }
     }
@@ -71,6 +76,6 @@ impl Session<'_> {
     }
 
     fn give_up(self, error: Error) -> Error {
-        with_work_rescued(self.editor, error)
+        with_work_kept(&self.editor, self.recovery, error)
     }
 }

@@ -17,6 +17,7 @@ use winit::window::Window;
 use super::files::{Files, Next};
 
 use super::loading::Loading;
+use super::recovery::{self, Recovery};
 use super::screen::Acquired;
 use super::{OnClick, OnWarning, screenshot};
 use crate::app::document::Up;
@@ -48,6 +49,9 @@ pub struct Contents {
 pub struct Session<'a> {
     editor: Editor,
     files: Files,
+    recovery: Recovery,
+    /// Whether the user has been told that unsaved work cannot be kept. Once is enough.
+    has_told_of_recovery: bool,
     on_warning: OnWarning<'a>,
     on_click: OnClick<'a>,
     survey: Survey,
@@ -65,10 +69,6 @@ pub struct Session<'a> {
     next_frame: Option<Instant>,
     /// The moment that the editor has been told of.
     clock: Instant,
-}
-
-fn title(editor: &Editor) -> String {
-    format!("{}{} - raypick", if editor.is_unsaved() { "*" } else { "" }, editor.document().title)
 }
 
 fn default_size(event_loop: &ActiveEventLoop) -> Size {
@@ -94,7 +94,7 @@ impl<'a> Session<'a> {
             || default_size(event_loop),
             |size| PhysicalSize::new(size.x, size.y).into(),
         );
-        let attributes = Window::default_attributes().with_title(title(&editor));
+        let attributes = Window::default_attributes().with_title(editor.title());
         let window = Arc::new(
             event_loop
                 .create_window(attributes.with_inner_size(size))
@@ -105,8 +105,10 @@ impl<'a> Session<'a> {
         window.set_max_inner_size(Some(PhysicalSize::new(longest, longest)));
 
         let mut session = Self {
+            files: Files::new(PathForm::new(up), loading, recovery::left_behind(&editor)),
             editor,
-            files: Files::new(PathForm::new(up), loading),
+            recovery: Recovery::default(),
+            has_told_of_recovery: false,
             on_warning,
             on_click,
             survey: Survey::default(),
@@ -246,8 +248,17 @@ impl<'a> Session<'a> {
         }
         match self.files.take_next(&self.editor) {
             None => {}
-            Some(Next::Close) => self.is_closed = true,
-            Some(Next::Replace(editor)) => {
+            Some(Next::Close) => {
+                self.recovery.discard();
+                self.is_closed = true;
+                return Ok(None);
+            }
+            Some(Next::Replace(editor, restored)) => {
+                self.recovery.discard();
+                if let Some(entry) = restored {
+                    self.recovery = Recovery::adopting(entry, &editor);
+                    self.files.notice = Some("Restored. It is not saved yet".to_owned());
+                }
                 let layout = self.editor.views().layout;
                 (self.editor, self.graphics.live) = (*editor, Live::default());
                 // It was not meant for this document.
@@ -259,10 +270,18 @@ impl<'a> Session<'a> {
                 self.window.request_redraw();
             }
         }
+        if let Err(error) = self.recovery.follow(&self.editor)
+            && !std::mem::replace(&mut self.has_told_of_recovery, true)
+        {
+            const HEADING: &str = "Unsaved work would not survive a crash";
+            (self.on_warning)(&format!("{}: {error:#}", HEADING.to_lowercase()));
+            self.files.messages = Messages::of_error(HEADING, &error);
+            self.window.request_redraw();
+        }
         if let Some(notice) = self.files.notice.take().or(self.editor.take_notice()) {
             self.notify(notice);
         }
-        if let Some(title) = Some(title(&self.editor)).filter(|title| *title != self.title) {
+        if let Some(title) = Some(self.editor.title()).filter(|title| *title != self.title) {
             self.window.set_title(&title);
             self.title = title;
         }
@@ -274,7 +293,9 @@ impl<'a> Session<'a> {
             self.window.request_redraw();
         }
         let soon = now + POLL_INTERVAL;
-        let checks = (self.graphics.live.is_busy() || self.survey.is_busy()).then_some(soon);
+        let checks =
+            (self.graphics.live.is_busy() || self.survey.is_busy() || self.recovery.is_busy())
+                .then_some(soon);
         Ok([self.next_frame, checks, self.files.next_poll(soon)].into_iter().flatten().min())
     }
 }

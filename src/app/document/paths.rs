@@ -1,0 +1,68 @@
+//! How a scene file names other files, from whichever folder it is saved in.
+
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::Origin;
+use super::models::KNOT;
+use crate::app::{import, text};
+
+/// A scene file's `$schema`.
+#[derive(Clone, Debug)]
+pub struct Schema {
+    /// What a relative reference leads from. It has no links in it.
+    folder: Option<PathBuf>,
+    pub reference: String,
+}
+
+impl Schema {
+    pub(super) fn new(folder: &Path, reference: String) -> Self {
+        Self { folder: folder.join(".").canonicalize().ok(), reference }
+    }
+
+    /// The reference that leads to the same schema from another folder.
+    pub(super) fn seen_from(&self, scene_folder: &Path) -> String {
+        let (path, fragment) =
+            self.reference.split_at(self.reference.find('#').unwrap_or(self.reference.len()));
+        let first_step = path.split(['/', '\\']).next().unwrap_or_default();
+        let is_relative = !first_step.is_empty() && !first_step.contains(':');
+        let folder = self.folder.as_ref().filter(|&folder| is_relative && folder != scene_folder);
+        let moved =
+            folder.and_then(|folder| relative(scene_folder, &folder.join(path.replace('\\', "/"))));
+        moved.map_or_else(|| self.reference.clone(), |path| path + fragment)
+    }
+}
+
+/// A path that a scene in this folder gave stays as it was.
+pub fn model_path(scene_folder: &Path, origin: &Origin) -> Result<String> {
+    let Origin::File { folder, name } = origin else { return Ok(KNOT.to_owned()) };
+    let unwritable = || format!("a scene file cannot name the model {}", text::path(name));
+    let written = name.to_str().with_context(unwritable)?;
+    let found = import::find(folder, written);
+    if folder == scene_folder
+        && found.as_ref().is_ok_and(|found| found.exists() || !folder.join(name).exists())
+    {
+        return Ok(written.to_owned());
+    }
+    let file = Some(folder.join(name)).filter(|exact| exact.exists()).or(found.ok());
+    file.and_then(|file| relative(scene_folder, &file)).with_context(unwritable)
+}
+
+/// With `/` between its parts on every system. `None` if JSON cannot hold it, or it would read as another.
+fn relative(scene_folder: &Path, file: &Path) -> Option<String> {
+    let home = file.with_file_name(".").canonicalize().unwrap_or_else(|_| file.with_file_name(""));
+    let shared =
+        home.components().zip(scene_folder.components()).take_while(|(a, b)| a == b).count();
+    // On another drive, nothing is shared and only the whole path will do.
+    let ups =
+        scene_folder.components().skip(shared).filter(|_| shared > 0).map(|_| Component::ParentDir);
+    let steps =
+        ups.chain(home.components().skip(shared)).map(Component::as_os_str).chain(file.file_name());
+    let steps: Option<Vec<_>> =
+        steps.map(|step| step.to_str()).filter(|&step| step != Some("\\")).collect();
+    let steps = steps.filter(|steps| !steps.concat().contains('\\'))?;
+    // Or it would be taken for a URL.
+    let lead = if shared > 0 && steps.first()?.contains(':') { "./" } else { "" };
+    Some(lead.to_owned() + &steps.join("/"))
+}

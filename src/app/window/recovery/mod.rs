@@ -1,0 +1,129 @@
+//! Keeping unsaved work in the user's state folder, so that no end of the program loses it.
+
+mod entry;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use chrono::{DateTime, Local};
+
+use crate::app::document::Edition;
+use crate::app::editor::Editor;
+use crate::app::task::Task;
+use crate::app::text;
+pub use entry::Entry;
+use entry::Label;
+
+fn state_folder() -> Option<PathBuf> {
+    Some(dirs::state_dir().or_else(dirs::data_local_dir)?.join("raypick"))
+}
+
+/// The work that earlier windows have left, with the likeliest last: that on the open file, or else the newest.
+pub fn left_behind(editor: &Editor) -> Vec<Entry> {
+    let mut entries = state_folder().map_or_else(Vec::new, |folder| Entry::left_in(&folder));
+    let open = editor.original().file.as_ref().map(|file| file.path.clone());
+    entries.sort_by_key(|entry| open.is_some() && entry.label.file().map(|file| file.path) == open);
+    entries
+}
+
+/// When it was last changed and where it belongs, as a sentence.
+pub fn describe(entry: &Entry) -> String {
+    let time =
+        entry.written().map(|time| DateTime::<Local>::from(time).format(" on %-d %B %Y at %H:%M"));
+    let file = entry.label.file().map(|file| format!(" to {}", text::path(&file.path)));
+    format!(
+        "It was last changed{}, and not saved{}.",
+        time.map(|time| time.to_string()).unwrap_or_default(),
+        file.unwrap_or_default()
+    )
+}
+
+#[derive(Default)]
+pub struct Recovery {
+    entry: Option<Entry>,
+    /// It has the entry meanwhile, and hands that back even if the write fails.
+    writing: Option<Task<(Option<Entry>, Result<()>)>>,
+    /// The last edit that a write was begun for.
+    begun_for: Option<Edition>,
+}
+
+impl Recovery {
+    /// Goes on with the entry that `editor` was restored from.
+    pub fn adopting(entry: Entry, editor: &Editor) -> Self {
+        Self { entry: Some(entry), writing: None, begun_for: Some(editor.last_edit()) }
+    }
+
+    /// Whether [`Self::follow`] has to be called again.
+    pub fn is_busy(&self) -> bool {
+        self.writing.is_some()
+    }
+
+    /// Starts a write after an edit, as soon as the one before is done, and removes what a save has made
+    /// needless. It never waits. Each failed write is returned once.
+    pub fn follow(&mut self, editor: &Editor) -> Result<()> {
+        let written = self.wait(Duration::ZERO);
+        if self.is_busy() {
+            return written;
+        }
+        if !editor.is_unsaved() {
+            self.discard();
+        } else if self.begun_for != Some(editor.last_edit()) {
+            self.begin(editor, state_folder())?;
+        }
+        written
+    }
+
+    /// For when the user has saved the work, or given it up.
+    pub fn discard(&mut self) {
+        _ = self.wait(Duration::MAX);
+        std::mem::take(self).entry.into_iter().for_each(Entry::remove);
+    }
+
+    /// For when the program has to end: writes the work as it now is, and says where.
+    pub fn finish(mut self, editor: &Editor) -> Result<PathBuf> {
+        _ = self.wait(Duration::MAX);
+        let mut write = |folder| {
+            self.begin(editor, folder)?;
+            self.wait(Duration::MAX)?;
+            Ok(self.entry.take().context("nothing was written")?.scene)
+        };
+        write(state_folder())
+            .or_else(|error: anyhow::Error| write(Some(std::env::temp_dir())).map_err(|_| error))
+    }
+
+    fn begin(&mut self, editor: &Editor, folder: Option<PathBuf>) -> Result<()> {
+        self.begun_for = Some(editor.last_edit());
+        let folder = folder.context("there is no home folder to keep it in")?;
+        let (document, camera, mut entry) =
+            (editor.original().clone(), editor.camera_to_save(), self.entry.take());
+        self.writing = Some(Task::start(move |_| {
+            let mut write = || {
+                let label = Label::of(&document);
+                if let Some(entry) =
+                    entry.as_ref().filter(|entry| entry.label == label && entry.is_in(&folder))
+                {
+                    return document.save(&entry.scene, camera);
+                }
+                let fresh = Entry::create(&folder, label)?;
+                document.save(&fresh.scene, camera)?;
+                entry.replace(fresh).into_iter().for_each(Entry::remove);
+                Ok(())
+            };
+            let written = write();
+            Ok((entry, written))
+        })?);
+        Ok(())
+    }
+
+    fn wait(&mut self, patience: Duration) -> Result<()> {
+        let Some(outcome) = self.writing.as_ref().and_then(|task| task.wait(patience).transpose())
+        else {
+            return Ok(());
+        };
+        self.writing = None;
+        let (entry, written) = outcome?;
+        self.entry = entry;
+        written
+    }
+}
