@@ -130,7 +130,8 @@ fn side_of(start: vec3f, end: vec3f, scale: f32) -> f32 {
     return sign((start.x * scale) * (end.y * scale) - (start.y * scale) * (end.x * scale));
 }
 
-fn depth_at(in: Fragment) -> f32 {
+// The depth to draw at, and the one to compare with other faces.
+fn depths_at(in: Fragment) -> vec2f {
     let sight = sight_of_fragment(in.position.xy);
     let a = vec3f(in.a.xy - sight.origin.xy - sight.direction.xy * in.a.z, in.a.z);
     let b = vec3f(in.b.xy - sight.origin.xy - sight.direction.xy * in.b.z, in.b.z);
@@ -146,41 +147,48 @@ fn depth_at(in: Fragment) -> f32 {
     let is_inside = abs(side_of(a, b, scale) + side_of(b, c, scale) + side_of(c, a, scale)) == 3.0;
     let in_world = in_world_axes(sight);
     let on_plane = (in.plane.w - dot(in.plane.xyz, in_world.origin)) / dot(in.plane.xyz, in_world.direction);
-    return select(nearest.y, on_plane, is_inside && nearest.x > OUTLINE_BAND);
+    let depth = select(nearest.y, on_plane, is_inside && nearest.x > OUTLINE_BAND);
+    // The outline's depth is off by more than rounding, and would let a flush face show along every edge.
+    return vec2f(depth, select(depth, on_plane, abs(on_plane - depth) <= pixel_size(depth)));
 }
 
-fn face_of(in: Fragment) -> Face {
-    return Face(in.piece, depth_at(in), normalize(in.plane.xyz), in.lever);
+fn depth_at(in: Fragment) -> f32 {
+    return depths_at(in).x;
 }
 
-fn output_of(in: Fragment, face: Face, painted: vec3f) -> SurfaceOutput {
+fn face_of(in: Fragment, depth: f32) -> Face {
+    return Face(in.piece, depth, normalize(in.plane.xyz), in.lever);
+}
+
+fn output_of(in: Fragment, depth: f32, face: Face, painted: vec3f) -> SurfaceOutput {
     let to_eye = -normalize(world_from_view(sight_of_fragment(in.position.xy).direction));
     let facing = normalize(in.normal) * select(1.0, -1.0, dot(in.plane.xyz, to_eye) < 0.0);
     let normal = facing + to_eye * max(LEAST_FACING - dot(facing, to_eye), 0.0);
     let color = in.color * select(painted, vec3f(1.0), (in.ids.w & REPLACES_COLORS) != 0u);
-    return surface_output(in.ids.x, face, normal, pack4x8unorm(vec4f(color, f32(in.ids.w & HAS_GRID))));
+    return surface_output(in.ids.x, depth, face, normal, pack4x8unorm(vec4f(color, f32(in.ids.w & HAS_GRID))));
 }
 
 @fragment
 fn surface(in: Fragment) -> SurfaceOutput {
     let painted = textureSample(paint, paint_sampler, in.uv).rgb;
-    let face = face_of(in);
-    if !is_unclipped(face.depth) {
+    let depths = depths_at(in);
+    if !is_unclipped(depths.x) {
         discard;
     }
-    return output_of(in, face, painted);
+    return output_of(in, depths.x, face_of(in, depths.y), painted);
 }
 
 // The nearest triangle coincides with itself, and so keeps out those that come after it.
 @fragment
 fn coincident(in: Fragment) -> CoincidentOutput {
     let painted = textureSample(paint, paint_sampler, in.uv).rgb;
-    let face = face_of(in);
+    let depths = depths_at(in);
+    let face = face_of(in, depths.y);
     let nearest = nearest_face(in.position.xy);
-    if in.piece > nearest.piece || !is_unclipped(face.depth) || !coincide(in.position.xy, nearest, face) {
+    if in.piece > nearest.piece || !is_unclipped(depths.x) || !coincide(in.position.xy, nearest, face) {
         discard;
     }
-    return coincident_output(output_of(in, face, painted));
+    return coincident_output(output_of(in, depths.x, face, painted));
 }
 
 @fragment

@@ -191,7 +191,7 @@ fn surface_of(in: Fragment) -> Surface {
 }
 
 fn output_of(in: Fragment, hit: Surface) -> SurfaceOutput {
-    return surface_output(in.object.x, face_of(in, hit), hit.normal, in.object.y);
+    return surface_output(in.object.x, hit.depth, face_of(in, hit), hit.normal, in.object.y);
 }
 
 fn face_of(in: Fragment, hit: Surface) -> Face {

@@ -53,11 +53,12 @@ struct SurfaceOutput {
     @builtin(frag_depth) depth: f32,
 }
 
-fn surface_output(id: u32, face: Face, normal: vec3f, color: u32) -> SurfaceOutput {
+fn surface_output(id: u32, depth: f32, face: Face, normal: vec3f, color: u32) -> SurfaceOutput {
     // What rounding puts just before an orthographic near plane lies on it.
-    let depth = max(face.depth, 0.0);
-    let packed = vec4u(face.piece, bitcast<u32>(depth), pack_normal(face.normal), bitcast<u32>(face.lever));
-    return SurfaceOutput(vec2u(id, packed.y), vec2u(pack_normal(normal), color), packed, depth * view.depth_scale);
+    let depths = max(vec2f(depth, face.depth), vec2f(0.0));
+    let packed = vec4u(face.piece, bitcast<u32>(depths.y), pack_normal(face.normal), bitcast<u32>(face.lever));
+    let identity = vec2u(id, bitcast<u32>(depths.x));
+    return SurfaceOutput(identity, vec2u(pack_normal(normal), color), packed, depths.x * view.depth_scale);
 }
 
 // A second pass gives each pixel to the first face that coincides with the nearest, as a pick does.

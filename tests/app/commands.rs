@@ -48,6 +48,22 @@ fn queries_are_read_as_people_type_them() {
 }
 
 #[test]
+fn queries_may_be_utf_16_and_end_their_lines_in_any_way() {
+    for end in ["\n", "\r\n", "\r"] {
+        let text = ["\u{feff}# 공", DOWN, "", DOWN, "1,2"].join(end);
+        let utf_16 = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+        for bytes in [text.clone().into_bytes(), utf_16(u16::to_le_bytes), utf_16(u16::to_be_bytes)]
+        {
+            let done = finish(&mut command(&["cast", SAMPLE_PATH, "--json"]), bytes);
+            assert_eq!(done.json(), vec![cast(&[], DOWN).remove(0); 2]);
+            done.assert_refused("line 5 of standard input: expected 6 numbers");
+        }
+    }
+    let unmarked: Vec<_> = DOWN.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    finish(&mut command(&["cast"]), unmarked).assert_refused("byte order mark");
+}
+
+#[test]
 fn a_bad_line_is_named_by_number_after_the_good_ones_are_answered() {
     for (bad, cause) in [
         ("1,2,3", "expected 6 numbers"),

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
@@ -19,6 +19,13 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 struct Process(Child);
 
+impl Process {
+    fn signal(&self, name: &str) {
+        let send = format!("kill -{name} {}", self.0.id());
+        assert!(Command::new("sh").args(["-c", &send]).status().unwrap().success());
+    }
+}
+
 impl Drop for Process {
     fn drop(&mut self) {
         _ = self.0.kill();
@@ -28,9 +35,11 @@ impl Drop for Process {
 
 pub struct Desktop {
     program: Process,
+    /// The backend, and the folder for unsaved work.
+    environment: (String, PathBuf),
     /// Tells windows their scale factor, as a desktop does.
     settings: Process,
-    _server: Process,
+    server: Process,
     display: String,
     window: String,
     clicks: Receiver<Value>,
@@ -72,7 +81,7 @@ pub fn with_window_on(
     test: impl FnOnce(&mut Desktop),
 ) {
     with_gpu(wgpu::Backends::from_comma_list(backend), |_| {
-        match Desktop::open(source, backend, scale_factor) {
+        match Desktop::open(source, backend, scale_factor, None) {
             Some(mut desktop) => test(&mut desktop),
             None => skip("Xvfb, xdotool and xsettingsd"),
         }
@@ -80,7 +89,23 @@ pub fn with_window_on(
 }
 
 impl Desktop {
-    fn open(source: &[&str], backend: &str, scale_factor: f32) -> Option<Self> {
+    /// Another window of the same user, on another display.
+    pub fn another(&self, source: &[&str]) -> Self {
+        let (backend, state) = &self.environment;
+        Self::open(source, backend, 1.0, Some(state.clone())).unwrap()
+    }
+
+    /// Where the program keeps unsaved work.
+    pub fn state_folder(&self) -> PathBuf {
+        self.environment.1.join("raypick")
+    }
+
+    fn open(
+        source: &[&str],
+        backend: &str,
+        scale_factor: f32,
+        state: Option<PathBuf>,
+    ) -> Option<Self> {
         for tool in ["xdotool", "xsettingsd"] {
             Command::new(tool).arg("--help").output().ok()?;
         }
@@ -122,6 +147,8 @@ impl Desktop {
         program.env_remove("WINIT_X11_SCALE_FACTOR").env("RAYPICK_F9_LOSES_DEVICE", "1");
         // With no bus and no programs to find, no file dialog opens on the desktop of whoever tests.
         program.env("DBUS_SESSION_BUS_ADDRESS", "disabled:").env("PATH", "");
+        let state = state.unwrap_or_else(|| folder.path().join("state"));
+        program.env("XDG_STATE_HOME", &state);
         let mut program = Process(program.spawn().unwrap());
         let (lines, (sender, clicks)) =
             (BufReader::new(program.0.stdout.take()?).lines(), channel());
@@ -135,7 +162,8 @@ impl Desktop {
         let mut desktop = Self {
             program,
             settings,
-            _server: server,
+            server,
+            environment: (backend.to_owned(), state),
             display,
             window: String::new(),
             clicks,
@@ -146,7 +174,7 @@ impl Desktop {
             desktop.xdotool("search --onlyvisible --name raypick").lines().next().map(str::to_owned)
         });
         desktop.leave();
-        desktop.on_window("windowfocus", "");
+        desktop.on_window("windowfocus --sync", "");
         Some(desktop)
     }
 
@@ -177,19 +205,30 @@ impl Desktop {
 
     /// Faster than any frame.
     pub fn drag(&self, from: UVec2, to: UVec2) {
-        self.rest();
         self.xdotool(&format!(
             "mousemove {} {} mousedown 1 mousemove {} {} mouseup 1",
             from.x, from.y, to.x, to.y
         ));
-        self.rest();
     }
 
     pub fn set_scale_factor(&self, scale_factor: f32) {
         write_settings(self.folder(), scale_factor);
-        let reload = format!("kill -HUP {}", self.settings.0.id());
-        assert!(Command::new("sh").args(["-c", &reload]).status().unwrap().success());
-        self.rest();
+        self.settings.signal("HUP");
+    }
+
+    /// Ends the program with a signal, such as `KILL`.
+    pub fn end_by(&mut self, signal: &str) {
+        self.program.signal(signal);
+        self.wait_for_the_end();
+    }
+
+    pub fn end_the_display(&mut self) {
+        self.server.signal("KILL");
+        self.wait_for_the_end();
+    }
+
+    fn wait_for_the_end(&mut self) {
+        eventually("the program to end", || self.program.0.try_wait().unwrap());
     }
 
     /// Returns the next line that the program prints.
@@ -244,17 +283,13 @@ impl Desktop {
         fields[13..15].iter().map(|ticks| ticks.parse::<u64>().unwrap()).sum()
     }
 
-    /// Waits until the program rests, which one that kept drawing never would.
+    /// Waits until the program rests, which one that kept drawing never would. On a busy machine it may
+    /// only seem to, so this says nothing of what it has done.
     pub fn rest(&self) {
         eventually("the program to rest", || {
             let before = self.ticks();
             std::thread::sleep(Duration::from_millis(300));
             (self.ticks() == before).then_some(())
         });
-    }
-
-    pub fn settled(&self) -> Image {
-        self.rest();
-        self.screenshot()
     }
 }

@@ -8,7 +8,7 @@ use raypick::app::editor::{Button, Command, Entered, Handle, NewShape, Tool};
 use raypick::glam::Vec2;
 use raypick::internals;
 
-use crate::support::{models, open, sample};
+use crate::support::{faceless_models, models, open, sample};
 use crate::user::{BALL, User, contents};
 
 fn rename(user: &mut User, name: &str) {
@@ -114,6 +114,21 @@ fn after_any_edits_saving_gives_the_last_document_and_undoing_all_the_first() {
         steps += done;
     }
     assert!(steps > 600, "{steps}");
+}
+
+#[test]
+fn a_model_with_no_faces_is_saved_after_whatever_is_deleted_before_it() {
+    let folder = tempfile::tempdir().unwrap();
+    for (command, left) in [(Command::Select(0), 4), (Command::SelectAll, 2)] {
+        let (path, mut user) = (folder.path().join("s.json"), User::with(faceless_models()));
+        user.order(command);
+        user.order(Command::Delete);
+        user.0.save(&path).unwrap();
+        assert_eq!(
+            (open(&path).objects().len(), contents(&open(&path))),
+            (left, contents(user.0.original()))
+        );
+    }
 }
 
 #[test]

@@ -244,3 +244,37 @@ fn the_showcase_has_30_to_60_named_objects_of_three_kinds() {
         assert!(showcase.objects().filter(|object| object.kind == kind).count() >= 10);
     }
 }
+
+#[test]
+fn a_comment_and_a_decimal_comma_are_named() {
+    let sphere = |center: &str, radius: &str| {
+        format!(r#"{{"shape": "sphere", "center": {center}, "radius": {radius}}}"#)
+    };
+    let ball = sphere("[0, 0, 0]", "1");
+    for (object, cause) in [
+        (format!("// a ball\n{ball}"), "comment"),
+        (format!("{ball} /* a ball */"), "comment"),
+        (format!("# a ball\n{ball}"), "comment"),
+        (sphere("[0, 0, 0] // here\n", "1"), "comment"),
+        (sphere("[0, 0, 0]", "0,5"), "decimal comma"),
+        (sphere("[0, 0, 0]", "\"0,5\""), "decimal comma"),
+        (sphere("[0,5, 1, -2,25]", "1"), "decimal comma"),
+        (sphere("[1,05, 1, 2]", "1"), "decimal comma"),
+        (sphere("[0,5; 1; 2]", "1"), "decimal comma"),
+    ] {
+        for end in ["\n", "\r\n", "\r"] {
+            let message = refusal(&with_object(&object).replace('\n', end));
+            assert!(message.starts_with("s.json:2:") && message.contains(cause), "{message}");
+        }
+    }
+    assert!(refusal(&format!("{SAMPLE}// the end")).contains("comment"));
+    for innocent in [
+        sphere("[0, 5, 1, 2]", "1"),
+        sphere("[0.5,1,2,3]", "1"),
+        sphere("[0,1,2]", "1 2"),
+        sphere("[0,1,2]", "/"),
+    ] {
+        let message = refusal(&with_object(&innocent));
+        assert!(!message.contains("comma") && !message.contains("comment"), "{message}");
+    }
+}

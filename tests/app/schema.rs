@@ -135,11 +135,37 @@ fn with_any_key_set_to_any_kind_of_value_schema_and_reader_agree() {
 }
 
 #[test]
-fn a_file_s_schema_key_is_saved_with_it() {
+fn a_file_s_schema_key_leads_to_the_schema_from_wherever_it_is_saved() {
     let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("s.json");
-    User::with(open(UNITS_PATH.as_ref())).0.save(&path).unwrap();
-    assert_eq!(open(&path).schema.as_deref(), Some("../../assets/scene.schema.json"));
+    let at = |name: &str| folder.path().join(name);
+    let saved = |user: &mut User, name: &str| {
+        user.0.save(&at(name)).unwrap();
+        open(&at(name)).schema.unwrap().reference
+    };
+    let reference = saved(&mut User::with(open(UNITS_PATH.as_ref())), "s.json");
+    assert_eq!(std::fs::read_to_string(at(&reference)).unwrap(), run(&["schema"], "").stdout);
+
+    std::fs::create_dir_all(at("a/b")).unwrap();
+    for (given, expected) in [
+        (
+            "./scene.schema.json",
+            ["./scene.schema.json", "../scene.schema.json", "a/scene.schema.json"],
+        ),
+        ("../all.json#/scene", ["../all.json#/scene", "../../all.json#/scene", "all.json#/scene"]),
+        ("https://example.com/s.json", ["https://example.com/s.json"; 3]),
+        ("/usr/share/s.json", ["/usr/share/s.json"; 3]),
+    ] {
+        std::fs::write(
+            at("a/s.json"),
+            json!({"$schema": given, "version": 1, "objects": []}).to_string(),
+        )
+        .unwrap();
+        let mut user = User::with(open(&at("a/s.json")));
+        assert_eq!(
+            ["a/t.json", "a/b/t.json", "t.json"].map(|name| saved(&mut user, name)),
+            expected
+        );
+    }
 }
 
 #[test]

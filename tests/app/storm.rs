@@ -9,7 +9,8 @@ use raypick::app::editor::{
 use raypick::glam::{Vec2, uvec2, vec2};
 use raypick::internals;
 
-use crate::support::{UNITS_PATH, models, open, sample};
+use crate::fresh::assert_as_if_fresh;
+use crate::support::{UNITS_PATH, faceless_models, models, open, sample};
 
 const EVENTS: usize = 100_000;
 /// Events before the next scene, or fewer if copying has made this one larger than that.
@@ -191,18 +192,21 @@ fn has_nan(marks: &[Mark]) -> bool {
 }
 
 #[test]
-fn no_run_of_events_panics_makes_a_nan_or_breaks_the_tree() {
+fn no_run_of_events_panics_makes_a_nan_or_leaves_anything_stale_or_unsavable() {
     let scenes = [
         sample,
         || open(UNITS_PATH.as_ref()),
         models,
+        faceless_models,
         || Document::showcase().unwrap(),
         || Document::new("empty"),
     ];
     let (mut storm, mut sent) = (Storm(Random(1)), 0);
     let (mut steps, mut dragged, mut walked) = (0, 0, 0);
+    let (folder, mut compared) = (tempfile::tempdir().unwrap(), 0);
     for scene in scenes.into_iter().cycle() {
         let mut editor = Editor::new(scene());
+        let (mut title, mut last_edit) = (editor.original().title.clone(), editor.last_edit());
         editor.handle(Event::Layout(Layout::without_panels(uvec2(240, 200))));
         for _ in 0..SPELL.min(EVENTS - sent) {
             storm.strike(&mut editor);
@@ -224,6 +228,18 @@ fn no_run_of_events_panics_makes_a_nan_or_breaks_the_tree() {
                 assert!(!list.overlays().iter().any(|marks| has_nan(marks)), "event {sent}");
                 assert_eq!(internals::validate(editor.document().scene()), Ok(()), "event {sent}");
             }
+            if sent % 700 == 0 {
+                title = format!("{sent}.json");
+                editor.save(&folder.path().join(&title)).unwrap();
+                editor.handle(Event::FocusLost);
+            }
+            // Until all is at rest, the bounds only grow.
+            let is_at_rest = !editor.is_dragging() && !editor.is_moving();
+            if is_at_rest && (editor.last_edit() != last_edit || sent % 200 == 0) {
+                let path = folder.path().join("fresh.json");
+                assert_as_if_fresh(&mut editor, &title, &path, &format!("event {sent}"));
+                (last_edit, compared) = (editor.last_edit(), compared + 1);
+            }
             if editor.document().pieces().len() > MOST_PIECES {
                 break;
             }
@@ -234,7 +250,7 @@ fn no_run_of_events_panics_makes_a_nan_or_breaks_the_tree() {
         }
     }
     assert!(
-        steps > 300 && dragged > 300 && walked > 3000,
-        "{steps} steps, {dragged} in drags, {walked} in walks"
+        steps > 300 && dragged > 300 && walked > 3000 && compared > 1000,
+        "{steps} steps, {dragged} in drags, {walked} in walks, {compared} compared"
     );
 }

@@ -28,6 +28,11 @@ pub fn models() -> Document {
     open(MODELS_PATH.as_ref())
 }
 
+/// Models with no faces, and so no pieces, among other objects and last.
+pub fn faceless_models() -> Document {
+    open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scenes/faceless-models.json").as_ref())
+}
+
 pub fn open(path: &std::path::Path) -> Document {
     Document::open(path, Default::default(), &Default::default()).unwrap()
 }
@@ -84,10 +89,10 @@ pub fn command(arguments: &[&str]) -> Command {
     command
 }
 
-pub fn finish(command: &mut Command, input: &str) -> Run {
+pub fn finish(command: &mut Command, input: impl AsRef<[u8]>) -> Run {
     let mut child = command.spawn().unwrap();
     // It may have refused its arguments and gone already.
-    _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+    _ = child.stdin.take().unwrap().write_all(input.as_ref());
     let output = child.wait_with_output().unwrap();
     let [stdout, stderr] =
         [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());

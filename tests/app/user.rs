@@ -142,5 +142,11 @@ pub fn contents(document: &Document) -> Vec<String> {
             .replace("-0.0)", "0.0)")
             .replace("-0.0]", "0.0]")
     });
-    described.chain([format!("{:?} {}", document.bounds(), document.triangles())]).collect()
+    let models = document.objects().filter_map(|object| {
+        Some((object.index, object.name(), object.model?.pose.position + 0.0))
+    });
+    described
+        .chain(models.map(|model| format!("{model:?}")))
+        .chain([format!("{:?} {}", document.bounds(), document.triangles())])
+        .collect()
 }

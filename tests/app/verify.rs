@@ -134,19 +134,22 @@ fn sweep(gpu: &Gpu, scenes: &[Document], mut sizes: impl FnMut() -> Vec<UVec2>) 
                 verified(&mut renderer, editor.document(), &editor.draw_list(), Vec2::ZERO);
             assert_eq!(report.counts.pixels, layout.area_size.element_product() as usize);
             let large = size.cmpge(uvec2(800, 600)).all();
-            let edge =
-                if large { report.counts.edge as f64 / report.counts.pixels as f64 } else { 0.0 };
-            if report.counts.wrong > 0 || edge >= 0.001 {
+            let edge = if large {
+                (report.counts.edge + report.counts.tie) as f64 / report.counts.pixels as f64
+            } else {
+                0.0
+            };
+            if report.counts.wrong > 0 || (large && !report.doubts.is_empty()) || edge >= 0.001 {
                 let (title, counts, first) =
                     (&scene.title, report.counts, report.first_wrong.first());
-                failures.push(format!("{title}, {pose:?}, {away} away: {counts}\n  {first:?}\n  {layout:?}\n  {viewpoint:?}"));
+                failures.push(format!("{title}, {pose:?}, {away} away: {counts} {:?}\n  {first:?}\n  {layout:?}\n  {viewpoint:?}", report.doubts));
             }
             (pictures, pixels, most_edge) =
                 (pictures + 1, pixels + report.counts.pixels, most_edge.max(edge));
         }
     }
     println!(
-        "{}: {pictures} pictures, {pixels} pixels, at most {:.4}% edge",
+        "{}: {pictures} pictures, {pixels} pixels, at most {:.4}% edge and tie",
         gpu.name(),
         most_edge * 100.0
     );
@@ -301,10 +304,11 @@ fn each_verdict_is_given_when_it_should_be() {
         let two = |first_front| format!("{},{}", wall(9.0, first_front), wall(9.0, 1.0));
         assert_eq!(judge(gpu, &two(0.5), &two(1.0)), of(0, 0, 100, 0));
         assert_eq!(judge(gpu, &two(0.5), &two(1.001)), of(0, 0, 0, 100));
-        // A face to either side of a clip plane, by rounding and by more.
-        for lens in [r#""near": 4"#, r#""far": 4"#] {
+        // A face to either side of where a clip plane's room ends, by rounding and by more.
+        let room = f32::EPSILON * (8.0 * (4.0 + 8.0 * 25f32.to_radians().tan()) + 2.0 * 5.0);
+        for (lens, end) in [(r#""near": 4"#, 1.0 + room), (r#""far": 4"#, 1.0 - room)] {
             for (gap, expected) in [(1.5e-6, of(0, 100, 0, 0)), (1e-3, of(0, 0, 0, 100))] {
-                let [before, beyond] = [1.0 + gap, 1.0 - gap].map(|front| wall(9.0, front));
+                let [before, beyond] = [end + gap, end - gap].map(|front| wall(9.0, front));
                 assert_eq!(judge_through(gpu, lens, &before, &beyond), expected, "{lens}");
                 assert_eq!(judge_through(gpu, lens, &beyond, &before), expected, "{lens}");
             }

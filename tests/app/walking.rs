@@ -290,18 +290,21 @@ fn in_the_real_window_a_unit_walks_and_is_steered_and_then_the_window_rests() {
     let file = tempfile::Builder::new().suffix(".json").tempfile().unwrap();
     std::fs::write(&file, scene).unwrap();
     with_window_on(&[file.path().to_str().unwrap()], "vulkan", 1.0, |desktop| {
-        let saved = || {
-            desktop.rest();
-            desktop.xdotool("key ctrl+s");
-            desktop.rest();
-            User::with(open(file.path())).unit(1).position
+        let until_saved_at = |place: Vec3, within: f32| {
+            desktop.until("the unit to get there", |desktop| {
+                desktop.xdotool("key ctrl+s");
+                User::with(open(file.path())).unit(1).position.distance(place) < within
+            });
         };
-        desktop.rest();
+        desktop.finished_picture();
         let goal: [f32; 3] =
             serde_json::from_value(desktop.click(uvec2(560, 260))["hit"]["point"].clone()).unwrap();
+        assert!(goal[0] < -1.0);
         desktop.xdotool("click 3");
-        assert!(saved().distance(goal.into()) < 1e-4 && goal[0] < -1.0);
-        desktop.xdotool("keydown Right keydown Down sleep 3.5 keyup Right keyup Down");
-        assert!(saved().distance(vec3(3.7, 0.0, 3.7)) < 1e-3);
+        until_saved_at(goal.into(), 1e-4);
+        desktop.xdotool("keydown Right keydown Down");
+        until_saved_at(vec3(3.7, 0.0, 3.7), 1e-3);
+        desktop.xdotool("keyup Right keyup Down");
+        desktop.rest();
     });
 }

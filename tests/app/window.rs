@@ -48,7 +48,7 @@ fn find(image: &Image, channel: usize) -> (UVec2, [(IVec2, IVec2); 4]) {
 fn plain_picture(desktop: &Desktop) -> Image {
     desktop.leave();
     desktop.xdotool("key Escape");
-    desktop.settled()
+    desktop.finished_picture()
 }
 
 /// Clicks just inside and just outside four edges of every object. Returns the last click.
@@ -114,8 +114,11 @@ fn edges_are_picked_at_three_sizes_and_a_scale_factor() {
 fn a_change_of_scale_factor_is_followed() {
     with_window(SCENE, "vulkan", 1.0, |desktop| {
         for (scale_factor, panel_width) in [(1.5, 534), (1.0, 356)] {
-            desktop.rest();
+            desktop.finished_picture();
             desktop.set_scale_factor(scale_factor);
+            desktop.until("the new scale factor", |desktop| {
+                desktop.click(uvec2(800, 400))["viewport"][0] == panel_width
+            });
             desktop.resize(uvec2(1400, 900));
             assert_eq!(click_around_every_object(desktop)["viewport"][0], panel_width);
         }
@@ -128,11 +131,12 @@ fn picking_survives_extreme_sizes_and_hiding_on_both_backends() {
         with_window(SCENE, backend, 1.0, |desktop| {
             for size in [uvec2(1, 1), uvec2(17_000, 120), uvec2(90, 17_000), uvec2(1000, 700)] {
                 desktop.resize(size);
-                desktop.rest();
+                desktop.until("a frame of that size", |desktop| {
+                    desktop.saved_picture().size.min_element() == size.min_element()
+                });
             }
-            for verb in ["windowunmap", "windowmap", "windowfocus"] {
+            for verb in ["windowunmap --sync", "windowmap --sync", "windowfocus --sync"] {
                 desktop.on_window(verb, "");
-                desktop.rest();
             }
             let click = click_around_every_object(desktop);
             assert!(
@@ -151,10 +155,13 @@ fn panels_take_their_own_clicks_and_move_the_viewport() {
 
         // Any of these that was printed would be taken for one of the clicks after them.
         desktop.xdotool("mousemove 200 110 click 1 key h");
-        desktop.settled();
+        desktop.saved_picture();
         desktop.xdotool("mousemove 600 350 click 1 key h");
+        desktop.saved_picture();
         desktop.drag(ball, ball + uvec2(25, 10));
+        desktop.saved_picture();
         desktop.drag(uvec2(left - 3, 300), uvec2(left - 123, 300));
+        desktop.saved_picture();
 
         let click = click_around_every_object(desktop);
         assert_eq!(click["viewport"][0], left - 120);
@@ -167,14 +174,15 @@ fn panels_take_their_own_clicks_and_move_the_viewport() {
 fn dividers_drag_and_the_status_line_verifies_after_each_change() {
     with_window(SCENE, "vulkan", 1.0, |desktop| {
         desktop.xdotool("key 4");
-        desktop.settled();
+        desktop.finished_picture();
         let first_view = |desktop: &Desktop| -> [u32; 4] {
             serde_json::from_value(desktop.click(uvec2(400, 100))["viewport"].clone()).unwrap()
         };
         let [left, top, width, height] = first_view(desktop);
         let crossing = uvec2(left + width + 3, top + height + 3);
+        desktop.saved_picture();
         desktop.drag(crossing, crossing - uvec2(60, 40));
-        desktop.settled();
+        desktop.saved_picture();
         let moved = first_view(desktop);
         assert!(
             moved[2].abs_diff(width - 60) <= 1 && moved[3].abs_diff(height - 40) <= 1,
@@ -182,30 +190,59 @@ fn dividers_drag_and_the_status_line_verifies_after_each_change() {
         );
 
         let shows_all_clear = |desktop: &Desktop| {
-            let green = pixels_where(&desktop.settled(), |[r, g, b]| g > 150 && g - 50 > r.max(b));
+            let green =
+                pixels_where(&desktop.screenshot(), |[r, g, b]| g > 150 && g - 50 > r.max(b));
             green.iter().any(|at| at.y > desktop.size.y - 25)
         };
         assert!(!shows_all_clear(desktop));
         desktop.xdotool("key v");
-        assert!(shows_all_clear(desktop));
+        desktop.until("the all clear", shows_all_clear);
         desktop.resize(uvec2(1111, 777));
-        assert!(shows_all_clear(desktop));
+        desktop.saved_picture();
+        desktop.until("the all clear at the new size", shows_all_clear);
 
         // The slider for x, at about half a pixel.
         desktop.xdotool("mousemove 113 239 click 1");
-        assert!(!shows_all_clear(desktop));
-        let marked = pixels_where(&desktop.screenshot(), |pixel| pixel == [255, 48, 80]);
-        assert!(marked.iter().filter(|at| at.y > 250).count() > 100);
-
-        desktop.xdotool("key F12");
-        let saved = desktop.folder().join("raypick-1.png");
-        eventually("the screenshot", || saved.exists().then(|| desktop.rest()));
-        assert_eq!(crate::pictures::open(&saved).size, desktop.size);
+        desktop.until("wrong pixels", |desktop| {
+            let marked = pixels_where(&desktop.screenshot(), |pixel| pixel == [255, 48, 80]);
+            marked.iter().filter(|at| at.y > 250 && at.x > 360).count() > 100
+                && !shows_all_clear(desktop)
+        });
+        assert_eq!(desktop.saved_picture().size, desktop.size);
+        desktop.rest();
     });
 }
 
-fn has_title(desktop: &Desktop, title: &str) -> bool {
-    desktop.on_window("getwindowname", "").trim() == title
+#[test]
+fn the_status_line_is_red_where_verify_cannot_tell() {
+    with_window(crate::proof::CRATE_ON_PLANET, "vulkan", 1.0, |desktop| {
+        desktop.xdotool("key v");
+        desktop.until("the doubt, in the status line and on the card", |desktop| {
+            let red = pixels_where(&desktop.screenshot(), is_red_text);
+            red.iter().any(|at| at.y > desktop.size.y - 25)
+                && red.iter().any(|at| at.x > 780 && (260..300).contains(&at.y))
+        });
+    });
+}
+
+/// The software Vulkan of Mesa 22.3 leaks at every draw whose shader branches on the projection.
+#[test]
+fn orbiting_takes_no_more_and_more_memory() {
+    with_window(SCENE, "vulkan", 1.0, |desktop| {
+        desktop.resize(uvec2(500, 300));
+        desktop.xdotool("key b mousemove 400 200 mousedown 1");
+        let megabytes_after = |steps: u32| {
+            for step in 0..steps {
+                desktop.point_at(uvec2(410 + step, 200));
+                desktop.saved_picture();
+            }
+            let pages =
+                std::fs::read_to_string(format!("/proc/{}/statm", desktop.process())).unwrap();
+            pages.split(' ').nth(1).unwrap().parse::<f64>().unwrap() * 4096.0 / 1e6
+        };
+        let (before, after) = (megabytes_after(10), megabytes_after(30));
+        assert!(after - before < 10.0, "from {before} to {after} MB");
+    });
 }
 
 #[test]
@@ -224,10 +261,11 @@ fn an_object_dragged_along_an_axis_is_saved_where_the_cursor_left_it() {
             .unwrap();
         let on_axis =
             |x: f32| camera.pixel(vec3(x, 1.5, 0.0), viewport).unwrap().round().as_uvec2();
+        desktop.saved_picture();
         desktop.drag(on_axis(0.6), on_axis(-1.4));
-        assert!(has_title(desktop, "*s.json - raypick"));
+        desktop.until_titled("*s.json - raypick");
         desktop.xdotool("key ctrl+s");
-        eventually("the save", || has_title(desktop, "s.json - raypick").then_some(()));
+        desktop.until_titled("s.json - raypick");
         let ball = || {
             serde_json::from_str::<Value>(&std::fs::read_to_string(&path).unwrap()).unwrap()["objects"][2].clone()
         };
@@ -236,8 +274,8 @@ fn an_object_dragged_along_an_axis_is_saved_where_the_cursor_left_it() {
         assert_eq!([&ball()["center"][1], &ball()["center"][2]], [1.5, 0.0]);
 
         // A name that is still being typed is saved too, and its letters are no commands.
+        desktop.saved_picture();
         desktop.xdotool("mousemove 200 103 click 1");
-        desktop.rest();
         desktop.xdotool("type hive");
         desktop.xdotool("key ctrl+s");
         eventually("the name", || (ball()["name"] == "hive").then_some(()));
@@ -263,49 +301,59 @@ fn a_changed_file_is_reloaded_but_never_over_unsaved_work_and_opening_asks_first
     std::fs::write(&path, SCENE).unwrap();
     with_window_on(&[path.to_str().unwrap()], "vulkan", 1.0, |desktop| {
         let (ball, _) = find(&plain_picture(desktop), 2);
-        let name_after = |text: &str| {
-            std::fs::write(&path, text).unwrap();
-            // Long enough for the window to look at the file.
-            (0..4).for_each(|_| desktop.rest());
-            desktop.click(ball)["hit"]["name"].clone()
-        };
-        assert_eq!(name_after(&SCENE.replace("blue", "azure")), "azure");
-        assert_eq!(name_after("{ broken"), "azure");
-        assert!(shows_error(desktop));
+        let name = |desktop: &Desktop| desktop.click(ball)["hit"]["name"].clone();
+        let read = || std::fs::read_to_string(&path).unwrap();
+        std::fs::write(&path, SCENE.replace("blue", "azure")).unwrap();
+        desktop.until("the reload", |desktop| name(desktop) == "azure");
+        std::fs::write(&path, "{ broken").unwrap();
+        desktop.until("the error", shows_error);
+        assert_eq!(name(desktop), "azure");
         desktop.xdotool("key ctrl+d");
-        assert_eq!(name_after(SCENE), "azure");
+        desktop.until_titled("*s.json - raypick");
+        std::fs::write(&path, SCENE).unwrap();
+        // No other notice is so long.
+        desktop.until("the notice of the conflict", |desktop| {
+            let is_orange = |[r, g, b]: [u8; 3]| r > 200 && (130..190).contains(&g) && b < 90;
+            pixels_where(&desktop.screenshot(), is_orange)
+                .iter()
+                .any(|at| at.x > 400 && at.y > desktop.size.y - 25)
+        });
+        assert_eq!(name(desktop), "azure");
 
         // Saving would overwrite that change, and opening would lose the copy.
         std::fs::write(desktop.folder().join("other.json"), SCENE).unwrap();
-        for keys in [
-            "key ctrl+s",
-            "key Return",
-            "key Escape",
-            "key ctrl+o",
-            "type other.json",
-            "key Return",
-            "key Escape",
-        ] {
+        let back_out = |keys: &str| {
+            desktop.until_asked();
             desktop.xdotool(keys);
-            desktop.rest();
-            assert!(
-                has_title(desktop, "*s.json - raypick")
-                    && std::fs::read_to_string(&path).unwrap() == SCENE,
-                "{keys}"
-            );
-        }
-        for keys in ["key ctrl+o", "key Return", "key Return", "key Tab", "key Return"] {
-            desktop.xdotool(keys);
-            desktop.rest();
-        }
-        assert!(has_title(desktop, "other.json - raypick"));
-        assert!(std::fs::read_to_string(&path).unwrap().contains("azure copy"));
+            desktop.until_not_asked();
+            desktop.saved_picture();
+            assert_eq!((&*desktop.title(), &*read()), ("*s.json - raypick", SCENE), "{keys}");
+        };
+        desktop.xdotool("key ctrl+s");
+        back_out("key Return key Escape");
+        desktop.open_the_form();
+        desktop.xdotool("type other.json");
+        desktop.xdotool("key Return");
+        back_out("key Escape");
+
+        desktop.open_the_form();
+        desktop.xdotool("key Return");
+        desktop.until_asked();
+        desktop.go_on_in_question("Return");
+        desktop.until_asked();
+        desktop.go_on_in_question("Tab");
+        desktop.xdotool("key Return");
+        desktop.until_titled("other.json - raypick");
+        assert!(read().contains("azure copy"));
     });
 }
 
-fn shows_error(desktop: &Desktop) -> bool {
-    let is_reddish = |[r, g, b]: [u8; 3]| r > 200 && (80..130).contains(&g) && b > g;
-    pixels_where(&desktop.settled(), is_reddish).iter().any(|at| at.x > 360 && at.y > 500)
+fn is_red_text([r, g, b]: [u8; 3]) -> bool {
+    r > 200 && (80..130).contains(&g) && b > g
+}
+
+pub fn shows_error(desktop: &Desktop) -> bool {
+    pixels_where(&desktop.screenshot(), is_red_text).iter().any(|at| at.x > 360 && at.y > 500)
 }
 
 /// Its empty track is several rows of one colour, about the middle of the window.
@@ -326,29 +374,27 @@ fn a_typed_path_opens_a_model_and_a_failed_or_cancelled_load_keeps_the_scene() {
             std::process::Command::new("mkfifo").arg(desktop.folder().join("slow.obj")).status();
         assert!(made.unwrap().success());
         let open = |name: &str| {
-            desktop.xdotool("key ctrl+o");
-            desktop.rest();
+            desktop.open_the_form();
             desktop.xdotool(&format!("type {name}"));
             desktop.xdotool("key Return");
         };
         let (ball, _) = find(&plain_picture(desktop), 2);
         assert!(!shows_error(desktop));
         open("bad.obj");
-        assert!(shows_error(desktop));
+        desktop.until("the error", shows_error);
         assert_eq!(desktop.click(ball)["hit"]["name"], "blue");
 
         open("slow.obj");
         eventually("the bar", || shows_bar(desktop).then_some(()));
         desktop.xdotool("key Escape");
-        desktop.rest();
+        desktop.leave();
+        desktop.finished_picture();
         assert!(!shows_bar(desktop) && !shows_error(desktop));
         assert_eq!(desktop.click(ball)["hit"]["name"], "blue");
 
         open("hut.obj");
-        eventually("the title", || {
-            desktop.xdotool("search --name hut.obj").lines().next().map(drop)
-        });
-        desktop.rest();
+        desktop.until_titled("hut.obj - raypick");
+        desktop.saved_picture();
         let hit = &desktop.click(uvec2(660, 430))["hit"];
         assert_eq!([&hit["name"], &hit["part"]["name"]], ["hut", "walls"]);
         assert!(hit["triangle"].is_u64());
@@ -371,8 +417,7 @@ fn a_slow_file_opens_behind_a_progress_bar() {
             desktop.leave();
             std::fs::write(&pipe, scene).unwrap();
             if scene == SCENE {
-                desktop.rest();
-                assert_eq!(desktop.xdotool("search --name slow.json").lines().count(), 1);
+                desktop.until_titled("slow.json - raypick");
                 click_around_every_object(desktop);
             } else {
                 assert_eq!(eventually("the program to end", || desktop.exit_status()), 2);
@@ -389,17 +434,19 @@ fn the_list_of_a_large_scene_scrolls_to_its_last_row() {
     let scene = format!(r#"{{"version": 1, "objects": [{}{last}]}}"#, speck.repeat(COUNT));
     with_window(&scene, "vulkan", 1.0, |desktop| {
         let swatch_rows = |desktop: &Desktop| {
-            let blue = pixels_where(&desktop.settled(), |pixel| pixel == [0, 0, 255]);
+            let blue = pixels_where(&desktop.screenshot(), |pixel| pixel == [0, 0, 255]);
             blue.iter().filter(|at| at.x < 40 && at.y > 550).map(|at| at.y).max()
         };
+        desktop.finished_picture();
         assert_eq!(swatch_rows(desktop), None);
         desktop
             .xdotool("mousemove 345 600 mousedown 1 mousemove 345 698 mouseup 1 mousemove 900 99");
-        let at_the_end = swatch_rows(desktop).expect("the last row");
+        desktop.saved_picture();
+        let at_the_end = eventually("the last row", || swatch_rows(desktop));
         desktop.xdotool("mousemove 200 620 click 4");
-        assert_eq!(swatch_rows(desktop), None);
+        desktop.until("it to scroll away", |desktop| swatch_rows(desktop).is_none());
         // Selecting an object brings its row into sight.
         assert_eq!(desktop.click(uvec2(680, 350))["hit"]["index"], COUNT);
-        assert_eq!(swatch_rows(desktop), Some(at_the_end));
+        desktop.until("it to come back", |desktop| swatch_rows(desktop) == Some(at_the_end));
     });
 }

@@ -7,7 +7,7 @@ use crate::app::document::{Proxy, Viewpoint};
 
 impl Editor {
     pub(super) fn obey(&mut self, command: Command) {
-        let bounds = self.document().visible_bounds();
+        let bounds = self.original().visible_bounds();
         match command {
             Command::Select(piece) => self.between_drags(|editor| {
                 editor.selection = Selection::new(editor.original(), [piece], None)

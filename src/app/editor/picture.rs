@@ -17,7 +17,7 @@ impl Editor {
             scale_factor: self.views.layout.scale_factor,
             solids: self.store.solids.clone(),
             meshes: self.store.meshes.clone(),
-            bounds: self.document().visible_bounds(),
+            bounds: self.original().visible_bounds(),
             views: self.views.all().map(|(_, view)| view).collect(),
             hover: self.hovered().map(highlight),
             hover_style: match self.hovered() {

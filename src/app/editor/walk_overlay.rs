@@ -24,6 +24,8 @@ const PAST_THE_SCENE: f32 = 20.0;
 pub struct WalkOverlay {
     is_on: bool,
     made_for: Option<(Walker, u64)>,
+    /// The scene's when it was made. An endless floor is shown only around them.
+    bounds: Option<Aabb>,
     marks: Arc<[Mark]>,
     /// The lowest floor of each, and its colour.
     pub storeys: Vec<(f32, Rgba)>,
@@ -91,13 +93,14 @@ impl Editor {
         let first = || self.original().units().find_map(|unit| self.unit(unit.slot));
         let walker = self.active_unit().or_else(first).unwrap_or(Unit::at(Vec3::ZERO)).walker;
         let made_for = Some((walker, self.store.scenery()));
-        if self.walk_overlay.made_for == made_for {
+        let bounds = self.original().visible_bounds();
+        // A unit on the move may widen them in every frame.
+        let has_its_bounds =
+            self.walk_overlay.bounds == bounds || self.is_moving() || self.is_dragging();
+        if self.walk_overlay.made_for == made_for && has_its_bounds {
             return;
         }
-        let [min, max] = self
-            .original()
-            .visible_bounds()
-            .map_or([Vec3::ZERO; 2], |bounds| [bounds.min(), bounds.max()]);
+        let [min, max] = bounds.map_or([Vec3::ZERO; 2], |bounds| [bounds.min(), bounds.max()]);
         let made = self.units.areas.get(&self.store, walker).and_then(|area| {
             let bounds = Aabb::new(min - PAST_THE_SCENE, max + PAST_THE_SCENE)
                 .map_err(|error| error.to_string())?;
@@ -105,6 +108,6 @@ impl Editor {
         });
         let made =
             made.unwrap_or_else(|cause| WalkOverlay { problem: Some(cause), ..Default::default() });
-        self.walk_overlay = WalkOverlay { is_on: true, made_for, ..made };
+        self.walk_overlay = WalkOverlay { is_on: true, made_for, bounds, ..made };
     }
 }

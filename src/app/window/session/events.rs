@@ -86,6 +86,10 @@ impl Session<'_> {
                 self.finish_typing()?;
                 self.act(action);
             }
+            // A key that the panels saw go down has to come up for them, or its next press is a repeat.
+            (None, false, false) if !event.state.is_pressed() => {
+                return Ok(self.graphics.gui.context.input(|input| !input.keys_down.is_empty()));
+            }
             (None, false, false) => return Ok(is_chord),
             _ => {
                 if is_chord {

@@ -1,0 +1,115 @@
+//! All that an editor derives from its document, against the same made afresh from a saved file.
+
+use std::fmt::Debug;
+use std::path::Path;
+
+use raypick::app::document::{Document, Piece};
+use raypick::app::draw::{Mark, Meshes, Solids};
+use raypick::app::editor::{Command, Editor, Event};
+use raypick::app::explain::{Explanation, Pick};
+use raypick::glam::Vec3;
+use raypick::internals;
+
+use crate::support::open;
+use crate::user::contents;
+
+/// A save writes -0 as 0.
+fn text(value: impl Debug) -> String {
+    format!("{value:?}").replace("-0.0,", "0.0,").replace("-0.0)", "0.0)").replace("-0.0]", "0.0]")
+}
+
+fn in_any_order(items: impl IntoIterator<Item = impl Debug>) -> Vec<String> {
+    let mut texts: Vec<_> = items.into_iter().map(text).collect();
+    texts.sort_unstable();
+    texts
+}
+
+/// In a scene file.
+fn place(piece: Piece) -> (&'static str, usize, Option<usize>) {
+    (piece.object.kind.name(), piece.object.index, piece.part.map(|part| part.index))
+}
+
+/// The shape of a tree depends on its past, but not what is in it.
+fn leaves(document: &Document) -> Vec<String> {
+    let boxes = internals::nearest_boxes(document.scene(), Vec3::ZERO, usize::MAX);
+    in_any_order(
+        boxes.filter_map(|found| Some((place(document.piece_with(found.object?)), found.bounds))),
+    )
+}
+
+fn inspector(document: &Document, pick: Pick) -> Option<String> {
+    let explanation = Explanation::new(document, pick, None)?;
+    Some(Explanation { nodes_visited: 0, shapes_tested: 0, ..explanation }.text(document))
+}
+
+fn sorted_marks(marks: &[Mark]) -> Vec<[u32; 13]> {
+    let bits = |&mark: &Mark| {
+        bytemuck::cast::<Mark, [u32; 13]>(mark)
+            .map(|bits| if bits == (-0f32).to_bits() { 0 } else { bits })
+    };
+    let mut marks: Vec<_> = marks.iter().map(bits).collect();
+    marks.sort_unstable();
+    marks
+}
+
+/// `title` is that of the scene, and `path` is written to. No handle may be held.
+pub fn assert_as_if_fresh(editor: &mut Editor, title: &str, path: &Path, when: &str) {
+    let (original, list) = (editor.original().clone(), editor.draw_list());
+    original.save(path, original.camera).unwrap();
+    let mut fresh = Editor::new(open(path));
+    assert_eq!(contents(fresh.original()), contents(&original), "the file, {when}");
+    fresh.take_over(editor);
+    fresh.handle(Event::Layout(editor.views().layout));
+
+    let rows = |editor: &Editor| {
+        in_any_order(
+            editor.selection().pieces().iter().map(|&piece| place(editor.original().piece(piece))),
+        )
+    };
+    assert_eq!(rows(&fresh), rows(editor), "the selection, {when}");
+    assert_eq!(leaves(editor.document()), leaves(fresh.document()), "the tree, {when}");
+
+    assert!(list.solids.pages() == Solids::new(original.pieces()).pages(), "the solids, {when}");
+    let meshes = Meshes::new(&original);
+    assert_eq!(
+        (&list.meshes.instances, &list.meshes.owners),
+        (&meshes.instances, &meshes.owners),
+        "{when}"
+    );
+    let fresh_list = fresh.draw_list();
+    assert_eq!(text(list.bounds), text(fresh_list.bounds), "the bounds, {when}");
+    assert!(
+        sorted_marks(&list.volumes) == sorted_marks(&fresh_list.volumes),
+        "the volumes, {when}"
+    );
+    assert!(
+        sorted_marks(&list.walk_area) == sorted_marks(&fresh_list.walk_area),
+        "the navmesh, {when}"
+    );
+    assert_eq!(editor.walk_overlay().problem, fresh.walk_overlay().problem, "the navmesh, {when}");
+
+    if let Some((_, probe)) = editor.inspected() {
+        let Pick { view, cursor, scale_factor, .. } = probe.pick;
+        let again = Pick::new(fresh.document(), view, cursor, scale_factor).unwrap();
+        assert_eq!(
+            inspector(editor.document(), probe.pick),
+            inspector(fresh.document(), again),
+            "the inspector, {when}"
+        );
+    }
+
+    let star = if editor.is_unsaved() { "*" } else { "" };
+    assert_eq!(
+        (editor.title(), &*editor.document().title),
+        (format!("{star}{title} - raypick"), title),
+        "{when}"
+    );
+
+    let deepest = editor.tree().deepest();
+    (0..2).for_each(|_| _ = editor.handle(Event::Command(Command::ToggleTree)));
+    assert_eq!(deepest, editor.tree().deepest(), "the tree's depth, {when}");
+    assert!(
+        sorted_marks(&list.tree) == sorted_marks(&editor.draw_list().tree),
+        "the tree's overlay, {when}"
+    );
+}
