@@ -19,7 +19,7 @@ const REPLACES_COLORS = 2u;
 // edge-on, its plane could be anywhere.
 const OUTLINE_BAND = 1.0 / 1024.0;
 // A cosine. A smooth normal is bent until it faces the eye by this much, or it would be lit from behind.
-const LEAST_FACING = 0.05;
+const MIN_FACING = 0.05;
 
 @group(1) @binding(0) var paint: texture_2d<f32>;
 @group(1) @binding(1) var paint_sampler: sampler;
@@ -163,7 +163,7 @@ fn face_of(in: Fragment, depth: f32) -> Face {
 fn output_of(in: Fragment, depth: f32, face: Face, painted: vec3f) -> SurfaceOutput {
     let to_eye = -normalize(world_from_view(sight_of_fragment(in.position.xy).direction));
     let facing = normalize(in.normal) * select(1.0, -1.0, dot(in.plane.xyz, to_eye) < 0.0);
-    let normal = facing + to_eye * max(LEAST_FACING - dot(facing, to_eye), 0.0);
+    let normal = facing + to_eye * max(MIN_FACING - dot(facing, to_eye), 0.0);
     let color = in.color * select(painted, vec3f(1.0), (in.ids.w & REPLACES_COLORS) != 0u);
     return surface_output(in.ids.x, depth, face, normal, pack4x8unorm(vec4f(color, f32(in.ids.w & HAS_GRID))));
 }

@@ -43,7 +43,7 @@ mod drag;
 mod error;
 mod geometry;
 #[doc(hidden)]
-pub mod internals;
+pub mod inspect;
 mod scene;
 #[cfg(feature = "walk")]
 pub mod walk;

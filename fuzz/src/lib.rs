@@ -14,7 +14,7 @@ use std::path::Path;
 pub use app::import::Format;
 use app::import::{Model, Purpose};
 use app::text;
-use raypick::{Mesh, internals};
+use raypick::{Mesh, inspect};
 
 /// Whatever the bytes are, they give a model that can be used, or an error that can be shown.
 pub fn read(bytes: &[u8], format: Format, folder: Option<&Path>) {

@@ -94,8 +94,8 @@ pub fn file_name(path: &Path) -> String {
 
 /// The start of users' text, to quote in a message.
 pub fn excerpt(text: &str) -> String {
-    const MOST_CHARS: usize = 40;
-    match text.char_indices().nth(MOST_CHARS) {
+    const MAX_CHARS: usize = 40;
+    match text.char_indices().nth(MAX_CHARS) {
         Some((end, _)) => printable(&text[..end]) + "...",
         None => printable(text),
     }
@@ -103,8 +103,8 @@ pub fn excerpt(text: &str) -> String {
 
 /// The name of a file that another one names, in quotes. Of a long one, the end says the most.
 pub fn quoted_name(name: &str) -> String {
-    const MOST_CHARS: usize = 100;
-    match name.char_indices().nth_back(MOST_CHARS) {
+    const MAX_CHARS: usize = 100;
+    match name.char_indices().nth_back(MAX_CHARS) {
         Some((start, _)) => format!("\"...{}\"", printable(&name[start..])),
         None => format!("\"{}\"", printable(name)),
     }

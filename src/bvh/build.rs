@@ -11,10 +11,10 @@ use super::{ROOT, Tree, in_huge_pages};
 const HEURISTIC_DEPTH: usize = 16;
 
 /// Fewer entries are built in less time than starting threads saves.
-const LEAST_FOR_THREADS: usize = 8192;
+const MIN_FOR_THREADS: usize = 8192;
 
 /// The most entries that a leaf can be given.
-const MOST_IN_LEAF: usize = 4;
+const MAX_IN_LEAF: usize = 4;
 
 /// A tree whose leaves are still runs of up to `IN_LEAF` entries.
 pub struct Draft<const IN_LEAF: usize> {
@@ -25,9 +25,9 @@ pub struct Draft<const IN_LEAF: usize> {
 impl<const IN_LEAF: usize> Draft<IN_LEAF> {
     /// Uses all cores. `depth` is where it is to hang, if in another tree.
     pub fn new(mut entries: Vec<Entry>, depth: usize) -> Self {
-        const { assert!(IN_LEAF <= MOST_IN_LEAF) };
+        const { assert!(IN_LEAF <= MAX_IN_LEAF) };
         let threads = match entries.len() {
-            ..LEAST_FOR_THREADS => 1,
+            ..MIN_FOR_THREADS => 1,
             _ => std::thread::available_parallelism().map_or(1, usize::from),
         };
         Self { nodes: subtree::<IN_LEAF>(Run::new(&mut entries, 0), depth, threads), entries }
@@ -43,7 +43,7 @@ impl<const IN_LEAF: usize> Draft<IN_LEAF> {
         nodes.extend(self.nodes.into_iter().map(|mut node| {
             for (lane, child) in node.children() {
                 if let Child::Item(packed) = child {
-                    let leaf = &self.entries[packed / MOST_IN_LEAF..][..packed % MOST_IN_LEAF + 1];
+                    let leaf = &self.entries[packed / MAX_IN_LEAF..][..packed % MAX_IN_LEAF + 1];
                     node.links[lane] = Link::to(Child::Item(make_item(leaf)));
                 }
             }
@@ -67,14 +67,14 @@ fn add_node<const IN_LEAF: usize>(
     depth: usize,
     threads: usize,
 ) {
-    let (index, shares_work) = (nodes.len(), threads > 1 && run.len() >= LEAST_FOR_THREADS);
+    let (index, shares_work) = (nodes.len(), threads > 1 && run.len() >= MIN_FOR_THREADS);
     nodes.push(Node::empty(parent));
     nodes[index].upkeep.len = run.len() as u32;
     let mut for_threads = Vec::new();
     for (lane, run) in divide::<IN_LEAF>(run, depth).into_iter().flatten().enumerate() {
         nodes[index].set_lane(lane, run.bounds);
         if run.len() <= IN_LEAF {
-            let packed = run.start * MOST_IN_LEAF + run.len() - 1;
+            let packed = run.start * MAX_IN_LEAF + run.len() - 1;
             nodes[index].links[lane] = Link::to(Child::Item(packed));
         } else if shares_work {
             for_threads.push((lane, run));

@@ -22,10 +22,10 @@ pub use split::Entry;
 pub use traverse::{Beam, Visitor};
 
 /// Items are numbered below this, which leaves a `u32` three bits for other things.
-pub const MOST_ITEMS: usize = 1 << 29;
+pub const MAX_ITEMS: usize = 1 << 29;
 
 /// No node lies deeper, which bounds every stack and recursion.
-const MOST_DEPTH: usize = 48;
+const MAX_DEPTH: usize = 48;
 
 const ROOT: usize = 0;
 

@@ -125,10 +125,10 @@ struct Grid<const BINS: usize> {
 impl<const BINS: usize> Grid<BINS> {
     fn new(centers: Bounds) -> Self {
         /// In world units: the bins in a unit of this length are still a finite number.
-        const LEAST_SIDE: f32 = 1e-36;
+        const MIN_SIDE: f32 = 1e-36;
         /// In bins, so that the last centre falls inside the last bin.
         const END_GAP: f32 = 0.01;
-        let sides = (centers.max - centers.min).max(Vec3A::splat(LEAST_SIDE));
+        let sides = (centers.max - centers.min).max(Vec3A::splat(MIN_SIDE));
         Self { corner: centers.min, bins_per_unit: (BINS as f32 - END_GAP) / sides }
     }
 

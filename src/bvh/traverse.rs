@@ -7,7 +7,7 @@ use glam::{DVec3, Vec3A};
 
 use super::cpu::{Kernel, Lanes, Stack, prefetch_node_at};
 use super::node::{Child, Link, Node, WIDTH};
-use super::{MOST_DEPTH, ROOT, Tree};
+use super::{MAX_DEPTH, ROOT, Tree};
 
 /// The share by which a box is entered early and left late. It covers five roundings here, one of
 /// the distance that is reported, and the four that a shape forgives a touch, at half an epsilon
@@ -82,7 +82,7 @@ impl Tree {
 
         let (start, mut reach) = (L::splat(beam.start), visitor.reach());
         let fetcher = Fetcher { nodes: self.nodes.as_ptr(), items: visitor.items().as_ptr() };
-        let mut room = [MaybeUninit::uninit(); (WIDTH - 1) * (MOST_DEPTH + 1)];
+        let mut room = [MaybeUninit::uninit(); (WIDTH - 1) * (MAX_DEPTH + 1)];
         let mut later = Stack::new(&mut room);
         let mut next = Link::to(Child::Node(ROOT));
         loop {

@@ -1,7 +1,7 @@
 //! Everything that has to hold of a tree, for tests to ask.
 
 use super::node::{Child, Link, Place, WIDTH};
-use super::{Bounds, DynamicTree, MOST_DEPTH, ROOT};
+use super::{Bounds, DynamicTree, MAX_DEPTH, ROOT};
 
 impl DynamicTree {
     /// `expected` are all the items and their boxes. The error says what is wrong.
@@ -16,7 +16,7 @@ impl DynamicTree {
             let node = &nodes[index];
             reached += 1;
             require(node.parent == parent, "the wrong parent in node", index)?;
-            require(depth <= MOST_DEPTH, "too deep a place for node", index)?;
+            require(depth <= MAX_DEPTH, "too deep a place for node", index)?;
             require(
                 index == ROOT || node.children().count() > 1,
                 "too few children in node",

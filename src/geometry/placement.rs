@@ -7,7 +7,7 @@ use crate::error::{Error, check_finite, check_range};
 
 /// The most that a transform may shrink anything, as a factor. Past it, a ray's direction in local
 /// space is too long for `f32`.
-const MOST_SHRINKING: f64 = 1e36;
+const MAX_SHRINKING: f64 = 1e36;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Placement {
@@ -25,7 +25,7 @@ impl Placement {
         check_range(matrix.determinant().abs() > CANCELLED * terms, "transform", "invertible")?;
         let local_from_world = matrix.inverse();
         let fits =
-            local_from_world.to_cols_array().iter().all(|entry| entry.abs() <= MOST_SHRINKING);
+            local_from_world.to_cols_array().iter().all(|entry| entry.abs() <= MAX_SHRINKING);
         check_range(fits, "transform", "of a scale of at least 1e-36")?;
         Ok(Self { world_from_local, local_from_world })
     }

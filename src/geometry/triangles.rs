@@ -55,11 +55,11 @@ impl<'a> LocalRay<'a> {
     #[inline(always)]
     pub fn new(ray: &'a Ray, placement: Option<&'a Placement>, girths: &Girths) -> Self {
         /// Of a direction of length 1: the square root of 3, rounded up.
-        const MOST_GIRTH: f64 = 1.74;
+        const MAX_GIRTH: f64 = 1.74;
         let (origin, direction) = ray.as_vec3a();
         let (origin, direction) = (origin.as_dvec3(), direction.as_dvec3());
         let (origin, direction, spread) = match placement {
-            None => (origin, direction, MOST_GIRTH),
+            None => (origin, direction, MAX_GIRTH),
             Some(placement @ Placement { local_from_world, .. }) => {
                 let spread = (local_from_world.abs() * direction.abs()).element_sum();
                 (placement.point_to_local(origin), local_from_world * direction, spread)

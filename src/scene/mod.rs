@@ -9,7 +9,7 @@ pub(crate) mod watch;
 
 use std::collections::BTreeSet;
 
-use crate::bvh::{self, Bounds, DynamicTree, MOST_ITEMS, Tree};
+use crate::bvh::{self, Bounds, DynamicTree, MAX_ITEMS, Tree};
 pub use area::NearHit;
 pub use mesh::Mesh;
 pub use query::Hit;
@@ -85,7 +85,7 @@ impl Scene {
     /// If the scene becomes full.
     pub fn insert_all(&mut self, shapes: impl IntoIterator<Item: Into<Shape>>) -> Vec<ObjectId> {
         let shapes = shapes.into_iter();
-        let expected = shapes.size_hint().0.min(MOST_ITEMS);
+        let expected = shapes.size_hint().0.min(MAX_ITEMS);
         if self.slots.is_empty() {
             self.slots = bvh::in_huge_pages(expected);
         }
@@ -102,7 +102,7 @@ impl Scene {
     /// All of an insertion but the tree's part, for which it returns the box.
     fn store(&mut self, shape: Shape) -> (ObjectId, Option<Bounds>) {
         let slot = self.free_slots.pop().unwrap_or_else(|| {
-            assert!(self.slots.len() < MOST_ITEMS, "a scene holds at most 2^29 objects");
+            assert!(self.slots.len() < MAX_ITEMS, "a scene holds at most 2^29 objects");
             self.slots.push(None);
             self.slots.len() - 1
         });

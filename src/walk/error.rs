@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::sizes::{MOST_CELLS, MOST_CORNERS, STEP};
+use super::sizes::{MAX_CELLS, MAX_CORNERS, STEP};
 
 /// Why a [`WalkArea`](super::WalkArea) cannot be made, or has no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +29,7 @@ impl fmt::Display for WalkError {
             Self::NoFloor => f.write_str("the scene has no floor"),
             Self::TooIntricate => write!(
                 f,
-                "its floors and obstacles pass the limit of {MOST_CORNERS} corners or {MOST_CELLS} triangles"
+                "its floors and obstacles pass the limit of {MAX_CORNERS} corners or {MAX_CELLS} triangles"
             ),
             Self::NotFinite => f.write_str("a coordinate is not finite"),
             Self::OffFloor => {

@@ -8,7 +8,7 @@ use raypick::app::draw::{Mark, Meshes, Solids};
 use raypick::app::editor::{Command, Editor, Event};
 use raypick::app::explain::{Explanation, Pick};
 use raypick::glam::Vec3;
-use raypick::internals;
+use raypick::inspect;
 
 use crate::support::open;
 use crate::user::contents;
@@ -31,7 +31,7 @@ fn place(piece: Piece) -> (&'static str, usize, Option<usize>) {
 
 /// The shape of a tree depends on its past, but not what is in it.
 fn leaves(document: &Document) -> Vec<String> {
-    let boxes = internals::nearest_boxes(document.scene(), Vec3::ZERO, usize::MAX);
+    let boxes = inspect::nearest_boxes(document.scene(), Vec3::ZERO, usize::MAX);
     in_any_order(
         boxes.filter_map(|found| Some((place(document.piece_with(found.object?)), found.bounds))),
     )

@@ -6,7 +6,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use raypick::app::document::{Document, Opening, Random, Up};
 use raypick::app::editor::{Button, Command, Entered, Handle, NewShape, Tool};
 use raypick::glam::Vec2;
-use raypick::internals;
+use raypick::inspect;
 
 use crate::support::{faceless_models, models, open, sample};
 use crate::user::{BALL, User, contents};
@@ -90,7 +90,7 @@ fn after_any_edits_saving_gives_the_last_document_and_undoing_all_the_first() {
         let first = [sample, models, || Document::showcase().unwrap()][seed as usize % 3]();
         let (expected, mut user, mut random) = (contents(&first), User::with(first), Random(seed));
         (0..100).for_each(|_| edit_at_random(&mut user, &mut random));
-        internals::validate(user.0.document().scene()).unwrap();
+        inspect::validate(user.0.document().scene()).unwrap();
         let (last, (done, _)) = (contents(user.0.original()), user.0.steps());
 
         user.0.save(&path).unwrap();

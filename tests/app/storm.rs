@@ -7,7 +7,7 @@ use raypick::app::editor::{
     Vantage, VolumeKind,
 };
 use raypick::glam::{Vec2, uvec2, vec2};
-use raypick::internals;
+use raypick::inspect;
 
 use crate::fresh::assert_as_if_fresh;
 use crate::support::{UNITS_PATH, faceless_models, models, open, sample};
@@ -15,7 +15,7 @@ use crate::support::{UNITS_PATH, faceless_models, models, open, sample};
 const EVENTS: usize = 100_000;
 /// Events before the next scene, or fewer if copying has made this one larger than that.
 const SPELL: usize = 4000;
-const MOST_PIECES: usize = 120;
+const MAX_PIECES: usize = 120;
 
 struct Storm(Random);
 
@@ -226,7 +226,7 @@ fn no_run_of_events_panics_makes_a_nan_or_leaves_anything_stale_or_unsavable() {
             // What is being dragged is out of the tree on purpose.
             if sent % 10 == 0 && editor.transform().is_none() {
                 assert!(!list.overlays().iter().any(|marks| has_nan(marks)), "event {sent}");
-                assert_eq!(internals::validate(editor.document().scene()), Ok(()), "event {sent}");
+                assert_eq!(inspect::validate(editor.document().scene()), Ok(()), "event {sent}");
             }
             if sent % 700 == 0 {
                 title = format!("{sent}.json");
@@ -240,7 +240,7 @@ fn no_run_of_events_panics_makes_a_nan_or_leaves_anything_stale_or_unsavable() {
                 assert_as_if_fresh(&mut editor, &title, &path, &format!("event {sent}"));
                 (last_edit, compared) = (editor.last_edit(), compared + 1);
             }
-            if editor.document().pieces().len() > MOST_PIECES {
+            if editor.document().pieces().len() > MAX_PIECES {
                 break;
             }
         }

@@ -3,7 +3,7 @@
 
 use proptest::prelude::*;
 use raypick::glam::{Affine3A, Quat, Vec3, vec3};
-use raypick::{Aabb, Obb, ObjectId, Plane, Ray, Scene, Shape, Sphere, internals};
+use raypick::{Aabb, Obb, ObjectId, Plane, Ray, Scene, Shape, Sphere, inspect};
 
 use crate::generate::{self, Dice};
 
@@ -16,8 +16,7 @@ fn assert_agrees_with_brute_force(scene: &Scene, ray: &Ray) {
     let (mut expected, on_shape) = (Vec::new(), |(id, hit)| (scene.get(id).unwrap(), hit));
     while let Some(&nearest) = left.last() {
         let from = left.partition_point(|other| other.1.distance > nearest.1.distance * 1.01);
-        let coincides =
-            |other: &mut _| internals::coincide(ray, on_shape(nearest), on_shape(*other));
+        let coincides = |other: &mut _| inspect::coincide(ray, on_shape(nearest), on_shape(*other));
         let mut group: Vec<_> = left.extract_if(from.., coincides).collect();
         group.sort_by_key(|&(id, _)| id);
         expected.extend(group);
@@ -31,7 +30,7 @@ fn assert_agrees_with_brute_force(scene: &Scene, ray: &Ray) {
         );
     }
     assert_eq!(scene.pick(ray), all.first().copied(), "{ray:?}");
-    assert_eq!(internals::pick_portably(scene, ray), all.first().copied(), "{ray:?}");
+    assert_eq!(inspect::pick_portably(scene, ray), all.first().copied(), "{ray:?}");
 }
 
 fn volume(dice: &mut Dice, center: Vec3, scale: f32) -> Shape {
@@ -67,7 +66,7 @@ fn rays_into(center: Vec3, reach: f32, count: usize) -> Vec<Ray> {
 
 /// Nodes visited and shapes tested, together, for an average ray.
 fn work(scene: &Scene, rays: &[Ray]) -> f32 {
-    let visits = rays.iter().map(|ray| internals::visits(scene, ray, |_| true));
+    let visits = rays.iter().map(|ray| inspect::visits(scene, ray, |_| true));
     let steps = visits.map(|visits| visits.scene_nodes.len() + visits.shapes.len());
     steps.sum::<usize>() as f32 / rays.len() as f32
 }
@@ -86,7 +85,7 @@ fn inserted_singly(shapes: impl IntoIterator<Item = Shape>) -> Scene {
 
 /// How many times the work of a scene that is loaded afresh with the same shapes.
 fn wear(scene: &Scene, rays: &[Ray]) -> f32 {
-    internals::validate(scene).unwrap();
+    inspect::validate(scene).unwrap();
     work(scene, rays) / work(&loaded(scene.iter().map(|(_, shape)| shape.clone())).0, rays)
 }
 
@@ -131,7 +130,7 @@ proptest! {
                 _ => prop_assert!(scene.replace(ids[which], shape(&mut dice, center)).is_some()),
             }
             if step % 5 == 0 {
-                prop_assert_eq!(internals::validate(&scene).err(), None);
+                prop_assert_eq!(inspect::validate(&scene).err(), None);
                 let direction = dice.vector(-1.0, 1.0);
                 // A third of the rays run along a plane of the axes, or an axis.
                 let direction = direction * [Vec3::ONE, Vec3::ONE, Vec3::ONE, Vec3::ONE, Vec3::Y, vec3(1.0, 0.0, 1.0)][dice.below(6)];
@@ -176,8 +175,8 @@ proptest! {
 fn a_ray_visits_few_nodes_however_many_objects_there_are() {
     for (count, ceiling) in [(1000, 11.0), (100_000, 20.0)] {
         let (scene, _) = loaded(scattered(&mut Dice(1), count));
-        internals::validate(&scene).unwrap();
-        assert!(internals::depth(&scene) <= 8);
+        inspect::validate(&scene).unwrap();
+        assert!(inspect::depth(&scene) <= 8);
         let rays = rays_into(Vec3::ZERO, reach_of(count), 2000);
         let work = work(&scene, &rays);
         assert!(work <= ceiling, "{work} steps among {count}");
@@ -252,7 +251,7 @@ fn a_scene_that_streams_past_stays_shallow_and_quick() {
         }
         if step % 5000 == 4999 {
             let wear = wear(&scene, &rays_into(Vec3::X * (center.x - 20.0), 20.0, 300));
-            assert!(wear <= 1.3 && internals::depth(&scene) <= 12, "{wear} at {step}");
+            assert!(wear <= 1.3 && inspect::depth(&scene) <= 12, "{wear} at {step}");
         }
     }
 }
@@ -305,8 +304,8 @@ fn no_arrangement_makes_the_tree_deep() {
     ];
     for (name, shape) in arrangements {
         for scene in [loaded((0..20_000).map(shape)).0, inserted_singly((0..20_000).map(shape))] {
-            internals::validate(&scene).unwrap();
-            let depth = internals::depth(&scene);
+            inspect::validate(&scene).unwrap();
+            let depth = inspect::depth(&scene);
             assert!(depth <= 24, "{name}: {depth} deep");
             for ray in [Ray::new(-Vec3::ONE, Vec3::ONE), Ray::new(vec3(7.0, 3.0, 0.0), -Vec3::Y)] {
                 assert_agrees_with_brute_force(&scene, &ray.unwrap());
@@ -329,9 +328,9 @@ fn ever_larger_boxes_do_not_push_a_loaded_scene_ever_deeper() {
     for doublings in 7..127 {
         let corner = Vec3::splat(2f32.powi(doublings));
         scene.insert(Aabb::new(-corner, corner).unwrap());
-        internals::validate(&scene).unwrap();
+        inspect::validate(&scene).unwrap();
         // Far from the depth at which the whole tree would be built again.
-        assert!(internals::depth(&scene) <= 24);
+        assert!(inspect::depth(&scene) <= 24);
     }
     rays_into(Vec3::ZERO, 30.0, 20)
         .iter()

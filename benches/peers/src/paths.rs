@@ -7,7 +7,7 @@ use glam::{Vec3, vec3};
 use polyanya::{Mesh, Trimesh};
 use polyanya_glam::vec2;
 use raypick::walk::{Role, WalkArea, Walker};
-use raypick::{Aabb, Scene, internals};
+use raypick::{Aabb, Scene, inspect};
 
 use crate::measure::timed;
 use crate::table::{self, RUNS, Runs};
@@ -41,7 +41,7 @@ fn area_of(map: &str) -> Result<(WalkArea, Aabb, f64), Box<dyn Error>> {
 fn same_mesh(area: &WalkArea, bounds: Aabb) -> Trimesh {
     let (mut numbers, mut mesh) =
         (HashMap::new(), Trimesh { vertices: Vec::new(), triangles: Vec::new() });
-    for patch in internals::patches(area, bounds) {
+    for patch in inspect::patches(area, bounds) {
         let [a, b, c] = [0, 1, 2].map(|at| patch.corners[at].round());
         if (b - a).cross(c - a).y < 0.0 {
             mesh.triangles.push([a, b, c].map(|corner| {

@@ -61,12 +61,12 @@ impl Open {
 
     /// A misspelt command is taken for a file, and "no such file" would not say so.
     pub fn check_for_misspelt_command(&self, program: &clap::Command) -> Result<()> {
-        const MOST_EDITS: usize = 2;
+        const MAX_EDITS: usize = 2;
         let Some(word) = self.source.file.as_ref().filter(|path| !path.exists()) else {
             return Ok(());
         };
         let word = word.to_string_lossy();
-        if let Some((command, ..=MOST_EDITS)) =
+        if let Some((command, ..=MAX_EDITS)) =
             text::nearest(&word, program.get_subcommands().map(clap::Command::get_name))
         {
             bail!(

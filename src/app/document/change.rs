@@ -8,7 +8,7 @@ use super::{
     Volume,
 };
 use crate::app::progress::{Cancelled, Progress};
-use crate::{Aabb, Scene, Shape, internals};
+use crate::{Aabb, Scene, Shape, inspect};
 
 /// All that an edit can change about an object.
 #[derive(Clone, Debug, PartialEq)]
@@ -112,13 +112,13 @@ impl Document {
         for (piece, shape) in pieces.iter_mut().zip(state.body.shapes(self.proxy)) {
             piece.is_hidden = entry.hides(piece.part as usize);
             self.hides_any |= piece.is_hidden;
-            if let Some(bounds) = internals::quick_bounds(&shape).filter(|_| !piece.is_hidden) {
+            if let Some(bounds) = inspect::quick_bounds(&shape).filter(|_| !piece.is_hidden) {
                 self.visible_bounds =
                     Some(self.visible_bounds.map_or(bounds, |all| all.union(&bounds)));
             }
-            internals::lift(&mut self.scene, piece.id, shape);
+            inspect::lift(&mut self.scene, piece.id, shape);
             if entry.is_deleted {
-                internals::shelve(&mut self.scene, piece.id);
+                inspect::shelve(&mut self.scene, piece.id);
             }
         }
         Arc::make_mut(&mut self.objects)[slot] = entry;
@@ -135,7 +135,7 @@ impl Document {
 
     /// Puts what has been set into the tree again.
     pub fn land(&mut self) {
-        internals::land(&mut self.scene);
+        inspect::land(&mut self.scene);
     }
 
     /// That, and counts and measures everything again.
@@ -180,7 +180,7 @@ impl Document {
         };
         let union = |a: Aabb, b: Aabb| a.union(&b);
         let volumes = self.pieces.iter().filter(wanted).filter_map(of_volume).reduce(union);
-        volumes.into_iter().chain(internals::bounds_of_all(&meshes)).reduce(union)
+        volumes.into_iter().chain(inspect::bounds_of_all(&meshes)).reduce(union)
     }
 
     /// The same objects, with a volume in place of each part's triangles wherever rays are cast.
@@ -194,10 +194,7 @@ impl Document {
             };
             let mut scene = Scene::new();
             let ids = scene.insert_all(self.pieces().map(shape));
-            self.deleted_pieces
-                .0
-                .iter()
-                .for_each(|&piece| internals::shelve(&mut scene, ids[piece]));
+            self.deleted_pieces.0.iter().for_each(|&piece| inspect::shelve(&mut scene, ids[piece]));
             let pieces =
                 ids.into_iter().zip(&*self.pieces).map(|(id, &old)| PieceEntry { id, ..old });
             Arc::new(Self {

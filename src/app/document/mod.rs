@@ -26,7 +26,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use crate::app::import::{Purpose, Rgb};
 
-use crate::internals::{self, Visits};
+use crate::inspect::{self, Visits};
 use crate::{Aabb, Hit, ObjectId, Ray, Scene};
 pub use change::State;
 use gaps::Gaps;
@@ -257,7 +257,7 @@ impl Document {
 
     /// What [`Self::pick`] looks at.
     pub fn visits(&self, ray: &Ray) -> Visits {
-        internals::visits(&self.scene, ray, |id| self.is_visible(id))
+        inspect::visits(&self.scene, ray, |id| self.is_visible(id))
     }
 
     pub fn pick_all(&self, ray: &Ray) -> Vec<Hit> {

@@ -11,9 +11,9 @@ use crate::walk::Walker;
 use crate::{Aabb, Obb, Plane, Sphere};
 
 /// No size or scale is made smaller than this, unless it already was.
-const LEAST_SIZE: f64 = 1e-6;
+const MIN_SIZE: f64 = 1e-6;
 /// In steps of `f32`. A box's side stays this long where it stands, so that it never rounds to nothing.
-const LEAST_STEPS: f64 = 4.0 * f32::EPSILON as f64;
+const MIN_STEPS: f64 = 4.0 * f32::EPSILON as f64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Motion {
@@ -62,13 +62,13 @@ impl Motion {
         let stretch =
             |axis: usize| (factors * (axes.transpose() * own_axes.col(axis)).normalize()).length();
         let scaled = sizes.abs() * DVec3::from([0, 1, 2].map(stretch));
-        scaled.max(sizes.abs().min(DVec3::splat(LEAST_SIZE))).copysign(sizes)
+        scaled.max(sizes.abs().min(DVec3::splat(MIN_SIZE))).copysign(sizes)
     }
 
     /// By the factor that is furthest from 1.
     fn radius(&self, radius: f64) -> f64 {
         let Self::Scale { factors, .. } = *self else { return radius };
-        (radius * factors[factors.ln().abs().max_position()]).max(radius.min(LEAST_SIZE))
+        (radius * factors[factors.ln().abs().max_position()]).max(radius.min(MIN_SIZE))
     }
 
     /// It stays upright, and turns as much as the motion does about y.
@@ -100,7 +100,7 @@ impl Motion {
             }
             Self::Scale { .. } => {
                 let half =
-                    self.sizes(half, DMat3::IDENTITY).max(half.min(center.abs() * LEAST_STEPS));
+                    self.sizes(half, DMat3::IDENTITY).max(half.min(center.abs() * MIN_STEPS));
                 (center - half, center + half)
             }
         };

@@ -12,7 +12,7 @@ use crate::app::import::Model;
 use crate::walk::{Role, WalkArea, WalkError, Walker};
 
 /// As a share of its height: the radius at which even a point is drawn, so that it can be clicked.
-const LEAST_GIRTH: f32 = 0.04;
+const MIN_GIRTH: f32 = 0.04;
 
 /// One for all units, so that the GPU holds it once.
 static FIGURE: LazyLock<Arc<Model>> =
@@ -47,7 +47,7 @@ impl Unit {
     /// Fails if it is too large or too small for `f32`.
     pub fn body(self) -> Result<Body> {
         let height = self.walker.height();
-        let radius = self.walker.radius().max(LEAST_GIRTH * height);
+        let radius = self.walker.radius().max(MIN_GIRTH * height);
         let rotation =
             rounded(DQuat::from_rotation_y((f64::from(self.facing) % 360.0).to_radians()));
         let pose = Pose { position: self.position, rotation, scale: vec3(radius, height, radius) };

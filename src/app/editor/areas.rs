@@ -6,7 +6,7 @@ use super::store::Store;
 use crate::walk::{WalkArea, Walker};
 
 /// Sizes of unit that are kept at once.
-const MOST_KEPT: usize = 8;
+const MAX_KEPT: usize = 8;
 
 /// Or why there is none.
 pub type Area = Result<Arc<WalkArea>, String>;
@@ -29,7 +29,7 @@ impl Areas {
         }
         let area = store.original().walk_area(walker).map(Arc::new);
         self.kept.insert(0, (walker, area.clone()));
-        self.kept.truncate(MOST_KEPT);
+        self.kept.truncate(MAX_KEPT);
         self.made += 1;
         area
     }

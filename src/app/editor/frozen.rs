@@ -11,7 +11,7 @@ use crate::geometry::span::Span;
 use crate::{Mesh, Ray, Shape, SurfaceHit};
 
 /// More objects than this along one ray could not be told apart.
-const MOST_PASSAGES: usize = 200;
+const MAX_PASSAGES: usize = 200;
 const FRUSTUM_COLOR: Rgba = [170, 205, 255, 255];
 /// How far a slab's planes are drawn past their box, and at most to take in the ray's crossing,
 /// in the box's longest half extents.
@@ -33,7 +33,7 @@ impl Frozen {
             Piece { shape: Shape::Mesh(mesh), .. } => passages_through(mesh, ray),
             piece => Test::new(piece, &ray).span().into_iter().collect(),
         };
-        let passages: Vec<_> = hits.iter().flat_map(spans).take(MOST_PASSAGES).collect();
+        let passages: Vec<_> = hits.iter().flat_map(spans).take(MAX_PASSAGES).collect();
         let last_exit = passages.iter().map(|span| span.exit as f32).fold(0.0, f32::max);
         let length = probe.drawn_length().max(last_exit * 1.05).min(ray.max_distance());
         Self { probe, passages, length }
@@ -198,7 +198,7 @@ fn passages_through(mesh: &Mesh, ray: Ray) -> Vec<Span> {
         mesh.hit(&ray.with_range(last.distance.next_up(), ray.max_distance()).ok()?)
     };
     let mut crossings =
-        std::iter::successors(mesh.hit(&ray), next).take(2 * MOST_PASSAGES).peekable();
+        std::iter::successors(mesh.hit(&ray), next).take(2 * MAX_PASSAGES).peekable();
     let passage = || {
         let enter = crossings.next()?;
         let exit = crossings.next_if(|exit| enter.front && !exit.front).unwrap_or(enter);

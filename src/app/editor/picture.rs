@@ -4,13 +4,13 @@ use super::volumes::{CIRCLE_SEGMENTS, draw_volume};
 use super::{Editor, Inspected, Tool, marks};
 use crate::app::document::Body;
 use crate::app::draw::{DrawList, Highlight, HoverStyle, Mark, View};
-use crate::{Hit, internals};
+use crate::{Hit, inspect};
 
 impl Editor {
     pub fn draw_list(&self) -> DrawList {
         let highlight = |piece| Highlight {
             pieces: [piece].into(),
-            bounds: internals::quick_bounds(self.original().piece(piece).shape),
+            bounds: inspect::quick_bounds(self.original().piece(piece).shape),
         };
         DrawList {
             size: self.views.layout.size,

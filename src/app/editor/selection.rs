@@ -7,7 +7,7 @@ use glam::{DMat3, DVec3, Vec2};
 
 use crate::app::document::Document;
 use crate::app::draw::View;
-use crate::{Aabb, Ray, internals};
+use crate::{Aabb, Ray, inspect};
 
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
@@ -46,7 +46,7 @@ impl Selection {
         let bounds = selection
             .pieces
             .iter()
-            .map(|&piece| internals::quick_bounds(document.piece(piece).shape));
+            .map(|&piece| inspect::quick_bounds(document.piece(piece).shape));
         selection.bounds = bounds.reduce(|a, b| Some(a?.union(&b?))).flatten();
         selection
     }

@@ -15,7 +15,7 @@ use crate::{AxisDrag, Plane, PlaneDrag, Projection, Ray, RingDrag};
 const SNAP_DEGREES: f64 = 15.0;
 const SNAP_FACTOR: f64 = 0.1;
 /// One drag shrinks nothing further than this, even past the pivot.
-const LEAST_FACTOR: f64 = 0.01;
+const MIN_FACTOR: f64 = 0.01;
 /// In the gizmo's size: how far the line of a held axis is drawn.
 const GUIDE_LENGTH: f64 = 200.0;
 
@@ -101,7 +101,7 @@ impl Transform {
             (self.gizmo, self.gizmo.direction(self.handle));
         let (step, length) = (|step: f64| snaps.then_some(step), self.snap_length());
         let factor = |factor: f64| {
-            snapped(factor, step(SNAP_FACTOR)).max(step(SNAP_FACTOR).unwrap_or(LEAST_FACTOR))
+            snapped(factor, step(SNAP_FACTOR)).max(step(SNAP_FACTOR).unwrap_or(MIN_FACTOR))
         };
         let mut turn = |radians: f64| {
             self.angle = snapped(radians.to_degrees(), step(SNAP_DEGREES));

@@ -7,10 +7,10 @@ use super::marks::{self, KEYLINE, RAY_COLOR, WHITE, faded};
 use crate::Ray;
 use crate::app::document::Document;
 use crate::app::draw::{Mark, Rgba};
-use crate::internals::{self, TreeBox};
+use crate::inspect::{self, TreeBox};
 
 /// Of the visited nodes, and again of the tested shapes.
-const MOST_VISITS_DRAWN: usize = 100;
+const MAX_VISITS_DRAWN: usize = 100;
 
 #[derive(Clone, Debug)]
 pub struct TreeOverlay {
@@ -46,13 +46,13 @@ impl TreeOverlay {
     }
 
     pub(super) fn toggle(&mut self, document: &Document) {
-        self.deepest = self.deepest.is_none().then(|| internals::depth(document.scene()));
+        self.deepest = self.deepest.is_none().then(|| inspect::depth(document.scene()));
         self.overlay = Overlay::default();
     }
 
     /// This goes through the whole tree, so it waits for a drag to end.
     pub(super) fn measure(&mut self, document: &Document) {
-        self.deepest = self.deepest.map(|_| internals::depth(document.scene()));
+        self.deepest = self.deepest.map(|_| inspect::depth(document.scene()));
     }
 
     pub(super) fn forget(&mut self) {
@@ -68,7 +68,7 @@ impl TreeOverlay {
             return;
         }
         let level = self.level();
-        let boxes = internals::nearest_boxes(document.scene(), eye, level);
+        let boxes = inspect::nearest_boxes(document.scene(), eye, level);
         let wanted = |found: TreeBox| Some(found).filter(|found| found.depth == level);
         let lines = |found: &TreeBox| {
             let is_node = found.object.is_none();
@@ -88,7 +88,7 @@ impl TreeOverlay {
             let line = |(from, to)| Mark::line(from, to, color, width).when_hidden(when_hidden);
             list.extend(marks::box_edges(bounds.corners()).map(line));
         };
-        for node in visits.nodes(document.scene()).take(MOST_VISITS_DRAWN) {
+        for node in visits.nodes(document.scene()).take(MAX_VISITS_DRAWN) {
             if node.depth == self.level() {
                 outline(node.bounds, KEYLINE, 4.2, 0.4);
                 outline(node.bounds, Self::VISITED_COLOR, 2.6, 0.6);
@@ -96,7 +96,7 @@ impl TreeOverlay {
                 outline(node.bounds, faded(Self::VISITED_COLOR, 200), 1.2, 0.45);
             }
         }
-        for bounds in visits.shape_bounds(document.scene()).take(MOST_VISITS_DRAWN) {
+        for bounds in visits.shape_bounds(document.scene()).take(MAX_VISITS_DRAWN) {
             outline(bounds, Self::TESTED_COLOR, 1.4, 0.6);
         }
     }

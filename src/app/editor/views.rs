@@ -10,7 +10,7 @@ use crate::{Aabb, Viewport};
 /// Logical pixels between views: enough to grab, and for an outline not to reach across.
 const DIVIDER_WIDTH: f32 = 6.0;
 /// No view gets a smaller share of the area's width or height.
-const LEAST_SHARE: f32 = 0.1;
+const MIN_SHARE: f32 = 0.1;
 /// Radians. A view this close to an axis is named after it; orbiting by one pixel turns it further.
 const ALONG_AXIS: f64 = 1e-3;
 /// The second, third and fourth view.
@@ -65,7 +65,7 @@ impl Views {
 
     pub fn move_dividers(&mut self, split: Vec2) {
         if split.is_finite() {
-            self.split = split.clamp(Vec2::splat(LEAST_SHARE), Vec2::splat(1.0 - LEAST_SHARE));
+            self.split = split.clamp(Vec2::splat(MIN_SHARE), Vec2::splat(1.0 - MIN_SHARE));
         }
     }
 

@@ -6,7 +6,7 @@ use super::{Overlay, marks};
 use crate::Shape;
 use crate::app::document::{Document, Piece, Proxy};
 use crate::app::draw::{Mark, Rgba};
-use crate::internals::{self, TreeBox};
+use crate::inspect::{self, TreeBox};
 
 /// Segments shared out among the spheres' circles, and the least and most that one circle gets.
 pub(super) const CIRCLE_SEGMENTS: (usize, usize, usize) = (8000, 20, 96);
@@ -93,7 +93,7 @@ impl Volumes {
                     None => VolumeKind::of(piece.shape).is_some_and(shows),
                 }
         };
-        let nearest_first = internals::nearest_boxes(document.scene(), eye, usize::MAX);
+        let nearest_first = inspect::nearest_boxes(document.scene(), eye, usize::MAX);
         let piece = |found: TreeBox| found.object.map(|id| document.piece_with(id)).filter(wanted);
         self.overlay = Overlay::new(eye, nearest_first.map(piece), |shown| {
             let (budget, least, most) = CIRCLE_SEGMENTS;

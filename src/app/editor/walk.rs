@@ -12,7 +12,7 @@ pub const SPEED: f64 = 4.0;
 /// Degrees a second.
 const TURN_SPEED: f64 = 720.0;
 /// World units. A move that is shorter in plan, as the rise of a step is, has no direction to face.
-const LEAST_HEADING: f64 = 1e-3;
+const MIN_HEADING: f64 = 1e-3;
 
 #[derive(Clone, Debug)]
 pub struct Walk {
@@ -26,7 +26,7 @@ pub struct Walk {
 
 /// A unit's facing after some time of turning towards a direction in plan.
 pub fn turned(facing: f32, towards: DVec2, seconds: f64) -> f32 {
-    if towards.length() < LEAST_HEADING {
+    if towards.length() < MIN_HEADING {
         return facing;
     }
     let (facing, most) = (f64::from(facing), TURN_SPEED * seconds);

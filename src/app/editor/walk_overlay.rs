@@ -10,7 +10,7 @@ use crate::Aabb;
 use crate::app::document::Unit;
 use crate::app::draw::{Mark, Rgba};
 use crate::app::limits::OVERLAY_CELLS;
-use crate::internals::{self, Patch};
+use crate::inspect::{self, Patch};
 use crate::walk::{WalkArea, Walker};
 
 /// From the lowest up, and then round again.
@@ -52,8 +52,7 @@ impl WalkOverlay {
     }
 
     fn of(area: &WalkArea, walker: Walker, bounds: Aabb) -> Self {
-        let mut patches: Vec<_> =
-            internals::patches(area, bounds).take(OVERLAY_CELLS + 1).collect();
+        let mut patches: Vec<_> = inspect::patches(area, bounds).take(OVERLAY_CELLS + 1).collect();
         let problem =
             (patches.len() > OVERLAY_CELLS).then(|| "it is too large to show whole".to_owned());
         patches.sort_by(|a, b| a.level.total_cmp(&b.level));

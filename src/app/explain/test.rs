@@ -8,7 +8,7 @@ use crate::geometry::plane::Descent;
 use crate::geometry::slabs::Slabs;
 use crate::geometry::span::Span;
 use crate::geometry::sphere::Approach;
-use crate::internals::{self, MeshVisits};
+use crate::inspect::{self, MeshVisits};
 use crate::{Ray, Shape, SurfaceHit};
 
 pub const AXIS_NAMES: [&str; 3] = ["x", "y", "z"];
@@ -56,7 +56,7 @@ impl Test {
             }),
             Shape::Plane(plane) => plane.trace(ray, |&descent| steps = Some(Steps::Plane(descent))),
             Shape::Mesh(mesh) => {
-                let (hit, visits) = internals::mesh_visits(mesh, ray);
+                let (hit, visits) = inspect::mesh_visits(mesh, ray);
                 let triangle = hit.and_then(|hit| hit.triangle).zip(piece.part);
                 let corners =
                     triangle.map(|(triangle, part)| part.surface.geometry.corners(triangle.index));

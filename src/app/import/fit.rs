@@ -9,7 +9,7 @@ const TRIANGLES_SAMPLED: usize = 20_000;
 /// Jacobi's method has a 3x3 matrix to the last digit of `f64` by then.
 const SWEEPS: usize = 8;
 /// Of the box's area. A turned box has to save this much, or a symmetric part would get a crooked one.
-const LEAST_SAVING: f64 = 0.02;
+const MIN_SAVING: f64 = 0.02;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Fit {
@@ -35,7 +35,7 @@ impl Fit {
         let (upright, turned) = (along(DMat3::IDENTITY), along(principal_axes(geometry)));
         let area = |half: DVec3| half.x * half.y + half.y * half.z + half.z * half.x;
         let (axes, box_center, half_extents) =
-            if area(turned.2) < area(upright.2) * (1.0 - LEAST_SAVING) { turned } else { upright };
+            if area(turned.2) < area(upright.2) * (1.0 - MIN_SAVING) { turned } else { upright };
         let [first, second] = [upright.1, turned.1].map(|center| {
             (
                 center,

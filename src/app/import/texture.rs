@@ -13,7 +13,7 @@ use zune_jpeg::zune_core::options::DecoderOptions;
 use crate::app::{limits, text};
 
 /// Deflate packs 1,032 bytes into one at best, and a PNG eight pixels into a byte.
-const MOST_PIXELS_PER_BYTE: u64 = 1032 * 8;
+const MAX_PIXELS_PER_BYTE: u64 = 1032 * 8;
 
 pub struct Texture {
     /// Each is half the size of the last, rounded down: sRGB and an unused byte, from the top left.
@@ -49,7 +49,7 @@ impl<'a> Decoder<'a> {
         let (pixels, most) = (u64::from(size.x) * u64::from(size.y), limits::TEXTURE_PIXELS);
         ensure!(pixels <= most, "it is past the limit of {}", text::count(most as usize, "pixel"));
         ensure!(
-            (1..=bytes.len() as u64 * MOST_PIXELS_PER_BYTE).contains(&pixels),
+            (1..=bytes.len() as u64 * MAX_PIXELS_PER_BYTE).contains(&pixels),
             "it cannot hold the {}x{} pixels that it claims",
             size.x,
             size.y

@@ -61,13 +61,13 @@ impl MeshBuffers {
     /// The ids of some pieces, as `shaders/ranges.wgsl` takes them. There has to be one.
     pub fn bind_ids(&self, pass: &mut RenderPass, pieces: &[usize]) {
         /// Every adapter takes this, and so many rows hold the most pieces that are not neighbours.
-        const MOST_WIDTH: usize = 2048;
+        const MAX_WIDTH: usize = 2048;
         let mut ranges: Vec<_> = pieces.iter().map(|&piece| self.meshes.ids_of(piece)).collect();
         ranges.sort_unstable();
         ranges.dedup_by(|[next, more], [first, count]| {
             (*first + *count == *next).then(|| *count += *more).is_some()
         });
-        let width = ranges.len().min(MOST_WIDTH);
+        let width = ranges.len().min(MAX_WIDTH);
         ranges.resize(ranges.len().next_multiple_of(width), ranges[ranges.len() - 1]);
         let size = UVec2::new(width as u32, (ranges.len() / width) as u32);
         pass.set_bind_group(

@@ -17,7 +17,7 @@ use crate::app::draw::{DrawList, Highlight, PANEL_COLOR, View};
 const OUTLINE_REACH: f32 = 7.0;
 
 /// Pieces whose whole silhouettes are drawn, each by a call of its own.
-const MOST_SILHOUETTES: usize = 256;
+const MAX_SILHOUETTES: usize = 256;
 
 pub struct Passes<'a> {
     pub list: &'a DrawList,
@@ -137,7 +137,7 @@ impl Passes<'_> {
 
     fn silhouettes(&self, pieces: &[usize], most_work: usize) -> Option<Vec<Draw<'_>>> {
         let (meshes, mut draws, mut work) = (&self.list.meshes, Vec::new(), 0);
-        for &piece in Some(pieces).filter(|pieces| pieces.len() <= MOST_SILHOUETTES)? {
+        for &piece in Some(pieces).filter(|pieces| pieces.len() <= MAX_SILHOUETTES)? {
             match meshes.instance_of(piece).map(|at| (at, meshes.owners[at].pooled)) {
                 None => draws.push(Draw::Solids(piece..piece + 1)),
                 Some((instance, pooled)) => {

@@ -13,11 +13,11 @@ use crate::app::verify::{Score, Verdict};
 /// Logical pixels.
 const CARD_WIDTH: f32 = 196.0;
 const INSET: f32 = 8.0;
-const LEAST_VIEW_WIDTH: f32 = 600.0;
+const MIN_VIEW_WIDTH: f32 = 600.0;
 
 /// Whether they go in the side panel, since they would cover much of a view.
 pub fn are_docked(editor: &Editor, views_width: f32) -> bool {
-    editor.views().count() > 1 || views_width < LEAST_VIEW_WIDTH
+    editor.views().count() > 1 || views_width < MIN_VIEW_WIDTH
 }
 
 pub fn in_corner(

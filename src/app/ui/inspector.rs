@@ -15,7 +15,7 @@ use crate::app::text;
 use crate::{Hit, Ray, Shape};
 
 /// The list of objects along the ray scrolls when it is longer.
-const MOST_ROWS: f32 = 8.0;
+const MAX_ROWS: f32 = 8.0;
 
 /// One pick is too short for a clock, so it is repeated for about this long.
 const TIMING_SPELL: Duration = Duration::from_micros(100);
@@ -117,7 +117,7 @@ fn contents(
     let title = format!("Along the ray: {}", text::count(along.len(), "object"));
     section(ui, header(&title).id_salt("along").default_open(true), |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        let height = MOST_ROWS * ROW_HEIGHT;
+        let height = MAX_ROWS * ROW_HEIGHT;
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).show_rows(
             ui,
             ROW_HEIGHT,

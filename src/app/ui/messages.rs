@@ -11,7 +11,7 @@ use crate::app::text;
 const WIDTH: f32 = 420.0;
 const INSET: f32 = 8.0;
 /// A scene's models may have many between them. The terminal gets all.
-const MOST_LINES: usize = 50;
+const MAX_LINES: usize = 50;
 
 #[derive(Default)]
 pub struct Messages {
@@ -62,11 +62,11 @@ impl Messages {
                 ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(
                     ui,
                     |ui| {
-                        self.lines.iter().take(MOST_LINES).for_each(|line| _ = ui.label(line));
-                        if self.lines.len() > MOST_LINES {
+                        self.lines.iter().take(MAX_LINES).for_each(|line| _ = ui.label(line));
+                        if self.lines.len() > MAX_LINES {
                             ui.label(muted(format!(
                                 "and {} more",
-                                text::grouped(self.lines.len() - MOST_LINES)
+                                text::grouped(self.lines.len() - MAX_LINES)
                             )));
                         }
                     },

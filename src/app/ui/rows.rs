@@ -10,7 +10,7 @@ use super::style;
 /// Logical pixels.
 pub const ROW_HEIGHT: f32 = 19.0;
 const BAR_WIDTH: f32 = 10.0;
-const LEAST_THUMB: f32 = 20.0;
+const MIN_THUMB: f32 = 20.0;
 
 #[derive(Default)]
 pub struct Rows {
@@ -65,7 +65,7 @@ impl Rows {
     fn scroll_bar(&mut self, ui: &mut Ui, bar: Rect, last_first: f64) {
         let response = ui.allocate_rect(bar, Sense::drag());
         let in_sight = (self.room / (last_first + self.room)) as f32;
-        let thumb = (bar.height() * in_sight).max(LEAST_THUMB.min(bar.height() / 2.0));
+        let thumb = (bar.height() * in_sight).max(MIN_THUMB.min(bar.height() / 2.0));
         let travel = bar.height() - thumb;
         // Not in the frame of the release, by whose end the pointer may be anywhere.
         let is_held = response.is_pointer_button_down_on() && travel > 0.0;

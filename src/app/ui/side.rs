@@ -15,10 +15,10 @@ use crate::app::editor::{Editor, Tool, Transform};
 
 /// Logical pixels. The default fits the longest formula on one line.
 const DEFAULT_WIDTH: f32 = 350.0;
-const LEAST_WIDTH: f32 = 120.0;
+const MIN_WIDTH: f32 = 120.0;
 const HANDLE_WIDTH: f32 = 6.0;
 /// Of the window's width.
-const MOST_SHARE: f32 = 0.6;
+const MAX_SHARE: f32 = 0.6;
 
 pub struct SidePanel {
     width: f32,
@@ -55,7 +55,7 @@ impl SidePanel {
     ) -> Rect {
         let room = ui.available_rect_before_wrap();
         let (panel, rest) =
-            room.split_left_right_at_x(room.left() + self.width.min(room.width() * MOST_SHARE));
+            room.split_left_right_at_x(room.left() + self.width.min(room.width() * MAX_SHARE));
         let (edge, views) = rest.split_left_right_at_x(rest.left() + HANDLE_WIDTH);
         let (upper, rest) = panel.split_top_bottom_at_fraction(self.split);
         let (rule, lower) = rest.split_top_bottom_at_y(rest.top() + HANDLE_WIDTH);
@@ -82,7 +82,7 @@ impl SidePanel {
         within(ui, lower, "objects", |ui| self.objects.show(ui, editor, requests));
         ui.painter().hline(rule.x_range(), rule.center().y, Stroke::new(1.0, style::RULE));
         if let Some(corner) = handle(ui, edge, "side edge", CursorIcon::ResizeHorizontal) {
-            self.width = (corner.x - room.left()).min(room.width() * MOST_SHARE).max(LEAST_WIDTH);
+            self.width = (corner.x - room.left()).min(room.width() * MAX_SHARE).max(MIN_WIDTH);
         }
         if let Some(corner) = handle(ui, rule, "side rule", CursorIcon::ResizeVertical) {
             self.split = ((corner.y - room.top()) / room.height().max(1.0)).clamp(0.1, 0.93);

@@ -8,7 +8,7 @@ use crate::app::text;
 use crate::walk::Sight;
 
 /// More are drawn, but would fill the view with their legend.
-const MOST_STOREYS: usize = 6;
+const MAX_STOREYS: usize = 6;
 
 /// Always as many lines, so that the card does not grow under the cursor.
 pub fn route(ui: &mut Ui, route: Option<&Route>) {
@@ -43,7 +43,7 @@ pub fn route(ui: &mut Ui, route: Option<&Route>) {
 }
 
 pub fn area(ui: &mut Ui, overlay: &WalkOverlay) {
-    for &(height, color) in overlay.storeys.iter().take(MOST_STOREYS) {
+    for &(height, color) in overlay.storeys.iter().take(MAX_STOREYS) {
         style::legend(
             ui,
             style::rgba(color),

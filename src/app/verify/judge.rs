@@ -12,7 +12,7 @@ use crate::app::draw::View;
 /// Pixels. A boundary this close to a pixel's centre may fall on either side of it.
 const EDGE_REACH: f32 = 1.0 / 16.0;
 /// Outlines that one ray may be forgiven for passing, one behind another.
-const MOST_OUTLINES: usize = 64;
+const MAX_OUTLINES: usize = 64;
 /// Boundaries are looked for on rings around the centre, each a quarter the size of the last.
 const RINGS: i32 = 4;
 const PROBES_PER_RING: u8 = 16;
@@ -115,7 +115,7 @@ impl<'a> Judge<'a> {
             },
         };
         let mut rest = ray;
-        for _ in 0..MOST_OUTLINES {
+        for _ in 0..MAX_OUTLINES {
             let hit = self.sight.document.pick(&rest);
             let in_front =
                 |found: &Found| f64::from(found.seen.depth) + found.tolerance(0.0) < goal;

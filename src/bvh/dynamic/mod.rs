@@ -10,7 +10,7 @@ use super::node::{Child, Link, Node, Place};
 use super::{Bounds, Entry, ROOT, Tree};
 
 /// How many times its area a node may swell before the item that does it is reinserted.
-const MOST_SWELLING: f64 = 2.0;
+const MAX_SWELLING: f64 = 2.0;
 
 /// Only one short move in this many is counted, as this many. The rest never climb to the root.
 const MOVES_PER_COUNT: u32 = 32;
@@ -19,7 +19,7 @@ const MOVES_PER_COUNT: u32 = 32;
 const DESCENT_SHARE: f64 = 0.02;
 
 /// A node is not pushed down, to share its lane, if that puts any below it deeper than this.
-const MOST_PUSHED_DOWN: u32 = 20;
+const MAX_PUSHED_DOWN: u32 = 20;
 
 /// Vectors grow by one part in this many. Doubling would double the memory of a loaded scene.
 const GROWTH_DIVISOR: usize = 8;
@@ -156,7 +156,7 @@ impl DynamicTree {
                 self.free_nodes.push(only);
             }
             _ => {
-                node.upkeep.most_area = bounds.area() * MOST_SWELLING;
+                node.upkeep.most_area = bounds.area() * MAX_SWELLING;
                 self.refit_above(index, bounds, |lane, bounds| lane == bounds);
             }
         }
@@ -178,7 +178,7 @@ impl DynamicTree {
             depth += 1;
             match child {
                 Child::Node(below)
-                    if descends || depth + self.tree.nodes[below].height >= MOST_PUSHED_DOWN =>
+                    if descends || depth + self.tree.nodes[below].height >= MAX_PUSHED_DOWN =>
                 {
                     index = below
                 }
@@ -190,7 +190,7 @@ impl DynamicTree {
         };
         self.attach(index, lane, Child::Item(item), bounds);
         let node = &mut self.tree.nodes[index];
-        node.upkeep.most_area = node.bounds().area() * MOST_SWELLING;
+        node.upkeep.most_area = node.bounds().area() * MAX_SWELLING;
         self.count_changes(index, 1);
     }
 

@@ -3,15 +3,15 @@
 //! A node is looked at once it has seen half as many changes as it has items, so the changes have
 //! paid for a rebuild before it happens. One that is as good as it was built is left alone.
 
-use super::{DynamicTree, MOST_SWELLING};
+use super::{DynamicTree, MAX_SWELLING};
 use crate::bvh::node::{Child, Node, WIDTH};
-use crate::bvh::{Draft, Entry, MOST_DEPTH, ROOT, Tree};
+use crate::bvh::{Draft, Entry, MAX_DEPTH, ROOT, Tree};
 
 /// How many times its items a node may hold before it is divided anew.
-const MOST_GROWTH: f32 = 1.5;
+const MAX_GROWTH: f32 = 1.5;
 
 /// In doublings of area: children may become 23% larger than they were built.
-const MOST_LOOSENING: f32 = 0.3;
+const MAX_LOOSENING: f32 = 0.3;
 
 /// Room for the first changes, which would otherwise have all the nodes copied to a larger vector.
 const ITEMS_PER_SPARE_NODE: usize = 256;
@@ -33,7 +33,7 @@ impl DynamicTree {
             self.rebuild(index, Vec::new());
         }
         // The last guard of the stacks. Reviews keep far below it, but promise no bound.
-        if self.tree.nodes[ROOT].height as usize > MOST_DEPTH {
+        if self.tree.nodes[ROOT].height as usize > MAX_DEPTH {
             self.rebuild(ROOT, Vec::new());
         }
     }
@@ -53,8 +53,8 @@ impl DynamicTree {
         let upkeep = self.tree.nodes[index].upkeep;
         // A node that holds only items has no better form.
         upkeep.len as usize > WIDTH
-            && (upkeep.len as f32 > MOST_GROWTH * upkeep.len_when_built as f32
-                || self.looseness(index) > upkeep.looseness_when_built + MOST_LOOSENING)
+            && (upkeep.len as f32 > MAX_GROWTH * upkeep.len_when_built as f32
+                || self.looseness(index) > upkeep.looseness_when_built + MAX_LOOSENING)
     }
 
     /// The mean, over the items below a node, of the logarithm of the area of their lane. A plain
@@ -88,7 +88,7 @@ impl DynamicTree {
             let node = &mut self.tree.nodes[index];
             node.upkeep.looseness_when_built = looseness;
             node.upkeep.len_when_built = node.upkeep.len;
-            node.upkeep.most_area = node.bounds().area() * MOST_SWELLING;
+            node.upkeep.most_area = node.bounds().area() * MAX_SWELLING;
         }
     }
 

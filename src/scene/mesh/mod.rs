@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, DAffine3, DVec3, Vec3, Vec3A};
 
-use crate::bvh::{Bounds, Child, Draft, Entry, MOST_ITEMS, Tree, in_huge_pages};
+use crate::bvh::{Bounds, Child, Draft, Entry, MAX_ITEMS, Tree, in_huge_pages};
 use crate::error::{Error, check_finite, check_range};
 use crate::geometry::triangles::{Girths, Triangles};
 use crate::geometry::wide::LANES;
@@ -65,7 +65,7 @@ impl Mesh {
         triangles: &[[u32; 3]],
     ) -> Result<Self, Error> {
         let count = triangles.len();
-        check_range((1..=MOST_ITEMS).contains(&count), "triangles", "from 1 to 2^29 in number")?;
+        check_range((1..=MAX_ITEMS).contains(&count), "triangles", "from 1 to 2^29 in number")?;
         let indexed = triangles.as_flattened().iter().all(|&at| (at as usize) < positions.len());
         check_range(indexed, "triangles", "made of indices into positions")?;
         positions

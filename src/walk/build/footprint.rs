@@ -26,8 +26,8 @@ const CIRCLE_SIDES: (f64, f64) = (8.0, 256.0);
 const MESH_SQUARE: f64 = 0.25;
 /// The squares grow until a mesh fills no more than these, and has no more triangles than these that are
 /// too large for one. Long ones may all cross each other.
-const MOST_SQUARES: usize = 16_384;
-const MOST_LARGE_TRIANGLES: usize = 2048;
+const MAX_SQUARES: usize = 16_384;
+const MAX_LARGE_TRIANGLES: usize = 2048;
 
 /// Points that a square gathers before those inside its hull are dropped.
 const HULL_EVERY: usize = 256;
@@ -195,7 +195,7 @@ fn wrapped(pieces: impl Iterator<Item = Vec<DVec2>>, square: f64) -> Option<Vec<
         let min = piece.iter().copied().fold(DVec2::INFINITY, DVec2::min);
         if piece.iter().any(|&corner| (corner - min).max_element() > square) {
             large.push(polygon::hull(piece));
-            if large.len() > MOST_LARGE_TRIANGLES {
+            if large.len() > MAX_LARGE_TRIANGLES {
                 return None;
             }
             continue;
@@ -207,7 +207,7 @@ fn wrapped(pieces: impl Iterator<Item = Vec<DVec2>>, square: f64) -> Option<Vec<
             points.reserve(HULL_EVERY + points.len());
         }
         points.extend(piece);
-        if squares.len() > MOST_SQUARES {
+        if squares.len() > MAX_SQUARES {
             return None;
         }
     }

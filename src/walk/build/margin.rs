@@ -15,7 +15,7 @@ use crate::walk::{Walker, boxes};
 const PLAY: f64 = TOUCH / 4.0;
 
 /// World units. Even a point keeps this far off, which parts floors that overlap only by their laps.
-const LEAST_WIDTH: f64 = 2.0 * LAP;
+const MIN_WIDTH: f64 = 2.0 * LAP;
 
 /// In steps. An arc that is longer than a whole number of them by less gets no further one.
 const ARC_ROUNDING: f64 = 1e-3;
@@ -24,7 +24,7 @@ const ARC_ROUNDING: f64 = 1e-3;
 const CUT_ROUNDING: f64 = 4.0 * GRID;
 
 /// In one stretch. Each further piece checks all before it.
-const MOST_PIECES: usize = 128;
+const MAX_PIECES: usize = 128;
 
 /// Radians. A sharper corner ends a strip, since its back would have a long spike.
 const SHARPEST_IN_A_STRIP: f64 = 2.0;
@@ -43,7 +43,7 @@ struct Stretch {
 
 /// For each floor, what to cut from it.
 pub fn along_walls(cells: &Cells, floor_tree: &Tree, walker: Walker) -> Vec<Vec<Polygon>> {
-    let width = (f64::from(walker.radius()) - PLAY).clamp(LEAST_WIDTH, 4.0 * REACH);
+    let width = (f64::from(walker.radius()) - PLAY).clamp(MIN_WIDTH, 4.0 * REACH);
     let reach = DVec3::new(width + TOUCH, walker.storey(), width + TOUCH);
     let mut on_floors = vec![Vec::new(); cells.floors.len()];
     for walls in cells.wall_loops() {
@@ -98,7 +98,7 @@ fn straight_stretches(cells: &Cells, mut walls: &[Edge]) -> Vec<([DVec2; 2], Edg
                 && corners
                     .all(|at| polygon::nearest_on_segment(chord, at).distance(at) <= CUT_ROUNDING)
         };
-        let last = (1..walls.len().min(MOST_PIECES)).take_while(is_straight).last().unwrap_or(0);
+        let last = (1..walls.len().min(MAX_PIECES)).take_while(is_straight).last().unwrap_or(0);
         stretches.push((chord(walls[last]), walls[last]));
         walls = &walls[last + 1..];
     }

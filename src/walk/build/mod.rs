@@ -18,7 +18,7 @@ use glam::DVec3;
 use super::cells::Cells;
 use super::floor::Floor;
 use super::polygon::Polygon;
-use super::sizes::{CRACK, MOST_CELLS, MOST_CORNERS, STEP};
+use super::sizes::{CRACK, MAX_CELLS, MAX_CORNERS, STEP};
 use super::{Role, WalkError, Walker, boxes};
 use crate::scene::{ObjectId, Scene};
 use outline::Outline;
@@ -35,7 +35,7 @@ pub fn cells(
     let mut corners = 0;
     let mut count = |more: usize| {
         corners += more;
-        if corners > MOST_CORNERS { Err(WalkError::TooIntricate) } else { Ok(()) }
+        if corners > MAX_CORNERS { Err(WalkError::TooIntricate) } else { Ok(()) }
     };
     let mut floors = Vec::new();
     for (id, shape) in scene.iter().filter(|&(id, _)| role(id) == Role::Floor) {
@@ -61,7 +61,7 @@ pub fn cells(
                 Some(joins::covered_by(floor, &floors[other])).filter(|cut| !cut.is_empty()),
             );
         }
-        if pairs > MOST_CELLS {
+        if pairs > MAX_CELLS {
             return Err(WalkError::TooIntricate);
         }
         let room = footprint::Room::above(floor, walker, NEARBY.x);

@@ -9,7 +9,7 @@ use crate::bvh::{Bounds, Tree};
 use crate::geometry::side::side;
 use crate::walk::cells::{Cell, Edge};
 use crate::walk::floor::Floor;
-use crate::walk::sizes::{JOINED, MOST_CELLS, REACH};
+use crate::walk::sizes::{JOINED, MAX_CELLS, REACH};
 use crate::walk::{WalkError, Walker, boxes};
 
 struct Triangle {
@@ -41,7 +41,7 @@ pub fn cells(
                 cells.push(Cell { corners, across, turns, way_out: None, floor, island: 0 });
             }
         }
-        if cells.len() > MOST_CELLS {
+        if cells.len() > MAX_CELLS {
             return Err(WalkError::TooIntricate);
         }
         firsts.push(cells.len());

@@ -11,10 +11,10 @@ use crate::walk::sizes::LAP;
 const CLEARANCE: f64 = 2.0 * LAP;
 
 /// How many walls in a row may bring a move no further, before it is taken to be in a corner.
-const MOST_STALLS: u32 = 8;
+const MAX_STALLS: u32 = 8;
 
 /// One move stops after this many walls. Half way round the largest sphere takes a twentieth of them.
-const MOST_WALLS: u32 = 2560;
+const MAX_WALLS: u32 = 2560;
 
 impl Cells {
     /// `None` if it gets nowhere, so that a walker in a corner stands quite still.
@@ -22,7 +22,7 @@ impl Cells {
         let (heading, mut left) = motion.normalize_and_length();
         let gain = |from: Spot, to: Spot| heading.dot(to.at - from.at);
         let (mut spot, mut best, mut stalls) = (start, start, 0);
-        for _ in 0..MOST_WALLS {
+        for _ in 0..MAX_WALLS {
             let (stopped, wall) = self.advance(spot, heading * left);
             let Some(wall) = wall else {
                 return Some(stopped).filter(|_| spot == start || gain(start, stopped) > CLEARANCE);
@@ -44,7 +44,7 @@ impl Cells {
             if gain(best, spot) > 4.0 * CLEARANCE {
                 (best, stalls) = (spot, 0);
             }
-            if left <= CLEARANCE || stalls == MOST_STALLS {
+            if left <= CLEARANCE || stalls == MAX_STALLS {
                 break;
             }
         }

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use glam::{Affine3A, Mat3, Vec3};
-use raypick::{Aabb, Error, Obb, ObjectId, Scene, Shape, Sphere, internals};
+use raypick::{Aabb, Error, Obb, ObjectId, Scene, Shape, Sphere, inspect};
 
 use super::{Contestant, Entry};
 use crate::geometry::{Hit, Kind, Mesh, Ray, Volume};
@@ -59,7 +59,7 @@ impl<const PORTABLE: bool> Ours<PORTABLE> {
 
     fn pick(&self, ray: &Ray) -> Option<raypick::Hit> {
         match PORTABLE {
-            true => internals::pick_portably(&self.scene, &ray.checked),
+            true => inspect::pick_portably(&self.scene, &ray.checked),
             false => self.scene.pick(&ray.checked),
         }
     }

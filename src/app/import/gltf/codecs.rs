@@ -11,9 +11,9 @@ use super::schema::{Draco, Meshopt};
 use crate::app::{limits, text};
 
 /// Meshopt spends at least two bits on a block of 256 bytes.
-const MOST_MESHOPT_RATIO: usize = 1024;
+const MAX_MESHOPT_RATIO: usize = 1024;
 /// Triangles for each byte of Draco. It only keeps a tiny file from claiming a huge mesh.
-const MOST_DRACO_RATIO: usize = 4096;
+const MAX_DRACO_RATIO: usize = 4096;
 
 /// Its messages may quote the file.
 fn failure(error: impl std::fmt::Display) -> anyhow::Error {
@@ -42,7 +42,7 @@ impl Meshopt {
     pub fn unpacked_bytes(&self) -> Result<usize> {
         let bytes = self.count.saturating_mul(self.byte_stride);
         ensure!(
-            bytes <= self.byte_length.saturating_mul(MOST_MESHOPT_RATIO),
+            bytes <= self.byte_length.saturating_mul(MAX_MESHOPT_RATIO),
             "{} bytes of meshopt cannot unpack to {}",
             text::grouped(self.byte_length),
             text::grouped(bytes)
@@ -81,7 +81,7 @@ impl Draco {
             ("bufferView", JsonValue::from(self.buffer_view)),
             ("attributes", JsonValue::object(ids)),
         ]);
-        let faces = packed.len().saturating_mul(MOST_DRACO_RATIO).min(limits::TRIANGLES) as u64;
+        let faces = packed.len().saturating_mul(MAX_DRACO_RATIO).min(limits::TRIANGLES) as u64;
         let limits = DecodeLimits::default().with_max_faces(faces).with_max_points(3 * faces);
         // The stream has the true counts: those of the accessors are from before it was packed.
         let declare = |contract: DracoPrimitiveContract, name: &String| {

@@ -18,7 +18,7 @@ use glam::{DAffine3, DVec3};
 use super::model::Draft;
 use super::reader::Reader;
 use super::{Geometry, Part, lines};
-use crate::internals;
+use crate::inspect;
 use data::Data;
 use materials::Materials;
 use nodes::Placed;
@@ -186,6 +186,5 @@ fn add_parts(
 fn flattens(transform: DAffine3) -> bool {
     let matrix = transform.matrix3;
     let square = matrix.x_axis.length() * matrix.y_axis.length() * matrix.z_axis.length();
-    matrix.determinant().abs() <= FLATTENED * square
-        || !internals::can_place(transform.as_affine3a())
+    matrix.determinant().abs() <= FLATTENED * square || !inspect::can_place(transform.as_affine3a())
 }

@@ -13,7 +13,7 @@ use crate::app::window::files::holds_work;
 use crate::app::window::recovery::Recovery;
 
 /// A device that fails more often than this in that time would only fail again.
-const MOST_RENEWALS: (usize, Duration) = (3, Duration::from_secs(60));
+const MAX_RENEWALS: (usize, Duration) = (3, Duration::from_secs(60));
 
 /// `error`, and what became of any unsaved work.
 fn with_work_kept(editor: &Editor, mut recovery: Recovery, error: Error) -> Error {
@@ -30,12 +30,12 @@ fn with_work_kept(editor: &Editor, mut recovery: Recovery, error: Error) -> Erro
 impl Session<'_> {
     /// Goes on with a new device, if it was the device that failed.
     pub fn recover(mut self, error: Error, event_loop: &ActiveEventLoop) -> Result<Self> {
-        self.renewals.retain(|then| then.elapsed() < MOST_RENEWALS.1);
+        self.renewals.retain(|then| then.elapsed() < MAX_RENEWALS.1);
         self.keep_typing();
         let Err(failure) = self.graphics.screen.gpu.check_when_idle() else {
             return Err(self.give_up(error));
         };
-        if self.renewals.len() == MOST_RENEWALS.0 {
+        if self.renewals.len() == MAX_RENEWALS.0 {
             return Err(self.give_up(failure));
         }
         // First, since a window has one surface at a time, and OpenGL has one display.
