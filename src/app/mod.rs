@@ -20,3 +20,4 @@ pub mod text;
 pub mod ui;
 pub mod verify;
 pub mod window;
+pub mod wireframe;

@@ -55,7 +55,7 @@ fn sorted_marks(marks: &[Mark]) -> Vec<[u32; 13]> {
 /// `title` is that of the scene, and `path` is written to. No handle may be held.
 pub fn assert_as_if_fresh(editor: &mut Editor, title: &str, path: &Path, when: &str) {
     let (original, list) = (editor.original().clone(), editor.draw_list());
-    original.save(path, original.camera).unwrap();
+    original.save(path, original.camera, &Default::default()).unwrap();
     let mut fresh = Editor::new(open(path));
     assert_eq!(contents(fresh.original()), contents(&original), "the file, {when}");
     fresh.take_over(editor);

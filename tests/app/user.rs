@@ -134,7 +134,7 @@ pub fn contents(document: &Document) -> Vec<String> {
         .map(|piece| document.piece(piece));
     let described = listed.map(|piece| {
         let part = piece.part.map(|part| (part.index, part.name, part.mesh.triangle_count()));
-        let unit = piece.object.model.and_then(|model| model.unit());
+        let unit = piece.object.unit;
         let looks =
             (piece.name(), piece.object.name(), piece.color(), piece.is_hidden, piece.is_floor());
         format!("{} {looks:?} {part:?} {unit:?} {:?}", piece.object.index, piece.shape)

@@ -1,7 +1,5 @@
 //! What is drawn is what is picked; and the check that says so can fail.
 
-use std::sync::Arc;
-
 use raypick::app::document::{self, Body, Document, Random, Viewpoint, Volume};
 use raypick::app::editor::{Command, Editor, Event, Layout};
 use raypick::app::render::{Gpu, Renderer};
@@ -49,7 +47,7 @@ fn moved(document: &Document, by: Vec3, viewpoint: Viewpoint) -> Document {
                 let model = piece.object.model.unwrap();
                 let placed = model
                     .with_pose(document::Pose { position: model.pose.position + by, ..model.pose });
-                Body::Model(Arc::new(placed.unwrap()))
+                Body::Model(placed.unwrap())
             }
             other => panic!("cannot move {other:?}"),
         };

@@ -26,7 +26,7 @@ impl User {
     }
 
     fn unit(&self, piece: usize) -> Unit {
-        self.0.original().piece(piece).object.model.unwrap().unit().unwrap()
+        self.0.original().piece(piece).object.unit.unwrap()
     }
 
     fn send_to(&mut self, point: Vec3) {

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::gaps::Gaps;
+use super::index::{Index, bounds_where};
 use super::{
-    Body, Document, Edition, Kind, ObjectEntry, Piece, PieceEntry, Properties, Proxy, SceneFile,
-    Volume,
+    Body, ChangeSet, Document, Kind, ObjectEntry, Piece, PieceEntry, Properties, Proxy, Revisions,
+    SceneFile, StoredBody, Volume,
 };
 use crate::app::progress::{Cancelled, Progress};
-use crate::{Aabb, Scene, Shape, inspect};
+use crate::{Scene, inspect};
 
 /// All that an edit can change about an object.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,174 +18,160 @@ pub struct State {
     pub is_deleted: bool,
 }
 
-impl From<State> for ObjectEntry {
-    fn from(State { body, properties, is_deleted }: State) -> Self {
-        match body {
-            Body::Volume(volume) => {
-                Self { kind: Kind::of(&volume.into()), properties, model: None, is_deleted }
-            }
-            Body::Model(model) => {
-                let kind = if model.unit().is_some() { Kind::Unit } else { Kind::Model };
-                Self { kind, properties, model: Some(model), is_deleted }
-            }
-        }
+impl State {
+    pub fn new(body: Body, properties: Properties) -> Self {
+        Self { body, properties, is_deleted: false }
     }
-}
 
-impl ObjectEntry {
     fn hides(&self, part: usize) -> bool {
         self.is_deleted
             || self.properties.hidden
-            || self.model.as_ref().is_some_and(|model| model.part(part).hidden)
+            || self.body.model().is_some_and(|model| model.part(part).hidden)
+    }
+
+    fn changes_since(&self, old: &Self) -> ChangeSet {
+        let has_moved = match self.body.model().zip(old.body.model()) {
+            Some((now, then)) => now.pose != then.pose,
+            None => self.body != old.body,
+        };
+        let geometry = has_moved
+            || self.is_deleted != old.is_deleted
+            || (0..self.body.piece_count()).any(|part| self.hides(part) != old.hides(part));
+        let is_refloored = self.properties.walkable != old.properties.walkable;
+        let scenery = (geometry || is_refloored) && self.body.kind() != Kind::Unit;
+        ChangeSet { objects: self != old, geometry, scenery }
     }
 }
 
-impl Body {
-    /// One for each piece.
-    fn shapes(&self, proxy: Proxy) -> impl Iterator<Item = Shape> {
-        let (volume, model) = match self {
-            Self::Volume(volume) => (Some(Shape::from(*volume)), None),
-            Self::Model(model) => (None, Some(model)),
+impl From<State> for ObjectEntry {
+    fn from(State { body, properties, is_deleted }: State) -> Self {
+        let body = match body {
+            Body::Volume(volume) => StoredBody::InScene(volume.kind()),
+            Body::Model(model) => StoredBody::Model(model),
+            Body::Unit(figure) => StoredBody::Unit(figure),
         };
-        volume.into_iter().chain(
-            model.into_iter().flat_map(|model| model.parts()).map(move |part| proxy.around(&part)),
-        )
+        Self { body, properties, is_deleted }
     }
 }
 
 impl Document {
-    /// This one with more objects after those that it has.
+    /// The document with more objects after those that it has.
     pub fn extended(
         mut self,
         added: Vec<(Body, Properties)>,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
-        let state = |(body, properties)| State { body, properties, is_deleted: false };
-        self.append(added.into_iter().map(state).collect(), progress)?;
-        self.settle();
+        let states = added.into_iter().map(|(body, properties)| State::new(body, properties));
+        self.append(states.collect(), progress)?;
         Ok(self)
     }
 
-    /// [`Self::settle`] has to follow.
     pub fn append(&mut self, added: Vec<State>, progress: &Progress) -> Result<(), Cancelled> {
-        progress.set("Building the tree", 0.0)?;
-        self.begin_change();
+        progress.set("Building the BVH", 0.0)?;
+        let scenery = added.iter().any(|state| state.body.kind() != Kind::Unit);
+        self.record(ChangeSet { objects: true, geometry: true, scenery });
         let mut shapes = Vec::with_capacity(added.len());
         shapes.extend(added.iter().flat_map(|state| state.body.shapes(self.proxy)));
-        let mut ids = self.scene.insert_all(shapes).into_iter();
+        let mut ids = Arc::make_mut(&mut self.scene).insert_all(shapes).into_iter();
 
         let (objects, pieces) = (Arc::make_mut(&mut self.objects), Arc::make_mut(&mut self.pieces));
         objects.reserve(added.len());
         pieces.reserve(ids.len());
         let (count, listing) = (added.len(), progress.part(0.7, 0.9));
-        for (done, entry) in added.into_iter().map(ObjectEntry::from).enumerate() {
+        for (done, state) in added.into_iter().enumerate() {
             listing.step("Measuring the scene", done, count)?;
-            for (part, id) in
-                (0..entry.model.as_ref().map_or(1, |model| model.parts().len())).zip(&mut ids)
-            {
-                pieces.push(PieceEntry {
-                    id,
-                    object: objects.len() as u32,
-                    part: part as u32,
-                    is_hidden: entry.hides(part),
-                });
+            for (part, id) in (0..state.body.piece_count()).zip(&mut ids) {
+                let (object, is_hidden) = (objects.len() as u32, state.hides(part));
+                pieces.push(PieceEntry { id, object, part: part as u32, is_hidden });
             }
-            objects.push(entry);
+            objects.push(state.into());
         }
+        self.settle();
         Ok(())
     }
 
     pub fn state(&self, slot: usize) -> State {
-        let ObjectEntry { properties, model, is_deleted, .. } = &self.objects[slot];
-        let volume =
-            || Volume::of(self.piece(self.pieces_of(slot).start).shape).expect("it is no model");
-        let body = model.clone().map_or_else(|| Body::Volume(volume()), Body::Model);
+        let ObjectEntry { body, properties, is_deleted } = &self.objects[slot];
+        let body = match body {
+            StoredBody::InScene(_) => {
+                let shape = self.scene.get(self.pieces[self.pieces_of(slot).start].id);
+                Body::Volume(shape.and_then(Volume::of).expect("the scene has every volume"))
+            }
+            StoredBody::Model(model) => Body::Model(model.clone()),
+            StoredBody::Unit(figure) => Body::Unit(figure.clone()),
+        };
         State { body, properties: properties.clone(), is_deleted: *is_deleted }
     }
 
-    /// A model stays the same model. This does not look at other objects: until [`Self::settle`], the
-    /// bounds only grow, the counts are as they were, and the object is picked without the tree.
-    pub fn set(&mut self, slot: usize, state: State) {
-        self.begin_change();
-        let (numbers, entry) = (self.pieces_of(slot), ObjectEntry::from(state.clone()));
-        let pieces = &mut Arc::make_mut(&mut self.pieces)[numbers];
-        for (piece, shape) in pieces.iter_mut().zip(state.body.shapes(self.proxy)) {
-            piece.is_hidden = entry.hides(piece.part as usize);
-            self.hides_any |= piece.is_hidden;
-            if let Some(bounds) = inspect::quick_bounds(&shape).filter(|_| !piece.is_hidden) {
-                self.visible_bounds =
-                    Some(self.visible_bounds.map_or(bounds, |all| all.union(&bounds)));
-            }
-            inspect::lift(&mut self.scene, piece.id, shape);
-            if entry.is_deleted {
-                inspect::shelve(&mut self.scene, piece.id);
+    /// Gives an object another state, in which a model is still the same model. The cost does not grow with
+    /// the scene: until [`Self::settle`], the bounds only grow, the counts stay, and rays test the object
+    /// outside the BVH.
+    pub fn set(&mut self, slot: usize, state: State) -> ChangeSet {
+        let changes = state.changes_since(&self.state(slot));
+        self.record(changes);
+        if changes.geometry {
+            let (numbers, scene) = (self.pieces_of(slot), Arc::make_mut(&mut self.scene));
+            let pieces = &mut Arc::make_mut(&mut self.pieces)[numbers];
+            for (piece, shape) in pieces.iter_mut().zip(state.body.shapes(self.proxy)) {
+                piece.is_hidden = state.hides(piece.part as usize);
+                if let Some(bounds) = inspect::quick_bounds(&shape).filter(|_| !piece.is_hidden) {
+                    self.visible_bounds =
+                        Some(self.visible_bounds.map_or(bounds, |all| all.union(&bounds)));
+                }
+                self.hides_any |= piece.is_hidden;
+                inspect::lift(scene, piece.id, shape);
+                if state.is_deleted {
+                    inspect::shelve(scene, piece.id);
+                }
             }
         }
-        Arc::make_mut(&mut self.objects)[slot] = entry;
+        Arc::make_mut(&mut self.objects)[slot] = state.into();
+        changes
     }
 
-    /// Takes a saved file for its own.
+    /// Takes a saved file as the document's own.
     pub fn set_file(&mut self, title: String, file: Option<SceneFile>) {
         (self.title, self.file, self.proxied) = (title, file, Default::default());
     }
 
-    fn begin_change(&mut self) {
-        (self.edition, self.proxied) = (Edition::next(), Default::default());
+    fn record(&mut self, changes: ChangeSet) {
+        self.revisions.advance(changes);
+        self.is_unsettled |= changes.geometry;
+        self.proxied = Default::default();
     }
 
-    /// Puts what has been set into the tree again.
+    /// Puts what has been set back into the BVH.
     pub fn land(&mut self) {
-        inspect::land(&mut self.scene);
+        if self.is_unsettled {
+            inspect::land(Arc::make_mut(&mut self.scene));
+            self.record(ChangeSet { objects: true, geometry: true, scenery: false });
+        }
     }
 
-    /// That, and counts and measures everything again.
+    /// Lands what has been set, and counts and measures all objects again.
     pub fn settle(&mut self) {
         self.land();
-        let is_deleted = |slot: usize| self.objects[slot].is_deleted;
-        let is_unit = |slot: usize| self.objects[slot].kind == Kind::Unit;
-        self.not_listed = Gaps(
-            (0..self.objects.len()).filter(|&slot| is_deleted(slot) || is_unit(slot)).collect(),
-        );
-        self.all_units =
-            Gaps(self.not_listed.0.iter().copied().filter(|&slot| is_unit(slot)).collect());
-        self.units = self.all_units.0.iter().copied().filter(|&slot| !is_deleted(slot)).collect();
-        self.deleted_pieces = Gaps(
-            (0..self.pieces.len())
-                .filter(|&at| is_deleted(self.pieces[at].object as usize))
-                .collect(),
-        );
-        let models = self
-            .objects
-            .iter()
-            .filter(|entry| !entry.is_deleted && entry.kind == Kind::Model)
-            .filter_map(|entry| entry.model.as_ref());
-        self.triangles = models.map(|placed| placed.model.triangles()).sum();
-        let hidden = self.pieces.iter().filter(|piece| piece.is_hidden).count();
-        (self.hides_any, self.hidden) = (hidden > 0, hidden - self.deleted_pieces.0.len());
-
-        self.visible_bounds = self.bounds_where(|piece| !piece.is_hidden);
-        let of_hidden =
-            self.bounds_where(|piece| piece.is_hidden && !is_deleted(piece.object as usize));
-        self.bounds = self.visible_bounds.into_iter().chain(of_hidden).reduce(|a, b| a.union(&b));
+        if std::mem::take(&mut self.is_unsettled) {
+            self.visible_bounds = bounds_where(self, |piece| !piece.is_hidden);
+            self.index = Arc::new(Index::of(self));
+            self.hides_any = self.index.hidden + self.index.deleted_pieces.0.len() > 0;
+        }
     }
 
-    fn bounds_where(&self, wanted: impl Fn(&&PieceEntry) -> bool) -> Option<Aabb> {
-        let mut meshes = Vec::new();
-        let of_volume = |piece: &PieceEntry| match self.scene.get(piece.id)? {
-            Shape::Mesh(mesh) => {
-                meshes.push(mesh);
-                None
-            }
-            volume => volume.bounds(),
-        };
-        let union = |a: Aabb, b: Aabb| a.union(&b);
-        let volumes = self.pieces.iter().filter(wanted).filter_map(of_volume).reduce(union);
-        volumes.into_iter().chain(inspect::bounds_of_all(&meshes)).reduce(union)
+    pub fn is_settled(&self) -> bool {
+        !self.is_unsettled
     }
 
-    /// The same objects, with a volume in place of each part's triangles wherever rays are cast.
+    /// Whether a change would first have to copy the objects, since another reader has them too.
+    pub fn is_shared(self: &Arc<Self>) -> bool {
+        let scene_readers = Arc::strong_count(&self.scene);
+        Arc::strong_count(self).max(scene_readers).max(Arc::strong_count(&self.objects)) > 1
+    }
+
+    /// The same objects, with a volume in place of each mesh wherever rays are cast.
     pub fn with_proxy(self: &Arc<Self>, proxy: Proxy) -> Arc<Self> {
-        if proxy == Proxy::Triangles || self.objects.iter().all(|entry| entry.model.is_none()) {
+        let is_volume = |entry: &ObjectEntry| matches!(entry.body, StoredBody::InScene(_));
+        if proxy == Proxy::Triangles || self.objects.iter().all(is_volume) {
             return self.clone();
         }
         let make = || {
@@ -194,25 +180,16 @@ impl Document {
             };
             let mut scene = Scene::new();
             let ids = scene.insert_all(self.pieces().map(shape));
-            self.deleted_pieces.0.iter().for_each(|&piece| inspect::shelve(&mut scene, ids[piece]));
-            let pieces =
-                ids.into_iter().zip(&*self.pieces).map(|(id, &old)| PieceEntry { id, ..old });
+            let deleted = self.index.deleted_pieces.0.iter();
+            deleted.for_each(|&piece| inspect::shelve(&mut scene, ids[piece]));
+            let pieces = ids.into_iter().zip(&*self.pieces);
             Arc::new(Self {
-                title: self.title.clone(),
-                file: self.file.clone(),
-                schema: self.schema.clone(),
                 proxy,
-                all_units: self.all_units.clone(),
-                not_listed: self.not_listed.clone(),
-                units: self.units.clone(),
-                deleted_pieces: self.deleted_pieces.clone(),
-                warnings: self.warnings.clone(),
-                edition: Edition::next(),
-                scene,
-                objects: self.objects.clone(),
-                pieces: Arc::new(pieces.collect()),
+                revisions: Revisions::default(),
+                scene: Arc::new(scene),
+                pieces: Arc::new(pieces.map(|(id, &old)| PieceEntry { id, ..old }).collect()),
                 proxied: Default::default(),
-                ..**self
+                ..Self::clone(self)
             })
         };
         self.proxied[proxy as usize].get_or_init(make).clone()

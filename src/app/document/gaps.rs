@@ -1,7 +1,7 @@
 //! Numbers that are left out of a count. A deleted object keeps its slot, so that an undo gives it its
 //! place back and no other object is renumbered.
 
-/// In order.
+/// The numbers that are left out, in order.
 #[derive(Clone, Debug, Default)]
 pub struct Gaps(pub Vec<usize>);
 

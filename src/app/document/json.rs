@@ -112,7 +112,7 @@ impl<'a> Value<'a> {
         self.parse("a string")
     }
 
-    /// Straight from the digits: by way of `f64`, a number could be rounded twice.
+    /// Parses the digits as `f32` at once: by way of `f64`, a number could be rounded twice.
     pub fn number(&self) -> Result<f32, Mistake> {
         match f32::from_str(self.text) {
             Ok(number) if number.is_finite() => Ok(number),
@@ -187,7 +187,7 @@ impl Fields<'_> {
         Ok(())
     }
 
-    /// For an object whose keys are data: each key as it reads, as it stands, and its value.
+    /// The entries of an object whose keys are data: each key as it reads, as it stands, and its value.
     pub fn all(&self) -> impl Iterator<Item = (&str, Value<'_>, Value<'_>)> {
         let entries = self.entries.iter();
         entries.map(|Entry { name, key, value }| {
@@ -206,6 +206,10 @@ impl Fields<'_> {
         let missing =
             || self.value(name, self.object.text).mistake("expected this key, but it is missing");
         self.get(name).ok_or_else(missing)
+    }
+
+    pub fn vector(&self, name: &str) -> Result<glam::Vec3, Mistake> {
+        self.require(name)?.numbers().map(Into::into)
     }
 
     pub fn optional<'a, T>(
@@ -251,7 +255,8 @@ fn syntax_mistake(file: &str, first_error: serde_json::Error) -> Mistake {
     let earlier_lines = file.split_inclusive('\n').take(error.line().saturating_sub(1));
     let offset = earlier_lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
     let message = error.to_string();
-    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+    let cause =
+        message.trim_end_matches(&format!(" at line {} column {}", error.line(), error.column()));
     let cause =
         habit_at(file, file.floor_char_boundary(offset)).unwrap_or_else(|| cause.to_owned());
     let path = text::excerpt(path.trim_end_matches(['.', '?']));
@@ -277,7 +282,7 @@ fn habit_at(file: &str, offset: usize) -> Option<String> {
     }
 }
 
-/// Of a run of digits, commas and points.
+/// `run` has only digits, commas and points.
 fn has_decimal_comma(run: &str) -> bool {
     run.trim_matches(',').contains(',') && !run.contains('.')
 }

@@ -1,18 +1,22 @@
 //! What a scene file holds: objects and units with their names and colours, and a camera.
 
+mod body;
 mod change;
-mod fields;
 mod gaps;
+mod index;
 mod json;
 mod models;
 mod motion;
 mod object;
+mod parameter;
 mod paths;
 mod placed;
 mod proxy;
 mod random;
+mod revision;
 mod save;
 mod scene_file;
+mod shapes;
 mod source;
 mod unit;
 mod values;
@@ -20,122 +24,118 @@ mod viewpoint;
 mod write;
 
 use std::ops::Range;
-
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 pub use crate::app::import::{Purpose, Rgb};
-
 use crate::inspect::{self, Visits};
+use crate::walk::{Role, WalkArea, WalkError, Walker};
 use crate::{Aabb, Hit, ObjectId, Ray, Scene};
+pub use body::Body;
 pub use change::State;
-use gaps::Gaps;
+use index::Index;
 pub use motion::Motion;
-pub use object::{Body, Kind, Object, PALETTE, Piece, Properties, Volume};
+pub use object::{Object, PALETTE, Piece, Properties};
+pub use parameter::Typed;
 pub use paths::Schema;
 pub use placed::{Origin, PlacedModel, PlacedPart, Pose};
 pub use proxy::Proxy;
 pub use random::Random;
+pub use revision::{ChangeSet, Revision, Revisions};
 pub use save::{SceneFile, Stamp};
 pub use scene_file::SCHEMA;
+pub use shapes::{Kind, Volume};
 pub use source::{Opening, Up};
-pub use unit::Unit;
+pub use unit::{Figure, Unit};
 pub use values::{format_color, parse_color};
 pub use viewpoint::Viewpoint;
 
-/// Differs between any two documents that may pick differently, so what is kept of one is never
-/// taken for another's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Edition(u64);
+/// A [`Body`] as a document keeps it.
+#[derive(Clone, Debug)]
+enum StoredBody {
+    /// A volume, whose numbers the scene already has.
+    InScene(Kind),
+    Model(Arc<PlacedModel>),
+    Unit(Arc<Figure>),
+}
 
-impl Edition {
-    fn next() -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
-        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+impl StoredBody {
+    fn kind(&self) -> Kind {
+        match self {
+            Self::InScene(kind) => *kind,
+            Self::Model(_) => Kind::Model,
+            Self::Unit(_) => Kind::Unit,
+        }
+    }
+
+    fn model(&self) -> Option<&PlacedModel> {
+        if let Self::Model(model) = self { Some(model) } else { None }
+    }
+
+    fn figure(&self) -> Option<&Figure> {
+        if let Self::Unit(figure) = self { Some(figure) } else { None }
     }
 }
 
 #[derive(Clone, Debug)]
 struct ObjectEntry {
-    kind: Kind,
+    body: StoredBody,
     properties: Properties,
-    model: Option<Arc<PlacedModel>>,
     is_deleted: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct PieceEntry {
     id: ObjectId,
-    /// Its slot.
+    /// The slot of the piece's object.
     object: u32,
-    /// 0 for a volume.
+    /// The piece's place in a model, and else 0.
     part: u32,
     is_hidden: bool,
 }
 
-#[derive(Clone, Debug)]
+/// A clone is cheap: it shares all that is large, until one of the two changes that.
+#[derive(Clone, Debug, Default)]
 pub struct Document {
     pub title: String,
     /// The file's camera, if it has one.
     pub camera: Option<Viewpoint>,
     /// The file's `$schema`, which is only kept for whoever edits that by hand.
     pub schema: Option<Schema>,
-    /// The scene file that it was opened from or last saved to. Never a model.
+    /// The scene file that the document was opened from or last saved to. Never a model.
     pub file: Option<SceneFile>,
-    /// What was skipped in opening it.
+    /// What was skipped in opening the document.
     pub warnings: Vec<String>,
-    edition: Edition,
-    scene: Scene,
+    revisions: Revisions,
+    scene: Arc<Scene>,
     objects: Arc<Vec<ObjectEntry>>,
-    /// In the file's order, which is also the order of the ids.
+    /// The pieces in the file's order, which is also the order of their ids in the scene.
     pieces: Arc<Vec<PieceEntry>>,
-    /// Of slots: the units; those and the deleted; and the units that are not deleted.
-    all_units: Gaps,
-    not_listed: Gaps,
-    units: Vec<usize>,
-    deleted_pieces: Gaps,
-    /// What stands for each part in `scene`.
-    proxy: Proxy,
-    /// Pieces, the deleted aside.
-    hidden: usize,
-    triangles: usize,
-    bounds: Option<Aabb>,
+    index: Arc<Index>,
+    /// Whether objects have been set since `index` was made.
+    is_unsettled: bool,
     visible_bounds: Option<Aabb>,
     hides_any: bool,
+    /// What stands for each mesh in `scene`.
+    proxy: Proxy,
+    /// The results of [`Self::with_proxy`].
     proxied: [OnceLock<Arc<Document>>; Proxy::ALL.len()],
 }
 
 impl Document {
     pub fn new(title: impl Into<String>) -> Self {
-        Self {
-            title: title.into(),
-            camera: None,
-            schema: None,
-            file: None,
-            all_units: Gaps::default(),
-            not_listed: Gaps::default(),
-            units: Vec::new(),
-            deleted_pieces: Gaps::default(),
-            proxy: Proxy::Triangles,
-            hidden: 0,
-            warnings: Vec::new(),
-            edition: Edition::next(),
-            scene: Scene::new(),
-            objects: Arc::default(),
-            pieces: Arc::default(),
-            triangles: 0,
-            bounds: None,
-            visible_bounds: None,
-            hides_any: false,
-            proxied: Default::default(),
-        }
+        Self { title: title.into(), ..Self::default() }
     }
 
     /// The share of opening a document of volumes that is done once they have been read or made.
     const SHARE_WHEN_LISTED: f32 = 0.4;
 
-    pub fn edition(&self) -> Edition {
-        self.edition
+    /// The revision that follows every change of the objects.
+    pub fn revision(&self) -> Revision {
+        self.revisions.objects
+    }
+
+    pub fn revisions(&self) -> Revisions {
+        self.revisions
     }
 
     pub fn scene(&self) -> &Scene {
@@ -143,35 +143,28 @@ impl Document {
     }
 
     pub fn object(&self, slot: usize) -> Object<'_> {
-        let ObjectEntry { kind, properties, model, is_deleted } = &self.objects[slot];
-        let (index, serial) = match kind {
-            Kind::Unit => {
-                (self.units.partition_point(|&unit| unit < slot), slot - self.all_units.rank(slot))
-            }
-            _ => (self.not_listed.rank(slot), self.all_units.rank(slot)),
+        let &ObjectEntry { ref body, ref properties, is_deleted } = &self.objects[slot];
+        let Index { units, all_units, unlisted, .. } = &*self.index;
+        let (model, unit) = (body.model(), body.figure().map(|figure| figure.unit));
+        let (index, serial) = match unit {
+            Some(_) => (units.partition_point(|&unit| unit < slot), slot - all_units.rank(slot)),
+            None => (unlisted.rank(slot), all_units.rank(slot)),
         };
-        Object {
-            slot,
-            serial,
-            index,
-            kind: *kind,
-            properties,
-            model: model.as_deref(),
-            is_deleted: *is_deleted,
-        }
+        Object { slot, serial, index, kind: body.kind(), properties, model, unit, is_deleted }
     }
 
-    /// All but the units and the deleted.
+    /// All objects but the units and the deleted.
     pub fn objects(&self) -> impl ExactSizeIterator<Item = Object<'_>> {
-        (0..self.not_listed.rank(self.slots())).map(|index| self.object(self.not_listed.nth(index)))
+        let unlisted = &self.index.unlisted;
+        (0..unlisted.rank(self.slots())).map(|index| self.object(unlisted.nth(index)))
     }
 
-    /// All but the deleted.
+    /// All units but the deleted.
     pub fn units(&self) -> impl ExactSizeIterator<Item = Object<'_>> {
-        self.units.iter().map(|&slot| self.object(slot))
+        self.index.units.iter().map(|&slot| self.object(slot))
     }
 
-    /// How many objects it has had.
+    /// How many objects the document has had.
     pub fn slots(&self) -> usize {
         self.objects.len()
     }
@@ -188,37 +181,38 @@ impl Document {
     }
 
     pub fn row_of(&self, piece: usize) -> usize {
-        self.deleted_pieces.rank(piece)
+        self.index.deleted_pieces.rank(piece)
     }
 
     pub fn in_row(&self, row: usize) -> Piece<'_> {
-        self.piece(self.deleted_pieces.nth(row))
+        self.piece(self.index.deleted_pieces.nth(row))
     }
 
     /// How many pieces are hidden.
     pub fn hidden(&self) -> usize {
-        self.hidden
+        self.index.hidden
     }
 
     pub fn piece(&self, number: usize) -> Piece<'_> {
         let PieceEntry { id, object, part, is_hidden } = self.pieces[number];
-        let object = self.object(object as usize);
+        let (figure, object) =
+            (self.objects[object as usize].body.figure(), self.object(object as usize));
         Piece {
             number,
             object,
-            part: object.model.map(|model| model.part(part as usize)),
+            part: object.model.map(|model| model.part(part as usize)).or(figure.map(Figure::part)),
             shape: self.scene.get(id).expect("every listed piece is in the scene"),
             is_hidden,
             is_in_lone_object: self.objects().len() == 1,
         }
     }
 
-    /// Those of deleted objects are among them, as hidden.
+    /// All pieces. Those of deleted objects count as hidden.
     pub fn pieces(&self) -> impl ExactSizeIterator<Item = Piece<'_>> {
         (0..self.pieces.len()).map(|number| self.piece(number))
     }
 
-    /// `None` past the last one.
+    /// `None` past the last piece.
     pub fn try_piece(&self, number: usize) -> Option<Piece<'_>> {
         (number < self.pieces.len()).then(|| self.piece(number))
     }
@@ -239,9 +233,9 @@ impl Document {
         !(self.hides_any && self.pieces[self.number_of(id)].is_hidden)
     }
 
-    /// Of models, with every instance counted.
+    /// The triangles of all models, with every instance counted.
     pub fn triangles(&self) -> usize {
-        self.triangles
+        self.index.triangles
     }
 
     pub fn pick(&self, ray: &Ray) -> Option<Hit> {
@@ -264,13 +258,29 @@ impl Document {
         self.scene.pick_all_where(ray, |id| self.is_visible(id))
     }
 
-    /// Of everything but planes.
+    /// The bounds of everything but planes.
     pub fn bounds(&self) -> Option<Aabb> {
-        self.bounds
+        self.index.bounds
     }
 
     pub fn visible_bounds(&self) -> Option<Aabb> {
         self.visible_bounds
+    }
+
+    /// The navmesh for a walker. Units, and what is hidden, are in nobody's way.
+    pub fn walk_area(&self, walker: Walker) -> Result<WalkArea, String> {
+        let role = |id| match self.piece_with(id) {
+            piece if piece.is_hidden || piece.object.kind == Kind::Unit => Role::Ignored,
+            piece if piece.is_floor() => Role::Floor,
+            _obstacle => Role::Obstacle,
+        };
+        WalkArea::new(self.scene(), walker, role).map_err(|error| {
+            if error == WalkError::NoFloor {
+                format!("{error}: that takes a plane or a walkable box, of at most 45 degrees")
+            } else {
+                format!("the scene is too large to walk in: {error}")
+            }
+        })
     }
 
     /// Where the scene is first seen from.

@@ -7,7 +7,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use glam::{DAffine3, DMat3, DVec3, Quat, Vec2, Vec3};
 
-use super::{Properties, Unit};
+use super::Properties;
+use super::motion::{Motion, axes_of};
+use super::parameter::Parameter::{Rotation, Vector};
+use super::parameter::{Parameters, Typed};
+use super::shapes::Primitive;
 use crate::app::import::{Model, Part, Rgb, Surface};
 use crate::app::text;
 use crate::{Mesh, TriangleHit};
@@ -16,7 +20,6 @@ use crate::{Mesh, TriangleHit};
 #[derive(Clone, Debug, PartialEq)]
 pub enum Origin {
     Knot,
-    Unit(Unit),
     /// `name` leads from `folder`, which has no links in it, as a scene file there would write it.
     File {
         folder: PathBuf,
@@ -24,11 +27,11 @@ pub enum Origin {
     },
 }
 
-/// Scaled, then turned, then moved.
+/// A placement: scaled, then turned, then moved.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pose {
     pub position: Vec3,
-    /// Of any length but zero.
+    /// A quaternion of any length but zero.
     pub rotation: Quat,
     pub scale: Vec3,
 }
@@ -37,33 +40,45 @@ impl Pose {
     pub const IDENTITY: Self =
         Self { position: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
 
-    /// With right angles exact, so that a face which is turned by one stays level.
-    pub fn axes(&self) -> DMat3 {
-        /// What `f64` leaves of the zeros in such a matrix is below this.
-        const ZERO_BY_ROUNDING: f64 = 8.0 * f64::EPSILON;
-        let snap = |entry: f64| if entry.abs() < ZERO_BY_ROUNDING { 0.0 } else { entry };
-        let turn = self.rotation.as_dquat().normalize();
-        let [x, y, z] = DVec3::AXES.map(|axis| (turn * axis).map(snap));
-        DMat3::from_cols(x, y, z)
+    /// A surface's mesh in the world. Fails if `f32` cannot hold it there.
+    pub(super) fn place(&self, surface: &Surface, local: DAffine3) -> Result<Mesh> {
+        let matrix = axes_of(self.rotation) * DMat3::from_diagonal(self.scale.into());
+        let transform = DAffine3::from_mat3_translation(matrix, self.position.into()) * local;
+        let mesh = surface.mesh.instance(transform.as_affine3a())?;
+        let bounds = mesh.loose_bounds();
+        let furthest = bounds.min().abs().max(bounds.max().abs()).max_element();
+        ensure!(furthest < f32::MAX, "it reaches past 3.4e38");
+        Ok(mesh)
+    }
+
+    pub(super) fn parameters(&self) -> Parameters {
+        let (position, scale) = (Vector(self.position), Vector(self.scale));
+        vec![("position", position), ("scale", scale), ("rotation", Rotation(self.rotation))]
+    }
+
+    pub(super) fn with_typed(&self, typed: Typed) -> Result<Self> {
+        let (position, scale) =
+            (typed.vector("position", self.position), typed.vector("scale", self.scale));
+        ensure!(scale.cmpne(Vec3::ZERO).all(), "scale must not be zero");
+        Ok(Self { position, scale, rotation: typed.rotation(self.rotation) })
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct PlacedModel {
     pub model: Arc<Model>,
     pub origin: Arc<Origin>,
     pub pose: Pose,
-    /// For each part, in the world.
+    /// Each part's mesh, in the world.
     meshes: Vec<Mesh>,
-    /// By the part's index.
+    /// What the scene says of single parts.
     pub overrides: BTreeMap<usize, Properties>,
 }
 
 impl PartialEq for PlacedModel {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.model, &other.model)
-            && (self.pose, &self.overrides, self.unit())
-                == (other.pose, &other.overrides, other.unit())
+            && (self.pose, &self.overrides) == (other.pose, &other.overrides)
     }
 }
 
@@ -88,7 +103,7 @@ impl PlacedPart<'_> {
             .map(|corner| transform.transform_point3(corner.into()))
     }
 
-    /// As the file has it; `None` if it has none there.
+    /// The texture coordinates that the model's file has there, if any.
     pub fn uv_at(&self, hit: TriangleHit) -> Option<Vec2> {
         self.surface.geometry.uv_at(hit.index, hit.barycentric).filter(|uv| uv.is_finite())
     }
@@ -101,52 +116,48 @@ impl PlacedModel {
         pose: Pose,
         overrides: BTreeMap<usize, Properties>,
     ) -> Result<Self> {
-        let matrix = pose.axes() * DMat3::from_diagonal(pose.scale.into());
-        let world_from_model = DAffine3::from_mat3_translation(matrix, pose.position.into());
         let place = |part: &Part| {
-            let transform = (world_from_model * part.transform).as_affine3a();
-            let mesh = model.surfaces[part.surface].mesh.instance(transform)?;
-            let bounds = mesh.loose_bounds();
-            let furthest = bounds.min().abs().max(bounds.max().abs()).max_element();
-            ensure!(furthest < f32::MAX, "it reaches past 3.4e38");
-            Ok(mesh)
-        };
-        let named = |part: &Part| {
-            place(part)
+            pose.place(&model.surfaces[part.surface], part.transform)
                 .with_context(|| format!("cannot place the part \"{}\"", text::excerpt(&part.name)))
         };
-        let meshes = model.parts.iter().map(named).collect::<Result<_>>()?;
+        let meshes = model.parts.iter().map(place).collect::<Result<_>>()?;
         Ok(Self { model, origin, pose, meshes, overrides })
     }
 
-    /// If it is one's figure.
-    pub fn unit(&self) -> Option<Unit> {
-        match *self.origin {
-            Origin::Unit(unit) => Some(unit),
-            _ => None,
-        }
-    }
-
-    pub fn with_pose(&self, pose: Pose) -> Result<Self> {
+    pub fn with_pose(&self, pose: Pose) -> Result<Arc<Self>> {
         Self::new(self.model.clone(), self.origin.clone(), pose, self.overrides.clone())
+            .map(Arc::new)
     }
 
-    /// `change` is given what the scene says of each of these parts.
-    pub fn with_parts(
-        &self,
+    /// The mean of the parts' centres.
+    pub(super) fn center(&self) -> DVec3 {
+        let centers = self.meshes.iter().map(|mesh| mesh.loose_bounds().pivot());
+        centers.sum::<DVec3>() / self.meshes.len() as f64
+    }
+
+    /// The model's centre goes where the motion takes it, wherever its origin is.
+    pub(super) fn pose_after(&self, motion: &Motion) -> Pose {
+        let (old, axes) = (self.pose, axes_of(self.pose.rotation));
+        let scale = motion.sizes(old.scale.into(), axes).as_vec3();
+        let position = match motion {
+            Motion::Move(_) | Motion::Turn { .. } => motion.point(old.position.into()),
+            Motion::Scale { .. } => {
+                let center = self.center();
+                let local = axes.transpose() * (center - old.position.as_dvec3());
+                motion.point(center) - axes * (local / old.scale.as_dvec3() * scale.as_dvec3())
+            }
+        };
+        Pose { position: position.as_vec3(), rotation: motion.rotation(old.rotation), scale }
+    }
+
+    /// Changes what the scene says of each of these parts.
+    pub fn change_parts(
+        &mut self,
         parts: impl Iterator<Item = usize>,
         change: impl Fn(&mut Properties),
-    ) -> Self {
-        let mut overrides = self.overrides.clone();
-        parts.for_each(|part| change(overrides.entry(part).or_default()));
-        overrides.retain(|_, given| *given != Properties::default());
-        Self {
-            model: self.model.clone(),
-            origin: self.origin.clone(),
-            pose: self.pose,
-            meshes: self.meshes.clone(),
-            overrides,
-        }
+    ) {
+        parts.for_each(|part| change(self.overrides.entry(part).or_default()));
+        self.overrides.retain(|_, given| *given != Properties::default());
     }
 
     pub fn part(&self, index: usize) -> PlacedPart<'_> {

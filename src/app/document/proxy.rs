@@ -5,7 +5,7 @@ use glam::{DMat3, DQuat, DVec3};
 use super::PlacedPart;
 use crate::{Obb, Shape, Sphere};
 
-/// As a share of a volume's size and coordinates: room for rounding its numbers to `f32`, so that no
+/// A share of a volume's size and coordinates: room for rounding its numbers to `f32`, so that no
 /// triangle sticks out.
 const ROUNDING: f64 = 4.0 * f32::EPSILON as f64;
 
@@ -34,7 +34,7 @@ impl Proxy {
         }
     }
 
-    /// In the world. A volume too large for `f32` gives way to the AABB.
+    /// The proxy's shape in the world. A volume too large for `f32` gives way to the AABB.
     pub fn around(self, part: &PlacedPart) -> Shape {
         let fitted = match self {
             Self::Triangles => Some(part.mesh.clone().into()),
@@ -61,7 +61,7 @@ fn obb(part: &PlacedPart) -> Option<Obb> {
 
 fn sphere(part: &PlacedPart) -> Option<Sphere> {
     let (fit, transform) = (part.surface.fit(), part.mesh.transform().as_daffine3());
-    // By Gershgorin's circles. It is exact unless the transform shears.
+    // The largest stretch, by Gershgorin's circles. That is exact unless the transform shears.
     let squares = (transform.matrix3.transpose() * transform.matrix3).abs();
     let radius = fit.radius * (squares * DVec3::ONE).max_element().sqrt();
     let center = transform.transform_point3(fit.sphere_center);

@@ -13,14 +13,15 @@ use serde::{Deserialize, Serialize};
 use super::paths::model_path;
 use super::{Document, Viewpoint};
 use crate::app::import::Format;
+use crate::app::progress::Progress;
 use crate::app::{limits, text};
 
-/// It changes when a file is written to.
+/// A file's time and length, which change when it is written to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stamp(Option<SystemTime>, u64);
 
 impl Stamp {
-    /// `None` unless it is a regular file.
+    /// `None` unless the path leads to a regular file.
     pub fn of(path: &Path) -> Option<Self> {
         let metadata = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
         Some(Self(metadata.modified().ok(), metadata.len()))
@@ -30,7 +31,7 @@ impl Stamp {
 #[derive(Clone, Debug, PartialEq)]
 pub struct SceneFile {
     pub path: PathBuf,
-    /// As it was read or written.
+    /// The stamp from when the file was read or written.
     pub stamp: Stamp,
 }
 
@@ -43,7 +44,7 @@ impl SceneFile {
         Some(Self { path: std::path::absolute(path).ok()?, stamp: Stamp::of(path)? })
     }
 
-    /// If something else has written to it since: its stamp now.
+    /// The file's present stamp, if something else has written to it since.
     pub fn changed(&self) -> Option<Stamp> {
         Stamp::of(&self.path).filter(|&now| now != self.stamp)
     }
@@ -51,11 +52,12 @@ impl SceneFile {
 
 impl Document {
     /// Until all of the new file is on disk, the old one stays as it is.
-    pub fn save(&self, path: &Path, camera: Option<Viewpoint>) -> Result<()> {
-        self.write_to(path, camera).with_context(|| format!("cannot save {}", text::path(path)))
+    pub fn save(&self, path: &Path, camera: Option<Viewpoint>, progress: &Progress) -> Result<()> {
+        self.write_to(path, camera, progress)
+            .with_context(|| format!("cannot save {}", text::path(path)))
     }
 
-    fn write_to(&self, path: &Path, camera: Option<Viewpoint>) -> Result<()> {
+    fn write_to(&self, path: &Path, camera: Option<Viewpoint>, progress: &Progress) -> Result<()> {
         // Through a link, or the link itself would be replaced.
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         ensure!(
@@ -78,6 +80,7 @@ impl Document {
         let text = self.text(
             camera,
             self.schema.as_ref().map(|schema| schema.seen_from(&folder)),
+            progress,
             |origin| {
                 let address = std::ptr::from_ref(origin);
                 let path =

@@ -1,19 +1,18 @@
 //! Reads the scene file format. The library's constructors judge the values.
 
-use glam::Quat;
-
 use super::json::{Fields, Mistake, Value};
 use super::models::{Folders, ModelEntry, Models};
-use super::values::{properties, refusal, rotation, vector};
-use super::{Body, Document, Kind, Purpose, Schema, Unit, Viewpoint, Volume};
+use super::values::{properties, refusal, vector};
+use super::{Body, Document, Kind, Properties, Purpose, Schema, Unit, Viewpoint, Volume};
 use crate::app::progress::{Cancelled, Progress};
 use crate::app::{limits, text};
-use crate::{Aabb, Obb, Plane, Sphere};
+use crate::walk::Walker;
 
 pub const SCHEMA: &str = include_str!("../../../assets/scene.schema.json");
 
 const VERSION: f32 = 1.0;
 const OBJECT_KEYS: &[&str] = &["name", "shape", "color", "hidden", "walkable"];
+const MODEL_KEYS: &[&str] = &["path", "position", "rotation", "scale", "parts"];
 /// The shares of the opening between which a scene's models are read.
 const MODEL_SHARES: (f32, f32) = (0.05, 0.9);
 
@@ -43,8 +42,7 @@ pub fn read(
         .map(|reference| Schema::new(folders.own, reference));
     document.camera = fields.optional("camera", camera)?;
     let objects = fields.require("objects")?;
-    let read_units =
-        |units: &Value| at_most(units, limits::UNITS, "unit")?.map(Unit::read).collect();
+    let read_units = |units: &Value| at_most(units, limits::UNITS, "unit")?.map(unit).collect();
     let units: Vec<_> = fields.optional("units", read_units)?.unwrap_or_default();
     let items = at_most(&objects, limits::OBJECTS - units.len(), "object")?;
     let cancelled = |cancelled: Cancelled| objects.mistake(cancelled.to_string());
@@ -116,8 +114,8 @@ fn camera(value: &Value) -> Result<Viewpoint, Mistake> {
         return Err(second.mistake("expected fov_y or ortho_height, found both"));
     }
     let viewpoint = Viewpoint {
-        eye: vector(&fields.require("eye")?)?,
-        target: vector(&fields.require("target")?)?,
+        eye: fields.vector("eye")?,
+        target: fields.vector("target")?,
         up: fields.optional("up", vector)?.unwrap_or(Viewpoint::DEFAULT.up),
         fov_y: fields.optional("fov_y", Value::number)?.unwrap_or(Viewpoint::DEFAULT.fov_y),
         ortho_height: fields.optional("ortho_height", Value::number)?,
@@ -129,13 +127,7 @@ fn camera(value: &Value) -> Result<Viewpoint, Mistake> {
 }
 
 fn geometry_keys(kind: Kind) -> &'static [&'static str] {
-    match kind {
-        Kind::Aabb => &["min", "max"],
-        Kind::Obb => &["center", "half_extents", "rotation"],
-        Kind::Sphere => &["center", "radius"],
-        Kind::Plane => &["point", "normal"],
-        Kind::Model | Kind::Unit => &["path", "position", "rotation", "scale", "parts"],
-    }
+    kind.shape_type().map_or(MODEL_KEYS, |shape| shape.keys)
 }
 
 fn kind(fields: &Fields) -> Result<Kind, Mistake> {
@@ -147,7 +139,10 @@ fn kind(fields: &Fields) -> Result<Kind, Mistake> {
     let value = fields.require("shape")?;
     let name = value.string()?;
     let known = Kind::ALL.into_iter().find(|kind| kind.name() == name);
-    known.ok_or_else(|| value.expected(r#""aabb", "obb", "sphere", "plane" or "model""#))
+    known.ok_or_else(|| {
+        let [others @ .., last] = Kind::ALL.map(|kind| format!("\"{}\"", kind.name()));
+        value.expected(&format!("{} or {last}", others.join(", ")))
+    })
 }
 
 fn body<'a>(object: Value<'a>, fields: &Fields) -> Result<Listed<'a>, Mistake> {
@@ -156,20 +151,21 @@ fn body<'a>(object: Value<'a>, fields: &Fields) -> Result<Listed<'a>, Mistake> {
         return Err(rotation.mistake(r#"an aabb cannot be turned; expected "shape": "obb""#));
     }
     fields.allow(&[OBJECT_KEYS, geometry_keys(kind)])?;
-    let xyz = |key| vector(&fields.require(key)?);
-    let shape = match kind {
-        Kind::Aabb => Aabb::new(xyz("min")?, xyz("max")?).map(Volume::Aabb),
-        Kind::Obb => {
-            let rotation = fields.optional("rotation", rotation)?.unwrap_or(Quat::IDENTITY);
-            Obb::new(xyz("center")?, xyz("half_extents")?, rotation).map(Volume::Obb)
-        }
-        Kind::Sphere => {
-            Sphere::new(xyz("center")?, fields.require("radius")?.number()?).map(Volume::Sphere)
-        }
-        Kind::Plane => Plane::new(xyz("point")?, xyz("normal")?).map(Volume::Plane),
-        Kind::Model | Kind::Unit => {
-            return Ok(Listed::Model(Box::new(ModelEntry::read(object, fields)?)));
-        }
+    let Some(shape) = kind.shape_type() else {
+        return Ok(Listed::Model(Box::new(ModelEntry::read(object, fields)?)));
     };
-    shape.map(Listed::Volume).map_err(|error| refusal(&object, fields, error))
+    (shape.read)(fields)?.map(Listed::Volume).map_err(|error| refusal(&object, fields, error))
+}
+
+fn unit(entry: Value) -> Result<(Body, Properties), Mistake> {
+    let fields = entry.fields()?;
+    fields.allow(&[&["name", "position", "radius", "height", "facing", "color", "hidden"]])?;
+    let number = |key, default| Ok(fields.optional(key, Value::number)?.unwrap_or(default));
+    let walker = Walker::new(number("radius", Unit::RADIUS)?, number("height", Unit::HEIGHT)?);
+    let body = Body::of_unit(Unit {
+        position: fields.vector("position")?,
+        walker: walker.map_err(|error| refusal(&entry, &fields, error))?,
+        facing: number("facing", 0.0)?,
+    });
+    Ok((body.map_err(|error| entry.mistake(error.to_string()))?, properties(&fields)?))
 }

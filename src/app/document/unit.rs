@@ -1,26 +1,28 @@
-//! A unit, and where in a document one can walk. It is drawn and picked as a model of one part.
+//! A unit, which walks, and the figure that is drawn and picked for it.
 
 use std::sync::{Arc, LazyLock};
 
 use anyhow::{Result, anyhow};
-use glam::{DQuat, Vec3, vec3};
+use glam::{DAffine3, DMat3, DQuat, DVec3, Quat, Vec3, vec3};
 
-use super::json::{Mistake, Value};
-use super::values::{properties, refusal, rounded, vector};
-use super::{Body, Document, Kind, Origin, PlacedModel, Pose, Properties};
-use crate::app::import::Model;
-use crate::walk::{Role, WalkArea, WalkError, Walker};
+use super::motion::{Motion, rounded};
+use super::parameter::Parameter::{Number, Vector};
+use super::parameter::{Parameters, Typed};
+use super::{PlacedPart, Pose};
+use crate::Mesh;
+use crate::app::import::{Model, Surface};
+use crate::walk::Walker;
 
-/// As a share of its height: the radius at which even a point is drawn, so that it can be clicked.
-const MIN_GIRTH: f32 = 0.04;
+/// A share of the height. Even a unit of radius 0 is drawn this wide, so that it can be clicked.
+const MIN_DRAWN_RADIUS: f32 = 0.04;
 
-/// One for all units, so that the GPU holds it once.
-static FIGURE: LazyLock<Arc<Model>> =
-    LazyLock::new(|| Arc::new(Model::figure().expect("the figure is a valid mesh")));
+/// One surface serves all units, so that the GPU holds it once.
+static SURFACE: LazyLock<Arc<Surface>> =
+    LazyLock::new(|| Model::figure().expect("the figure is a valid mesh").surfaces[0].clone());
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Unit {
-    /// Of its feet.
+    /// Where the feet are.
     pub position: Vec3,
     pub walker: Walker,
     /// Degrees about y, from +z towards +x.
@@ -32,11 +34,8 @@ impl Unit {
     pub const HEIGHT: f32 = 1.6;
 
     pub fn at(position: Vec3) -> Self {
-        Self {
-            position,
-            walker: Walker::new(Self::RADIUS, Self::HEIGHT).expect("both are above zero"),
-            facing: 0.0,
-        }
+        let walker = Walker::new(Self::RADIUS, Self::HEIGHT).expect("both are above zero");
+        Self { position, walker, facing: 0.0 }
     }
 
     /// The same direction, from -180 to 180 degrees.
@@ -44,52 +43,73 @@ impl Unit {
         (degrees - 360.0 * (degrees / 360.0).round()) as f32
     }
 
-    /// Fails if it is too large or too small for `f32`.
-    pub fn body(self) -> Result<Body> {
-        let height = self.walker.height();
-        let radius = self.walker.radius().max(MIN_GIRTH * height);
-        let rotation =
-            rounded(DQuat::from_rotation_y((f64::from(self.facing) % 360.0).to_radians()));
-        let pose = Pose { position: self.position, rotation, scale: vec3(radius, height, radius) };
-        let placed = PlacedModel::new(
-            FIGURE.clone(),
-            Arc::new(Origin::Unit(self)),
-            pose,
-            Default::default(),
-        );
-        Ok(Body::Model(Arc::new(
-            placed.map_err(|_| anyhow!("a unit of that size cannot stand there"))?,
-        )))
+    pub(super) fn rotation(&self) -> Quat {
+        rounded(DQuat::from_rotation_y((f64::from(self.facing) % 360.0).to_radians()))
     }
 
-    /// An entry of a scene file's `units`.
-    pub(super) fn read(entry: Value) -> Result<(Body, Properties), Mistake> {
-        let fields = entry.fields()?;
-        fields.allow(&[&["name", "position", "radius", "height", "facing", "color", "hidden"]])?;
-        let number = |key, default| Ok(fields.optional(key, Value::number)?.unwrap_or(default));
-        let walker = Walker::new(number("radius", Self::RADIUS)?, number("height", Self::HEIGHT)?);
-        let unit = Self {
-            position: vector(&fields.require("position")?)?,
-            walker: walker.map_err(|error| refusal(&entry, &fields, error))?,
-            facing: number("facing", 0.0)?,
-        };
-        Ok((unit.body().map_err(|error| entry.mistake(error.to_string()))?, properties(&fields)?))
+    pub(super) fn parameters(&self) -> Parameters {
+        let [radius, height] = [self.walker.radius(), self.walker.height()].map(Number);
+        let (position, facing) = (Vector(self.position), Number(self.facing));
+        vec![("position", position), ("radius", radius), ("height", height), ("facing", facing)]
+    }
+
+    pub(super) fn with_typed(&self, typed: Typed) -> Result<Self> {
+        let radius = typed.number("radius", self.walker.radius());
+        let walker = Walker::new(radius, typed.number("height", self.walker.height()))?;
+        let position = typed.vector("position", self.position);
+        Ok(Self { position, walker, facing: typed.number("facing", self.facing) })
+    }
+
+    /// A unit stays upright, and turns as much as the motion does about y.
+    pub(super) fn after(&self, motion: &Motion) -> Result<Self> {
+        let [radius, height] = [self.walker.radius(), self.walker.height()].map(f64::from);
+        let factors = motion.sizes(DVec3::ONE, DMat3::IDENTITY);
+        let wider = if factors.x.ln().abs() > factors.z.ln().abs() { factors.x } else { factors.z };
+        let mut facing = self.facing;
+        if let Motion::Turn { turn, .. } = motion
+            && turn.y != 0.0
+        {
+            facing = Self::angle(f64::from(facing) + 2.0 * turn.y.atan2(turn.w).to_degrees());
+        }
+        let walker = Walker::new((radius * wider) as f32, (height * factors.y) as f32)?;
+        Ok(Self { position: motion.point(self.position.into()).as_vec3(), walker, facing })
     }
 }
 
-impl Document {
-    /// Units, and what is hidden, are in nobody's way.
-    pub fn walk_area(&self, walker: Walker) -> Result<WalkArea, String> {
-        let role = |id| match self.piece_with(id) {
-            piece if piece.is_hidden || piece.object.kind == Kind::Unit => Role::Ignored,
-            piece if piece.is_floor() => Role::Floor,
-            _ => Role::Obstacle,
-        };
-        WalkArea::new(self.scene(), walker, role).map_err(|error| match error {
-            WalkError::NoFloor => {
-                format!("{error}: that takes a plane or a walkable box, of at most 45 degrees")
-            }
-            _ => format!("the scene is too large to walk in: {error}"),
+/// A unit with its mesh in the world.
+#[derive(Debug)]
+pub struct Figure {
+    pub unit: Unit,
+    mesh: Mesh,
+}
+
+impl PartialEq for Figure {
+    fn eq(&self, other: &Self) -> bool {
+        self.unit == other.unit
+    }
+}
+
+impl Figure {
+    pub(super) fn new(unit: Unit) -> Result<Self> {
+        let height = unit.walker.height();
+        let radius = unit.walker.radius().max(MIN_DRAWN_RADIUS * height);
+        let scale = vec3(radius, height, radius);
+        let pose = Pose { position: unit.position, rotation: unit.rotation(), scale };
+        let mesh = pose.place(&SURFACE, DAffine3::IDENTITY);
+        Ok(Self {
+            unit,
+            mesh: mesh.map_err(|_| anyhow!("a unit of that size cannot stand there"))?,
         })
+    }
+
+    pub(super) fn part(&self) -> PlacedPart<'_> {
+        PlacedPart {
+            index: 0,
+            name: "",
+            color: None,
+            hidden: false,
+            surface: &SURFACE,
+            mesh: &self.mesh,
+        }
     }
 }

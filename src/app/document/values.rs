@@ -1,8 +1,9 @@
 //! The values that several kinds of entry in a scene file have.
 
-use glam::{DQuat, DVec4, Quat, Vec3};
+use glam::{DQuat, Quat, Vec3};
 
 use super::json::{Fields, Mistake, Value};
+use super::motion::rounded;
 use super::{Properties, Rgb};
 use crate::Error;
 use crate::app::limits;
@@ -34,22 +35,13 @@ pub fn rotation(value: &Value) -> Result<Quat, Mistake> {
     }
     let fields = value.fields()?;
     fields.allow(&[&["axis", "degrees"]])?;
-    let (axis, degrees) = (vector(&fields.require("axis")?)?, fields.require("degrees")?.number()?);
+    let (axis, degrees) = (fields.vector("axis")?, fields.require("degrees")?.number()?);
     turn_about(axis, degrees).map_err(|error| refusal(value, &fields, error))
 }
 
 pub fn turn_about(axis: Vec3, degrees: f32) -> Result<Quat, Error> {
     let axis = axis.as_dvec3().try_normalize().ok_or(Error::ZeroLength("axis"))?;
     Ok(rounded(DQuat::from_axis_angle(axis, (f64::from(degrees) % 360.0).to_radians())))
-}
-
-/// With right angles exact.
-pub fn rounded(turn: DQuat) -> Quat {
-    /// What `f64` makes of the cosine of a right angle is below this, and is meant to be zero.
-    const ZERO_BY_ROUNDING: f64 = 2.0 * f64::EPSILON;
-    let parts =
-        DVec4::from(turn).map(|part| if part.abs() < ZERO_BY_ROUNDING { 0.0 } else { part });
-    Quat::from_vec4(parts.as_vec4())
 }
 
 pub fn properties(fields: &Fields) -> Result<Properties, Mistake> {
@@ -74,7 +66,7 @@ fn color(value: &Value) -> Result<Rgb, Mistake> {
     color.ok_or_else(|| value.expected(r##"a colour such as "#c87137""##))
 }
 
-/// From `#rrggbb` or `#rgb`.
+/// Parses `#rrggbb` or `#rgb`.
 pub fn parse_color(text: &str) -> Option<Rgb> {
     let digits = text.strip_prefix('#')?.chars().map(|digit| Some(digit.to_digit(16)? as u8));
     match digits.collect::<Option<Vec<_>>>()?[..] {

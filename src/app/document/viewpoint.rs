@@ -64,7 +64,7 @@ impl Viewpoint {
         self.eye.as_dvec3().distance(self.target.as_dvec3())
     }
 
-    /// From the target towards the eye, of length 1.
+    /// The unit vector from the target towards the eye.
     pub fn backward(&self) -> DVec3 {
         (self.eye.as_dvec3() - self.target.as_dvec3()).normalize_or(DVec3::Z)
     }
@@ -87,7 +87,7 @@ impl Viewpoint {
         Self { eye: (target + backward * distance).as_vec3(), target: target.as_vec3(), ..self }
     }
 
-    /// From the same direction, with all of `bounds` in a picture of this width over height.
+    /// The view from the same direction, with all of `bounds` in a picture of this width over height.
     /// `None` if that is further out than `f32` reaches.
     pub fn framing(self, bounds: Aabb, aspect: f64) -> Option<Self> {
         self.framing_points(&bounds.corners(), aspect)
@@ -117,7 +117,7 @@ impl Viewpoint {
     }
 }
 
-/// As a scene file has it, and with the near plane that was in force.
+/// A viewpoint prints as a scene file has it, but with the near plane that was in force.
 impl Serialize for Viewpoint {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;

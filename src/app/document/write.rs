@@ -5,10 +5,12 @@ use std::fmt::Write;
 use anyhow::Result;
 use glam::{DVec3, Quat, Vec3};
 
+use super::parameter::Parameter;
 use super::values::{format_color, turn_about};
 use super::{
-    Body, Document, Kind, Object, Origin, PALETTE, PlacedModel, Pose, Properties, Viewpoint, Volume,
+    Body, Document, Kind, Object, Origin, PALETTE, PlacedModel, Pose, Properties, Unit, Viewpoint,
 };
+use crate::app::progress::Progress;
 use crate::app::text;
 
 /// A JSON object on one line.
@@ -45,7 +47,7 @@ fn string(value: &str) -> String {
     text::inert_json(serde_json::Value::from(value).to_string())
 }
 
-/// As an axis and an angle if some round ones give the very same quaternion.
+/// A rotation as an axis and an angle if some round ones give the very same quaternion.
 fn rotation(turn: Quat) -> Option<String> {
     /// Steps to 1 that count as round.
     const STEPS: f64 = 1e4;
@@ -98,6 +100,7 @@ impl Document {
         &self,
         viewpoint: Option<Viewpoint>,
         schema: Option<String>,
+        progress: &Progress,
         mut path_of: impl FnMut(&Origin) -> Result<String>,
     ) -> Result<String> {
         let mut out = "{\n".to_owned();
@@ -110,6 +113,7 @@ impl Document {
         }
         out += "  \"objects\": [";
         let mut add = |out: &mut String, object: Object| -> Result<()> {
+            progress.step("Writing objects", object.slot, self.slots())?;
             let comma = if object.index == 0 { "" } else { "," };
             Ok(write!(out, "{comma}\n    {}", self.line(object, &mut path_of)?)?)
         };
@@ -141,28 +145,21 @@ impl Document {
         line.add("name", state.properties.name.as_deref().map(string));
         line.add("shape", (object.kind != Kind::Unit).then(|| string(object.kind.name())));
         match &state.body {
-            body if let Some(unit) = body.unit() => {
-                line.add("position", vector(unit.position));
-                line.add("radius", number(unit.walker.radius()));
-                line.add("height", number(unit.walker.height()));
-                line.add("facing", (unit.facing != 0.0).then(|| number(unit.facing)));
-            }
-            Body::Volume(Volume::Aabb(aabb)) => {
-                line.add("min", vector(aabb.min()));
-                line.add("max", vector(aabb.max()));
-            }
             Body::Volume(volume) => {
-                for (key, numbers) in
-                    state.body.fields().into_iter().filter(|&(key, _)| key != "rotation")
-                {
-                    line.add(
-                        key,
-                        if let [one] = numbers[..] { number(one) } else { list(&numbers) },
-                    );
+                for (key, parameter) in volume.primitive().parameters() {
+                    match parameter {
+                        Parameter::Number(value) => line.add(key, number(value)),
+                        Parameter::Vector(value) => line.add(key, vector(value)),
+                        Parameter::Rotation(turn) => line.add(key, rotation(turn)),
+                    }
                 }
-                if let Volume::Obb(obb) = volume {
-                    line.add("rotation", rotation(obb.rotation()));
-                }
+            }
+            Body::Unit(figure) => {
+                let Unit { position, walker, facing } = figure.unit;
+                line.add("position", vector(position));
+                line.add("radius", number(walker.radius()));
+                line.add("height", number(walker.height()));
+                line.add("facing", (facing != 0.0).then(|| number(facing)));
             }
             Body::Model(model) => {
                 let Pose { position, rotation: turn, scale } = model.pose;

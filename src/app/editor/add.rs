@@ -46,7 +46,7 @@ impl NewShape {
                 Obb::new(center, Vec3::splat(half as f32), turn.as_quat()).map(Volume::Obb)
             }
             Self::Sphere => Sphere::new(center, half as f32).map(Volume::Sphere),
-            Self::Unit => return Unit::at(point.as_vec3()).body().ok(),
+            Self::Unit => return Body::of_unit(Unit::at(point.as_vec3())).ok(),
         }
         .ok()
         .map(Body::Volume)

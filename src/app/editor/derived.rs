@@ -61,7 +61,7 @@ impl Editor {
         let unchanged = |old: &Probe| {
             (old.viewpoint, old.pick.view, old.pick.cursor, old.pick.scale_factor)
                 == (viewpoint, view, cursor, scale_factor)
-                && old.pick.edition == self.document().edition()
+                && old.pick.revision == self.document().revision()
         };
         self.hover.filter(unchanged).or_else(|| {
             Some(Probe {

@@ -44,11 +44,11 @@ fn of_pieces(
             change(&mut state.properties);
         }
         if let Body::Model(model) = &mut state.body {
-            *model = Arc::new(if is_whole {
-                model.with_parts(parts, &clear)
+            if is_whole {
+                Arc::make_mut(model).change_parts(parts, &clear)
             } else {
-                model.with_parts(parts, &change)
-            });
+                Arc::make_mut(model).change_parts(parts, &change)
+            }
         }
         (slot, state)
     };
@@ -86,13 +86,13 @@ impl Editor {
         match entered {
             Entered::Name(typed) => state.properties.name = name(typed.trim())?,
             Entered::Walkable(walkable) => {
-                state.properties.walkable = walkable && state.body.model().is_none()
+                state.properties.walkable = walkable && matches!(state.body, Body::Volume(_))
             }
             Entered::PartName(typed) => {
                 if let (Body::Model(model), Some(part), name) =
                     (&mut state.body, piece.model_part(), name(typed.trim())?)
                 {
-                    *model = Arc::new(model.with_parts([part.index].into_iter(), |given| {
+                    (Arc::make_mut(model).change_parts([part.index].into_iter(), |given| {
                         given.name.clone_from(&name)
                     }));
                 }
@@ -115,7 +115,8 @@ impl Editor {
                 let value = text.trim().replace(',', ".").parse();
                 let value = value
                     .map_err(|_| anyhow::anyhow!("\"{}\" is not a number", text::excerpt(&text)))?;
-                state.body = state.body.with_field(key, axis, value)?;
+                state.body =
+                    state.body.with_typed(crate::app::document::Typed { key, axis, value })?;
             }
         }
         Ok(vec![(piece.object.slot, state)])

@@ -50,7 +50,7 @@ fn marks(document: &Document) -> Vec<Marks> {
             ]),
             Shape::Sphere(sphere) => hash_numbers(&[sphere.center().as_ref(), &[sphere.radius()]]),
             Shape::Plane(plane) => hash_numbers(&[plane.point().as_ref(), plane.normal().as_ref()]),
-            Shape::Mesh(_) => unreachable!("only a model has a mesh"),
+            Shape::Mesh(_) => object.unit.map_or(0, |unit| hash_numbers(&[unit.position.as_ref()])),
         },
     };
     let of = |object: Object| Marks {

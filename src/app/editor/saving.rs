@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::Editor;
-use crate::app::document::{Document, Edition, Viewpoint};
+use crate::app::document::{Document, Revision, Viewpoint};
 
 impl Editor {
     /// For recovered work, which stays unsaved however much is undone.
@@ -31,7 +31,7 @@ impl Editor {
     }
 
     /// It changes with every edit, undo and redo, and with nothing else.
-    pub fn last_edit(&self) -> Edition {
+    pub fn last_edit(&self) -> Revision {
         self.store.last_edit()
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use crate::app::document::{Document, Edition, Proxy, SceneFile, State, Unit, Viewpoint};
+use crate::app::document::{Body, Document, Proxy, Revision, SceneFile, State, Unit, Viewpoint};
 use crate::app::draw::{Meshes, Solids};
 use crate::app::progress::Progress;
 use crate::app::{limits, text};
@@ -31,8 +31,8 @@ pub struct Store {
     undone: Vec<Step>,
     /// How many steps were done at the last save; `None` if there is no way back to that.
     saved_at: Option<usize>,
-    /// The document's edition when a step was last done, undone or redone.
-    last_edit: Edition,
+    /// The document's revision when a step was last done, undone or redone.
+    last_edit: Revision,
     /// How often anything but a unit has changed.
     scenery: u64,
 }
@@ -42,7 +42,7 @@ impl Store {
         Self {
             solids: Solids::new(document.pieces()),
             meshes: Arc::new(Meshes::new(&document)),
-            last_edit: document.edition(),
+            last_edit: document.revision(),
             original: Arc::new(document),
             proxied: None,
             done: Vec::new(),
@@ -83,7 +83,7 @@ impl Store {
     pub fn show(&mut self, change: &Change) {
         self.scenery += u64::from(change.iter().any(|(_, state)| state.body.unit().is_none()));
         for document in self.documents() {
-            change.iter().for_each(|(slot, state)| document.set(*slot, state.clone()));
+            change.iter().for_each(|(slot, state)| _ = document.set(*slot, state.clone()));
         }
         let mut meshes_hold = true;
         for piece in change
@@ -117,7 +117,7 @@ impl Store {
         if !before.is_empty() {
             self.saved_at.take_if(|steps| *steps > self.done.len());
             self.undone.clear();
-            self.last_edit = self.original.edition();
+            self.last_edit = self.original.revision();
             let place = |state: &State| state.body.unit().map(|unit| (unit.position, unit.facing));
             let stays = |(slot, state): &&(usize, State)| {
                 place(state).is_some() && place(state) == place(&self.original.state(*slot))
@@ -183,13 +183,13 @@ impl Store {
         for (slot, state) in change.iter_mut().filter(|(slot, _)| unmoved.contains(slot)) {
             let both = state.body.unit().zip(self.original.state(*slot).body.unit());
             if let Some(Ok(body)) =
-                both.map(|(then, now)| Unit { walker: then.walker, ..now }.body())
+                both.map(|(then, now)| Body::of_unit(Unit { walker: then.walker, ..now }))
             {
                 state.body = body;
             }
         }
         let back = Step { change: self.swap(&change), unmoved };
-        self.last_edit = self.original.edition();
+        self.last_edit = self.original.revision();
         (back, change.into_iter().map(|(slot, _)| slot).collect())
     }
 
@@ -215,12 +215,12 @@ impl Store {
         self.saved_at = None;
     }
 
-    pub fn last_edit(&self) -> Edition {
+    pub fn last_edit(&self) -> Revision {
         self.last_edit
     }
 
     pub fn save(&mut self, path: &Path, camera: Option<Viewpoint>) -> Result<()> {
-        self.original.save(path, camera)?;
+        self.original.save(path, camera, &Progress::default())?;
         self.saved_at = Some(self.done.len());
         for document in self.documents() {
             document.set_file(text::file_name(path), SceneFile::at(path));

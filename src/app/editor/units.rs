@@ -9,7 +9,7 @@ use super::areas::Areas;
 use super::walk::{self, SPEED, Walk};
 use super::{Arrow, Editor};
 use crate::Ray;
-use crate::app::document::{Kind, Object, State, Unit};
+use crate::app::document::{Body, Kind, Object, State, Unit};
 use crate::app::text;
 
 /// Seconds. A longer gap is a sleep of the machine, which no key was held through.
@@ -28,7 +28,7 @@ impl Editor {
     /// `None` if it is no unit, or is hidden or deleted.
     pub(super) fn unit(&self, slot: usize) -> Option<Unit> {
         let piece = self.original().piece(self.original().pieces_of(slot).start);
-        piece.object.model.filter(|_| !piece.is_hidden)?.unit()
+        piece.object.unit.filter(|_| !piece.is_hidden)
     }
 
     fn is_selected(&self, slot: usize) -> bool {
@@ -137,7 +137,7 @@ impl Editor {
             moved.extend(self.walked(slot, seconds).map(|unit| (slot, unit)));
         }
         let placed = |(slot, unit): (usize, Unit)| {
-            let body = unit.body().ok().filter(|_| Some(unit) != self.unit(slot))?;
+            let body = Body::of_unit(unit).ok().filter(|_| Some(unit) != self.unit(slot))?;
             Some((slot, State { body, ..self.original().state(slot) }))
         };
         let change: Vec<_> = moved.into_iter().filter_map(placed).collect();

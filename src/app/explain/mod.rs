@@ -8,7 +8,7 @@ use std::fmt::Write;
 
 use glam::Vec2;
 
-use crate::app::document::{Document, Edition};
+use crate::app::document::{Document, Revision};
 use crate::app::draw::View;
 use crate::app::text;
 use crate::camera::Unprojection;
@@ -19,7 +19,7 @@ pub use test::{AXIS_NAMES, Steps, Test};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pick {
     /// Of the document that it was made in.
-    pub edition: Edition,
+    pub revision: Revision,
     pub view: View,
     /// In physical pixels.
     pub cursor: Vec2,
@@ -33,7 +33,7 @@ impl Pick {
     pub fn new(document: &Document, view: View, cursor: Vec2, scale_factor: f32) -> Option<Self> {
         let ray = view.camera.ray(cursor, view.viewport)?;
         Some(Self {
-            edition: document.edition(),
+            revision: document.revision(),
             view,
             cursor,
             scale_factor,

@@ -7,7 +7,7 @@ use glam::{UVec2, Vec2};
 
 use super::drawn::Reading;
 use super::{Report, compare};
-use crate::app::document::{Document, Edition};
+use crate::app::document::{Document, Revision};
 use crate::app::draw::{DrawList, View};
 use crate::app::editor::Editor;
 use crate::app::render::Renderer;
@@ -15,7 +15,7 @@ use crate::app::task::Task;
 
 #[derive(Clone, PartialEq)]
 struct Question {
-    edition: Edition,
+    revision: Revision,
     size: UVec2,
     views: Vec<View>,
     shift: Vec2,
@@ -42,9 +42,9 @@ impl Live {
     pub fn ask(&mut self, editor: &Editor) {
         let (size, views) =
             (editor.views().layout.size, editor.views().all().map(|(_, view)| view));
-        let edition = editor.document().edition();
+        let revision = editor.document().revision();
         let question = editor.verify_shift().map(|shift| Question {
-            edition,
+            revision,
             size,
             views: views.collect(),
             shift,

@@ -8,7 +8,7 @@ use anyhow::Result;
 use glam::Vec2;
 
 use crate::Ray;
-use crate::app::document::{Document, Edition, Proxy};
+use crate::app::document::{Document, Proxy, Revision};
 use crate::app::draw::View;
 use crate::app::editor::Editor;
 use crate::app::progress::{Cancelled, Progress};
@@ -75,7 +75,7 @@ pub fn score_proxies(
 /// Keeps the scores of what a window shows, without ever making it wait.
 #[derive(Default)]
 pub struct Survey {
-    question: Option<(Edition, Vec<View>)>,
+    question: Option<(Revision, Vec<View>)>,
     task: Option<Task<Vec<Score>>>,
     scores: Option<Vec<Score>>,
 }
@@ -85,7 +85,7 @@ impl Survey {
     pub fn ask(&mut self, editor: &Editor) -> Result<()> {
         let (document, views) =
             (editor.original().clone(), editor.views().all().map(|(_, view)| view));
-        let question = editor.proxy().map(|_| (document.edition(), views.collect()));
+        let question = editor.proxy().map(|_| (document.revision(), views.collect()));
         if question != self.question {
             *self = Self { question, task: None, scores: None };
         }

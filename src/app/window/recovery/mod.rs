@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use chrono::{DateTime, Local};
 
-use crate::app::document::Edition;
+use crate::app::document::Revision;
 use crate::app::editor::Editor;
 use crate::app::task::Task;
 use crate::app::text;
@@ -45,7 +45,7 @@ pub struct Recovery {
     /// It has the entry meanwhile, and hands that back even if the write fails.
     writing: Option<Task<(Option<Entry>, Result<()>)>>,
     /// The last edit that a write was begun for.
-    begun_for: Option<Edition>,
+    begun_for: Option<Revision>,
 }
 
 impl Recovery {
@@ -97,16 +97,16 @@ impl Recovery {
         let folder = folder.context("there is no home folder to keep it in")?;
         let (document, camera, mut entry) =
             (editor.original().clone(), editor.camera_to_save(), self.entry.take());
-        self.writing = Some(Task::start(move |_| {
+        self.writing = Some(Task::start(move |progress| {
             let mut write = || {
                 let label = Label::of(&document);
                 if let Some(entry) =
                     entry.as_ref().filter(|entry| entry.label == label && entry.is_in(&folder))
                 {
-                    return document.save(&entry.scene, camera);
+                    return document.save(&entry.scene, camera, progress);
                 }
                 let fresh = Entry::create(&folder, label)?;
-                document.save(&fresh.scene, camera)?;
+                document.save(&fresh.scene, camera, progress)?;
                 entry.replace(fresh).into_iter().for_each(Entry::remove);
                 Ok(())
             };

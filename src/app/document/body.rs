@@ -1,0 +1,114 @@
+//! What an object is made of, and all that can be done to that.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use glam::{DMat3, DVec3};
+
+use super::motion::{Motion, axes_of};
+use super::parameter::{Parameters, Typed};
+use super::{Figure, Kind, PlacedModel, Proxy, Unit, Volume};
+use crate::Shape;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Body {
+    Volume(Volume),
+    Model(Arc<PlacedModel>),
+    Unit(Arc<Figure>),
+}
+
+impl From<Volume> for Body {
+    fn from(volume: Volume) -> Self {
+        Self::Volume(volume)
+    }
+}
+
+impl Body {
+    /// Fails if the unit is too large or too small for `f32`.
+    pub fn of_unit(unit: Unit) -> Result<Self> {
+        Ok(Self::Unit(Arc::new(Figure::new(unit)?)))
+    }
+
+    pub fn kind(&self) -> Kind {
+        match self {
+            Self::Volume(volume) => volume.kind(),
+            Self::Model(_) => Kind::Model,
+            Self::Unit(_) => Kind::Unit,
+        }
+    }
+
+    pub fn model(&self) -> Option<&PlacedModel> {
+        if let Self::Model(model) = self { Some(model) } else { None }
+    }
+
+    pub fn unit(&self) -> Option<Unit> {
+        if let Self::Unit(figure) = self { Some(figure.unit) } else { None }
+    }
+
+    pub fn piece_count(&self) -> usize {
+        self.model().map_or(1, |model| model.parts().len())
+    }
+
+    /// What rays are cast against: one shape for each piece.
+    pub(super) fn shapes(&self, proxy: Proxy) -> impl Iterator<Item = Shape> {
+        (0..self.piece_count()).map(move |piece| match self {
+            Self::Volume(volume) => (*volume).into(),
+            Self::Model(model) => proxy.around(&model.part(piece)),
+            Self::Unit(figure) => proxy.around(&figure.part()),
+        })
+    }
+
+    /// The numbers that a person can type over, under their keys.
+    pub fn fields(&self) -> Vec<(&'static str, Vec<f32>)> {
+        let parameters: Parameters = match self {
+            Self::Volume(volume) => volume.primitive().panel_parameters(),
+            Self::Model(model) => model.pose.parameters(),
+            Self::Unit(figure) => figure.unit.parameters(),
+        };
+        parameters.into_iter().map(|(key, parameter)| (key, parameter.numbers())).collect()
+    }
+
+    /// The body with one number of its [fields](Self::fields) replaced, if it has that number.
+    pub fn with_typed(&self, typed @ Typed { key, axis, value }: Typed) -> Result<Self> {
+        ensure!(value.is_finite(), "{key} must be finite");
+        let field = self.fields().into_iter().find(|(other, _)| *other == key);
+        if field.is_none_or(|(_, numbers)| numbers.get(axis).is_none_or(|&old| old == value)) {
+            return Ok(self.clone());
+        }
+        match self {
+            Self::Volume(volume) => volume.primitive().with_typed(typed).map(Self::Volume),
+            Self::Model(model) => Ok(Self::Model(model.with_pose(model.pose.with_typed(typed)?)?)),
+            Self::Unit(figure) => Self::of_unit(figure.unit.with_typed(typed)?),
+        }
+    }
+
+    /// Fails if the motion takes the body past what `f32` holds.
+    pub fn after(&self, motion: &Motion) -> Result<Self> {
+        if motion.is_nothing() {
+            return Ok(self.clone());
+        }
+        match self {
+            Self::Volume(volume) => Ok(Self::Volume(volume.primitive().after(motion)?)),
+            Self::Model(model) => Ok(Self::Model(model.with_pose(model.pose_after(motion))?)),
+            Self::Unit(figure) => Self::of_unit(figure.unit.after(motion)?),
+        }
+    }
+
+    /// The point that stays put when the body turns by itself.
+    pub fn center(&self) -> DVec3 {
+        match self {
+            Self::Volume(volume) => volume.primitive().pivot(),
+            Self::Model(model) => model.center(),
+            Self::Unit(figure) => figure.unit.position.into(),
+        }
+    }
+
+    /// The body's local x, y and z.
+    pub fn axes(&self) -> DMat3 {
+        axes_of(match self {
+            Self::Volume(volume) => volume.primitive().orientation(),
+            Self::Model(model) => model.pose.rotation,
+            Self::Unit(figure) => figure.unit.rotation(),
+        })
+    }
+}

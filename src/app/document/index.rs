@@ -1,0 +1,58 @@
+//! The counts, lists and bounds that follow from all of a document's objects.
+
+use super::gaps::Gaps;
+use super::{Document, Kind, PieceEntry};
+use crate::{Aabb, Shape, inspect};
+
+#[derive(Clone, Debug, Default)]
+pub struct Index {
+    /// The slots of all units, deleted or not.
+    pub all_units: Gaps,
+    /// The slots that a file's `objects` leaves out: the units and the deleted.
+    pub unlisted: Gaps,
+    /// The slots of the units that are not deleted.
+    pub units: Vec<usize>,
+    pub deleted_pieces: Gaps,
+    /// How many pieces are hidden, the deleted aside.
+    pub hidden: usize,
+    pub triangles: usize,
+    pub bounds: Option<Aabb>,
+}
+
+impl Index {
+    /// The document's `visible_bounds` have to be up to date.
+    pub fn of(document: &Document) -> Self {
+        let Document { objects, pieces, .. } = document;
+        let is_deleted = |slot: usize| objects[slot].is_deleted;
+        let is_unit = |slot: usize| objects[slot].body.kind() == Kind::Unit;
+        let is_gone = |piece: &PieceEntry| piece.is_hidden && is_deleted(piece.object as usize);
+        let unlisted: Vec<_> =
+            (0..objects.len()).filter(|&slot| is_deleted(slot) || is_unit(slot)).collect();
+        let all_units: Vec<_> = unlisted.iter().copied().filter(|&slot| is_unit(slot)).collect();
+        let deleted_pieces: Vec<_> = (0..pieces.len()).filter(|&at| is_gone(&pieces[at])).collect();
+        let kept = objects.iter().filter(|entry| !entry.is_deleted);
+        let of_hidden = bounds_where(document, |piece| piece.is_hidden && !is_gone(piece));
+        Self {
+            units: all_units.iter().copied().filter(|&slot| !is_deleted(slot)).collect(),
+            hidden: pieces.iter().filter(|piece| piece.is_hidden).count() - deleted_pieces.len(),
+            triangles: kept.filter_map(|entry| Some(entry.body.model()?.model.triangles())).sum(),
+            bounds: document.visible_bounds.into_iter().chain(of_hidden).reduce(|a, b| a.union(&b)),
+            all_units: Gaps(all_units),
+            unlisted: Gaps(unlisted),
+            deleted_pieces: Gaps(deleted_pieces),
+        }
+    }
+}
+
+pub fn bounds_where(document: &Document, is_wanted: impl Fn(&&PieceEntry) -> bool) -> Option<Aabb> {
+    let mut meshes = Vec::new();
+    let of_volume = |piece: &PieceEntry| {
+        let shape = document.scene.get(piece.id)?;
+        let Shape::Mesh(mesh) = shape else { return shape.bounds() };
+        meshes.push(mesh);
+        None
+    };
+    let union = |a: Aabb, b: Aabb| a.union(&b);
+    let volumes = document.pieces.iter().filter(is_wanted).filter_map(of_volume).reduce(union);
+    volumes.into_iter().chain(inspect::bounds_of_all(&meshes)).reduce(union)
+}

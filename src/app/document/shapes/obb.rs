@@ -1,0 +1,69 @@
+//! An oriented box.
+
+use anyhow::Result;
+use glam::{DQuat, DVec3, Quat, Vec3};
+
+use super::{Built, Primitive, ShapeType, Volume};
+use crate::Obb;
+use crate::app::document::motion::{Motion, axes_of};
+use crate::app::document::parameter::Parameter::{Rotation, Vector};
+use crate::app::document::parameter::{Parameters, Typed};
+use crate::app::document::values::rotation;
+use crate::app::wireframe;
+
+/// Degrees. A new box is twisted, so that it looks turned on level ground too.
+const TWIST: f64 = 30.0;
+
+pub const TYPE: ShapeType = ShapeType {
+    keys: &["center", "half_extents", "rotation"],
+    read: |entry| {
+        let turn = entry.optional("rotation", rotation)?.unwrap_or(Quat::IDENTITY);
+        Ok(Obb::new(entry.vector("center")?, entry.vector("half_extents")?, turn).map(Volume::Obb))
+    },
+    added_as: Some(("Turned box", |point, normal, half| {
+        let twist = DQuat::from_rotation_y(TWIST.to_radians());
+        let turn = (DQuat::from_rotation_arc(DVec3::Y, normal) * twist).as_quat();
+        Obb::new((point + normal * half).as_vec3(), [half as f32; 3], turn).map(Volume::Obb)
+    })),
+    wireframe: Some(("OBBs", [255, 105, 210])),
+    can_be_walkable: true,
+};
+
+impl Primitive for Obb {
+    fn parameters(&self) -> Parameters {
+        let (center, half) = (Vector(self.center()), Vector(self.half_extents()));
+        vec![("center", center), ("half_extents", half), ("rotation", Rotation(self.rotation()))]
+    }
+
+    fn with_typed(&self, typed: Typed) -> Result<Volume> {
+        let center = typed.vector("center", self.center());
+        let half = typed.vector("half_extents", self.half_extents());
+        Ok(Volume::Obb(Self::new(center, half, typed.rotation(self.rotation()))?))
+    }
+
+    fn after(&self, motion: &Motion) -> Built {
+        let center = motion.point(self.pivot()).as_vec3();
+        let half = motion.sizes(self.half_extents().into(), axes_of(self.rotation())).as_vec3();
+        Self::new(center, half, motion.rotation(self.rotation())).map(Volume::Obb)
+    }
+
+    fn pivot(&self) -> DVec3 {
+        self.center().into()
+    }
+
+    fn orientation(&self) -> Quat {
+        self.rotation()
+    }
+
+    fn snap_points(&self) -> Vec<Vec3> {
+        self.corners().into()
+    }
+
+    fn wireframe(&self, _: u16) -> Vec<[Vec3; 2]> {
+        wireframe::box_edges(self.corners()).collect()
+    }
+
+    fn capacity(&self) -> Option<f64> {
+        Some(8.0 * self.half_extents().as_dvec3().element_product())
+    }
+}

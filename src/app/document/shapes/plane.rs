@@ -1,0 +1,41 @@
+//! An endless plane. Its local y is its normal.
+
+use anyhow::Result;
+use glam::{DQuat, DVec3, Quat};
+
+use super::{Built, Primitive, ShapeType, Volume};
+use crate::Plane;
+use crate::app::document::motion::{Motion, axes_of};
+use crate::app::document::parameter::{Parameter::Vector, Parameters, Typed};
+
+pub const TYPE: ShapeType = ShapeType {
+    keys: &["point", "normal"],
+    read: |entry| Ok(Plane::new(entry.vector("point")?, entry.vector("normal")?).map(Volume::Plane)),
+    added_as: None,
+    wireframe: None,
+    can_be_walkable: false,
+};
+
+impl Primitive for Plane {
+    fn parameters(&self) -> Parameters {
+        vec![("point", Vector(self.point())), ("normal", Vector(self.normal()))]
+    }
+
+    fn with_typed(&self, typed: Typed) -> Result<Volume> {
+        let point = typed.vector("point", self.point());
+        Ok(Volume::Plane(Self::new(point, typed.vector("normal", self.normal()))?))
+    }
+
+    fn after(&self, motion: &Motion) -> Built {
+        let normal = axes_of(motion.rotation(Quat::IDENTITY)) * self.normal().as_dvec3();
+        Self::new(motion.point(self.pivot()).as_vec3(), normal.as_vec3()).map(Volume::Plane)
+    }
+
+    fn pivot(&self) -> DVec3 {
+        self.point().into()
+    }
+
+    fn orientation(&self) -> Quat {
+        DQuat::from_rotation_arc(DVec3::Y, self.normal().as_dvec3().normalize()).as_quat()
+    }
+}
