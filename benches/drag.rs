@@ -3,13 +3,17 @@
 #![expect(dead_code, reason = "the other benchmarks use more of the helpers")]
 
 mod common;
+#[path = "../tests/app/inside.rs"]
+mod inside;
 
 use std::hint::black_box;
 use std::time::Instant;
 
 use common::{median, ratio};
+use inside::Inside;
 use raypick::app::document::Document;
-use raypick::app::editor::{Button, Command, Editor, Event, Handle, Layout, Tool};
+use raypick::app::editor::tools::Handle;
+use raypick::app::editor::{Button, Command, Editor, Event, Layout, ToolKind};
 use raypick::glam::{Vec2, uvec2, vec2};
 
 const RUNS: usize = 9;
@@ -47,7 +51,7 @@ fn main() {
     let mut editors = [1000, 100_000].map(|count| {
         let mut editor = Editor::new(Document::random(count, 0, &Default::default()).unwrap());
         editor.handle(Event::Layout(Layout::without_panels(uvec2(1280, 800))));
-        editor.handle(Event::Command(Command::UseTool(Tool::Move)));
+        editor.handle(Event::Command(Command::UseTool(ToolKind::Move)));
         editor
     });
     let runs: Vec<_> =

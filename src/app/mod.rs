@@ -1,7 +1,7 @@
 //! The program. It is public only so that tests can reach it: it is no part of the library's API,
 //! and may change in any release.
 //!
-//! Imports run one way: `limits, progress, text < task < import < document < draw < explain <
+//! Imports run one way: `limits, progress, text < jobs < import < document < draw < explain <
 //! editor, render < verify < ui < window < cli`.
 
 #![allow(missing_docs)]
@@ -12,10 +12,10 @@ pub mod draw;
 pub mod editor;
 pub mod explain;
 pub mod import;
+pub mod jobs;
 pub mod limits;
 pub mod progress;
 pub mod render;
-pub mod task;
 pub mod text;
 pub mod ui;
 pub mod verify;

@@ -2,12 +2,15 @@
 
 use raypick::Shape;
 use raypick::app::document::{Document, Kind, Proxy};
-use raypick::app::editor::{Button, Command, Entered, Event, Handle, NewShape, Side, Tool};
+use raypick::app::editor::tools::Handle;
+use raypick::app::editor::{Button, Command, Entered, Event, Side, Toggle, ToolKind};
 use raypick::app::render::Renderer;
 use raypick::glam::{DVec3, Quat, Vec2, Vec3, vec2, vec3};
 use wgpu::Backends;
 
+use crate::inside::Inside;
 use crate::support::{models, random, sample, verified, with_gpu};
+use crate::user::ADDABLE;
 use crate::user::{BALL, BALL_CENTER, CRATE, User, contents};
 
 const STAGE: usize = 2;
@@ -15,7 +18,7 @@ const CRATE_CENTER: Vec3 = vec3(2.0, 1.5, 0.0);
 /// World units, and radians: what rounding the cursor's rays to `f32` leaves.
 const CLOSE: f32 = 1e-3;
 
-fn using(document: Document, tool: Tool, pieces: &[usize]) -> User {
+fn using(document: Document, tool: ToolKind, pieces: &[usize]) -> User {
     let mut user = User::with(document);
     pieces.iter().for_each(|&piece| user.order(Command::ToggleSelected(piece)));
     user.order(Command::UseTool(tool));
@@ -65,7 +68,7 @@ fn shift_click_adds_and_removes_and_ctrl_click_steps_behind() {
         user.click(Vec3::ZERO);
         assert_eq!(user.selected(), [expected]);
     }
-    user.order(Command::UseTool(Tool::Move));
+    user.order(Command::UseTool(ToolKind::Move));
     user.click(vec3(-0.5, -0.5, 0.0));
     assert_eq!(user.selected(), [0], "only the select tool steps");
 }
@@ -79,15 +82,15 @@ fn a_rectangle_takes_what_is_visible_or_with_x_ray_all_and_can_be_cancelled() {
         user.move_to(corner);
         user.drag(Button::Left, &[vec2(5000.0, 300.0)]);
         assert_eq!((user.selected(), user.viewpoint()), (expected.into(), before));
-        user.order(Command::ToggleXRay);
+        user.order(Command::Toggle(Toggle::XRay));
     }
     user.move_to(corner);
     user.0.handle(Event::Pressed(Button::Left));
     user.move_to(corner + 20.0);
-    assert_eq!(user.0.rectangle(), Some([corner, corner + 20.0]));
+    assert_eq!(user.0.context().gesture.rectangle(), Some([corner, corner + 20.0]));
     user.order(Command::Escape);
     user.let_go();
-    assert_eq!((user.0.rectangle(), user.selected()), (None, vec![0, 1, 2]));
+    assert_eq!((user.0.context().gesture.rectangle(), user.selected()), (None, vec![0, 1, 2]));
 }
 
 #[test]
@@ -103,7 +106,7 @@ fn hidden_things_are_not_picked_until_they_are_shown() {
         user.order(command);
         assert_eq!(user.0.hovered(), Some(expected), "{command:?}");
     }
-    let mut user = using(models(), Tool::Select, &[2]);
+    let mut user = using(models(), ToolKind::Select, &[2]);
     user.order(Command::ToggleHidden);
     assert_eq!([1, 2].map(|piece| user.0.document().piece(piece).is_hidden), [false, true]);
 }
@@ -114,7 +117,7 @@ fn every_move_handle_keeps_its_point_under_the_cursor_in_all_four_views() {
         (0..3).flat_map(|axis| [Handle::Axis(axis), Handle::Plane(axis)]).chain([Handle::View]);
     let mut offered = [0; 4];
     for (handle, view) in handles.flat_map(|handle| (0..4).map(move |view| (handle, view))) {
-        let mut user = using(sample(), Tool::Move, &[CRATE, BALL]);
+        let mut user = using(sample(), ToolKind::Move, &[CRATE, BALL]);
         user.order(Command::ToggleFourViews);
         let Some(held) = user.grab(view, handle) else { continue };
         let gizmo = user.0.gizmo_in(user.0.views().view(view).unwrap()).unwrap();
@@ -138,7 +141,7 @@ fn every_move_handle_keeps_its_point_under_the_cursor_in_all_four_views() {
 
 #[test]
 fn the_gizmo_keeps_its_size_on_screen_and_fades_an_axis_that_points_at_the_camera() {
-    let mut user = using(sample(), Tool::Move, &[BALL]);
+    let mut user = using(sample(), ToolKind::Move, &[BALL]);
     user.order(Command::LookFrom(Side::Front));
     for command in [Command::Frame, Command::ToggleProjection] {
         user.order(command);
@@ -158,8 +161,8 @@ fn the_gizmo_keeps_its_size_on_screen_and_fades_an_axis_that_points_at_the_camer
 
 #[test]
 fn local_axes_and_snapping_apply_and_the_readout_tells() {
-    let mut user = using(sample(), Tool::Move, &[CRATE]);
-    user.order(Command::ToggleLocalAxes);
+    let mut user = using(sample(), ToolKind::Move, &[CRATE]);
+    user.order(Command::Toggle(Toggle::LocalAxes));
     let own_x = Quat::from_rotation_y(30f32.to_radians()) * Vec3::X;
     let held = user.grab(0, Handle::Axis(0)).unwrap();
     user.move_to(user.pixel(held + own_x * 1.23));
@@ -176,7 +179,7 @@ fn local_axes_and_snapping_apply_and_the_readout_tells() {
 
 #[test]
 fn turning_an_aabb_makes_it_an_obb_and_several_turn_about_their_middle() {
-    let mut user = using(sample(), Tool::Rotate, &[STAGE, BALL]);
+    let mut user = using(sample(), ToolKind::Rotate, &[STAGE, BALL]);
     let pivot = center(&user, STAGE).midpoint(BALL_CENTER);
     user.hold(false, true);
     user.pull(Handle::Axis(1), |held| {
@@ -197,7 +200,7 @@ fn turning_an_aabb_makes_it_an_obb_and_several_turn_about_their_middle() {
 
 #[test]
 fn a_ring_seen_edge_on_turns_by_its_tangent() {
-    let mut user = using(sample(), Tool::Rotate, &[STAGE]);
+    let mut user = using(sample(), ToolKind::Rotate, &[STAGE]);
     [Command::LookFrom(Side::Front), Command::ToggleProjection]
         .into_iter()
         .for_each(|command| user.order(command));
@@ -212,7 +215,7 @@ fn a_ring_seen_edge_on_turns_by_its_tangent() {
 #[test]
 fn a_box_scales_along_an_axis_a_sphere_evenly_and_neither_to_zero() {
     for (piece, doubled) in [(STAGE, vec3(16.0, 0.5, 5.0)), (BALL, Vec3::splat(4.0))] {
-        let mut user = using(sample(), Tool::Scale, &[piece]);
+        let mut user = using(sample(), ToolKind::Scale, &[piece]);
         let (pivot, size) = (center(&user, piece), |user: &User| {
             shape(user, piece).bounds().map(|bounds| bounds.max() - bounds.min()).unwrap()
         });
@@ -232,16 +235,16 @@ fn a_box_scales_along_an_axis_a_sphere_evenly_and_neither_to_zero() {
 
 #[test]
 fn a_model_moves_turns_and_scales_as_a_whole_about_its_middle() {
-    let mut user = using(models(), Tool::Move, &[2]);
+    let mut user = using(models(), ToolKind::Move, &[2]);
     let walls =
         |user: &User| shape(user, 1).bounds().map(|bounds| [bounds.min(), bounds.max()]).unwrap();
     let (before, pivot) = (walls(&user), center(&user, 1) + Vec3::Y);
     user.pull(Handle::Axis(1), |held| held + Vec3::Y);
     assert!(walls(&user)[0].abs_diff_eq(before[0] + Vec3::Y, CLOSE));
-    user.order(Command::UseTool(Tool::Scale));
+    user.order(Command::UseTool(ToolKind::Scale));
     user.pull(Handle::Axis(1), |held| pivot + (held - pivot) * 2.0);
     assert!((walls(&user)[1].y - walls(&user)[0].y - 4.0).abs() < CLOSE);
-    user.order(Command::UseTool(Tool::Rotate));
+    user.order(Command::UseTool(ToolKind::Rotate));
     user.pull(Handle::Axis(2), |held| pivot + Quat::from_rotation_z(0.7) * (held - pivot));
     assert!(center(&user, 1).abs_diff_eq(pivot, CLOSE));
     assert!(
@@ -257,7 +260,7 @@ fn a_model_moves_turns_and_scales_as_a_whole_about_its_middle() {
 
 #[test]
 fn escape_undo_or_lost_focus_puts_any_drag_back_exactly() {
-    for tool in [Tool::Move, Tool::Rotate, Tool::Scale] {
+    for tool in [ToolKind::Move, ToolKind::Rotate, ToolKind::Scale] {
         for cancel in [
             Event::Command(Command::Escape),
             Event::Command(Command::Undo),
@@ -284,8 +287,8 @@ fn escape_undo_or_lost_focus_puts_any_drag_back_exactly() {
 
 #[test]
 fn what_is_added_rests_on_the_surface_that_was_clicked() {
-    for (new_shape, kind) in NewShape::ALL.into_iter().zip([Kind::Aabb, Kind::Obb, Kind::Sphere]) {
-        let mut user = using(sample(), Tool::Add, &[]);
+    for (new_shape, kind) in ADDABLE.into_iter().zip([Kind::Aabb, Kind::Obb, Kind::Sphere]) {
+        let mut user = using(sample(), ToolKind::Add, &[]);
         user.order(Command::ChooseShape(new_shape));
         user.click(vec3(0.0, 0.5, 0.0));
         let bounds = shape(&user, 8).bounds().unwrap();
@@ -351,7 +354,7 @@ fn typed_values_are_exact_and_bad_ones_change_nothing() {
 
 #[test]
 fn two_clicks_measure_and_ctrl_snaps_to_corners() {
-    let mut user = using(models(), Tool::Measure, &[]);
+    let mut user = using(models(), ToolKind::Measure, &[]);
     let (on_wall, on_floor) = (vec3(2.9, 1.9, 1.0), vec3(3.0, 0.0, 3.0));
     user.click(on_wall);
     user.click(on_floor);
@@ -368,8 +371,8 @@ fn two_clicks_measure_and_ctrl_snaps_to_corners() {
 
 #[test]
 fn the_overlay_of_volumes_follows_a_drag() {
-    let mut user = using(sample(), Tool::Move, &[CRATE]);
-    user.order(Command::ToggleBounds);
+    let mut user = using(sample(), ToolKind::Move, &[CRATE]);
+    user.order(Command::Toggle(Toggle::Bounds));
     let (before, held) = (user.0.draw_list().volumes, user.grab(0, Handle::Axis(0)).unwrap());
     user.move_to(user.pixel(held + Vec3::X));
     let now = user.0.draw_list().volumes;
@@ -381,7 +384,7 @@ fn the_overlay_of_volumes_follows_a_drag() {
 
 #[test]
 fn a_proxy_follows_its_part() {
-    let mut user = using(models(), Tool::Move, &[5]);
+    let mut user = using(models(), ToolKind::Move, &[5]);
     user.order(Command::PickBy(Proxy::Sphere));
     user.pull(Handle::Axis(1), |held| held + Vec3::Y);
     user.order(Command::Duplicate);
@@ -397,13 +400,13 @@ fn a_proxy_follows_its_part() {
 fn no_pixel_is_wrong_after_each_kind_of_edit() {
     with_gpu(Backends::PRIMARY, |gpu| {
         let (mut user, mut renderer) =
-            (using(models(), Tool::Move, &[0, 2, 5]), Renderer::offscreen(gpu));
+            (using(models(), ToolKind::Move, &[0, 2, 5]), Renderer::offscreen(gpu));
         let mut check = |user: &User| {
             let report =
                 verified(&mut renderer, user.0.document(), &user.0.draw_list(), Vec2::ZERO);
             assert_eq!(report.counts.wrong, 0);
         };
-        for tool in [Tool::Move, Tool::Rotate, Tool::Scale] {
+        for tool in [ToolKind::Move, ToolKind::Rotate, ToolKind::Scale] {
             user.order(Command::UseTool(tool));
             let held = user.grab(0, Handle::Axis(1)).unwrap();
             user.move_to(user.pixel(held) + vec2(15.0, -25.0));

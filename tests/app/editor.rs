@@ -1,13 +1,15 @@
 //! Interactions, fed to the editor as events, with no window.
 
-use raypick::app::document::{Document, Proxy, Random};
+use raypick::app::document::{Document, Kind, Proxy, Random};
+use raypick::app::editor::overlays::FrozenRay;
+use raypick::app::editor::{Action, commands};
 use raypick::app::editor::{
-    Button, Command, Editor, Event, Inspected, Layout, Probe, Side, Vantage, VolumeKind,
+    Button, Command, Editor, Event, Inspected, Layout, Probe, Side, Toggle, Vantage,
 };
 use raypick::app::limits;
-use raypick::app::ui::controls::{self, Action};
 use raypick::glam::{Vec2, Vec3, uvec2, vec2, vec3};
 
+use crate::inside::Inside;
 use crate::support::{models, random, sample};
 use crate::user::{BALL, CRATE, HELD, LAYOUT, User};
 
@@ -85,7 +87,7 @@ fn the_last_click_is_inspected_once_the_cursor_has_left() {
     assert_eq!(user.0.inspected().unwrap().0, Inspected::Hover);
     user.0.handle(Event::CursorLeft);
     assert_eq!((user.0.hovered(), user.0.inspected()), (None, Some((Inspected::LastClick, click))));
-    user.order(Command::Preview(Some(CRATE)));
+    user.0.handle(Event::Preview(Some(CRATE)));
     assert_eq!(user.0.draw_list().hover.unwrap().pieces[..], [CRATE]);
 }
 
@@ -174,7 +176,7 @@ fn each_of_four_views_picks_moves_and_shows_the_ray_of_another() {
     for view in 0..4 {
         let viewpoints = |user: &User| [0, 1, 2, 3].map(|index| user.0.views().viewpoint(index));
         user.move_to(user.pixel_in(view, vec3(4.3, 5.6, -6.4)));
-        assert_eq!((user.0.current_view(), user.0.hovered()), (view, Some(moon)));
+        assert_eq!((user.0.context().current_view(), user.0.hovered()), (view, Some(moon)));
         let marks = user.0.draw_list().marks;
         assert!((0..4).all(|other| other == view || marks[other].len() > marks[view].len()));
         let before = viewpoints(&user);
@@ -205,7 +207,10 @@ fn a_frozen_ray_stays_while_the_camera_leaves() {
     let viewport = user.0.views().view(0).unwrap().viewport;
     assert!(
         user.0
-            .frozen()
+            .find::<FrozenRay>()
+            .unwrap()
+            .0
+            .as_ref()
             .unwrap()
             .labels()
             .iter()
@@ -214,16 +219,16 @@ fn a_frozen_ray_stays_while_the_camera_leaves() {
     user.order(Command::LookAtFrozenRay(Vantage::ItsCamera));
     assert_eq!(user.viewpoint(), probe.viewpoint);
     user.order(Command::ToggleFrozenRay);
-    assert!(user.0.frozen().is_none());
+    assert!(user.0.find::<FrozenRay>().unwrap().0.is_none());
 }
 
 #[test]
 fn the_overlay_is_bounded() {
     let mut user = User::with(random(9000, 0));
-    for kind in [VolumeKind::Sphere, VolumeKind::World] {
-        user.order(Command::ToggleVolumeKind(kind));
+    for kind in [Toggle::NoBoundsOf(Kind::Sphere), Toggle::NoWorldBounds] {
+        user.order(Command::Toggle(kind));
     }
-    user.order(Command::ToggleBounds);
+    user.order(Command::Toggle(Toggle::Bounds));
     assert_eq!(user.0.draw_list().volumes.len(), 12 * limits::OVERLAY_BOXES);
 }
 
@@ -232,7 +237,7 @@ fn random_event(random: &mut Random) -> Event {
     let button = [Button::Left, Button::Middle, Button::Right][choose(3)];
     let size = uvec2([0, 1, 7, 900][choose(4)], [0, 1, 700, 700][choose(4)]);
     let position = vec2(choose(1000) as f32 - 50.0, choose(800) as f32 - 50.0);
-    let controls: Vec<_> = controls::all().collect();
+    let controls: Vec<_> = commands::all().collect();
     Event::Command(match choose(18) {
         0..=3 => return Event::CursorMoved { position, over_panel: choose(9) == 0 },
         4 => return Event::Pressed(button),
@@ -252,10 +257,10 @@ fn random_event(random: &mut Random) -> Event {
             [Vantage::Beside, Vantage::NearPlane, Vantage::ItsCamera][choose(3)],
         ),
         12 => Command::MoveDividers(position / 700.0),
-        13 => Command::SetTreeLevel(choose(5)),
+        13 => Command::SetBvhLevel(choose(5)),
         14 => Command::PickBy(Proxy::ALL[choose(4)]),
         _ => match controls[choose(controls.len())].action {
-            Action::Edit(command) => command,
+            Action::Command(command) => command,
             _ => Command::Escape,
         },
     })

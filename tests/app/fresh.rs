@@ -5,11 +5,12 @@ use std::path::Path;
 
 use raypick::app::document::{Document, Piece};
 use raypick::app::draw::{Mark, Meshes, Solids};
-use raypick::app::editor::{Command, Editor, Event};
+use raypick::app::editor::{Command, Editor, Event, Toggle};
 use raypick::app::explain::{Explanation, Pick};
 use raypick::glam::Vec3;
 use raypick::inspect;
 
+use crate::inside::Inside;
 use crate::support::open;
 use crate::user::contents;
 
@@ -86,7 +87,7 @@ pub fn assert_as_if_fresh(editor: &mut Editor, title: &str, path: &Path, when: &
         sorted_marks(&list.walk_area) == sorted_marks(&fresh_list.walk_area),
         "the navmesh, {when}"
     );
-    assert_eq!(editor.walk_overlay().problem, fresh.walk_overlay().problem, "the navmesh, {when}");
+    assert_eq!(editor.navmesh().problem(), fresh.navmesh().problem(), "the navmesh, {when}");
 
     if let Some((_, probe)) = editor.inspected() {
         let Pick { view, cursor, scale_factor, .. } = probe.pick;
@@ -105,9 +106,9 @@ pub fn assert_as_if_fresh(editor: &mut Editor, title: &str, path: &Path, when: &
         "{when}"
     );
 
-    let deepest = editor.tree().deepest();
-    (0..2).for_each(|_| _ = editor.handle(Event::Command(Command::ToggleTree)));
-    assert_eq!(deepest, editor.tree().deepest(), "the tree's depth, {when}");
+    let deepest = editor.bvh().deepest;
+    (0..2).for_each(|_| _ = editor.handle(Event::Command(Command::Toggle(Toggle::Bvh))));
+    assert_eq!(deepest, editor.bvh().deepest, "the tree's depth, {when}");
     assert!(
         sorted_marks(&list.tree) == sorted_marks(&editor.draw_list().tree),
         "the tree's overlay, {when}"

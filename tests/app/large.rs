@@ -3,13 +3,14 @@
 use raypick::Sphere;
 use raypick::app::document::Viewpoint;
 use raypick::app::draw::Solids;
-use raypick::app::editor::{Command, Editor, Event, Layout};
+use raypick::app::editor::{Command, Editor, Event, Layout, Toggle};
 use raypick::app::limits::OVERLAY_BOXES;
 use raypick::app::render::{Budget, Gpu, Renderer};
 use raypick::app::verify::Drawn;
 use raypick::glam::{Vec2, Vec3, uvec2, vec2};
 use wgpu::Backends;
 
+use crate::inside::Inside;
 use crate::support::{random, verified, with_gpu};
 
 /// Into a third page.
@@ -113,12 +114,12 @@ fn hover_draws_no_scene_and_only_changed_solids_are_uploaded() {
 fn every_object_is_at_one_depth_of_the_tree_and_a_ray_s_nodes_are_drawn() {
     let mut editor = editor(300);
     let order = |editor: &mut Editor, command| _ = editor.handle(Event::Command(command));
-    order(&mut editor, Command::ToggleTree);
-    let deepest = editor.tree().deepest().unwrap();
+    order(&mut editor, Command::Toggle(Toggle::Bvh));
+    let deepest = editor.bvh().deepest;
     let at_level = |level| {
-        order(&mut editor, Command::SetTreeLevel(level));
-        assert_eq!(editor.draw_list().tree.len(), 12 * editor.tree().overlay().shown());
-        editor.tree().overlay().shown()
+        order(&mut editor, Command::SetBvhLevel(level));
+        assert_eq!(editor.draw_list().tree.len(), 12 * editor.bvh().boxes.as_ref().unwrap().shown);
+        editor.bvh().boxes.as_ref().unwrap().shown
     };
     let counts: Vec<_> = (0..=deepest).map(at_level).collect();
     let boxes = raypick::inspect::nearest_boxes(editor.document().scene(), Vec3::ZERO, usize::MAX);
@@ -126,12 +127,12 @@ fn every_object_is_at_one_depth_of_the_tree_and_a_ray_s_nodes_are_drawn() {
     assert_eq!((&counts[..2], counts.iter().sum::<usize>()), (&[1, 8][..], 300 + nodes));
     assert!(counts[deepest] > 0);
 
-    order(&mut editor, Command::SetTreeLevel(99));
-    assert_eq!(editor.tree().level(), deepest);
+    order(&mut editor, Command::SetBvhLevel(99));
+    assert_eq!(editor.bvh().level, deepest);
     point_at(&mut editor, 120.0, 80.0);
     let visits = editor.document().visits(&editor.hover().unwrap().pick.ray);
     let with_tree = editor.draw_list().marks[0].len();
-    order(&mut editor, Command::ToggleTree);
+    order(&mut editor, Command::Toggle(Toggle::Bvh));
     let (list, visited) = (editor.draw_list(), visits.scene_nodes.len() + visits.shapes.len());
     assert!(visited > 3 && list.tree.is_empty());
     assert_eq!(with_tree - list.marks[0].len(), 12 * visited);
@@ -140,9 +141,9 @@ fn every_object_is_at_one_depth_of_the_tree_and_a_ray_s_nodes_are_drawn() {
 #[test]
 fn the_tree_s_overlay_is_bounded() {
     let mut editor = editor(COUNT);
-    for command in [Command::SetTreeLevel(5), Command::ToggleTree] {
+    for command in [Command::SetBvhLevel(5), Command::Toggle(Toggle::Bvh)] {
         editor.handle(Event::Command(command));
     }
-    assert!(editor.tree().overlay().is_partial());
+    assert!(editor.bvh().boxes.as_ref().unwrap().note().is_some());
     assert_eq!(editor.draw_list().tree.len(), 12 * OVERLAY_BOXES);
 }

@@ -5,6 +5,7 @@ use std::os::unix::fs::symlink;
 
 use tempfile::TempDir;
 
+use crate::inside::Inside;
 use crate::support::open;
 use crate::user::{User, contents};
 

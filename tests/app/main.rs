@@ -9,6 +9,8 @@ mod editor;
 mod explain;
 mod fresh;
 mod import;
+mod inside;
+mod jobs;
 mod large;
 mod links;
 mod models;

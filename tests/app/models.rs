@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use raypick::app::document::{Document, Opening, Proxy, Random};
 use raypick::app::draw::{Meshes, View};
-use raypick::app::editor::{Button, Command, Editor, Event, Layout};
+use raypick::app::editor::{Button, Command, Editor, Event, Layout, Toggle};
 use raypick::app::progress::{Cancelled, Progress};
 use raypick::app::render::{Budget, Gpu, Image, Renderer};
 use raypick::app::verify::{self, Counts, Drawn};
@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 use wgpu::Backends;
 
 use crate::import::{open, png, try_open};
+use crate::inside::Inside;
 use crate::support::{MODELS_PATH, models, run, verified, with_gpu};
 
 const HUT: &str = include_str!("../scenes/hut.obj");
@@ -217,10 +218,10 @@ fn the_switch_changes_what_the_cursor_picks_and_closing_it_goes_back() {
         editor.handle(event);
     }
     for (command, is_hit) in [
-        (Command::ToggleProxies, false),
+        (Command::Toggle(Toggle::Proxies), false),
         (Command::PickBy(Proxy::Sphere), true),
         (Command::PickBy(Proxy::Obb), true),
-        (Command::ToggleProxies, false),
+        (Command::Toggle(Toggle::Proxies), false),
     ] {
         editor.handle(Event::Command(command));
         assert_eq!(
@@ -228,7 +229,7 @@ fn the_switch_changes_what_the_cursor_picks_and_closing_it_goes_back() {
             [is_hit; 2]
         );
     }
-    editor.handle(Event::Command(Command::ToggleBounds));
+    editor.handle(Event::Command(Command::Toggle(Toggle::Bounds)));
     assert_eq!(editor.draw_list().volumes.len(), 12 + 12 + 3 * 96);
 }
 

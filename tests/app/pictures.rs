@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use raypick::app::document::Document;
-use raypick::app::editor::{Command, Editor, Event, Layout, VolumeKind};
+use raypick::app::document::{Document, Kind};
+use raypick::app::editor::{Command, Editor, Event, Layout, Toggle};
 use raypick::app::render::{Image, Renderer};
 use raypick::glam::{uvec2, vec2};
 use wgpu::Backends;
@@ -54,14 +54,13 @@ fn hover_and_selection_differ_in_shape_and_leave_no_trace() {
             let selected = after(&[Event::CursorLeft, Event::Command(Command::Select(0))]);
             assert!(gain(&selected, 150) < 0 && gain(&selected, 152) > 150);
 
-            let previewed =
-                after(&[Command::Escape, Command::Preview(Some(1))].map(Event::Command));
+            let previewed = after(&[Event::Command(Command::Escape), Event::Preview(Some(1))]);
             assert!(
                 gain(&previewed, 110) > 40 && gain(&previewed, 130) == 0,
                 "it shows through the ball"
             );
 
-            assert!(after(&[Event::Command(Command::Preview(None))]) == plain);
+            assert!(after(&[Event::Preview(None)]) == plain);
         });
     }
 }
@@ -77,9 +76,9 @@ fn volumes_are_switched_by_kind() {
             [(149, 52..62), (135, 135..136)]
                 .map(|(x, mut rows)| rows.any(|y| image.pixel(uvec2(x, y))[1] > 130))
         };
-        assert_eq!(after(Command::ToggleBounds), [true, true]);
-        assert_eq!(after(Command::ToggleVolumeKind(VolumeKind::World)), [false, true]);
-        assert_eq!(after(Command::ToggleVolumeKind(VolumeKind::Sphere)), [false, false]);
+        assert_eq!(after(Command::Toggle(Toggle::Bounds)), [true, true]);
+        assert_eq!(after(Command::Toggle(Toggle::NoWorldBounds)), [false, true]);
+        assert_eq!(after(Command::Toggle(Toggle::NoBoundsOf(Kind::Sphere))), [false, false]);
     });
 }
 

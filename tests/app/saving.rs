@@ -4,11 +4,14 @@ use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 
 use raypick::app::document::{Document, Opening, Random, Up};
-use raypick::app::editor::{Button, Command, Entered, Handle, NewShape, Tool};
+use raypick::app::editor::tools::Handle;
+use raypick::app::editor::{Button, Command, Entered, Toggle, ToolKind};
 use raypick::glam::Vec2;
 use raypick::inspect;
 
+use crate::inside::Inside;
 use crate::support::{faceless_models, models, open, sample};
+use crate::user::ADDABLE;
 use crate::user::{BALL, User, contents};
 
 fn rename(user: &mut User, name: &str) {
@@ -27,7 +30,9 @@ fn edit_at_random(user: &mut User, random: &mut Random) {
         0 | 1 => user.order(Command::Select(piece)),
         2 => user.order(Command::ToggleSelected(piece)),
         3..=6 => {
-            user.order(Command::UseTool([Tool::Move, Tool::Rotate, Tool::Scale][choose(3)]));
+            user.order(Command::UseTool(
+                [ToolKind::Move, ToolKind::Rotate, ToolKind::Scale][choose(3)],
+            ));
             if user
                 .grab(
                     0,
@@ -41,8 +46,8 @@ fn edit_at_random(user: &mut User, random: &mut Random) {
             }
         }
         7 => {
-            user.order(Command::UseTool(Tool::Add));
-            user.order(Command::ChooseShape(NewShape::ALL[choose(4)]));
+            user.order(Command::UseTool(ToolKind::Add));
+            user.order(Command::ChooseShape(ADDABLE[choose(4)]));
             user.move_to(cursor);
             user.drag(Button::Left, &[]);
         }
@@ -52,7 +57,7 @@ fn edit_at_random(user: &mut User, random: &mut Random) {
                 Command::Delete,
                 Command::ToggleHidden,
                 Command::ShowAll,
-                Command::ToggleLocalAxes,
+                Command::Toggle(Toggle::LocalAxes),
             ][choose(5)],
         ),
         10 => user.order([Command::Undo, Command::Undo, Command::Redo][choose(3)]),

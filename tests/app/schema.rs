@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use raypick::app::document::Document;
 use serde_json::{Value, json};
 
+use crate::inside::Inside;
 use crate::support::{UNITS_PATH, open, run};
 use crate::user::User;
 

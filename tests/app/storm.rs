@@ -1,16 +1,18 @@
 //! The editor under a storm of random events.
 
-use raypick::app::document::{Document, Proxy, Random};
+use raypick::app::document::{Document, Kind, Proxy, Random};
 use raypick::app::draw::Mark;
 use raypick::app::editor::{
-    Arrow, Button, Command, Editor, Entered, Event, Layout, Modifiers, NewShape, Side, Tool,
-    Vantage, VolumeKind,
+    Arrow, Button, Command, Editor, Entered, Event, Layout, Modifiers, Side, Toggle, ToolKind,
+    Vantage,
 };
 use raypick::glam::{Vec2, uvec2, vec2};
 use raypick::inspect;
 
 use crate::fresh::assert_as_if_fresh;
+use crate::inside::Inside;
 use crate::support::{UNITS_PATH, faceless_models, models, open, sample};
+use crate::user::ADDABLE;
 
 const EVENTS: usize = 100_000;
 /// Events before the next scene, or fewer if copying has made this one larger than that.
@@ -70,17 +72,24 @@ impl Storm {
     }
 
     fn command(&mut self, pieces: usize) -> Command {
-        use Command::*;
+        use Command::{ChooseShape, Delete, Duplicate, Escape, Frame, LookAtFrozenRay, LookFrom};
+        use Command::{
+            MoveDividers, PickBy, Redo, Select, SelectAll, SetBvhLevel, ShiftVerify, ShowAll,
+        };
+        use Command::{
+            ToggleFourViews, ToggleFrozenRay, ToggleHidden, ToggleProjection, ToggleSelected,
+        };
+        use Command::{Undo, UseTool};
         let (piece, pair) =
             (self.below(pieces + 2), vec2(self.number(-0.2, 1.2), self.number(-0.2, 1.2)));
         let tool = UseTool(self.one_of(&[
-            Tool::Select,
-            Tool::Move,
-            Tool::Move,
-            Tool::Rotate,
-            Tool::Scale,
-            Tool::Measure,
-            Tool::Add,
+            ToolKind::Select,
+            ToolKind::Move,
+            ToolKind::Move,
+            ToolKind::Rotate,
+            ToolKind::Scale,
+            ToolKind::Measure,
+            ToolKind::Add,
         ]));
         let all = [
             Select(piece),
@@ -91,10 +100,10 @@ impl Storm {
             tool,
             tool,
             tool,
-            ChooseShape(self.one_of(&NewShape::ALL)),
-            ToggleXRay,
-            ToggleLocalAxes,
-            ToggleSnapping,
+            ChooseShape(self.one_of(&ADDABLE)),
+            Command::Toggle(Toggle::XRay),
+            Command::Toggle(Toggle::LocalAxes),
+            Command::Toggle(Toggle::Snapping),
             ToggleHidden,
             ShowAll,
             Duplicate,
@@ -102,8 +111,6 @@ impl Storm {
             Undo,
             Undo,
             Redo,
-            Preview(Some(piece)),
-            Preview(None),
             Escape,
             Frame,
             Frame,
@@ -111,12 +118,13 @@ impl Storm {
             ToggleProjection,
             ToggleFourViews,
             MoveDividers(pair),
-            ToggleBounds,
-            ToggleVolumeKind(self.one_of(&VolumeKind::ALL)),
-            ToggleWalkArea,
-            ToggleTree,
-            SetTreeLevel(piece),
-            ToggleProxies,
+            Command::Toggle(Toggle::Bounds),
+            Command::Toggle(Toggle::NoBoundsOf(self.one_of(&Kind::ALL))),
+            Command::Toggle(Toggle::NoWorldBounds),
+            Command::Toggle(Toggle::NavMesh),
+            Command::Toggle(Toggle::Bvh),
+            SetBvhLevel(piece),
+            Command::Toggle(Toggle::Proxies),
             PickBy(self.one_of(&Proxy::ALL)),
             ToggleFrozenRay,
             LookAtFrozenRay(self.one_of(&[
@@ -124,9 +132,9 @@ impl Storm {
                 Vantage::NearPlane,
                 Vantage::ItsCamera,
             ])),
-            ToggleVerify,
+            Command::Toggle(Toggle::Verify),
             ShiftVerify(pair),
-            ToggleHelp,
+            Command::Toggle(Toggle::Help),
         ];
         self.one_of(&all)
     }
@@ -155,7 +163,8 @@ impl Storm {
             },
             40..51 => Event::Pressed(button),
             51..68 => Event::Released(button),
-            68..80 => Event::Command(self.command(pieces)),
+            68 => Event::Preview(Some(self.below(pieces + 2)).filter(|_| self.below(2) == 0)),
+            69..80 => Event::Command(self.command(pieces)),
             80..83 => {
                 Event::Modifiers(Modifiers { shift: self.below(6) == 0, ctrl: self.below(4) == 0 })
             }
@@ -206,7 +215,8 @@ fn no_run_of_events_panics_makes_a_nan_or_leaves_anything_stale_or_unsavable() {
     let (folder, mut compared) = (tempfile::tempdir().unwrap(), 0);
     for scene in scenes.into_iter().cycle() {
         let mut editor = Editor::new(scene());
-        let (mut title, mut last_edit) = (editor.original().title.clone(), editor.last_edit());
+        let (mut title, mut last_edit) =
+            (editor.original().title.clone(), editor.history().position());
         editor.handle(Event::Layout(Layout::without_panels(uvec2(240, 200))));
         for _ in 0..SPELL.min(EVENTS - sent) {
             storm.strike(&mut editor);
@@ -235,10 +245,10 @@ fn no_run_of_events_panics_makes_a_nan_or_leaves_anything_stale_or_unsavable() {
             }
             // Until all is at rest, the bounds only grow.
             let is_at_rest = !editor.is_dragging() && !editor.is_moving();
-            if is_at_rest && (editor.last_edit() != last_edit || sent % 200 == 0) {
+            if is_at_rest && (editor.history().position() != last_edit || sent % 200 == 0) {
                 let path = folder.path().join("fresh.json");
                 assert_as_if_fresh(&mut editor, &title, &path, &format!("event {sent}"));
-                (last_edit, compared) = (editor.last_edit(), compared + 1);
+                (last_edit, compared) = (editor.history().position(), compared + 1);
             }
             if editor.document().pieces().len() > MAX_PIECES {
                 break;

@@ -1,13 +1,14 @@
 //! Somebody at the editor, who works it by events alone.
 
-use raypick::app::document::{Document, Viewpoint};
-use raypick::app::editor::{
-    Button, Command, Editor, Event, Handle, Layout, Modifiers, Probe, Tool,
-};
+use raypick::app::document::{Document, Kind, Viewpoint};
+use raypick::app::editor::tools::{Handle, Mode};
+use raypick::app::editor::{Button, Command, Editor, Event, Layout, Modifiers, Probe};
 use raypick::glam::{Vec2, Vec3, uvec2, vec3};
 
+use crate::inside::Inside;
 use crate::support::sample;
 
+pub const ADDABLE: [Kind; 4] = [Kind::Aabb, Kind::Obb, Kind::Sphere, Kind::Unit];
 pub const CRATE: usize = 3;
 pub const BALL: usize = 5;
 pub const BALL_CENTER: Vec3 = vec3(-2.0, 1.0, 0.0);
@@ -95,7 +96,7 @@ impl User {
             .map(|step| f64::from(step) * 0.27)
             .map(|angle| u * angle.cos() + v * angle.sin());
         offsets.extend(around.flat_map(|spoke| [spoke, spoke * 1.18]));
-        let is_axis = matches!((gizmo.tool, handle), (Tool::Move | Tool::Scale, Handle::Axis(_)));
+        let is_axis = matches!((gizmo.mode, handle), (Mode::Move | Mode::Scale, Handle::Axis(_)));
         let on_it = offsets
             .into_iter()
             .filter(|offset| is_axis != (offset.dot(gizmo.direction(handle)).abs() < 1e-9));
@@ -107,7 +108,7 @@ impl User {
                     .pixel(point, gizmo.view.viewport)
                     .into_iter()
                     .for_each(|pixel| self.move_to(pixel));
-                self.0.lit_handle() == Some(handle) && self.0.current_view() == view
+                self.0.lit_handle() == Some(handle) && self.0.context().current_view() == view
             })?;
         self.0.handle(Event::Pressed(Button::Left));
         Some(point)

@@ -1,12 +1,15 @@
 //! Units, by events and through the binary.
 
 use raypick::app::document::{Document, Kind, Unit};
-use raypick::app::editor::{Arrow, Button, Command, Entered, Event, Handle, NewShape, SPEED, Tool};
+use raypick::app::editor::overlays::RouteOverlay;
+use raypick::app::editor::tools::Handle;
+use raypick::app::editor::{Arrow, Button, Command, Entered, Event, SPEED, Toggle, ToolKind};
 use raypick::glam::{Vec3, Vec3Swizzles, uvec2, vec2, vec3};
 use raypick::walk::Sight;
 use serde_json::json;
 
 use crate::desktop::with_window_on;
+use crate::inside::Inside;
 use crate::support::{UNITS_PATH, open, run};
 use crate::user::{User, contents};
 
@@ -97,7 +100,7 @@ fn nothing_is_built_until_a_unit_needs_it_and_then_only_when_the_scenery_changes
     user.click(vec3(5.0, 1.0, 8.0));
     user.0.enter(BOX, Entered::Number { key: "center", axis: 0, text: "6".into() });
     user.drag(Button::Right, &[vec2(9.0, 0.0)]);
-    assert_eq!((user.0.areas_made(), user.0.is_moving()), (0, false));
+    assert_eq!((user.0.navmeshes_built(), user.0.is_moving()), (0, false));
 
     user.send_to(Vec3::Z * 4.0);
     assert_eq!(user.0.take_notice().unwrap(), "Select the unit that is to walk");
@@ -105,15 +108,15 @@ fn nothing_is_built_until_a_unit_needs_it_and_then_only_when_the_scenery_changes
     user.order(Command::Delete);
     user.send_to(Vec3::Z * 4.0);
     assert!(user.wait(0.1).len() > 5);
-    user.order(Command::ToggleWalkArea);
+    user.order(Command::Toggle(Toggle::NavMesh));
     assert_eq!(
-        (user.0.areas_made(), user.0.walk_overlay().storeys.len()),
+        (user.0.navmeshes_built(), user.0.navmesh().storeys().len()),
         (2, 2),
         "one for each size of unit"
     );
     user.order(Command::Select(BOX));
     user.order(Command::ToggleHidden);
-    assert_eq!(user.0.areas_made(), 3);
+    assert_eq!(user.0.navmeshes_built(), 3);
 }
 
 #[test]
@@ -121,7 +124,7 @@ fn the_preview_has_the_way_and_the_edge_that_blocks_the_sight() {
     let mut user = User::with_scout();
     let mut preview = |point| {
         user.move_to(user.pixel(point));
-        user.0.route_to_cursor().unwrap().found.clone().unwrap()
+        user.0.find::<RouteOverlay>().unwrap().0.as_ref().unwrap().found.clone().unwrap()
     };
     assert!(matches!(preview(vec3(2.0, 0.0, 5.0)), (path, Sight::Clear) if path.direct));
     let (path, Sight::Blocked { edge, .. }) = preview(vec3(8.0, 0.0, 8.0)) else {
@@ -133,7 +136,7 @@ fn the_preview_has_the_way_and_the_edge_that_blocks_the_sight() {
     assert!(matches!(preview(vec3(0.0, 3.0, 0.0)).1, Sight::OtherStorey { .. }));
     assert!(!preview(vec3(5.0, 2.0, 8.0)).0.reached);
     user.order(Command::Select(BOX));
-    assert!(user.0.route_to_cursor().is_none());
+    assert!(user.0.find::<RouteOverlay>().unwrap().0.is_none());
 }
 
 #[test]
@@ -142,7 +145,7 @@ fn an_obstacle_that_is_dragged_into_its_way_is_walked_around_before_it_is_let_go
     user.send_to(vec3(-9.0, 0.0, 8.0));
     user.0.handle(Event::Elapsed(0.1));
     user.order(Command::Select(BOX));
-    user.order(Command::UseTool(Tool::Move));
+    user.order(Command::UseTool(ToolKind::Move));
     let held = user.grab(0, Handle::Axis(0)).unwrap();
     user.move_to(user.pixel(held - Vec3::X * 10.0));
     let track = user.wait(0.01);
@@ -176,7 +179,7 @@ fn units_are_added_moved_and_saved_and_one_that_is_moved_stops_walking() {
     let (mut user, folder) = (User::with_scout(), tempfile::tempdir().unwrap());
     user.send_to(vec3(-9.0, 0.0, 8.0));
     user.0.handle(Event::Elapsed(0.25));
-    user.order(Command::UseTool(Tool::Move));
+    user.order(Command::UseTool(ToolKind::Move));
     user.pull(Handle::Axis(1), |held| held + Vec3::Y * 2.0);
     assert!(user.wait(0.1).last().unwrap().distance(vec3(-1.0, 2.0, 8.0)) < AIM);
     user.send_to(Vec3::Z * 5.0);
@@ -184,10 +187,10 @@ fn units_are_added_moved_and_saved_and_one_that_is_moved_stops_walking() {
         user.0.take_notice().unwrap().starts_with("scout cannot walk: the start is on no floor")
     );
 
-    user.order(Command::UseTool(Tool::Add));
-    for shape in [NewShape::Unit, NewShape::Sphere] {
+    user.order(Command::UseTool(ToolKind::Add));
+    for shape in [Kind::Unit, Kind::Sphere] {
         user.order(Command::ChooseShape(shape));
-        user.click(vec3(if shape == NewShape::Unit { 1.0 } else { -1.0 }, 3.0, 0.0));
+        user.click(vec3(if shape == Kind::Unit { 1.0 } else { -1.0 }, 3.0, 0.0));
     }
     let [unit, ball] = [6, 7].map(|piece| user.0.original().piece(piece).object);
     assert_eq!(
@@ -216,7 +219,7 @@ fn it_waits_while_an_obstacle_is_dragged_over_it() {
     let mut user = User::with_scout();
     user.send_to(vec3(0.0, 0.0, 4.0));
     user.order(Command::Select(BOX));
-    user.order(Command::UseTool(Tool::Move));
+    user.order(Command::UseTool(ToolKind::Move));
     let held = user.grab(0, Handle::Axis(0)).unwrap();
     user.move_to(user.pixel(held - Vec3::X * 5.0));
     user.0.handle(Event::Elapsed(9.0));

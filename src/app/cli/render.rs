@@ -10,7 +10,8 @@ use super::bar::with_bar;
 use super::options::{self, DEFAULT_PICTURE_SIZE, Source};
 use super::output::{self, Output};
 use crate::app::document::Purpose;
-use crate::app::editor::{Command, Editor, Event, Layout, Vantage};
+use crate::app::editor::overlays::NavMeshOverlay;
+use crate::app::editor::{Command, Editor, Event, Layout, Toggle, Vantage};
 use crate::app::render::{Gpu, Renderer, Until};
 use crate::app::text;
 
@@ -74,7 +75,7 @@ impl Render {
         }
         if shows_ray {
             // Selecting what was hit brings out its slabs.
-            let select = editor.hovered().map(Command::Select);
+            let select = editor.context().hovered().map(Command::Select);
             for command in select
                 .into_iter()
                 .chain([Command::ToggleFrozenRay, Command::LookAtFrozenRay(Vantage::Beside)])
@@ -84,17 +85,17 @@ impl Render {
             editor.handle(Event::CursorLeft);
         }
         if self.overlay.contains(&Overlay::Bounds) {
-            editor.handle(Event::Command(Command::ToggleBounds));
+            editor.handle(Event::Command(Command::Toggle(Toggle::Bounds)));
         }
         if self.overlay.contains(&Overlay::Tree) {
-            editor.handle(Event::Command(Command::SetTreeLevel(self.tree_depth)));
-            editor.handle(Event::Command(Command::ToggleTree));
+            editor.handle(Event::Command(Command::SetBvhLevel(self.tree_depth)));
+            editor.handle(Event::Command(Command::Toggle(Toggle::Bvh)));
         }
         if self.overlay.contains(&Overlay::Walk) {
-            editor.handle(Event::Command(Command::ToggleWalkArea));
+            editor.handle(Event::Command(Command::Toggle(Toggle::NavMesh)));
             editor
-                .walk_overlay()
-                .problem
+                .find()
+                .and_then(NavMeshOverlay::problem)
                 .iter()
                 .for_each(|problem| output::warn(&format!("--overlay walk: {problem}")));
             let first = editor

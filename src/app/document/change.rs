@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::index::{Index, bounds_where};
+use super::index::{self, Index};
 use super::{
     Body, ChangeSet, Document, Kind, ObjectEntry, Piece, PieceEntry, Properties, Proxy, Revisions,
     SceneFile, StoredBody, Volume,
@@ -152,7 +152,7 @@ impl Document {
     pub fn settle(&mut self) {
         self.land();
         if std::mem::take(&mut self.is_unsettled) {
-            self.visible_bounds = bounds_where(self, |piece| !piece.is_hidden);
+            self.visible_bounds = index::bounds(self, self.pieces.iter().filter(|p| !p.is_hidden));
             self.index = Arc::new(Index::of(self));
             self.hides_any = self.index.hidden + self.index.deleted_pieces.0.len() > 0;
         }

@@ -31,7 +31,7 @@ impl Index {
         let all_units: Vec<_> = unlisted.iter().copied().filter(|&slot| is_unit(slot)).collect();
         let deleted_pieces: Vec<_> = (0..pieces.len()).filter(|&at| is_gone(&pieces[at])).collect();
         let kept = objects.iter().filter(|entry| !entry.is_deleted);
-        let of_hidden = bounds_where(document, |piece| piece.is_hidden && !is_gone(piece));
+        let of_hidden = bounds(document, pieces.iter().filter(|p| p.is_hidden && !is_gone(p)));
         Self {
             units: all_units.iter().copied().filter(|&slot| !is_deleted(slot)).collect(),
             hidden: pieces.iter().filter(|piece| piece.is_hidden).count() - deleted_pieces.len(),
@@ -44,7 +44,11 @@ impl Index {
     }
 }
 
-pub fn bounds_where(document: &Document, is_wanted: impl Fn(&&PieceEntry) -> bool) -> Option<Aabb> {
+/// The tight bounds of some pieces, planes aside.
+pub fn bounds<'a>(
+    document: &Document,
+    pieces: impl Iterator<Item = &'a PieceEntry>,
+) -> Option<Aabb> {
     let mut meshes = Vec::new();
     let of_volume = |piece: &PieceEntry| {
         let shape = document.scene.get(piece.id)?;
@@ -53,6 +57,6 @@ pub fn bounds_where(document: &Document, is_wanted: impl Fn(&&PieceEntry) -> boo
         None
     };
     let union = |a: Aabb, b: Aabb| a.union(&b);
-    let volumes = document.pieces.iter().filter(is_wanted).filter_map(of_volume).reduce(union);
+    let volumes = pieces.filter_map(of_volume).reduce(union);
     volumes.into_iter().chain(inspect::bounds_of_all(&meshes)).reduce(union)
 }

@@ -212,9 +212,16 @@ impl Document {
         (0..self.pieces.len()).map(|number| self.piece(number))
     }
 
-    /// `None` past the last piece.
+    /// `None` for a deleted piece, and past the last one.
     pub fn try_piece(&self, number: usize) -> Option<Piece<'_>> {
-        (number < self.pieces.len()).then(|| self.piece(number))
+        (number < self.pieces.len())
+            .then(|| self.piece(number))
+            .filter(|piece| !piece.object.is_deleted)
+    }
+
+    /// `None` for a model with no faces.
+    pub fn first_piece(&self, slot: usize) -> Option<Piece<'_>> {
+        self.pieces_of(slot).next().map(|number| self.piece(number))
     }
 
     pub fn piece_of(&self, hit: &Hit) -> Piece<'_> {
@@ -263,6 +270,10 @@ impl Document {
         self.index.bounds
     }
 
+    pub fn bounds_of(&self, pieces: &[usize]) -> Option<Aabb> {
+        index::bounds(self, pieces.iter().map(|&number| &self.pieces[number]))
+    }
+
     pub fn visible_bounds(&self) -> Option<Aabb> {
         self.visible_bounds
     }
@@ -289,3 +300,6 @@ impl Document {
         self.camera.or_else(framed).unwrap_or(Viewpoint::DEFAULT)
     }
 }
+
+pub type PieceId = usize;
+pub type Slot = usize;

@@ -133,9 +133,8 @@ impl Document {
         let (mut line, mut state) = (Line::default(), self.state(object.slot));
         // Defaults come from an object's place, which a deletion before it has changed.
         if object.index != object.serial {
-            // A model with no faces has no piece.
-            let piece = self.pieces_of(object.slot).next().map(|piece| self.piece(piece));
-            let color = piece
+            let color = self
+                .first_piece(object.slot)
                 .filter(|piece| piece.model_part().is_none() && !piece.is_floor())
                 .map(|piece| piece.color())
                 .filter(|&color| color != PALETTE[object.index % PALETTE.len()]);

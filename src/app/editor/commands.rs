@@ -1,143 +1,248 @@
-//! What keys and buttons do.
+//! All that a user can ask for, and the one table from which keys, buttons, tooltips and the help come.
 
-use super::measure::Measure;
-use super::store::Store;
-use super::{Command, Editor, Frozen, Selection, Tool, navigate};
-use crate::app::document::{Proxy, Viewpoint};
+use glam::Vec2;
 
-impl Editor {
-    pub(super) fn obey(&mut self, command: Command) {
-        let bounds = self.original().visible_bounds();
-        match command {
-            Command::Select(piece) => self.between_drags(|editor| {
-                editor.selection = Selection::new(editor.original(), [piece], None)
-            }),
-            Command::ToggleSelected(piece) => self.between_drags(|editor| {
-                editor.selection = editor.selection.toggled(editor.original(), piece)
-            }),
-            Command::SelectAll => self.between_drags(|editor| {
-                let shown = editor
-                    .original()
-                    .pieces()
-                    .filter(|piece| !piece.is_hidden)
-                    .map(|piece| piece.number);
-                editor.selection =
-                    Selection::new(editor.original(), shown, editor.selection.active());
-            }),
-            Command::Preview(piece) => {
-                self.preview = piece.filter(|&piece| self.document().try_piece(piece).is_some())
-            }
-            Command::UseTool(tool) => self.between_drags(|editor| editor.use_tool(tool)),
-            Command::ChooseShape(shape) => self.new_shape = shape,
-            Command::ToggleXRay => self.x_ray ^= true,
-            Command::ToggleLocalAxes => self.between_drags(|editor| editor.local_axes ^= true),
-            Command::ToggleSnapping => self.snapping ^= true,
-            Command::ToggleHidden => self.edit(|editor| {
-                editor.hide(&editor.selection.pieces().clone(), !editor.is_selection_hidden())
-            }),
-            Command::ShowAll => self.edit(Self::show_all),
-            Command::Duplicate => self.edit(Self::duplicate),
-            Command::Delete => self.edit(Self::delete),
-            Command::Undo => self.step(Store::undo),
-            Command::Redo => self.step(Store::redo),
-            Command::Escape => {
-                let was_busy = self.cancel_press()
-                    || std::mem::take(&mut self.help)
-                    || std::mem::take(&mut self.measure) != Measure::default();
-                if !was_busy {
-                    (self.selection, self.last_click) = (Selection::default(), None);
-                }
-            }
-            Command::Frame => {
-                self.cancel_press();
-                let each = self
-                    .selection
-                    .pieces()
-                    .iter()
-                    .filter_map(|&piece| self.original().piece(piece).shape.bounds());
-                let selected = each.reduce(|a, b| a.union(&b));
-                self.move_camera(|from, aspect| {
-                    Some(navigate::clear_of(from.framing(selected.or(bounds)?, aspect)?, bounds))
-                });
-            }
-            Command::LookFrom(side) => {
-                self.move_camera(|from, _| {
-                    Some(navigate::clear_of(navigate::look_from(from, side), bounds))
-                });
-            }
-            Command::ToggleProjection => {
-                self.move_camera(|from, _| {
-                    Some(navigate::clear_of(navigate::toggle_projection(from), bounds))
-                });
-            }
-            Command::ToggleFourViews => {
-                self.cancel_press();
-                self.views.toggle_four(bounds);
-                self.active_view = 0;
-            }
-            Command::MoveDividers(split) => self.views.move_dividers(split),
-            Command::ToggleBounds => self.volumes.toggle(),
-            Command::ToggleVolumeKind(kind) => self.volumes.toggle_kind(kind),
-            Command::ToggleWalkArea => self.walk_overlay.toggle(),
-            Command::ToggleTree => self.tree.toggle(self.store.picked()),
-            Command::SetTreeLevel(level) => self.tree.set_level(level),
-            Command::ToggleProxies => {
-                self.choose_proxy(self.proxy.is_none().then_some(Proxy::Triangles))
-            }
-            Command::PickBy(proxy) => self.choose_proxy(Some(proxy)),
-            Command::ToggleFrozenRay => {
-                let probe = self.hover.or(self.last_click).filter(|_| self.frozen.is_none());
-                self.frozen = probe.map(|probe| Frozen::new(self.document(), probe));
-            }
-            Command::LookAtFrozenRay(vantage) => {
-                let frozen = self.frozen.clone();
-                self.move_camera(|_, aspect| frozen?.viewpoint(vantage, aspect));
-            }
-            Command::ToggleVerify => self.verifying = !self.verifying,
-            Command::ShiftVerify(shift) if shift.is_finite() => self.verify_shift = shift,
-            Command::ShiftVerify(_) => {}
-            Command::ToggleHelp => self.help = !self.help,
-        }
+use crate::app::document::{Kind, PieceId, Proxy};
+
+/// A setting that is on or off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Toggle {
+    XRay,
+    LocalAxes,
+    Snapping,
+    Bounds,
+    /// Leaves one kind out of the bounding volumes.
+    NoBoundsOf(Kind),
+    /// Leaves the world AABB around each volume out of them.
+    NoWorldBounds,
+    Bvh,
+    NavMesh,
+    /// Offers the choice of proxy. While that is closed, meshes are picked by their triangles.
+    Proxies,
+    Verify,
+    Help,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ToolKind {
+    Select,
+    Move,
+    Rotate,
+    Scale,
+    Measure,
+    Add,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Front,
+    Right,
+    Top,
+}
+
+/// Where to stand to look at the frozen ray.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Vantage {
+    Beside,
+    NearPlane,
+    ItsCamera,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Command {
+    Toggle(Toggle),
+    UseTool(ToolKind),
+    Select(PieceId),
+    ToggleSelected(PieceId),
+    /// Selects all that is not hidden.
+    SelectAll,
+    /// Hides the selection, or shows it.
+    ToggleHidden,
+    ShowAll,
+    Duplicate,
+    Delete,
+    Undo,
+    Redo,
+    /// Backs out of the first of these: a drag, a slow edit, the help, what a tool has begun, the selection.
+    Escape,
+    Frame,
+    LookFrom(Side),
+    ToggleProjection,
+    ToggleFourViews,
+    /// Where the dividers are to cross, as shares of the area.
+    MoveDividers(Vec2),
+    ChooseShape(Kind),
+    SetBvhLevel(usize),
+    PickBy(Proxy),
+    ToggleFrozenRay,
+    LookAtFrozenRay(Vantage),
+    ShiftVerify(Vec2),
+}
+
+/// A command for the editor, or a request that only the window can meet.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Action {
+    Command(Command),
+    Open,
+    Save,
+    SaveAs,
+    Screenshot,
+    /// Backs out of whatever is topmost.
+    Escape,
+}
+
+/// A fact about the editor, which lights a button up or enables it.
+#[derive(Clone, Copy, Debug)]
+pub enum Condition {
+    IsOn(Toggle),
+    Uses(ToolKind),
+    Snaps,
+    HasSelection,
+    SelectionIsHidden,
+    HasHidden,
+    CanUndo,
+    CanRedo,
+    HasRay,
+    RayIsFrozen,
+    IsOrthographic,
+    HasFourViews,
+}
+
+/// A row of the table.
+#[derive(Clone, Copy, Debug)]
+pub struct Control {
+    pub label: &'static str,
+    /// The key's name; empty if there is none.
+    pub key: &'static str,
+    /// The tooltip, and the line in the help.
+    pub about: &'static str,
+    pub action: Action,
+    pub lit_when: Option<Condition>,
+    pub enabled_when: Option<Condition>,
+}
+
+pub const fn row(label: &'static str, key: &'static str, about: &'static str) -> Control {
+    Control { label, key, about, action: Action::Escape, lit_when: None, enabled_when: None }
+}
+
+impl Control {
+    const fn asks(self, action: Action) -> Self {
+        Self { action, ..self }
     }
 
-    fn between_drags(&mut self, act: impl FnOnce(&mut Self)) {
-        self.cancel_press();
-        act(self);
+    pub const fn does(self, command: Command) -> Self {
+        self.asks(Action::Command(command))
     }
 
-    fn edit(&mut self, edit: impl FnOnce(&mut Self)) {
-        self.between_drags(edit);
-        self.after_edit();
+    const fn toggles(self, toggle: Toggle) -> Self {
+        self.does(Command::Toggle(toggle)).lit_when(Condition::IsOn(toggle))
     }
 
-    /// What it changes is selected, to show where that was. In a drag it only cancels that.
-    fn step(&mut self, step: fn(&mut Store) -> Option<Vec<usize>>) {
-        if !self.cancel_press()
-            && let Some(slots) = step(&mut self.store)
-        {
-            self.selection = Selection::of_objects(self.original(), slots);
-            self.after_edit();
-        }
+    const fn uses(self, tool: ToolKind) -> Self {
+        self.does(Command::UseTool(tool)).lit_when(Condition::Uses(tool))
     }
 
-    fn use_tool(&mut self, tool: Tool) {
-        (self.tool, self.measure) = (tool, Measure::default());
+    const fn lit_when(self, condition: Condition) -> Self {
+        Self { lit_when: Some(condition), ..self }
     }
 
-    fn choose_proxy(&mut self, proxy: Option<Proxy>) {
-        self.edit(|editor| {
-            editor.proxy = proxy;
-            editor.store.pick_by(proxy.unwrap_or_default());
-        });
+    const fn needs(self, condition: Condition) -> Self {
+        Self { enabled_when: Some(condition), ..self }
     }
+}
 
-    /// `to` is given the current view's viewpoint and its width over height.
-    fn move_camera(&mut self, to: impl FnOnce(Viewpoint, f64) -> Option<Viewpoint>) {
-        // A drag would put the camera back on its next step.
-        self.cancel_press();
-        let index = self.current_view();
-        if let Some(viewpoint) = to(self.views.viewpoint(index), self.views.aspect(index)) {
-            self.views.set_viewpoint(index, viewpoint);
-        }
-    }
+const FILES: &[Control] = &[
+    row("Open", "Ctrl+O", "Open a model or a scene file").asks(Action::Open),
+    row("Save", "Ctrl+S", "Save the scene").asks(Action::Save),
+    row("Save as", "Ctrl+Shift+S", "Save the scene under another name").asks(Action::SaveAs),
+];
+
+const STEPS: &[Control] = &[
+    row("Undo", "Ctrl+Z", "Undo the last change").does(Command::Undo).needs(Condition::CanUndo),
+    row("Redo", "Ctrl+Shift+Z", "Do it again").does(Command::Redo).needs(Condition::CanRedo),
+];
+
+const TOOLS: &[Control] = &[
+    row("Select", "Q", "Select, with no handles").uses(ToolKind::Select),
+    row("Move", "W", "Move the selection").uses(ToolKind::Move),
+    row("Rotate", "E", "Rotate the selection").uses(ToolKind::Rotate),
+    row("Scale", "R", "Scale the selection").uses(ToolKind::Scale),
+    row("Measure", "M", "Measure between two clicks").uses(ToolKind::Measure),
+    row("Add", "A", "Add a box, a sphere or a unit with a click").uses(ToolKind::Add),
+];
+
+const X_RAY: Control =
+    row("X-ray", "Z", "Let a rectangle select what is behind too").toggles(Toggle::XRay);
+const SCREENSHOT: Control =
+    row("Screenshot", "F12", "Save the window as a PNG file").asks(Action::Screenshot);
+const HELP: Control = row("Help", "H", "Show or hide the help").toggles(Toggle::Help);
+
+const OVERLAYS: &[Control] = &[
+    row("Bounds", "B", "Show the bounding volumes").toggles(Toggle::Bounds),
+    row("Tree", "T", "Show the BVH, and the nodes that the ray visits").toggles(Toggle::Bvh),
+    row("Walk area", "N", "Show the navmesh: where a unit can walk").toggles(Toggle::NavMesh),
+    row("Proxies", "P", "Pick models by a box or a sphere").toggles(Toggle::Proxies),
+    row("Freeze ray", "Space", "Hold the ray of the cursor or the last click still")
+        .does(Command::ToggleFrozenRay)
+        .lit_when(Condition::RayIsFrozen)
+        .needs(Condition::HasRay),
+    row("Verify", "V", "Check the pick against the picture at every pixel").toggles(Toggle::Verify),
+];
+
+const SIDES: &[Control] = &[
+    row("Front", "1", "Look from the front").does(Command::LookFrom(Side::Front)),
+    row("Side", "3", "Look from the side").does(Command::LookFrom(Side::Right)),
+    row("Top", "7", "Look from the top").does(Command::LookFrom(Side::Top)),
+    row("Frame", "F", "Frame the selection, or everything").does(Command::Frame),
+];
+
+const LENSES: &[Control] = &[
+    row("Orthographic", "5", "Switch between perspective and orthographic")
+        .does(Command::ToggleProjection)
+        .lit_when(Condition::IsOrthographic),
+    row("Four views", "4", "Show top, front and side views too")
+        .does(Command::ToggleFourViews)
+        .lit_when(Condition::HasFourViews),
+];
+
+/// Rows of groups: one for changing the scene, and one for looking at it.
+pub const TOOLBAR: [&[&[Control]]; 2] =
+    [&[FILES, STEPS, TOOLS, &[X_RAY], &[SCREENSHOT], &[HELP]], &[OVERLAYS, SIDES, LENSES]];
+
+pub const FOR_SELECTION: &[Control] = &[
+    row("Select all", "Ctrl+A", "Select all that is not hidden").does(Command::SelectAll),
+    row("Duplicate", "Ctrl+D", "Copy the selection in place")
+        .does(Command::Duplicate)
+        .needs(Condition::HasSelection),
+    row("Delete", "Delete", "Delete the selection")
+        .does(Command::Delete)
+        .needs(Condition::HasSelection),
+    row("Hide", "I", "Hide the selection, or show it")
+        .does(Command::ToggleHidden)
+        .lit_when(Condition::SelectionIsHidden)
+        .needs(Condition::HasSelection),
+    row("Show all", "U", "Show all that is hidden")
+        .does(Command::ShowAll)
+        .needs(Condition::HasHidden),
+];
+
+pub const LOCAL_AXES: Control =
+    row("Local axes", "X", "Use the object's own axes, or the world's").toggles(Toggle::LocalAxes);
+pub const SNAP: Control = row("Snap", "hold Ctrl", "Snap to round steps, or a measure to corners")
+    .toggles(Toggle::Snapping)
+    .lit_when(Condition::Snaps);
+
+pub fn all() -> impl Iterator<Item = &'static Control> {
+    let toolbar = TOOLBAR.into_iter().flatten().copied().flatten();
+    toolbar.chain(FOR_SELECTION).chain([&LOCAL_AXES, &SNAP])
+}
+
+/// What the key with this name does.
+pub fn action_of(key: &str) -> Option<Action> {
+    let key = match key {
+        "Esc" => return Some(Action::Escape),
+        "Ctrl+Y" => "Ctrl+Shift+Z",
+        key => key,
+    };
+    all().find(|control| control.key.eq_ignore_ascii_case(key)).map(|control| control.action)
 }

@@ -1,151 +1,110 @@
 //! What the user is doing. It has no window, GPU or clock: events go in and a draw list comes out.
+//!
+//! Imports run one way: `commands < input, settings, card < store, views, probe, gesture, navmeshes <
+//! context < overlays < tools, agents < Editor`, which only routes.
 
-mod add;
-mod areas;
-mod commands;
-mod derived;
-mod edits;
-mod frozen;
+mod agents;
+pub mod card;
+pub mod commands;
+mod context;
+mod draw_list;
+mod execute;
 mod gesture;
-mod gizmo;
 mod input;
 mod marks;
-mod measure;
 mod navigate;
-mod overlay;
-mod picture;
+mod navmeshes;
+pub mod overlays;
+mod pointer;
 mod probe;
-mod reselect;
-mod route;
-mod saving;
-mod selection;
+mod settings;
 mod store;
-mod tools;
-mod transform;
-mod tree;
-mod units;
+pub mod tools;
 mod views;
-mod volumes;
-mod walk;
-mod walk_overlay;
 
+use std::any::Any;
 use std::sync::Arc;
+use std::time::Duration;
 
 use glam::Vec2;
 
-use crate::app::document::{Document, Proxy};
-pub use add::NewShape;
-pub use derived::Inspected;
-pub use edits::Entered;
-pub use frozen::Frozen;
-use gesture::Gesture;
-pub use gizmo::{Gizmo, Handle};
-pub use input::{Arrow, Button, Command, Event, Layout, Modifiers, Side, Tool, Vantage};
+use crate::app::document::{Document, PieceId, Proxy};
+use crate::app::draw::DrawList;
+use agents::Agents;
+pub use agents::SPEED;
+pub use commands::{Action, Command, Side, Toggle, ToolKind, Vantage};
+pub use context::Context;
+use gesture::{Gesture, Target};
+pub use input::{Arrow, Button, Event, Layout, Modifiers};
 pub use marks::{AXIS_COLORS, TRIANGLE_COLOR};
-use measure::Measure;
-pub use overlay::Overlay;
-pub use probe::Probe;
-pub use route::Route;
-pub use selection::Selection;
-use store::Store;
-pub use transform::Transform;
-pub use tree::TreeOverlay;
-use units::Units;
+use overlays::Overlay;
+pub use probe::{Inspected, Probe};
+use store::{Edit, Store};
+pub use store::{Entered, History, Saved, Selection, Snapshot};
+use tools::Tool;
 pub use views::Views;
-pub use volumes::{VolumeKind, Volumes};
-pub use walk::SPEED;
-pub use walk_overlay::WalkOverlay;
 
 /// How much larger one notch of the wheel makes the picture.
 const ZOOM_PER_NOTCH: f32 = 1.15;
 
 pub struct Editor {
-    store: Store,
-    /// While the choice is open.
-    proxy: Option<Proxy>,
-    views: Views,
-    /// The view that was last pressed or scrolled in.
-    active_view: usize,
-    volumes: Volumes,
-    tree: TreeOverlay,
+    cx: Context,
+    tool: Box<dyn Tool>,
+    overlays: Vec<Box<dyn Overlay>>,
+    agents: Agents,
     cursor: Option<Vec2>,
-    over_panel: bool,
-    gesture: Gesture,
-    /// Derived from the cursor, the views and the scene after every event.
-    hover: Option<Probe>,
-    last_click: Option<Probe>,
-    frozen: Option<Frozen>,
-    selection: Selection,
-    modifiers: Modifiers,
-    tool: Tool,
-    new_shape: NewShape,
-    x_ray: bool,
-    local_axes: bool,
-    snapping: bool,
-    /// Derived, as `hover` is.
-    lit_handle: Option<Handle>,
-    measure: Measure,
-    units: Units,
-    /// Derived, as `hover` is.
-    route: Option<Route>,
-    walk_overlay: WalkOverlay,
-    notice: Option<String>,
-    preview: Option<usize>,
-    verifying: bool,
-    verify_shift: Vec2,
-    help: bool,
-    is_untouched: bool,
+    is_over_panel: bool,
+    /// Whether the user has done no more than point.
+    pub is_untouched: bool,
 }
 
 impl Editor {
     pub fn new(document: Document) -> Self {
-        Self {
-            views: Views::new(document.viewpoint()),
-            store: Store::new(document),
-            proxy: None,
-            active_view: 0,
-            volumes: Volumes::default(),
-            tree: TreeOverlay::default(),
-            cursor: None,
-            over_panel: false,
-            gesture: Gesture::Idle,
-            hover: None,
-            last_click: None,
-            frozen: None,
-            selection: Selection::default(),
-            modifiers: Modifiers::default(),
-            tool: Tool::Select,
-            new_shape: NewShape::default(),
-            x_ray: false,
-            local_axes: false,
-            snapping: false,
-            lit_handle: None,
-            measure: Measure::default(),
-            units: Units::default(),
-            route: None,
-            walk_overlay: WalkOverlay::default(),
-            notice: None,
-            preview: None,
-            verifying: false,
-            verify_shift: Vec2::ZERO,
-            help: false,
-            is_untouched: true,
+        Self::with(Store::new(document))
+    }
+
+    /// An editor for recovered work, which stays unsaved however much is undone.
+    pub fn with_unsaved(document: Document) -> Self {
+        let mut store = Store::new(document);
+        store.history.saved = None;
+        Self::with(store)
+    }
+
+    fn with(store: Store) -> Self {
+        let (cx, agents) = (Context::new(store), Agents::default());
+        let (tool, overlays) = (tools::new(cx.settings.tool), overlays::all());
+        Self { cx, tool, overlays, agents, cursor: None, is_over_panel: false, is_untouched: true }
+    }
+
+    /// Goes on from where the user of `old` was, in a new reading of the same file.
+    pub fn take_over(&mut self, old: &Self) {
+        if self.original().camera == old.original().camera {
+            self.cx.views = old.cx.views.clone();
         }
+        (self.cx.settings, self.cx.patience) = (old.cx.settings.clone(), old.cx.patience);
+        (self.tool, self.is_untouched) = (tools::new(self.cx.settings.tool), old.is_untouched);
+        if let Some(proxy) = old.proxy() {
+            self.edit(Edit::PickBy(proxy));
+        }
+        if old.selection().active().is_some() {
+            self.edit(Edit::Reselect(old.selection().clone(), old.original().clone()));
+        }
+        self.update();
     }
 
     /// Returns the click that the event completed, if it did.
     pub fn handle(&mut self, event: Event) -> Option<Probe> {
-        let mut click = None;
+        let (was_moving, mut click) = (self.is_moving(), None);
         self.is_untouched &= !event.is_deliberate();
         match event {
-            Event::Layout(layout) => self.views.layout = layout,
+            Event::Layout(layout) => self.cx.views.layout = layout,
             Event::CursorMoved { position, over_panel } => {
-                (self.cursor, self.over_panel) =
-                    (Some(position).filter(|position| position.is_finite()), over_panel);
+                self.cursor = Some(position).filter(|position| position.is_finite());
+                self.is_over_panel = over_panel;
                 self.follow_cursor();
             }
             Event::Modifiers(modifiers) => {
-                self.modifiers = modifiers;
+                self.cx.modifiers = modifiers;
                 self.follow_cursor();
             }
             Event::CursorLeft => self.cursor = None,
@@ -153,109 +112,173 @@ impl Editor {
             Event::Released(button) => click = self.release(button),
             Event::Scrolled(notches) => self.zoom(ZOOM_PER_NOTCH.powf(notches)),
             Event::Pinched(factor) => self.zoom(factor),
-            Event::Steer(arrow, is_down) => self.steer(arrow, is_down),
-            Event::Elapsed(seconds) => {
-                self.pass_time(seconds.max(0.0));
-                self.refresh_walk_overlay();
-            }
+            Event::Steer(arrow, is_down) => self.agents.steer(&self.cx, arrow, is_down),
+            Event::Elapsed(seconds) => self.pass_time(seconds.max(0.0)),
             Event::FocusLost => {
                 self.cancel_press();
-                self.release_arrows();
                 // The releases may go to another window.
-                (self.gesture, self.modifiers) = (Gesture::Idle, Modifiers::default());
+                self.agents.held.clear();
+                (self.cx.gesture, self.cx.modifiers) = (Gesture::default(), Modifiers::default());
             }
-            Event::Command(command) => self.obey(command),
+            Event::Preview(piece) => self.cx.preview = piece,
+            Event::Command(command) => self.execute(command),
         }
-        self.derive();
+        if was_moving && !self.is_moving() {
+            self.cx.edits.push(Edit::Settle);
+        }
+        self.update();
         click
     }
 
-    /// Goes on from where the user of `old` was, in a new reading of the same file.
-    pub fn take_over(&mut self, old: &Self) {
-        if self.original().camera == old.original().camera {
-            (self.views, self.active_view) = (old.views.clone(), old.active_view);
-        }
-        (self.volumes, self.tree, self.proxy) = (old.volumes.clone(), old.tree.clone(), old.proxy);
-        (self.tool, self.x_ray, self.local_axes, self.snapping, self.verifying) =
-            (old.tool, old.x_ray, old.local_axes, old.snapping, old.verifying);
-        self.is_untouched = old.is_untouched;
-        if old.walk_overlay.is_on() {
-            self.walk_overlay.toggle();
-        }
-        self.store.pick_by(self.proxy.unwrap_or_default());
-        self.selection = reselect::reselect(&old.selection, old.original(), self.original());
-        self.after_edit();
+    /// A value that will not do changes nothing, and leaves a notice.
+    pub fn enter(&mut self, piece: PieceId, entered: Entered) {
+        self.edit(Edit::Enter(piece, entered));
+        self.update();
     }
 
-    fn zoom(&mut self, factor: f32) {
-        if let (Gesture::Idle, Some(probe), true) = (&self.gesture, self.hover, factor > 0.0) {
-            self.active_view = probe.view_index;
-            let zoomed = navigate::zoom(probe.viewpoint, probe.anchor(), factor.into());
-            self.views.set_viewpoint(probe.view_index, zoomed);
+    fn pass_time(&mut self, seconds: f64) {
+        let moved = self.agents.pass_time(&self.cx, seconds);
+        let hit = self.cx.probes.last_click.and_then(|probe| probe.pick.hit);
+        let clicked = hit.map(|hit| self.document().piece_of(&hit).object.slot);
+        // A click on a unit would be cast again, and mark the floor where that stood.
+        self.cx.probes.last_click.take_if(|_| moved.iter().any(|&(slot, _)| Some(slot) == clicked));
+        if !moved.is_empty() {
+            self.cx.edits.push(Edit::MoveUnits(moved));
         }
     }
 
-    /// As it is picked.
+    /// Makes the edits that are due, takes in what jobs have finished, and has all else follow.
+    pub fn update(&mut self) {
+        let cx = &mut self.cx;
+        cx.edits.advance(cx.patience);
+        cx.navmeshes.get_mut().wait(cx.patience);
+        // A dragged handle has the cursor to itself.
+        let cursor =
+            self.cursor.filter(|_| !self.is_over_panel && !cx.gesture.drags(Target::Handle));
+        cx.probes.update(cx.edits.store().picked(), &cx.views, cursor);
+        self.tool.update(cx);
+        cx.is_over_handle = self.tool.is_over_handle();
+        self.overlays.iter_mut().for_each(|overlay| overlay.update(cx));
+    }
+
+    /// Sets how long each job is waited for. With less than for ever, [`Self::update`] has to be called
+    /// while the editor [is busy](Self::is_busy).
+    pub fn set_patience(&mut self, patience: Duration) {
+        self.cx.patience = patience;
+    }
+
+    pub fn is_busy(&self) -> bool {
+        let is_building = self.cx.navmeshes.borrow().is_busy();
+        is_building || self.is_editing() || self.layers().any(|layer| layer.is_busy())
+    }
+
+    /// Whether an edit has been asked for that is not yet made.
+    pub fn is_editing(&self) -> bool {
+        self.cx.edits.is_busy()
+    }
+
+    /// Waits for the edits that have been asked for, and for nothing else.
+    pub fn finish_edits(&mut self) {
+        self.cx.edits.advance(Duration::MAX);
+    }
+
+    /// Cancels the slow edit that is running, and those that wait for it.
+    pub fn cancel_edit(&mut self) {
+        self.cx.edits.cancel();
+    }
+
+    /// The overlays and the tool, from the lowest to the topmost.
+    pub fn layers(&self) -> impl DoubleEndedIterator<Item = &dyn Overlay> {
+        let overlays = self.overlays.iter().map(|overlay| &**overlay);
+        [&self.agents as &dyn Overlay].into_iter().chain(overlays).chain([&*self.tool as _])
+    }
+
+    /// The overlay of this type, or the tool if it is of that.
+    pub fn find<T: Overlay>(&self) -> Option<&T> {
+        self.layers().find_map(|layer| (layer as &dyn Any).downcast_ref())
+    }
+
+    pub fn draw_list(&self) -> DrawList {
+        draw_list::of(&self.cx, &Vec::from_iter(self.layers()))
+    }
+
+    /// The work as it is now. It has the first view, unless a file with no camera would start there anyway.
+    pub fn snapshot(&self) -> Snapshot {
+        let (view, document) = (self.views().viewpoint(0), self.original().clone());
+        let camera =
+            Some(view).filter(|_| document.camera.is_some() || view != document.viewpoint());
+        Snapshot { document, camera, position: self.history().position() }
+    }
+
+    pub fn mark_saved(&mut self, saved: Saved) {
+        self.cx.edits.push(Edit::MarkSaved(Box::new(saved)));
+        self.update();
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        self.history().saved != Some(self.history().position())
+    }
+
+    /// The window's title.
+    pub fn title(&self) -> String {
+        format!("{}{} - raypick", if self.is_unsaved() { "*" } else { "" }, self.original().title)
+    }
+
+    /// What the editor has to tell the user, once.
+    pub fn take_notice(&mut self) -> Option<String> {
+        self.cx.edits.notice.take().or(self.agents.notice.take())
+    }
+
+    pub fn context(&self) -> &Context {
+        &self.cx
+    }
+
+    pub fn tool(&self) -> &dyn Tool {
+        &*self.tool
+    }
+
+    /// The document as it is picked.
     pub fn document(&self) -> &Arc<Document> {
-        self.store.picked()
+        self.cx.document()
     }
 
-    /// With its triangles, whichever proxy is chosen.
+    /// The document with its triangles, whichever proxy is chosen.
     pub fn original(&self) -> &Arc<Document> {
-        self.store.original()
-    }
-
-    /// `None` while the choice is closed.
-    pub fn proxy(&self) -> Option<Proxy> {
-        self.proxy
-    }
-
-    pub fn views(&self) -> &Views {
-        &self.views
-    }
-
-    /// The view that commands go to: the one under the cursor, or else the last one used.
-    pub fn current_view(&self) -> usize {
-        self.hover.map_or(self.active_view, |probe| probe.view_index)
-    }
-
-    pub fn volumes(&self) -> &Volumes {
-        &self.volumes
-    }
-
-    pub fn tree(&self) -> &TreeOverlay {
-        &self.tree
+        self.cx.original()
     }
 
     pub fn selection(&self) -> &Selection {
-        &self.selection
+        self.cx.selection()
     }
 
-    pub fn frozen(&self) -> Option<&Frozen> {
-        self.frozen.as_ref()
+    pub fn history(&self) -> &History {
+        &self.cx.edits.store().history
     }
 
-    /// How many can be undone, and how many redone.
-    pub fn steps(&self) -> (usize, usize) {
-        self.store.steps()
+    pub fn views(&self) -> &Views {
+        &self.cx.views
     }
 
-    /// What it has to tell the user, once.
-    pub fn take_notice(&mut self) -> Option<String> {
-        self.notice.take()
+    pub fn hover(&self) -> Option<&Probe> {
+        self.cx.probes.hover.as_ref()
     }
 
-    /// While every pixel is being verified: how far the CPU's cursor is moved on purpose.
+    /// The proxy that rays are cast against, while the choice of it is open.
+    pub fn proxy(&self) -> Option<Proxy> {
+        self.cx.settings.is_on(Toggle::Proxies).then_some(self.cx.edits.store().proxy)
+    }
+
+    /// How far the CPU's cursor is moved on purpose, while every pixel is being verified.
     pub fn verify_shift(&self) -> Option<Vec2> {
-        self.verifying.then_some(self.verify_shift)
+        self.cx.settings.is_on(Toggle::Verify).then_some(self.cx.settings.verify_shift)
     }
 
-    /// Whether the user has done no more than point.
-    pub fn is_untouched(&self) -> bool {
-        self.is_untouched
+    pub fn is_dragging(&self) -> bool {
+        self.cx.gesture.is_dragging()
     }
 
-    pub fn shows_help(&self) -> bool {
-        self.help
+    /// Whether units are on the move, so that the editor wants to hear of time passing.
+    pub fn is_moving(&self) -> bool {
+        self.agents.is_moving()
     }
 }

@@ -4,7 +4,7 @@ use std::f64::consts::FRAC_PI_2;
 
 use glam::{DQuat, DVec3, Vec2, Vec3};
 
-use super::Side;
+use super::commands::Side;
 use crate::app::document::Viewpoint;
 use crate::app::draw::View;
 use crate::{Aabb, Camera};

@@ -1,11 +1,12 @@
-//! A pick in one of the views.
+//! Picks in the views: under the cursor, at the last click, and frozen.
 
-use glam::DVec3;
+use glam::{DVec3, Vec2};
 
-use crate::app::document::Viewpoint;
+use super::views::Views;
+use crate::app::document::{Document, Viewpoint};
 use crate::app::explain::Pick;
 
-/// In distances to the target. Holding on to a point near the horizon would fling the camera away.
+/// Distances to the target. Holding on to a point near the horizon would fling the camera away.
 const FURTHEST_ANCHOR: f64 = 8.0;
 
 /// A pick, and the view that it was made in.
@@ -26,5 +27,58 @@ impl Probe {
             (self.viewpoint.distance() - view.depth_of(ray.origin().into())) / depth_per_distance;
         let to_hit = hit.map(|hit| f64::from(hit.distance).min(to_target.abs() * FURTHEST_ANCHOR));
         ray.precise_point_at(to_hit.unwrap_or(to_target))
+    }
+
+    /// How much of an endless ray to draw: well past both the target and the hit.
+    pub(super) fn drawn_length(&self) -> f32 {
+        let to_hit = self.pick.hit.map_or(0.0, |hit| hit.distance);
+        (1.3 * to_hit.max(self.viewpoint.distance() as f32)).min(self.pick.ray.max_distance())
+    }
+
+    /// The same ray, cast again if the document has changed.
+    fn in_document(self, document: &Document) -> Option<Self> {
+        let Pick { view, cursor, scale_factor, revision, .. } = self.pick;
+        if revision == document.revision() {
+            return Some(self);
+        }
+        Some(Self { pick: Pick::new(document, view, cursor, scale_factor)?, ..self })
+    }
+}
+
+/// Which ray the side panel describes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Inspected {
+    Frozen,
+    Hover,
+    LastClick,
+}
+
+#[derive(Default)]
+pub struct Probes {
+    pub hover: Option<Probe>,
+    pub last_click: Option<Probe>,
+    pub frozen: Option<Probe>,
+}
+
+impl Probes {
+    /// Follows the document, the views and the cursor, if that is on a view.
+    pub(super) fn update(&mut self, document: &Document, views: &Views, cursor: Option<Vec2>) {
+        let under = |cursor: Vec2| {
+            // The centre of the pixel, so that the pick is the pixel that was drawn.
+            let (cursor, scale_factor) = (cursor.floor() + 0.5, views.layout.scale_factor);
+            let (view_index, view) = views.all().find(|(_, v)| v.viewport.ndc(cursor).is_some())?;
+            let pick = Pick::new(document, view, cursor, scale_factor)?;
+            Some(Probe { view_index, viewpoint: views.viewpoint(view_index), pick })
+        };
+        self.hover = cursor.and_then(under);
+        for kept in [&mut self.last_click, &mut self.frozen] {
+            *kept = kept.and_then(|probe| probe.in_document(document));
+        }
+    }
+
+    pub fn inspected(&self) -> Option<(Inspected, Probe)> {
+        let frozen = self.frozen.map(|probe| (Inspected::Frozen, probe));
+        let hover = self.hover.map(|probe| (Inspected::Hover, probe));
+        frozen.or(hover).or(self.last_click.map(|probe| (Inspected::LastClick, probe)))
     }
 }

@@ -2,7 +2,9 @@
 
 use glam::{UVec2, Vec2, uvec2};
 
-use super::{Layout, Side, navigate};
+use super::commands::Side;
+use super::input::Layout;
+use super::navigate;
 use crate::app::document::Viewpoint;
 use crate::app::draw::View;
 use crate::{Aabb, Viewport};
@@ -13,7 +15,7 @@ const DIVIDER_WIDTH: f32 = 6.0;
 const MIN_SHARE: f32 = 0.1;
 /// Radians. A view this close to an axis is named after it; orbiting by one pixel turns it further.
 const ALONG_AXIS: f64 = 1e-3;
-/// The second, third and fourth view.
+/// The sides that the second, third and fourth view look from.
 const SIDES: [Side; 3] = [Side::Top, Side::Front, Side::Right];
 
 #[derive(Clone, Debug)]
@@ -21,6 +23,8 @@ pub struct Views {
     pub layout: Layout,
     /// The three side views are made when they are first shown.
     viewpoints: Vec<Viewpoint>,
+    /// The view that was last pressed or scrolled in.
+    pub active: usize,
     four: bool,
     split: Vec2,
 }
@@ -28,7 +32,13 @@ pub struct Views {
 impl Views {
     pub fn new(viewpoint: Viewpoint) -> Self {
         let layout = Layout::without_panels(UVec2::ZERO);
-        Self { layout, viewpoints: vec![viewpoint], four: false, split: Vec2::splat(0.5) }
+        Self {
+            layout,
+            viewpoints: vec![viewpoint],
+            active: 0,
+            four: false,
+            split: Vec2::splat(0.5),
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -47,7 +57,7 @@ impl Views {
     }
 
     pub fn toggle_four(&mut self, bounds: Option<Aabb>) {
-        self.four = !self.four;
+        (self.four, self.active) = (!self.four, 0);
         for index in self.viewpoints.len()..self.count() {
             let flat = navigate::look_from(
                 navigate::toggle_projection(Viewpoint::DEFAULT),

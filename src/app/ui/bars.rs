@@ -2,10 +2,10 @@
 
 use egui::{Align, Button, Label, Layout, RichText, Ui};
 
-use super::controls::{Control, TOOLBAR};
 use super::style::{self, muted};
 use super::{Requests, Status};
 use crate::app::editor::Editor;
+use crate::app::editor::commands::{Control, TOOLBAR};
 use crate::app::text;
 use crate::app::verify::Outcome;
 
@@ -23,16 +23,14 @@ pub fn toolbar(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
 }
 
 pub fn control(ui: &mut Ui, control: &Control, editor: &Editor, requests: &mut Requests) {
-    let is_on = control.is_on.is_some_and(|is_on| is_on(editor));
-    let button = Button::new(control.label).selected(is_on).wrap_mode(egui::TextWrapMode::Extend);
-    let tip = format!("{} ({})", control.about, control.key);
-    if ui
-        .add_enabled((control.is_enabled)(editor), button)
-        .on_hover_text(&tip)
-        .on_disabled_hover_text(tip)
-        .clicked()
-    {
-        requests.actions.push(control.action);
+    let (cx, Control { label, key, about, action, lit_when, enabled_when }) =
+        (editor.context(), *control);
+    let is_lit = lit_when.is_some_and(|condition| cx.holds(condition));
+    let button = Button::new(label).selected(is_lit).wrap_mode(egui::TextWrapMode::Extend);
+    let button = ui.add_enabled(enabled_when.is_none_or(|condition| cx.holds(condition)), button);
+    let tip = if key.is_empty() { about.to_owned() } else { format!("{about} ({key})") };
+    if button.on_hover_text(&tip).on_disabled_hover_text(tip).clicked() {
+        requests.actions.push(action);
     }
 }
 
@@ -67,6 +65,9 @@ pub fn status_line(ui: &mut Ui, editor: &Editor, status: &Status) {
     let hit = editor.hover().and_then(|probe| probe.pick.hit);
     let message = match (status.notice, hit) {
         (Some(notice), _) => RichText::new(notice).color(style::ACCENT),
+        (None, _) if editor.context().navmeshes.borrow().is_slow() => {
+            muted("Building the navmesh…")
+        }
         (None, Some(hit)) => {
             let place = text::vector(hit.point, style::DIGITS);
             let triangle = hit

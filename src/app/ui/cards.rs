@@ -1,12 +1,13 @@
 //! A card for each mode that is on: its legend and its settings.
 
-use egui::{Align2, Area, Context, Grid, Rect, ScrollArea, Slider, Ui, vec2};
+use egui::{Align2, Area, Context, Grid, Rect, RichText, ScrollArea, Slider, Ui, vec2};
 use glam::Vec2;
 
 use super::style::{self, bright, muted};
-use super::{Requests, Status, tool_card, walk_card};
+use super::{Requests, Status, bars};
 use crate::app::document::Proxy;
-use crate::app::editor::{Command, Editor, Overlay, TreeOverlay, Vantage, VolumeKind, Volumes};
+use crate::app::editor::card::Row;
+use crate::app::editor::{Command, Editor};
 use crate::app::text;
 use crate::app::verify::{Score, Verdict};
 
@@ -15,7 +16,22 @@ const CARD_WIDTH: f32 = 196.0;
 const INSET: f32 = 8.0;
 const MIN_VIEW_WIDTH: f32 = 600.0;
 
-/// Whether they go in the side panel, since they would cover much of a view.
+const VERDICTS: [(Verdict, &str, &str); 4] = [
+    (
+        Verdict::Same,
+        "same",
+        "The ray and the GPU agree on object, triangle and depth, and so do volumes drawn as plain triangles",
+    ),
+    (Verdict::Edge, "edge", "They differ only by a boundary within 1/16 pixel"),
+    (Verdict::Tie, "tie", "Two surfaces lie at the same depth here"),
+    (
+        Verdict::WrongObject,
+        "wrong",
+        "Solid where the object differs, tinted where only the depth does",
+    ),
+];
+
+/// Whether the cards go in the side panel, since they would cover much of a view.
 pub fn are_docked(editor: &Editor, views_width: f32) -> bool {
     editor.views().count() > 1 || views_width < MIN_VIEW_WIDTH
 }
@@ -25,7 +41,7 @@ pub fn in_corner(
     editor: &Editor,
     status: &Status,
     views: Rect,
-    requests: &mut Requests,
+    asks: &mut Requests,
 ) {
     let cards = all(editor, status);
     if cards.is_empty() {
@@ -37,7 +53,7 @@ pub fn in_corner(
         ui.shrink_clip_rect(views);
         let height = (views.height() - 2.0 * INSET).max(0.0);
         let scroll = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
-        scroll.show(ui, |ui| stack(ui, cards, CARD_WIDTH, requests));
+        scroll.show(ui, |ui| stack(ui, cards, CARD_WIDTH, asks));
     });
 }
 
@@ -46,36 +62,27 @@ pub fn docked(ui: &mut Ui, editor: &Editor, status: &Status, requests: &mut Requ
     stack(ui, all(editor, status), width.max(0.0), requests);
 }
 
-/// A title, and what is under it.
-type Card<'a> = (String, Box<dyn FnOnce(&mut Ui, &mut Requests) + 'a>);
+/// A card's title, and what is under it.
+type Card<'a> = (&'static str, Box<dyn FnOnce(&mut Ui, &mut Requests) + 'a>);
 
-fn card<'a>(title: &str, contents: impl FnOnce(&mut Ui, &mut Requests) + 'a) -> Card<'a> {
-    (title.to_owned(), Box::new(contents))
+fn card<'a>(title: &'static str, contents: impl FnOnce(&mut Ui, &mut Requests) + 'a) -> Card<'a> {
+    (title, Box::new(contents))
 }
 
+/// The cards of the tool and the overlays, and then those whose figures come from the window's jobs.
 fn all<'a>(editor: &'a Editor, status: &'a Status) -> Vec<Card<'a>> {
-    let (volumes, walk_area) = (editor.volumes(), editor.walk_overlay());
-    let cards = [
-        tool_card::title(editor.tool())
-            .map(|title| card(&title, |ui, asks| tool_card::show(ui, editor, asks))),
-        editor
-            .active_unit()
-            .map(|_| card("Walking", |ui, _| walk_card::route(ui, editor.route_to_cursor()))),
-        walk_area.is_on().then(|| card("Walkable area", |ui, _| walk_card::area(ui, walk_area))),
-        volumes.is_on().then(|| card("Bounding volumes", |ui, asks| bounds(ui, volumes, asks))),
-        editor
-            .tree()
-            .deepest()
-            .map(|deepest| card("Tree", move |ui, asks| tree(ui, editor.tree(), deepest, asks))),
-        editor.proxy().map(|chosen| {
-            card("Pick models by", move |ui, asks| proxies(ui, editor, chosen, status.scores, asks))
-        }),
-        editor.frozen().map(|_| card("Frozen ray", frozen_ray)),
-        editor
-            .verify_shift()
-            .map(|shift| card("Verify", move |ui, asks| verify(ui, shift, status, asks))),
-    ];
-    cards.into_iter().flatten().collect()
+    let of_layers = editor.layers().rev().filter_map(|layer| layer.card(editor.context()));
+    let of_layers = of_layers.map(|shown| {
+        card(shown.title, |ui, asks| {
+            shown.rows.into_iter().for_each(|one| row(ui, one, editor, asks))
+        })
+    });
+    let proxies = editor.proxy().map(|chosen| {
+        card("Pick models by", move |ui, asks| proxies(ui, editor, chosen, status.scores, asks))
+    });
+    let shift = editor.verify_shift();
+    let verify = shift.map(|shift| card("Verify", move |ui, asks| verify(ui, shift, status, asks)));
+    of_layers.chain(proxies).chain(verify).collect()
 }
 
 fn stack(ui: &mut Ui, cards: Vec<Card>, width: f32, requests: &mut Requests) {
@@ -89,47 +96,40 @@ fn stack(ui: &mut Ui, cards: Vec<Card>, width: f32, requests: &mut Requests) {
     }
 }
 
-fn bounds(ui: &mut Ui, volumes: &Volumes, requests: &mut Requests) {
-    for kind in VolumeKind::ALL {
-        let label = match kind {
-            VolumeKind::Aabb => "AABBs",
-            VolumeKind::Obb => "OBBs",
-            VolumeKind::Sphere => "Spheres",
-            VolumeKind::World => "Their world AABBs, dashed",
-        };
-        let label = egui::RichText::new(label).color(style::rgba(kind.color()));
-        if ui.checkbox(&mut volumes.shows(kind), label).changed() {
-            requests.command(Command::ToggleVolumeKind(kind));
+fn row(ui: &mut Ui, row: Row, editor: &Editor, requests: &mut Requests) {
+    match row {
+        Row::Note(note) => _ = ui.label(muted(note).small()),
+        Row::Heading(heading) => _ = ui.label(bright(heading).heading()),
+        Row::Formula(line, color) => {
+            _ = ui.label(RichText::new(line).monospace().color(style::rgba(color)))
+        }
+        Row::Legend(color, label, about) => {
+            ui.horizontal(|ui| {
+                style::swatch(ui, style::rgba(color));
+                let label = ui.add(egui::Label::new(label).truncate());
+                (!about.is_empty()).then(|| label.on_hover_text(about));
+            });
+        }
+        Row::Buttons(controls) => {
+            ui.horizontal(|ui| {
+                ui.spacing_mut().item_spacing.x = 3.0;
+                controls.iter().for_each(|control| bars::control(ui, control, editor, requests));
+            });
+        }
+        Row::Radio { label, is_on, command } => {
+            ui.radio(is_on, label).clicked().then(|| requests.command(command));
+        }
+        Row::Checkbox { label, color, mut is_on, command } => {
+            let label = RichText::new(label).color(style::rgba(color));
+            ui.checkbox(&mut is_on, label).changed().then(|| requests.command(command));
+        }
+        Row::Slider { label, value, max, command } => {
+            let mut moved = value;
+            ui.spacing_mut().slider_width = 104.0;
+            ui.add(Slider::new(&mut moved, 0..=max).text(label));
+            (moved != value).then(|| requests.command(command(moved)));
         }
     }
-    nearest_only(ui, volumes.overlay());
-}
-
-fn nearest_only(ui: &mut Ui, overlay: &Overlay) {
-    if overlay.is_partial() {
-        ui.label(muted(format!("Showing the nearest {}.", text::grouped(overlay.shown()))).small());
-    }
-}
-
-fn tree(ui: &mut Ui, tree: &TreeOverlay, deepest: usize, requests: &mut Requests) {
-    if deepest == 0 {
-        ui.label(muted("It is empty: planes have no box, and every ray tests them.").small());
-        return;
-    }
-    let mut level = tree.level();
-    ui.spacing_mut().slider_width = 104.0;
-    ui.add(Slider::new(&mut level, 0..=deepest).text("depth"));
-    if level != tree.level() {
-        requests.command(Command::SetTreeLevel(level));
-    }
-    for (color, name, about) in [
-        (TreeOverlay::LEVEL_COLOR, "boxes at this depth", "Solid for a node, dashed for an object"),
-        (TreeOverlay::VISITED_COLOR, "nodes that the ray visits", "Bold at this depth"),
-        (TreeOverlay::TESTED_COLOR, "shapes that it tests", "Their world AABBs"),
-    ] {
-        style::legend(ui, style::rgba(color), name).on_hover_text(about);
-    }
-    nearest_only(ui, tree.overlay());
 }
 
 fn proxies(
@@ -168,55 +168,11 @@ fn proxies(
     ui.label(muted("Verify (V) shows where it is wrong.").small());
 }
 
-fn frozen_ray(ui: &mut Ui, requests: &mut Requests) {
-    for line in [
-        "Drag to see it from outside. It enters at full dots and leaves at hollow ones.",
-        "Select a box to see its slab planes.",
-    ] {
-        ui.label(muted(line).small());
-    }
-    ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 3.0;
-        for (label, about, vantage) in [
-            ("Beside", "Look at the ray from the side", Vantage::Beside),
-            ("Near plane", "Look at the eye and the near plane", Vantage::NearPlane),
-            ("Back", "Go back to the camera that made the ray", Vantage::ItsCamera),
-        ] {
-            if ui.button(label).on_hover_text(about).clicked() {
-                requests.command(Command::LookAtFrozenRay(vantage));
-            }
-        }
-    });
-}
-
 fn verify(ui: &mut Ui, shift: Vec2, status: &Status, requests: &mut Requests) {
-    let counts = status.report.map(|report| report.counts);
-    for (verdict, name, about, count) in [
-        (
-            Verdict::Same,
-            "same",
-            "The ray and the GPU agree on object, triangle and depth, and so do volumes drawn as plain triangles",
-            counts.map(|counts| counts.same),
-        ),
-        (
-            Verdict::Edge,
-            "edge",
-            "They differ only by a boundary within 1/16 pixel",
-            counts.map(|counts| counts.edge),
-        ),
-        (
-            Verdict::Tie,
-            "tie",
-            "Two surfaces lie at the same depth here",
-            counts.map(|counts| counts.tie),
-        ),
-        (
-            Verdict::WrongObject,
-            "wrong",
-            "Solid where the object differs, tinted where only the depth does",
-            counts.map(|counts| counts.wrong),
-        ),
-    ] {
+    let counts =
+        status.report.map(|report| report.counts).map(|n| [n.same, n.edge, n.tie, n.wrong]);
+    for (at, (verdict, name, about)) in VERDICTS.into_iter().enumerate() {
+        let count = counts.map(|counts| counts[at]);
         ui.horizontal(|ui| {
             style::swatch(ui, verdict.color().map_or(style::RULE, style::rgb));
             ui.label(name).on_hover_text(about);
@@ -238,6 +194,6 @@ fn verify(ui: &mut Ui, shift: Vec2, status: &Status, requests: &mut Requests) {
     }
     // Last, or it would move the sliders while they are dragged.
     for doubt in status.report.iter().flat_map(|report| &report.doubts) {
-        ui.label(egui::RichText::new(format!("Cannot tell: {doubt}.")).color(style::BAD).small());
+        ui.label(RichText::new(format!("Cannot tell: {doubt}.")).color(style::BAD).small());
     }
 }

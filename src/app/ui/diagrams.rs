@@ -117,7 +117,7 @@ pub fn slabs(ui: &mut Ui, slabs: &Slabs) {
     }
 }
 
-/// The plane through the ray and the centre, to scale.
+/// The sphere's section through the ray and the centre, to scale.
 pub fn sphere(ui: &mut Ui, approach: &Approach, radius: f32) {
     let (rect, painter) = well(ui, 76.0);
     let (gap, radius) = (approach.offset.length(), f64::from(radius));
@@ -157,7 +157,7 @@ pub fn sphere(ui: &mut Ui, approach: &Approach, radius: f32) {
     }
 }
 
-/// In its true shape, lying on its longest side. A corner's weight is the share of the area that lies
+/// The triangle in its true shape, lying on its longest side. A corner's weight is the share of the area that lies
 /// across the hit from it.
 pub fn triangle(ui: &mut Ui, corners: [Vec3; 3], weights: Vec3) {
     const NAMES: [&str; 3] = ["first corner", "second", "third"];

@@ -3,9 +3,8 @@
 use egui::{Align2, Area, Context, Grid, Order, Rect, RichText, ScrollArea, Ui};
 
 use super::Requests;
-use super::controls;
 use super::style::{self, bright, muted};
-use crate::app::editor::Command;
+use crate::app::editor::{Command, Toggle, commands};
 
 /// Logical pixels of the window that two columns need.
 const TWO_COLUMNS: f32 = 1000.0;
@@ -37,15 +36,15 @@ pub fn show(context: &Context, window: Rect, requests: &mut Requests) {
             ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, table);
             ui.add_space(10.0);
             if ui.button("Close").on_hover_text("Close the help (H or Esc)").clicked() {
-                requests.command(Command::ToggleHelp);
+                requests.command(Command::Toggle(Toggle::Help));
             }
         });
     });
 }
 
 fn table(ui: &mut Ui) {
-    let keys = controls::all().map(|control| (control.key, control.about));
-    let escape = ("Esc", "Cancel the drag or the load, or clear the selection");
+    let keys = commands::all().map(|control| (control.key, control.about));
+    let escape = ("Esc", "Cancel the drag or the slow work, or clear the selection");
     let all: Vec<_> = MOUSE.into_iter().chain(keys).chain([escape]).collect();
     let rows = if ui.ctx().content_rect().width() > TWO_COLUMNS {
         all.len().div_ceil(2)

@@ -8,7 +8,7 @@ use egui::{Align, CollapsingHeader, Label, Layout, RichText, ScrollArea, Ui};
 use super::rows::ROW_HEIGHT;
 use super::style::{self, DIGITS, bright, formula, muted};
 use super::{Requests, diagrams, objects};
-use crate::app::document::{Document, Kind, Piece};
+use crate::app::document::{Document, Kind, Piece, Volume};
 use crate::app::editor::{AXIS_COLORS, Editor, Inspected};
 use crate::app::explain::{Explanation, Steps, Test};
 use crate::app::text;
@@ -29,7 +29,7 @@ pub struct Inspector {
 
 impl Inspector {
     pub fn show(&mut self, ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
-        let (document, inspected) = (editor.document(), editor.inspected());
+        let (document, inspected) = (editor.document(), editor.context().probes.inspected());
         let pick = inspected.map(|(_, probe)| probe.pick);
         let known = self.explained.as_ref().map(|(explanation, _)| explanation.pick);
         if (known, self.selection) != (pick, editor.selection().active()) {
@@ -202,15 +202,9 @@ fn on_model(piece: Piece, hit: &Hit) -> Option<Vec<(&'static str, String)>> {
     Some(rows)
 }
 
-/// By volume; `None` where that says nothing.
+/// The share of its world AABB that a shape fills; `None` where that says nothing.
 fn share_of_bounds(shape: &Shape) -> Option<f64> {
-    let volume = match shape {
-        Shape::Obb(obb) => 8.0 * obb.half_extents().as_dvec3().element_product(),
-        Shape::Sphere(sphere) => {
-            4.0 / 3.0 * std::f64::consts::PI * f64::from(sphere.radius()).powi(3)
-        }
-        _ => return None,
-    };
+    let volume = Volume::of(shape)?.primitive().capacity()?;
     let bounds = shape.bounds()?;
     Some(volume / (bounds.max().as_dvec3() - bounds.min().as_dvec3()).element_product())
         .filter(|share| share.is_finite())

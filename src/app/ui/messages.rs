@@ -3,7 +3,6 @@
 use egui::{Align2, Area, Context, Rect, RichText, ScrollArea, vec2};
 
 use super::Requests;
-use super::controls::Action;
 use super::style::{self, muted};
 use crate::app::text;
 
@@ -54,7 +53,7 @@ impl Messages {
                     });
                     ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                         if ui.small_button("Dismiss").on_hover_text("Close this (Esc)").clicked() {
-                            requests.actions.push(Action::DismissMessages);
+                            requests.dismisses_messages = true;
                         }
                     });
                 });

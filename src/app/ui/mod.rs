@@ -2,7 +2,6 @@
 
 mod bars;
 mod cards;
-pub mod controls;
 mod diagrams;
 mod help;
 mod inspector;
@@ -16,8 +15,6 @@ mod question;
 mod rows;
 mod side;
 mod style;
-mod tool_card;
-mod walk_card;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -25,30 +22,38 @@ use std::sync::Arc;
 use egui::{Panel, Rect, Ui};
 use glam::{UVec2, Vec2};
 
-use crate::app::editor::{Command, Editor, Entered, Layout};
-use crate::app::progress::Stage;
+use crate::app::document::PieceId;
+use crate::app::editor::{Action, Command, Editor, Entered, Layout, Toggle};
+use crate::app::jobs::Activity;
 use crate::app::verify::{Report, Score};
-use controls::Action;
 pub use messages::Messages;
-pub use path_form::{Errand, PathForm};
-pub use question::Question;
+pub use path_form::{FileAction, PathForm};
+pub use question::{Answer, Question};
 
 /// What the user asked for in one frame.
 #[derive(Default)]
 pub struct Requests {
     pub actions: Vec<Action>,
     /// The piece whose row the cursor is on.
-    pub preview: Option<usize>,
-    /// From the form.
+    pub preview: Option<PieceId>,
+    /// The path that was typed into the form.
     pub path: Option<PathBuf>,
-    /// Each for a piece.
-    pub entered: Vec<(usize, Entered)>,
+    pub entered: Vec<(PieceId, Entered)>,
+    pub answer: Option<Answer>,
+    pub cancels_job: bool,
+    pub dismisses_messages: bool,
     pub notice: Option<String>,
 }
 
 impl Requests {
+    /// Whether meeting them may change what the panels show.
+    pub fn change_anything(&self) -> bool {
+        let to_window = self.answer.is_some() || self.cancels_job || self.dismisses_messages;
+        to_window || self.path.is_some() || !self.actions.is_empty() || !self.entered.is_empty()
+    }
+
     fn command(&mut self, command: Command) {
-        self.actions.push(Action::Edit(command));
+        self.actions.push(Action::Command(command));
     }
 }
 
@@ -57,13 +62,13 @@ pub struct Status<'a> {
     pub report: Option<&'a Arc<Report>>,
     /// The outcome of the last action, such as where a screenshot went.
     pub notice: Option<&'a str>,
-    /// While a document is being opened: its name, and how far it is.
-    pub loading: Option<(&'a str, Stage)>,
+    /// The slow job that can be cancelled, if one is running.
+    pub activity: Option<Activity>,
     pub messages: &'a Messages,
     pub question: Option<&'a Question>,
-    /// Of the proxies, once they are known for this view.
+    /// The proxies' scores, once they are known for this view.
     pub scores: Option<&'a [Score]>,
-    /// While the picture lacks some objects: the share that it has.
+    /// The share of the objects that the picture has, while it lacks some.
     pub share_drawn: Option<f32>,
 }
 
@@ -119,11 +124,11 @@ impl Panels {
                 cards::in_corner(ui.ctx(), editor, status, area, requests);
             }
             status.messages.show(ui.ctx(), area, requests);
-            if let Some((name, stage)) = status.loading {
-                progress::loading(ui.ctx(), area, name, stage, requests);
+            if let Some(activity) = &status.activity {
+                progress::job(ui.ctx(), area, activity, requests);
             } else if editor.document().rows() == 0 {
                 over_views::nothing_to_pick(ui, area);
-            } else if editor.is_untouched()
+            } else if editor.is_untouched
                 && status.share_drawn.is_none()
                 && status.messages.is_empty()
             {
@@ -132,7 +137,7 @@ impl Panels {
         }
         form.show(ui.ctx(), window, requests);
         status.question.into_iter().for_each(|question| question.show(ui.ctx(), requests));
-        if editor.shows_help() {
+        if editor.context().settings.is_on(Toggle::Help) {
             help::show(ui.ctx(), window, requests);
         }
         Layout { size, area_corner, area_size, scale_factor }

@@ -50,14 +50,14 @@ impl ObjectList {
     }
 }
 
-/// Pointing at it lights the piece up, a click selects it, and a double click frames it.
+/// Pointing at a row lights the piece up, a click selects it, and a double click frames it.
 pub fn row(ui: &mut Ui, editor: &Editor, piece: Piece, note: &str, requests: &mut Requests) {
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
     let (painter, visuals) = (ui.painter(), ui.visuals());
     if editor.selection().contains(piece.number) {
         painter.rect_filled(rect, 3, visuals.selection.bg_fill);
-    } else if response.hovered() || editor.hovered() == Some(piece.number) {
+    } else if response.hovered() || editor.context().hovered() == Some(piece.number) {
         painter.rect_filled(rect, 3, visuals.widgets.inactive.bg_fill);
     }
     let swatch = Rect::from_center_size(rect.left_center() + vec2(10.0, 0.0), vec2(10.0, 10.0));

@@ -9,8 +9,8 @@ use egui::{
 use glam::Vec2;
 
 use super::{Requests, logical, style};
+use crate::app::editor::card::Label;
 use crate::app::editor::{Command, Editor};
-use crate::app::text;
 use crate::app::verify::Report;
 
 pub fn show(ui: &mut Ui, editor: &Editor, area: Rect, requests: &mut Requests) {
@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, area: Rect, requests: &mut Requests) {
     for (index, view) in views.all() {
         let rect = logical(ui, view.viewport.top_left(), view.viewport.size());
         let painter = ui.painter_at(rect);
-        let current = views.count() > 1 && index == editor.current_view();
+        let current = views.count() > 1 && index == editor.context().current_view();
         tag(
             &painter,
             rect.min + vec2(10.0, 8.0),
@@ -26,33 +26,27 @@ pub fn show(ui: &mut Ui, editor: &Editor, area: Rect, requests: &mut Requests) {
             if current { style::ACCENT } else { style::TEXT },
         );
 
-        let readout = editor
-            .transform()
-            .zip(editor.gizmo_in(view))
-            .map(|(transform, gizmo)| (gizmo.pivot.as_vec3(), transform.readout(style::DIGITS)));
-        let length = editor.measured().map(|[from, to]| {
-            (from.midpoint(to), text::number(from.as_dvec3().distance(to.into()), style::DIGITS))
-        });
-        for (point, words) in readout.into_iter().chain(length) {
-            if let Some(pixel) = view.camera.pixel(point, view.viewport) {
-                let at = logical(ui, pixel, Vec2::ZERO).min + vec2(14.0, 30.0);
-                tag(&painter, at.max(rect.min + vec2(10.0, 30.0)), &words, style::ACCENT);
-            }
-        }
-
         let mut taken: Vec<Rect> = Vec::new();
-        for (point, name) in editor.frozen().iter().flat_map(|frozen| frozen.labels()) {
+        for label in editor.layers().flat_map(|layer| layer.labels(editor.context())) {
+            let (Label::Readout(point, _) | Label::Name(point, _)) = label;
             let Some(pixel) = view.camera.pixel(point, view.viewport) else { continue };
-            let mut at = logical(ui, pixel, Vec2::ZERO).min + vec2(12.0, 8.0);
-            if let Some(other) = taken.iter().rfind(|other| other.expand(14.0).contains(at)) {
-                at = pos2(other.left() + 4.0, other.bottom() + 4.0);
-            }
-            if view.viewport.ndc(pixel).is_some() {
-                taken.push(tag(&painter, at, name, style::BRIGHT));
+            let at = logical(ui, pixel, Vec2::ZERO).min;
+            match label {
+                Label::Readout(_, words) => {
+                    let at = (at + vec2(14.0, 30.0)).max(rect.min + vec2(10.0, 30.0));
+                    tag(&painter, at, &words, style::ACCENT);
+                }
+                Label::Name(_, name) if view.viewport.ndc(pixel).is_some() => {
+                    let at = at + vec2(12.0, 8.0);
+                    let other = taken.iter().rfind(|other| other.expand(14.0).contains(at));
+                    let at = other.map_or(at, |other| other.left_bottom() + vec2(4.0, 4.0));
+                    taken.push(tag(&painter, at, name, style::BRIGHT));
+                }
+                Label::Name(..) => {}
             }
         }
     }
-    if let Some([a, b]) = editor.rectangle() {
+    if let Some([a, b]) = editor.context().gesture.rectangle() {
         let (rect, stroke) =
             (logical(ui, a.min(b), (a - b).abs()), egui::Stroke::new(1.0, style::ACCENT));
         ui.painter().rect(
@@ -84,7 +78,7 @@ pub fn nothing_to_pick(ui: &Ui, area: Rect) {
     }
 }
 
-/// Until the first click or key. It is only paint, so picks pass through it.
+/// The hint that shows until the first click or key. It is only paint, so picks pass through it.
 pub fn first_steps(ui: &Ui, area: Rect, has_units: bool) {
     let walk = if has_units { "Right-click to walk there.   " } else { "" };
     let words = format!(

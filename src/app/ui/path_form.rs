@@ -6,9 +6,9 @@ use egui::{Align2, Area, Button, Context, Key, Order, Rect, TextEdit, Ui, vec2};
 use percent_encoding::percent_decode_str;
 
 use super::Requests;
-use super::controls::Action;
 use super::style::{self, bright, muted};
 use crate::app::document::Up;
+use crate::app::editor::Action;
 use crate::app::import::Format;
 use crate::app::text;
 
@@ -16,40 +16,41 @@ use crate::app::text;
 const WIDTH: f32 = 440.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Errand {
+pub enum FileAction {
     Open,
     Save,
 }
 
+#[derive(Default)]
 pub struct PathForm {
-    /// It holds for dropped files too.
+    /// The up axis of models, dropped ones too.
     pub up: Up,
-    errand: Option<Errand>,
+    action: Option<FileAction>,
     is_untouched: bool,
 
-    /// Kept, so that a path with a typo can be mended.
+    /// The text is kept, so that a path with a typo can be mended.
     typed: String,
 }
 
 impl PathForm {
     pub fn new(up: Up) -> Self {
-        Self { up, errand: None, is_untouched: true, typed: String::new() }
+        Self { up, ..Self::default() }
     }
 
-    /// With no `suggestion`, it holds what was last typed.
-    pub fn open(&mut self, errand: Errand, suggestion: Option<String>) {
-        (self.errand, self.is_untouched) = (Some(errand), true);
+    /// With no `suggestion`, the form holds what was last typed.
+    pub fn open(&mut self, action: FileAction, suggestion: Option<String>) {
+        (self.action, self.is_untouched) = (Some(action), true);
         self.typed = suggestion.unwrap_or(std::mem::take(&mut self.typed));
     }
 
-    /// Returns whether it was open.
+    /// Returns whether the form was open.
     pub fn close(&mut self) -> bool {
-        self.errand.take().is_some()
+        self.action.take().is_some()
     }
 
-    /// `None` while it is closed.
-    pub fn errand(&self) -> Option<Errand> {
-        self.errand
+    /// `None` while the form is closed.
+    pub fn action(&self) -> Option<FileAction> {
+        self.action
     }
 
     pub fn is_untouched(&self) -> bool {
@@ -57,7 +58,7 @@ impl PathForm {
     }
 
     pub(super) fn show(&mut self, context: &Context, window: Rect, requests: &mut Requests) {
-        let Some(errand) = self.errand else { return };
+        let Some(action) = self.action else { return };
         let area = Area::new(egui::Id::unique("open"))
             .order(Order::Foreground)
             .anchor(Align2::CENTER_TOP, vec2(0.0, 70.0));
@@ -65,14 +66,14 @@ impl PathForm {
             style::card_frame().inner_margin(16).show(ui, |ui| {
                 ui.set_width(WIDTH.min(window.width() - 48.0).max(0.0));
                 ui.spacing_mut().item_spacing.y = 7.0;
-                self.contents(ui, errand, requests);
+                self.contents(ui, action, requests);
             });
         });
     }
 
-    fn contents(&mut self, ui: &mut Ui, errand: Errand, requests: &mut Requests) {
-        let (verb, title, about) = match errand {
-            Errand::Open => (
+    fn contents(&mut self, ui: &mut Ui, action: FileAction, requests: &mut Requests) {
+        let (verb, title, about) = match action {
+            FileAction::Open => (
                 "Open",
                 "Open a model or a scene",
                 format!(
@@ -80,7 +81,7 @@ impl PathForm {
                     Format::LISTED
                 ),
             ),
-            Errand::Save => (
+            FileAction::Save => (
                 "Save",
                 "Save the scene",
                 "Type the path of a .json file. Models stay where they are.".to_owned(),
@@ -98,7 +99,7 @@ impl PathForm {
         let field = ui.add(field.desired_width(f32::INFINITY).margin(vec2(6.0, 5.0)));
         self.is_untouched &= !field.changed();
         let mut is_z_up = self.up == Up::Z;
-        if errand == Errand::Open
+        if action == FileAction::Open
             && ui.checkbox(&mut is_z_up, "Z is up in this model, as in most CAD files").changed()
         {
             (self.up, self.is_untouched) = (if is_z_up { Up::Z } else { Up::Y }, false);
@@ -124,7 +125,7 @@ impl PathForm {
     }
 }
 
-/// As paths are copied from a terminal or a file manager: in quotes, from `~`, or as a URI.
+/// Reads a path as it is copied from a terminal or a file manager: in quotes, from `~`, or as a URI.
 fn path_of(typed: &str) -> Option<PathBuf> {
     let typed = typed.trim();
     let unquoted =

@@ -1,14 +1,14 @@
-//! Progress bars: for opening a document, and for a picture that takes many frames.
+//! Progress bars: for a slow job, and for a picture that takes many frames.
 
 use egui::{Align, Align2, Area, Context, FontId, Label, Layout, Rect, Sense, Ui, vec2};
 
 use super::Requests;
-use super::controls::Action;
 use super::style::{self, bright, muted};
-use crate::app::progress::Stage;
+use crate::app::jobs::Activity;
 
-/// Over the scene that is still open.
-pub fn loading(context: &Context, views: Rect, name: &str, stage: Stage, requests: &mut Requests) {
+/// The card lies over the scene, which stays in use.
+pub fn job(context: &Context, views: Rect, activity: &Activity, requests: &mut Requests) {
+    let Activity { title, stage } = activity;
     let area = Area::new(egui::Id::unique("loading"))
         .pivot(Align2::CENTER_CENTER)
         .fixed_pos(views.center());
@@ -16,15 +16,15 @@ pub fn loading(context: &Context, views: Rect, name: &str, stage: Stage, request
         style::card_frame().inner_margin(14).show(ui, |ui| {
             ui.set_width((views.width() - 40.0).clamp(0.0, 320.0));
             ui.spacing_mut().item_spacing.y = 8.0;
-            ui.add(Label::new(bright(format!("Opening {name}"))).truncate());
+            ui.add(Label::new(bright(title)).truncate());
             let (track, _) =
                 ui.allocate_exact_size(vec2(ui.available_width(), 6.0), Sense::hover());
             bar(ui, track, stage.share);
             ui.horizontal(|ui| {
                 ui.label(muted(format!("{}…", stage.name)));
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    if ui.button("Cancel").on_hover_text("Stop opening it (Esc)").clicked() {
-                        requests.actions.push(Action::CancelLoad);
+                    if ui.button("Cancel").on_hover_text("Stop this (Esc)").clicked() {
+                        requests.cancels_job = true;
                     }
                 });
             });

@@ -2,10 +2,10 @@
 
 use egui::{Button, Grid, Id, Key, RichText, TextEdit, Ui, vec2};
 
-use super::controls::FOR_SELECTION;
 use super::style::{self, bright, muted};
 use super::{Requests, bars};
-use crate::app::document::{Kind, PALETTE, Piece, format_color, parse_color};
+use crate::app::document::{PALETTE, Piece, format_color, parse_color};
+use crate::app::editor::commands::FOR_SELECTION;
 use crate::app::editor::{AXIS_COLORS, Editor, Entered};
 use crate::app::text;
 
@@ -21,7 +21,7 @@ enum Field {
 }
 
 /// What is being typed. It takes effect when its field loses the keyboard, even by going out of sight.
-struct Draft {
+struct Typing {
     piece: usize,
     field: Field,
     text: String,
@@ -29,7 +29,7 @@ struct Draft {
 
 #[derive(Default)]
 pub struct Properties {
-    draft: Option<Draft>,
+    typing: Option<Typing>,
 }
 
 fn id_of(piece: usize, field: Field) -> Id {
@@ -37,23 +37,23 @@ fn id_of(piece: usize, field: Field) -> Id {
 }
 
 impl Properties {
-    /// Call it in every frame, after the panel has or has not been shown.
+    /// This has to be called in every frame, after the panel has or has not been shown.
     pub fn finish_typing(&mut self, ui: &Ui, requests: &mut Requests) {
-        let is_over = |draft: &mut Draft| {
-            !ui.memory(|memory| memory.has_focus(id_of(draft.piece, draft.field)))
+        let is_over = |typing: &mut Typing| {
+            !ui.memory(|memory| memory.has_focus(id_of(typing.piece, typing.field)))
         };
-        if let Some(draft) = self
-            .draft
+        if let Some(typing) = self
+            .typing
             .take_if(is_over)
             .filter(|_| !ui.input(|input| input.key_pressed(Key::Escape)))
         {
-            draft.hand_over(requests);
+            typing.hand_over(requests);
         }
     }
 
     /// Takes what is being typed as it stands.
     pub fn take_typing(&mut self, requests: &mut Requests) {
-        self.draft.take().into_iter().for_each(|draft| draft.hand_over(requests));
+        self.typing.take().into_iter().for_each(|typing| typing.hand_over(requests));
     }
 
     pub fn show(&mut self, ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
@@ -170,16 +170,16 @@ impl Properties {
         width: f32,
         requests: &mut Requests,
     ) {
-        let is_this = |draft: &&Draft| (draft.piece, draft.field) == (piece, field);
+        let is_this = |typing: &&Typing| (typing.piece, typing.field) == (piece, field);
         let mut text =
-            self.draft.as_ref().filter(is_this).map_or(shown, |draft| draft.text.clone());
+            self.typing.as_ref().filter(is_this).map_or(shown, |typing| typing.text.clone());
         let edit = TextEdit::singleline(&mut text).id(id_of(piece, field));
         let response = ui.add_sized([width, 20.0], edit);
         if response.gained_focus() {
             style::select_all(ui, response.id);
         }
         if response.changed() {
-            let earlier = self.draft.replace(Draft { piece, field, text });
+            let earlier = self.typing.replace(Typing { piece, field, text });
             earlier
                 .filter(|earlier| !is_this(&earlier))
                 .into_iter()
@@ -188,7 +188,7 @@ impl Properties {
     }
 }
 
-/// With as many digits as a field of this width shows.
+/// A number with as many digits as a field of this width shows.
 fn fitted(ui: &Ui, number: f32, width: f32) -> String {
     /// Logical pixels, on both sides of a field's text together.
     const MARGINS: f32 = 8.0;
@@ -205,7 +205,7 @@ fn fitted(ui: &Ui, number: f32, width: f32) -> String {
 }
 
 fn walkable(ui: &mut Ui, piece: Piece, requests: &mut Requests) {
-    if matches!(piece.object.kind, Kind::Aabb | Kind::Obb) {
+    if piece.object.kind.shape_type().is_some_and(|shape| shape.can_be_walkable) {
         let mut is_on = piece.object.properties.walkable;
         ui.label("");
         if ui
@@ -219,7 +219,7 @@ fn walkable(ui: &mut Ui, piece: Piece, requests: &mut Requests) {
     }
 }
 
-impl Draft {
+impl Typing {
     fn hand_over(self, requests: &mut Requests) {
         let Self { piece, field, text } = self;
         let entered = match field {

@@ -3,26 +3,53 @@
 use egui::{Context, Event, Id, Key, Modal};
 
 use super::Requests;
-use super::controls::{Action, Answer};
 use super::style::{self, bright, muted};
+use crate::app::editor::Action;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer {
+    Save,
+    Discard,
+    Restore,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Question {
-    pub title: String,
-    pub detail: String,
+    title: String,
+    detail: String,
     /// Whether Enter gives the first answer. It never gives one that destroys something.
-    pub has_default: bool,
-    pub answers: &'static [(&'static str, Answer)],
+    has_default: bool,
+    answers: &'static [(&'static str, Answer)],
     /// The label of the button that backs out, as Esc does.
-    pub way_out: &'static str,
+    way_out: &'static str,
 }
 
-/// Not the repeats of one that is still held from the form before.
+/// The repeats of an Enter that is still held from the form before do not count.
 fn is_enter(event: &Event) -> bool {
     matches!(event, Event::Key { key: Key::Enter, pressed: true, repeat: false, .. })
 }
 
 impl Question {
+    /// Asks about a scene that is unsaved, or else has lost its file.
+    pub fn leaving(name: &str, is_unsaved: bool) -> Self {
+        let title = format!("Save the changes to {name}?");
+        let detail =
+            if is_unsaved { "If not, they are lost." } else { "Its file is no longer on disk." };
+        let answers = &[("Save", Answer::Save), ("Don't save", Answer::Discard)];
+        Self { title, detail: detail.into(), has_default: true, answers, way_out: "Cancel" }
+    }
+
+    pub fn overwriting(name: &str, detail: &str) -> Self {
+        let (title, answers) = (format!("Overwrite {name}?"), &[("Overwrite", Answer::Save)]);
+        Self { title, detail: detail.into(), has_default: false, answers, way_out: "Cancel" }
+    }
+
+    pub fn restoring(name: &str, detail: String) -> Self {
+        let title = format!("Restore the unsaved work on {name}?");
+        let answers = &[("Restore", Answer::Restore), ("Discard", Answer::Discard)];
+        Self { title, detail, has_default: true, answers, way_out: "Later" }
+    }
+
     pub(super) fn show(&self, context: &Context, requests: &mut Requests) {
         Modal::new(Id::unique("question")).frame(style::card_frame().inner_margin(18)).show(
             context,
@@ -39,7 +66,7 @@ impl Question {
                             && ui.input(|input| input.events.iter().any(is_enter));
                         if ui.add(egui::Button::new(label).selected(is_default)).clicked() || by_key
                         {
-                            requests.actions.push(Action::Answer(answer));
+                            requests.answer = Some(answer);
                         }
                     }
                     if ui.button(self.way_out).clicked() {

@@ -18,7 +18,7 @@ pub struct Rows {
     first: f64,
     /// How many rows there was room for.
     room: f64,
-    /// While the scroll bar is held: `first` and the height of the pointer when it was taken.
+    /// `first` and the pointer's height from when the scroll bar was taken, while that is held.
     grip: Option<(f64, f32)>,
 }
 

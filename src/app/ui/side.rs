@@ -9,15 +9,16 @@ use egui::{CursorIcon, Margin, Rect, ScrollArea, Stroke, Ui, UiBuilder};
 use super::inspector::Inspector;
 use super::objects::ObjectList;
 use super::properties::Properties;
-use super::style::{self, DIGITS, bright, formula, handle, muted};
+use super::style::{self, bright, formula, handle, muted};
 use super::{Requests, Status, cards};
-use crate::app::editor::{Editor, Tool, Transform};
+use crate::app::editor::card::Working;
+use crate::app::editor::{Editor, ToolKind};
 
 /// Logical pixels. The default fits the longest formula on one line.
 const DEFAULT_WIDTH: f32 = 350.0;
 const MIN_WIDTH: f32 = 120.0;
 const HANDLE_WIDTH: f32 = 6.0;
-/// Of the window's width.
+/// The panel's greatest share of the window's width.
 const MAX_SHARE: f32 = 0.6;
 
 pub struct SidePanel {
@@ -25,7 +26,7 @@ pub struct SidePanel {
     /// The share of the height that the inspector has.
     split: f32,
     /// Whether the selection is shown, and with which tool that was settled.
-    shows_selection: (bool, Tool),
+    shows_selection: (bool, ToolKind),
     pub properties: Properties,
     inspector: Inspector,
     objects: ObjectList,
@@ -36,7 +37,7 @@ impl Default for SidePanel {
         Self {
             width: DEFAULT_WIDTH,
             split: 0.79,
-            shows_selection: (false, Tool::Select),
+            shows_selection: (false, ToolKind::Select),
             properties: Properties::default(),
             inspector: Inspector::default(),
             objects: ObjectList::default(),
@@ -61,7 +62,7 @@ impl SidePanel {
         let (rule, lower) = rest.split_top_bottom_at_y(rest.top() + HANDLE_WIDTH);
 
         within(ui, upper, "inspector", |ui| {
-            let shows_selection = self.tabs(ui, editor.tool());
+            let shows_selection = self.tabs(ui, editor);
             let area = ScrollArea::vertical()
                 .id_salt(shows_selection)
                 .auto_shrink(false)
@@ -70,10 +71,10 @@ impl SidePanel {
                 if cards::are_docked(editor, views.width()) {
                     cards::docked(ui, editor, status, requests);
                 }
-                editor.transform().into_iter().for_each(|transform| drag(ui, transform));
+                let working = editor.tool().working().map(|working| show_working(ui, working));
                 if shows_selection {
                     self.properties.show(ui, editor, requests);
-                } else if editor.transform().is_none() {
+                } else if working.is_none() {
                     self.inspector.show(ui, editor, requests);
                 }
             });
@@ -91,10 +92,11 @@ impl SidePanel {
     }
 
     /// A tool that changes the selection brings up its properties.
-    fn tabs(&mut self, ui: &mut Ui, tool: Tool) -> bool {
+    fn tabs(&mut self, ui: &mut Ui, editor: &Editor) -> bool {
+        let tool = editor.context().settings.tool;
         let (shows_selection, settled_with) = &mut self.shows_selection;
         if std::mem::replace(settled_with, tool) != tool {
-            *shows_selection = !matches!(tool, Tool::Select | Tool::Measure);
+            *shows_selection = editor.tool().changes_objects();
         }
         ui.horizontal(|ui| {
             ui.selectable_value(shows_selection, false, "Ray")
@@ -107,11 +109,10 @@ impl SidePanel {
     }
 }
 
-fn drag(ui: &mut Ui, transform: &Transform) {
-    let (about, lines) = transform.steps(DIGITS);
-    ui.add(egui::Label::new(bright(transform.readout(DIGITS)).heading()).truncate());
+fn show_working(ui: &mut Ui, Working { title, about, formulas }: Working) {
+    ui.add(egui::Label::new(bright(title).heading()).truncate());
     ui.label(muted(about).small());
-    lines.into_iter().for_each(|line| formula(ui, line));
+    formulas.into_iter().for_each(|line| formula(ui, line));
     ui.separator();
 }
 

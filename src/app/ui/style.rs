@@ -8,6 +8,7 @@ use egui::{
 use egui::style::ScrollStyle;
 
 use crate::app::draw::{PANEL_COLOR, Rgba};
+pub use crate::app::editor::card::DIGITS;
 
 pub const PANEL: Color32 = rgb(PANEL_COLOR);
 pub const WELL: Color32 = Color32::from_rgb(0x13, 0x15, 0x1a);
@@ -18,9 +19,6 @@ pub const MUTED: Color32 = Color32::from_rgb(0x93, 0x9c, 0xac);
 pub const ACCENT: Color32 = Color32::from_rgb(0xff, 0xb0, 0x4a);
 pub const GOOD: Color32 = Color32::from_rgb(0x7b, 0xd8, 0x8f);
 pub const BAD: Color32 = Color32::from_rgb(0xff, 0x70, 0x80);
-
-/// Significant digits in the panels. Copying gives all of them.
-pub const DIGITS: usize = 4;
 
 pub const fn rgb([r, g, b]: [u8; 3]) -> Color32 {
     Color32::from_rgb(r, g, b)
@@ -100,7 +98,7 @@ pub fn swatch(ui: &mut Ui, color: Color32) {
     ui.painter().rect_filled(rect, 2, color);
 }
 
-/// In the text field with this id, so that typing replaces what it holds.
+/// Selects all of the text field with this id, so that typing replaces what it holds.
 pub fn select_all(ui: &Ui, id: Id) {
     let mut state = egui::TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
     // Past any end: a number gains digits when its field gets the keyboard.
@@ -122,13 +120,4 @@ pub fn handle(ui: &mut Ui, rect: Rect, id: &str, icon: CursorIcon) -> Option<Pos
     // This frame still has it where it was.
     ui.request_repaint();
     Some(pointer - rect.size() / 2.0)
-}
-
-/// A line that says what a colour stands for.
-pub fn legend(ui: &mut Ui, color: Color32, label: &str) -> egui::Response {
-    let line = ui.horizontal(|ui| {
-        swatch(ui, color);
-        ui.add(egui::Label::new(label).truncate())
-    });
-    line.inner
 }

@@ -1,6 +1,7 @@
 //! Verifying what a window shows, again after every change, without ever making it wait.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 use glam::{UVec2, Vec2};
@@ -10,8 +11,8 @@ use super::{Report, compare};
 use crate::app::document::{Document, Revision};
 use crate::app::draw::{DrawList, View};
 use crate::app::editor::Editor;
+use crate::app::jobs::Job;
 use crate::app::render::Renderer;
-use crate::app::task::Task;
 
 #[derive(Clone, PartialEq)]
 struct Question {
@@ -26,7 +27,7 @@ enum Stage {
     #[default]
     Waiting,
     Reading(Box<Reading>),
-    Comparing(Task<Report>),
+    Comparing(Job<Report>),
     Done(Arc<Report>),
 }
 
@@ -77,13 +78,13 @@ impl Live {
                     let (Question { views, shift, .. }, document) =
                         (question.clone(), document.clone());
                     let drawn = reading.finish();
-                    Stage::Comparing(Task::start(move |progress| {
+                    Stage::Comparing(Job::start("Verifying", move |progress| {
                         Ok(compare(&document, &views, &drawn, shift, progress)?)
-                    })?)
+                    }))
                 }
             },
-            (Stage::Comparing(task), _) => match task.poll()? {
-                None => Stage::Comparing(task),
+            (Stage::Comparing(job), _) => match job.wait(Duration::ZERO).transpose()? {
+                None => Stage::Comparing(job),
                 Some(report) => Stage::Done(Arc::new(report)),
             },
             (stage, _) => stage,

@@ -4,15 +4,15 @@ use std::hint::black_box;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use glam::Vec2;
 
 use crate::Ray;
 use crate::app::document::{Document, Proxy, Revision};
 use crate::app::draw::View;
 use crate::app::editor::Editor;
+use crate::app::jobs::{Job, Latest};
 use crate::app::progress::{Cancelled, Progress};
-use crate::app::task::Task;
 
 /// Over all the views. They tell a share to within about half a percent of the view.
 const RAYS: usize = 40_000;
@@ -76,43 +76,42 @@ pub fn score_proxies(
 #[derive(Default)]
 pub struct Survey {
     question: Option<(Revision, Vec<View>)>,
-    task: Option<Task<Vec<Score>>>,
-    scores: Option<Vec<Score>>,
+    scores: Latest<(Revision, Vec<View>), Vec<Score>>,
 }
 
 impl Survey {
-    /// Scores of anything else are dropped at once. New ones wait for a drag to end.
-    pub fn ask(&mut self, editor: &Editor) -> Result<()> {
+    /// Scores of anything else are not shown. New ones wait for a drag to end.
+    pub fn ask(&mut self, editor: &Editor) {
         let (document, views) =
             (editor.original().clone(), editor.views().all().map(|(_, view)| view));
-        let question = editor.proxy().map(|_| (document.revision(), views.collect()));
-        if question != self.question {
-            *self = Self { question, task: None, scores: None };
+        self.question = editor.proxy().map(|_| (document.revisions().geometry, views.collect()));
+        match self.question.clone() {
+            Some(question) if !editor.is_dragging() => self.scores.ask(question.clone(), || {
+                Job::start("Trying proxies", move |told| {
+                    Ok(score_proxies(&document, &question.1, told)?)
+                })
+            }),
+            Some(_) => {}
+            None => self.scores = Latest::default(),
         }
-        if let (Some((_, views)), None, None, false) =
-            (&self.question, &self.task, &self.scores, editor.is_dragging())
-        {
-            let views = views.clone();
-            self.task =
-                Some(Task::start(move |progress| Ok(score_proxies(&document, &views, progress)?))?);
-        }
-        Ok(())
     }
 
     pub fn is_busy(&self) -> bool {
-        self.task.is_some()
+        self.scores.is_busy()
     }
 
-    /// Returns whether the scores have just arrived.
+    /// Returns whether scores have just arrived.
     pub fn poll(&mut self) -> Result<bool> {
-        let Some(scores) = self.task.as_ref().map(Task::poll).transpose()?.flatten() else {
-            return Ok(false);
-        };
-        (self.task, self.scores) = (None, Some(scores));
-        Ok(true)
+        let has_arrived = self.scores.wait(Duration::ZERO);
+        match self.scores.last() {
+            Some((_, Err(error))) if has_arrived => bail!("{error:#}"),
+            Some(_) | None => Ok(has_arrived),
+        }
     }
 
     pub fn scores(&self) -> Option<&[Score]> {
-        self.scores.as_deref()
+        let (_, scores) =
+            self.scores.last().filter(|(key, _)| Some(key) == self.question.as_ref())?;
+        scores.as_deref().ok()
     }
 }

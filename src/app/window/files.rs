@@ -6,21 +6,24 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use winit::window::Window;
 
-use super::dialog::{Dialog, Outcome};
+use super::dialog;
 use super::loading::{self, Cause, Loading};
 use super::recovery::{self, Entry};
+use super::saving::{Destination, Outcome, Saving};
 use super::watch::{Finding, Watch};
 use crate::app::document::{Origin, Stamp};
 use crate::app::editor::Editor;
-use crate::app::import::Format;
+use crate::app::jobs::{Activity, Job};
 use crate::app::text;
-use crate::app::ui::controls::Answer;
-use crate::app::ui::{Errand, Messages, PathForm, Question};
+use crate::app::ui::{Answer, FileAction, Messages, PathForm, Question};
+
+const CONFLICT: &str =
+    "The file has changed on disk. It is not reloaded, since you have unsaved work";
 
 /// What is to become of the scene that is open.
 pub enum Next {
     Close,
-    /// With the entry that it was restored from, if it was.
+    /// Another scene, with the entry that it was restored from, if it was.
     Replace(Box<Editor>, Option<Entry>),
 }
 
@@ -31,22 +34,24 @@ pub enum Subject {
     Restoring(Entry),
 }
 
+#[derive(Default)]
 pub struct Files {
     pub form: PathForm,
     pub messages: Messages,
     pub loading: Option<Loading>,
-    /// They come one event each.
+    pub saving: Saving,
+    /// Files that are dropped together come one event each.
     pub dropped: Vec<PathBuf>,
     pub question: Option<(Question, Subject)>,
     pub notice: Option<String>,
     /// Unsaved work of earlier windows that is yet to be offered, from the last.
     left_behind: Vec<Entry>,
-    dialog: Option<Dialog>,
+    dialog: Option<(FileAction, Job<Option<PathBuf>>)>,
     watch: Watch,
-    /// It waits until the work is saved, or given up.
+    /// What follows when the work is saved, or given up.
     next: Option<Next>,
     gives_up_work: bool,
-    /// Where the last save failed to go, so that a typo in it can be mended.
+    /// Where the last save failed to go, so that a typo in that can be mended.
     refused: Option<PathBuf>,
 }
 
@@ -58,173 +63,83 @@ pub fn holds_work(editor: &Editor) -> bool {
 
 impl Files {
     pub fn new(form: PathForm, loading: Option<Loading>, left_behind: Vec<Entry>) -> Self {
-        Self {
-            form,
-            messages: Messages::default(),
-            loading,
-            dropped: Vec::new(),
-            question: None,
-            notice: None,
-            left_behind,
-            dialog: None,
-            watch: Watch::default(),
-            next: None,
-            gives_up_work: false,
-            refused: None,
-        }
+        Self { form, loading, left_behind, ..Self::default() }
     }
 
     /// The form shows at once, since nothing tells beforehand whether the system has a dialog.
-    pub fn ask_for_path(&mut self, errand: Errand, editor: &Editor, window: &Window) {
-        let document = editor.original();
-        let named = || match document
-            .objects()
-            .next()
-            .and_then(|object| object.model)
-            .map(|model| &*model.origin)
+    pub fn ask_for_path(&mut self, action: FileAction, editor: &Editor, window: &Window) {
+        let (document, is_save) = (editor.original(), action == FileAction::Save);
+        let named = || match document.objects().next().and_then(|first| Some(&*first.model?.origin))
         {
             Some(Origin::File { folder, name }) => folder.join(name).with_extension("json"),
-            _ => Path::new(&document.title.to_lowercase()).with_extension("json"),
+            Some(Origin::Knot) | None => {
+                Path::new(&document.title.to_lowercase()).with_extension("json")
+            }
         };
         let own = || document.file.as_ref().map_or_else(named, |file| file.path.clone());
-        let suggestion = self.refused.take().filter(|_| errand == Errand::Save).unwrap_or_else(own);
-        self.next.take_if(|_| errand == Errand::Open);
-        self.form
-            .open(errand, (errand == Errand::Save).then(|| suggestion.to_string_lossy().into()));
-        self.dialog = self.dialog.take().or_else(|| Dialog::show(window, errand, &suggestion));
+        let suggestion = self.refused.take().filter(|_| is_save).unwrap_or_else(own);
+        self.next.take_if(|_| !is_save);
+        self.form.open(action, is_save.then(|| suggestion.to_string_lossy().into()));
+        self.dialog.get_or_insert_with(|| (action, dialog::show(window, action, &suggestion)));
     }
 
-    /// The answer to the form.
-    pub fn take_path(&mut self, path: PathBuf, editor: &mut Editor) {
-        match self.form.errand() {
-            Some(Errand::Open) => self.open(path, Cause::Asked),
-            Some(Errand::Save) => self.save_to(path, None, editor),
+    /// Takes the answer to the form.
+    pub fn take_path(&mut self, path: PathBuf) {
+        match self.form.action() {
+            Some(FileAction::Open) => self.open(path),
+            Some(FileAction::Save) => self.save(Destination::Typed(path)),
             None => {}
         }
     }
 
+    fn open(&mut self, path: PathBuf) {
+        self.form.close();
+        self.next = None;
+        self.load(Loading::of_file(path, self.form.up, Cause::Asked));
+    }
+
     /// Any earlier load is cancelled.
-    fn open(&mut self, path: PathBuf, cause: Cause) {
-        if cause == Cause::Asked {
-            self.form.close();
-            self.next = None;
-        }
-        self.start(Loading::of_file(path, self.form.up, cause));
+    fn load(&mut self, loading: Loading) {
+        (self.loading, self.messages) = (Some(loading), Messages::default());
     }
 
-    fn start(&mut self, loading: Result<Loading>) {
-        match loading {
-            Ok(loading) => (self.loading, self.messages) = (Some(loading), Messages::default()),
-            Err(error) => self.messages = Messages::of_error("It did not open", &error),
-        }
-    }
-
-    pub fn save(&mut self, editor: &mut Editor, window: &Window) {
-        match editor.original().file.clone() {
-            Some(file) => self.save_to(file.path, None, editor),
-            None => self.ask_for_path(Errand::Save, editor, window),
-        }
-    }
-
-    /// It asks before it replaces any file but its own as it left it, and `agreed`.
-    fn save_to(&mut self, path: PathBuf, agreed: Option<&Path>, editor: &mut Editor) {
+    pub fn save(&mut self, destination: Destination) {
         self.form.close();
-        let (path, own) =
-            (std::path::absolute(&path).unwrap_or(path), editor.original().file.as_ref());
-        let own = own.filter(|file| file.path == path);
-        let path = if own.is_none() && path.extension().is_none() && !path.is_dir() {
-            path.with_extension("json")
-        } else {
-            path
-        };
-        let name = text::file_name(&path);
-        let is_foreign = own.map_or(Stamp::of(&path).is_some(), |file| file.changed().is_some());
-        // A model is refused anyway, so asking would mislead.
-        if is_foreign && agreed != Some(&path) && Format::of(&path).is_none() {
-            let detail = if own.is_some() {
-                "Something else has changed it since it was read."
-            } else {
-                "A file of that name is there already."
-            };
-            self.question = Some((
-                Question {
-                    title: format!("Overwrite {name}?"),
-                    detail: detail.to_owned(),
-                    way_out: "Cancel",
-                    has_default: false,
-                    answers: &[("Overwrite", Answer::Save)],
-                },
-                Subject::Overwriting(path),
-            ));
-            return;
-        }
-        let saved = editor.save(&path);
-        self.refused = saved.is_err().then(|| path.clone());
-        match saved {
-            Ok(()) => {
-                (self.notice, self.messages) =
-                    (Some(format!("Saved {}", text::path(&path))), Messages::default())
-            }
-            Err(error) => {
-                (self.messages, self.next) = (Messages::of_error("It was not saved", &error), None)
-            }
-        }
+        self.saving.wanted = Some(destination);
     }
 
-    pub fn leave(&mut self, next: Next, editor: &Editor) {
+    pub fn leave(&mut self, next: Next) {
         self.form.close();
-        (self.next, self.gives_up_work) = (Some(next), false);
-        let title = format!("Save the changes to {}?", editor.original().title);
-        let answers = &[("Save", Answer::Save), ("Don't save", Answer::Discard)];
-        let detail = if editor.is_unsaved() {
-            "If not, they are lost."
-        } else {
-            "Its file is no longer on disk."
-        };
-        self.question = holds_work(editor).then_some((
-            Question {
-                title,
-                detail: detail.to_owned(),
-                has_default: true,
-                answers,
-                way_out: "Cancel",
-            },
-            Subject::Leaving,
-        ));
+        (self.next, self.gives_up_work, self.question) = (Some(next), false, None);
     }
 
-    pub fn answer(&mut self, answer: Answer, editor: &mut Editor, window: &Window) {
-        match (answer, self.question.take()) {
-            (Answer::Discard, Some((_, Subject::Leaving))) => self.gives_up_work = true,
-            (Answer::Save, Some((_, Subject::Leaving))) => self.save(editor, window),
-            (Answer::Save, Some((_, Subject::Overwriting(path)))) => {
-                self.save_to(path.clone(), Some(&path), editor)
-            }
-            (Answer::Discard, Some((_, Subject::Restoring(entry)))) => entry.remove(),
-            (Answer::Restore, Some((_, Subject::Restoring(entry)))) => {
+    pub fn answer(&mut self, answer: Answer) {
+        let Some((_, subject)) = self.question.take() else { return };
+        match subject {
+            Subject::Leaving if answer == Answer::Discard => self.gives_up_work = true,
+            Subject::Leaving => self.save(Destination::Own),
+            Subject::Overwriting(path) => self.save(Destination::Agreed(path)),
+            Subject::Restoring(entry) if answer == Answer::Discard => entry.remove(),
+            Subject::Restoring(entry) => {
                 self.left_behind.clear();
-                self.start(Loading::of_unsaved(entry));
+                self.load(Loading::of_unsaved(entry));
             }
-            (_, question) => self.question = question,
         }
     }
 
-    /// Returns whether it has asked.
-    fn offer_unsaved_work(&mut self) -> bool {
-        let is_free = !self.is_asking() && self.loading.is_none() && self.next.is_none();
-        let Some(entry) = self.left_behind.pop_if(|_| is_free) else { return false };
-        let question = Question {
-            title: format!("Restore the unsaved work on {}?", entry.label.title),
-            detail: recovery::describe(&entry),
-            has_default: true,
-            answers: &[("Restore", Answer::Restore), ("Discard", Answer::Discard)],
-            way_out: "Later",
-        };
-        self.question = Some((question, Subject::Restoring(entry)));
-        true
+    /// The load or the save, if it is slow.
+    pub fn activity(&self) -> Option<Activity> {
+        let saving = || self.saving.running.as_ref()?.1.activity();
+        self.loading.as_ref().and_then(|loading| loading.job.activity()).or_else(saving)
     }
 
-    /// Backs out of a question or the form, or else cancels the load, or else dismisses the messages.
+    /// Returns whether there was a load, or a slow save. That goes on until it says how it has ended.
+    pub fn cancel_job(&mut self) -> bool {
+        let slow_save = self.saving.running.as_ref().filter(|(_, job)| job.activity().is_some());
+        self.loading.take().is_some() || slow_save.map(|(_, job)| job.cancel()).is_some()
+    }
+
+    /// Backs out of a question or the form, or else cancels a job, or else dismisses the messages.
     /// Returns whether there was any of these.
     pub fn escape(&mut self) -> bool {
         self.next = None;
@@ -233,52 +148,48 @@ impl Files {
         }
         self.question.take().is_some()
             || self.form.close()
-            || self.loading.take().is_some()
+            || self.cancel_job()
             || !std::mem::take(&mut self.messages).is_empty()
     }
 
-    /// Whether it has the keyboard.
+    /// Whether a question or the form has the keyboard.
     pub fn is_asking(&self) -> bool {
-        self.question.is_some() || self.form.errand().is_some()
+        self.question.is_some() || self.form.action().is_some()
+    }
+
+    pub fn has_job(&self) -> bool {
+        self.loading.is_some() || self.saving.is_busy()
     }
 
     /// When [`Self::poll`] is next of use; `soon` if something is running.
     pub fn next_poll(&self, soon: Instant) -> Option<Instant> {
-        let has_offer = !self.left_behind.is_empty() && !self.is_asking();
-        if self.loading.is_some() || self.dialog.is_some() || has_offer {
-            Some(soon)
-        } else {
-            self.watch.next_look
-        }
+        if self.has_job() || self.dialog.is_some() { Some(soon) } else { self.watch.next_look }
     }
 
     /// What may now go ahead.
     pub fn take_next(&mut self, editor: &Editor) -> Option<Next> {
-        self.next.take_if(|_| self.gives_up_work || !holds_work(editor))
+        let is_settled = !self.saving.is_busy() && !editor.is_editing();
+        self.next.take_if(|_| is_settled && (self.gives_up_work || !holds_work(editor)))
     }
 
     /// Returns whether anything has changed. Fails only if the program's first document does.
-    pub fn poll(&mut self, editor: &mut Editor, is_typing: bool) -> Result<bool> {
-        let is_busy = is_typing || self.is_asking();
-        let dropped = loading::likeliest(std::mem::take(&mut self.dropped))
-            .filter(|_| self.question.is_none());
-        let has_changed = dropped.map(|path| self.open(path, Cause::Asked)).is_some()
-            | self.poll_dialog(editor)
-            | self.poll_loading(editor, is_busy)?
-            | self.offer_unsaved_work();
-        let finding = (self.loading.is_none() && self.next.is_none() && !is_busy)
-            .then(|| self.watch.look(editor))
-            .flatten();
-        match finding {
-            Some(Finding::Reload(path)) => self.open(path, Cause::Changed),
-            Some(Finding::Conflict) => {
-                self.notice = Some(
-                    "The file has changed on disk. It is not reloaded, since you have unsaved work"
-                        .to_owned(),
-                )
+    pub fn poll(&mut self, editor: &mut Editor, window: &Window, is_typing: bool) -> Result<bool> {
+        let is_in_use = is_typing || self.is_asking() || editor.is_editing();
+        let dropped = loading::likeliest(std::mem::take(&mut self.dropped));
+        let has_changed =
+            dropped.filter(|_| self.question.is_none()).map(|path| self.open(path)).is_some()
+                | self.poll_dialog().is_some()
+                | self.poll_saving(editor, window).is_some()
+                | self.poll_loading(editor, is_in_use)?
+                | self.ask_what_is_due(editor).is_some();
+        let is_free = !self.has_job() && self.next.is_none() && !is_in_use;
+        match is_free.then(|| self.watch.look(editor)).flatten() {
+            Some(Finding::Reload(path)) => {
+                self.load(Loading::of_file(path, self.form.up, Cause::Changed))
             }
+            Some(Finding::Conflict) => self.notice = Some(CONFLICT.to_owned()),
             None => {
-                // While it is not looked at, its time must not keep coming due.
+                // While the file is not looked at, its time must not keep coming due.
                 self.watch.next_look.take_if(|due| *due <= Instant::now());
                 return Ok(has_changed);
             }
@@ -286,55 +197,78 @@ impl Files {
         Ok(true)
     }
 
-    fn poll_dialog(&mut self, editor: &mut Editor) -> bool {
-        let Some((errand, outcome)) =
-            self.dialog.as_ref().and_then(|dialog| Some((dialog.errand, dialog.poll()?)))
-        else {
-            return false;
-        };
-        self.dialog = None;
-        match (outcome, errand) {
-            (Outcome::Chosen(path), Errand::Open) => self.open(path, Cause::Asked),
-            // The dialog has asked about overwriting.
-            (Outcome::Chosen(path), Errand::Save) => {
-                self.save_to(path.clone(), Some(&path), editor)
-            }
-            (Outcome::Cancelled, _)
-                if self.form.errand() == Some(errand) && self.form.is_untouched() =>
-            {
-                _ = self.escape()
-            }
-            _ => {}
+    /// Asks about work that is being left, or else offers work that was left behind.
+    fn ask_what_is_due(&mut self, editor: &Editor) -> Option<()> {
+        if self.is_asking() || self.saving.is_busy() || editor.is_editing() {
+            return None;
         }
-        true
+        if self.next.is_some() {
+            let is_due = !self.gives_up_work && holds_work(editor);
+            let question = || Question::leaving(&editor.original().title, editor.is_unsaved());
+            self.question = Some((is_due.then(question)?, Subject::Leaving));
+        } else {
+            let entry = self.left_behind.pop_if(|_| self.loading.is_none())?;
+            let question = Question::restoring(&entry.label.title, recovery::describe(&entry));
+            self.question = Some((question, Subject::Restoring(entry)));
+        }
+        Some(())
     }
 
-    fn poll_loading(&mut self, editor: &Editor, is_busy: bool) -> Result<bool> {
-        let Some((cause, outcome)) = self
-            .loading
-            .as_ref()
-            .and_then(|loading| Some((loading.cause, loading.wait(Duration::ZERO).transpose()?)))
-        else {
-            return Ok(false);
-        };
-        let restores = self.loading.take().and_then(|loading| loading.restores);
+    fn poll_dialog(&mut self) -> Option<()> {
+        let chosen = self.dialog.as_ref()?.1.wait(Duration::ZERO)?;
+        let (action, _) = self.dialog.take()?;
+        let is_unanswered = self.form.action() == Some(action) && self.form.is_untouched();
+        match (chosen.ok().flatten(), action) {
+            (Some(path), FileAction::Open) => self.open(path),
+            // The dialog has asked about overwriting.
+            (Some(path), FileAction::Save) => self.save(Destination::Agreed(path)),
+            (None, _) => _ = dialog::ALWAYS_EXISTS && is_unanswered && self.escape(),
+        }
+        Some(())
+    }
+
+    pub fn poll_saving(&mut self, editor: &mut Editor, window: &Window) -> Option<()> {
+        match self.saving.poll(editor, Duration::ZERO)? {
+            Outcome::NeedsPath => self.ask_for_path(FileAction::Save, editor, window),
+            Outcome::NeedsConsent(path, objection) => {
+                let question = Question::overwriting(&text::file_name(&path), objection);
+                self.question = Some((question, Subject::Overwriting(path)));
+            }
+            Outcome::Done(path, Ok(())) => {
+                self.notice = Some(format!("Saved {}", text::path(&path)));
+                (self.messages, self.refused) = (Messages::default(), None);
+            }
+            Outcome::Done(path, Err(error)) => {
+                self.messages = Messages::of_error("It was not saved", &error);
+                (self.next, self.refused) = (None, Some(path));
+            }
+        }
+        Some(())
+    }
+
+    fn poll_loading(&mut self, editor: &Editor, is_in_use: bool) -> Result<bool> {
+        let outcome = self.loading.as_ref().and_then(|loading| loading.job.wait(Duration::ZERO));
+        let Some(outcome) = outcome else { return Ok(false) };
+        let Some(Loading { cause, restores, .. }) = self.loading.take() else { return Ok(false) };
         match (outcome, cause) {
             (Err(error), Cause::Start) if !editor.is_unsaved() => return Err(error),
+            (Err(error), Cause::Start | Cause::Asked) => {
+                self.messages = Messages::of_error("It did not open", &error)
+            }
             (Err(error), Cause::Changed) => {
                 self.messages = Messages::of_error("The file has changed, and did not open", &error)
             }
-            (Err(error), _) => self.messages = Messages::of_error("It did not open", &error),
             // Work was begun meanwhile, so the file is looked at anew.
-            (Ok(_), Cause::Changed) if editor.is_unsaved() || editor.is_dragging() || is_busy => {
+            (Ok(_), Cause::Changed) if editor.is_unsaved() || editor.is_dragging() || is_in_use => {
                 self.watch = Watch::default()
             }
-            (Ok(mut opened), _) => {
+            (Ok(mut opened), Cause::Start | Cause::Asked | Cause::Changed) => {
                 if cause == Cause::Changed {
                     opened.take_over(editor);
                     self.notice = Some("Reloaded, since the file has changed".to_owned());
                 }
                 self.watch = Watch::default();
-                self.leave(Next::Replace(Box::new(opened), restores), editor);
+                self.leave(Next::Replace(Box::new(opened), restores));
             }
         }
         Ok(true)

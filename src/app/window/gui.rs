@@ -16,9 +16,9 @@ pub struct Gui {
     pub context: egui::Context,
     input: egui_winit::State,
     painter: egui_wgpu::Renderer,
-    /// As last announced. On X11 the window itself goes on giving the one that it began with.
+    /// The scale factor that was last announced. On X11 the window itself goes on giving the one that it began with.
     pub scale_factor: f64,
-    /// Opened at its first use, and kept: on X11 the text is gone when its owner is.
+    /// The clipboard is opened at its first use, and kept: on X11 the text is gone when its owner is.
     clipboard: Option<arboard::Clipboard>,
     primitives: Vec<ClippedPrimitive>,
     screen: ScreenDescriptor,
@@ -155,7 +155,7 @@ impl Gui {
         Ok(self.clipboard.insert(opened))
     }
 
-    /// Before a key that may paste.
+    /// Hands egui the clipboard's text, before a key that may paste.
     pub fn read_clipboard(&mut self) {
         let text = self.clipboard().and_then(|clipboard| clipboard.get_text());
         self.input.set_clipboard_text(text.unwrap_or_default());

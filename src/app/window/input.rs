@@ -11,7 +11,7 @@ const CTRL: ModifiersState =
 /// Logical pixels that a touchpad scrolls for one notch of a wheel.
 const PIXELS_PER_NOTCH: f64 = 40.0;
 
-/// All but the cursor's moves, about which the panels have to be asked first.
+/// Translates all events but the cursor's moves, about which the panels have to be asked first.
 pub fn pointer_event(event: &WindowEvent, scale_factor: f64) -> Option<Event> {
     Some(match *event {
         WindowEvent::CursorLeft { .. } => Event::CursorLeft,
@@ -43,7 +43,7 @@ pub fn pointer_event(event: &WindowEvent, scale_factor: f64) -> Option<Event> {
     })
 }
 
-/// Of an arrow key, and whether that is now down.
+/// The arrow key of an event, and whether that is now down.
 pub fn arrow(event: &KeyEvent) -> Option<(Arrow, bool)> {
     let arrow = match event.logical_key {
         Key::Named(NamedKey::ArrowUp) => Arrow::Up,
@@ -55,7 +55,7 @@ pub fn arrow(event: &KeyEvent) -> Option<(Arrow, bool)> {
     Some((arrow, event.state.is_pressed()))
 }
 
-/// Of a key that has just gone down, as the table of controls writes it: `B`, `Ctrl+O`.
+/// The name of a key that has just gone down, as the table of controls writes it: `B`, `Ctrl+O`.
 pub fn key_event_name(event: &KeyEvent, modifiers: ModifiersState) -> Option<String> {
     let name = key_name(&event.logical_key, event.physical_key)
         .filter(|_| event.state.is_pressed() && !event.repeat)?;

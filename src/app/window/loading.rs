@@ -1,7 +1,6 @@
-//! Opening a document on a thread of its own, so that the window stays alive meanwhile.
+//! Opening a document as a job, so that the window stays alive meanwhile.
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -9,72 +8,54 @@ use super::recovery::Entry;
 use crate::app::document::{Document, Opening, Purpose, SceneFile, Up};
 use crate::app::editor::Editor;
 use crate::app::import::Format;
-use crate::app::progress::{Progress, Stage};
-use crate::app::task::Task;
+use crate::app::jobs::Job;
+use crate::app::progress::Progress;
 use crate::app::text;
-
-/// A document that opens within this time gets no progress bar.
-pub const QUICK_LOAD: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
-    /// It is what the program was started for, so there is no scene to fall back on.
+    /// The file is what the program was started for, so there is no scene to fall back on.
     Start,
     Asked,
     /// The open file has changed on disk.
     Changed,
 }
 
-/// Dropping it cancels the work.
+/// Dropping a load cancels it.
 pub struct Loading {
-    name: String,
-    task: Task<Editor>,
-    began: Instant,
+    pub job: Job<Editor>,
     pub cause: Cause,
-    /// If it is unsaved work that is being opened: where that is kept.
+    /// Where the unsaved work that is being opened is kept, if it is such.
     pub restores: Option<Entry>,
 }
 
 impl Loading {
-    pub fn first(
-        name: String,
+    pub fn new(
+        name: &str,
+        cause: Cause,
         load: impl FnOnce(&Progress) -> Result<Document> + Send + 'static,
-    ) -> Result<Self> {
-        let task = Task::start(|progress| load(progress).map(Editor::new))?;
-        Ok(Self { name, task, began: Instant::now(), cause: Cause::Start, restores: None })
+    ) -> Self {
+        let job = Job::start(format!("Opening {name}"), |progress| load(progress).map(Editor::new));
+        Self { job, cause, restores: None }
     }
 
-    pub fn of_file(path: PathBuf, up: Up, cause: Cause) -> Result<Self> {
+    pub fn of_file(path: PathBuf, up: Up, cause: Cause) -> Self {
         let (name, opening) = (text::file_name(&path), Opening { purpose: Purpose::Drawing, up });
-        Ok(Self {
-            cause,
-            ..Self::first(name, move |progress| Document::open(&path, opening, progress))?
-        })
+        Self::new(&name, cause, move |progress| Document::open(&path, opening, progress))
     }
 
-    pub fn of_unsaved(entry: Entry) -> Result<Self> {
+    pub fn of_unsaved(entry: Entry) -> Self {
         let (path, label) = (entry.scene.clone(), entry.label.clone());
-        let task = Task::start(move |progress| {
+        let job = Job::start(format!("Opening {}", label.title), move |progress| {
             let mut document = Document::open(&path, Opening::default(), progress)?;
             document.set_file(label.title.clone(), label.file());
             Ok(Editor::with_unsaved(document))
-        })?;
-        let name = entry.label.title.clone();
-        Ok(Self { name, task, began: Instant::now(), cause: Cause::Asked, restores: Some(entry) })
-    }
-
-    /// What is being opened and how far it is, once that is worth showing.
-    pub fn shown(&self) -> Option<(&str, Stage)> {
-        (self.began.elapsed() >= QUICK_LOAD).then(|| (&*self.name, self.task.stage()))
-    }
-
-    /// `None` if it takes longer than that.
-    pub fn wait(&self, patience: Duration) -> Result<Option<Editor>> {
-        self.task.wait(patience)
+        });
+        Self { job, cause: Cause::Asked, restores: Some(entry) }
     }
 }
 
-/// Of files that are dropped together, such as a model with its textures, the one that is meant.
+/// The file that is meant of several that are dropped together, such as a model with its textures.
 pub fn likeliest(dropped: Vec<PathBuf>) -> Option<PathBuf> {
     dropped
         .into_iter()

@@ -6,13 +6,11 @@ mod gui;
 mod input;
 mod loading;
 mod recovery;
+mod saving;
 mod screen;
 mod screenshot;
 mod session;
 mod watch;
-
-use std::any::Any;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::{Result, anyhow};
 use glam::UVec2;
@@ -23,8 +21,9 @@ use winit::window::WindowId;
 
 use crate::app::document::{Document, Up};
 use crate::app::editor::{Editor, Probe};
+use crate::app::jobs::{self, catching_panics};
 use crate::app::progress::Progress;
-use loading::{Loading, QUICK_LOAD};
+use loading::{Cause, Loading};
 use session::{Contents, Session};
 
 const NO_DISPLAY_ADVICE: &str = "\
@@ -40,16 +39,16 @@ pub type OnClick<'a> = &'a dyn Fn(&Editor, Probe) -> Result<()>;
 pub type OnWarning<'a> = &'a dyn Fn(&str);
 
 pub struct Start {
-    /// Of what is opened first.
+    /// The name of what is opened first.
     pub name: String,
-    /// In physical pixels.
+    /// The window's size, in physical pixels.
     pub size: Option<UVec2>,
-    /// For models, until the user says otherwise.
+    /// The up axis of models, until the user says otherwise.
     pub up: Up,
 }
 
 struct Application<'a> {
-    /// Until the window is open.
+    /// What the window will need, until it is open.
     waiting: Option<(Contents, OnWarning<'a>, OnClick<'a>)>,
     session: Option<Session<'a>>,
     outcome: Result<()>,
@@ -62,9 +61,9 @@ pub fn run(
     on_warning: OnWarning,
     on_click: OnClick,
 ) -> Result<()> {
-    let loading = Loading::first(name, load)?;
+    let loading = Loading::new(&name, Cause::Start, load);
     // A bad file is mostly known by then, and gets no window.
-    let (editor, loading) = match loading.wait(QUICK_LOAD)? {
+    let (editor, loading) = match loading.job.wait(jobs::QUICK).transpose()? {
         Some(editor) => (editor, None),
         None => (Editor::new(Document::new("Empty scene")), Some(loading)),
     };
@@ -82,26 +81,12 @@ pub fn run(
 }
 
 /// Where a system library such as xkbcommon is missing, winit panics instead of failing.
-fn connect() -> Result<EventLoop<()>, String> {
+fn connect() -> Result<EventLoop<()>> {
     let hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(|_| ()));
-    let connected = catch_unwind(EventLoop::new);
+    let connected = catching_panics(|| Ok(EventLoop::new()?));
     std::panic::set_hook(hook);
-    match connected {
-        // Its messages start with a place in its own source.
-        Ok(result) => result.map_err(|error| {
-            let message = error.to_string();
-            let located =
-                message.strip_prefix("os error at ").and_then(|rest| rest.split_once(": "));
-            located.map_or(&*message, |(_, cause)| cause).to_owned()
-        }),
-        Err(panic) => Err(message_of(panic)),
-    }
-}
-
-fn message_of(panic: Box<dyn Any + Send>) -> String {
-    let fixed = panic.downcast_ref::<&str>().map(|&message| message.to_owned());
-    fixed.or_else(|| panic.downcast_ref::<String>().cloned()).unwrap_or_default()
+    connected
 }
 
 impl<'a> Application<'a> {
@@ -112,9 +97,7 @@ impl<'a> Application<'a> {
         job: impl FnOnce(&mut Session<'a>) -> Result<()>,
     ) {
         let Some(session) = &mut self.session else { return };
-        let done = catch_unwind(AssertUnwindSafe(|| job(session)));
-        match done.unwrap_or_else(|panic| Err(anyhow!("an internal fault: {}", message_of(panic))))
-        {
+        match catching_panics(|| job(session)) {
             Ok(()) if session.is_closed => self.carry_on(event_loop, None),
             Ok(()) => {}
             Err(error) => {
@@ -125,7 +108,7 @@ impl<'a> Application<'a> {
         }
     }
 
-    /// With that session, or else to the end.
+    /// Goes on with that session, or else ends.
     fn carry_on(&mut self, event_loop: &ActiveEventLoop, session: Option<Result<Session<'a>>>) {
         match session.transpose() {
             Ok(session) => self.session = session,

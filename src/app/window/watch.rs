@@ -11,7 +11,7 @@ const INTERVAL: Duration = Duration::from_millis(500);
 
 pub enum Finding {
     Reload(PathBuf),
-    /// It has changed, but there is unsaved work.
+    /// The file has changed, but there is unsaved work.
     Conflict,
 }
 

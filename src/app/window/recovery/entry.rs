@@ -16,14 +16,14 @@ use crate::app::text;
 const LABEL_EXTENSION: &str = "lock";
 /// Room for any title and path.
 const MAX_LABEL_BYTES: u64 = 1 << 20;
-/// Of the title, in a file's name.
+/// So much of the title goes into a file's name.
 const MAX_NAME_CHARS: usize = 40;
 
 /// What a scene file does not say of itself.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Label {
     pub title: String,
-    /// As it was when the work began, so that a save still notices a change to it since.
+    /// The scene's file as it was when the work began, so that a save still notices a change to it since.
     file: Option<(OsString, Stamp)>,
 }
 
@@ -38,7 +38,7 @@ impl Label {
     }
 }
 
-/// Dropping it leaves the work for the next start.
+/// Dropping an entry leaves the work for the next start.
 pub struct Entry {
     pub scene: PathBuf,
     pub label: Label,
@@ -46,7 +46,7 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// With no scene file yet.
+    /// Makes the label, with no scene file yet.
     pub fn create(folder: &Path, label: Label) -> Result<Self> {
         let mut builder = DirBuilder::new();
         #[cfg(unix)]
@@ -76,7 +76,7 @@ impl Entry {
         Ok(Self { scene, label, lock })
     }
 
-    /// Those that no window holds, the newest last.
+    /// The entries that no window holds, the newest last.
     pub fn left_in(folder: &Path) -> Vec<Self> {
         let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|file| file.path());
         let labels = paths
@@ -108,7 +108,7 @@ impl Entry {
         None
     }
 
-    /// Whether it lies in this folder, and nobody has cleared that out meanwhile.
+    /// Whether the entry lies in this folder, and nobody has cleared that out meanwhile.
     pub fn is_in(&self, folder: &Path) -> bool {
         self.scene.parent() == Some(folder) && self.scene.with_extension(LABEL_EXTENSION).exists()
     }

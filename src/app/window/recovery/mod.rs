@@ -9,8 +9,8 @@ use anyhow::{Context, Result};
 use chrono::{DateTime, Local};
 
 use crate::app::document::Revision;
-use crate::app::editor::Editor;
-use crate::app::task::Task;
+use crate::app::editor::{Editor, Snapshot};
+use crate::app::jobs::Job;
 use crate::app::text;
 pub use entry::Entry;
 use entry::Label;
@@ -27,7 +27,7 @@ pub fn left_behind(editor: &Editor) -> Vec<Entry> {
     entries
 }
 
-/// When it was last changed and where it belongs, as a sentence.
+/// When the work was last changed and where it belongs, as a sentence.
 pub fn describe(entry: &Entry) -> String {
     let time =
         entry.written().map(|time| DateTime::<Local>::from(time).format(" on %-d %B %Y at %H:%M"));
@@ -42,8 +42,8 @@ pub fn describe(entry: &Entry) -> String {
 #[derive(Default)]
 pub struct Recovery {
     entry: Option<Entry>,
-    /// It has the entry meanwhile, and hands that back even if the write fails.
-    writing: Option<Task<(Option<Entry>, Result<()>)>>,
+    /// The job has the entry meanwhile, and hands that back even if the write fails.
+    writing: Option<Job<(Option<Entry>, Result<()>)>>,
     /// The last edit that a write was begun for.
     begun_for: Option<Revision>,
 }
@@ -51,7 +51,7 @@ pub struct Recovery {
 impl Recovery {
     /// Goes on with the entry that `editor` was restored from.
     pub fn adopting(entry: Entry, editor: &Editor) -> Self {
-        Self { entry: Some(entry), writing: None, begun_for: Some(editor.last_edit()) }
+        Self { entry: Some(entry), writing: None, begun_for: Some(editor.history().position()) }
     }
 
     /// Whether [`Self::follow`] has to be called again.
@@ -68,19 +68,21 @@ impl Recovery {
         }
         if !editor.is_unsaved() {
             self.discard();
-        } else if self.begun_for != Some(editor.last_edit()) {
+        } else if self.begun_for != Some(editor.history().position()) {
             self.begin(editor, state_folder())?;
         }
         written
     }
 
-    /// For when the user has saved the work, or given it up.
+    /// Removes the entry, once the user has saved the work or given it up.
     pub fn discard(&mut self) {
+        // A write of much work would take seconds.
+        self.writing.iter().for_each(Job::cancel);
         _ = self.wait(Duration::MAX);
         std::mem::take(self).entry.into_iter().for_each(Entry::remove);
     }
 
-    /// For when the program has to end: writes the work as it now is, and says where.
+    /// Writes the work as it now is, for a program that has to end, and says where.
     pub fn finish(mut self, editor: &Editor) -> Result<PathBuf> {
         _ = self.wait(Duration::MAX);
         let mut write = |folder| {
@@ -93,11 +95,10 @@ impl Recovery {
     }
 
     fn begin(&mut self, editor: &Editor, folder: Option<PathBuf>) -> Result<()> {
-        self.begun_for = Some(editor.last_edit());
+        self.begun_for = Some(editor.history().position());
         let folder = folder.context("there is no home folder to keep it in")?;
-        let (document, camera, mut entry) =
-            (editor.original().clone(), editor.camera_to_save(), self.entry.take());
-        self.writing = Some(Task::start(move |progress| {
+        let (Snapshot { document, camera, .. }, mut entry) = (editor.snapshot(), self.entry.take());
+        self.writing = Some(Job::start("Keeping unsaved work", move |progress| {
             let mut write = || {
                 let label = Label::of(&document);
                 if let Some(entry) =
@@ -106,19 +107,19 @@ impl Recovery {
                     return document.save(&entry.scene, camera, progress);
                 }
                 let fresh = Entry::create(&folder, label)?;
-                document.save(&fresh.scene, camera, progress)?;
-                entry.replace(fresh).into_iter().for_each(Entry::remove);
-                Ok(())
+                let saved = document.save(&fresh.scene, camera, progress);
+                let needless = if saved.is_ok() { entry.replace(fresh) } else { Some(fresh) };
+                needless.into_iter().for_each(Entry::remove);
+                saved
             };
             let written = write();
             Ok((entry, written))
-        })?);
+        }));
         Ok(())
     }
 
     fn wait(&mut self, patience: Duration) -> Result<()> {
-        let Some(outcome) = self.writing.as_ref().and_then(|task| task.wait(patience).transpose())
-        else {
+        let Some(outcome) = self.writing.as_ref().and_then(|job| job.wait(patience)) else {
             return Ok(());
         };
         self.writing = None;

@@ -8,11 +8,11 @@ use winit::event::{KeyEvent, WindowEvent};
 use winit::keyboard::{ModifiersState, NamedKey};
 
 use super::Session;
-use crate::app::editor::{Command, Event, Probe};
-use crate::app::ui::controls::{self, Action};
-use crate::app::ui::{Errand, Messages, Requests};
+use crate::app::editor::{Action, Command, Event, Probe, commands};
+use crate::app::ui::{FileAction, Messages, Requests};
 use crate::app::window::files::Next;
 use crate::app::window::input;
+use crate::app::window::saving::Destination;
 
 impl Session<'_> {
     pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
@@ -30,7 +30,7 @@ impl Session<'_> {
             WindowEvent::CloseRequested => {
                 self.editor.handle(Event::FocusLost);
                 self.finish_typing()?;
-                self.files.leave(Next::Close, &self.editor);
+                self.files.leave(Next::Close);
                 self.window.request_redraw();
             }
             // Or a drag in the scene would leave the field its keys, Esc among them.
@@ -76,7 +76,7 @@ impl Session<'_> {
         }
         let action = input::key_event_name(event, self.modifiers)
             .filter(|_| !is_synthetic)
-            .and_then(|name| controls::action_of(&name));
+            .and_then(|name| commands::action_of(&name));
         let is_chord = !(self.modifiers - ModifiersState::SHIFT).is_empty();
         match (action, self.files.is_asking(), self.is_typing()) {
             (Some(action @ Action::Escape), true, _) | (Some(action), false, false) => {
@@ -91,7 +91,7 @@ impl Session<'_> {
                 return Ok(self.graphics.gui.context.input(|input| !input.keys_down.is_empty()));
             }
             (None, false, false) => return Ok(is_chord),
-            _ => {
+            (Some(_) | None, _, _) => {
                 if is_chord {
                     self.graphics.gui.read_clipboard();
                 }
@@ -135,33 +135,42 @@ impl Session<'_> {
             self.graphics.gui.context.memory_mut(egui::Memory::stop_text_input);
         }
         let requests = self.graphics.panels.take_typing();
-        self.grant(requests);
+        self.apply(requests);
         Ok(())
     }
 
-    pub(super) fn grant(&mut self, Requests { actions, path, entered, notice, .. }: Requests) {
-        if !entered.is_empty() || path.is_some() {
+    pub(super) fn apply(&mut self, requests: Requests) {
+        if requests.change_anything() {
             self.window.request_redraw();
         }
-        entered.into_iter().for_each(|(piece, entered)| self.editor.enter(piece, entered));
-        actions.into_iter().for_each(|action| self.act(action));
-        path.into_iter().for_each(|path| self.files.take_path(path, &mut self.editor));
-        notice.into_iter().for_each(|notice| self.notify(notice));
+        requests.entered.into_iter().for_each(|(piece, entered)| self.editor.enter(piece, entered));
+        requests.actions.into_iter().for_each(|action| self.act(action));
+        requests.answer.into_iter().for_each(|answer| self.files.answer(answer));
+        requests.path.into_iter().for_each(|path| self.files.take_path(path));
+        requests.notice.into_iter().for_each(|notice| self.notify(notice));
+        if requests.cancels_job && !self.files.cancel_job() {
+            self.editor.cancel_edit();
+        }
+        if requests.dismisses_messages {
+            self.files.messages = Messages::default();
+        }
+        self.files.poll_saving(&mut self.editor, &self.window);
     }
 
     fn act(&mut self, action: Action) {
         match action {
-            Action::Edit(command) => _ = self.editor.handle(Event::Command(command)),
+            Action::Command(command) => _ = self.editor.handle(Event::Command(command)),
             // The drag is not over, so there is nothing settled to save or to leave.
             Action::Open | Action::Save | Action::SaveAs if self.editor.is_dragging() => {}
-            Action::Open => self.files.ask_for_path(Errand::Open, &self.editor, &self.window),
-            Action::Save => self.files.save(&mut self.editor, &self.window),
-            Action::SaveAs => self.files.ask_for_path(Errand::Save, &self.editor, &self.window),
-            Action::Answer(answer) => self.files.answer(answer, &mut self.editor, &self.window),
+            Action::Open => self.files.ask_for_path(FileAction::Open, &self.editor, &self.window),
+            Action::SaveAs => self.files.ask_for_path(FileAction::Save, &self.editor, &self.window),
+            Action::Save => {
+                self.files.save(Destination::Own);
+                // At once, so that the keys which follow go to the form or come after the save.
+                self.files.poll_saving(&mut self.editor, &self.window);
+            }
             Action::Escape if !self.editor.is_dragging() && self.files.escape() => {}
             Action::Escape => _ = self.editor.handle(Event::Command(Command::Escape)),
-            Action::CancelLoad => self.files.loading = None,
-            Action::DismissMessages => self.files.messages = Messages::default(),
             Action::Screenshot => self.wants_screenshot = true,
         }
         self.window.request_redraw();

@@ -1,6 +1,5 @@
 //! When something fails with the window open: a new graphics device, or else a file for the unsaved work.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
 use anyhow::{Error, Result, anyhow};
@@ -8,9 +7,9 @@ use winit::event_loop::ActiveEventLoop;
 
 use super::{Graphics, Session};
 use crate::app::editor::Editor;
-use crate::app::text;
 use crate::app::window::files::holds_work;
 use crate::app::window::recovery::Recovery;
+use crate::app::{jobs, text};
 
 /// A device that fails more often than this in that time would only fail again.
 const MAX_RENEWALS: (usize, Duration) = (3, Duration::from_secs(60));
@@ -31,7 +30,7 @@ impl Session<'_> {
     /// Goes on with a new device, if it was the device that failed.
     pub fn recover(mut self, error: Error, event_loop: &ActiveEventLoop) -> Result<Self> {
         self.renewals.retain(|then| then.elapsed() < MAX_RENEWALS.1);
-        self.keep_typing();
+        self.finish_work();
         let Err(failure) = self.graphics.screen.gpu.check_when_idle() else {
             return Err(self.give_up(error));
         };
@@ -41,12 +40,11 @@ impl Session<'_> {
         // First, since a window has one surface at a time, and OpenGL has one display.
         let scale_factor = self.graphics.gui.scale_factor;
         let (old, window) = (self.graphics, &self.window);
-        let renewed = catch_unwind(AssertUnwindSafe(|| {
+        let renewed = jobs::catching_panics(|| {
             drop(old);
             Graphics::new(window, event_loop)
-        }));
-        self.graphics = match renewed.unwrap_or_else(|_| Err(anyhow!("it cannot be started again")))
-        {
+        });
+        self.graphics = match renewed {
             Ok(graphics) => graphics,
             Err(again) => {
                 return Err(with_work_kept(&self.editor, self.recovery, again.context(failure)));
@@ -59,9 +57,9 @@ impl Session<'_> {
         Ok(self)
     }
 
-    /// For a window that is gone without having asked.
+    /// Ends a session whose window is gone without having asked.
     pub fn vanish(mut self) -> Result<()> {
-        self.keep_typing();
+        self.finish_work();
         if holds_work(&self.editor) {
             Err(self.give_up(anyhow!("the window was lost")))
         } else {
@@ -70,9 +68,12 @@ impl Session<'_> {
         }
     }
 
-    fn keep_typing(&mut self) {
+    /// Makes every edit and save that has been asked for, a half-typed value among them.
+    fn finish_work(&mut self) {
         let typed = self.graphics.panels.take_typing();
-        self.grant(typed);
+        self.apply(typed);
+        self.editor.finish_edits();
+        self.files.saving.finish(&mut self.editor);
     }
 
     fn give_up(self, error: Error) -> Error {

@@ -15,14 +15,13 @@ use winit::keyboard::ModifiersState;
 use winit::window::Window;
 
 use super::files::{Files, Next};
-
 use super::loading::Loading;
 use super::recovery::{self, Recovery};
 use super::screen::Acquired;
 use super::{OnClick, OnWarning, screenshot};
 use crate::app::document::Up;
-use crate::app::editor::{Command, Editor, Event};
-
+use crate::app::editor::{Editor, Event};
+use crate::app::jobs;
 use crate::app::ui::{Messages, PathForm, Requests, Status};
 use crate::app::verify::{Live, Survey};
 use graphics::Graphics;
@@ -33,7 +32,7 @@ const MONITOR_SHARE: f64 = 0.9;
 const NOTICE_TIME: Duration = Duration::from_secs(5);
 /// How often running work is asked whether it is done.
 const POLL_INTERVAL: Duration = Duration::from_millis(15);
-/// Between frames of the progress bar. More of them would slow the loading down.
+/// Between frames of the progress bar. More of them would slow the job down.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(80);
 /// How long a surface that gave no frame is left alone.
 const RETRY_INTERVAL: Duration = Duration::from_millis(100);
@@ -56,7 +55,7 @@ pub struct Session<'a> {
     on_click: OnClick<'a>,
     survey: Survey,
     graphics: Graphics,
-    /// When that was made again.
+    /// The times at which `graphics` was made again.
     renewals: Vec<Instant>,
     window: Arc<Window>,
     cursor: Option<Vec2>,
@@ -129,6 +128,7 @@ impl<'a> Session<'a> {
     }
 
     fn introduce_document(&mut self) {
+        self.editor.set_patience(Duration::ZERO);
         let warnings = &self.editor.document().warnings;
         warnings.iter().for_each(|warning| (self.on_warning)(warning));
         self.files.messages = Messages::of_warnings(warnings);
@@ -162,8 +162,6 @@ impl<'a> Session<'a> {
         };
         if self.editor.is_moving() {
             self.pass_time();
-        } else if self.editor.transform().is_some() {
-            self.editor.handle(Event::Elapsed(0.0));
         }
         let (settled, share_shown) = (self.run_panels(size)?, self.graphics.renderer.share_drawn());
         let list = self.editor.draw_list();
@@ -183,7 +181,9 @@ impl<'a> Session<'a> {
         } else if !self.editor.is_dragging() && !self.editor.is_moving() {
             self.graphics.live.start(&mut self.graphics.renderer, &list)?;
         }
-        let is_whole = share_shown.is_none() && !self.graphics.renderer.is_refining();
+        let is_whole = share_shown.is_none()
+            && !self.editor.is_busy()
+            && !self.graphics.renderer.is_refining();
         if settled && is_whole && std::mem::take(&mut self.wants_screenshot) {
             let image =
                 self.graphics.renderer.snapshot(&list, |pass| self.graphics.gui.paint(pass))?;
@@ -200,11 +200,11 @@ impl<'a> Session<'a> {
         let now = Instant::now();
         self.notice.take_if(|(_, until)| *until <= now);
         self.graphics.live.ask(&self.editor);
-        self.survey.ask(&self.editor)?;
+        self.survey.ask(&self.editor);
         let status = Status {
             report: self.graphics.live.report(),
             notice: self.notice.as_ref().map(|(notice, _)| &**notice),
-            loading: self.files.loading.as_ref().and_then(Loading::shown),
+            activity: self.files.activity().or(self.editor.context().edits.activity()),
             messages: &self.files.messages,
             scores: self.survey.scores(),
             question: self.files.question.as_ref().map(|(question, _)| question),
@@ -224,15 +224,15 @@ impl<'a> Session<'a> {
 
         let shown = (self.editor.views().layout, self.editor.hover().copied());
         self.editor.handle(Event::Layout(layout));
-        self.editor.handle(Event::Command(Command::Preview(requests.preview)));
+        self.editor.handle(Event::Preview(requests.preview));
         // A card may have opened or closed under a resting cursor.
         self.report_cursor();
-        let settled = requests.actions.is_empty()
-            && requests.entered.is_empty()
-            && shown == (layout, self.editor.hover().copied());
-        self.grant(Requests { notice: outcome.notice.or(requests.notice), ..requests });
+        let settled =
+            !requests.change_anything() && shown == (layout, self.editor.hover().copied());
+        self.apply(Requests { notice: outcome.notice.or(requests.notice), ..requests });
         let notice_ends = self.notice.as_ref().map(|&(_, until)| until);
-        let bar_moves = self.files.loading.as_ref().map(|_| now + PROGRESS_INTERVAL);
+        let bar_moves =
+            (self.files.has_job() || self.editor.is_busy()).then(|| now + PROGRESS_INTERVAL);
         self.next_frame = [now.checked_add(outcome.repaint_after), notice_ends, bar_moves]
             .into_iter()
             .flatten()
@@ -242,8 +242,13 @@ impl<'a> Session<'a> {
 
     /// Does what is due, and returns when to be called again if no event comes.
     pub fn idle(&mut self) -> Result<Option<Instant>> {
-        let is_typing = self.is_typing();
-        if self.files.poll(&mut self.editor, is_typing)? {
+        let (is_typing, was_busy) = (self.is_typing(), self.editor.is_busy());
+        if was_busy {
+            self.editor.update();
+        }
+        if self.files.poll(&mut self.editor, &self.window, is_typing)?
+            || was_busy && !self.editor.is_busy()
+        {
             self.window.request_redraw();
         }
         match self.files.take_next(&self.editor) {
@@ -260,13 +265,14 @@ impl<'a> Session<'a> {
                     self.files.notice = Some("Restored. It is not saved yet".to_owned());
                 }
                 let layout = self.editor.views().layout;
-                (self.editor, self.graphics.live) = (*editor, Live::default());
-                // It was not meant for this document.
+                jobs::discard(std::mem::replace(&mut self.editor, *editor));
+                self.graphics.live = Live::default();
+                self.introduce_document();
+                // What was being typed was not meant for this document.
                 self.graphics.panels.take_typing();
                 // Events may come before the next frame does.
                 self.editor.handle(Event::Layout(layout));
                 self.report_cursor();
-                self.introduce_document();
                 self.window.request_redraw();
             }
         }
@@ -293,9 +299,9 @@ impl<'a> Session<'a> {
             self.window.request_redraw();
         }
         let soon = now + POLL_INTERVAL;
+        let is_measuring = self.graphics.live.is_busy() || self.survey.is_busy();
         let checks =
-            (self.graphics.live.is_busy() || self.survey.is_busy() || self.recovery.is_busy())
-                .then_some(soon);
+            (is_measuring || self.editor.is_busy() || self.recovery.is_busy()).then_some(soon);
         Ok([self.next_frame, checks, self.files.next_poll(soon)].into_iter().flatten().min())
     }
 }

@@ -4,9 +4,8 @@ use std::f64::consts::TAU;
 
 use glam::{DMat3, DQuat, DVec3, Vec2};
 
-use super::Tool;
-use super::marks::{AXIS_COLORS, KEYLINE, RAY_COLOR, WHITE, faded};
 use crate::app::draw::{Mark, Rgba, View};
+use crate::app::editor::marks::{AXIS_COLORS, KEYLINE, RAY_COLOR, WHITE, faded};
 use crate::{Obb, Scene, Shape, Sphere};
 
 /// Logical pixels.
@@ -18,15 +17,22 @@ const FADE: (f64, f64) = (0.14, 0.31);
 const RING_SEGMENTS: u32 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Move,
+    Rotate,
+    Scale,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Handle {
-    /// For the rotate tool, the ring around it.
+    /// An arrow or a knob on this axis, or the ring around it.
     Axis(usize),
-    /// The one across this axis.
+    /// The square across this axis.
     Plane(usize),
     View,
 }
 
-/// From the pivot, in the gizmo's size.
+/// A part of a handle, measured from the pivot in the gizmo's size.
 #[derive(Clone, Copy)]
 enum Figure {
     Line(DVec3, DVec3),
@@ -39,19 +45,19 @@ enum Figure {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Gizmo {
-    pub tool: Tool,
+    pub mode: Mode,
     pub pivot: DVec3,
     pub axes: DMat3,
     pub view: View,
-    /// In the world, so that it is `SIZE` on screen.
+    /// The gizmo's size in the world, which is `SIZE` on screen.
     pub size: f64,
     scale_factor: f32,
 }
 
 impl Gizmo {
-    /// `None` for a tool that has none, and before the near plane.
+    /// `None` for a pivot before the near plane.
     pub fn new(
-        tool: Tool,
+        mode: Mode,
         pivot: DVec3,
         axes: DMat3,
         view: View,
@@ -59,9 +65,14 @@ impl Gizmo {
     ) -> Option<Self> {
         let depth = view.depth_of(pivot);
         let size = view.pixel_size(depth) * SIZE * f64::from(scale_factor);
-        let shows = matches!(tool, Tool::Move | Tool::Rotate | Tool::Scale)
-            && depth > view.camera.near.into();
-        shows.then_some(Self { tool, pivot, axes, view, size, scale_factor })
+        (depth > view.camera.near.into()).then_some(Self {
+            mode,
+            pivot,
+            axes,
+            view,
+            size,
+            scale_factor,
+        })
     }
 
     fn to_eye(self) -> DVec3 {
@@ -81,27 +92,29 @@ impl Gizmo {
         }
     }
 
-    /// For a ring that is seen so nearly edge-on that its plane is of no use: the way its near side runs.
+    /// The way a ring's near side runs, if it is seen so nearly edge-on that its plane is of no use.
     pub fn tangent(&self, handle: Handle) -> Option<DVec3> {
         let is_edge_on =
-            self.tool == Tool::Rotate && self.direction(handle).dot(self.to_eye()).abs() < FADE.1;
+            self.mode == Mode::Rotate && self.direction(handle).dot(self.to_eye()).abs() < FADE.1;
         is_edge_on.then(|| self.direction(handle).cross(self.to_eye()).normalize())
     }
 
-    /// From 0, when it is gone, to 1.
+    /// A handle's opacity, from 0 when it is gone to 1.
     pub fn opacity(&self, handle: Handle) -> f64 {
-        let sine = match (self.tool, handle) {
-            (Tool::Rotate, _) => 1.0,
-            (Tool::Move | Tool::Scale, Handle::Axis(_)) => {
+        let sine = match (self.mode, handle) {
+            (Mode::Rotate, _) => 1.0,
+            (Mode::Move | Mode::Scale, Handle::Axis(_)) => {
                 self.direction(handle).cross(self.to_eye()).length()
             }
-            _ => self.direction(handle).dot(self.to_eye()).abs(),
+            (Mode::Move | Mode::Scale, Handle::Plane(_) | Handle::View) => {
+                self.direction(handle).dot(self.to_eye()).abs()
+            }
         };
         ((sine - FADE.0) / (FADE.1 - FADE.0)).clamp(0.0, 1.0)
     }
 
     fn handles(&self) -> impl Iterator<Item = Handle> {
-        let planes = (0..3).map(Handle::Plane).filter(|_| self.tool == Tool::Move);
+        let planes = (0..3).map(Handle::Plane).filter(|_| self.mode == Mode::Move);
         planes
             .chain((0..3).map(Handle::Axis))
             .chain([Handle::View])
@@ -110,8 +123,8 @@ impl Gizmo {
 
     fn figures(&self, handle: Handle) -> Vec<Figure> {
         let direction = self.direction(handle);
-        match (self.tool, handle) {
-            (Tool::Rotate, _) => {
+        match (self.mode, handle) {
+            (Mode::Rotate, _) => {
                 let ((u, v), radius) = (
                     direction.any_orthonormal_pair(),
                     if handle == Handle::View { 1.18 } else { 1.0 },
@@ -128,15 +141,15 @@ impl Gizmo {
                     .map(|step| Figure::Line(at(step), at(step + 1)))
                     .collect()
             }
-            (_, Handle::View) => vec![Figure::Knob(DVec3::ZERO, 0.075)],
-            (_, Handle::Plane(axis)) => {
+            (Mode::Move | Mode::Scale, Handle::View) => vec![Figure::Knob(DVec3::ZERO, 0.075)],
+            (Mode::Move | Mode::Scale, Handle::Plane(axis)) => {
                 let [u, v] = [1, 2].map(|step| self.axes.col((axis + step) % 3));
                 vec![Figure::Square((u + v) * 0.42, u * 0.11, v * 0.11)]
             }
-            (Tool::Scale, _) => {
+            (Mode::Scale, Handle::Axis(_)) => {
                 vec![Figure::Line(direction * 0.2, direction), Figure::Knob(direction, 0.07)]
             }
-            _ => {
+            (Mode::Move, Handle::Axis(_)) => {
                 vec![Figure::Line(direction * 0.2, direction * 0.85), Figure::Arrowhead(direction)]
             }
         }
@@ -171,7 +184,7 @@ impl Gizmo {
         shape.ok()
     }
 
-    /// By the library's pick for thin things.
+    /// Picks a handle with the library's query for thin things.
     pub fn handle_at(&self, cursor: Vec2) -> Option<Handle> {
         let (mut scene, mut owners) = (Scene::new(), Vec::new());
         for handle in self.handles() {
@@ -196,11 +209,11 @@ impl Gizmo {
         }
     }
 
-    /// While `lit` is held, the others are left out.
-    pub fn draw(&self, list: &mut Vec<Mark>, lit: Option<Handle>, is_held: bool) {
+    /// While a handle is held, the others are left out.
+    pub fn draw(&self, list: &mut Vec<Mark>, lit: Option<Handle>, held: Option<Handle>) {
         let start = list.len();
         for is_keyline in [true, false] {
-            for handle in self.handles().filter(|&handle| !is_held || Some(handle) == lit) {
+            for handle in self.handles().filter(|&handle| held.is_none_or(|held| held == handle)) {
                 let (color, width) = match (is_keyline, Some(handle) == lit) {
                     (true, _) => (KEYLINE, 5.0),
                     (_, true) => (RAY_COLOR, 3.6),

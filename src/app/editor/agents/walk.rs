@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
-use crate::app::document::Unit;
-use crate::walk::{WalkArea, WalkError, Walker};
+use crate::app::document::{Revision, Unit};
+use crate::app::editor::navmeshes::NavMesh;
+use crate::walk::Walker;
 
 /// World units a second.
 pub const SPEED: f64 = 4.0;
@@ -16,12 +17,11 @@ const MIN_HEADING: f64 = 1e-3;
 
 #[derive(Clone, Debug)]
 pub struct Walk {
-    pub goal: Vec3,
     pub reaches: bool,
     /// Where the unit is, and the points that it has yet to pass.
     points: VecDeque<DVec3>,
-    /// What the way was found for.
-    pub planned_for: (Walker, u64),
+    /// The key of the navmesh that the path was found on.
+    pub navmesh: (Walker, Revision),
 }
 
 /// A unit's facing after some time of turning towards a direction in plan.
@@ -29,16 +29,17 @@ pub fn turned(facing: f32, towards: DVec2, seconds: f64) -> f32 {
     if towards.length() < MIN_HEADING {
         return facing;
     }
-    let (facing, most) = (f64::from(facing), TURN_SPEED * seconds);
+    let (facing, max_turn) = (f64::from(facing), TURN_SPEED * seconds);
     let off = f64::from(Unit::angle(towards.x.atan2(towards.y).to_degrees() - facing));
-    Unit::angle(facing + off.clamp(-most, most))
+    Unit::angle(facing + off.clamp(-max_turn, max_turn))
 }
 
 impl Walk {
-    pub fn new(area: &WalkArea, scenery: u64, unit: Unit, goal: Vec3) -> Result<Self, WalkError> {
-        let path = area.path(unit.position, goal)?;
+    pub fn new(navmesh: &NavMesh, unit: Unit, goal: Vec3) -> Result<Self, String> {
+        let path =
+            navmesh.area.as_ref()?.path(unit.position, goal).map_err(|error| error.to_string())?;
         let points = [unit.position].into_iter().chain(path.points).map(DVec3::from).collect();
-        Ok(Self { goal, reaches: path.reached, points, planned_for: (unit.walker, scenery) })
+        Ok(Self { reaches: path.reached, points, navmesh: navmesh.key })
     }
 
     pub fn points(&self) -> impl Iterator<Item = Vec3> {

@@ -2,11 +2,16 @@
 
 use glam::{DVec2, DVec3, Vec3};
 
-use super::marks::{self, AXIS_COLORS, KEYLINE, RAY_COLOR, WHITE, faded};
-use super::{Probe, Vantage};
+use super::Overlay;
 use crate::app::document::{Document, Piece, Viewpoint};
-use crate::app::draw::{Mark, Rgba};
+use crate::app::draw::{Mark, Rgba, View};
+use crate::app::editor::card::{Card, Label, Row};
+use crate::app::editor::commands::{Command, Control, Vantage, row};
+use crate::app::editor::context::Context;
+use crate::app::editor::marks::{self, AXIS_COLORS, KEYLINE, RAY_COLOR, WHITE, faded};
+use crate::app::editor::probe::Probe;
 use crate::app::explain::{Steps, Test};
+use crate::app::wireframe::box_edges;
 use crate::geometry::span::Span;
 use crate::{Mesh, Ray, Shape, SurfaceHit};
 
@@ -17,16 +22,53 @@ const FRUSTUM_COLOR: Rgba = [170, 205, 255, 255];
 /// in the box's longest half extents.
 const PANE_MARGIN: (f64, f64) = (0.5, 3.0);
 
-#[derive(Clone, Debug)]
+const VANTAGES: &[Control] = &[
+    row("Beside", "", "Look at the ray from the side")
+        .does(Command::LookAtFrozenRay(Vantage::Beside)),
+    row("Near plane", "", "Look at the eye and the near plane")
+        .does(Command::LookAtFrozenRay(Vantage::NearPlane)),
+    row("Back", "", "Go back to the camera that made the ray")
+        .does(Command::LookAtFrozenRay(Vantage::ItsCamera)),
+];
+
+#[derive(Default)]
+pub struct FrozenRay(pub Option<Frozen>);
+
+impl Overlay for FrozenRay {
+    fn update(&mut self, cx: &Context) {
+        if self.0.as_ref().map(|frozen| frozen.probe) != cx.probes.frozen {
+            self.0 = cx.probes.frozen.map(|probe| Frozen::new(cx.document(), probe));
+        }
+    }
+
+    fn draw(&self, cx: &Context, _: &View, list: &mut Vec<Mark>) {
+        let selected = cx.selection().active().map(|id| cx.document().piece(id));
+        self.0.iter().for_each(|frozen| frozen.draw(list, selected));
+    }
+
+    fn card(&self, _: &Context) -> Option<Card> {
+        let about =
+            "Drag to see it from outside. It enters at full dots and leaves at hollow ones.";
+        let notes = [about, "Select a box to see its slab planes."].map(Row::note);
+        let rows = notes.into_iter().chain([Row::Buttons(VANTAGES)]).collect();
+        self.0.as_ref().map(|_| Card { title: "Frozen ray", rows })
+    }
+
+    fn labels(&self, _: &Context) -> Vec<Label> {
+        let names = self.0.iter().flat_map(Frozen::labels);
+        names.map(|(point, name)| Label::Name(point, name)).collect()
+    }
+}
+
 pub struct Frozen {
-    pub(super) probe: Probe,
+    probe: Probe,
     /// Where the ray is inside each object that it meets.
     passages: Vec<Span>,
     length: f32,
 }
 
 impl Frozen {
-    pub(super) fn new(document: &Document, probe: Probe) -> Self {
+    fn new(document: &Document, probe: Probe) -> Self {
         let ray = probe.pick.ray;
         let hits = document.pick_all(&ray);
         let spans = |hit| match document.piece_of(hit) {
@@ -79,7 +121,7 @@ impl Frozen {
         labels
     }
 
-    pub(super) fn viewpoint(&self, vantage: Vantage, aspect: f64) -> Option<Viewpoint> {
+    pub fn viewpoint(&self, vantage: Vantage, aspect: f64) -> Option<Viewpoint> {
         let Probe { viewpoint, pick, .. } = self.probe;
         let (points, in_view) = match vantage {
             Vantage::ItsCamera => return Some(viewpoint),
@@ -98,7 +140,7 @@ impl Frozen {
         unclipped.placed(DVec3::ZERO, backward, 1.0).framing_points(&points, aspect)
     }
 
-    pub(super) fn draw(&self, list: &mut Vec<Mark>, selected: Option<Piece>) {
+    fn draw(&self, list: &mut Vec<Mark>, selected: Option<Piece>) {
         let ray = self.probe.pick.ray;
         self.draw_frustum(list);
         if let Some(piece) = selected {
@@ -128,8 +170,8 @@ impl Frozen {
             std::array::from_fn(|corner| if corner < 4 { near[corner] } else { far[corner - 4] });
         list.push(Mark::pane(near[0], near[1], near[2], faded(FRUSTUM_COLOR, 40)));
         list.extend(
-            marks::box_edges(corners)
-                .map(|(a, b)| Mark::line(a, b, faded(FRUSTUM_COLOR, 200), 1.2).when_hidden(0.35)),
+            box_edges(corners)
+                .map(|[a, b]| Mark::line(a, b, faded(FRUSTUM_COLOR, 200), 1.2).when_hidden(0.35)),
         );
         let pick = &self.probe.pick;
         if !pick.view.is_orthographic() {
@@ -151,12 +193,12 @@ impl Frozen {
                 let half = obb.half_extents().as_dvec3();
                 (obb.center().as_dvec3(), obb.axes(), -half, half)
             }
-            _ => return,
+            Shape::Sphere(_) | Shape::Plane(_) | Shape::Mesh(_) => return,
         };
         let to_world = |local: DVec3| {
             (frame_origin + axes[0] * local.x + axes[1] * local.y + axes[2] * local.z).as_vec3()
         };
-        let [margin, reach] =
+        let [margin, max_margin] =
             [PANE_MARGIN.0, PANE_MARGIN.1].map(|halves| halves * (max - min).max_element() / 2.0);
         for (axis, color) in AXIS_COLORS.into_iter().enumerate() {
             let ends = [slabs.spans()[axis].enter, slabs.spans()[axis].exit];
@@ -164,8 +206,9 @@ impl Frozen {
                 .into_iter()
                 .filter(|&at| ray.reaches(at))
                 .map(|at| slabs.origin + slabs.direction * at);
-            let nearby: Vec<_> =
-                crossings.filter(|&point| point.clamp(min - reach, max + reach) == point).collect();
+            let nearby: Vec<_> = crossings
+                .filter(|&point| point.clamp(min - max_margin, max + max_margin) == point)
+                .collect();
             let (low, high) = nearby
                 .iter()
                 .fold((min, max), |(low, high), &point| (low.min(point), high.max(point)));

@@ -2,12 +2,10 @@
 
 use glam::{DQuat, DVec3, Vec2, Vec3};
 
-use super::Tool;
-use super::gizmo::{Gizmo, Handle};
-use super::marks::{WHITE, faded};
-use super::store::Change;
-use crate::app::document::{Motion, State};
+use super::gizmo::{Gizmo, Handle, Mode};
+use crate::app::document::Motion;
 use crate::app::draw::Mark;
+use crate::app::editor::marks::{WHITE, faded};
 use crate::app::explain::AXIS_NAMES;
 use crate::app::text;
 use crate::{AxisDrag, Plane, PlaneDrag, Projection, Ray, RingDrag};
@@ -16,7 +14,7 @@ const SNAP_DEGREES: f64 = 15.0;
 const SNAP_FACTOR: f64 = 0.1;
 /// One drag shrinks nothing further than this, even past the pivot.
 const MIN_FACTOR: f64 = 0.01;
-/// In the gizmo's size: how far the line of a held axis is drawn.
+/// How far the line of a held axis is drawn, in the gizmo's size.
 const GUIDE_LENGTH: f64 = 200.0;
 
 #[derive(Clone, Copy, Debug)]
@@ -24,22 +22,21 @@ enum Drag {
     Axis(AxisDrag),
     Plane(PlaneDrag),
     Ring(RingDrag),
-    /// Of a ring that is seen edge-on, along this direction.
+    /// The drag of a ring that is seen edge-on, along this tangent.
     Tangent(AxisDrag, DVec3),
 }
 
 #[derive(Clone, Debug)]
-pub struct Transform {
-    /// As it was at the press.
+pub struct HandleDrag {
+    /// The gizmo as it was at the press.
     pub(super) gizmo: Gizmo,
     pub(super) handle: Handle,
-    pub(super) before: Change,
     drag: Drag,
-    /// From the pivot.
+    /// The point that was grabbed, from the pivot.
     grabbed: DVec3,
     /// The cursor's move, split by the handle's direction.
     projection: Projection,
-    /// Degrees, for a ring.
+    /// A ring's turn, in degrees.
     angle: f64,
     motion: Motion,
 }
@@ -48,31 +45,33 @@ fn snapped(value: f64, step: Option<f64>) -> f64 {
     step.map_or(value, |step| (value / step).round() * step)
 }
 
-impl Transform {
-    pub(super) fn new(gizmo: Gizmo, handle: Handle, cursor: Vec2, before: Change) -> Option<Self> {
+impl HandleDrag {
+    pub(super) fn new(gizmo: Gizmo, handle: Handle, cursor: Vec2) -> Option<Self> {
         let press = gizmo.view.camera.drag_ray(cursor, gizmo.view.viewport)?;
         let (pivot, direction) = (gizmo.pivot.as_vec3(), gizmo.direction(handle).as_vec3());
         let mut plane = Plane::new(pivot, direction).ok()?;
-        let drag = match (gizmo.tool, handle) {
-            (Tool::Rotate, _) => match gizmo.tangent(handle) {
+        let drag = match (gizmo.mode, handle) {
+            (Mode::Rotate, _) => match gizmo.tangent(handle) {
                 Some(tangent) => {
                     plane = Plane::new(pivot, press.direction()).ok()?;
                     Drag::Tangent(AxisDrag::new(pivot, tangent.as_vec3(), &press).ok()?, tangent)
                 }
                 None => Drag::Ring(RingDrag::new(plane, &press)),
             },
-            (_, Handle::Axis(_)) => {
+            (Mode::Move | Mode::Scale, Handle::Axis(_)) => {
                 plane =
                     Plane::new(pivot, Projection::new(press.direction(), direction).slide).ok()?;
                 Drag::Axis(AxisDrag::new(pivot, direction, &press).ok()?)
             }
-            _ => Drag::Plane(PlaneDrag::new(plane, &press)),
+            (Mode::Move | Mode::Scale, Handle::Plane(_) | Handle::View) => {
+                Drag::Plane(PlaneDrag::new(plane, &press))
+            }
         };
         let grabbed =
             plane.hit(&press.with_range(0.0, f32::INFINITY).ok()?)?.point.as_dvec3() - gizmo.pivot;
         let (projection, motion) =
             (Projection::new(Vec3::ZERO, direction), Motion::Move(DVec3::ZERO));
-        Some(Self { gizmo, handle, before, drag, grabbed, projection, angle: 0.0, motion })
+        Some(Self { gizmo, handle, drag, grabbed, projection, angle: 0.0, motion })
     }
 
     /// A round length, from a twentieth of the gizmo's size to half of it.
@@ -80,24 +79,15 @@ impl Transform {
         10f64.powf((self.gizmo.size / 2.0).log10().floor())
     }
 
-    /// What the objects become; `None` if they stay as they are, as at the edge of what `f32` holds.
-    pub(super) fn follow(&mut self, cursor: Vec2, snaps: bool) -> Option<Change> {
-        let motion = self
-            .motion_for(&self.gizmo.view.camera.drag_ray(cursor, self.gizmo.view.viewport)?, snaps);
-        // Or a cursor that rests would have the scene drawn again and again.
-        if motion == self.motion {
-            return None;
-        }
-        let moved = |(slot, state): &(usize, State)| {
-            Some((*slot, State { body: state.body.after(&motion).ok()?, ..state.clone() }))
-        };
-        let change = self.before.iter().map(moved).collect::<Option<_>>()?;
-        self.motion = motion;
-        Some(change)
+    /// `None` if the motion is as it was, so that a resting cursor does not have the scene drawn again.
+    pub(super) fn follow(&mut self, cursor: Vec2, snaps: bool) -> Option<Motion> {
+        let ray = self.gizmo.view.camera.drag_ray(cursor, self.gizmo.view.viewport)?;
+        let motion = self.motion_for(&ray, snaps);
+        (std::mem::replace(&mut self.motion, motion) != motion).then_some(motion)
     }
 
     fn motion_for(&mut self, ray: &Ray, snaps: bool) -> Motion {
-        let (Gizmo { pivot, axes, size, view, tool, .. }, direction) =
+        let (Gizmo { pivot, axes, size, view, mode, .. }, direction) =
             (self.gizmo, self.gizmo.direction(self.handle));
         let (step, length) = (|step: f64| snaps.then_some(step), self.snap_length());
         let factor = |factor: f64| {
@@ -119,7 +109,7 @@ impl Transform {
             Drag::Axis(drag) => {
                 self.projection = drag.follow(ray);
                 let along = f64::from(self.projection.length);
-                if tool == Tool::Move {
+                if mode == Mode::Move {
                     return Motion::Move(direction * snapped(along, step(length)));
                 }
                 let stretch = factor(1.0 + along / self.grabbed.dot(direction).max(0.1 * size));
@@ -129,7 +119,7 @@ impl Transform {
                 );
                 Motion::Scale { pivot, axes, factors }
             }
-            Drag::Plane(drag) if tool == Tool::Scale => {
+            Drag::Plane(drag) if mode == Mode::Scale => {
                 let up_and_right = view.camera.world_from_view * DVec3::new(1.0, 1.0, 0.0);
                 self.projection = Projection::new(drag.follow(ray), up_and_right.as_vec3());
                 Motion::Scale {
@@ -152,32 +142,27 @@ impl Transform {
     pub(super) fn pivot(&self) -> DVec3 {
         match self.motion {
             Motion::Move(offset) => self.gizmo.pivot + offset,
-            _ => self.gizmo.pivot,
+            Motion::Turn { .. } | Motion::Scale { .. } => self.gizmo.pivot,
         }
     }
 
     /// What has been done so far, in a few words.
     pub fn readout(&self, digits: usize) -> String {
-        match (self.motion, self.handle) {
-            (Motion::Move(offset), Handle::Axis(axis)) => {
-                format!(
-                    "Move {} along {}",
-                    text::number(offset.dot(self.gizmo.axes.col(axis)), digits),
-                    AXIS_NAMES[axis]
-                )
+        let number = |value: f64| text::number(value, digits);
+        let axis = if let Handle::Axis(axis) = self.handle { Some(axis) } else { None };
+        let (done, preposition) = match (self.motion, axis) {
+            (Motion::Move(offset), Some(axis)) => {
+                (format!("Move {}", number(offset.dot(self.gizmo.axes.col(axis)))), "along")
             }
-            (Motion::Move(offset), _) => format!("Move {}", text::vector(offset, digits)),
-            (Motion::Turn { .. }, Handle::Axis(axis)) => {
-                format!("Rotate {}° about {}", text::number(self.angle, digits), AXIS_NAMES[axis])
+            (Motion::Move(offset), None) => {
+                return format!("Move {}", text::vector(offset, digits));
             }
-            (Motion::Turn { .. }, _) => format!("Rotate {}°", text::number(self.angle, digits)),
-            (Motion::Scale { factors, .. }, Handle::Axis(axis)) => {
-                format!("Scale {} along {}", text::number(factors[axis], digits), AXIS_NAMES[axis])
-            }
+            (Motion::Turn { .. }, _) => (format!("Rotate {}°", number(self.angle)), "about"),
             (Motion::Scale { factors, .. }, _) => {
-                format!("Scale {}", text::number(factors.x, digits))
+                (format!("Scale {}", number(factors[axis.unwrap_or(0)])), "along")
             }
-        }
+        };
+        axis.map_or(done.clone(), |axis| format!("{done} {preposition} {}", AXIS_NAMES[axis]))
     }
 
     /// What the drag does with the ray, and the numbers that it gets.
@@ -203,7 +188,7 @@ impl Transform {
                 "The ring is seen edge-on, so the move is projected onto its tangent. One radius of that is one radian.",
                 split(tangent),
             ),
-            Drag::Plane(_) if self.gizmo.tool == Tool::Scale => {
+            Drag::Plane(_) if self.gizmo.mode == Mode::Scale => {
                 let axis =
                     self.gizmo.view.camera.world_from_view * DVec3::new(1.0, 1.0, 0.0).normalize();
                 (
@@ -245,7 +230,7 @@ impl Transform {
             * self.grabbed
     }
 
-    /// The axis, and the cursor's move with its two parts; or a ring's two spokes.
+    /// Draws the axis, and the cursor's move with its two parts; or a ring's two spokes.
     pub(super) fn draw(&self, list: &mut Vec<Mark>) {
         let (pivot, color) = (self.gizmo.pivot, Gizmo::color(self.handle));
         let line = |from: DVec3, to: DVec3, color, width| {
@@ -253,8 +238,8 @@ impl Transform {
                 .when_hidden(0.8)
         };
         if let Handle::Axis(_) = self.handle {
-            let reach = self.gizmo.direction(self.handle) * self.gizmo.size * GUIDE_LENGTH;
-            list.push(line(-reach, reach, faded(color, 170), 1.2));
+            let guide = self.gizmo.direction(self.handle) * self.gizmo.size * GUIDE_LENGTH;
+            list.push(line(-guide, guide, faded(color, 170), 1.2));
         }
         let (start, along) = (self.grabbed, self.grabbed + self.projection.along.as_dvec3());
         let now = along + self.projection.slide.as_dvec3();
@@ -263,7 +248,7 @@ impl Transform {
                 line(DVec3::ZERO, start, WHITE, 1.4).dashed(),
                 line(DVec3::ZERO, self.spoke(), WHITE, 1.8),
             ]),
-            _ => list.extend([
+            Drag::Axis(_) | Drag::Plane(_) | Drag::Tangent(..) => list.extend([
                 line(start, along, color, 3.0),
                 line(along, now, WHITE, 1.4).dashed(),
                 line(start, now, WHITE, 1.4),

@@ -1,0 +1,61 @@
+//! What a tool or an overlay shows in the panels, as plain data.
+
+use glam::Vec3;
+
+use super::commands::{Command, Control};
+use crate::app::draw::Rgba;
+
+/// Significant digits in the panels. Copying gives all of them.
+pub const DIGITS: usize = 4;
+
+/// The legend and the settings of a mode that is on.
+pub struct Card {
+    pub title: &'static str,
+    pub rows: Vec<Row>,
+}
+
+pub enum Row {
+    Note(String),
+    Heading(String),
+    Formula(String, Rgba),
+    /// A colour, what it stands for, and a tooltip, which may be empty.
+    Legend(Rgba, String, &'static str),
+    Buttons(&'static [Control]),
+    Radio {
+        label: &'static str,
+        is_on: bool,
+        command: Command,
+    },
+    Checkbox {
+        label: &'static str,
+        color: Rgba,
+        is_on: bool,
+        command: Command,
+    },
+    Slider {
+        label: &'static str,
+        value: usize,
+        max: usize,
+        command: fn(usize) -> Command,
+    },
+}
+
+impl Row {
+    pub fn note(text: impl Into<String>) -> Self {
+        Self::Note(text.into())
+    }
+}
+
+/// Words beside a point of the world.
+pub enum Label {
+    /// A live number, which stays in sight when its point does not.
+    Readout(Vec3, String),
+    Name(Vec3, &'static str),
+}
+
+/// The working of a tool, for the side panel.
+pub struct Working {
+    pub title: String,
+    pub about: &'static str,
+    pub formulas: Vec<String>,
+}

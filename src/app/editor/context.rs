@@ -1,0 +1,118 @@
+//! What tools, overlays and panels may read of the editor. Only the editor itself changes any of it.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::commands::{Condition, Toggle};
+use super::gesture::{Gesture, Target};
+use super::input::Modifiers;
+use super::navmeshes::{NavMesh, NavMeshes};
+use super::probe::Probes;
+use super::settings::Settings;
+use super::store::{EditQueue, Selection, Store};
+use super::views::Views;
+use crate::app::document::{Document, PieceId, Slot, Unit};
+use crate::walk::Walker;
+
+pub struct Context {
+    pub edits: EditQueue,
+    pub settings: Settings,
+    pub views: Views,
+    pub probes: Probes,
+    pub gesture: Gesture,
+    pub modifiers: Modifiers,
+    /// Whether a handle of the tool has the cursor, so that what is behind it does not.
+    pub is_over_handle: bool,
+    /// The piece that a panel points at.
+    pub preview: Option<PieceId>,
+    /// A cache, which is filled by whoever asks.
+    pub navmeshes: RefCell<NavMeshes>,
+    /// How long a job is waited for: to its end in commands and tests, and not at all in a window.
+    pub patience: Duration,
+}
+
+impl Context {
+    pub(super) fn new(store: Store) -> Self {
+        Self {
+            views: Views::new(store.original.viewpoint()),
+            edits: EditQueue::new(store),
+            settings: Settings::default(),
+            probes: Probes::default(),
+            gesture: Gesture::default(),
+            modifiers: Modifiers::default(),
+            is_over_handle: false,
+            preview: None,
+            navmeshes: RefCell::default(),
+            patience: Duration::MAX,
+        }
+    }
+
+    /// The document as it is picked.
+    pub fn document(&self) -> &Arc<Document> {
+        self.edits.store().picked()
+    }
+
+    /// The document with its triangles, whichever proxy is chosen.
+    pub fn original(&self) -> &Arc<Document> {
+        &self.edits.store().original
+    }
+
+    pub fn selection(&self) -> &Selection {
+        &self.edits.store().selection
+    }
+
+    /// The piece that is lit up.
+    pub fn hovered(&self) -> Option<PieceId> {
+        let hit =
+            self.probes.hover.filter(|_| !self.is_over_handle).and_then(|probe| probe.pick.hit);
+        let previewed = || self.document().try_piece(self.preview?);
+        hit.map(|hit| self.document().piece_of(&hit)).or_else(previewed).map(|piece| piece.number)
+    }
+
+    /// The view that commands go to: the one under the cursor, or else the last one used.
+    pub fn current_view(&self) -> usize {
+        self.probes.hover.map_or(self.views.active, |probe| probe.view_index)
+    }
+
+    /// Ctrl turns snapping on, or off if it is on anyway.
+    pub fn snaps(&self) -> bool {
+        self.settings.is_on(Toggle::Snapping) != self.modifiers.ctrl
+    }
+
+    /// `None` if the object is no unit, or is hidden or deleted.
+    pub fn unit(&self, slot: Slot) -> Option<Unit> {
+        self.original().first_piece(slot).filter(|piece| !piece.is_hidden)?.object.unit
+    }
+
+    /// The piece that was selected last, if that is a unit.
+    pub fn active_unit(&self) -> Option<Unit> {
+        self.unit(self.original().piece(self.selection().active()?).object.slot)
+    }
+
+    /// `None` while the navmesh is being built. During a drag the last one will do, as it may never rest.
+    pub fn navmesh(&self, walker: Walker) -> Option<NavMesh> {
+        let newest = self.navmeshes.borrow_mut().get(self.original(), walker, self.patience)?;
+        let is_current = newest.key.1 == self.original().revisions().scenery;
+        (is_current || self.gesture.drags(Target::Handle)).then_some(newest)
+    }
+
+    pub fn holds(&self, condition: Condition) -> bool {
+        match condition {
+            Condition::IsOn(toggle) => self.settings.is_on(toggle),
+            Condition::Uses(tool) => self.settings.tool == tool,
+            Condition::Snaps => self.snaps(),
+            Condition::HasSelection => self.selection().active().is_some(),
+            Condition::SelectionIsHidden => self.selection().is_hidden,
+            Condition::HasHidden => self.document().hidden() > 0,
+            Condition::CanUndo => self.edits.store().history.steps().0 > 0,
+            Condition::CanRedo => self.edits.store().history.steps().1 > 0,
+            Condition::HasRay => self.probes.inspected().is_some(),
+            Condition::RayIsFrozen => self.probes.frozen.is_some(),
+            Condition::IsOrthographic => {
+                self.views.viewpoint(self.current_view()).ortho_height.is_some()
+            }
+            Condition::HasFourViews => self.views.count() > 1,
+        }
+    }
+}

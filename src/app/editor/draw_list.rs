@@ -1,0 +1,44 @@
+//! The editor's state as a draw list.
+
+use super::context::Context;
+use super::gesture::Target;
+use super::overlays::Overlay;
+use crate::app::draw::{DrawList, Highlight, HoverStyle, View};
+use crate::inspect;
+
+/// `layers` go from the lowest to the topmost.
+pub fn of(cx: &Context, layers: &[&dyn Overlay]) -> DrawList {
+    let (store, selection) = (cx.edits.store(), cx.selection());
+    let views: Vec<_> = cx.views.all().map(|(_, view)| view).collect();
+    let hovered = cx.hovered().map(|id| cx.original().piece(id));
+    let marks_in = |view: &View| {
+        let mut list = Vec::new();
+        layers.iter().for_each(|layer| layer.draw(cx, view, &mut list));
+        list
+    };
+    DrawList {
+        size: cx.views.layout.size,
+        scale_factor: cx.views.layout.scale_factor,
+        solids: store.solids.clone(),
+        meshes: store.meshes.clone(),
+        bounds: cx.original().visible_bounds(),
+        hover: hovered.map(|piece| Highlight {
+            pieces: [piece.number].into(),
+            bounds: inspect::quick_bounds(piece.shape),
+        }),
+        hover_style: match hovered {
+            Some(_) if cx.probes.hover.is_none() => HoverStyle::ShowsThrough,
+            Some(piece) if piece.is_floor() => HoverStyle::Faint,
+            Some(_) | None => HoverStyle::Plain,
+        },
+        selection: selection.active().map(|_| Highlight {
+            pieces: selection.pieces().clone(),
+            bounds: selection.bounds.filter(|_| !cx.gesture.drags(Target::Handle)),
+        }),
+        walk_area: layers[2].retained().unwrap_or_default(),
+        tree: layers[3].retained().unwrap_or_default(),
+        volumes: layers[4].retained().unwrap_or_default(),
+        marks: views.iter().map(marks_in).collect(),
+        views,
+    }
+}

@@ -1,0 +1,100 @@
+//! Routes commands: to the settings, the views, or the queue of edits.
+
+use super::commands::{Command, Toggle};
+use super::overlays::FrozenRay;
+use super::store::Edit;
+use super::{Editor, navigate, tools};
+use crate::app::document::{Proxy, Viewpoint};
+
+impl Editor {
+    pub(super) fn execute(&mut self, command: Command) {
+        let bounds = self.original().visible_bounds();
+        let clear = |viewpoint| Some(navigate::clear_of(viewpoint, bounds));
+        match command {
+            Command::Toggle(toggle) => {
+                self.cx.settings.set(toggle, !self.cx.settings.is_on(toggle));
+                if toggle == Toggle::Proxies {
+                    self.edit(Edit::PickBy(Proxy::Triangles));
+                } else if toggle == Toggle::LocalAxes {
+                    self.cancel_press();
+                }
+            }
+            Command::UseTool(kind) => {
+                self.cancel_press();
+                (self.cx.settings.tool, self.tool) = (kind, tools::new(kind));
+            }
+            Command::Select(piece) => self.edit(Edit::Select(Some(piece))),
+            Command::ToggleSelected(piece) => self.edit(Edit::ToggleSelected(piece)),
+            Command::SelectAll => self.edit(Edit::SelectAll),
+            Command::ToggleHidden => self.edit(Edit::ToggleHidden),
+            Command::ShowAll => self.edit(Edit::ShowAll),
+            Command::Duplicate => self.edit(Edit::Duplicate),
+            Command::Delete => self.edit(Edit::Delete),
+            // In a drag, these only cancel that.
+            Command::Undo | Command::Redo | Command::Escape if self.cancel_press() => {}
+            Command::Undo => self.edit(Edit::Undo),
+            Command::Redo => self.edit(Edit::Redo),
+            Command::Escape => {
+                let was_busy = self.cx.edits.cancel()
+                    || self.cx.settings.set(Toggle::Help, false)
+                    || self.tool.escape();
+                if !was_busy {
+                    self.cx.probes.last_click = None;
+                    self.edit(Edit::Select(None));
+                }
+            }
+            Command::Frame => {
+                let framed = self.original().bounds_of(self.selection().pieces()).or(bounds);
+                self.move_camera(|from, aspect| clear(from.framing(framed?, aspect)?));
+            }
+            Command::LookFrom(side) => {
+                self.move_camera(|from, _| clear(navigate::look_from(from, side)))
+            }
+            Command::ToggleProjection => {
+                self.move_camera(|from, _| clear(navigate::toggle_projection(from)))
+            }
+            Command::ToggleFourViews => {
+                self.cancel_press();
+                self.cx.views.toggle_four(bounds);
+            }
+            Command::MoveDividers(split) => self.cx.views.move_dividers(split),
+            Command::ChooseShape(kind) => self.cx.settings.new_shape = kind,
+            Command::SetBvhLevel(level) => self.cx.settings.bvh_level = level,
+            Command::PickBy(proxy) => {
+                self.cx.settings.set(Toggle::Proxies, true);
+                self.edit(Edit::PickBy(proxy));
+            }
+            Command::ToggleFrozenRay => {
+                let probes = &mut self.cx.probes;
+                probes.frozen =
+                    probes.hover.or(probes.last_click).filter(|_| probes.frozen.is_none());
+            }
+            Command::LookAtFrozenRay(vantage) => {
+                let aspect = self.views().aspect(self.cx.current_view());
+                let frozen = self.find::<FrozenRay>().and_then(|ray| ray.0.as_ref());
+                let viewpoint = frozen.and_then(|frozen| frozen.viewpoint(vantage, aspect));
+                self.move_camera(|_, _| viewpoint);
+            }
+            Command::ShiftVerify(shift) if shift.is_finite() => {
+                self.cx.settings.verify_shift = shift
+            }
+            Command::ShiftVerify(_) => {}
+        }
+    }
+
+    /// Any drag is cancelled first, since its steps start from the objects as they were at the press.
+    pub(super) fn edit(&mut self, edit: Edit) {
+        self.cancel_press();
+        self.cx.edits.push(edit);
+    }
+
+    /// `to` is given the current view's viewpoint and its width over height.
+    fn move_camera(&mut self, to: impl FnOnce(Viewpoint, f64) -> Option<Viewpoint>) {
+        // A drag would put the camera back on its next step.
+        self.cancel_press();
+        let (index, views) = (self.cx.current_view(), &mut self.cx.views);
+        if let Some(viewpoint) = to(views.viewpoint(index), views.aspect(index)) {
+            views.set_viewpoint(index, viewpoint);
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! A navmesh for each size of unit, built by a job when it is first asked for or the scenery has changed.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::anyhow;
+
+use crate::app::document::{Document, Revision};
+use crate::app::jobs::Job;
+use crate::walk::{WalkArea, Walker};
+
+/// Sizes of unit whose navmeshes are kept at once.
+const MAX_KEPT: usize = 32;
+
+#[derive(Clone)]
+pub struct NavMesh {
+    /// The walker and the scenery that the navmesh was built for.
+    pub key: (Walker, Revision),
+    /// The navmesh, or why there is none.
+    pub area: Result<Arc<WalkArea>, String>,
+}
+
+#[derive(Default)]
+pub struct NavMeshes {
+    /// The newest navmesh comes first.
+    kept: Vec<NavMesh>,
+    /// One is built at a time, and to its end, so that a scene which keeps changing still gets some.
+    building: Option<((Walker, Revision), Job<WalkArea>)>,
+    /// How many have been built in all.
+    pub builds: usize,
+}
+
+impl NavMeshes {
+    /// The walker's newest navmesh. If that is missing or of older scenery, another is begun.
+    pub fn get(
+        &mut self,
+        scene: &Arc<Document>,
+        walker: Walker,
+        patience: Duration,
+    ) -> Option<NavMesh> {
+        let key = (walker, scene.revisions().scenery);
+        if self.building.is_none() && self.kept.iter().all(|navmesh| navmesh.key != key) {
+            let scene = scene.clone();
+            let build = move |_: &_| scene.walk_area(walker).map_err(|cause| anyhow!(cause));
+            self.building = Some((key, Job::start("Building the navmesh", build)));
+            self.wait(patience);
+        }
+        self.kept.iter().find(|navmesh| navmesh.key.0 == walker).cloned()
+    }
+
+    pub fn wait(&mut self, patience: Duration) {
+        let Some((key, job)) = &self.building else { return };
+        let Some(outcome) = job.wait(patience) else { return };
+        let (key, area) = (*key, outcome.map(Arc::new).map_err(|error| format!("{error:#}")));
+        self.kept.retain(|navmesh| navmesh.key.0 != key.0);
+        self.kept.insert(0, NavMesh { key, area });
+        self.kept.truncate(MAX_KEPT);
+        (self.building, self.builds) = (None, self.builds + 1);
+    }
+
+    /// Whether a build has run long enough to be worth telling of.
+    pub fn is_slow(&self) -> bool {
+        self.building.as_ref().is_some_and(|(_, job)| job.activity().is_some())
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.building.is_some()
+    }
+}

@@ -1,0 +1,110 @@
+//! Routes the mouse: a press becomes a click, or a drag of the camera, a rectangle or a tool's handle.
+
+use super::commands::Toggle;
+use super::gesture::{Gesture, Press, Target};
+use super::input::Button;
+use super::probe::Probe;
+use super::store::{Edit, Region};
+use super::{Editor, navigate};
+
+impl Editor {
+    pub(super) fn press(&mut self, button: Button) {
+        // The same button again means that its release was lost. Any other has to wait, but the right one
+        // cancels the drag of a handle.
+        match self.cx.gesture.held {
+            Some(_) if button == Button::Right && self.cx.gesture.drags(Target::Handle) => {
+                self.cancel_press();
+                return;
+            }
+            Some(held) if held != button => return,
+            Some(_) => {
+                self.end_press();
+                self.update();
+            }
+            None => {}
+        }
+        let press = self.cursor.zip(self.cx.probes.hover).map(|(start, probe)| {
+            let target = match button {
+                Button::Left if self.cx.modifiers.shift => Target::Rectangle,
+                Button::Left if self.tool.grab(&self.cx, &probe, start) => Target::Handle,
+                Button::Left | Button::Middle | Button::Right => Target::Camera,
+            };
+            self.cx.views.active = probe.view_index;
+            Press { target, probe, start, reached: start, is_drag: false }
+        });
+        self.cx.gesture = Gesture { held: Some(button), press };
+    }
+
+    /// Moves a drag on, after the cursor or the modifiers have changed.
+    pub(super) fn follow_cursor(&mut self) {
+        let Gesture { held: Some(button), press: Some(press) } = &mut self.cx.gesture else {
+            return;
+        };
+        press.follow(self.cursor);
+        let Press { target, is_drag: true, reached, .. } = *press else { return };
+        match target {
+            Target::Camera => {
+                self.cx.views.set_viewpoint(press.probe.view_index, press.viewpoint(*button))
+            }
+            Target::Rectangle => {}
+            Target::Handle => {
+                if let Some(motion) = self.tool.drag(&self.cx, reached) {
+                    let updates_bvh = self.overlays.iter().any(|overlay| overlay.reads_bvh());
+                    self.cx.edits.push(Edit::Drag { motion, updates_bvh });
+                }
+            }
+        }
+    }
+
+    /// Returns the click, if the press was one.
+    pub(super) fn release(&mut self, button: Button) -> Option<Probe> {
+        let press = (self.cx.gesture.held == Some(button)).then(|| self.end_press())??;
+        if press.is_drag && press.target == Target::Rectangle {
+            let (view, corners) = (press.probe.pick.view, [press.start, press.reached]);
+            let (x_ray, adds) = (self.cx.settings.is_on(Toggle::XRay), self.cx.modifiers.ctrl);
+            self.cx.edits.push(Edit::SelectIn(Box::new(Region { view, corners, x_ray, adds })));
+        }
+        let click = self.cx.probes.hover.filter(|_| !press.is_drag)?;
+        match button {
+            Button::Left if press.target == Target::Handle => {}
+            Button::Left => {
+                self.tool.click(&self.cx, &click).into_iter().for_each(|e| self.cx.edits.push(e))
+            }
+            Button::Middle => return None,
+            Button::Right => {
+                self.agents.send(&self.cx, &click.pick.ray);
+                return None;
+            }
+        }
+        self.cx.probes.last_click = Some(click);
+        Some(click)
+    }
+
+    /// What a handle has done stays, as one step.
+    fn end_press(&mut self) -> Option<Press> {
+        if self.cx.gesture.drags(Target::Handle) {
+            self.cx.edits.push(Edit::EndDrag);
+        }
+        std::mem::take(&mut self.cx.gesture).press
+    }
+
+    /// Puts back all that the press has moved. Returns whether there was one to cancel.
+    pub(super) fn cancel_press(&mut self) -> bool {
+        if self.cx.gesture.drags(Target::Handle) {
+            self.cx.edits.push(Edit::CancelDrag);
+        }
+        let Some(Press { probe, .. }) = self.cx.gesture.press.take() else { return false };
+        self.cx.views.set_viewpoint(probe.view_index, probe.viewpoint);
+        true
+    }
+
+    pub(super) fn zoom(&mut self, factor: f32) {
+        if let (None, Some(probe), true) =
+            (self.cx.gesture.held, self.cx.probes.hover, factor > 0.0)
+        {
+            self.cx.views.active = probe.view_index;
+            let zoomed = navigate::zoom(probe.viewpoint, probe.anchor(), factor.into());
+            self.cx.views.set_viewpoint(probe.view_index, zoomed);
+        }
+    }
+}

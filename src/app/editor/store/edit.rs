@@ -1,0 +1,191 @@
+//! Every change of the store, as plain data: what it does, and about how long that takes.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::history::{Direction, Saved};
+use super::restyle::{self, Entered};
+use super::selection::{Region, Selection};
+use super::{Store, reselect};
+use crate::app::document::{Body, Document, Motion, PieceId, Proxy, Slot, State};
+use crate::app::progress::Progress;
+use crate::app::text;
+
+/// Changing one piece takes as long as copying this many, or as counting and measuring that many.
+const PIECES_PER_CHANGE: (usize, usize) = (20, 200);
+
+pub enum Edit {
+    Select(Option<PieceId>),
+    ToggleSelected(PieceId),
+    SelectAll,
+    SelectIn(Box<Region>),
+    /// Selects what was selected in an older reading of the same file.
+    Reselect(Selection, Arc<Document>),
+    ToggleHidden,
+    ShowAll,
+    Duplicate,
+    Delete,
+    Add(Body),
+    Enter(PieceId, Entered),
+    Undo,
+    Redo,
+    /// A step of a drag of the selection. What moves stays out of the BVH unless something reads that.
+    Drag {
+        motion: Motion,
+        updates_bvh: bool,
+    },
+    EndDrag,
+    CancelDrag,
+    /// Where units have walked to. Like a move of the camera, that is not undone and needs no save.
+    MoveUnits(Vec<(Slot, Body)>),
+    /// The last unit has come to rest.
+    Settle,
+    PickBy(Proxy),
+    MarkSaved(Box<Saved>),
+}
+
+/// What is known of an edit before it is made.
+pub struct Forecast {
+    /// What the user is told is happening; `None` for an edit that cannot be cancelled.
+    pub title: Option<&'static str>,
+    /// The time that it takes, in changes of one piece.
+    pub cost: usize,
+}
+
+impl Store {
+    pub(super) fn forecast(&self, edit: &Edit) -> Forecast {
+        let (all, selected) = (self.original.pieces().len(), self.selection.object_pieces);
+        let (copy, count) = (all / PIECES_PER_CHANGE.0, all / PIECES_PER_CHANGE.1);
+        let is_shared = self.original.is_shared() || self.picked().is_shared();
+        let moving = selected + if is_shared { copy } else { 0 };
+        let (change, step) = (moving + count, |way| self.history.next(way).map_or(0, |s| s.pieces));
+        let (title, cost) = match edit {
+            Edit::Select(_) => (Some("Selecting"), 0),
+            Edit::ToggleSelected(_) => (Some("Selecting"), selected),
+            Edit::SelectAll => (Some("Selecting"), all),
+            Edit::Reselect(_, old) => (Some("Selecting"), all + old.pieces().len()),
+            Edit::SelectIn(_) => (Some("Selecting"), usize::MAX),
+            Edit::ToggleHidden => (Some("Hiding or showing"), change),
+            Edit::ShowAll => (Some("Showing all"), change + copy + self.original.hidden()),
+            Edit::Duplicate | Edit::Add(_) => (Some("Adding"), change + copy),
+            Edit::Delete => (Some("Deleting"), change),
+            Edit::Enter(..) => (Some("Changing"), change),
+            Edit::Undo => (Some("Undoing"), change + step(Direction::Undo)),
+            Edit::Redo => (Some("Redoing"), change + step(Direction::Redo)),
+            Edit::Drag { .. } => (None, moving),
+            Edit::MoveUnits(units) => (None, moving + units.len()),
+            Edit::EndDrag | Edit::CancelDrag | Edit::Settle => (None, change),
+            Edit::PickBy(_) => (None, all),
+            Edit::MarkSaved(_) => (None, 0),
+        };
+        Forecast { title, cost }
+    }
+
+    /// Returns what the user is to be told. A refused edit changes nothing, but a cancelled one may leave
+    /// the store half changed, so only a copy is ever cancelled.
+    pub(super) fn apply(&mut self, edit: Edit, progress: &Progress) -> Result<Option<String>> {
+        let (document, selection) = (&*self.original, &self.selection);
+        match edit {
+            Edit::Select(piece) => self.selection = Selection::new(document, piece, None),
+            Edit::ToggleSelected(piece) => self.selection = selection.toggled(document, piece),
+            Edit::SelectAll => {
+                let shown = document.pieces().filter(|piece| !piece.is_hidden).map(|p| p.number);
+                self.selection = Selection::new(document, shown, selection.active());
+            }
+            Edit::SelectIn(region) => {
+                let kept = selection.pieces().iter().copied().filter(|_| region.adds);
+                let pieces = kept.chain(region.pieces(self.picked(), progress)?);
+                self.selection = Selection::new(document, pieces, selection.active());
+            }
+            Edit::Reselect(then, old) => self.selection = reselect::reselect(&then, &old, document),
+            Edit::ToggleHidden => {
+                let hidden = !selection.is_hidden;
+                self.commit(restyle::with_hidden(document, selection.pieces(), hidden), progress)?;
+            }
+            Edit::ShowAll => {
+                let hidden = document.pieces().filter(|p| p.is_hidden && !p.object.is_deleted);
+                let hidden: Vec<_> = hidden.map(|piece| piece.number).collect();
+                self.commit(restyle::with_hidden(document, &hidden, false), progress)?;
+            }
+            Edit::Duplicate => {
+                let slots = selection.slots(document).into_iter();
+                let copies: Vec<_> = slots.map(|slot| restyle::copy_of(document, slot)).collect();
+                if let count @ 1.. = copies.len() {
+                    self.add(copies, progress).context("Nothing was added")?;
+                    return Ok(Some(format!("Copied {} in place", text::count(count, "object"))));
+                }
+            }
+            Edit::Delete => {
+                let mut states = self.states(selection.slots(document));
+                states.iter_mut().for_each(|(_, state)| state.is_deleted = true);
+                self.commit(states, progress)?;
+            }
+            Edit::Add(body) => {
+                let added = vec![State::new(body, Default::default())];
+                self.add(added, progress).context("Nothing was added")?;
+            }
+            Edit::Enter(piece, entered) => {
+                let states = restyle::with_entered(document, selection, piece, entered);
+                self.commit(states.context("Not changed")?, progress)?;
+            }
+            Edit::Undo => self.retrace(Direction::Undo, progress)?,
+            Edit::Redo => self.retrace(Direction::Redo, progress)?,
+            Edit::Drag { motion, updates_bvh } => {
+                self.drag(&motion, progress)?;
+                self.documents().filter(|_| updates_bvh).for_each(Document::land);
+            }
+            Edit::EndDrag | Edit::CancelDrag => {
+                let before = self.before_drag.take().map(Arc::unwrap_or_clone).unwrap_or_default();
+                if matches!(edit, Edit::CancelDrag) {
+                    self.set(before, progress)?;
+                } else {
+                    self.history.record(before, &self.original);
+                }
+                self.settle(progress)?;
+                self.selection.measure(&self.original);
+            }
+            Edit::MoveUnits(units) => {
+                let placed = |(slot, body)| (slot, State { body, ..document.state(slot) });
+                self.set(units.into_iter().map(placed).collect(), progress)?;
+                self.documents().for_each(Document::land);
+                self.selection.measure(&self.original);
+            }
+            Edit::Settle => self.settle(progress)?,
+            Edit::PickBy(proxy) => {
+                let proxied = Some(self.original.with_proxy(proxy));
+                self.proxied = proxied.filter(|proxied| !Arc::ptr_eq(proxied, &self.original));
+                self.proxy = proxy;
+            }
+            Edit::MarkSaved(saved) => {
+                self.history.saved = Some(saved.position);
+                for document in self.documents() {
+                    document.set_file(saved.title.clone(), saved.file.clone());
+                    document.camera = saved.camera;
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// What the step changes is selected, to show where that was.
+    fn retrace(&mut self, direction: Direction, progress: &Progress) -> Result<()> {
+        let Some(step) = self.history.next(direction) else { return Ok(()) };
+        let back = self.swap(step.states(&self.original), progress)?;
+        self.selection = Selection::of_objects(&self.original, back.iter().map(|&(slot, _)| slot));
+        self.history.turn(direction, back);
+        Ok(())
+    }
+
+    /// At the edge of what `f32` holds, the objects stay where the last step put them.
+    fn drag(&mut self, motion: &Motion, progress: &Progress) -> Result<()> {
+        let first = || Arc::new(self.states(self.selection.slots(&self.original)));
+        let before = self.before_drag.clone().unwrap_or_else(first);
+        let moved = |(slot, state): &(Slot, State)| {
+            Some((*slot, State { body: state.body.after(motion).ok()?, ..state.clone() }))
+        };
+        self.set(before.iter().map(moved).collect::<Option<_>>().unwrap_or_default(), progress)?;
+        self.before_drag = Some(before);
+        Ok(())
+    }
+}

@@ -1,0 +1,129 @@
+//! Undo and redo, and which state of them is on disk.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use crate::app::document::{Body, Document, Revision, SceneFile, Slot, State, Unit, Viewpoint};
+use crate::app::progress::Progress;
+use crate::app::text;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Undo,
+    Redo,
+}
+
+/// One edit: the states that its objects would go back, or forward, to.
+pub struct Step {
+    /// Names the document just after the edit.
+    revision: Revision,
+    states: Vec<(Slot, State)>,
+    /// The units that the edit did not move, in order. They stay wherever they have walked to since.
+    unmoved: Vec<Slot>,
+    /// How many pieces its objects have.
+    pub pieces: usize,
+}
+
+impl Step {
+    /// The states to set, to take this step in `document`.
+    pub fn states(&self, document: &Document) -> Vec<(Slot, State)> {
+        let kept_in_place = |slot: Slot, state: &State| {
+            self.unmoved.binary_search(&slot).ok()?;
+            let (then, now) = (state.body.unit()?, document.object(slot).unit?);
+            Body::of_unit(Unit { walker: then.walker, ..now }).ok()
+        };
+        let to_set = |(slot, state): &(Slot, State)| {
+            let body = kept_in_place(*slot, state).unwrap_or_else(|| state.body.clone());
+            (*slot, State { body, ..state.clone() })
+        };
+        self.states.iter().map(to_set).collect()
+    }
+}
+
+#[derive(Clone)]
+pub struct History {
+    done: Vec<Arc<Step>>,
+    undone: Vec<Arc<Step>>,
+    /// Names the document before any step.
+    opened: Revision,
+    /// The position at the last save; `None` for work that no file has.
+    pub saved: Option<Revision>,
+}
+
+impl History {
+    pub(super) fn new() -> Self {
+        let opened = Revision::default();
+        Self { done: Vec::new(), undone: Vec::new(), opened, saved: Some(opened) }
+    }
+
+    /// Changes with every edit, undo and redo, and with nothing else.
+    pub fn position(&self) -> Revision {
+        self.done.last().map_or(self.opened, |step| step.revision)
+    }
+
+    /// How many steps can be undone, and how many redone.
+    pub fn steps(&self) -> (usize, usize) {
+        (self.done.len(), self.undone.len())
+    }
+
+    /// Makes one step of how `document` differs from `before`, which is in order, if it differs.
+    pub(super) fn record(&mut self, mut before: Vec<(Slot, State)>, document: &Document) {
+        before.retain(|(slot, state)| *state != document.state(*slot));
+        if before.is_empty() {
+            return;
+        }
+        let place = |unit: Option<Unit>| unit.map(|unit| (unit.position, unit.facing));
+        let has_stayed = |(slot, state): &&(Slot, State)| {
+            place(state.body.unit())
+                .is_some_and(|at| Some(at) == place(document.object(*slot).unit))
+        };
+        let unmoved = before.iter().filter(has_stayed).map(|&(slot, _)| slot).collect();
+        let pieces = before.iter().map(|(_, state)| state.body.piece_count()).sum();
+        self.undone.clear();
+        let step = Step { revision: Revision::default(), states: before, unmoved, pieces };
+        self.done.push(Arc::new(step));
+    }
+
+    pub(super) fn next(&self, direction: Direction) -> Option<&Arc<Step>> {
+        match direction {
+            Direction::Undo => self.done.last(),
+            Direction::Redo => self.undone.last(),
+        }
+    }
+
+    /// Notes that the next step has been taken, and that `states` would take it back.
+    pub(super) fn turn(&mut self, direction: Direction, states: Vec<(Slot, State)>) {
+        let (from, to) = match direction {
+            Direction::Undo => (&mut self.done, &mut self.undone),
+            Direction::Redo => (&mut self.undone, &mut self.done),
+        };
+        let back = |step: Arc<Step>| Step { states, unmoved: step.unmoved.clone(), ..*step };
+        to.extend(from.pop().map(back).map(Arc::new));
+    }
+}
+
+/// The work at one moment, to be written on another thread.
+pub struct Snapshot {
+    pub document: Arc<Document>,
+    pub camera: Option<Viewpoint>,
+    pub position: Revision,
+}
+
+/// The proof that a snapshot is on disk.
+#[derive(Debug)]
+pub struct Saved {
+    pub(super) title: String,
+    pub(super) file: Option<SceneFile>,
+    pub(super) camera: Option<Viewpoint>,
+    pub(super) position: Revision,
+}
+
+impl Snapshot {
+    pub fn save(&self, path: &Path, progress: &Progress) -> Result<Saved> {
+        self.document.save(path, self.camera, progress)?;
+        let (title, file) = (text::file_name(path), SceneFile::at(path));
+        Ok(Saved { title, file, camera: self.camera, position: self.position })
+    }
+}

@@ -1,0 +1,139 @@
+//! The document, all that has to change with it, and the way back. Only an [`Edit`] changes any of it.
+
+mod edit;
+mod history;
+mod queue;
+mod reselect;
+mod restyle;
+mod selection;
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use crate::app::document::{ChangeSet, Document, Kind, Proxy, Slot, State};
+use crate::app::draw::{Meshes, Solids};
+use crate::app::progress::{Cancelled, Progress};
+use crate::app::{limits, text};
+pub use edit::Edit;
+pub use history::{History, Saved, Snapshot};
+pub use queue::EditQueue;
+pub use restyle::Entered;
+pub use selection::{Region, Selection};
+
+/// Some objects, each with a state.
+type States = Vec<(Slot, State)>;
+
+/// A clone is cheap, so a job can edit one while the window goes on showing this.
+#[derive(Clone)]
+pub struct Store {
+    /// The document as it is drawn and saved.
+    pub original: Arc<Document>,
+    /// The document as it is picked, if a proxy makes that another.
+    proxied: Option<Arc<Document>>,
+    pub proxy: Proxy,
+    pub solids: Solids,
+    pub meshes: Arc<Meshes>,
+    pub selection: Selection,
+    pub history: History,
+    /// The dragged objects as they were before the drag, from which each step starts again.
+    before_drag: Option<Arc<States>>,
+}
+
+impl Store {
+    pub fn new(document: Document) -> Self {
+        Self {
+            solids: Solids::new(document.pieces()),
+            meshes: Arc::new(Meshes::new(&document)),
+            original: Arc::new(document),
+            proxied: None,
+            proxy: Proxy::Triangles,
+            selection: Selection::default(),
+            history: History::new(),
+            before_drag: None,
+        }
+    }
+
+    /// The document that rays are cast against.
+    pub fn picked(&self) -> &Arc<Document> {
+        self.proxied.as_ref().unwrap_or(&self.original)
+    }
+
+    fn documents(&mut self) -> impl Iterator<Item = &mut Document> {
+        [&mut self.original].into_iter().chain(&mut self.proxied).map(Arc::make_mut)
+    }
+
+    fn states(&self, slots: impl IntoIterator<Item = Slot>) -> States {
+        slots.into_iter().map(|slot| (slot, self.original.state(slot))).collect()
+    }
+
+    /// Sets objects, and has the draw data follow. [`Self::settle`] ends a run of these.
+    fn set(&mut self, states: States, progress: &Progress) -> Result<ChangeSet, Cancelled> {
+        let (count, mut changes, mut meshes_hold) = (states.len(), ChangeSet::default(), true);
+        for (done, (slot, state)) in states.into_iter().enumerate() {
+            progress.part(0.0, 0.7).step("Changing objects", done, count)?;
+            self.documents().for_each(|document| changes |= document.set(slot, state.clone()));
+            for piece in self.original.pieces_of(slot).map(|id| self.original.piece(id)) {
+                match &piece.part {
+                    Some(part) => {
+                        meshes_hold &= Arc::make_mut(&mut self.meshes).update(&piece, part)
+                    }
+                    None => self.solids.set(piece),
+                }
+            }
+        }
+        if !meshes_hold {
+            self.meshes = Arc::new(Meshes::new(&self.original));
+        }
+        Ok(changes)
+    }
+
+    fn settle(&mut self, progress: &Progress) -> Result<(), Cancelled> {
+        progress.set("Updating the BVH", 0.7)?;
+        self.documents().for_each(Document::settle);
+        Ok(())
+    }
+
+    /// Sets objects and settles them. Returns the states that they had.
+    fn swap(&mut self, states: States, progress: &Progress) -> Result<States, Cancelled> {
+        let before = self.states(states.iter().map(|&(slot, _)| slot));
+        if self.set(states, progress)?.geometry {
+            self.settle(progress)?;
+            self.selection.measure(&self.original);
+        }
+        Ok(before)
+    }
+
+    /// Changes objects as one step of the history.
+    fn commit(&mut self, states: States, progress: &Progress) -> Result<(), Cancelled> {
+        let before = self.swap(states, progress)?;
+        self.history.record(before, &self.original);
+        Ok(())
+    }
+
+    /// Adds objects as one step, and selects them.
+    fn add(&mut self, added: Vec<State>, progress: &Progress) -> Result<()> {
+        let pieces = added.iter().map(|state| state.body.piece_count().max(1)).sum::<usize>();
+        let units = added.iter().filter(|state| state.body.kind() == Kind::Unit).count();
+        let triangles =
+            added.iter().filter_map(|state| Some(state.body.model()?.model.triangles()));
+        // Deleted objects count, since an undo may bring them back.
+        let held =
+            self.original.pieces().filter_map(|piece| Some(piece.part?.mesh.triangle_count()));
+        for (count, limit, what) in [
+            (self.original.pieces().len() + pieces, limits::OBJECTS, "objects and parts"),
+            (self.original.units().len() + units, limits::UNITS, "units"),
+            (held.chain(triangles).sum(), limits::DRAWN_TRIANGLES, "triangles"),
+        ] {
+            ensure!(count <= limit, "that would pass the limit of {} {what}", text::grouped(limit));
+        }
+        let slots: Vec<_> = (self.original.slots()..).take(added.len()).collect();
+        self.documents().try_for_each(|document| document.append(added.clone(), progress))?;
+        self.solids = Solids::new(self.original.pieces());
+        self.meshes = Arc::new(Meshes::new(&self.original));
+        let absent = added.into_iter().map(|state| State { is_deleted: true, ..state });
+        self.history.record(slots.iter().copied().zip(absent).collect(), &self.original);
+        self.selection = Selection::of_objects(&self.original, slots);
+        Ok(())
+    }
+}

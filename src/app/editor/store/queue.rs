@@ -1,0 +1,104 @@
+//! Edits are made in the order in which they are asked for: a quick one at once, and a slow one by a job,
+//! on a copy of the store that takes the place of this one when it is whole.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::{Edit, Store};
+use crate::app::jobs::{self, Activity, Job};
+use crate::app::progress::Progress;
+
+/// Changes of one piece, of about 4 µs each. A dearer edit would hold up the window.
+const MAX_COST_AT_ONCE: usize = 8000;
+
+struct Running {
+    job: Job<(Store, Option<String>)>,
+    can_be_cancelled: bool,
+}
+
+pub struct EditQueue {
+    store: Store,
+    running: Option<Running>,
+    waiting: VecDeque<Edit>,
+    /// What the user has yet to be told.
+    pub notice: Option<String>,
+}
+
+impl EditQueue {
+    pub fn new(store: Store) -> Self {
+        Self { store, running: None, waiting: VecDeque::new(), notice: None }
+    }
+
+    /// The store after the last edit that is whole.
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.running.is_some() || !self.waiting.is_empty()
+    }
+
+    /// The running edit, if it is slow and can be cancelled.
+    pub fn activity(&self) -> Option<Activity> {
+        self.running.as_ref().filter(|running| running.can_be_cancelled)?.job.activity()
+    }
+
+    /// [`Self::advance`] has to follow.
+    pub fn push(&mut self, edit: Edit) {
+        // Each step of a drag starts again from the press, so only the last one matters.
+        if matches!(edit, Edit::Drag { .. } | Edit::CancelDrag) {
+            self.waiting.pop_back_if(|last| matches!(last, Edit::Drag { .. }));
+        }
+        self.waiting.push_back(edit);
+    }
+
+    /// Makes edits until none is left, or a job takes longer than `patience`.
+    pub fn advance(&mut self, patience: Duration) {
+        loop {
+            if let Some(running) = &self.running {
+                let Some(outcome) = running.job.wait(patience) else { return };
+                self.running = None;
+                if outcome.is_err() {
+                    self.drop_waiting();
+                }
+                let adopt = |(store, notice)| {
+                    jobs::discard(std::mem::replace(&mut self.store, store));
+                    notice
+                };
+                let outcome = outcome.map(adopt);
+                self.report(outcome);
+            }
+            let Some(edit) = self.waiting.pop_front() else { return };
+            let forecast = self.store.forecast(&edit);
+            if forecast.cost <= MAX_COST_AT_ONCE {
+                let outcome = self.store.apply(edit, &Progress::default());
+                self.report(outcome);
+            } else {
+                let mut copy = self.store.clone();
+                let job = Job::start(forecast.title.unwrap_or_default(), move |progress| {
+                    progress.set("Going through the objects", 0.0)?;
+                    copy.apply(edit, progress).map(|notice| (copy, notice))
+                });
+                self.running = Some(Running { job, can_be_cancelled: forecast.title.is_some() });
+            }
+        }
+    }
+
+    /// Returns whether there was an edit to cancel.
+    pub fn cancel(&mut self) -> bool {
+        let cancelled = self.running.take_if(|running| running.can_be_cancelled);
+        cancelled.inspect(|_| self.drop_waiting()).is_some()
+    }
+
+    /// Edits that wait were meant for the outcome of the one before, as a deletion is for a selection.
+    fn drop_waiting(&mut self) {
+        self.waiting.retain(|edit| self.store.forecast(edit).title.is_none());
+    }
+
+    fn report(&mut self, outcome: Result<Option<String>>) {
+        let notice = outcome.unwrap_or_else(|error| Some(format!("{error:#}")));
+        self.notice = notice.or(self.notice.take());
+    }
+}

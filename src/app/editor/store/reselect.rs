@@ -1,0 +1,109 @@
+//! Finding the selected objects again in a new reading of their file. A scene file gives them no ids, so
+//! they are known by what has stayed the same.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::selection::Selection;
+use crate::app::document::{Document, Kind, Object, Origin, PieceId, Slot};
+
+/// What is known of an object. Hashes keep a million of them small.
+#[derive(Clone, Copy)]
+struct Fingerprint {
+    slot: Slot,
+    name: Option<u64>,
+    body: u64,
+    looks: u64,
+    kind: Kind,
+}
+
+fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+fn fingerprints(document: &Document) -> Vec<Fingerprint> {
+    let of = |object @ Object { slot, kind, properties, .. }: Object| {
+        let file = object.model.and_then(|model| match &*model.origin {
+            Origin::File { name, .. } => name.file_name(),
+            Origin::Knot => None,
+        });
+        let numbers = document.state(slot).body.fields().into_iter().flat_map(|(_, all)| all);
+        // Adding zero turns -0 into 0, as a save does.
+        let bits = Vec::from_iter(numbers.map(|number| (number + 0.0).to_bits()));
+        // A save spells out the default name of an object that a deletion has moved up.
+        let is_named = properties.name.is_some() || object.index != object.serial;
+        let looks = hash((properties.color, properties.hidden, properties.walkable));
+        let (name, body) = (is_named.then(|| hash(object.name())), hash((kind, file, bits)));
+        Fingerprint { slot, name, body, looks, kind }
+    };
+    document.objects().chain(document.units()).map(of).collect()
+}
+
+/// For each of the old objects, its place among the new.
+fn pair_up(old: &[Fingerprint], new: &[Fingerprint]) -> Vec<Option<usize>> {
+    let (mut paired, mut is_taken) = (vec![None; old.len()], vec![false; new.len()]);
+    let surest_first: [fn(&Fingerprint) -> Option<u64>; 4] = [
+        |print| Some(hash((print.name, print.body, print.looks))),
+        |print| Some(hash((print.name?, print.body))),
+        |print| print.name,
+        |print| Some(print.body),
+    ];
+    for key in surest_first {
+        // Of objects that are alike, the first goes with the first.
+        let mut free: Vec<_> = (0..new.len())
+            .filter(|&at| !is_taken[at])
+            .filter_map(|at| Some((key(&new[at])?, at)))
+            .collect();
+        free.sort_unstable();
+        let mut next: HashMap<_, _> =
+            free.iter().enumerate().rev().map(|(place, &(key, _))| (key, place)).collect();
+        for (print, pair) in old.iter().zip(&mut paired).filter(|(_, pair)| pair.is_none()) {
+            if let Some(key) = key(print)
+                && let Some(place) = next.get_mut(&key)
+                && let Some(&(_, at)) = free.get(*place).filter(|&&(other, _)| other == key)
+            {
+                (*pair, is_taken[at], *place) = (Some(at), true, *place + 1);
+            }
+        }
+    }
+    // What has no name and has been changed is known only by standing between the same neighbours.
+    let mut start = 0;
+    while let Some(skipped) = paired[start..].iter().position(Option::is_none) {
+        start += skipped;
+        let count = paired[start..].iter().take_while(|pair| pair.is_none()).count();
+        let first =
+            start.checked_sub(1).and_then(|before| paired[before]).map_or(0, |before| before + 1);
+        if is_taken[first..].iter().take_while(|&&is_taken| !is_taken).count() == count {
+            for (old_at, new_at) in (start..start + count).zip(first..) {
+                let is_alike =
+                    (old[old_at].name, old[old_at].kind) == (new[new_at].name, new[new_at].kind);
+                paired[old_at] = is_alike.then_some(new_at);
+            }
+        }
+        start += count;
+    }
+    paired
+}
+
+/// What is no longer there is left out.
+pub fn reselect(selection: &Selection, old: &Document, new: &Document) -> Selection {
+    let (before, after) = (fingerprints(old), fingerprints(new));
+    let pairs = before.iter().zip(pair_up(&before, &after));
+    let slots: HashMap<_, _> =
+        pairs.filter_map(|(print, pair)| Some((print.slot, after[pair?].slot))).collect();
+    // A part goes by its name in the model, which the scene file does not change.
+    let own_name = |document: &Document, id: PieceId| {
+        let piece = document.piece(id);
+        Some(piece.object.model?.model.parts[piece.part?.index].name.clone())
+    };
+    let again = |id: PieceId| {
+        let (piece, name) = (old.piece(id), own_name(old, id));
+        let pieces = new.pieces_of(*slots.get(&piece.object.slot)?);
+        let in_same_place = piece.part.and_then(|part| pieces.clone().nth(part.index));
+        in_same_place.into_iter().chain(pieces).find(|&other| own_name(new, other) == name)
+    };
+    let pieces = selection.pieces().iter().filter_map(|&id| again(id));
+    Selection::new(new, pieces, selection.active().and_then(again))
+}

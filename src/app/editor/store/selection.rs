@@ -1,0 +1,131 @@
+//! Which pieces are selected, and which lie in a rectangle.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use glam::{DMat3, DVec3, Vec2, uvec2};
+
+use crate::app::document::{Document, PieceId, Slot};
+use crate::app::draw::View;
+use crate::app::jobs;
+use crate::app::progress::{Cancelled, Progress};
+use crate::{Aabb, inspect};
+
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    /// The selected pieces, in order.
+    pieces: Arc<[PieceId]>,
+    /// The piece that was chosen last.
+    active: Option<PieceId>,
+    /// The mean of the objects' centres, which stays put when they turn about it.
+    pub pivot: DVec3,
+    /// The active object's local axes.
+    pub axes: DMat3,
+    /// Loose bounds of the pieces; `None` with a plane among them.
+    pub bounds: Option<Aabb>,
+    /// Whether there are pieces, and all are hidden.
+    pub is_hidden: bool,
+    /// How many pieces their objects have in all.
+    pub(super) object_pieces: usize,
+}
+
+impl Selection {
+    /// Pieces that are not in the document are left out.
+    pub fn new(
+        document: &Document,
+        pieces: impl IntoIterator<Item = PieceId>,
+        active: Option<PieceId>,
+    ) -> Self {
+        let mut pieces = Vec::from_iter(pieces);
+        pieces.retain(|&id| document.try_piece(id).is_some());
+        pieces.sort_unstable();
+        pieces.dedup();
+        let active =
+            active.filter(|id| pieces.binary_search(id).is_ok()).or(pieces.last().copied());
+        let mut new = Self { pieces: pieces.into(), active, ..Self::default() };
+        let (slots, body) = (new.slots(document), |slot| document.state(slot).body);
+        for body in slots.iter().map(|&slot| body(slot)) {
+            new.pivot += body.center() / slots.len() as f64;
+            new.object_pieces += body.piece_count();
+        }
+        new.axes = active.map_or(DMat3::IDENTITY, |id| body(document.piece(id).object.slot).axes());
+        let each = || new.pieces.iter().map(|&id| document.piece(id));
+        new.is_hidden = active.is_some() && each().all(|piece| piece.is_hidden);
+        let bounds = each().map(|piece| inspect::quick_bounds(piece.shape));
+        new.bounds = bounds.reduce(|a, b| Some(a?.union(&b?))).flatten();
+        new
+    }
+
+    pub(super) fn of_objects(document: &Document, slots: impl IntoIterator<Item = Slot>) -> Self {
+        Self::new(document, slots.into_iter().flat_map(|slot| document.pieces_of(slot)), None)
+    }
+
+    pub(super) fn toggled(&self, document: &Document, piece: PieceId) -> Self {
+        let others = self.pieces.iter().copied().filter(|&other| other != piece);
+        let added = (!self.contains(piece)).then_some(piece);
+        Self::new(document, others.chain(added), added.or(self.active))
+    }
+
+    /// Follows a change of the document's geometry.
+    pub(super) fn measure(&mut self, document: &Document) {
+        *self = Self::new(document, self.pieces.iter().copied(), self.active);
+    }
+
+    pub fn pieces(&self) -> &Arc<[PieceId]> {
+        &self.pieces
+    }
+
+    pub fn active(&self) -> Option<PieceId> {
+        self.active
+    }
+
+    pub fn contains(&self, piece: PieceId) -> bool {
+        self.pieces.binary_search(&piece).is_ok()
+    }
+
+    /// The objects that the pieces belong to, in order.
+    pub fn slots(&self, document: &Document) -> Vec<Slot> {
+        let mut slots =
+            Vec::from_iter(self.pieces.iter().map(|&id| document.piece(id).object.slot));
+        slots.dedup();
+        slots
+    }
+}
+
+/// A rectangle that has been dragged out to select with.
+pub struct Region {
+    pub view: View,
+    pub corners: [Vec2; 2],
+    /// Whether it takes all that it touches, and not only what is drawn at one of its pixels.
+    pub x_ray: bool,
+    /// Whether what was selected before stays so.
+    pub adds: bool,
+}
+
+impl Region {
+    pub(super) fn pieces(
+        &self,
+        document: &Document,
+        progress: &Progress,
+    ) -> Result<Vec<PieceId>, Cancelled> {
+        let (View { camera, viewport, .. }, [a, b]) = (self.view, self.corners);
+        let (first, last) = (viewport.top_left(), viewport.top_left() + viewport.size());
+        let [min, max] = [a.min(b), a.max(b)].map(|corner| corner.clamp(first, last).as_uvec2());
+        let in_rows = |core, cores| {
+            let mut found = BTreeSet::new();
+            for y in (min.y..=max.y).skip(core).step_by(cores) {
+                progress.set("Casting rays", (y - min.y) as f32 / (max.y - min.y + 1) as f32)?;
+                let ray = |x| camera.ray(uvec2(x, y).as_vec2() + 0.5, viewport);
+                found.extend((min.x..=max.x).filter_map(|x| Some(document.pick(&ray(x)?)?.object)));
+            }
+            Ok(Vec::from_iter(found))
+        };
+        let ids = if self.x_ray {
+            document.scene().pick_rectangle(&camera, viewport, self.corners)
+        } else {
+            jobs::on_all_cores(in_rows).into_iter().collect::<Result<Vec<_>, _>>()?.concat()
+        };
+        let pieces = ids.into_iter().map(|id| document.piece_with(id));
+        Ok(pieces.filter(|piece| !piece.is_hidden).map(|piece| piece.number).collect())
+    }
+}

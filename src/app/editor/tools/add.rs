@@ -1,0 +1,81 @@
+//! The add tool: a click rests a new object on the surface under the cursor.
+
+use glam::{DVec3, Vec3};
+
+use super::Tool;
+use crate::app::document::{Body, Kind, Unit};
+use crate::app::draw::{Mark, View};
+use crate::app::editor::card::{Card, Row};
+use crate::app::editor::commands::Command;
+use crate::app::editor::context::Context;
+use crate::app::editor::marks::{self, CIRCLE_SEGMENTS, WHITE};
+use crate::app::editor::overlays::Overlay;
+use crate::app::editor::probe::Probe;
+use crate::app::editor::store::Edit;
+use crate::app::wireframe::circle;
+
+/// Logical pixels. A new object's half size is the round length at or below this.
+const HALF_SIZE: f64 = 32.0;
+
+pub struct AddTool;
+
+/// The new body rests on the side of the surface that was hit. With no hit it is level with the target.
+fn body_at(kind: Kind, probe: &Probe) -> Option<Body> {
+    let (view, hit) = (probe.pick.view, probe.pick.hit);
+    let point = hit.map_or(probe.anchor(), |hit| hit.point.into());
+    if kind == Kind::Unit {
+        return Body::of_unit(Unit::at(point.as_vec3())).ok();
+    }
+    let normal = hit.map_or(Vec3::Y, |hit| if hit.front { hit.normal } else { -hit.normal });
+    let pixel = view.pixel_size(view.depth_of(point)) * f64::from(probe.pick.scale_factor);
+    let (_, rest) = kind.shape_type()?.added_as?;
+    rest(point, DVec3::from(normal).normalize(), round_below(pixel * HALF_SIZE)?)
+        .ok()
+        .map(Body::Volume)
+}
+
+/// The greatest of 1, 2 or 5 times a power of ten that is within `length`.
+fn round_below(length: f64) -> Option<f64> {
+    let power = 10f64.powf(length.log10().floor());
+    [5.0 * power, 2.0 * power, power].into_iter().find(|&round| round > 0.0 && round <= length)
+}
+
+/// The room that a unit takes.
+fn cylinder(list: &mut Vec<Mark>, Unit { position, walker, .. }: Unit) {
+    let (up, radii) = (Vec3::Y * walker.height(), [Vec3::X, Vec3::Z].map(|x| x * walker.radius()));
+    let rings = [position, position + up].into_iter().flat_map(|center| circle(center, radii, 24));
+    let uprights = circle(position, radii, 4).map(|[foot, _]| [foot, foot + up]);
+    list.extend(rings.chain(uprights).map(|[from, to]| Mark::line(from, to, WHITE, 1.5)));
+}
+
+impl Overlay for AddTool {
+    fn draw(&self, cx: &Context, _: &View, list: &mut Vec<Mark>) {
+        let hover = cx.probes.hover.filter(|_| !cx.gesture.is_dragging());
+        match hover.and_then(|probe| body_at(cx.settings.new_shape, &probe)) {
+            Some(Body::Volume(volume)) => marks::volume(list, volume, CIRCLE_SEGMENTS),
+            Some(Body::Unit(figure)) => cylinder(list, figure.unit),
+            Some(Body::Model(_)) | None => {}
+        }
+    }
+
+    fn card(&self, cx: &Context) -> Option<Card> {
+        let labelled = |kind: Kind| Some((kind.shape_type()?.added_as?.0, kind));
+        let kinds = Kind::ALL.into_iter().filter_map(labelled).chain([("Unit", Kind::Unit)]);
+        let radio = |(label, kind)| {
+            let (is_on, command) = (cx.settings.new_shape == kind, Command::ChooseShape(kind));
+            Row::Radio { label, is_on, command }
+        };
+        let rows = kinds.map(radio).chain([Row::note("Click where it is to stand.")]).collect();
+        Some(Card { title: "Add", rows })
+    }
+}
+
+impl Tool for AddTool {
+    fn click(&mut self, cx: &Context, probe: &Probe) -> Option<Edit> {
+        body_at(cx.settings.new_shape, probe).map(Edit::Add)
+    }
+
+    fn changes_objects(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,63 @@
+//! The tools. Each is one module that owns its state: it reads the [`Context`], is told of clicks and drags,
+//! and answers with edits. It draws and has a card as an overlay does.
+
+mod add;
+mod measure;
+mod select;
+mod transform;
+
+use glam::Vec2;
+
+use super::card::Working;
+use super::commands::ToolKind;
+use super::context::Context;
+use super::overlays::Overlay;
+use super::probe::Probe;
+use super::store::Edit;
+use crate::app::document::Motion;
+pub use measure::MeasureTool;
+pub use transform::{Gizmo, Handle, HandleDrag, Mode, TransformTool};
+
+pub fn new(kind: ToolKind) -> Box<dyn Tool> {
+    match kind {
+        ToolKind::Select => Box::new(select::SelectTool),
+        ToolKind::Move => Box::new(TransformTool::new(Mode::Move)),
+        ToolKind::Rotate => Box::new(TransformTool::new(Mode::Rotate)),
+        ToolKind::Scale => Box::new(TransformTool::new(Mode::Scale)),
+        ToolKind::Measure => Box::<MeasureTool>::default(),
+        ToolKind::Add => Box::new(add::AddTool),
+    }
+}
+
+pub trait Tool: Overlay {
+    fn click(&mut self, cx: &Context, probe: &Probe) -> Option<Edit>;
+
+    /// Whether one of the tool's handles is under the cursor, or held.
+    fn is_over_handle(&self) -> bool {
+        false
+    }
+
+    /// Returns whether the tool takes a press of the left button, and so gets its drag.
+    fn grab(&mut self, _cx: &Context, _probe: &Probe, _cursor: Vec2) -> bool {
+        false
+    }
+
+    /// What the drag has done to the selection since the press; `None` if that is as it was.
+    fn drag(&mut self, _cx: &Context, _cursor: Vec2) -> Option<Motion> {
+        None
+    }
+
+    /// Backs out of what the tool has begun. Returns whether there was anything.
+    fn escape(&mut self) -> bool {
+        false
+    }
+
+    /// Whether the side panel is to bring up the selection's properties.
+    fn changes_objects(&self) -> bool {
+        false
+    }
+
+    fn working(&self) -> Option<Working> {
+        None
+    }
+}

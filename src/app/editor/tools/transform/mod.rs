@@ -1,0 +1,115 @@
+//! The move, rotate and scale tools: a gizmo on the selection, whose handles are dragged.
+
+mod drag;
+mod gizmo;
+
+use glam::{DMat3, Vec2};
+
+use super::{Tool, select};
+use crate::app::document::Motion;
+use crate::app::draw::{Mark, View};
+use crate::app::editor::card::{Card, DIGITS, Label, Row, Working};
+use crate::app::editor::commands::{LOCAL_AXES, SNAP, Toggle};
+use crate::app::editor::context::Context;
+use crate::app::editor::gesture::Target;
+use crate::app::editor::overlays::Overlay;
+use crate::app::editor::probe::Probe;
+use crate::app::editor::store::Edit;
+pub use drag::HandleDrag;
+pub use gizmo::{Gizmo, Handle, Mode};
+
+pub struct TransformTool {
+    mode: Mode,
+    /// The handle under the cursor or in its hold, and the view in which that is.
+    pub lit: Option<(Handle, View)>,
+    /// The handle that is pressed, until that press becomes a drag.
+    pressed: Option<HandleDrag>,
+    pub dragged: Option<HandleDrag>,
+}
+
+impl TransformTool {
+    pub(super) fn new(mode: Mode) -> Self {
+        Self { mode, lit: None, pressed: None, dragged: None }
+    }
+
+    pub fn gizmo(&self, cx: &Context, view: View) -> Option<Gizmo> {
+        let selection = Some(cx.selection()).filter(|selection| selection.active().is_some())?;
+        let is_local = cx.settings.is_on(Toggle::LocalAxes);
+        let axes = if is_local { selection.axes } else { DMat3::IDENTITY };
+        let pivot = self.dragged.as_ref().map_or(selection.pivot, HandleDrag::pivot);
+        Gizmo::new(self.mode, pivot, axes, view, cx.views.layout.scale_factor)
+    }
+}
+
+impl Overlay for TransformTool {
+    fn update(&mut self, cx: &Context) {
+        if !cx.gesture.holds(Target::Handle) {
+            (self.pressed, self.dragged) = (None, None);
+        }
+        // An edit that is not yet made may move the gizmo.
+        let hover = cx.probes.hover.filter(|_| !cx.gesture.is_dragging() && !cx.edits.is_busy());
+        let under = |Probe { pick, .. }| {
+            Some((self.gizmo(cx, pick.view)?.handle_at(pick.cursor)?, pick.view))
+        };
+        let held = self.dragged.as_ref().map(|drag| (drag.handle, drag.gizmo.view));
+        self.lit = held.or_else(|| hover.and_then(under));
+    }
+
+    fn draw(&self, cx: &Context, view: &View, list: &mut Vec<Mark>) {
+        self.dragged.iter().for_each(|drag| drag.draw(list));
+        // Of four gizmos, only the one that the cursor is at lights up.
+        let lit = self.lit.filter(|(_, other)| other.viewport == view.viewport).map(|lit| lit.0);
+        let held = lit.filter(|_| self.dragged.is_some());
+        self.gizmo(cx, *view).into_iter().for_each(|gizmo| gizmo.draw(list, lit, held));
+    }
+
+    fn card(&self, cx: &Context) -> Option<Card> {
+        let title = match self.mode {
+            Mode::Move => "Move",
+            Mode::Rotate => "Rotate",
+            Mode::Scale => "Scale",
+        };
+        let mut rows = vec![Row::Buttons(&[LOCAL_AXES, SNAP])];
+        if cx.selection().active().is_none() {
+            rows.push(Row::note("Click an object to get its handles."));
+        }
+        Some(Card { title, rows })
+    }
+
+    fn labels(&self, _: &Context) -> Vec<Label> {
+        let label =
+            |drag: &HandleDrag| Label::Readout(drag.pivot().as_vec3(), drag.readout(DIGITS));
+        self.dragged.iter().map(label).collect()
+    }
+}
+
+impl Tool for TransformTool {
+    fn click(&mut self, cx: &Context, probe: &Probe) -> Option<Edit> {
+        select::click(cx, probe)
+    }
+
+    fn is_over_handle(&self) -> bool {
+        self.lit.is_some()
+    }
+
+    fn grab(&mut self, cx: &Context, probe: &Probe, cursor: Vec2) -> bool {
+        let both = self.gizmo(cx, probe.pick.view).zip(self.lit);
+        self.pressed = both.and_then(|(gizmo, (handle, _))| HandleDrag::new(gizmo, handle, cursor));
+        self.pressed.is_some()
+    }
+
+    fn drag(&mut self, cx: &Context, cursor: Vec2) -> Option<Motion> {
+        self.dragged = self.pressed.take().or(self.dragged.take());
+        self.dragged.as_mut()?.follow(cursor, cx.snaps())
+    }
+
+    fn changes_objects(&self) -> bool {
+        true
+    }
+
+    fn working(&self) -> Option<Working> {
+        let drag = self.dragged.as_ref()?;
+        let (about, formulas) = drag.steps(DIGITS);
+        Some(Working { title: drag.readout(DIGITS), about, formulas })
+    }
+}

@@ -1,0 +1,73 @@
+//! Short ways to what the editor's tools and overlays hold.
+
+use std::path::Path;
+
+use raypick::app::document::PieceId;
+use raypick::app::draw::View;
+use raypick::app::editor::overlays::{BvhOverlay, NavMeshOverlay};
+use raypick::app::editor::tools::{Gizmo, Handle, HandleDrag, MeasureTool, TransformTool};
+use raypick::app::editor::{Editor, Inspected, Probe};
+use raypick::glam::Vec3;
+
+pub trait Inside {
+    fn steps(&self) -> (usize, usize);
+    fn hovered(&self) -> Option<PieceId>;
+    fn inspected(&self) -> Option<(Inspected, Probe)>;
+    fn gizmo_in(&self, view: View) -> Option<Gizmo>;
+    fn lit_handle(&self) -> Option<Handle>;
+    fn transform(&self) -> Option<&HandleDrag>;
+    fn measured(&self) -> Option<[Vec3; 2]>;
+    fn bvh(&self) -> &BvhOverlay;
+    fn navmesh(&self) -> &NavMeshOverlay;
+    fn navmeshes_built(&self) -> usize;
+    /// Saves as the window does, but on this thread.
+    fn save(&mut self, path: &Path) -> anyhow::Result<()>;
+}
+
+impl Inside for Editor {
+    fn steps(&self) -> (usize, usize) {
+        self.history().steps()
+    }
+
+    fn hovered(&self) -> Option<PieceId> {
+        self.context().hovered()
+    }
+
+    fn inspected(&self) -> Option<(Inspected, Probe)> {
+        self.context().probes.inspected()
+    }
+
+    fn gizmo_in(&self, view: View) -> Option<Gizmo> {
+        self.find::<TransformTool>()?.gizmo(self.context(), view)
+    }
+
+    fn lit_handle(&self) -> Option<Handle> {
+        Some(self.find::<TransformTool>()?.lit?.0)
+    }
+
+    fn transform(&self) -> Option<&HandleDrag> {
+        self.find::<TransformTool>()?.dragged.as_ref()
+    }
+
+    fn measured(&self) -> Option<[Vec3; 2]> {
+        self.find::<MeasureTool>()?.ends()
+    }
+
+    fn bvh(&self) -> &BvhOverlay {
+        self.find().unwrap()
+    }
+
+    fn navmesh(&self) -> &NavMeshOverlay {
+        self.find().unwrap()
+    }
+
+    fn navmeshes_built(&self) -> usize {
+        self.context().navmeshes.borrow().builds
+    }
+
+    fn save(&mut self, path: &Path) -> anyhow::Result<()> {
+        let saved = self.snapshot().save(path, &Default::default())?;
+        self.mark_saved(saved);
+        Ok(())
+    }
+}
