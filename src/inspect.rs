@@ -8,10 +8,10 @@ use glam::{Affine3A, DVec3, Vec3};
 use crate::bvh::{Branch, Child, Kernel};
 use crate::geometry::Placement;
 use crate::scene::coincidence::Pair;
-use crate::scene::query::Pick;
-use crate::scene::watch::{Unwatched, Watcher};
+use crate::scene::observer::{Unwatched, Watcher};
+use crate::scene::raycast::Pick;
 #[cfg(feature = "walk")]
-pub use crate::walk::plan::{Patch, patches, searched_path};
+pub use crate::walk::patches::{Patch, patches, searched_path};
 use crate::{Aabb, Hit, Mesh, ObjectId, Ray, Scene, Shape, SurfaceHit};
 
 /// What one pick looked at, in order.

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use super::node::{Child, Link, Node, Place, WIDTH};
-use super::split::{Entry, Run};
+use super::sah::{Entry, Run};
 use super::{ROOT, Tree, in_huge_pages};
 
 /// The heuristic can peel off one entry at a time. Below this depth runs are halved instead, so no

@@ -3,22 +3,23 @@
 
 mod bounds;
 mod build;
-mod cpu;
-mod dynamic;
 mod node;
+mod rebuild;
+mod refit;
+mod sah;
 mod search;
-mod split;
+mod simd;
 mod traverse;
 mod validate;
 
 pub use bounds::Bounds;
 pub use build::Draft;
-pub use cpu::{Kernel, Lanes, in_huge_pages};
-pub use dynamic::DynamicTree;
 pub use node::Child;
 use node::Node;
+pub use refit::DynamicTree;
+pub use sah::Entry;
 pub use search::Branch;
-pub use split::Entry;
+pub use simd::{Kernel, Lanes, in_huge_pages};
 pub use traverse::{Beam, Visitor};
 
 /// Items are numbered below this, which leaves a `u32` three bits for other things.

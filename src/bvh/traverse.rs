@@ -5,8 +5,8 @@ use std::mem::MaybeUninit;
 
 use glam::{DVec3, Vec3A};
 
-use super::cpu::{Kernel, Lanes, Stack, prefetch_node_at};
 use super::node::{Child, Link, Node, WIDTH};
+use super::simd::{Kernel, Lanes, Stack, prefetch_node_at};
 use super::{MAX_DEPTH, ROOT, Tree};
 
 /// The share by which a box is entered early and left late. It covers five roundings here, one of

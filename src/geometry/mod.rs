@@ -4,18 +4,18 @@
 //! are the ones that every pick takes.
 
 mod aabb;
-mod edges;
 mod obb;
 mod placement;
 pub(crate) mod plane;
+pub(crate) mod predicates;
 mod projection;
 mod ray;
 pub(crate) mod segment;
-pub(crate) mod side;
 pub(crate) mod slabs;
 pub(crate) mod span;
 pub(crate) mod sphere;
 pub(crate) mod triangles;
+mod watertight;
 pub(crate) mod wide;
 
 pub use aabb::Aabb;

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec2};
 
-use super::side::{exact_area, side};
+use super::predicates::{exact_area, side};
 use crate::error::{Error, check_finite};
 
 /// The points between two ends in 2D. The ends belong to it, and may be the same point.

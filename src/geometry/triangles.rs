@@ -1,13 +1,13 @@
 //! A ray against four triangles at once, in their own space.
 //!
 //! Nearly every ray is plainly inside or outside, and Möller and Trumbore's test says which. The
-//! few that pass just outside an edge go on to the watertight test in `edges`. Whatever forgives the
+//! few that pass just outside an edge go on to the watertight test in `watertight`. Whatever forgives the
 //! rounding of a direction is judged in the world, where that rounding took place.
 
 use glam::{DVec3, Vec3};
 
 use super::wide::{LANES, Vectors, Wide};
-use super::{CANCELLED, DIRECTION_ROUNDING, Placement, Ray, edges};
+use super::{CANCELLED, DIRECTION_ROUNDING, Placement, Ray, watertight};
 
 /// Within this a ray lies in a triangle's plane. It is well short of what a touch forgives, so that
 /// the next triangle catches a ray that crosses this one at such an angle.
@@ -88,12 +88,12 @@ impl<'a> LocalRay<'a> {
 
     #[cold]
     #[inline(never)]
-    fn look_closely(&self, triangles: &Triangles, lane: usize) -> Option<edges::Meeting> {
+    fn look_closely(&self, triangles: &Triangles, lane: usize) -> Option<watertight::Meeting> {
         let origin = self.ray.origin().as_dvec3();
         let offset = |corner| {
             self.placement.map_or(corner - origin, |at| at.offset_in_world(origin, corner))
         };
-        edges::meet(triangles.get(lane)?.map(offset), self.ray.direction().as_dvec3())
+        watertight::meet(triangles.get(lane)?.map(offset), self.ray.direction().as_dvec3())
     }
 }
 

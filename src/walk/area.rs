@@ -2,8 +2,8 @@
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
-use super::cells::Cells;
 use super::floor::Floor;
+use super::navmesh::Cells;
 use super::query::{Path, Sight, Spot, tidy};
 use super::sizes::{ARC_EXCESS, HEIGHT_ROUNDING, REACH, STEP, touch_at};
 use super::{Role, WalkError, Walker, build, polygon};

@@ -7,10 +7,10 @@
 mod area;
 mod boxes;
 mod build;
-mod cells;
 mod error;
 mod floor;
-pub(crate) mod plan;
+mod navmesh;
+pub(crate) mod patches;
 mod polygon;
 mod query;
 mod sizes;

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::geometry::side::side;
+use crate::geometry::predicates::side;
 
 pub type Polygon = Vec<DVec2>;
 

@@ -1,6 +1,6 @@
 //! The triangle mesh, and its instances.
 
-mod cast;
+mod raycast;
 
 use std::fmt;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use crate::error::{Error, check_finite, check_range};
 use crate::geometry::triangles::{Girths, Triangles};
 use crate::geometry::wide::LANES;
 use crate::geometry::{Aabb, Placement};
-pub(super) use cast::MeshHit;
+pub(super) use raycast::MeshHit;
 
 /// Triangles at some place in the world. Clones and [instances](Self::instance) share the
 /// triangles, and cost the same however many there are.

@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
-use crate::walk::cells::Cells;
 use crate::walk::floor::Floor;
+use crate::walk::navmesh::Cells;
 use crate::walk::polygon::{self, Polygon};
 use crate::walk::sizes::{CRACK, HEIGHT_ROUNDING, JOINED, LAP, STEP, TOUCH};
 

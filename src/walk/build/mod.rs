@@ -4,9 +4,9 @@
 //! second takes the radius off along the walls of that. Where floors join there is no wall, so no stair
 //! or ramp can block its own foot.
 
+mod erode;
 mod footprint;
 mod joins;
-mod margin;
 mod outline;
 mod survey;
 mod triangulate;
@@ -15,8 +15,8 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::cells::Cells;
 use super::floor::Floor;
+use super::navmesh::Cells;
 use super::polygon::Polygon;
 use super::sizes::{CRACK, MAX_CELLS, MAX_CORNERS, STEP};
 use super::{Role, WalkError, Walker, boxes};
@@ -96,7 +96,7 @@ pub fn cells(
         open = cells_in(&outlines)?;
     }
 
-    let margins = margin::along_walls(&open, &floor_tree, walker);
+    let margins = erode::along_walls(&open, &floor_tree, walker);
     let outlines: Vec<_> =
         outlines.into_iter().zip(&margins).map(|(outline, cuts)| outline.without(cuts)).collect();
     Ok([open, survey::for_searches(cells_in(&outlines)?)])

@@ -3,8 +3,8 @@
 use std::f64::consts::PI;
 use std::sync::Arc;
 
-use crate::walk::cells::{Cell, Cells, Edge};
 use crate::walk::floor::Floor;
+use crate::walk::navmesh::{Cell, Cells, Edge};
 
 /// Radians. A wall that is this near to straight may bend outwards, for all that a sum of angles tells.
 const ANGLE_ROUNDING: f64 = 1e-6;

@@ -6,9 +6,9 @@ use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 
 use super::outline::{self, Outline};
 use crate::bvh::{Bounds, Tree};
-use crate::geometry::side::side;
-use crate::walk::cells::{Cell, Edge};
+use crate::geometry::predicates::side;
 use crate::walk::floor::Floor;
+use crate::walk::navmesh::{Cell, Edge};
 use crate::walk::sizes::{JOINED, MAX_CELLS, REACH};
 use crate::walk::{WalkError, Walker, boxes};
 

@@ -6,7 +6,7 @@ use super::search::Event;
 use super::sight::crossing;
 use super::{Sight, Spot};
 
-use crate::walk::cells::Cells;
+use crate::walk::navmesh::Cells;
 use crate::walk::polygon;
 use crate::walk::sizes::{TOUCH, touch_at};
 

@@ -10,8 +10,8 @@ use std::collections::BinaryHeap;
 use glam::DVec2;
 
 use super::Spot;
-use crate::geometry::side::side;
-use crate::walk::cells::{Cells, Edge};
+use crate::geometry::predicates::side;
+use crate::walk::navmesh::{Cells, Edge};
 
 /// The start, or a corner that a path bends at.
 #[derive(Clone, Copy)]

@@ -4,9 +4,9 @@
 use glam::{DVec2, Vec3};
 
 use super::Spot;
+use crate::geometry::predicates::side;
 use crate::geometry::segment::{Shared, shared};
-use crate::geometry::side::side;
-use crate::walk::cells::{Cells, Edge};
+use crate::walk::navmesh::{Cells, Edge};
 use crate::walk::polygon;
 
 /// What becomes of a walk in one straight line.

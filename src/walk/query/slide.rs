@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::Spot;
 use crate::geometry::Projection;
-use crate::walk::cells::{Cells, Edge};
+use crate::walk::navmesh::{Cells, Edge};
 use crate::walk::sizes::LAP;
 
 /// World units. A slide keeps this far off its wall, and so passes the notches that the grid leaves.

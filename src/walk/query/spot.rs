@@ -3,8 +3,8 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::bvh::{Branch, Child};
-use crate::geometry::side::side;
-use crate::walk::cells::{Cells, Edge};
+use crate::geometry::predicates::side;
+use crate::walk::navmesh::{Cells, Edge};
 use crate::walk::sizes::{GRID, HEIGHT_ROUNDING, LAP, STEP};
 use crate::walk::{boxes, polygon};
 

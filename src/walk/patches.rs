@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::cells::Edge;
+use super::navmesh::Edge;
 use super::{Path, WalkArea, WalkError, boxes, polygon};
 use crate::geometry::Aabb;
 

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::coincidence::{Pair, Search};
 use super::mesh::MeshHit;
-use super::watch::{Unwatched, Watcher};
+use super::observer::{Unwatched, Watcher};
 use super::{Entry, ObjectId, Scene, Shape};
 use crate::bvh::{Beam, Kernel, Lanes, Visitor};
 use crate::geometry::{Ray, SurfaceHit, TriangleHit};

@@ -5,8 +5,8 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 use glam::{DVec2, DVec3};
 
 use crate::bvh::Tree;
-use crate::walk::cells::{Cells, Edge};
 use crate::walk::floor::Floor;
+use crate::walk::navmesh::{Cells, Edge};
 use crate::walk::polygon::{self, Polygon};
 use crate::walk::sizes::{ARC_STEP, GRID, LAP, REACH, TOUCH};
 use crate::walk::{Walker, boxes};

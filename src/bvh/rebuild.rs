@@ -3,9 +3,9 @@
 //! A node is looked at once it has seen half as many changes as it has items, so the changes have
 //! paid for a rebuild before it happens. One that is as good as it was built is left alone.
 
-use super::{DynamicTree, MAX_SWELLING};
-use crate::bvh::node::{Child, Node, WIDTH};
-use crate::bvh::{Draft, Entry, MAX_DEPTH, ROOT, Tree};
+use super::node::{Child, Node, WIDTH};
+use super::refit::MAX_SWELLING;
+use super::{Draft, DynamicTree, Entry, MAX_DEPTH, ROOT, Tree};
 
 /// How many times its items a node may hold before it is divided anew.
 const MAX_GROWTH: f32 = 1.5;

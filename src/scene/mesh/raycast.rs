@@ -7,7 +7,7 @@ use crate::bvh::{Beam, Kernel, Lanes, Visitor};
 use crate::geometry::triangles::LocalRay;
 use crate::geometry::{Ray, SurfaceHit, TriangleHit};
 use crate::scene::coincidence::{Pair, Search};
-use crate::scene::watch::{Unwatched, Watcher};
+use crate::scene::observer::{Unwatched, Watcher};
 
 impl Mesh {
     /// The first place within the ray's range where it meets a triangle. Of triangles that coincide

@@ -1,16 +1,14 @@
 //! A tree whose items come, go and move. Each change is made on the spot, along one path; `review`
 //! mends what many changes add up to.
 
-mod review;
-
 use std::hint::select_unpredictable;
 
-use super::cpu::prefetch_node_at;
 use super::node::{Child, Link, Node, Place};
+use super::simd::prefetch_node_at;
 use super::{Bounds, Entry, ROOT, Tree};
 
 /// How many times its area a node may swell before the item that does it is reinserted.
-const MAX_SWELLING: f64 = 2.0;
+pub(super) const MAX_SWELLING: f64 = 2.0;
 
 /// Only one short move in this many is counted, as this many. The rest never climb to the root.
 const MOVES_PER_COUNT: u32 = 32;
@@ -205,14 +203,14 @@ impl DynamicTree {
         index
     }
 
-    fn len_of(&self, child: Child) -> u32 {
+    pub(super) fn len_of(&self, child: Child) -> u32 {
         match child {
             Child::Node(index) => self.tree.nodes[index].upkeep.len,
             Child::Item(_) => 1,
         }
     }
 
-    fn allocate(&mut self) -> usize {
+    pub(super) fn allocate(&mut self) -> usize {
         self.free_nodes.pop().unwrap_or_else(|| {
             let nodes = &mut self.tree.nodes;
             if nodes.len() == nodes.capacity() {
@@ -229,7 +227,7 @@ impl DynamicTree {
         self.tell_place(child, Place::new(index, lane));
     }
 
-    fn adopt_children(&mut self, index: usize) {
+    pub(super) fn adopt_children(&mut self, index: usize) {
         for (lane, child) in self.tree.nodes[index].children() {
             self.tell_place(child, Place::new(index, lane));
         }

@@ -1,0 +1,221 @@
+//! The scene's objects, and the BVH that is kept in step with them.
+
+use std::collections::BTreeSet;
+
+use super::Shape;
+use crate::bvh::{self, Bounds, DynamicTree, MAX_ITEMS, Tree};
+
+/// Names an object in the scene that issued it. An id is never issued again, so a stale one finds
+/// nothing; but in another scene it may name another object. Ids sort in the order of insertion.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ObjectId {
+    pub(super) serial: u64,
+    pub(super) slot: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Entry {
+    pub(super) serial: u64,
+    pub(super) shape: Shape,
+}
+
+/// The shapes that can be picked. It keeps a tree of boxes around them in step with every change,
+/// so it is always ready for queries, from any number of threads. It holds up to 2^29 objects.
+///
+/// ```
+/// use raypick::{Ray, Scene, Sphere};
+///
+/// let mut scene = Scene::new();
+/// let near = scene.insert(Sphere::new([0.0, 0.0, -3.0], 1.0)?);
+/// let far = scene.insert(Sphere::new([0.0, 0.0, -9.0], 1.0)?);
+/// let ray = Ray::new([0.0, 0.0, 0.0], [0.0, 0.0, -1.0])?;
+/// assert_eq!(scene.pick(&ray).unwrap().object, near);
+///
+/// scene.replace(near, Sphere::new([5.0, 0.0, -3.0], 1.0)?);
+/// assert_eq!(scene.pick(&ray).unwrap().object, far);
+/// # Ok::<(), raypick::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    pub(super) slots: Vec<Option<Entry>>,
+    free_slots: Vec<usize>,
+    next_serial: u64,
+    /// Its items are slots.
+    pub(super) tree: DynamicTree,
+    /// The slots that every ray tests: planes, which no box can hold, and what has been lifted.
+    pub(super) unbounded: BTreeSet<usize>,
+    /// The slots that no query sees.
+    shelved: BTreeSet<usize>,
+    /// Of any shape that it has held. It only bounds a search, so it need not shrink.
+    pub(super) max_lever: f32,
+}
+
+impl Scene {
+    /// A scene with nothing in it.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a shape. Of faces that coincide within rounding, that of the object inserted first is picked.
+    ///
+    /// # Panics
+    ///
+    /// If the scene is full.
+    pub fn insert(&mut self, shape: impl Into<Shape>) -> ObjectId {
+        let (id, cover) = self.store(shape.into());
+        self.tree.set(id.slot, cover);
+        id
+    }
+
+    /// Adds shapes in order, and returns their ids. For many shapes this is several times faster than
+    /// [`Self::insert`], and uses all cores.
+    ///
+    /// # Panics
+    ///
+    /// If the scene becomes full.
+    pub fn insert_all(&mut self, shapes: impl IntoIterator<Item: Into<Shape>>) -> Vec<ObjectId> {
+        let shapes = shapes.into_iter();
+        let expected = shapes.size_hint().0.min(MAX_ITEMS);
+        if self.slots.is_empty() {
+            self.slots = bvh::in_huge_pages(expected);
+        }
+        self.slots.reserve(expected.saturating_sub(self.free_slots.len()));
+        let mut batch = Batch { entries: Vec::with_capacity(expected), scene: self };
+        let store = |shape: _| {
+            let (id, cover) = batch.scene.store(Into::into(shape));
+            batch.entries.extend(cover.map(|cover| bvh::Entry::new(id.slot, cover)));
+            id
+        };
+        shapes.map(store).collect()
+    }
+
+    /// All of an insertion but the tree's part, for which it returns the box.
+    fn store(&mut self, shape: Shape) -> (ObjectId, Option<Bounds>) {
+        let slot = self.free_slots.pop().unwrap_or_else(|| {
+            assert!(self.slots.len() < MAX_ITEMS, "a scene holds at most 2^29 objects");
+            self.slots.push(None);
+            self.slots.len() - 1
+        });
+        let (serial, cover) = (self.next_serial, shape.cover());
+        self.next_serial += 1;
+        self.max_lever = self.max_lever.max(shape.max_lever());
+        self.slots[slot] = Some(Entry { serial, shape });
+        if cover.is_none() {
+            self.unbounded.insert(slot);
+        }
+        (ObjectId { serial, slot }, cover)
+    }
+
+    /// Moves or reshapes an object, which keeps its id and its place in the order. Returns the
+    /// shape that it had; or `None`, changing nothing, if it is not in the scene.
+    pub fn replace(&mut self, id: ObjectId, shape: impl Into<Shape>) -> Option<Shape> {
+        self.tree.prefetch(id.slot);
+        let entry = self.slots.get_mut(id.slot)?.as_mut().filter(|e| e.serial == id.serial)?;
+        let shape = shape.into();
+        let cover = shape.cover();
+        self.max_lever = self.max_lever.max(shape.max_lever());
+        let old = std::mem::replace(&mut entry.shape, shape);
+        self.tree.set(id.slot, cover);
+        if cover.is_none() {
+            self.unbounded.insert(id.slot);
+        } else if !self.unbounded.is_empty() {
+            self.unbounded.remove(&id.slot);
+        }
+        Some(old)
+    }
+
+    /// [`Self::replace`] for what is about to move again: it stays out of the tree until it is landed.
+    pub(crate) fn lift(&mut self, id: ObjectId, shape: Shape) {
+        if let Some(Some(entry)) = self.slots.get_mut(id.slot)
+            && entry.serial == id.serial
+        {
+            self.max_lever = self.max_lever.max(shape.max_lever());
+            entry.shape = shape;
+            if self.unbounded.insert(id.slot) {
+                self.tree.set(id.slot, None);
+                self.shelved.remove(&id.slot);
+            }
+        }
+    }
+
+    /// Keeps an object, and its place in the order, out of every query until it is lifted.
+    pub(crate) fn shelve(&mut self, id: ObjectId) {
+        if self.get(id).is_some() {
+            self.tree.set(id.slot, None);
+            self.unbounded.remove(&id.slot);
+            self.shelved.insert(id.slot);
+        }
+    }
+
+    pub(crate) fn land(&mut self) {
+        self.unbounded.retain(|&slot| {
+            let cover = self.slots[slot].as_ref().and_then(|entry| entry.shape.cover());
+            cover.inspect(|_| self.tree.set(slot, cover)).is_none()
+        });
+    }
+
+    /// Takes an object out and returns its shape; `None` if it is not in the scene.
+    pub fn remove(&mut self, id: ObjectId) -> Option<Shape> {
+        let entry = self.slots.get_mut(id.slot)?.take_if(|entry| entry.serial == id.serial)?;
+        self.free_slots.push(id.slot);
+        self.tree.set(id.slot, None);
+        self.unbounded.remove(&id.slot);
+        Some(entry.shape)
+    }
+
+    /// An object's shape; `None` if it is not in the scene.
+    pub fn get(&self, id: ObjectId) -> Option<&Shape> {
+        self.in_slot(id.slot).filter(|&(found, _)| found == id).map(|(_, shape)| shape)
+    }
+
+    /// The number of objects.
+    pub fn len(&self) -> usize {
+        self.slots.len() - self.free_slots.len()
+    }
+
+    /// Whether there are no objects.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Every object, in no particular order.
+    pub fn iter(&self) -> impl Iterator<Item = (ObjectId, &Shape)> {
+        (0..self.slots.len()).filter_map(|slot| self.in_slot(slot))
+    }
+
+    pub(crate) fn tree(&self) -> &Tree {
+        self.tree.tree()
+    }
+
+    /// The slots that are not in the tree.
+    pub(crate) fn unbounded(&self) -> impl Iterator<Item = usize> {
+        self.unbounded.iter().copied()
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), String> {
+        let present = || self.iter().filter(|(id, _)| !self.shelved.contains(&id.slot));
+        let planes = present().filter(|(_, shape)| shape.cover().is_none());
+        if !planes.map(|(id, _)| id.slot).eq(self.unbounded()) {
+            return Err("the list of planes is out of step".to_owned());
+        }
+        self.tree.validate(present().filter_map(|(id, shape)| Some((id.slot, shape.cover()?))))
+    }
+
+    #[inline(always)]
+    pub(crate) fn in_slot(&self, slot: usize) -> Option<(ObjectId, &Shape)> {
+        let entry = self.slots.get(slot)?.as_ref()?;
+        Some((ObjectId { serial: entry.serial, slot }, &entry.shape))
+    }
+}
+
+/// Stored shapes on their way into the tree. They get there even if the caller's iterator panics.
+struct Batch<'a> {
+    scene: &'a mut Scene,
+    entries: Vec<bvh::Entry>,
+}
+
+impl Drop for Batch<'_> {
+    fn drop(&mut self) {
+        self.scene.tree.insert_all(std::mem::take(&mut self.entries));
+    }
+}
