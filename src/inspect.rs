@@ -8,7 +8,7 @@ use glam::{Affine3A, DVec3, Vec3};
 use crate::bvh::{Branch, Child, Kernel};
 use crate::geometry::Placement;
 use crate::scene::coincidence::Pair;
-use crate::scene::observer::{Unwatched, Watcher};
+use crate::scene::observer::{NoObserver, Observer};
 use crate::scene::raycast::Pick;
 #[cfg(feature = "walk")]
 pub use crate::walk::patches::{Patch, patches, searched_path};
@@ -26,8 +26,8 @@ pub struct Visits {
 }
 
 impl Visits {
-    pub fn nodes(&self, scene: &Scene) -> impl Iterator<Item = TreeBox> {
-        self.scene_nodes.iter().filter_map(|&node| TreeBox::new(scene, scene.tree().node(node)))
+    pub fn nodes(&self, scene: &Scene) -> impl Iterator<Item = BvhBox> {
+        self.scene_nodes.iter().filter_map(|&node| BvhBox::new(scene, scene.bvh().node(node)))
     }
 
     /// Planes have none.
@@ -36,7 +36,7 @@ impl Visits {
     }
 }
 
-impl Watcher for Visits {
+impl Observer for Visits {
     fn enter_scene_node(&mut self, node: usize) {
         self.scene_nodes.push(node);
     }
@@ -56,7 +56,7 @@ impl Watcher for Visits {
 
 pub fn visits(scene: &Scene, ray: &Ray, accept: impl FnMut(ObjectId) -> bool) -> Visits {
     let mut visits = Visits::default();
-    Pick { accept, watcher: &mut visits }.run_fastest(scene, ray);
+    Pick { accept, observer: &mut visits }.run_fastest(scene, ray);
     visits
 }
 
@@ -70,7 +70,7 @@ pub struct MeshVisits {
     pub blocks: usize,
 }
 
-impl Watcher for MeshVisits {
+impl Observer for MeshVisits {
     fn enter_mesh(&mut self, origin: DVec3, direction: DVec3) {
         self.local_ray = Some((origin, direction));
     }
@@ -123,13 +123,13 @@ pub fn can_place(transform: Affine3A) -> bool {
 /// [`Scene::pick`] as a CPU without AVX2 runs it.
 #[inline]
 pub fn pick_portably(scene: &Scene, ray: &Ray) -> Option<Hit> {
-    Pick { accept: |_| true, watcher: &mut Unwatched }.run_portably(scene, ray)
+    Pick { accept: |_| true, observer: &mut NoObserver }.run_portably(scene, ray)
 }
 
 /// Whether the hit on another object coincides with the nearest one, so that the first of the two wins.
 pub fn coincide(ray: &Ray, nearest: (&Shape, SurfaceHit), other: (&Shape, SurfaceHit)) -> bool {
-    let levers = nearest.0.lever(&nearest.1) + other.0.lever(&other.1);
-    Pair::Objects(levers).coincide(ray, &nearest.1, &other.1)
+    let error_scales = nearest.0.error_scale(&nearest.1) + other.0.error_scale(&other.1);
+    Pair::Objects(error_scales).coincide(ray, &nearest.1, &other.1)
 }
 
 /// The error says what is wrong with the scene's tree.
@@ -139,18 +139,18 @@ pub fn validate(scene: &Scene) -> Result<(), String> {
 
 /// The level of the deepest object in the scene's tree. The root's is 0.
 pub fn depth(scene: &Scene) -> usize {
-    scene.tree().depth()
+    scene.bvh().depth()
 }
 
 /// A node of the scene's tree, or an object in it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct TreeBox {
+pub struct BvhBox {
     pub bounds: Aabb,
     pub depth: usize,
     pub object: Option<ObjectId>,
 }
 
-impl TreeBox {
+impl BvhBox {
     /// `None` for a root with nothing in it.
     fn new(scene: &Scene, Branch { child, bounds, depth }: Branch) -> Option<Self> {
         let object = match child {
@@ -162,14 +162,12 @@ impl TreeBox {
 }
 
 /// All boxes down to a depth, nearest to a point first. The tree is opened only as far as is read.
-pub fn nearest_boxes(
-    scene: &Scene,
-    point: Vec3,
-    most_depth: usize,
-) -> impl Iterator<Item = TreeBox> {
+pub fn nearest_boxes(scene: &Scene, point: Vec3, max_depth: usize) -> impl Iterator<Item = BvhBox> {
     let distance = move |&Branch { bounds, depth, .. }: &Branch| {
         let nearest = point.clamp(bounds.min.into(), bounds.max.into());
-        (depth <= most_depth).then(|| nearest.as_dvec3().distance_squared(point.into()))
+        (depth <= max_depth).then(|| nearest.as_dvec3().distance_squared(point.into()))
     };
-    scene.tree().search(distance).filter_map(|(_, branch)| TreeBox::new(scene, branch))
+    scene.bvh().best_first(distance).filter_map(|(_, branch)| BvhBox::new(scene, branch))
 }
+
+pub use BvhBox as TreeBox; // ALIAS

@@ -4,7 +4,7 @@ use glam::Vec3A;
 
 /// Share of a box's squared girth that is added to its area, so that boxes along one line, which
 /// have no area at all, still compare by length.
-const GIRTH_WEIGHT: f64 = 1e-6;
+const L1_WEIGHT: f64 = 1e-6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
@@ -44,6 +44,6 @@ impl Bounds {
 #[inline(always)]
 pub fn area_from_halves(x: f32, y: f32, z: f32) -> f64 {
     let (x, y, z) = (f64::from(x), f64::from(y), f64::from(z));
-    let girth = x + y + z;
-    x * y + (x + y) * z + GIRTH_WEIGHT * girth * girth
+    let l1_norm = x + y + z;
+    x * y + (x + y) * z + L1_WEIGHT * l1_norm * l1_norm
 }

@@ -2,35 +2,35 @@
 
 use std::sync::Mutex;
 
-use super::node::{Child, Link, Node, Place, WIDTH};
-use super::sah::{Entry, Run};
-use super::{ROOT, Tree, in_huge_pages};
+use super::node::{Child, LaneId, Link, Node, WIDTH};
+use super::sah::{PrimRange, PrimRef};
+use super::{Bvh, ROOT, in_huge_pages};
 
 /// The heuristic can peel off one entry at a time. Below this depth runs are halved instead, so no
 /// input makes the tree deep or the build quadratic.
-const HEURISTIC_DEPTH: usize = 16;
+const MAX_SAH_DEPTH: usize = 16;
 
 /// Fewer entries are built in less time than starting threads saves.
 const MIN_FOR_THREADS: usize = 8192;
 
 /// The most entries that a leaf can be given.
-const MAX_IN_LEAF: usize = 4;
+const MAX_LEAF_SIZE: usize = 4;
 
-/// A tree whose leaves are still runs of up to `IN_LEAF` entries.
-pub struct Draft<const IN_LEAF: usize> {
+/// A tree whose leaves are still runs of up to `LEAF_SIZE` entries.
+pub struct Builder<const LEAF_SIZE: usize> {
     nodes: Vec<Node>,
-    entries: Vec<Entry>,
+    prims: Vec<PrimRef>,
 }
 
-impl<const IN_LEAF: usize> Draft<IN_LEAF> {
+impl<const LEAF_SIZE: usize> Builder<LEAF_SIZE> {
     /// Uses all cores. `depth` is where it is to hang, if in another tree.
-    pub fn new(mut entries: Vec<Entry>, depth: usize) -> Self {
-        const { assert!(IN_LEAF <= MAX_IN_LEAF) };
-        let threads = match entries.len() {
+    pub fn new(mut prims: Vec<PrimRef>, depth: usize) -> Self {
+        const { assert!(LEAF_SIZE <= MAX_LEAF_SIZE) };
+        let threads = match prims.len() {
             ..MIN_FOR_THREADS => 1,
             _ => std::thread::available_parallelism().map_or(1, usize::from),
         };
-        Self { nodes: subtree::<IN_LEAF>(Run::new(&mut entries, 0), depth, threads), entries }
+        Self { nodes: subtree::<LEAF_SIZE>(PrimRange::new(&mut prims, 0), depth, threads), prims }
     }
 
     pub fn leaf_count(&self) -> usize {
@@ -38,93 +38,93 @@ impl<const IN_LEAF: usize> Draft<IN_LEAF> {
     }
 
     /// `make_item` is given each leaf, and returns the number that traversals will know it by.
-    pub fn finish(self, spare_nodes: usize, mut make_item: impl FnMut(&[Entry]) -> usize) -> Tree {
+    pub fn finish(self, spare_nodes: usize, mut make_item: impl FnMut(&[PrimRef]) -> usize) -> Bvh {
         let mut nodes = in_huge_pages(self.nodes.len() + spare_nodes);
         nodes.extend(self.nodes.into_iter().map(|mut node| {
             for (lane, child) in node.children() {
                 if let Child::Item(packed) = child {
-                    let leaf = &self.entries[packed / MAX_IN_LEAF..][..packed % MAX_IN_LEAF + 1];
+                    let leaf = &self.prims[packed / MAX_LEAF_SIZE..][..packed % MAX_LEAF_SIZE + 1];
                     node.links[lane] = Link::to(Child::Item(make_item(leaf)));
                 }
             }
             node
         }));
-        Tree { nodes }
+        Bvh { nodes }
     }
 }
 
 /// Each leaf is where its entries start and how many they are, packed into one number.
-fn subtree<const IN_LEAF: usize>(run: Run, depth: usize, threads: usize) -> Vec<Node> {
-    let mut nodes = Vec::with_capacity(run.len() / (3 * IN_LEAF) + 1);
-    add_node::<IN_LEAF>(&mut nodes, Place::NOWHERE, run, depth, threads);
+fn subtree<const LEAF_SIZE: usize>(range: PrimRange, depth: usize, threads: usize) -> Vec<Node> {
+    let mut nodes = Vec::with_capacity(range.len() / (3 * LEAF_SIZE) + 1);
+    add_node::<LEAF_SIZE>(&mut nodes, LaneId::NOWHERE, range, depth, threads);
     nodes
 }
 
-fn add_node<const IN_LEAF: usize>(
+fn add_node<const LEAF_SIZE: usize>(
     nodes: &mut Vec<Node>,
-    parent: Place,
-    run: Run,
+    parent: LaneId,
+    range: PrimRange,
     depth: usize,
     threads: usize,
 ) {
-    let (index, shares_work) = (nodes.len(), threads > 1 && run.len() >= MIN_FOR_THREADS);
+    let (index, shares_work) = (nodes.len(), threads > 1 && range.len() >= MIN_FOR_THREADS);
     nodes.push(Node::empty(parent));
-    nodes[index].upkeep.len = run.len() as u32;
+    nodes[index].stats.len = range.len() as u32;
     let mut for_threads = Vec::new();
-    for (lane, run) in divide::<IN_LEAF>(run, depth).into_iter().flatten().enumerate() {
-        nodes[index].set_lane(lane, run.bounds);
-        if run.len() <= IN_LEAF {
-            let packed = run.start * MAX_IN_LEAF + run.len() - 1;
+    for (lane, range) in divide::<LEAF_SIZE>(range, depth).into_iter().flatten().enumerate() {
+        nodes[index].set_lane(lane, range.bounds);
+        if range.len() <= LEAF_SIZE {
+            let packed = range.start * MAX_LEAF_SIZE + range.len() - 1;
             nodes[index].links[lane] = Link::to(Child::Item(packed));
         } else if shares_work {
-            for_threads.push((lane, run));
+            for_threads.push((lane, range));
         } else {
             nodes[index].links[lane] = Link::to(Child::Node(nodes.len()));
-            add_node::<IN_LEAF>(nodes, Place::new(index, lane), run, depth + 1, 1);
+            add_node::<LEAF_SIZE>(nodes, LaneId::new(index, lane), range, depth + 1, 1);
         }
     }
     if shares_work {
-        let total: usize = for_threads.iter().map(|(_, run)| run.len()).sum();
+        let total: usize = for_threads.iter().map(|(_, range)| range.len()).sum();
         // The largest go first, so that no thread is left with one at the end.
-        for_threads.sort_by_key(|(_, run)| std::cmp::Reverse(run.len()));
-        let build = |(lane, run): (usize, Run)| {
-            let share = (threads * run.len()).div_ceil(total);
-            (lane, subtree::<IN_LEAF>(run, depth + 1, share))
+        for_threads.sort_by_key(|(_, range)| std::cmp::Reverse(range.len()));
+        let build = |(lane, range): (usize, PrimRange)| {
+            let share = (threads * range.len()).div_ceil(total);
+            (lane, subtree::<LEAF_SIZE>(range, depth + 1, share))
         };
         for (lane, built) in in_parallel(for_threads, threads, build) {
             nodes[index].links[lane] = Link::to(Child::Node(nodes.len()));
-            append(nodes, built, Place::new(index, lane));
+            append(nodes, built, LaneId::new(index, lane));
         }
     }
 }
 
 /// The runs for the lanes of one node.
-fn divide<const IN_LEAF: usize>(run: Run, depth: usize) -> [Option<Run>; WIDTH] {
-    let by_heuristic = depth < HEURISTIC_DEPTH;
+fn divide<const LEAF_SIZE: usize>(range: PrimRange, depth: usize) -> [Option<PrimRange>; WIDTH] {
+    let by_sah = depth < MAX_SAH_DEPTH;
     let (mut lanes, mut used) = ([const { None }; WIDTH], 1);
-    lanes[0] = Some(run).filter(|run| run.len() > 0);
+    lanes[0] = Some(range).filter(|range| range.len() > 0);
     while used < WIDTH {
         // A run that fits one node, but not the lanes left here, goes last: it would become two nodes.
-        let urgency = |run: &Run| {
-            let leaves = run.len().div_ceil(IN_LEAF);
-            let size = if by_heuristic { run.bounds.area() } else { run.len() as f64 };
+        let priority = |range: &PrimRange| {
+            let leaves = range.len().div_ceil(LEAF_SIZE);
+            let size = if by_sah { range.bounds.area() } else { range.len() as f64 };
             (leaves > 1).then_some((leaves > WIDTH || leaves <= WIDTH - used + 1, size))
         };
-        let open = (0..used).filter_map(|lane| Some((urgency(lanes[lane].as_ref()?)?, lane)));
-        let most_urgent = open.reduce(|best, other| if other.0 > best.0 { other } else { best });
-        let Some((lane, run)) = most_urgent.and_then(|(_, lane)| Some((lane, lanes[lane].take()?)))
+        let open = (0..used).filter_map(|lane| Some((priority(lanes[lane].as_ref()?)?, lane)));
+        let best = open.reduce(|best, other| if other.0 > best.0 { other } else { best });
+        let Some((lane, range)) = best.and_then(|(_, lane)| Some((lane, lanes[lane].take()?)))
         else {
             break;
         };
-        if IN_LEAF == 1 && run.len() <= WIDTH - used + 1 {
+        if LEAF_SIZE == 1 && range.len() <= WIDTH - used + 1 {
             let places = [lane].into_iter().chain(used..);
-            used += run.len() - 1;
-            for ((entry, start), lane) in run.entries.chunks_mut(1).zip(run.start..).zip(places) {
-                lanes[lane] = Some(Run::new(entry, start));
+            used += range.len() - 1;
+            for ((prim, start), lane) in range.prims.chunks_mut(1).zip(range.start..).zip(places) {
+                lanes[lane] = Some(PrimRange::new(prim, start));
             }
         } else {
             [lanes[lane], lanes[used]] =
-                if by_heuristic { run.split(IN_LEAF) } else { run.halve() }.map(Some);
+                if by_sah { range.split_sah(LEAF_SIZE) } else { range.split_median() }.map(Some);
             used += 1;
         }
     }
@@ -132,7 +132,7 @@ fn divide<const IN_LEAF: usize>(run: Run, depth: usize) -> [Option<Run>; WIDTH] 
 }
 
 /// Moves a subtree that was built on its own to the end of `nodes`.
-fn append(nodes: &mut Vec<Node>, built: Vec<Node>, parent: Place) {
+fn append(nodes: &mut Vec<Node>, built: Vec<Node>, parent: LaneId) {
     let offset = nodes.len();
     nodes.extend(built.into_iter().map(|mut node| {
         node.renumber(|index| index + offset);

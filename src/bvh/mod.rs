@@ -13,14 +13,14 @@ mod traverse;
 mod validate;
 
 pub use bounds::Bounds;
-pub use build::Draft;
+pub use build::Builder;
 pub use node::Child;
 use node::Node;
-pub use refit::DynamicTree;
-pub use sah::Entry;
+pub use refit::DynamicBvh;
+pub use sah::PrimRef;
 pub use search::Branch;
 pub use simd::{Kernel, Lanes, in_huge_pages};
-pub use traverse::{Beam, Visitor};
+pub use traverse::{TraversalRay, Visitor};
 
 /// Items are numbered below this, which leaves a `u32` three bits for other things.
 pub const MAX_ITEMS: usize = 1 << 29;
@@ -32,11 +32,11 @@ const ROOT: usize = 0;
 
 /// A tree with no items may have no nodes.
 #[derive(Clone, Debug, Default)]
-pub struct Tree {
+pub struct Bvh {
     nodes: Vec<Node>,
 }
 
-impl Tree {
+impl Bvh {
     pub fn bounds(&self) -> Bounds {
         self.nodes.first().map_or(Bounds::EMPTY, Node::bounds)
     }

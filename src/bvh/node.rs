@@ -40,9 +40,9 @@ impl Link {
 
 /// One lane of one node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place(u32);
+pub struct LaneId(u32);
 
-impl Place {
+impl LaneId {
     /// Above the root, or out of the tree.
     pub const NOWHERE: Self = Self(u32::MAX);
 
@@ -57,7 +57,7 @@ impl Place {
 
 /// What updates remember of a node, to tell when it has become worse than it was built.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Upkeep {
+pub struct Stats {
     /// Items below it.
     pub len: u32,
     pub len_when_built: u32,
@@ -65,7 +65,7 @@ pub struct Upkeep {
     /// Arrivals and moves below it since it was last reviewed.
     pub changes: u32,
     /// An item that would stretch it past this area belongs elsewhere.
-    pub most_area: f64,
+    pub max_area: f64,
 }
 
 /// Four cache lines exactly.
@@ -75,17 +75,17 @@ pub struct Node {
     /// Least x, greatest x, least y, greatest y, least z, greatest z.
     pub planes: [[f32; WIDTH]; 6],
     pub links: [Link; WIDTH],
-    pub parent: Place,
+    pub parent: LaneId,
     /// No fewer than the levels of nodes below it.
     pub height: u32,
-    pub upkeep: Upkeep,
+    pub stats: Stats,
 }
 
 impl Node {
-    pub fn empty(parent: Place) -> Self {
-        let [least, greatest] = [[f32::INFINITY; WIDTH], [f32::NEG_INFINITY; WIDTH]];
-        let planes = [least, greatest, least, greatest, least, greatest];
-        Self { planes, links: [Link::NONE; WIDTH], parent, height: 0, upkeep: Upkeep::default() }
+    pub fn empty(parent: LaneId) -> Self {
+        let [min, max] = [[f32::INFINITY; WIDTH], [f32::NEG_INFINITY; WIDTH]];
+        let planes = [min, max, min, max, min, max];
+        Self { planes, links: [Link::NONE; WIDTH], parent, height: 0, stats: Stats::default() }
     }
 
     #[inline]
@@ -132,7 +132,7 @@ impl Node {
     /// Follows its parent and children to other indices.
     pub fn renumber(&mut self, moved: impl Fn(usize) -> usize) {
         if let Some((node, lane)) = self.parent.get() {
-            self.parent = Place::new(moved(node), lane);
+            self.parent = LaneId::new(moved(node), lane);
         }
         for (lane, child) in self.children() {
             if let Child::Node(index) = child {

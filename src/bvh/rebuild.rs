@@ -4,11 +4,11 @@
 //! paid for a rebuild before it happens. One that is as good as it was built is left alone.
 
 use super::node::{Child, Node, WIDTH};
-use super::refit::MAX_SWELLING;
-use super::{Draft, DynamicTree, Entry, MAX_DEPTH, ROOT, Tree};
+use super::refit::MAX_AREA_GROWTH;
+use super::{Builder, Bvh, DynamicBvh, MAX_DEPTH, PrimRef, ROOT};
 
 /// How many times its items a node may hold before it is divided anew.
-const MAX_GROWTH: f32 = 1.5;
+const MAX_LEN_GROWTH: f32 = 1.5;
 
 /// In doublings of area: children may become 23% larger than they were built.
 const MAX_LOOSENING: f32 = 0.3;
@@ -16,91 +16,91 @@ const MAX_LOOSENING: f32 = 0.3;
 /// Room for the first changes, which would otherwise have all the nodes copied to a larger vector.
 const ITEMS_PER_SPARE_NODE: usize = 256;
 
-impl DynamicTree {
+impl DynamicBvh {
     /// Counts changes against a node and all above it, and rebuilds the highest that is worn.
     pub(super) fn count_changes(&mut self, index: usize, changes: u32) {
-        let (mut above, mut worn) = (Some(index), None);
+        let (mut above, mut degraded) = (Some(index), None);
         while let Some(index) = above {
-            let Node { upkeep, parent, .. } = &mut self.tree.nodes[index];
+            let Node { stats, parent, .. } = &mut self.bvh.nodes[index];
             above = parent.get().map(|(index, _)| index);
-            upkeep.changes += changes;
-            if upkeep.changes > upkeep.len / 2 + WIDTH as u32 {
-                upkeep.changes = 0;
-                worn = Some(index).filter(|&index| self.is_worn(index)).or(worn);
+            stats.changes += changes;
+            if stats.changes > stats.len / 2 + WIDTH as u32 {
+                stats.changes = 0;
+                degraded = Some(index).filter(|&index| self.is_degraded(index)).or(degraded);
             }
         }
-        if let Some(index) = worn {
+        if let Some(index) = degraded {
             self.rebuild(index, Vec::new());
         }
         // The last guard of the stacks. Reviews keep far below it, but promise no bound.
-        if self.tree.nodes[ROOT].height as usize > MAX_DEPTH {
+        if self.bvh.nodes[ROOT].height as usize > MAX_DEPTH {
             self.rebuild(ROOT, Vec::new());
         }
     }
 
     /// Makes every node above this one higher than its child.
     pub(super) fn raise_heights(&mut self, mut index: usize) {
-        while let Node { parent, height, .. } = self.tree.nodes[index]
+        while let Node { parent, height, .. } = self.bvh.nodes[index]
             && let Some((parent, _)) = parent.get()
-            && self.tree.nodes[parent].height <= height
+            && self.bvh.nodes[parent].height <= height
         {
-            self.tree.nodes[parent].height = height + 1;
+            self.bvh.nodes[parent].height = height + 1;
             index = parent;
         }
     }
 
-    fn is_worn(&self, index: usize) -> bool {
-        let upkeep = self.tree.nodes[index].upkeep;
+    fn is_degraded(&self, index: usize) -> bool {
+        let stats = self.bvh.nodes[index].stats;
         // A node that holds only items has no better form.
-        upkeep.len as usize > WIDTH
-            && (upkeep.len as f32 > MAX_GROWTH * upkeep.len_when_built as f32
-                || self.looseness(index) > upkeep.looseness_when_built + MAX_LOOSENING)
+        stats.len as usize > WIDTH
+            && (stats.len as f32 > MAX_LEN_GROWTH * stats.len_when_built as f32
+                || self.looseness(index) > stats.looseness_when_built + MAX_LOOSENING)
     }
 
     /// The mean, over the items below a node, of the logarithm of the area of their lane. A plain
     /// mean would see nothing but the largest box.
     fn looseness(&self, index: usize) -> f32 {
-        let node = &self.tree.nodes[index];
+        let node = &self.bvh.nodes[index];
         // A float's bits rise in step with its logarithm, closely enough, and are finite at zero.
         let log2 = |area: f64| area.to_bits() as i64 as f64 / (1u64 << 52) as f64;
         let weighted = |(lane, child)| log2(node.lane(lane).area()) * f64::from(self.len_of(child));
-        (node.children().map(weighted).sum::<f64>() / f64::from(node.upkeep.len)) as f32
+        (node.children().map(weighted).sum::<f64>() / f64::from(node.stats.len)) as f32
     }
 
-    /// Builds all that is below a node anew. `entries` are added, which only the root can take.
-    pub(super) fn rebuild(&mut self, top: usize, mut entries: Vec<Entry>) {
-        self.dismantle(top, &mut entries);
-        let depth = self.tree.node(top).depth;
-        let spare_nodes = entries.len() / ITEMS_PER_SPARE_NODE;
-        let built = Draft::<1>::new(entries, depth).finish(spare_nodes, |leaf| leaf[0].item());
+    /// Builds all that is below a node anew. `prims` are added, which only the root can take.
+    pub(super) fn rebuild(&mut self, top: usize, mut prims: Vec<PrimRef>) {
+        self.collect_prims(top, &mut prims);
+        let depth = self.bvh.node(top).depth;
+        let spare_nodes = prims.len() / ITEMS_PER_SPARE_NODE;
+        let built = Builder::<1>::new(prims, depth).finish(spare_nodes, |leaf| leaf[0].item());
 
-        let homes: Vec<_> = if top == ROOT {
-            (self.tree, self.free_nodes) = (built, Vec::new());
+        let targets: Vec<_> = if top == ROOT {
+            (self.bvh, self.free_nodes) = (built, Vec::new());
 
-            (0..self.tree.nodes.len()).collect()
+            (0..self.bvh.nodes.len()).collect()
         } else {
             self.graft(top, built)
         };
-        for index in homes {
+        for index in targets {
             self.adopt_children(index);
             self.raise_heights(index);
             let looseness = self.looseness(index);
-            let node = &mut self.tree.nodes[index];
-            node.upkeep.looseness_when_built = looseness;
-            node.upkeep.len_when_built = node.upkeep.len;
-            node.upkeep.most_area = node.bounds().area() * MAX_SWELLING;
+            let node = &mut self.bvh.nodes[index];
+            node.stats.looseness_when_built = looseness;
+            node.stats.len_when_built = node.stats.len;
+            node.stats.max_area = node.bounds().area() * MAX_AREA_GROWTH;
         }
     }
 
     /// Collects the items below a node, and frees the nodes between.
-    fn dismantle(&mut self, index: usize, entries: &mut Vec<Entry>) {
-        for (lane, child) in self.tree.nodes[index].children() {
+    fn collect_prims(&mut self, index: usize, prims: &mut Vec<PrimRef>) {
+        for (lane, child) in self.bvh.nodes[index].children() {
             match child {
                 Child::Item(item) => {
-                    entries.push(Entry::new(item, self.tree.nodes[index].lane(lane)))
+                    prims.push(PrimRef::new(item, self.bvh.nodes[index].lane(lane)))
                 }
                 Child::Node(below) => {
-                    self.dismantle(below, entries);
+                    self.collect_prims(below, prims);
                     self.free_nodes.push(below);
                 }
             }
@@ -108,15 +108,15 @@ impl DynamicTree {
     }
 
     /// Puts a tree in the place of node `top`, and returns where its nodes went.
-    fn graft(&mut self, top: usize, built: Tree) -> Vec<usize> {
-        let home = |index| if index == ROOT { top } else { self.allocate() };
-        let homes: Vec<_> = (0..built.nodes.len()).map(home).collect();
-        let parent = self.tree.nodes[top].parent;
-        for (mut node, &home) in built.nodes.into_iter().zip(&homes) {
-            node.renumber(|index| homes[index]);
-            self.tree.nodes[home] = node;
+    fn graft(&mut self, top: usize, built: Bvh) -> Vec<usize> {
+        let target = |index| if index == ROOT { top } else { self.allocate() };
+        let targets: Vec<_> = (0..built.nodes.len()).map(target).collect();
+        let parent = self.bvh.nodes[top].parent;
+        for (mut node, &target) in built.nodes.into_iter().zip(&targets) {
+            node.renumber(|index| targets[index]);
+            self.bvh.nodes[target] = node;
         }
-        self.tree.nodes[top].parent = parent;
-        homes
+        self.bvh.nodes[top].parent = parent;
+        targets
     }
 }

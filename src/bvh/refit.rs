@@ -3,12 +3,12 @@
 
 use std::hint::select_unpredictable;
 
-use super::node::{Child, Link, Node, Place};
+use super::node::{Child, LaneId, Link, Node};
 use super::simd::prefetch_node_at;
-use super::{Bounds, Entry, ROOT, Tree};
+use super::{Bounds, Bvh, PrimRef, ROOT};
 
 /// How many times its area a node may swell before the item that does it is reinserted.
-pub(super) const MAX_SWELLING: f64 = 2.0;
+pub(super) const MAX_AREA_GROWTH: f64 = 2.0;
 
 /// Only one short move in this many is counted, as this many. The rest never climb to the root.
 const MOVES_PER_COUNT: u32 = 32;
@@ -23,31 +23,31 @@ const MAX_PUSHED_DOWN: u32 = 20;
 const GROWTH_DIVISOR: usize = 8;
 
 #[derive(Clone, Debug, Default)]
-pub struct DynamicTree {
-    pub(super) tree: Tree,
+pub struct DynamicBvh {
+    pub(super) bvh: Bvh,
     /// Of each item.
-    pub(super) places: Vec<Place>,
+    pub(super) places: Vec<LaneId>,
     pub(super) free_nodes: Vec<usize>,
     uncounted_moves: u32,
 }
 
-impl DynamicTree {
+impl DynamicBvh {
     #[inline]
-    pub fn tree(&self) -> &Tree {
-        &self.tree
+    pub fn bvh(&self) -> &Bvh {
+        &self.bvh
     }
 
     /// None of the items may be in the tree.
-    pub fn insert_all(&mut self, entries: Vec<Entry>) {
+    pub fn insert_all(&mut self, prims: Vec<PrimRef>) {
         /// A build places this many items in the time that it takes to insert one.
         const BUILT_PER_INSERT: usize = 4;
-        let Some(last) = entries.iter().map(Entry::item).max() else { return };
+        let Some(last) = prims.iter().map(PrimRef::item).max() else { return };
 
         self.make_room_for(last);
-        if entries.len() * BUILT_PER_INSERT >= self.tree.nodes[ROOT].upkeep.len as usize {
-            self.rebuild(ROOT, entries);
+        if prims.len() * BUILT_PER_INSERT >= self.bvh.nodes[ROOT].stats.len as usize {
+            self.rebuild(ROOT, prims);
         } else {
-            entries.iter().for_each(|entry| self.insert(entry.item(), entry.bounds()));
+            prims.iter().for_each(|prim| self.insert(prim.item(), prim.bounds()));
         }
     }
 
@@ -61,7 +61,7 @@ impl DynamicTree {
 
     #[inline]
     fn prefetch_node(&self, index: usize) {
-        prefetch_node_at(self.tree.nodes.as_ptr().wrapping_add(index).cast());
+        prefetch_node_at(self.bvh.nodes.as_ptr().wrapping_add(index).cast());
     }
 
     /// Inserts, moves, or with `None` removes.
@@ -69,11 +69,11 @@ impl DynamicTree {
     pub fn set(&mut self, item: usize, bounds: Option<Bounds>) {
         let place = self.places.get(item).and_then(|place| place.get());
         if let Some((node, lane)) = place {
-            if bounds.is_some_and(|bounds| self.try_short_move(node, lane, bounds)) {
+            if bounds.is_some_and(|bounds| self.try_refit(node, lane, bounds)) {
                 return;
             }
-            self.places[item] = Place::NOWHERE;
-            self.vacate(node, lane);
+            self.places[item] = LaneId::NOWHERE;
+            self.remove_at(node, lane);
         }
         if let Some(bounds) = bounds {
             self.make_room_for(item);
@@ -82,24 +82,24 @@ impl DynamicTree {
     }
 
     fn make_room_for(&mut self, item: usize) {
-        self.places.resize(self.places.len().max(item + 1), Place::NOWHERE);
-        if self.tree.nodes.is_empty() {
-            self.tree.nodes.push(Node::empty(Place::NOWHERE));
+        self.places.resize(self.places.len().max(item + 1), LaneId::NOWHERE);
+        if self.bvh.nodes.is_empty() {
+            self.bvh.nodes.push(Node::empty(LaneId::NOWHERE));
         }
     }
 
     /// Leaves the item in its lane, and returns whether it may stay there.
     #[inline]
-    fn try_short_move(&mut self, index: usize, lane: usize, bounds: Bounds) -> bool {
-        if let Some((parent, _)) = self.tree.nodes[index].parent.get() {
+    fn try_refit(&mut self, index: usize, lane: usize, bounds: Bounds) -> bool {
+        if let Some((parent, _)) = self.bvh.nodes[index].parent.get() {
             self.prefetch_node(parent);
         }
-        let node = &mut self.tree.nodes[index];
+        let node = &mut self.bvh.nodes[index];
         let stays_inside = node.bounds().contains(bounds);
         node.set_lane(lane, bounds);
         if !stays_inside {
             let grown = node.bounds();
-            if grown.area() > node.upkeep.most_area {
+            if grown.area() > node.stats.max_area {
                 return false;
             }
             self.refit_above(index, grown, Bounds::contains);
@@ -112,18 +112,18 @@ impl DynamicTree {
         true
     }
 
-    /// Climbs from a node with these bounds until it comes to a lane that `will_do` for them.
+    /// Climbs from a node with these bounds until it comes to a lane that `is_done` for them.
     #[inline]
     fn refit_above(
         &mut self,
         index: usize,
         mut bounds: Bounds,
-        will_do: impl Fn(Bounds, Bounds) -> bool,
+        is_done: impl Fn(Bounds, Bounds) -> bool,
     ) {
-        let mut place = self.tree.nodes[index].parent;
+        let mut place = self.bvh.nodes[index].parent;
         while let Some((index, lane)) = place.get() {
-            let node = &mut self.tree.nodes[index];
-            if will_do(node.lane(lane), bounds) {
+            let node = &mut self.bvh.nodes[index];
+            if is_done(node.lane(lane), bounds) {
                 break;
             }
             node.set_lane(lane, bounds);
@@ -131,13 +131,13 @@ impl DynamicTree {
         }
     }
 
-    fn vacate(&mut self, index: usize, lane: usize) {
+    fn remove_at(&mut self, index: usize, lane: usize) {
         let mut above = Some(index);
-        while let Some(node) = above.map(|index| &mut self.tree.nodes[index]) {
-            node.upkeep.len -= 1;
+        while let Some(node) = above.map(|index| &mut self.bvh.nodes[index]) {
+            node.stats.len -= 1;
             above = node.parent.get().map(|(index, _)| index);
         }
-        let node = &mut self.tree.nodes[index];
+        let node = &mut self.bvh.nodes[index];
         node.links[lane] = Link::NONE;
         node.set_lane(lane, Bounds::EMPTY);
         let (bounds, mut left) = (node.bounds(), node.children());
@@ -149,12 +149,12 @@ impl DynamicTree {
                 self.free_nodes.push(index);
             }
             (Some((_, Child::Node(only))), None, None) => {
-                self.tree.nodes[ROOT] = Node { parent: Place::NOWHERE, ..self.tree.nodes[only] };
+                self.bvh.nodes[ROOT] = Node { parent: LaneId::NOWHERE, ..self.bvh.nodes[only] };
                 self.adopt_children(ROOT);
                 self.free_nodes.push(only);
             }
             _ => {
-                node.upkeep.most_area = bounds.area() * MAX_SWELLING;
+                node.stats.max_area = bounds.area() * MAX_AREA_GROWTH;
                 self.refit_above(index, bounds, |lane, bounds| lane == bounds);
             }
         }
@@ -163,8 +163,8 @@ impl DynamicTree {
     fn insert(&mut self, item: usize, bounds: Bounds) {
         let (mut index, mut depth) = (ROOT, 0);
         let lane = loop {
-            let node = &mut self.tree.nodes[index];
-            node.upkeep.len += 1;
+            let node = &mut self.bvh.nodes[index];
+            node.stats.len += 1;
             // A ray tests all of a node's lanes at once, so an empty one is free.
             if let Some(lane) = node.links.iter().position(|&link| link == Link::NONE) {
                 break lane;
@@ -176,28 +176,28 @@ impl DynamicTree {
             depth += 1;
             match child {
                 Child::Node(below)
-                    if descends || depth + self.tree.nodes[below].height >= MAX_PUSHED_DOWN =>
+                    if descends || depth + self.bvh.nodes[below].height >= MAX_PUSHED_DOWN =>
                 {
                     index = below
                 }
                 _ => {
-                    index = self.interpose(index, lane, old);
+                    index = self.insert_node(index, lane, old);
                     break 1;
                 }
             }
         };
         self.attach(index, lane, Child::Item(item), bounds);
-        let node = &mut self.tree.nodes[index];
-        node.upkeep.most_area = node.bounds().area() * MAX_SWELLING;
+        let node = &mut self.bvh.nodes[index];
+        node.stats.max_area = node.bounds().area() * MAX_AREA_GROWTH;
         self.count_changes(index, 1);
     }
 
     /// Puts a new node into a lane, with what was there as its first child.
-    fn interpose(&mut self, parent: usize, lane: usize, bounds: Bounds) -> usize {
-        let (child, index) = (self.tree.nodes[parent].links[lane].child(), self.allocate());
-        self.tree.nodes[index] = Node::empty(Place::new(parent, lane));
-        self.tree.nodes[index].upkeep.len = self.len_of(child) + 1;
-        self.tree.nodes[parent].links[lane] = Link::to(Child::Node(index));
+    fn insert_node(&mut self, parent: usize, lane: usize, bounds: Bounds) -> usize {
+        let (child, index) = (self.bvh.nodes[parent].links[lane].child(), self.allocate());
+        self.bvh.nodes[index] = Node::empty(LaneId::new(parent, lane));
+        self.bvh.nodes[index].stats.len = self.len_of(child) + 1;
+        self.bvh.nodes[parent].links[lane] = Link::to(Child::Node(index));
         self.attach(index, 0, child, bounds);
         self.raise_heights(if let Child::Node(below) = child { below } else { index });
         index
@@ -205,37 +205,37 @@ impl DynamicTree {
 
     pub(super) fn len_of(&self, child: Child) -> u32 {
         match child {
-            Child::Node(index) => self.tree.nodes[index].upkeep.len,
+            Child::Node(index) => self.bvh.nodes[index].stats.len,
             Child::Item(_) => 1,
         }
     }
 
     pub(super) fn allocate(&mut self) -> usize {
         self.free_nodes.pop().unwrap_or_else(|| {
-            let nodes = &mut self.tree.nodes;
+            let nodes = &mut self.bvh.nodes;
             if nodes.len() == nodes.capacity() {
                 nodes.reserve_exact(nodes.len() / GROWTH_DIVISOR + 1);
             }
-            nodes.push(Node::empty(Place::NOWHERE));
+            nodes.push(Node::empty(LaneId::NOWHERE));
             nodes.len() - 1
         })
     }
 
     fn attach(&mut self, index: usize, lane: usize, child: Child, bounds: Bounds) {
-        self.tree.nodes[index].links[lane] = Link::to(child);
-        self.tree.nodes[index].set_lane(lane, bounds);
-        self.tell_place(child, Place::new(index, lane));
+        self.bvh.nodes[index].links[lane] = Link::to(child);
+        self.bvh.nodes[index].set_lane(lane, bounds);
+        self.set_parent(child, LaneId::new(index, lane));
     }
 
     pub(super) fn adopt_children(&mut self, index: usize) {
-        for (lane, child) in self.tree.nodes[index].children() {
-            self.tell_place(child, Place::new(index, lane));
+        for (lane, child) in self.bvh.nodes[index].children() {
+            self.set_parent(child, LaneId::new(index, lane));
         }
     }
 
-    fn tell_place(&mut self, child: Child, place: Place) {
+    fn set_parent(&mut self, child: Child, place: LaneId) {
         match child {
-            Child::Node(index) => self.tree.nodes[index].parent = place,
+            Child::Node(index) => self.bvh.nodes[index].parent = place,
             Child::Item(item) => self.places[item] = place,
         }
     }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
 use super::node::WIDTH;
-use super::{Bounds, Child, ROOT, Tree};
+use super::{Bounds, Bvh, Child, ROOT};
 
 /// A node or an item, and its box.
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +38,7 @@ impl PartialEq for Ranked {
 
 impl Eq for Ranked {}
 
-impl Tree {
+impl Bvh {
     pub fn node(&self, index: usize) -> Branch {
         let parent_of = |&index: &usize| Some(self.nodes[index].parent.get()?.0);
         let depth = std::iter::successors(Some(index), parent_of).count() - 1;
@@ -60,15 +60,15 @@ impl Tree {
 
     /// The items whose boxes are `wanted`, as all the boxes above them have to be.
     pub fn items_in(&self, wanted: impl Fn(Bounds) -> bool) -> impl Iterator<Item = usize> {
-        let mut waiting = Vec::with_capacity(4 * WIDTH);
-        waiting.extend((!self.nodes.is_empty()).then_some(Child::Node(ROOT)));
+        let mut stack = Vec::with_capacity(4 * WIDTH);
+        stack.extend((!self.nodes.is_empty()).then_some(Child::Node(ROOT)));
         std::iter::from_fn(move || {
             loop {
-                match waiting.pop()? {
+                match stack.pop()? {
                     Child::Item(item) => return Some(item),
                     Child::Node(index) => {
                         let node = &self.nodes[index];
-                        waiting.extend(
+                        stack.extend(
                             node.children()
                                 .filter(|&(lane, _)| wanted(node.lane(lane)))
                                 .map(|(_, child)| child),
@@ -81,20 +81,20 @@ impl Tree {
 
     /// Branches and their ranks, lowest first, opening nodes only as far as it is read. No branch
     /// may rank below its parent. One with no rank is left out, with all that is under it.
-    pub fn search(
+    pub fn best_first(
         &self,
         rank: impl Fn(&Branch) -> Option<f64>,
     ) -> impl Iterator<Item = (f64, Branch)> {
         let ranked = move |branch| Some(Ranked(rank(&branch)?, branch));
         let root = Branch { child: Child::Node(ROOT), bounds: self.bounds(), depth: 0 };
         let root = Some(root).filter(|root| root.bounds != Bounds::EMPTY);
-        let mut waiting = BinaryHeap::from_iter(root.and_then(&ranked));
+        let mut heap = BinaryHeap::from_iter(root.and_then(&ranked));
         std::iter::from_fn(move || {
-            let Ranked(rank, branch) = waiting.pop()?;
+            let Ranked(rank, branch) = heap.pop()?;
             if let Child::Node(index) = branch.child {
                 let (node, depth) = (&self.nodes[index], branch.depth + 1);
                 let below = |(lane, child)| Branch { child, bounds: node.lane(lane), depth };
-                waiting.extend(node.children().map(below).filter_map(&ranked));
+                heap.extend(node.children().map(below).filter_map(&ranked));
             }
             Some((rank, branch))
         })

@@ -19,7 +19,7 @@ pub trait Lanes: Copy {
     fn min(self, other: Self) -> Self;
     fn max(self, other: Self) -> Self;
     /// A bit for each lane.
-    fn at_most(self, other: Self) -> u32;
+    fn le_mask(self, other: Self) -> u32;
     /// Calls another kernel for the same CPU.
     fn call<A, B, K: Kernel<A, B>>(kernel: K, a: A, b: B) -> K::Output;
 }
@@ -94,7 +94,7 @@ impl Lanes for Portable {
         self.each(other, |a, b| Vec4::select(a.cmpgt(b), a, b))
     }
     #[inline(always)]
-    fn at_most(self, other: Self) -> u32 {
+    fn le_mask(self, other: Self) -> u32 {
         self.0[0].cmple(other.0[0]).bitmask() | self.0[1].cmple(other.0[1]).bitmask() << 4
     }
 }
@@ -158,7 +158,7 @@ mod avx2 {
             Self(unsafe { _mm256_max_ps(self.0, other.0) })
         }
         #[inline(always)]
-        fn at_most(self, other: Self) -> u32 {
+        fn le_mask(self, other: Self) -> u32 {
             unsafe { _mm256_movemask_ps(_mm256_cmp_ps::<_CMP_LE_OQ>(self.0, other.0)) as u32 }
         }
     }
@@ -181,14 +181,14 @@ pub fn prefetch_node_at(first: *const u8) {
 /// A stack that costs nothing to set up. Its room is kilobytes, of which a ray uses a few entries.
 pub struct Stack<'a> {
     /// The first `len` are initialised.
-    room: &'a mut [MaybeUninit<u64>],
+    buffer: &'a mut [MaybeUninit<u64>],
     len: usize,
 }
 
 impl<'a> Stack<'a> {
     #[inline(always)]
-    pub fn new(room: &'a mut [MaybeUninit<u64>]) -> Self {
-        Self { room, len: 0 }
+    pub fn new(buffer: &'a mut [MaybeUninit<u64>]) -> Self {
+        Self { buffer, len: 0 }
     }
 
     #[inline(always)]
@@ -198,7 +198,7 @@ impl<'a> Stack<'a> {
 
     #[inline(always)]
     pub fn push(&mut self, value: u64) {
-        self.room[self.len].write(value);
+        self.buffer[self.len].write(value);
         self.len += 1;
     }
 
@@ -206,7 +206,7 @@ impl<'a> Stack<'a> {
     pub fn pop(&mut self) -> Option<u64> {
         self.len = self.len.checked_sub(1)?;
         // SAFETY: it was below `len`, which never passes the room's.
-        Some(unsafe { self.room.get_unchecked(self.len).assume_init() })
+        Some(unsafe { self.buffer.get_unchecked(self.len).assume_init() })
     }
 
     /// Keeps the values from `base` up in falling order.
@@ -215,7 +215,7 @@ impl<'a> Stack<'a> {
         let mut at = self.len;
         self.push(value);
         // SAFETY: they are all below `len`.
-        let values = unsafe { self.room[..self.len].assume_init_mut() };
+        let values = unsafe { self.buffer[..self.len].assume_init_mut() };
         while at > base && values[at - 1] < value {
             values.swap(at - 1, at);
             at -= 1;

@@ -7,50 +7,51 @@ use glam::{DVec3, Vec3A};
 
 use super::node::{Child, Link, Node, WIDTH};
 use super::simd::{Kernel, Lanes, Stack, prefetch_node_at};
-use super::{MAX_DEPTH, ROOT, Tree};
+use super::{Bvh, MAX_DEPTH, ROOT};
 
 /// The share by which a box is entered early and left late. It covers five roundings here, one of
 /// the distance that is reported, and the four that a shape forgives a touch, at half an epsilon
 /// each. Without it rays leak between the boxes of a closed mesh.
-const SLACK: f32 = 8.0 * f32::EPSILON;
+const SLAB_ERROR: f32 = 8.0 * f32::EPSILON;
 
 /// A ray made ready for boxes, and just thick enough to hold the exact one.
 #[derive(Clone, Copy, Debug)]
-pub struct Beam {
+pub struct TraversalRay {
     /// The origin rounded forwards along the ray, and backwards.
     origins: [Vec3A; 2],
     /// Distance for each unit along an axis: a little too small, and a little too large. Both are
     /// negated, so that a plane can be subtracted from an origin straight from memory.
-    rates: [Vec3A; 2],
+    inv_dirs: [Vec3A; 2],
     /// A bit for each axis along which the ray runs backwards.
-    backwards: u32,
-    start: f32,
+    dir_is_neg: u32,
+    t_min: f32,
 }
 
-impl Beam {
-    /// `start` is the least distance that counts. Below zero, boxes are left that much later instead,
+impl TraversalRay {
+    /// `t_min` is the least distance that counts. Below zero, boxes are left that much later instead,
     /// twice over for rounding, so that distances on the stack stay positive.
     #[inline(always)]
-    pub fn new(origin: Vec3A, direction: Vec3A, start: f32) -> Self {
-        let rate = -1.0 / direction;
+    pub fn new(origin: Vec3A, direction: Vec3A, t_min: f32) -> Self {
+        let inv_dir = -1.0 / direction;
         // An entry must not be put off to infinity by a direction that is tiny but not zero.
-        let early = rate.clamp(Vec3A::MIN, Vec3A::MAX) * (1.0 - SLACK);
-        let (behind, start) = if start < 0.0 { (2.0 * start, 0.0) } else { (0.0, start) };
+        let early = inv_dir.clamp(Vec3A::MIN, Vec3A::MAX) * (1.0 - SLAB_ERROR);
+        let (behind, t_min) = if t_min < 0.0 { (2.0 * t_min, 0.0) } else { (0.0, t_min) };
         Self {
             origins: [origin, origin + direction * behind],
-            rates: [early, rate * (1.0 + SLACK)],
-            backwards: direction.is_negative_bitmask(),
-            start,
+            inv_dirs: [early, inv_dir * (1.0 + SLAB_ERROR)],
+            dir_is_neg: direction.is_negative_bitmask(),
+            t_min,
         }
     }
 
     /// For a ray that `f32` cannot hold exactly.
     #[inline(always)]
-    pub fn around(origin: DVec3, direction: DVec3, start: f32) -> Self {
+    pub fn around(origin: DVec3, direction: DVec3, t_min: f32) -> Self {
         let rounded = origin.as_vec3a().clamp(Vec3A::MIN, Vec3A::MAX);
-        let beam = Self::new(rounded, direction.as_vec3a(), start);
-        let doubt = (rounded.abs() * f32::EPSILON + f32::MIN_POSITIVE).copysign(beam.rates[0]);
-        Self { origins: [rounded - doubt, beam.origins[1] + doubt], ..beam }
+        let ray = Self::new(rounded, direction.as_vec3a(), t_min);
+        let error_bound =
+            (rounded.abs() * f32::EPSILON + f32::MIN_POSITIVE).copysign(ray.inv_dirs[0]);
+        Self { origins: [rounded - error_bound, ray.origins[1] + error_bound], ..ray }
     }
 }
 
@@ -63,7 +64,7 @@ pub trait Visitor {
 
     /// The greatest distance that still matters. It never grows, and it is finite: an empty lane
     /// is entered at infinity.
-    fn reach(&self) -> f32;
+    fn t_max(&self) -> f32;
 
     /// The ray meets this item's box within reach.
     fn visit<L: Lanes>(&mut self, item: usize);
@@ -72,38 +73,38 @@ pub trait Visitor {
     fn enter(&mut self, node: usize);
 }
 
-impl Tree {
+impl Bvh {
     #[inline(always)]
-    pub fn traverse<L: Lanes, V: Visitor>(&self, beam: &Beam, visitor: &mut V) {
+    pub fn traverse<L: Lanes, V: Visitor>(&self, ray: &TraversalRay, visitor: &mut V) {
         if self.nodes.is_empty() {
             return;
         }
-        let [x, y, z] = [Slab::<L>::new(beam, 0), Slab::new(beam, 1), Slab::new(beam, 2)];
+        let [x, y, z] = [Slab::<L>::new(ray, 0), Slab::new(ray, 1), Slab::new(ray, 2)];
 
-        let (start, mut reach) = (L::splat(beam.start), visitor.reach());
-        let fetcher = Fetcher { nodes: self.nodes.as_ptr(), items: visitor.items().as_ptr() };
+        let (t_min, mut t_max) = (L::splat(ray.t_min), visitor.t_max());
+        let prefetcher = Prefetcher { nodes: self.nodes.as_ptr(), items: visitor.items().as_ptr() };
         let mut room = [MaybeUninit::uninit(); (WIDTH - 1) * (MAX_DEPTH + 1)];
-        let mut later = Stack::new(&mut room);
+        let mut stack = Stack::new(&mut room);
         let mut next = Link::to(Child::Node(ROOT));
         loop {
             while let Child::Node(index) = next.child() {
                 visitor.enter(index);
                 let node = &self.nodes[index];
-                let span = x.clip(&node.planes[0..2], (start, L::splat(reach)));
+                let span = x.clip(&node.planes[0..2], (t_min, L::splat(t_max)));
                 let (enter, exit) = z.clip(&node.planes[4..6], y.clip(&node.planes[2..4], span));
-                next = match enter.at_most(exit) {
-                    0 => match pop_within(&mut later, reach) {
+                next = match enter.le_mask(exit) {
+                    0 => match pop_within(&mut stack, t_max) {
                         Some(link) => link,
                         None => return,
                     },
-                    met => nearest_child(node, met, enter, &fetcher, &mut later),
+                    mask => nearest_child(node, mask, enter, &prefetcher, &mut stack),
                 };
             }
             if let Child::Item(item) = next.child() {
                 L::call(Visit, &mut *visitor, item);
-                reach = visitor.reach();
+                t_max = visitor.t_max();
             }
-            let Some(link) = pop_within(&mut later, reach) else { return };
+            let Some(link) = pop_within(&mut stack, t_max) else { return };
             next = link;
         }
     }
@@ -121,7 +122,7 @@ impl<V: Visitor> Kernel<&mut V, usize> for Visit {
     }
 }
 
-/// `met` has a bit for each lane that the ray meets. All but the nearest of those go on the stack,
+/// `mask` has a bit for each lane that the ray meets. All but the nearest of those go on the stack,
 /// the furthest first.
 ///
 /// An entry there is a distance above a link. Distances are never negative, so entries sort as
@@ -129,21 +130,21 @@ impl<V: Visitor> Kernel<&mut V, usize> for Visit {
 #[inline(always)]
 fn nearest_child<T>(
     node: &Node,
-    mut met: u32,
+    mut mask: u32,
     distances: impl Lanes,
-    fetcher: &Fetcher<T>,
-    later: &mut Stack,
+    prefetcher: &Prefetcher<T>,
+    stack: &mut Stack,
 ) -> Link {
-    let take = |met: &mut u32| {
-        let lane = met.trailing_zeros() as usize % WIDTH;
-        *met &= *met - 1;
+    let take = |mask: &mut u32| {
+        let lane = mask.trailing_zeros() as usize % WIDTH;
+        *mask &= *mask - 1;
         let link = node.links[lane];
         // Asked for before the branches below, it arrives while a wrong guess at them is undone.
-        fetcher.fetch(link);
+        prefetcher.fetch(link);
         (lane, link)
     };
-    let first @ (_, only) = take(&mut met);
-    if met == 0 {
+    let first @ (_, only) = take(&mut mask);
+    if mask == 0 {
         return only;
     }
 
@@ -152,23 +153,23 @@ fn nearest_child<T>(
         u64::from(distances[lane].to_bits()) << 32 | u64::from(link.0)
     };
     let in_order = |a: u64, b: u64| (a.min(b), a.max(b));
-    let (mut nearest, mut second) = in_order(entry(first), entry(take(&mut met)));
-    let base = later.len();
-    while met != 0 {
-        let mut further = entry(take(&mut met));
+    let (mut nearest, mut second) = in_order(entry(first), entry(take(&mut mask)));
+    let base = stack.len();
+    while mask != 0 {
+        let mut further = entry(take(&mut mask));
         (nearest, further) = in_order(nearest, further);
         (second, further) = in_order(second, further);
-        later.insert_sorted(base, further);
+        stack.insert_sorted(base, further);
     }
-    later.push(second);
+    stack.push(second);
     Link(nearest as u32)
 }
 
 #[inline(always)]
-fn pop_within(later: &mut Stack, reach: f32) -> Option<Link> {
+fn pop_within(stack: &mut Stack, t_max: f32) -> Option<Link> {
     loop {
-        let entry = later.pop()?;
-        if (entry >> 32) as u32 <= reach.to_bits() {
+        let entry = stack.pop()?;
+        if (entry >> 32) as u32 <= t_max.to_bits() {
             return Some(Link(entry as u32));
         }
     }
@@ -180,17 +181,17 @@ struct Slab<L> {
     /// Where among the axis's two rows of planes the ray comes in, and where it goes out.
     rows: [usize; 2],
     origins: [L; 2],
-    rates: [L; 2],
+    inv_dirs: [L; 2],
 }
 
 impl<L: Lanes> Slab<L> {
     #[inline(always)]
-    fn new(Beam { origins, rates, backwards, .. }: &Beam, axis: usize) -> Self {
-        let entry_row = (*backwards as usize >> axis & 1) * WIDTH;
+    fn new(TraversalRay { origins, inv_dirs, dir_is_neg, .. }: &TraversalRay, axis: usize) -> Self {
+        let entry_row = (*dir_is_neg as usize >> axis & 1) * WIDTH;
         Self {
             rows: [entry_row, entry_row ^ WIDTH],
             origins: [L::splat(origins[0][axis]), L::splat(origins[1][axis])],
-            rates: [L::splat(rates[0][axis]), L::splat(rates[1][axis])],
+            inv_dirs: [L::splat(inv_dirs[0][axis]), L::splat(inv_dirs[1][axis])],
         }
     }
 
@@ -198,19 +199,19 @@ impl<L: Lanes> Slab<L> {
     #[inline(always)]
     fn clip(&self, planes: &[[f32; WIDTH]], (enter, exit): (L, L)) -> (L, L) {
         let planes = planes.as_flattened();
-        let entry = self.origins[0].sub(L::load(&planes[self.rows[0]..])).mul(self.rates[0]);
-        let leave = self.origins[1].sub(L::load(&planes[self.rows[1]..])).mul(self.rates[1]);
+        let entry = self.origins[0].sub(L::load(&planes[self.rows[0]..])).mul(self.inv_dirs[0]);
+        let leave = self.origins[1].sub(L::load(&planes[self.rows[1]..])).mul(self.inv_dirs[1]);
         (entry.max(enter), leave.min(exit))
     }
 }
 
 /// Brings nodes and items into the cache ahead of their use.
-struct Fetcher<T> {
+struct Prefetcher<T> {
     nodes: *const Node,
     items: *const T,
 }
 
-impl<T> Fetcher<T> {
+impl<T> Prefetcher<T> {
     /// A branch on what the link is would be guessed wrong too often, so both get a node's lines.
     #[inline(always)]
     fn fetch(&self, link: Link) {

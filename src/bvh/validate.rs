@@ -1,18 +1,18 @@
 //! Everything that has to hold of a tree, for tests to ask.
 
-use super::node::{Child, Link, Place, WIDTH};
-use super::{Bounds, DynamicTree, MAX_DEPTH, ROOT};
+use super::node::{Child, LaneId, Link, WIDTH};
+use super::{Bounds, DynamicBvh, MAX_DEPTH, ROOT};
 
-impl DynamicTree {
+impl DynamicBvh {
     /// `expected` are all the items and their boxes. The error says what is wrong.
     pub fn validate(&self, expected: impl Iterator<Item = (usize, Bounds)>) -> Result<(), String> {
         let require = |holds: bool, what: &str, number: usize| {
             if holds { Ok(()) } else { Err(format!("{what} {number}")) }
         };
-        let nodes = &self.tree.nodes;
+        let nodes = &self.bvh.nodes;
         let (mut unmatched_items, mut reached) = (0, 0);
-        let mut waiting = Vec::from_iter(nodes.first().map(|_| (ROOT, Place::NOWHERE, 0)));
-        while let Some((index, parent, depth)) = waiting.pop() {
+        let mut stack = Vec::from_iter(nodes.first().map(|_| (ROOT, LaneId::NOWHERE, 0)));
+        while let Some((index, parent, depth)) = stack.pop() {
             let node = &nodes[index];
             reached += 1;
             require(node.parent == parent, "the wrong parent in node", index)?;
@@ -27,7 +27,7 @@ impl DynamicTree {
             }
             let mut len = 0;
             for (lane, child) in node.children() {
-                let place = Place::new(index, lane);
+                let place = LaneId::new(index, lane);
                 match child {
                     Child::Item(item) => {
                         require(self.places[item] == place, "the wrong place for item", item)?;
@@ -41,12 +41,12 @@ impl DynamicTree {
                             "too low a height in node",
                             index,
                         )?;
-                        len += nodes[below].upkeep.len;
-                        waiting.push((below, place, depth + 1));
+                        len += nodes[below].stats.len;
+                        stack.push((below, place, depth + 1));
                     }
                 }
             }
-            require(node.upkeep.len == len, "the wrong count in node", index)?;
+            require(node.stats.len == len, "the wrong count in node", index)?;
         }
         require(reached + self.free_nodes.len() == nodes.len(), "nodes lost among", nodes.len())?;
         for (item, bounds) in expected {

@@ -8,10 +8,10 @@ use crate::error::{Error, check_finite, check_range};
 
 /// The sine of the angle by which the picture's axes and the view may be off square, as they are from a
 /// quaternion that has drifted. Rays follow them exactly; a sphere in an area pick does not.
-const OFF_SQUARE: f64 = 0.02;
+const MAX_SKEW: f64 = 0.02;
 
 /// The same for the near plane. Rounding a matrix to `f32` leaves a thousandth of it.
-const NEAR_TILT: f64 = 1e-4;
+const MAX_NEAR_TILT: f64 = 1e-4;
 
 /// How far from 1 the length of a unit vector in an `f32` matrix can be.
 const UNIT_ROUNDING: f64 = 2.0 * f32::EPSILON as f64;
@@ -97,7 +97,7 @@ impl Camera {
         };
         let [x, y] = [x, y * f64::from(clip_space.up)].map(|row| row / unit);
         let origin = view.inverse().w_axis.xyz();
-        let eye = meeting_of([
+        let eye = intersect_planes([
             x,
             y,
             if is_perspective { w } else { forward.extend(-forward.dot(origin)) },
@@ -118,7 +118,7 @@ impl Camera {
 
         let tilt = near.xyz().normalize_or_zero().cross(forward).length();
         let skews = [right.dot(up), right.dot(forward), up.dot(forward)];
-        let is_square = tilt <= NEAR_TILT && skews.iter().all(|skew| skew.abs() <= OFF_SQUARE);
+        let is_square = tilt <= MAX_NEAR_TILT && skews.iter().all(|skew| skew.abs() <= MAX_SKEW);
         check_range(
             is_square,
             "projection",
@@ -165,7 +165,7 @@ fn is_transposed(projection: DMat4) -> bool {
 }
 
 /// The point that three planes have in common.
-fn meeting_of(planes: [DVec4; 3]) -> DVec3 {
+fn intersect_planes(planes: [DVec4; 3]) -> DVec3 {
     let [a, b, c] = planes.map(|plane| plane.xyz());
     -(b.cross(c) * planes[0].w + c.cross(a) * planes[1].w + a.cross(b) * planes[2].w)
         / a.dot(b.cross(c))

@@ -21,7 +21,7 @@ const CLIP_ROUNDING: f64 = 8.0 * f32::EPSILON as f64;
 const EYE_ROUNDING: f64 = 2.0 * f32::EPSILON as f64;
 /// As a share of a clip plane's depth, or of an orthographic view's height. What is further past the plane
 /// is clipped, however coarse the numbers are.
-const MAX_CLIP_ROOM: f64 = 1.0 / 128.0;
+const MAX_CLIP_MARGIN: f64 = 1.0 / 128.0;
 
 /// The sine of the angle below which a view runs along `up`. Both come from `f32` values, so a
 /// smaller angle is rounding, and would roll the picture at random.
@@ -180,23 +180,23 @@ impl Camera {
         let distance_at = |depth: f64| ((depth + view_origin.z) * slant) as f32;
         let ray = Ray::new(origin.as_vec3(), direction.as_vec3()).ok()?;
         let ray = ray.with_range(distance_at(near), distance_at(far)).ok()?;
-        let ray = ray.counting(self.kept_depths(framing).map(distance_at));
+        let ray = ray.with_t_range(self.kept_depths(framing).map(distance_at));
         Some(Unprojection { ndc, scale: framing.scale, view_origin, view_direction, ray })
     }
 
     /// The clip planes' depths, moved apart so that a face which lies in one is kept whole.
     pub(crate) fn kept_depths(&self, framing: Framing) -> [f64; 2] {
         let of_eye = self.world_from_view.z_axis.abs().dot(self.eye.as_dvec3().abs());
-        let room = |depth: f64| {
-            let (height, most) = match self.lens {
+        let margin = |depth: f64| {
+            let (height, scale) = match self.lens {
                 Lens::Perspective { .. } => (depth * 2.0 / framing.scale.y, depth),
                 Lens::Orthographic { height } => (height.into(), height.into()),
             };
             (CLIP_ROUNDING * (depth.abs() + height) + EYE_ROUNDING * of_eye)
-                .min(MAX_CLIP_ROOM * most)
+                .min(MAX_CLIP_MARGIN * scale)
         };
         let (near, far) = (f64::from(self.near), f64::from(self.far));
-        [near - room(near), far + room(far)]
+        [near - margin(near), far + margin(far)]
     }
 
     /// The window position at which a world point appears, which may be outside the viewport.

@@ -17,7 +17,7 @@ pub struct PlaneDrag {
     pub(super) normal: DVec3,
     /// These two are from `point`.
     pub(super) grabbed: Option<DVec3>,
-    pub(super) reached: DVec3,
+    pub(super) current: DVec3,
 }
 
 impl PlaneDrag {
@@ -29,9 +29,9 @@ impl PlaneDrag {
     /// With a zero `normal` it never moves.
     pub(super) fn across(point: DVec3, normal: DVec3, press: &Ray) -> Self {
         let unheld =
-            Self { point, normal: normal.normalize_or_zero(), grabbed: None, reached: DVec3::ZERO };
-        let grabbed = unheld.meet(press);
-        Self { grabbed, reached: grabbed.unwrap_or_default(), ..unheld }
+            Self { point, normal: normal.normalize_or_zero(), grabbed: None, current: DVec3::ZERO };
+        let grabbed = unheld.intersect(press);
+        Self { grabbed, current: grabbed.unwrap_or_default(), ..unheld }
     }
 
     /// The whole move since the press.
@@ -42,18 +42,18 @@ impl PlaneDrag {
     pub(super) fn follow_precisely(&mut self, ray: &Ray) -> DVec3 {
         let Some(grabbed) = self.grabbed else { return DVec3::ZERO };
         // With room to spare, so that any part of it fits too.
-        let fits = |reached: &DVec3| (*reached - grabbed).length() < f64::from(f32::MAX);
-        self.reached = self.meet(ray).filter(fits).unwrap_or(self.reached);
-        self.reached - grabbed
+        let fits = |current: &DVec3| (*current - grabbed).length() < f64::from(f32::MAX);
+        self.current = self.intersect(ray).filter(fits).unwrap_or(self.current);
+        self.current - grabbed
     }
 
-    fn meet(&self, ray: &Ray) -> Option<DVec3> {
+    fn intersect(&self, ray: &Ray) -> Option<DVec3> {
         let (origin, direction) =
             (ray.origin().as_dvec3() - self.point, ray.direction().as_dvec3());
-        let climb = direction.dot(self.normal);
-        let distance = -origin.dot(self.normal) / climb;
+        let n_dot_d = direction.dot(self.normal);
+        let distance = -origin.dot(self.normal) / n_dot_d;
         // Rejected, so that a level plane leaves the height exactly as it was.
-        (climb.abs() >= GRAZING && distance >= 0.0)
+        (n_dot_d.abs() >= GRAZING && distance >= 0.0)
             .then(|| (origin + direction * distance).reject_from_normalized(self.normal))
     }
 }

@@ -22,18 +22,18 @@ impl RingDrag {
     /// The ring lies in `plane`, around its point.
     pub fn new(plane: Plane, press: &Ray) -> Self {
         let across = PlaneDrag::new(plane, press);
-        Self { across, spoke: across.reached, angle: 0.0 }
+        Self { across, spoke: across.current, angle: 0.0 }
     }
 
     /// Radians since the press, counter-clockwise as seen from the normal's tip. Whole turns add up.
     pub fn follow(&mut self, ray: &Ray) -> f32 {
         self.across.follow_precisely(ray);
-        let PlaneDrag { normal, grabbed, reached, .. } = self.across;
+        let PlaneDrag { normal, grabbed, current, .. } = self.across;
         if grabbed.is_some_and(|grabbed| {
-            grabbed != DVec3::ZERO && reached.length() > HUB * grabbed.length()
+            grabbed != DVec3::ZERO && current.length() > HUB * grabbed.length()
         }) {
-            self.angle += self.spoke.cross(reached).dot(normal).atan2(self.spoke.dot(reached));
-            self.spoke = reached;
+            self.angle += self.spoke.cross(current).dot(normal).atan2(self.spoke.dot(current));
+            self.spoke = current;
         }
         self.angle as f32
     }

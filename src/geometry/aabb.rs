@@ -24,9 +24,9 @@ impl Aabb {
         Ok(Self { min, max })
     }
 
-    /// The box that reaches at least `reach` from `center`.
-    pub(super) fn around(center: Vec3, reach: DVec3) -> Self {
-        Self::holding(center.as_dvec3() - reach, center.as_dvec3() + reach)
+    /// The box that reaches at least `extent` from `center`.
+    pub(super) fn around(center: Vec3, extent: DVec3) -> Self {
+        Self::holding(center.as_dvec3() - extent, center.as_dvec3() + extent)
     }
 
     /// Rounded outwards, and kept finite.

@@ -19,7 +19,7 @@ pub struct Descent {
     #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only the inspector reads it"))]
     pub height: f64,
     /// Height gained for each unit along the ray.
-    pub climb: f64,
+    pub n_dot_d: f64,
     /// Where the line crosses; `None` if it is parallel.
     pub distance: Option<f64>,
 }
@@ -53,8 +53,8 @@ impl Plane {
         let descent = self.descent(ray);
         observe(&descent);
         let distance =
-            descent.distance.filter(|&distance| ray.counts(distance, descent.climb < 0.0))?;
-        let hit = ray.hit_at(distance, self.normal.as_dvec3(), descent.climb < 0.0)?;
+            descent.distance.filter(|&distance| ray.accepts(distance, descent.n_dot_d < 0.0))?;
+        let hit = ray.hit_at(distance, self.normal.as_dvec3(), descent.n_dot_d < 0.0)?;
         // A plane square to an axis knows that coordinate exactly.
         let square = self.normal.abs().cmpeq(Vec3::splat(self.normal.abs().element_sum()));
         Some(SurfaceHit { point: Vec3::select(square, self.point, hit.point), ..hit })
@@ -68,7 +68,7 @@ impl Plane {
             if sum.abs() <= DIRECTION_ROUNDING * normal.abs().dot(vector.abs()) { 0.0 } else { sum }
         };
         let height = dot_or_zero(ray.origin().as_dvec3() - self.point.as_dvec3());
-        let climb = dot_or_zero(ray.direction().as_dvec3());
-        Descent { height, climb, distance: (climb != 0.0).then(|| -height / climb) }
+        let n_dot_d = dot_or_zero(ray.direction().as_dvec3());
+        Descent { height, n_dot_d, distance: (n_dot_d != 0.0).then(|| -height / n_dot_d) }
     }
 }

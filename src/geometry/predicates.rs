@@ -6,18 +6,18 @@ use glam::DVec2;
 
 /// Relative to its two products, the most that the four differences, the products and their
 /// difference can be off by together.
-const QUICK_ROUNDING: f64 = 2.0 * f64::EPSILON;
+const FILTER_ERROR: f64 = 2.0 * f64::EPSILON;
 
 /// `Greater` if `point` is to the left of the line from `from` through `to`, with y up.
 #[inline]
-pub fn side(from: DVec2, to: DVec2, point: DVec2) -> Ordering {
+pub fn orient2d(from: DVec2, to: DVec2, point: DVec2) -> Ordering {
     let (along, offset) = (to - from, point - from);
     let (plus, minus) = (along.x * offset.y, along.y * offset.x);
-    let doubt = QUICK_ROUNDING * (plus.abs() + minus.abs());
+    let error_bound = FILTER_ERROR * (plus.abs() + minus.abs());
     match plus - minus {
-        area if area > doubt => Ordering::Greater,
-        area if area < -doubt => Ordering::Less,
-        _ if doubt == 0.0 || to == point => Ordering::Equal,
+        area if area > error_bound => Ordering::Greater,
+        area if area < -error_bound => Ordering::Less,
+        _ if error_bound == 0.0 || to == point => Ordering::Equal,
         _ => exact_area(from, to, point).partial_cmp(&0.0).unwrap_or(Ordering::Equal),
     }
 }

@@ -22,7 +22,7 @@ pub struct Ray {
     min_distance: f32,
     max_distance: f32,
     /// The distances that count: those two, or for a camera's ray a little more.
-    counted: [f32; 2],
+    t_range: [f32; 2],
     culls_back_faces: bool,
 }
 
@@ -60,8 +60,8 @@ impl Ray {
         let direction = checked_unit("direction", direction)?;
         let (min_distance, max_distance) = (0.0, f32::INFINITY);
         let (origin, direction) = (origin.into(), direction.into());
-        let counted = [min_distance, max_distance];
-        Ok(Self { origin, direction, min_distance, max_distance, counted, culls_back_faces: false })
+        let t_range = [min_distance, max_distance];
+        Ok(Self { origin, direction, min_distance, max_distance, t_range, culls_back_faces: false })
     }
 
     /// The same ray, counting only hits between two distances, both included.
@@ -70,14 +70,14 @@ impl Ray {
         check_size("min_distance", &[min_distance])?;
         check_range(max_distance >= min_distance, "max_distance", "at least min_distance")?;
         // Adding zero turns -0 into 0, whose bits sort with those of other distances.
-        let counted @ [min_distance, max_distance] = [min_distance + 0.0, max_distance + 0.0];
-        Ok(Self { min_distance, max_distance, counted, ..self })
+        let t_range @ [min_distance, max_distance] = [min_distance + 0.0, max_distance + 0.0];
+        Ok(Self { min_distance, max_distance, t_range, ..self })
     }
 
     /// The same ray, counting hits between other distances than it states. The first may be below zero;
     /// what is hit there is reported at zero.
-    pub(crate) fn counting(self, [start, end]: [f32; 2]) -> Self {
-        Self { counted: [start + 0.0, end.max(0.0) + 0.0], ..self }
+    pub(crate) fn with_t_range(self, [start, end]: [f32; 2]) -> Self {
+        Self { t_range: [start + 0.0, end.max(0.0) + 0.0], ..self }
     }
 
     /// The same ray, passing through every surface that it meets from behind, or no longer doing so.
@@ -119,14 +119,14 @@ impl Ray {
 
     /// The least distance that counts. It may be below zero.
     #[inline(always)]
-    pub(crate) fn start(&self) -> f32 {
-        self.counted[0]
+    pub(crate) fn t_min(&self) -> f32 {
+        self.t_range[0]
     }
 
     /// The greatest distance that counts, but never infinite.
     #[inline(always)]
-    pub(crate) fn reach(&self) -> f32 {
-        if self.counted[1] < f32::MAX { self.counted[1] } else { f32::MAX }
+    pub(crate) fn t_max(&self) -> f32 {
+        if self.t_range[1] < f32::MAX { self.t_range[1] } else { f32::MAX }
     }
 
     #[inline(always)]
@@ -142,14 +142,14 @@ impl Ray {
     /// Judges the distance as it will be reported, so that a hit is found again by a ray whose
     /// range ends exactly there.
     #[inline(always)]
-    pub(crate) fn reaches(&self, distance: f64) -> bool {
+    pub(crate) fn in_range(&self, distance: f64) -> bool {
         let reported = distance as f32;
-        (reported >= self.counted[0]) & (reported <= self.counted[1]) & (reported <= f32::MAX)
+        (reported >= self.t_range[0]) & (reported <= self.t_range[1]) & (reported <= f32::MAX)
     }
 
     #[inline(always)]
-    pub(crate) fn counts(&self, distance: f64, front: bool) -> bool {
-        self.reaches(distance) & (front | !self.culls_back_faces)
+    pub(crate) fn accepts(&self, distance: f64, front: bool) -> bool {
+        self.in_range(distance) & (front | !self.culls_back_faces)
     }
 
     /// `None` if the point lies beyond what `f32` can hold.

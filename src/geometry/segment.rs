@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec2};
 
-use super::predicates::{exact_area, side};
+use super::predicates::{exact_area, orient2d};
 use crate::error::{Error, check_finite};
 
 /// The points between two ends in 2D. The ends belong to it, and may be the same point.
@@ -37,11 +37,11 @@ pub enum Meeting {
 
 /// [`Meeting`] in `f64`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Shared {
-    Nothing,
+pub enum Intersection {
+    Apart,
     Crossing(DVec2),
     Touching(DVec2),
-    Stretch([DVec2; 2]),
+    Overlap([DVec2; 2]),
 }
 
 impl Segment {
@@ -60,43 +60,43 @@ impl Segment {
 
     /// Which case it is comes from exact signs, with no tolerance. Only a crossing's point is rounded.
     pub fn meet(&self, other: &Self) -> Meeting {
-        match shared(self.ends.map(Into::into), other.ends.map(Into::into)) {
-            Shared::Nothing => Meeting::Apart,
-            Shared::Crossing(point) => Meeting::Crossing(point.as_vec2()),
-            Shared::Touching(point) => Meeting::Touching(point.as_vec2()),
-            Shared::Stretch(ends) => Meeting::Overlap(ends.map(|end| end.as_vec2())),
+        match intersect(self.ends.map(Into::into), other.ends.map(Into::into)) {
+            Intersection::Apart => Meeting::Apart,
+            Intersection::Crossing(point) => Meeting::Crossing(point.as_vec2()),
+            Intersection::Touching(point) => Meeting::Touching(point.as_vec2()),
+            Intersection::Overlap(ends) => Meeting::Overlap(ends.map(|end| end.as_vec2())),
         }
     }
 }
 
-pub fn shared([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> Shared {
-    let sides = [side(c, d, a), side(c, d, b), side(a, b, c), side(a, b, d)];
+pub fn intersect([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> Intersection {
+    let sides = [orient2d(c, d, a), orient2d(c, d, b), orient2d(a, b, c), orient2d(a, b, d)];
     if sides.iter().all(|side| side.is_eq()) {
-        return on_one_line([a, b], [c, d]);
+        return collinear([a, b], [c, d]);
     }
     if sides[0] == sides[1] || sides[2] == sides[3] {
-        return Shared::Nothing;
+        return Intersection::Apart;
     }
     match sides.iter().position(|side| side.is_eq()) {
-        Some(end) => Shared::Touching([a, b, c, d][end]),
+        Some(end) => Intersection::Touching([a, b, c, d][end]),
         None => {
             // These have opposite signs, so nothing cancels however nearly parallel the two are.
             let [before, after] = [a, b].map(|end| exact_area(c, d, end).abs());
             let point = (a * after + b * before) / (before + after);
-            Shared::Crossing(point.clamp(a.min(b), a.max(b)).clamp(c.min(d), c.max(d)))
+            Intersection::Crossing(point.clamp(a.min(b), a.max(b)).clamp(c.min(d), c.max(d)))
         }
     }
 }
 
 /// Along a line, points are in the order of x and then y.
-fn on_one_line(first: [DVec2; 2], second: [DVec2; 2]) -> Shared {
+fn collinear(first: [DVec2; 2], second: [DVec2; 2]) -> Intersection {
     let sorted = |a: DVec2, b: DVec2| if a.to_array() <= b.to_array() { [a, b] } else { [b, a] };
     let ([a, b], [c, d]) = (sorted(first[0], first[1]), sorted(second[0], second[1]));
     let (low, high) = (sorted(a, c)[1], sorted(b, d)[0]);
     match low.to_array() < high.to_array() {
-        true if a == first[0] => Shared::Stretch([low, high]),
-        true => Shared::Stretch([high, low]),
-        false if low == high => Shared::Touching(low),
-        false => Shared::Nothing,
+        true if a == first[0] => Intersection::Overlap([low, high]),
+        true => Intersection::Overlap([high, low]),
+        false if low == high => Intersection::Touching(low),
+        false => Intersection::Apart,
     }
 }

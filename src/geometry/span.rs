@@ -22,10 +22,10 @@ impl Span {
     /// The way in if the ray's range holds it, or else the way out.
     #[inline(always)]
     pub(super) fn first_crossing(self, ray: &Ray) -> Option<Crossing> {
-        if ray.counts(self.enter, true) {
+        if ray.accepts(self.enter, true) {
             Some(Crossing { distance: self.enter, entering: true })
         } else {
-            ray.counts(self.exit, false)
+            ray.accepts(self.exit, false)
                 .then_some(Crossing { distance: self.exit, entering: false })
         }
     }

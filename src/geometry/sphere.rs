@@ -79,10 +79,11 @@ impl Sphere {
         let length_squared = direction.length_squared();
         let along = to_center.dot(direction) / length_squared;
         let offset = direction * along - to_center;
-        let reach = radius + DIRECTION_ROUNDING * along.abs();
+        let max_gap = radius + DIRECTION_ROUNDING * along.abs();
         let inside = radius * radius - offset.length_squared();
-        let touches =
-            || offset.length_squared() <= reach * reach && self.bounds().holds_touch(ray, along);
+        let touches = || {
+            offset.length_squared() <= max_gap * max_gap && self.bounds().holds_touch(ray, along)
+        };
         let half_chord = (inside >= 0.0 || touches()).then(|| {
             // An origin on the surface must be at distance 0 exactly, not at a rounded -1e-16.
             let starts_on_surface = to_center.length_squared() == radius * radius;

@@ -6,7 +6,7 @@
 
 use glam::{DVec3, Vec3};
 
-use super::wide::{LANES, Vectors, Wide};
+use super::wide::{DVec3x4, F64x4, LANES};
 use super::{CANCELLED, DIRECTION_ROUNDING, Placement, Ray, watertight};
 
 /// Within this a ray lies in a triangle's plane. It is well short of what a touch forgives, so that
@@ -15,26 +15,26 @@ const PARALLEL: f64 = DIRECTION_ROUNDING / 4.0;
 
 /// Upper bounds for a set of triangles. A girth is the sum of a vector's sizes along the axes.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Girths {
+pub struct NormBounds {
     of_first_corner: f64,
     /// Of the two edges at the first corner, together.
     of_edges: f64,
 }
 
-impl Girths {
+impl NormBounds {
     #[inline]
     pub fn with(self, [a, b, c]: [Vec3; 3]) -> Self {
         let (a, b, c) = (a.as_dvec3(), b.as_dvec3(), c.as_dvec3());
         let larger = |old: f64, new: f64| if new > old { new } else { old };
         Self {
-            of_first_corner: larger(self.of_first_corner, girth(a)),
-            of_edges: larger(self.of_edges, girth(b - a) + girth(c - a)),
+            of_first_corner: larger(self.of_first_corner, l1_norm(a)),
+            of_edges: larger(self.of_edges, l1_norm(b - a) + l1_norm(c - a)),
         }
     }
 }
 
 #[inline(always)]
-fn girth(vector: DVec3) -> f64 {
+fn l1_norm(vector: DVec3) -> f64 {
     vector.abs().element_sum()
 }
 
@@ -48,26 +48,27 @@ pub struct LocalRay<'a> {
     /// It keeps the length that the transform gives it, so distances stay those of the world.
     pub direction: DVec3,
     /// The most that rounding the ray's direction can change a corner's weight, times the climb.
-    doubt: f64,
+    error_bound: f64,
 }
 
 impl<'a> LocalRay<'a> {
     #[inline(always)]
-    pub fn new(ray: &'a Ray, placement: Option<&'a Placement>, girths: &Girths) -> Self {
+    pub fn new(ray: &'a Ray, placement: Option<&'a Placement>, norms: &NormBounds) -> Self {
         /// Of a direction of length 1: the square root of 3, rounded up.
-        const MAX_GIRTH: f64 = 1.74;
+        const MAX_L1_NORM: f64 = 1.74;
         let (origin, direction) = ray.as_vec3a();
         let (origin, direction) = (origin.as_dvec3(), direction.as_dvec3());
-        let (origin, direction, spread) = match placement {
-            None => (origin, direction, MAX_GIRTH),
+        let (origin, direction, direction_norm) = match placement {
+            None => (origin, direction, MAX_L1_NORM),
             Some(placement @ Placement { local_from_world, .. }) => {
-                let spread = (local_from_world.abs() * direction.abs()).element_sum();
-                (placement.point_to_local(origin), local_from_world * direction, spread)
+                let direction_norm = (local_from_world.abs() * direction.abs()).element_sum();
+                (placement.point_to_local(origin), local_from_world * direction, direction_norm)
             }
         };
-        let lever = girth(origin) + (girths.of_first_corner + girths.of_edges);
-        let doubt = lever * (girths.of_edges * spread * (2.0 * DIRECTION_ROUNDING));
-        Self { ray, placement, origin, direction, doubt }
+        let max_offset = l1_norm(origin) + (norms.of_first_corner + norms.of_edges);
+        let error_bound =
+            max_offset * (norms.of_edges * direction_norm * (2.0 * DIRECTION_ROUNDING));
+        Self { ray, placement, origin, direction, error_bound }
     }
 
     #[inline(always)]
@@ -88,12 +89,12 @@ impl<'a> LocalRay<'a> {
 
     #[cold]
     #[inline(never)]
-    fn look_closely(&self, triangles: &Triangles, lane: usize) -> Option<watertight::Meeting> {
+    fn watertight_test(&self, triangles: &Triangles, lane: usize) -> Option<watertight::EdgeHit> {
         let origin = self.ray.origin().as_dvec3();
         let offset = |corner| {
             self.placement.map_or(corner - origin, |at| at.offset_in_world(origin, corner))
         };
-        watertight::meet(triangles.get(lane)?.map(offset), self.ray.direction().as_dvec3())
+        watertight::intersect(triangles.get(lane)?.map(offset), self.ray.direction().as_dvec3())
     }
 }
 
@@ -102,7 +103,7 @@ impl<'a> LocalRay<'a> {
 pub struct Contact {
     pub distance: f64,
     /// Of the three corners; their sum is 1.
-    pub weights: DVec3,
+    pub barycentric: DVec3,
     /// In the triangle's space, towards the side from which the corners run counter-clockwise; of any
     /// length.
     pub normal: DVec3,
@@ -134,34 +135,35 @@ impl Triangles {
     #[inline(always)]
     pub fn for_each_contact(&self, ray: &LocalRay, mut found: impl FnMut(usize, Contact)) {
         let [a, b, c] = &self.0;
-        let (a, b, c) = (Vectors::widen(a), Vectors::widen(b), Vectors::widen(c));
-        let direction = Vectors::splat(ray.direction);
-        let (to_b, to_c, to_a) = (b - a, c - a, a - Vectors::splat(ray.origin));
+        let (a, b, c) = (DVec3x4::widen(a), DVec3x4::widen(b), DVec3x4::widen(c));
+        let direction = DVec3x4::splat(ray.direction);
+        let (to_b, to_c, to_a) = (b - a, c - a, a - DVec3x4::splat(ray.origin));
         let (normal, swept) = (to_b.cross(to_c), direction.cross(to_a));
-        let climb = normal.dot(direction);
-        // The weights of the corners, times `climb`.
-        let (of_b, of_c) = (Wide::splat(0.0) - to_c.dot(swept), to_b.dot(swept));
-        let of_a = climb - of_b - of_c;
+        let n_dot_d = normal.dot(direction);
+        // The weights of the corners, times `n_dot_d`.
+        let (of_b, of_c) = (F64x4::splat(0.0) - to_c.dot(swept), to_b.dot(swept));
+        let of_a = n_dot_d - of_b - of_c;
 
-        let (least, greatest) = (of_a.min(of_b).min(of_c), of_a.max(of_b).max(of_c));
+        let (min, max) = (of_a.min(of_b).min(of_c), of_a.max(of_b).max(of_c));
         // Outside, a line is to the left of one edge and to the right of another.
-        let mut near = greatest.min(Wide::splat(0.0) - least).at_most(Wide::splat(ray.doubt));
+        let mut near = max.min(F64x4::splat(0.0) - min).le_mask(F64x4::splat(ray.error_bound));
         while near != 0 {
             let lane = near.trailing_zeros() as usize % LANES;
             near &= near - 1;
-            let (normal, climb) = (normal.lane(lane), climb.0[lane]);
-            if climb.abs() <= ray.doubt && (climb == 0.0 || ray.is_parallel(normal)) {
+            let (normal, n_dot_d) = (normal.lane(lane), n_dot_d.0[lane]);
+            if n_dot_d.abs() <= ray.error_bound && (n_dot_d == 0.0 || ray.is_parallel(normal)) {
                 continue;
             }
             let heights = normal * to_a.lane(lane);
             let starts_on_it = cancels(heights, CANCELLED);
-            let mut distance = if starts_on_it { 0.0 } else { heights.element_sum() / climb };
-            let mut weights = DVec3::new(of_a.0[lane], of_b.0[lane], of_c.0[lane]) * climb.recip();
-            if weights.min_element() < 0.0 {
-                let Some(meeting) = ray.look_closely(self, lane) else { continue };
-                (distance, weights) = (meeting.touch_distance.unwrap_or(distance), meeting.weights);
+            let mut distance = if starts_on_it { 0.0 } else { heights.element_sum() / n_dot_d };
+            let mut barycentric =
+                DVec3::new(of_a.0[lane], of_b.0[lane], of_c.0[lane]) * n_dot_d.recip();
+            if barycentric.min_element() < 0.0 {
+                let Some(hit) = ray.watertight_test(self, lane) else { continue };
+                (distance, barycentric) = (hit.touch_distance.unwrap_or(distance), hit.barycentric);
             }
-            found(lane, Contact { distance, weights, normal, front: climb < 0.0 });
+            found(lane, Contact { distance, barycentric, normal, front: n_dot_d < 0.0 });
         }
     }
 }
@@ -169,5 +171,5 @@ impl Triangles {
 /// Whether the sum of some terms is no more than `rounding` of their sizes.
 #[inline(always)]
 fn cancels(terms: DVec3, rounding: f64) -> bool {
-    terms.element_sum().abs() <= rounding * girth(terms)
+    terms.element_sum().abs() <= rounding * l1_norm(terms)
 }

@@ -9,38 +9,38 @@ use glam::{DVec3, Vec3Swizzles};
 
 use super::{CANCELLED, DIRECTION_ROUNDING};
 
-pub struct Meeting {
+pub struct EdgeHit {
     /// Of the three corners.
-    pub weights: DVec3,
+    pub barycentric: DVec3,
     /// If the line passes outside, by no more than the rounding of its direction: where it does.
     pub touch_distance: Option<f64>,
 }
 
 /// `corners` are relative to the line's origin.
-pub fn meet(corners: [DVec3; 3], direction: DVec3) -> Option<Meeting> {
+pub fn intersect(corners: [DVec3; 3], direction: DVec3) -> Option<EdgeHit> {
     let axes = [1, 2, 3].map(|step| (direction.abs().max_position() + step) % 3);
     let reorder = |vector: DVec3| DVec3::from(axes.map(|axis| vector[axis]));
     let direction = reorder(direction);
     let slopes = direction.xy() / direction.z;
-    let seen =
+    let sheared =
         corners.map(reorder).map(|corner| (corner.xy() - slopes * corner.z).extend(corner.z));
 
-    let side = |from: usize, to: usize| seen[from].xy().perp_dot(seen[to].xy());
-    let sides = DVec3::new(side(1, 2), side(2, 0), side(0, 1));
-    let weights = sides / sides.element_sum();
-    if weights.cmpge(DVec3::ZERO).all() {
-        return Some(Meeting { weights, touch_distance: None });
+    let edge_function = |from: usize, to: usize| sheared[from].xy().perp_dot(sheared[to].xy());
+    let edge_values = DVec3::new(edge_function(1, 2), edge_function(2, 0), edge_function(0, 1));
+    let barycentric = edge_values / edge_values.element_sum();
+    if barycentric.cmpge(DVec3::ZERO).all() {
+        return Some(EdgeHit { barycentric, touch_distance: None });
     }
 
     // Rounding is relative to each slope, but never less than that of the arithmetic here.
-    let doubt = slopes.abs() * DIRECTION_ROUNDING + CANCELLED;
+    let error_bound = slopes.abs() * DIRECTION_ROUNDING + CANCELLED;
     let touch_of_edge = |from: usize| {
         let to = (from + 1) % 3;
-        let (start, end) = (seen[from].xy() / doubt, seen[to].xy() / doubt);
-        let share = (start.dot(start - end) / start.distance_squared(end)).clamp(0.0, 1.0);
-        let nearest = seen[from].lerp(seen[to], share);
-        nearest.xy().abs().cmple(doubt * nearest.z.abs()).all().then(|| Meeting {
-            weights: DVec3::AXES[from].lerp(DVec3::AXES[to], share),
+        let (start, end) = (sheared[from].xy() / error_bound, sheared[to].xy() / error_bound);
+        let t = (start.dot(start - end) / start.distance_squared(end)).clamp(0.0, 1.0);
+        let nearest = sheared[from].lerp(sheared[to], t);
+        nearest.xy().abs().cmple(error_bound * nearest.z.abs()).all().then(|| EdgeHit {
+            barycentric: DVec3::AXES[from].lerp(DVec3::AXES[to], t),
             touch_distance: Some(nearest.z / direction.z),
         })
     };

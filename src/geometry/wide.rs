@@ -8,9 +8,9 @@ pub const LANES: usize = 4;
 
 /// A number in each lane.
 #[derive(Clone, Copy)]
-pub struct Wide(pub [f64; LANES]);
+pub struct F64x4(pub [f64; LANES]);
 
-impl Wide {
+impl F64x4 {
     #[inline(always)]
     pub fn splat(value: f64) -> Self {
         Self([value; LANES])
@@ -34,7 +34,7 @@ impl Wide {
 
     /// A bit for each lane.
     #[inline(always)]
-    pub fn at_most(self, other: Self) -> u32 {
+    pub fn le_mask(self, other: Self) -> u32 {
         (0..LANES)
             .map(|lane| u32::from(self.0[lane] <= other.0[lane]) << lane)
             .fold(0, |a, b| a | b)
@@ -43,7 +43,7 @@ impl Wide {
 
 macro_rules! operators {
     ($($operator:ident $method:ident),*) => {$(
-        impl $operator for Wide {
+        impl $operator for F64x4 {
             type Output = Self;
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
@@ -57,17 +57,17 @@ operators!(Add add, Sub sub, Mul mul);
 
 /// A vector in each lane.
 #[derive(Clone, Copy)]
-pub struct Vectors([Wide; 3]);
+pub struct DVec3x4([F64x4; 3]);
 
-impl Vectors {
+impl DVec3x4 {
     #[inline(always)]
     pub fn splat(vector: DVec3) -> Self {
-        Self([Wide::splat(vector.x), Wide::splat(vector.y), Wide::splat(vector.z)])
+        Self([F64x4::splat(vector.x), F64x4::splat(vector.y), F64x4::splat(vector.z)])
     }
 
     #[inline(always)]
     pub fn widen([x, y, z]: &[[f32; LANES]; 3]) -> Self {
-        let widen = |&[a, b, c, d]: &[f32; LANES]| Wide([a.into(), b.into(), c.into(), d.into()]);
+        let widen = |&[a, b, c, d]: &[f32; LANES]| F64x4([a.into(), b.into(), c.into(), d.into()]);
         Self([widen(x), widen(y), widen(z)])
     }
 
@@ -77,7 +77,7 @@ impl Vectors {
     }
 
     #[inline(always)]
-    pub fn dot(self, Self([x, y, z]): Self) -> Wide {
+    pub fn dot(self, Self([x, y, z]): Self) -> F64x4 {
         self.0[0] * x + self.0[1] * y + self.0[2] * z
     }
 
@@ -88,7 +88,7 @@ impl Vectors {
     }
 }
 
-impl Sub for Vectors {
+impl Sub for DVec3x4 {
     type Output = Self;
     #[inline(always)]
     fn sub(self, Self([x, y, z]): Self) -> Self {

@@ -34,8 +34,10 @@ impl Pair {
     pub fn limit(self, ray: &Ray, nearest: &SurfaceHit) -> f32 {
         let normal = Vec3A::from(nearest.normal);
         let rounded = match self {
-            Self::Objects(levers) => levers + normal.abs().dot(Vec3A::from(nearest.point).abs()),
-            Self::Triangles(lever) => 2.0 * lever,
+            Self::Objects(error_scales) => {
+                error_scales + normal.abs().dot(Vec3A::from(nearest.point).abs())
+            }
+            Self::Triangles(error_scale) => 2.0 * error_scale,
         };
         let error_bound = DISTANCE_ROUNDING * nearest.distance + PLACE_ROUNDING * rounded;
         let gap = error_bound / normal.dot(ray.as_vec3a().1).abs();
@@ -53,37 +55,37 @@ impl Pair {
 impl Shape {
     /// The length whose rounding moves the face that was hit along its normal, the object's place aside.
     /// A level floor has next to none, however wide it is.
-    pub(crate) fn lever(&self, hit: &SurfaceHit) -> f32 {
-        let lever = match self {
+    pub(crate) fn error_scale(&self, hit: &SurfaceHit) -> f32 {
+        let error_scale = match self {
             Self::Obb(obb) => {
                 let thickness = hit.normal.dot(hit.point - obb.center()).abs();
                 // A turn about the normal leaves the face where it is.
                 let tip = obb.rotation().xyz().cross(hit.normal).length();
                 2.0 * (thickness + tip * obb.half_extents().element_sum())
             }
-            Self::Mesh(mesh) => hit.normal.abs().dot(mesh.levers()),
+            Self::Mesh(mesh) => hit.normal.abs().dot(mesh.error_scales()),
             Self::Aabb(_) | Self::Sphere(_) | Self::Plane(_) => f32::INFINITY,
         };
-        lever.min(self.max_lever())
+        error_scale.min(self.max_error_scale())
     }
 
     /// Of any of its faces.
     #[inline]
-    pub(super) fn max_lever(&self) -> f32 {
+    pub(super) fn max_error_scale(&self) -> f32 {
         match self {
             Self::Aabb(_) => 0.0,
             Self::Obb(obb) => 4.0 * obb.half_extents().element_sum(),
             Self::Sphere(sphere) => 2.0 * sphere.radius(),
             Self::Plane(plane) => 2.0 * plane.normal().abs().dot(plane.point().abs()),
-            Self::Mesh(mesh) => mesh.levers().dot(Vec3::ONE),
+            Self::Mesh(mesh) => mesh.error_scales().dot(Vec3::ONE),
         }
     }
 }
 
 /// A search for the nearest hit, which also notices whether another may coincide with it.
-pub struct Search {
+pub struct ClosestHit {
     /// The greatest distance that still matters. It never grows.
-    pub reach: f32,
+    pub t_max: f32,
     /// Of the nearest hit so far, and its [limit](Pair::limit).
     nearest: f32,
     limit: f32,
@@ -91,23 +93,23 @@ pub struct Search {
     runner_up: f32,
 }
 
-impl Search {
+impl ClosestHit {
     #[inline(always)]
-    pub fn within(reach: f32) -> Self {
-        Self { reach, nearest: f32::INFINITY, limit: f32::NEG_INFINITY, runner_up: reach }
+    pub fn within(t_max: f32) -> Self {
+        Self { t_max, nearest: f32::INFINITY, limit: f32::NEG_INFINITY, runner_up: t_max }
     }
 
     /// For a hit that is the nearest so far.
     #[inline(always)]
-    pub fn lead(&mut self, distance: f32, limit: f32) {
-        self.follow(self.nearest);
+    pub fn set_closest(&mut self, distance: f32, limit: f32) {
+        self.add_other(self.nearest);
         (self.nearest, self.limit) = (distance, limit);
-        self.reach = if limit < self.reach { limit } else { self.reach };
+        self.t_max = if limit < self.t_max { limit } else { self.t_max };
     }
 
     /// For any other hit.
     #[inline(always)]
-    pub fn follow(&mut self, distance: f32) {
+    pub fn add_other(&mut self, distance: f32) {
         self.runner_up = if distance < self.runner_up { distance } else { self.runner_up };
     }
 

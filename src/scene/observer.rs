@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 /// Each method does nothing unless it is overridden, and then costs nothing.
-pub trait Watcher {
+pub trait Observer {
     #[inline(always)]
     fn enter_scene_node(&mut self, _node: usize) {}
 
@@ -21,6 +21,6 @@ pub trait Watcher {
     fn test_triangles(&mut self) {}
 }
 
-pub struct Unwatched;
+pub struct NoObserver;
 
-impl Watcher for Unwatched {}
+impl Observer for NoObserver {}

@@ -4,11 +4,11 @@ use std::cmp::Ordering;
 
 use glam::Vec3;
 
-use super::coincidence::{Pair, Search};
+use super::coincidence::{ClosestHit, Pair};
 use super::mesh::MeshHit;
-use super::observer::{Unwatched, Watcher};
+use super::observer::{NoObserver, Observer};
 use super::{Entry, ObjectId, Scene, Shape};
-use crate::bvh::{Beam, Kernel, Lanes, Visitor};
+use crate::bvh::{Kernel, Lanes, TraversalRay, Visitor};
 use crate::geometry::{Ray, SurfaceHit, TriangleHit};
 
 /// Where a ray meets an object of a scene.
@@ -57,7 +57,7 @@ impl Scene {
     /// in what order, is not specified.
     #[inline]
     pub fn pick_where(&self, ray: &Ray, accept: impl FnMut(ObjectId) -> bool) -> Option<Hit> {
-        Pick { accept, watcher: &mut Unwatched }.run_fastest(self, ray)
+        Pick { accept, observer: &mut NoObserver }.run_fastest(self, ray)
     }
 
     /// The nearest hit on every object along the ray, nearest first. Those that coincide are in the order
@@ -85,13 +85,13 @@ impl Scene {
     /// It allows for as much rounding as any two objects here can have.
     #[inline(always)]
     fn widest_pair(&self) -> Pair {
-        Pair::Objects(2.0 * self.max_lever)
+        Pair::Objects(2.0 * self.max_error_scale)
     }
 
     fn coincide(&self, ray: &Ray, nearest: &Hit, other: &Hit) -> bool {
-        let lever =
-            |hit: &Hit| self.get(hit.object).map_or(0.0, |shape| shape.lever(&hit.surface()));
-        Pair::Objects(lever(nearest) + lever(other)).coincide(
+        let error_scale =
+            |hit: &Hit| self.get(hit.object).map_or(0.0, |shape| shape.error_scale(&hit.surface()));
+        Pair::Objects(error_scale(nearest) + error_scale(other)).coincide(
             ray,
             &nearest.surface(),
             &other.surface(),
@@ -101,45 +101,46 @@ impl Scene {
 
 pub struct Pick<'a, A, W> {
     pub accept: A,
-    pub watcher: &'a mut W,
+    pub observer: &'a mut W,
 }
 
-impl<A: FnMut(ObjectId) -> bool, W: Watcher> Kernel<&Scene, &Ray> for Pick<'_, A, W> {
+impl<A: FnMut(ObjectId) -> bool, W: Observer> Kernel<&Scene, &Ray> for Pick<'_, A, W> {
     type Output = Option<Hit>;
 
     #[inline(always)]
     fn run<L: Lanes>(self, scene: &Scene, ray: &Ray) -> Option<Hit> {
-        let Self { mut accept, watcher } = self;
+        let Self { mut accept, observer } = self;
         // A lone mesh in the world's own space has a tree that serves for the scene.
         if let [Some(Entry { serial, shape: Shape::Mesh(mesh) })] = &scene.slots[..]
             && !mesh.is_transformed()
         {
-            watcher.test_shape(0);
+            observer.test_shape(0);
             let object = ObjectId { serial: *serial, slot: 0 };
-            let hit = MeshHit { reach: ray.reach(), watcher }.run::<L>(mesh, ray)?;
+            let hit = MeshHit { t_max: ray.t_max(), observer }.run::<L>(mesh, ray)?;
             return accept(object).then(|| Hit::on(object, hit));
         }
-        let (mut nearest, mut search) = (None::<Hit>, Search::within(ray.reach()));
+        let (mut nearest, mut closest) = (None::<Hit>, ClosestHit::within(ray.t_max()));
         for_each_hit::<L>(
             scene,
             ray,
-            ray.reach(),
-            watcher,
+            ray.t_max(),
+            observer,
             #[inline(always)]
             |hit| {
                 let is_nearer = nearest.as_ref().is_none_or(|old| nearest_first(&hit, old).is_lt());
                 if !is_nearer {
-                    search.follow(hit.distance);
+                    closest.add_other(hit.distance);
                 } else if accept(hit.object) {
-                    search.lead(hit.distance, scene.widest_pair().limit(ray, &hit.surface()));
+                    closest
+                        .set_closest(hit.distance, scene.widest_pair().limit(ray, &hit.surface()));
                     nearest = Some(hit);
                 }
-                search.reach
+                closest.t_max
             },
         );
-        match search.contested_up_to() {
-            Some(reach) => {
-                Some(FirstCoincident { nearest: nearest?, reach, accept }.run_portably(scene, ray))
+        match closest.contested_up_to() {
+            Some(t_max) => {
+                Some(FirstCoincident { nearest: nearest?, t_max, accept }.run_portably(scene, ray))
             }
             None => nearest,
         }
@@ -148,7 +149,7 @@ impl<A: FnMut(ObjectId) -> bool, W: Watcher> Kernel<&Scene, &Ray> for Pick<'_, A
 
 struct FirstCoincident<A> {
     nearest: Hit,
-    reach: f32,
+    t_max: f32,
     accept: A,
 }
 
@@ -157,16 +158,16 @@ impl<A: FnMut(ObjectId) -> bool> Kernel<&Scene, &Ray> for FirstCoincident<A> {
 
     #[inline(always)]
     fn run<L: Lanes>(self, scene: &Scene, ray: &Ray) -> Hit {
-        let Self { nearest, reach, mut accept } = self;
+        let Self { nearest, t_max, mut accept } = self;
         let mut first = nearest;
-        for_each_hit::<L>(scene, ray, reach, &mut Unwatched, |hit| {
+        for_each_hit::<L>(scene, ray, t_max, &mut NoObserver, |hit| {
             if hit.object < first.object
                 && scene.coincide(ray, &nearest, &hit)
                 && accept(hit.object)
             {
                 first = hit;
             }
-            reach
+            t_max
         });
         first
     }
@@ -182,9 +183,9 @@ impl<A: FnMut(ObjectId) -> bool> Kernel<&Scene, &Ray> for PickAll<A> {
     #[inline(always)]
     fn run<L: Lanes>(mut self, scene: &Scene, ray: &Ray) -> Vec<Hit> {
         let mut hits = Vec::new();
-        for_each_hit::<L>(scene, ray, ray.reach(), &mut Unwatched, |hit| {
+        for_each_hit::<L>(scene, ray, ray.t_max(), &mut NoObserver, |hit| {
             hits.extend(Some(hit).filter(|hit| (self.accept)(hit.object)));
-            ray.reach()
+            ray.t_max()
         });
         hits
     }
@@ -195,42 +196,45 @@ impl<A: FnMut(ObjectId) -> bool> Kernel<&Scene, &Ray> for PickAll<A> {
 fn for_each_hit<L: Lanes>(
     scene: &Scene,
     ray: &Ray,
-    reach: f32,
-    watcher: &mut impl Watcher,
+    t_max: f32,
+    observer: &mut impl Observer,
     found: impl FnMut(Hit) -> f32,
 ) {
-    let mut query = Query { slots: &scene.slots, ray, reach, found, watcher };
+    let mut query = Query { slots: &scene.slots, ray, t_max, found, observer };
     // First, since a floor cuts most rays short.
     if !scene.unbounded.is_empty() {
         for &slot in &scene.unbounded {
-            query.watcher.test_shape(slot);
+            query.observer.test_shape(slot);
             if let Some((object, shape)) = scene.in_slot(slot) {
                 query.report(object, shape.hit(ray));
             }
         }
     }
     let (origin, direction) = ray.as_vec3a();
-    scene.tree.tree().traverse::<L, _>(&Beam::new(origin, direction, ray.start()), &mut query);
+    scene
+        .bvh
+        .bvh()
+        .traverse::<L, _>(&TraversalRay::new(origin, direction, ray.t_min()), &mut query);
 }
 
 struct Query<'a, F, W> {
     slots: &'a [Option<Entry>],
     ray: &'a Ray,
-    reach: f32,
+    t_max: f32,
     found: F,
-    watcher: &'a mut W,
+    observer: &'a mut W,
 }
 
 impl<F: FnMut(Hit) -> f32, W> Query<'_, F, W> {
     #[inline(always)]
     fn report(&mut self, object: ObjectId, hit: Option<SurfaceHit>) {
         if let Some(hit) = hit {
-            self.reach = (self.found)(Hit::on(object, hit));
+            self.t_max = (self.found)(Hit::on(object, hit));
         }
     }
 }
 
-impl<F: FnMut(Hit) -> f32, W: Watcher> Visitor for Query<'_, F, W> {
+impl<F: FnMut(Hit) -> f32, W: Observer> Visitor for Query<'_, F, W> {
     type Item = Option<Entry>;
 
     #[inline(always)]
@@ -239,29 +243,31 @@ impl<F: FnMut(Hit) -> f32, W: Watcher> Visitor for Query<'_, F, W> {
     }
 
     #[inline(always)]
-    fn reach(&self) -> f32 {
-        self.reach
+    fn t_max(&self) -> f32 {
+        self.t_max
     }
 
     #[inline(always)]
     fn visit<L: Lanes>(&mut self, slot: usize) {
-        self.watcher.test_shape(slot);
+        self.observer.test_shape(slot);
         let Some(Entry { serial, shape }) = &self.slots[slot] else { return };
         let hit = match shape {
             Shape::Aabb(aabb) => aabb.trace(self.ray, |_| ()),
             Shape::Obb(obb) => obb.trace(self.ray, |_| ()),
             Shape::Sphere(sphere) => sphere.trace(self.ray, |_| ()),
             Shape::Plane(plane) => plane.hit(self.ray),
-            Shape::Mesh(mesh) => {
-                L::call(MeshHit { reach: self.reach, watcher: &mut *self.watcher }, mesh, self.ray)
-            }
+            Shape::Mesh(mesh) => L::call(
+                MeshHit { t_max: self.t_max, observer: &mut *self.observer },
+                mesh,
+                self.ray,
+            ),
         };
         self.report(ObjectId { serial: *serial, slot }, hit);
     }
 
     #[inline(always)]
     fn enter(&mut self, node: usize) {
-        self.watcher.enter_scene_node(node);
+        self.observer.enter_scene_node(node);
     }
 }
 

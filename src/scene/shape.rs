@@ -9,7 +9,7 @@ use crate::geometry::{Aabb, Obb, Plane, Ray, Sphere, SurfaceHit};
 
 /// How much a box for the tree is widened, as a share of its size and again of its coordinates. It
 /// covers the roundings of a rotation in `f32`.
-const COVER_ROUNDING: f32 = 8.0 * f32::EPSILON;
+const BOUNDS_ROUNDING: f32 = 8.0 * f32::EPSILON;
 
 /// Anything that a [`Scene`](crate::Scene) can hold. Each shape converts into it.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,9 +52,9 @@ impl Shape {
 
     /// A box for the tree: no smaller than [`Self::bounds`], and quicker to find.
     #[inline]
-    pub(super) fn cover(&self) -> Option<Bounds> {
+    pub(super) fn bvh_bounds(&self) -> Option<Bounds> {
         let exactly = |aabb: Aabb| Bounds { min: aabb.min().into(), max: aabb.max().into() };
-        let (center, reach) = match self {
+        let (center, extent) = match self {
             Self::Aabb(aabb) => return Some(exactly(*aabb)),
             Self::Mesh(mesh) => return Some(exactly(mesh.loose_bounds())),
             Self::Plane(_) => return None,
@@ -65,11 +65,11 @@ impl Shape {
             }
         };
         let center = Vec3A::from(center);
-        let reach =
-            reach + (center.abs() + reach.element_sum()) * COVER_ROUNDING + f32::MIN_POSITIVE;
+        let extent =
+            extent + (center.abs() + extent.element_sum()) * BOUNDS_ROUNDING + f32::MIN_POSITIVE;
         Some(Bounds {
-            min: (center - reach).max(Vec3A::MIN),
-            max: (center + reach).min(Vec3A::MAX),
+            min: (center - extent).max(Vec3A::MIN),
+            max: (center + extent).min(Vec3A::MAX),
         })
     }
 }

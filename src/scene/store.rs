@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Shape;
-use crate::bvh::{self, Bounds, DynamicTree, MAX_ITEMS, Tree};
+use crate::bvh::{self, Bounds, Bvh, DynamicBvh, MAX_ITEMS, PrimRef};
 
 /// Names an object in the scene that issued it. An id is never issued again, so a stale one finds
 /// nothing; but in another scene it may name another object. Ids sort in the order of insertion.
@@ -41,13 +41,13 @@ pub struct Scene {
     free_slots: Vec<usize>,
     next_serial: u64,
     /// Its items are slots.
-    pub(super) tree: DynamicTree,
+    pub(super) bvh: DynamicBvh,
     /// The slots that every ray tests: planes, which no box can hold, and what has been lifted.
     pub(super) unbounded: BTreeSet<usize>,
     /// The slots that no query sees.
     shelved: BTreeSet<usize>,
     /// Of any shape that it has held. It only bounds a search, so it need not shrink.
-    pub(super) max_lever: f32,
+    pub(super) max_error_scale: f32,
 }
 
 impl Scene {
@@ -62,8 +62,8 @@ impl Scene {
     ///
     /// If the scene is full.
     pub fn insert(&mut self, shape: impl Into<Shape>) -> ObjectId {
-        let (id, cover) = self.store(shape.into());
-        self.tree.set(id.slot, cover);
+        let (id, bounds) = self.store(shape.into());
+        self.bvh.set(id.slot, bounds);
         id
     }
 
@@ -80,10 +80,10 @@ impl Scene {
             self.slots = bvh::in_huge_pages(expected);
         }
         self.slots.reserve(expected.saturating_sub(self.free_slots.len()));
-        let mut batch = Batch { entries: Vec::with_capacity(expected), scene: self };
+        let mut batch = Batch { prims: Vec::with_capacity(expected), scene: self };
         let store = |shape: _| {
-            let (id, cover) = batch.scene.store(Into::into(shape));
-            batch.entries.extend(cover.map(|cover| bvh::Entry::new(id.slot, cover)));
+            let (id, bounds) = batch.scene.store(Into::into(shape));
+            batch.prims.extend(bounds.map(|bounds| PrimRef::new(id.slot, bounds)));
             id
         };
         shapes.map(store).collect()
@@ -96,27 +96,27 @@ impl Scene {
             self.slots.push(None);
             self.slots.len() - 1
         });
-        let (serial, cover) = (self.next_serial, shape.cover());
+        let (serial, bounds) = (self.next_serial, shape.bvh_bounds());
         self.next_serial += 1;
-        self.max_lever = self.max_lever.max(shape.max_lever());
+        self.max_error_scale = self.max_error_scale.max(shape.max_error_scale());
         self.slots[slot] = Some(Entry { serial, shape });
-        if cover.is_none() {
+        if bounds.is_none() {
             self.unbounded.insert(slot);
         }
-        (ObjectId { serial, slot }, cover)
+        (ObjectId { serial, slot }, bounds)
     }
 
     /// Moves or reshapes an object, which keeps its id and its place in the order. Returns the
     /// shape that it had; or `None`, changing nothing, if it is not in the scene.
     pub fn replace(&mut self, id: ObjectId, shape: impl Into<Shape>) -> Option<Shape> {
-        self.tree.prefetch(id.slot);
+        self.bvh.prefetch(id.slot);
         let entry = self.slots.get_mut(id.slot)?.as_mut().filter(|e| e.serial == id.serial)?;
         let shape = shape.into();
-        let cover = shape.cover();
-        self.max_lever = self.max_lever.max(shape.max_lever());
+        let bounds = shape.bvh_bounds();
+        self.max_error_scale = self.max_error_scale.max(shape.max_error_scale());
         let old = std::mem::replace(&mut entry.shape, shape);
-        self.tree.set(id.slot, cover);
-        if cover.is_none() {
+        self.bvh.set(id.slot, bounds);
+        if bounds.is_none() {
             self.unbounded.insert(id.slot);
         } else if !self.unbounded.is_empty() {
             self.unbounded.remove(&id.slot);
@@ -129,10 +129,10 @@ impl Scene {
         if let Some(Some(entry)) = self.slots.get_mut(id.slot)
             && entry.serial == id.serial
         {
-            self.max_lever = self.max_lever.max(shape.max_lever());
+            self.max_error_scale = self.max_error_scale.max(shape.max_error_scale());
             entry.shape = shape;
             if self.unbounded.insert(id.slot) {
-                self.tree.set(id.slot, None);
+                self.bvh.set(id.slot, None);
                 self.shelved.remove(&id.slot);
             }
         }
@@ -141,7 +141,7 @@ impl Scene {
     /// Keeps an object, and its place in the order, out of every query until it is lifted.
     pub(crate) fn shelve(&mut self, id: ObjectId) {
         if self.get(id).is_some() {
-            self.tree.set(id.slot, None);
+            self.bvh.set(id.slot, None);
             self.unbounded.remove(&id.slot);
             self.shelved.insert(id.slot);
         }
@@ -149,8 +149,8 @@ impl Scene {
 
     pub(crate) fn land(&mut self) {
         self.unbounded.retain(|&slot| {
-            let cover = self.slots[slot].as_ref().and_then(|entry| entry.shape.cover());
-            cover.inspect(|_| self.tree.set(slot, cover)).is_none()
+            let bounds = self.slots[slot].as_ref().and_then(|entry| entry.shape.bvh_bounds());
+            bounds.inspect(|_| self.bvh.set(slot, bounds)).is_none()
         });
     }
 
@@ -158,7 +158,7 @@ impl Scene {
     pub fn remove(&mut self, id: ObjectId) -> Option<Shape> {
         let entry = self.slots.get_mut(id.slot)?.take_if(|entry| entry.serial == id.serial)?;
         self.free_slots.push(id.slot);
-        self.tree.set(id.slot, None);
+        self.bvh.set(id.slot, None);
         self.unbounded.remove(&id.slot);
         Some(entry.shape)
     }
@@ -183,8 +183,8 @@ impl Scene {
         (0..self.slots.len()).filter_map(|slot| self.in_slot(slot))
     }
 
-    pub(crate) fn tree(&self) -> &Tree {
-        self.tree.tree()
+    pub(crate) fn bvh(&self) -> &Bvh {
+        self.bvh.bvh()
     }
 
     /// The slots that are not in the tree.
@@ -194,11 +194,11 @@ impl Scene {
 
     pub(crate) fn validate(&self) -> Result<(), String> {
         let present = || self.iter().filter(|(id, _)| !self.shelved.contains(&id.slot));
-        let planes = present().filter(|(_, shape)| shape.cover().is_none());
+        let planes = present().filter(|(_, shape)| shape.bvh_bounds().is_none());
         if !planes.map(|(id, _)| id.slot).eq(self.unbounded()) {
             return Err("the list of planes is out of step".to_owned());
         }
-        self.tree.validate(present().filter_map(|(id, shape)| Some((id.slot, shape.cover()?))))
+        self.bvh.validate(present().filter_map(|(id, shape)| Some((id.slot, shape.bvh_bounds()?))))
     }
 
     #[inline(always)]
@@ -211,11 +211,11 @@ impl Scene {
 /// Stored shapes on their way into the tree. They get there even if the caller's iterator panics.
 struct Batch<'a> {
     scene: &'a mut Scene,
-    entries: Vec<bvh::Entry>,
+    prims: Vec<PrimRef>,
 }
 
 impl Drop for Batch<'_> {
     fn drop(&mut self) {
-        self.scene.tree.insert_all(std::mem::take(&mut self.entries));
+        self.scene.bvh.insert_all(std::mem::take(&mut self.prims));
     }
 }

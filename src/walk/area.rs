@@ -3,9 +3,9 @@
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
 use super::floor::Floor;
-use super::navmesh::Cells;
-use super::query::{Path, Sight, Spot, tidy};
-use super::sizes::{ARC_EXCESS, HEIGHT_ROUNDING, REACH, STEP, touch_at};
+use super::navmesh::NavMesh;
+use super::query::{Location, Path, Sight, tidy};
+use super::sizes::{ARC_EXCESS, HEIGHT_ROUNDING, MAX_COORD, STEP, touch_at};
 use super::{Role, WalkError, Walker, build, polygon};
 use crate::scene::{ObjectId, Scene};
 
@@ -34,12 +34,12 @@ use crate::scene::{ObjectId, Scene};
 pub struct WalkArea {
     walker: Walker,
     /// Where a point could walk. It keeps a start from stepping through a wall.
-    open: Cells,
-    cells: Cells,
+    uneroded: NavMesh,
+    navmesh: NavMesh,
 }
 
 /// A start, and where it is on the floor if that is off the cells.
-type Start = (Spot, Option<DVec3>);
+type Start = (Location, Option<DVec3>);
 
 impl WalkArea {
     /// `role` may be asked about an object more than once.
@@ -48,8 +48,8 @@ impl WalkArea {
         walker: Walker,
         role: impl FnMut(ObjectId) -> Role,
     ) -> Result<Self, WalkError> {
-        let [open, cells] = build::cells(scene, walker, role)?;
-        Ok(Self { walker, open, cells })
+        let [uneroded, navmesh] = build::navmeshes(scene, walker, role)?;
+        Ok(Self { walker, uneroded, navmesh })
     }
 
     /// Whether the walker gets there in one line that is straight in plan. From a start that is too near a
@@ -58,8 +58,8 @@ impl WalkArea {
         let target = checked(to.into())?;
         let (start, _) = self.start(checked(from.into())?, target)?;
         Ok(self
-            .cells
-            .straight_way(start, target.xz(), self.goal(start, target))
+            .navmesh
+            .straight_route(start, target.xz(), self.goal(start, target))
             .err()
             .unwrap_or(Sight::Clear))
     }
@@ -77,18 +77,18 @@ impl WalkArea {
         to: Vec3,
         looks_first: bool,
     ) -> Result<Path, WalkError> {
-        let (cells, target) = (&self.cells, checked(to)?);
+        let (navmesh, target) = (&self.navmesh, checked(to)?);
         let (start, lead) = self.start(checked(from)?, target)?;
         let goal = self.goal(start, target);
         let nearest =
-            || cells.nearest(target, f64::INFINITY, |cell, _| cells.joins(start.cell, cell));
+            || navmesh.nearest(target, f64::INFINITY, |cell, _| navmesh.joins(start.cell, cell));
         let end = goal.or_else(nearest).unwrap_or(start);
         let straight =
-            looks_first.then(|| cells.straight_way(start, end.at, Some(end)).ok()).flatten();
+            looks_first.then(|| navmesh.straight_route(start, end.at, Some(end)).ok()).flatten();
         let direct = straight.is_some() && goal.is_some() && lead.is_none();
-        Ok(match straight.or_else(|| cells.shortest_way(start, end, f64::INFINITY)) {
-            Some(way) => cells.laid(lead, &way, goal.is_some(), direct),
-            None => cells.laid(lead, &vec![(start.at, start.cell); 2], false, false),
+        Ok(match straight.or_else(|| navmesh.shortest_route(start, end, f64::INFINITY)) {
+            Some(route) => navmesh.to_path(lead, &route, goal.is_some(), direct),
+            None => navmesh.to_path(lead, &vec![(start.at, start.cell); 2], false, false),
         })
     }
 
@@ -97,10 +97,10 @@ impl WalkArea {
     pub fn slide(&self, from: impl Into<Vec3>, motion: impl Into<Vec3>) -> Result<Vec3, WalkError> {
         let (from, motion) = (from.into(), checked(motion.into())?.with_y(0.0));
         let (start, lead) = self.start(checked(from)?, from.as_dvec3() + motion)?;
-        Ok(match (self.cells.slide(start, motion.xz()), lead) {
-            (Some(end), _) => tidy(self.cells.in_world(end)),
-            (None, Some(_)) => tidy(self.cells.in_world(start)),
-            (None, None) => from.with_y(tidy(self.cells.in_world(start)).y),
+        Ok(match (self.navmesh.slide(start, motion.xz()), lead) {
+            (Some(end), _) => tidy(self.navmesh.in_world(end)),
+            (None, Some(_)) => tidy(self.navmesh.in_world(start)),
+            (None, None) => from.with_y(tidy(self.navmesh.in_world(start)).y),
         })
     }
 
@@ -109,44 +109,46 @@ impl WalkArea {
         touch_at(point.xz()) + ARC_EXCESS * f64::from(self.walker.radius())
     }
 
-    fn goal(&self, start: Spot, point: DVec3) -> Option<Spot> {
-        let ties =
-            self.cells.under(point, self.slack(point), |cell| self.cells.joins(start.cell, cell));
-        self.cells.towards(ties, point, self.cells.in_world(start), self.slack(point))
+    fn goal(&self, start: Location, point: DVec3) -> Option<Location> {
+        let ties = self
+            .navmesh
+            .under(point, self.slack(point), |cell| self.navmesh.joins(start.cell, cell));
+        self.navmesh.towards(ties, point, self.navmesh.in_world(start), self.slack(point))
     }
 
     fn start(&self, point: DVec3, goal: DVec3) -> Result<Start, WalkError> {
-        let on = |cells: &Cells, slack| {
-            cells.towards(cells.under(point, slack, |_| true), point, goal, self.slack(goal))
+        let on = |navmesh: &NavMesh, slack| {
+            navmesh.towards(navmesh.under(point, slack, |_| true), point, goal, self.slack(goal))
         };
-        if let Some(spot) = on(&self.cells, self.slack(point)) {
-            return Ok((spot, None));
+        if let Some(location) = on(&self.navmesh, self.slack(point)) {
+            return Ok((location, None));
         }
         let touch = touch_at(point.xz());
-        let Some(foot) = on(&self.open, touch) else {
+        let Some(foot) = on(&self.uneroded, touch) else {
             let holds = |floor: &Floor| {
                 polygon::nearest(&floor.outline, point.xz()).distance(point.xz()) <= touch
                     && floor.rise_of(point).abs() <= STEP + HEIGHT_ROUNDING
             };
-            return Err(if self.cells.floors.iter().any(holds) {
+            return Err(if self.navmesh.floors.iter().any(holds) {
                 WalkError::InObstacle
             } else {
                 WalkError::OffFloor
             });
         };
         let can_step_to = |_, at: DVec3| {
-            let stop = self.open.follow(foot, at.xz(), |_, _| ());
-            stop.wall.is_none() && self.open.floor(stop.cell).rise_of(at).abs() <= STEP
+            let stop = self.uneroded.follow(foot, at.xz(), |_, _| ());
+            stop.wall.is_none() && self.uneroded.floor(stop.cell).rise_of(at).abs() <= STEP
         };
         // Out of a corner of 40 degrees. From further in, it would squeeze down a passage that is too narrow.
-        let (foot, furthest) =
-            (self.open.in_world(foot), 3.0 * f64::from(self.walker.radius()) + STEP + touch);
-        let spot = self.cells.nearest(foot, furthest, can_step_to).ok_or(WalkError::NoRoom)?;
-        Ok((spot, Some(foot)))
+        let (foot, max_distance) =
+            (self.uneroded.in_world(foot), 3.0 * f64::from(self.walker.radius()) + STEP + touch);
+        let location =
+            self.navmesh.nearest(foot, max_distance, can_step_to).ok_or(WalkError::NoRoom)?;
+        Ok((location, Some(foot)))
     }
 
-    pub(crate) fn cells(&self) -> &Cells {
-        &self.cells
+    pub(crate) fn navmesh(&self) -> &NavMesh {
+        &self.navmesh
     }
 }
 
@@ -154,7 +156,7 @@ impl WalkArea {
 fn checked(point: Vec3) -> Result<DVec3, WalkError> {
     point
         .is_finite()
-        .then(|| point.as_dvec3().clamp_length_max(16.0 * REACH))
+        .then(|| point.as_dvec3().clamp_length_max(16.0 * MAX_COORD))
         .ok_or(WalkError::NotFinite)
 }
 

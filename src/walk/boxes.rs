@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::bvh::{Bounds, Draft, Entry, Tree};
+use crate::bvh::{Bounds, Builder, Bvh, PrimRef};
 use crate::geometry::Aabb;
 
 /// Rounded outwards.
@@ -13,15 +13,15 @@ pub fn around(points: impl IntoIterator<Item = DVec3>, margin: DVec3) -> Bounds 
     Bounds { min: rounded.min().into(), max: rounded.max().into() }
 }
 
-pub fn tree_of(boxes: impl Iterator<Item = Bounds>) -> Tree {
-    let entries: Vec<_> =
-        boxes.enumerate().map(|(item, bounds)| Entry::new(item, bounds)).collect();
-    if entries.is_empty() {
-        return Tree::default();
+pub fn bvh_of(boxes: impl Iterator<Item = Bounds>) -> Bvh {
+    let prims: Vec<_> =
+        boxes.enumerate().map(|(item, bounds)| PrimRef::new(item, bounds)).collect();
+    if prims.is_empty() {
+        return Bvh::default();
     }
-    Draft::<1>::new(entries, 0).finish(0, |leaf| leaf[0].item())
+    Builder::<1>::new(prims, 0).finish(0, |leaf| leaf[0].item())
 }
 
-pub fn touching(tree: &Tree, wanted: Bounds) -> impl Iterator<Item = usize> {
-    tree.items_in(move |bounds| (bounds.min.cmple(wanted.max) & bounds.max.cmpge(wanted.min)).all())
+pub fn touching(bvh: &Bvh, wanted: Bounds) -> impl Iterator<Item = usize> {
+    bvh.items_in(move |bounds| (bounds.min.cmple(wanted.max) & bounds.max.cmpge(wanted.min)).all())
 }

@@ -4,12 +4,12 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::boxes;
 use super::polygon::{self, Polygon};
-use super::sizes::{REACH, STEEPEST};
+use super::sizes::{MAX_COORD, MAX_SLOPE};
 use crate::bvh::Bounds;
 use crate::geometry::BOX_FACES;
 use crate::scene::{ObjectId, Shape};
 
-const EXTENT: DVec2 = DVec2::splat(REACH);
+const EXTENT: DVec2 = DVec2::splat(MAX_COORD);
 
 #[derive(Clone, Debug)]
 pub struct Floor {
@@ -25,12 +25,12 @@ impl Floor {
     pub fn all_of(object: ObjectId, shape: &Shape) -> Vec<Self> {
         let new = |anchor: DVec3, normal: DVec3, outline: Polygon| {
             let slope = -normal.xz() / normal.y;
-            let outline = polygon::hull(polygon::within(&outline, -EXTENT, EXTENT));
-            let is_floor = slope.length() <= STEEPEST && outline.len() >= 3;
-            let is_within_reach =
-                |floor: &Self| floor.corners().all(|corner| corner.y.abs() < 4.0 * REACH);
+            let outline = polygon::convex_hull(polygon::within(&outline, -EXTENT, EXTENT));
+            let is_floor = slope.length() <= MAX_SLOPE && outline.len() >= 3;
+            let is_in_range =
+                |floor: &Self| floor.corners().all(|corner| corner.y.abs() < 4.0 * MAX_COORD);
             Some(Self { object, outline, anchor, slope })
-                .filter(|floor| is_floor && is_within_reach(floor))
+                .filter(|floor| is_floor && is_in_range(floor))
         };
 
         if let Shape::Plane(plane) = shape {
@@ -76,7 +76,7 @@ pub fn box_corners(shape: &Shape) -> Option<[DVec3; 8]> {
     match shape {
         Shape::Aabb(aabb) => {
             // Cut here, where it is exact: a cut along an edge of 1e30 would keep no digit.
-            let limit = DVec3::splat(2.0 * REACH);
+            let limit = DVec3::splat(2.0 * MAX_COORD);
             Some(aabb.corners().map(|corner| corner.as_dvec3().clamp(-limit, limit)))
         }
         Shape::Obb(obb) => Some(obb.precise_corners()),

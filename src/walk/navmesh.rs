@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3};
 
 use super::boxes;
 use super::floor::Floor;
-use crate::bvh::Tree;
+use crate::bvh::Bvh;
 
 /// A cell's edge, or the corner at which that starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,29 +44,29 @@ pub struct Cell {
     /// For each corner that a path can bend around, a number that the cells around it share.
     pub turns: [Option<u32>; 3],
     /// In a dead end: the one edge that leads out of it.
-    pub way_out: Option<Edge>,
+    pub exit_edge: Option<Edge>,
     pub floor: u32,
     /// Cells that can be walked between have the same.
     pub island: u32,
 }
 
 #[derive(Clone, Debug)]
-pub struct Cells {
-    pub all: Vec<Cell>,
+pub struct NavMesh {
+    pub cells: Vec<Cell>,
     pub floors: Arc<[Floor]>,
     pub turn_count: usize,
-    pub tree: OnceLock<Tree>,
+    pub bvh: OnceLock<Bvh>,
 }
 
-impl Cells {
+impl NavMesh {
     /// Its items are cells.
-    pub fn tree(&self) -> &Tree {
+    pub fn bvh(&self) -> &Bvh {
         let bounds = |cell| boxes::around(self.corners_in_world(cell), DVec3::ZERO);
-        self.tree.get_or_init(|| boxes::tree_of((0..self.all.len()).map(bounds)))
+        self.bvh.get_or_init(|| boxes::bvh_of((0..self.cells.len()).map(bounds)))
     }
 
     pub fn start(&self, edge: Edge) -> DVec2 {
-        self.all[edge.cell()].corners[edge.side()]
+        self.cells[edge.cell()].corners[edge.side()]
     }
 
     pub fn ends(&self, edge: Edge) -> [DVec2; 2] {
@@ -80,30 +80,30 @@ impl Cells {
     }
 
     pub fn across(&self, edge: Edge) -> Option<Edge> {
-        self.all[edge.cell()].across[edge.side()]
+        self.cells[edge.cell()].across[edge.side()]
     }
 
     /// Whether there is any way between them.
     pub fn joins(&self, cell: usize, other: usize) -> bool {
-        self.all[cell].island == self.all[other].island
+        self.cells[cell].island == self.cells[other].island
     }
 
     pub fn floor(&self, cell: usize) -> &Floor {
-        &self.floors[self.all[cell].floor as usize]
+        &self.floors[self.cells[cell].floor as usize]
     }
 
     pub fn corners_in_world(&self, cell: usize) -> [DVec3; 3] {
-        self.all[cell].corners.map(|corner| self.floor(cell).lift(corner))
+        self.cells[cell].corners.map(|corner| self.floor(cell).lift(corner))
     }
 
     /// The edges with nothing across them. The area is to their left.
     pub fn walls(&self) -> impl Iterator<Item = Edge> {
-        (0..self.all.len()).flat_map(Edge::of).filter(|&edge| self.across(edge).is_none())
+        (0..self.cells.len()).flat_map(Edge::of).filter(|&edge| self.across(edge).is_none())
     }
 
     /// The walls again, each followed by the one that starts at its end.
     pub fn wall_loops(&self) -> Vec<Vec<Edge>> {
-        let mut is_taken = vec![[false; 3]; self.all.len()];
+        let mut is_taken = vec![[false; 3]; self.cells.len()];
         let mut from = |first: Edge| -> Vec<_> {
             let onwards =
                 std::iter::successors(Some(first), |wall| self.to_the_right(wall.next()).last());

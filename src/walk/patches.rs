@@ -19,22 +19,22 @@ pub struct Patch {
 
 /// Only x and z of `bounds` count.
 pub fn patches(area: &WalkArea, bounds: Aabb) -> impl Iterator<Item = Patch> {
-    let cells = area.cells();
+    let navmesh = area.navmesh();
     let [min, max] = [bounds.min(), bounds.max()].map(DVec3::from);
     let column = boxes::around([min, max], DVec3::Y * f64::from(f32::MAX));
     let (min, max) = (min.xz(), max.xz());
-    boxes::touching(cells.tree(), column).map(move |cell| {
-        let floor = cells.floor(cell);
+    boxes::touching(navmesh.bvh(), column).map(move |cell| {
+        let floor = navmesh.floor(cell);
         let wall = |edge: Edge| {
-            let ends @ [from, to] = cells.ends(edge);
+            let ends @ [from, to] = navmesh.ends(edge);
             let inside = (0..2).flat_map(|axis| {
                 [ends.map(|end| end[axis] - min[axis]), ends.map(|end| max[axis] - end[axis])]
             });
-            let shares = polygon::span(inside).filter(|_| cells.across(edge).is_none())?;
+            let shares = polygon::span(inside).filter(|_| navmesh.across(edge).is_none())?;
             Some(shares.map(|share| floor.lift(from.lerp(to, share))))
         };
         Patch {
-            corners: polygon::within(&cells.all[cell].corners, min, max)
+            corners: polygon::within(&navmesh.cells[cell].corners, min, max)
                 .into_iter()
                 .map(|at| floor.lift(at))
                 .collect(),

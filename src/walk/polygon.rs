@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::geometry::predicates::side;
+use crate::geometry::predicates::orient2d;
 
 pub type Polygon = Vec<DVec2>;
 
@@ -14,7 +14,7 @@ pub fn edges<T: Copy>(corners: &[T]) -> impl Iterator<Item = [T; 2]> + '_ {
     (0..corners.len()).map(|at| [corners[at], corners[(at + 1) % corners.len()]])
 }
 
-pub fn hull(mut points: Vec<DVec2>) -> Polygon {
+pub fn convex_hull(mut points: Vec<DVec2>) -> Polygon {
     // Adding zero makes -0 and 0 sort as one.
     points.sort_unstable_by(|a, b| {
         (a.x + 0.0).total_cmp(&(b.x + 0.0)).then((a.y + 0.0).total_cmp(&(b.y + 0.0)))
@@ -27,7 +27,7 @@ pub fn hull(mut points: Vec<DVec2>) -> Polygon {
     for _half in ["lower", "upper"] {
         let first = corners.len();
         for &point in &points {
-            while matches!(corners[first..], [.., a, b] if side(a, b, point).is_le()) {
+            while matches!(corners[first..], [.., a, b] if orient2d(a, b, point).is_le()) {
                 corners.pop();
             }
             corners.push(point);
@@ -40,7 +40,7 @@ pub fn hull(mut points: Vec<DVec2>) -> Polygon {
 
 /// Each corner is moved out `by` so much on each axis.
 pub fn grown(corners: &[DVec2], by: impl Fn(DVec2) -> DVec2) -> Polygon {
-    hull(corners.iter().flat_map(|&at| rectangle(at - by(at), at + by(at))).collect())
+    convex_hull(corners.iter().flat_map(|&at| rectangle(at - by(at), at + by(at))).collect())
 }
 
 /// The part in which `depth`, which is linear, is not negative.
@@ -92,7 +92,7 @@ pub fn nearest_on_segment([from, to]: [DVec2; 2], point: DVec2) -> DVec2 {
 
 /// Of a polygon that has an area.
 pub fn nearest(corners: &[DVec2], point: DVec2) -> DVec2 {
-    let facing = edges(corners).filter(|&[from, to]| side(from, to, point).is_lt());
+    let facing = edges(corners).filter(|&[from, to]| orient2d(from, to, point).is_lt());
     let by_distance =
         |a: &DVec2, b: &DVec2| a.distance_squared(point).total_cmp(&b.distance_squared(point));
     facing.map(|edge| nearest_on_segment(edge, point)).min_by(by_distance).unwrap_or(point)

@@ -9,26 +9,26 @@ use glam::DVec2;
 pub const STEP: f64 = 0.3;
 
 /// The steepest floor, as rise over run: 45 degrees, and what rounding adds to that.
-pub const STEEPEST: f64 = 1.0001;
+pub const MAX_SLOPE: f64 = 1.0001;
 
 /// The widest crack between two floors that is stepped over. A ramp with a square end leaves one.
-pub const CRACK: f64 = 0.1;
+pub const MAX_CRACK: f64 = 0.1;
 
 /// How far from the origin anything walks, on each axis: 2^23, where `f32` has steps of 1.
-pub const REACH: f64 = 8_388_608.0;
+pub const MAX_COORD: f64 = 8_388_608.0;
 
-/// Outlines are cut on a grid of 2^-22. Within [`REACH`] its points are exact in `f64`.
+/// Outlines are cut on a grid of 2^-22. Within [`MAX_COORD`] its points are exact in `f64`.
 pub const GRID: f64 = 1.0 / 4_194_304.0;
 
 /// Outlines that are meant to meet overlap by this, so that no rounding to the grid parts them.
-pub const LAP: f64 = 16.0 * GRID;
+pub const OVERLAP: f64 = 16.0 * GRID;
 
 /// Heights that differ by less are the same. It covers the rounding of `f32` up to 4,000.
 pub const HEIGHT_ROUNDING: f64 = 1e-3;
 
 /// Floors that differ by no more are joined. It is a hair above where obstacles begin, so that their
 /// cuts decide.
-pub const JOINED: f64 = STEP + 2.0 * HEIGHT_ROUNDING;
+pub const MAX_JOIN_STEP: f64 = STEP + 2.0 * HEIGHT_ROUNDING;
 
 /// What comes this near touches. It covers all that outlines are moved by on purpose.
 pub const TOUCH: f64 = 1e-3;

@@ -10,8 +10,8 @@ pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
 }
 
-pub fn point(reach: f32) -> impl Strategy<Value = Vec3> {
-    [-reach..reach, -reach..reach, -reach..reach].prop_map(Vec3::from)
+pub fn point(extent: f32) -> impl Strategy<Value = Vec3> {
+    [-extent..extent, -extent..extent, -extent..extent].prop_map(Vec3::from)
 }
 
 pub fn direction() -> impl Strategy<Value = Vec3> {

@@ -51,8 +51,8 @@ proptest! {
 
         let in_world: Vec<_> = positions.iter().map(|&at| transform.as_daffine3().transform_point3(at.into())).collect();
         let mirrored = transform.as_daffine3().matrix3.determinant() < 0.0;
-        let (least, greatest) = in_world.iter().fold((in_world[0], in_world[0]), |(a, b), &at| (a.min(at), b.max(at)));
-        for (found, wanted) in [(mesh.bounds().min(), least), (mesh.bounds().max(), greatest)] {
+        let (min, max) = in_world.iter().fold((in_world[0], in_world[0]), |(a, b), &at| (a.min(at), b.max(at)));
+        for (found, wanted) in [(mesh.bounds().min(), min), (mesh.bounds().max(), max)] {
             prop_assert!(found.as_dvec3().distance(wanted) <= 2.0 * ONE_ROUNDING * wanted.length());
         }
 

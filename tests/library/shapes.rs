@@ -141,7 +141,7 @@ fn a_plane_behind_beside_or_past_the_ray_is_a_miss() {
 #[test]
 fn the_bounds_of_a_turned_box_are_tight() {
     let turned = Obb::new(Vec3::X, Vec3::ONE, Quat::from_rotation_z(45f32.to_radians())).unwrap();
-    let reach = vec3(2f32.sqrt(), 2f32.sqrt(), 1.0);
-    assert!(turned.bounds().max().abs_diff_eq(Vec3::X + reach, 1e-6));
-    assert!(turned.bounds().min().abs_diff_eq(Vec3::X - reach, 1e-6));
+    let extent = vec3(2f32.sqrt(), 2f32.sqrt(), 1.0);
+    assert!(turned.bounds().max().abs_diff_eq(Vec3::X + extent, 1e-6));
+    assert!(turned.bounds().min().abs_diff_eq(Vec3::X - extent, 1e-6));
 }

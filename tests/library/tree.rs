@@ -55,11 +55,11 @@ fn scattered(dice: &mut Dice, count: usize) -> Vec<Shape> {
     (0..count).map(one).collect()
 }
 
-fn rays_into(center: Vec3, reach: f32, count: usize) -> Vec<Ray> {
+fn rays_into(center: Vec3, extent: f32, count: usize) -> Vec<Ray> {
     let mut dice = Dice(7);
     let one = |_| {
-        let from = dice.vector(-1.0, 1.0).normalize() * 2.0 * reach;
-        Ray::new(center + from, dice.vector(-reach, reach) - from).unwrap()
+        let from = dice.vector(-1.0, 1.0).normalize() * 2.0 * extent;
+        Ray::new(center + from, dice.vector(-extent, extent) - from).unwrap()
     };
     (0..count).map(one).collect()
 }
@@ -147,7 +147,7 @@ proptest! {
     #[test]
     fn rays_that_only_touch_agree_with_brute_force(seed: u64, nudge in prop::sample::select(vec![0.0f32, 1e-7, 1e-6, 4e-6])) {
         let mut dice = Dice(seed);
-        let whole = |dice: &mut Dice, most: f32| dice.vector(-most, most).round();
+        let whole = |dice: &mut Dice, max: f32| dice.vector(-max, max).round();
         let cube = generate::ball(1, 0.0);
         let cube = raypick::Mesh::new(&Vec::from_iter(cube.0.iter().map(|corner| corner.signum())), &cube.1).unwrap();
         let one = |_| -> Shape {

@@ -44,11 +44,11 @@ pub struct Volume {
 impl Volume {
     /// The minimum and maximum corners of the bounding box.
     pub fn bounds(&self) -> (Vec3, Vec3) {
-        let reach = match self.kind {
+        let extent = match self.kind {
             Kind::Aabb | Kind::Sphere => self.half,
             Kind::Obb => glam::Mat3::from_quat(self.rotation).abs() * self.half,
         };
-        (self.center - reach, self.center + reach)
+        (self.center - extent, self.center + extent)
     }
 
     /// The distance at which the ray enters the solid volume, or infinity.

@@ -93,7 +93,7 @@ impl Test {
             }
             Steps::Plane(descent) => vec![
                 format!("height = (origin - point).normal = {}", number(descent.height)),
-                format!("climb = direction.normal = {}", number(descent.climb)),
+                format!("climb = direction.normal = {}", number(descent.n_dot_d)),
             ],
             Steps::Mesh { visits: MeshVisits { local_ray: None, .. }, .. } => Vec::new(),
             Steps::Mesh {

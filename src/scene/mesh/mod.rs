@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use glam::{Affine3A, DAffine3, DVec3, Vec3, Vec3A};
 
-use crate::bvh::{Bounds, Child, Draft, Entry, MAX_ITEMS, Tree, in_huge_pages};
+use crate::bvh::{Bounds, Builder, Bvh, Child, MAX_ITEMS, PrimRef, in_huge_pages};
 use crate::error::{Error, check_finite, check_range};
-use crate::geometry::triangles::{Girths, Triangles};
+use crate::geometry::triangles::{NormBounds, Triangles};
 use crate::geometry::wide::LANES;
 use crate::geometry::{Aabb, Placement};
 pub(super) use raycast::MeshHit;
@@ -38,22 +38,22 @@ struct Instance {
     placement: Option<Placement>,
     /// Around the transformed box of the triangles.
     loose_bounds: Aabb,
-    levers: Vec3,
+    error_scales: Vec3,
 }
 
 struct Surface {
     /// Its items are blocks.
-    tree: Tree,
+    bvh: Bvh,
     blocks: Vec<Block>,
     count: usize,
-    girths: Girths,
+    norms: NormBounds,
 }
 
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
 struct Block {
     triangles: Triangles,
-    numbers: [u32; LANES],
+    indices: [u32; LANES],
 }
 
 impl Mesh {
@@ -73,25 +73,25 @@ impl Mesh {
             .try_for_each(|&position| check_finite("positions", &position.into().to_array()))?;
 
         let corners = |triangle: usize| triangles[triangle].map(|at| positions[at as usize].into());
-        let mut girths = Girths::default();
-        let entry = |triangle| {
-            girths = girths.with(corners(triangle));
+        let mut norms = NormBounds::default();
+        let prim = |triangle| {
+            norms = norms.with(corners(triangle));
             let [a, b, c] = corners(triangle).map(|corner| Bounds::point(corner.into()));
-            Entry::new(triangle, a.union(b).union(c))
+            PrimRef::new(triangle, a.union(b).union(c))
         };
-        let draft = Draft::<LANES>::new((0..count).map(entry).collect(), 0);
-        let mut blocks = in_huge_pages(draft.leaf_count());
-        let tree = draft.finish(0, |leaf| {
-            let mut block = Block { triangles: Triangles::NONE, numbers: [0; LANES] };
-            for (lane, entry) in leaf.iter().enumerate() {
-                block.triangles.set(lane, corners(entry.item()));
-                block.numbers[lane] = entry.item() as u32;
+        let builder = Builder::<LANES>::new((0..count).map(prim).collect(), 0);
+        let mut blocks = in_huge_pages(builder.leaf_count());
+        let bvh = builder.finish(0, |leaf| {
+            let mut block = Block { triangles: Triangles::NONE, indices: [0; LANES] };
+            for (lane, prim) in leaf.iter().enumerate() {
+                block.triangles.set(lane, corners(prim.item()));
+                block.indices[lane] = prim.item() as u32;
             }
             blocks.push(block);
             blocks.len() - 1
         });
 
-        Self::place(Arc::new(Surface { tree, blocks, count, girths }), Affine3A::IDENTITY)
+        Self::place(Arc::new(Surface { bvh, blocks, count, norms }), Affine3A::IDENTITY)
     }
 
     /// The same triangles under another transform, which replaces this one. It may scale unevenly,
@@ -105,11 +105,11 @@ impl Mesh {
         let placement =
             (transform != Affine3A::IDENTITY).then(|| Placement::new(transform)).transpose()?;
         let precise = transform.as_daffine3();
-        let local = surface.tree.bounds();
-        let loose_bounds = enclose(|towards| box_reach(&precise, local, towards));
+        let local = surface.bvh.bounds();
+        let loose_bounds = enclose(|direction| box_support(&precise, local, direction));
         let furthest = local.min.abs().max(local.max.abs());
-        let levers = (transform.matrix3.abs() * furthest * 2.0).min(Vec3A::MAX).into();
-        Ok(Self(Arc::new(Instance { surface, placement, loose_bounds, levers })))
+        let error_scales = (transform.matrix3.abs() * furthest * 2.0).min(Vec3A::MAX).into();
+        Ok(Self(Arc::new(Instance { surface, placement, loose_bounds, error_scales })))
     }
 
     /// From the positions that it was made with to the world.
@@ -124,25 +124,25 @@ impl Mesh {
 
     /// The smallest axis-aligned box around it. This searches for the six outermost corners.
     pub fn bounds(&self) -> Aabb {
-        enclose(|towards| self.reach(towards, f64::NEG_INFINITY))
+        enclose(|direction| self.support(direction, f64::NEG_INFINITY))
     }
 
     /// The union of their bounds. Only what may stick out past the others is searched.
     pub(crate) fn bounds_of_all(meshes: &[&Self]) -> Option<Aabb> {
-        let reach = |towards: DVec3| {
+        let support = |direction: DVec3| {
             let loose = |mesh: &Self| {
-                box_reach(&mesh.transform().as_daffine3(), mesh.0.surface.tree.bounds(), towards)
+                box_support(&mesh.transform().as_daffine3(), mesh.0.surface.bvh.bounds(), direction)
             };
             let likeliest =
                 meshes.iter().map(|mesh| (loose(mesh), mesh)).max_by(|a, b| a.0.total_cmp(&b.0));
             likeliest.iter().map(|&(_, mesh)| mesh).chain(meshes).fold(
                 f64::NEG_INFINITY,
                 |known, mesh| {
-                    if loose(mesh) > known { mesh.reach(towards, known) } else { known }
+                    if loose(mesh) > known { mesh.support(direction, known) } else { known }
                 },
             )
         };
-        (!meshes.is_empty()).then(|| enclose(reach))
+        (!meshes.is_empty()).then(|| enclose(support))
     }
 
     #[inline(always)]
@@ -156,8 +156,8 @@ impl Mesh {
 
     /// For each axis of the world, the [lever](crate::Shape::lever) of a face that is square to it.
     #[inline(always)]
-    pub(crate) fn levers(&self) -> Vec3 {
-        self.0.levers
+    pub(crate) fn error_scales(&self) -> Vec3 {
+        self.0.error_scales
     }
 
     /// In its own space, those under the boxes that are `wanted`.
@@ -165,8 +165,8 @@ impl Mesh {
         &self,
         wanted: impl Fn(Bounds) -> bool,
     ) -> impl Iterator<Item = [DVec3; 3]> {
-        let Surface { tree, blocks, .. } = &*self.0.surface;
-        tree.items_in(wanted).flat_map(move |block| {
+        let Surface { bvh, blocks, .. } = &*self.0.surface;
+        bvh.items_in(wanted).flat_map(move |block| {
             (0..LANES).filter_map(move |lane| blocks[block].triangles.get(lane))
         })
     }
@@ -177,24 +177,24 @@ impl Mesh {
         let transform = self.transform().as_daffine3();
         let touches = move |local: Bounds| {
             let (min, max) = (local.min.as_dvec3(), local.max.as_dvec3());
-            let (center, reach) = (
+            let (center, extent) = (
                 transform.transform_point3(min.midpoint(max)),
                 transform.matrix3.abs() * (max - min) / 2.0,
             );
-            (center - reach).cmple(wanted.max.as_dvec3()).all()
-                && (center + reach).cmpge(wanted.min.as_dvec3()).all()
+            (center - extent).cmple(wanted.max.as_dvec3()).all()
+                && (center + extent).cmpge(wanted.min.as_dvec3()).all()
         };
         self.triangles_in(touches)
             .map(move |corners| corners.map(|corner| transform.transform_point3(corner)))
     }
 
     /// How far it reaches in a direction of the world, or `furthest` if that is more.
-    fn reach(&self, towards: DVec3, mut furthest: f64) -> f64 {
-        let (Surface { tree, blocks, .. }, transform) =
+    fn support(&self, direction: DVec3, mut furthest: f64) -> f64 {
+        let (Surface { bvh, blocks, .. }, transform) =
             (&*self.0.surface, self.transform().as_daffine3());
 
         let furthest_first =
-            tree.search(|branch| Some(-box_reach(&transform, branch.bounds, towards)));
+            bvh.best_first(|branch| Some(-box_support(&transform, branch.bounds, direction)));
         for (rank, branch) in furthest_first {
             if -rank <= furthest {
                 break;
@@ -204,7 +204,7 @@ impl Mesh {
                     (0..LANES).filter_map(|lane| blocks[block].triangles.get(lane)).flatten()
                 {
                     let corner = Bounds::point(corner.as_vec3a());
-                    furthest = furthest.max(box_reach(&transform, corner, towards));
+                    furthest = furthest.max(box_support(&transform, corner, direction));
                 }
             }
         }
@@ -213,14 +213,14 @@ impl Mesh {
 }
 
 /// How far a transformed box reaches in a direction of the world.
-fn box_reach(transform: &DAffine3, local: Bounds, towards: DVec3) -> f64 {
-    let gain = transform.matrix3.transpose() * towards;
+fn box_support(transform: &DAffine3, local: Bounds, direction: DVec3) -> f64 {
+    let gain = transform.matrix3.transpose() * direction;
     let ends = [local.min, local.max].map(|corner: Vec3A| corner.as_dvec3() * gain);
-    ends[0].max(ends[1]).element_sum() + transform.translation.dot(towards)
+    ends[0].max(ends[1]).element_sum() + transform.translation.dot(direction)
 }
 
-fn enclose(reach: impl Fn(DVec3) -> f64) -> Aabb {
-    let along_axes = |sign: f64| DVec3::from(DVec3::AXES.map(|axis| sign * reach(sign * axis)));
+fn enclose(support: impl Fn(DVec3) -> f64) -> Aabb {
+    let along_axes = |sign: f64| DVec3::from(DVec3::AXES.map(|axis| sign * support(sign * axis)));
     Aabb::holding(along_axes(-1.0), along_axes(1.0))
 }
 
@@ -235,8 +235,8 @@ impl PartialEq for Mesh {
 
 impl Surface {
     fn in_order(&self) -> impl Iterator<Item = [DVec3; 3]> {
-        let in_block = |&Block { triangles, numbers }| {
-            (0..LANES).filter_map(move |lane| Some((numbers[lane], triangles.get(lane)?)))
+        let in_block = |&Block { triangles, indices }| {
+            (0..LANES).filter_map(move |lane| Some((indices[lane], triangles.get(lane)?)))
         };
         let mut all: Vec<_> = self.blocks.iter().flat_map(in_block).collect();
         all.sort_unstable_by_key(|&(triangle, _)| triangle);

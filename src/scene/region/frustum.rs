@@ -13,12 +13,12 @@ const BOX_ROUNDING: f64 = 1e-12;
 
 /// A point is inside where `normal . point + offset` is not negative.
 #[derive(Clone, Copy)]
-struct Side {
+struct HalfSpace {
     normal: DVec3,
     offset: f64,
 }
 
-impl Side {
+impl HalfSpace {
     fn height(&self, point: DVec3) -> f64 {
         self.normal.dot(point) + self.offset
     }
@@ -34,7 +34,7 @@ pub struct Frustum {
     /// Of the rectangle, as x and y at a depth of 1.
     min: DVec2,
     max: DVec2,
-    sides: [Side; 6],
+    sides: [HalfSpace; 6],
 }
 
 impl Frustum {
@@ -48,13 +48,13 @@ impl Frustum {
             return None;
         }
         let side = |axis: DVec3, limit: f64| match camera.lens {
-            Lens::Perspective { .. } => Side { normal: axis.with_z(limit), offset: 0.0 },
-            Lens::Orthographic { .. } => Side { normal: axis, offset: -limit },
+            Lens::Perspective { .. } => HalfSpace { normal: axis.with_z(limit), offset: 0.0 },
+            Lens::Orthographic { .. } => HalfSpace { normal: axis, offset: -limit },
         };
         let (near, far) = (f64::from(camera.near), f64::from(camera.far));
         let sides = [
-            Side { normal: DVec3::NEG_Z, offset: -near },
-            Side { normal: DVec3::Z, offset: far },
+            HalfSpace { normal: DVec3::NEG_Z, offset: -near },
+            HalfSpace { normal: DVec3::Z, offset: far },
             side(DVec3::X, min.x),
             side(DVec3::NEG_X, -max.x),
             side(DVec3::Y, min.y),
@@ -94,9 +94,9 @@ impl Frustum {
         let (center, half) =
             (view_from_local.transform_point3((min + max) / 2.0), (max - min) / 2.0);
         self.sides.iter().all(|side| {
-            let reach = (view_from_local.matrix3.transpose() * side.normal).abs().dot(half);
-            side.height(center) + reach
-                >= -BOX_ROUNDING * (reach + side.normal.abs().dot(center.abs()))
+            let extent = (view_from_local.matrix3.transpose() * side.normal).abs().dot(half);
+            side.height(center) + extent
+                >= -BOX_ROUNDING * (extent + side.normal.abs().dot(center.abs()))
         })
     }
 
@@ -154,6 +154,6 @@ pub fn edges(polygon: &[DVec3]) -> impl Iterator<Item = (DVec3, DVec3)> {
 }
 
 /// How far along an edge it comes nearest to the origin, from 0 to 1.
-pub fn nearest_share(from: DVec3, to: DVec3) -> f64 {
+pub fn nearest_t(from: DVec3, to: DVec3) -> f64 {
     (from.dot(from - to) / from.distance_squared(to).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
 }

@@ -69,16 +69,16 @@ impl Scene {
         let found = self.candidates(&frustum).filter(|&(id, _)| accept(id));
         let found =
             found.filter_map(|(id, shape)| Some((frustum.nearest(shape, cursor.into())?, id)));
-        let (spot, object) =
+        let (found, object) =
             found.min_by(|(a, first), (b, second)| a.order(b).then(first.cmp(second)))?;
-        let point = frustum.view_from_world.inverse().transform_point3(spot.point).as_vec3();
-        Some(NearHit { object, point, pixels: spot.pixels as f32 })
+        let point = frustum.view_from_world.inverse().transform_point3(found.point).as_vec3();
+        Some(NearHit { object, point, pixels: found.pixels as f32 })
             .filter(|hit| hit.pixels <= tolerance)
     }
 
     fn candidates(&self, frustum: &Frustum) -> impl Iterator<Item = (ObjectId, &Shape)> {
         let boxed =
-            self.tree().items_in(move |bounds| frustum.may_touch(bounds, &frustum.view_from_world));
+            self.bvh().items_in(move |bounds| frustum.may_touch(bounds, &frustum.view_from_world));
         boxed.chain(self.unbounded()).filter_map(|slot| self.in_slot(slot))
     }
 }

@@ -5,24 +5,24 @@ use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3};
 
-use super::frustum::{Frustum, edges, nearest_share};
+use super::frustum::{Frustum, edges, nearest_t};
 use crate::camera::lens::Lens;
 use crate::geometry::Sphere;
 use crate::scene::Shape;
 
 /// A circle is searched at so many places, then again around the best of them, so many times. That
 /// finds the angle to about 1e-8.
-const PLACES: i32 = 32;
+const SAMPLES: i32 = 32;
 const ROUNDS: usize = 7;
 
 /// A point in view space.
 #[derive(Clone, Copy)]
-pub struct Spot {
+pub struct ScreenPoint {
     pub point: DVec3,
     pub pixels: f64,
 }
 
-impl Spot {
+impl ScreenPoint {
     /// Nearest on screen first; of those that `f32` cannot tell apart, the one in front.
     pub fn order(&self, other: &Self) -> Ordering {
         (self.pixels as f32)
@@ -32,17 +32,19 @@ impl Spot {
 }
 
 impl Frustum {
-    pub fn nearest(&self, shape: &Shape, cursor: DVec2) -> Option<Spot> {
+    pub fn nearest(&self, shape: &Shape, cursor: DVec2) -> Option<ScreenPoint> {
         if let Shape::Sphere(sphere) = shape {
             let circles = self.outlines(sphere).into_iter().flatten();
             return circles
                 .filter_map(|circle| self.nearest_on_circle(circle, cursor))
-                .min_by(Spot::order);
+                .min_by(ScreenPoint::order);
         }
         let of_face = |face: Vec<DVec3>| {
-            edges(&face).filter_map(|edge| self.nearest_on_edge(edge, cursor)).min_by(Spot::order)
+            edges(&face)
+                .filter_map(|edge| self.nearest_on_edge(edge, cursor))
+                .min_by(ScreenPoint::order)
         };
-        self.faces(shape).filter_map(of_face).min_by(Spot::order)
+        self.faces(shape).filter_map(of_face).min_by(ScreenPoint::order)
     }
 
     /// In pixels.
@@ -51,15 +53,15 @@ impl Frustum {
         Some((ndc - self.viewport.any_ndc(cursor)) * self.viewport.size().as_dvec2() / 2.0)
     }
 
-    fn nearest_on_edge(&self, (from, to): (DVec3, DVec3), cursor: DVec2) -> Option<Spot> {
+    fn nearest_on_edge(&self, (from, to): (DVec3, DVec3), cursor: DVec2) -> Option<ScreenPoint> {
         let (start, end) = (self.offset(from, cursor)?, self.offset(to, cursor)?);
-        let share = nearest_share(start.extend(0.0), end.extend(0.0));
+        let t = nearest_t(start.extend(0.0), end.extend(0.0));
         // In perspective, the far end takes up less of the screen.
         let in_space = match self.lens {
-            Lens::Perspective { .. } => share * from.z / (share * from.z + (1.0 - share) * to.z),
-            Lens::Orthographic { .. } => share,
+            Lens::Perspective { .. } => t * from.z / (t * from.z + (1.0 - t) * to.z),
+            Lens::Orthographic { .. } => t,
         };
-        Some(Spot { point: from.lerp(to, in_space), pixels: start.lerp(end, share).length() })
+        Some(ScreenPoint { point: from.lerp(to, in_space), pixels: start.lerp(end, t).length() })
     }
 
     /// Its silhouette, and where the clip planes cut it: each a centre, an axis and a squared radius.
@@ -83,7 +85,7 @@ impl Frustum {
         &self,
         (center, axis, square): (DVec3, DVec3, f64),
         cursor: DVec2,
-    ) -> Option<Spot> {
+    ) -> Option<ScreenPoint> {
         let (u, v) = axis.any_orthonormal_pair();
         let at = |angle: f64| {
             let point = center + (u * angle.cos() + v * angle.sin()) * square.sqrt();
@@ -91,16 +93,16 @@ impl Frustum {
                 .offset(point, cursor)
                 .filter(|_| (self.near..=self.far).contains(&-point.z))?
                 .length();
-            Some((Spot { point, pixels }, angle))
+            Some((ScreenPoint { point, pixels }, angle))
         };
-        let (mut best, mut step) = (None, TAU / f64::from(PLACES));
+        let (mut best, mut step) = (None, TAU / f64::from(SAMPLES));
         for _ in 0..ROUNDS {
             let middle = best.map_or(0.0, |(_, angle)| angle);
-            let tried =
-                (-PLACES / 2..=PLACES / 2).filter_map(|place| at(middle + step * f64::from(place)));
+            let tried = (-SAMPLES / 2..=SAMPLES / 2)
+                .filter_map(|sample| at(middle + step * f64::from(sample)));
             best = tried.min_by(|(a, _), (b, _)| a.pixels.total_cmp(&b.pixels));
-            step *= 2.0 / f64::from(PLACES);
+            step *= 2.0 / f64::from(SAMPLES);
         }
-        best.map(|(spot, _)| spot)
+        best.map(|(found, _)| found)
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::frustum::{Frustum, edges, nearest_share};
+use super::frustum::{Frustum, edges, nearest_t};
 use crate::geometry::{BOX_FACES, Plane, Sphere};
 use crate::scene::Shape;
 
@@ -26,7 +26,7 @@ impl Frustum {
             false => std::array::from_fn(|at| {
                 match normal.dot(self.section(1.0)[at] - self.section(0.0)[at]) {
                     0.0 => near[at],
-                    climb => climb,
+                    n_dot_d => n_dot_d,
                 }
             }),
         };
@@ -59,7 +59,7 @@ fn distance_to_face(point: DVec3, face @ &[a, b, c, d]: &[DVec3; 4]) -> f64 {
         return normal.dot(point - a).abs();
     }
     let to_edge = |(from, to): (DVec3, DVec3)| {
-        point.distance(from.lerp(to, nearest_share(from - point, to - point)))
+        point.distance(from.lerp(to, nearest_t(from - point, to - point)))
     };
     edges(face).map(to_edge).fold(f64::INFINITY, f64::min)
 }

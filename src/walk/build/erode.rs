@@ -4,18 +4,18 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::{DVec2, DVec3};
 
-use crate::bvh::Tree;
+use crate::bvh::Bvh;
 use crate::walk::floor::Floor;
-use crate::walk::navmesh::{Cells, Edge};
+use crate::walk::navmesh::{Edge, NavMesh};
 use crate::walk::polygon::{self, Polygon};
-use crate::walk::sizes::{ARC_STEP, GRID, LAP, REACH, TOUCH};
+use crate::walk::sizes::{ARC_STEP, GRID, MAX_COORD, OVERLAP, TOUCH};
 use crate::walk::{Walker, boxes};
 
 /// World units, taken off the radius so that a walker fits a doorway of just its own width.
 const PLAY: f64 = TOUCH / 4.0;
 
 /// World units. Even a point keeps this far off, which parts floors that overlap only by their laps.
-const MIN_WIDTH: f64 = 2.0 * LAP;
+const MIN_WIDTH: f64 = 2.0 * OVERLAP;
 
 /// In steps. An arc that is longer than a whole number of them by less gets no further one.
 const ARC_ROUNDING: f64 = 1e-3;
@@ -27,14 +27,14 @@ const CUT_ROUNDING: f64 = 4.0 * GRID;
 const MAX_PIECES: usize = 128;
 
 /// Radians. A sharper corner ends a strip, since its back would have a long spike.
-const SHARPEST_IN_A_STRIP: f64 = 2.0;
+const MAX_STRIP_ANGLE: f64 = 2.0;
 
 /// Between two unit vectors: what the rounding of an angle leaves.
 const SAME_DIRECTION: f64 = 1e-9;
 
 /// A straight piece of wall, with the area to its left.
 #[derive(Clone, Copy)]
-struct Stretch {
+struct Wall {
     ends: [DVec2; 2],
     along: DVec2,
     /// Radians by which the wall turns away from the area at its end.
@@ -42,23 +42,23 @@ struct Stretch {
 }
 
 /// For each floor, what to cut from it.
-pub fn along_walls(cells: &Cells, floor_tree: &Tree, walker: Walker) -> Vec<Vec<Polygon>> {
-    let width = (f64::from(walker.radius()) - PLAY).clamp(MIN_WIDTH, 4.0 * REACH);
-    let reach = DVec3::new(width + TOUCH, walker.storey(), width + TOUCH);
-    let mut on_floors = vec![Vec::new(); cells.floors.len()];
-    for walls in cells.wall_loops() {
-        for [(ends, last), (next, _)] in polygon::edges(&straight_stretches(cells, &walls)) {
-            let in_world = ends.map(|end| cells.floor(last.cell()).lift(end));
+pub fn along_walls(navmesh: &NavMesh, floor_bvh: &Bvh, walker: Walker) -> Vec<Vec<Polygon>> {
+    let width = (f64::from(walker.radius()) - PLAY).clamp(MIN_WIDTH, 4.0 * MAX_COORD);
+    let extent = DVec3::new(width + TOUCH, walker.storey(), width + TOUCH);
+    let mut on_floors = vec![Vec::new(); navmesh.floors.len()];
+    for walls in navmesh.wall_loops() {
+        for [(ends, last), (next, _)] in polygon::edges(&straight_stretches(navmesh, &walls)) {
+            let in_world = ends.map(|end| navmesh.floor(last.cell()).lift(end));
             let [along, onward] = [ends, next].map(|[from, to]| (to - from).normalize());
             // The directions give the angle, and the cells how many whole turns it has.
             let turn = onward.perp_dot(along).atan2(onward.dot(along));
-            let arc = turn + TAU * ((cells.angle_after(last) - PI - turn) / TAU).round();
-            for floor in boxes::touching(floor_tree, boxes::around(in_world, reach)) {
+            let arc = turn + TAU * ((navmesh.angle_after(last) - PI - turn) / TAU).round();
+            for floor in boxes::touching(floor_bvh, boxes::around(in_world, extent)) {
                 if let Some([start, end]) =
-                    on_storey_of(&cells.floors[floor], in_world, walker.storey())
+                    on_storey_of(&navmesh.floors[floor], in_world, walker.storey())
                 {
                     let ends = [ends[0].lerp(ends[1], start), ends[1].lerp(ends[0], 1.0 - end)];
-                    on_floors[floor].push(Stretch {
+                    on_floors[floor].push(Wall {
                         ends,
                         along,
                         arc: if end == 1.0 { arc } else { 0.0 },
@@ -68,13 +68,13 @@ pub fn along_walls(cells: &Cells, floor_tree: &Tree, walker: Walker) -> Vec<Vec<
         }
     }
     // One strip for all that bends outwards, since cutting costs most where strips overlap.
-    let goes_on = |a: &Stretch, b: &Stretch| {
+    let goes_on = |a: &Wall, b: &Wall| {
         a.ends[1] == b.ends[0]
             && a.arc > 0.0
-            && a.arc < SHARPEST_IN_A_STRIP
+            && a.arc < MAX_STRIP_ANGLE
             && a.turned(a.arc).distance(b.along) < SAME_DIRECTION
     };
-    let strips = |stretches: &Vec<Stretch>| {
+    let strips = |stretches: &Vec<Wall>| {
         stretches
             .chunk_by(goes_on)
             .flat_map(|run| [strip(run, width), run[run.len() - 1].cap(width)])
@@ -85,14 +85,14 @@ pub fn along_walls(cells: &Cells, floor_tree: &Tree, walker: Walker) -> Vec<Vec<
 
 /// Other storeys cut a wall into pieces, whose strips would all overlap. Each stretch has its ends and
 /// its last piece.
-fn straight_stretches(cells: &Cells, mut walls: &[Edge]) -> Vec<([DVec2; 2], Edge)> {
+fn straight_stretches(navmesh: &NavMesh, mut walls: &[Edge]) -> Vec<([DVec2; 2], Edge)> {
     let mut stretches = Vec::new();
     while let Some(&first) = walls.first() {
-        let chord = |last: Edge| [cells.start(first), cells.start(last.next())];
-        let floor = |wall: Edge| cells.all[wall.cell()].floor;
+        let chord = |last: Edge| [navmesh.start(first), navmesh.start(last.next())];
+        let floor = |wall: Edge| navmesh.cells[wall.cell()].floor;
         let is_straight = |&last: &usize| {
             let chord = chord(walls[last]);
-            let mut corners = walls[1..=last].iter().map(|&wall| cells.start(wall));
+            let mut corners = walls[1..=last].iter().map(|&wall| navmesh.start(wall));
             floor(walls[last]) == floor(first)
                 && chord[0] != chord[1]
                 && corners
@@ -128,13 +128,14 @@ fn on_storey_of(floor: &Floor, wall: [DVec3; 2], storey: f64) -> Option<[f64; 2]
 }
 
 /// To the left of walls that follow each other, and a little way behind them.
-fn strip(run: &[Stretch], width: f64) -> Polygon {
+fn strip(run: &[Wall], width: f64) -> Polygon {
     let (first, last) = (run[0], run[run.len() - 1]);
-    let [front_start, back_start] = across(first.ends[0] - first.along * LAP, first.along, width);
-    let [front_end, back_end] = across(last.ends[1] + last.along * LAP, last.along, width);
-    let behind_corner = |pair: &[Stretch]| {
+    let [front_start, back_start] =
+        across(first.ends[0] - first.along * OVERLAP, first.along, width);
+    let [front_end, back_end] = across(last.ends[1] + last.along * OVERLAP, last.along, width);
+    let behind_corner = |pair: &[Wall]| {
         pair[0].ends[1]
-            - (pair[0].along + pair[1].along).perp() * LAP
+            - (pair[0].along + pair[1].along).perp() * OVERLAP
                 / (1.0 + pair[0].along.dot(pair[1].along))
     };
     let back = [back_start].into_iter().chain(run.windows(2).map(behind_corner)).chain([back_end]);
@@ -144,10 +145,10 @@ fn strip(run: &[Stretch], width: f64) -> Polygon {
 
 /// A strip's front and back at a point of its wall.
 fn across(at: DVec2, along: DVec2, width: f64) -> [DVec2; 2] {
-    [at + along.perp() * width, at - along.perp() * LAP]
+    [at + along.perp() * width, at - along.perp() * OVERLAP]
 }
 
-impl Stretch {
+impl Wall {
     fn turned(&self, angle: f64) -> DVec2 {
         DVec2::from_angle(-angle).rotate(self.along)
     }
@@ -155,12 +156,12 @@ impl Stretch {
     /// Between sides that touch the arc around its end.
     fn arc_corners(self, width: f64) -> impl DoubleEndedIterator<Item = DVec2> {
         // So thin a strip is as good with square corners.
-        let longest = if width < TOUCH { FRAC_PI_2 } else { ARC_STEP };
+        let max_step = if width < TOUCH { FRAC_PI_2 } else { ARC_STEP };
         let arc = self.arc.min(TAU);
-        let steps = (arc / longest - ARC_ROUNDING).ceil().max(1.0);
-        let (step, reach) = (arc / steps, width / (arc / steps / 2.0).cos());
+        let steps = (arc / max_step - ARC_ROUNDING).ceil().max(1.0);
+        let (step, extent) = (arc / steps, width / (arc / steps / 2.0).cos());
         (0..steps as u32).map(move |index| {
-            self.ends[1] + self.turned((f64::from(index) + 0.5) * step).perp() * reach
+            self.ends[1] + self.turned((f64::from(index) + 0.5) * step).perp() * extent
         })
     }
 
@@ -171,9 +172,9 @@ impl Stretch {
         }
         let (end, onward) = (self.ends[1], self.turned(self.arc.min(TAU)));
         let sides = [
-            across(end - self.along * LAP, self.along, width),
-            across(end + onward * LAP, onward, width),
+            across(end - self.along * OVERLAP, self.along, width),
+            across(end + onward * OVERLAP, onward, width),
         ];
-        polygon::hull(self.arc_corners(width).chain(sides.into_iter().flatten()).collect())
+        polygon::convex_hull(self.arc_corners(width).chain(sides.into_iter().flatten()).collect())
     }
 }

@@ -10,12 +10,12 @@ use crate::geometry::{BOX_FACES, Plane, Sphere};
 use crate::scene::{Mesh, Shape};
 use crate::walk::floor::{Floor, box_corners};
 use crate::walk::polygon::{self, Polygon};
-use crate::walk::sizes::{LAP, REACH, rounding_at};
+use crate::walk::sizes::{MAX_COORD, OVERLAP, rounding_at};
 use crate::walk::{Walker, boxes};
 
 /// World units. Obstacles grow by this and by a step of `f32`, so that those which touch overlap and
 /// one with no thickness has some. It is more than floors grow, or a flush wall would leave a ledge.
-const SKIN: f64 = 2.0 * LAP;
+const SKIN: f64 = 2.0 * OVERLAP;
 
 /// World units: how far a circle's polygon sticks out, unless that takes more sides than allowed.
 const CIRCLE_EXCESS: f64 = 0.01;
@@ -67,10 +67,11 @@ impl<'a> Room<'a> {
             Shape::Sphere(sphere) => vec![self.of_sphere(sphere)],
             Shape::Plane(plane) => in_stretches(&self.of_plane(plane)),
             _ => Vec::from_iter(
-                box_corners(shape).map(|corners| polygon::hull(self.of_edges(box_edges(corners)))),
+                box_corners(shape)
+                    .map(|corners| polygon::convex_hull(self.of_edges(box_edges(corners)))),
             ),
         };
-        let skinned = |bare: Polygon| with_skin(&polygon::within(&bare, self.min, self.max));
+        let skinned = |bare: Polygon| add_skin(&polygon::within(&bare, self.min, self.max));
         bare.into_iter().map(skinned).collect()
     }
 
@@ -93,7 +94,7 @@ impl<'a> Room<'a> {
             let [share, _] = polygon::span([depths, depths.map(|depth| -depth)])?;
             Some(from.lerp(to, share).xz())
         };
-        polygon::hull(box_edges(self.corners()).filter_map(cut).collect())
+        polygon::convex_hull(box_edges(self.corners()).filter_map(cut).collect())
     }
 
     /// From how far its part in the band reaches in each of many directions.
@@ -105,11 +106,11 @@ impl<'a> Room<'a> {
         if low > radius || high < -radius {
             return Polygon::new();
         }
-        let reach = |towards: DVec2| {
-            let climb = up.xz().dot(towards);
-            let level = (radius * climb).clamp(low, high);
-            let across = (radius * radius - level * level).max(0.0) * (1.0 - climb * climb);
-            level * climb + across.sqrt()
+        let support = |towards: DVec2| {
+            let n_dot_d = up.xz().dot(towards);
+            let level = (radius * n_dot_d).clamp(low, high);
+            let across = (radius * radius - level * level).max(0.0) * (1.0 - n_dot_d * n_dot_d);
+            level * n_dot_d + across.sqrt()
         };
         let sides = PI / (radius / (radius + CIRCLE_EXCESS)).acos();
         // In fours, so that a side is square to each axis.
@@ -117,9 +118,9 @@ impl<'a> Room<'a> {
         let corner = |side: u32| {
             let [a, b] =
                 [side, side + 1].map(|side| DVec2::from_angle(f64::from(side) * TAU / sides));
-            center.xz() + (a.perp() * reach(b) - b.perp() * reach(a)) / a.perp_dot(b)
+            center.xz() + (a.perp() * support(b) - b.perp() * support(a)) / a.perp_dot(b)
         };
-        polygon::hull((0..sides as u32).map(corner).collect())
+        polygon::convex_hull((0..sides as u32).map(corner).collect())
     }
 
     fn of_mesh(&self, mesh: &Mesh) -> Vec<Polygon> {
@@ -146,7 +147,7 @@ impl<'a> Room<'a> {
 }
 
 /// With no more corners than it had, if it can: each is paid for again in every later step.
-fn with_skin(bare: &[DVec2]) -> Polygon {
+fn add_skin(bare: &[DVec2]) -> Polygon {
     let skin = |at: DVec2| SKIN + rounding_at(at);
     let directions: Vec<_> =
         polygon::edges(bare).map(|[from, to]| (to - from).normalize()).collect();
@@ -158,18 +159,18 @@ fn with_skin(bare: &[DVec2]) -> Polygon {
     };
     let mitred =
         polygon::edges(&directions).zip(polygon::edges(bare)).map(drawn_out).collect::<Option<_>>();
-    mitred.map_or_else(|| polygon::grown(bare, skin), polygon::hull)
+    mitred.map_or_else(|| polygon::grown(bare, skin), polygon::convex_hull)
 }
 
 /// A strip, cut at ever greater distances from the origin. Each piece then gets the skin that its own place
 /// needs, and not that of ends which may be millions of units out.
 fn in_stretches(strip: &[DVec2]) -> Vec<Polygon> {
-    let longest = polygon::edges(strip)
+    let max_length = polygon::edges(strip)
         .map(|[from, to]| to - from)
         .max_by(|a, b| a.length().total_cmp(&b.length()));
-    let along = longest.unwrap_or_default().normalize_or(DVec2::X);
+    let along = max_length.unwrap_or_default().normalize_or(DVec2::X);
     let outwards = std::iter::successors(Some(16.0), |cut| Some(cut * 16.0))
-        .take_while(|&cut| cut <= 64.0 * REACH);
+        .take_while(|&cut| cut <= 64.0 * MAX_COORD);
     let mut cuts: Vec<f64> = outwards.flat_map(|cut| [-cut, cut]).collect();
     cuts.sort_by(f64::total_cmp);
     let between = |ends: &[f64]| {
@@ -194,7 +195,7 @@ fn wrapped(pieces: impl Iterator<Item = Vec<DVec2>>, square: f64) -> Option<Vec<
     for piece in pieces {
         let min = piece.iter().copied().fold(DVec2::INFINITY, DVec2::min);
         if piece.iter().any(|&corner| (corner - min).max_element() > square) {
-            large.push(polygon::hull(piece));
+            large.push(polygon::convex_hull(piece));
             if large.len() > MAX_LARGE_TRIANGLES {
                 return None;
             }
@@ -203,7 +204,7 @@ fn wrapped(pieces: impl Iterator<Item = Vec<DVec2>>, square: f64) -> Option<Vec<
         let points =
             squares.entry((min / square).to_array().map(|at| at.floor() as i64)).or_default();
         if points.len() + piece.len() > points.capacity() {
-            *points = polygon::hull(std::mem::take(points));
+            *points = polygon::convex_hull(std::mem::take(points));
             points.reserve(HULL_EVERY + points.len());
         }
         points.extend(piece);
@@ -211,6 +212,6 @@ fn wrapped(pieces: impl Iterator<Item = Vec<DVec2>>, square: f64) -> Option<Vec<
             return None;
         }
     }
-    large.extend(squares.into_values().map(polygon::hull));
+    large.extend(squares.into_values().map(polygon::convex_hull));
     Some(large)
 }

@@ -3,27 +3,27 @@
 use glam::DVec2;
 
 use crate::walk::floor::Floor;
-use crate::walk::navmesh::Cells;
+use crate::walk::navmesh::NavMesh;
 use crate::walk::polygon::{self, Polygon};
-use crate::walk::sizes::{CRACK, HEIGHT_ROUNDING, JOINED, LAP, STEP, TOUCH};
+use crate::walk::sizes::{HEIGHT_ROUNDING, MAX_CRACK, MAX_JOIN_STEP, OVERLAP, STEP, TOUCH};
 
 /// The cosine between two edges' directions, below which they face each other across a crack.
 const FACING: f64 = -0.9;
 
 /// World units: the diagonal of where the widest cracks meet.
-const WIDEST_HOLE: f64 = 1.5 * CRACK;
+const MAX_HOLE: f64 = 1.5 * MAX_CRACK;
 
 /// Floors that only abut then overlap, and the higher one is walked on there.
-pub fn lapped(outline: &[DVec2]) -> Polygon {
-    polygon::grown(outline, |_| DVec2::splat(LAP))
+pub fn inflated(outline: &[DVec2]) -> Polygon {
+    polygon::grown(outline, |_| DVec2::splat(OVERLAP))
 }
 
 /// Where `other` lies on `floor` within a step. What is higher still is an obstacle.
 pub fn covered_by(floor: &Floor, other: &Floor) -> Polygon {
     let rise = |point| other.height_at(point) - floor.height_at(point);
     // Where the two cross, each goes on a little way under the other.
-    let above = polygon::clipped(&other.outline, |point| rise(point) - 4.0 * LAP);
-    polygon::clipped(&above, |point| JOINED - rise(point))
+    let above = polygon::clipped(&other.outline, |point| rise(point) - 4.0 * OVERLAP);
+    polygon::clipped(&above, |point| MAX_JOIN_STEP - rise(point))
 }
 
 /// `floor`, carried on across the cracks to `other`.
@@ -33,52 +33,52 @@ pub fn crack_fillers(floor: &Floor, other: &Floor) -> Vec<Polygon> {
         if along.dot((far[1] - far[0]).normalize()) > FACING {
             return None;
         }
-        let (way, width) =
+        let (offset, width) =
             (|at: DVec2| along.dot(at - from), |at: DVec2| (at - from).perp_dot(along));
         let rise = |at: DVec2| other.height_at(at) - floor.height_at(at);
         let step = STEP + HEIGHT_ROUNDING;
         let [start, end] = far.map(|at| {
             [
-                way(at),
-                length - way(at),
+                offset(at),
+                length - offset(at),
                 width(at),
-                CRACK + TOUCH - width(at),
+                MAX_CRACK + TOUCH - width(at),
                 step - rise(at),
                 step + rise(at),
             ]
         });
         let shares = polygon::span(start.into_iter().zip(end).map(Into::into))?;
         let [a, b] = shares.map(|share| far[0].lerp(far[1], share));
-        let is_crack = width(a).max(width(b)) > LAP && a.distance(b) > LAP;
-        is_crack.then(|| lapped(&[a, b, from + along * way(b), from + along * way(a)]))
+        let is_crack = width(a).max(width(b)) > OVERLAP && a.distance(b) > OVERLAP;
+        is_crack.then(|| inflated(&[a, b, from + along * offset(b), from + along * offset(a)]))
     };
     let fillers_of = |near| polygon::edges(&other.outline).filter_map(move |far| filler(near, far));
     polygon::edges(&floor.outline).flat_map(fillers_of).collect()
 }
 
 /// Where cracks meet, their fillers leave a hole between them. This gives each, with a floor around it.
-pub fn holes_between_cracks(cells: &Cells, is_cracked: &[bool]) -> Vec<(usize, Polygon)> {
+pub fn holes_between_cracks(navmesh: &NavMesh, is_cracked: &[bool]) -> Vec<(usize, Polygon)> {
     if !is_cracked.contains(&true) {
         return Vec::new();
     }
     let mut holes = Vec::new();
-    for walls in cells.wall_loops() {
-        let corners = || walls.iter().map(|&wall| cells.start(wall));
-        let first = cells.start(walls[0]);
-        let is_small = corners().all(|corner| corner.distance(first) <= WIDEST_HOLE);
+    for walls in navmesh.wall_loops() {
+        let corners = || walls.iter().map(|&wall| navmesh.start(wall));
+        let first = navmesh.start(walls[0]);
+        let is_small = corners().all(|corner| corner.distance(first) <= MAX_HOLE);
         let area = || {
             walls
                 .iter()
-                .map(|&wall| cells.ends(wall))
+                .map(|&wall| navmesh.ends(wall))
                 .map(|[a, b]| (a - first).perp_dot(b - first))
                 .sum::<f64>()
         };
         let mut floors: Vec<_> =
-            walls.iter().map(|wall| cells.all[wall.cell()].floor as usize).collect();
+            walls.iter().map(|wall| navmesh.cells[wall.cell()].floor as usize).collect();
         floors.sort_unstable();
         floors.dedup();
         if is_small && area() < 0.0 && floors.iter().any(|&floor| is_cracked[floor]) {
-            let hole = lapped(&Vec::from_iter(corners()));
+            let hole = inflated(&Vec::from_iter(corners()));
             holes.extend(floors.into_iter().map(|floor| (floor, hole.clone())));
         }
     }

@@ -16,22 +16,22 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::floor::Floor;
-use super::navmesh::Cells;
+use super::navmesh::NavMesh;
 use super::polygon::Polygon;
-use super::sizes::{CRACK, MAX_CELLS, MAX_CORNERS, STEP};
+use super::sizes::{MAX_CELLS, MAX_CORNERS, MAX_CRACK, STEP};
 use super::{Role, WalkError, Walker, boxes};
 use crate::scene::{ObjectId, Scene};
 use outline::Outline;
 
 /// Around a floor: where another one may join it, or its cracks may be filled.
-const NEARBY: DVec3 = DVec3::new(2.0 * CRACK, 2.0 * STEP, 2.0 * CRACK);
+const NEARBY: DVec3 = DVec3::new(2.0 * MAX_CRACK, 2.0 * STEP, 2.0 * MAX_CRACK);
 
 /// Where a point can walk, and where the walker can.
-pub fn cells(
+pub fn navmeshes(
     scene: &Scene,
     walker: Walker,
     mut role: impl FnMut(ObjectId) -> Role,
-) -> Result<[Cells; 2], WalkError> {
+) -> Result<[NavMesh; 2], WalkError> {
     let mut corners = 0;
     let mut count = |more: usize| {
         corners += more;
@@ -48,13 +48,13 @@ pub fn cells(
         return Err(WalkError::NoFloor);
     }
     let floors: Arc<[Floor]> = floors.into();
-    let floor_tree = boxes::tree_of(floors.iter().map(|floor| floor.bounds(DVec3::ZERO)));
+    let floor_bvh = boxes::bvh_of(floors.iter().map(|floor| floor.bounds(DVec3::ZERO)));
 
     // For each floor, the parts of its outline and what is cut from that.
     let (mut all_parts, mut all_cuts, mut pairs) = (Vec::new(), Vec::new(), 0);
     for (index, floor) in floors.iter().enumerate() {
-        let (mut parts, mut cuts) = (vec![joins::lapped(&floor.outline)], Vec::new());
-        for other in boxes::touching(&floor_tree, floor.bounds(NEARBY)).filter(|&at| at != index) {
+        let (mut parts, mut cuts) = (vec![joins::inflated(&floor.outline)], Vec::new());
+        for other in boxes::touching(&floor_bvh, floor.bounds(NEARBY)).filter(|&at| at != index) {
             pairs += 1;
             parts.extend(joins::crack_fillers(floor, &floors[other]));
             cuts.extend(
@@ -65,7 +65,7 @@ pub fn cells(
             return Err(WalkError::TooIntricate);
         }
         let room = footprint::Room::above(floor, walker, NEARBY.x);
-        let standing = boxes::touching(scene.tree(), room.bounds()).chain(scene.unbounded());
+        let standing = boxes::touching(scene.bvh(), room.bounds()).chain(scene.unbounded());
         for (id, shape) in standing.filter_map(|slot| scene.in_slot(slot)) {
             if id != floor.object && role(id) != Role::Ignored {
                 let footprints = room.footprints(shape);
@@ -76,7 +76,7 @@ pub fn cells(
         all_parts.push(parts);
         all_cuts.push(cuts);
     }
-    let cells_in = |outlines: &[Outline]| {
+    let navmesh_of = |outlines: &[Outline]| {
         Ok(survey::with_islands(triangulate::cells(outlines, &floors, walker)?, floors.clone()))
     };
     let cut = |all_parts: &[Vec<Polygon>]| -> Vec<_> {
@@ -87,17 +87,17 @@ pub fn cells(
             .collect()
     };
     let mut outlines = cut(&all_parts);
-    let mut open = cells_in(&outlines)?;
+    let mut uneroded = navmesh_of(&outlines)?;
     let is_cracked: Vec<_> = all_parts.iter().map(|parts| parts.len() > 1).collect();
-    let holes = joins::holes_between_cracks(&open, &is_cracked);
+    let holes = joins::holes_between_cracks(&uneroded, &is_cracked);
     if !holes.is_empty() {
         holes.into_iter().for_each(|(floor, hole)| all_parts[floor].push(hole));
         outlines = cut(&all_parts);
-        open = cells_in(&outlines)?;
+        uneroded = navmesh_of(&outlines)?;
     }
 
-    let margins = erode::along_walls(&open, &floor_tree, walker);
+    let margins = erode::along_walls(&uneroded, &floor_bvh, walker);
     let outlines: Vec<_> =
         outlines.into_iter().zip(&margins).map(|(outline, cuts)| outline.without(cuts)).collect();
-    Ok([open, survey::for_searches(cells_in(&outlines)?)])
+    Ok([uneroded, survey::for_searches(navmesh_of(&outlines)?)])
 }

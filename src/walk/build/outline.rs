@@ -9,7 +9,7 @@ use i_overlay::string::clip::ClipRule;
 use i_overlay::string::overlay::StringOverlay;
 
 use crate::walk::polygon::{self, Polygon};
-use crate::walk::sizes::{GRID, REACH};
+use crate::walk::sizes::{GRID, MAX_COORD};
 
 type Point = IntPoint<i64>;
 
@@ -18,7 +18,7 @@ pub struct Outline(Vec<Vec<Point>>);
 
 fn on_grid(point: &DVec2) -> Point {
     // Further out than any floor or margin, and far below where the cutting overflows.
-    let limit = DVec2::splat(16.0 * REACH);
+    let limit = DVec2::splat(16.0 * MAX_COORD);
     let steps = (point.max(-limit).min(limit) / GRID).round();
     Point::new(steps.x as i64, steps.y as i64)
 }

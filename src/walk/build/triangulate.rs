@@ -5,11 +5,11 @@ use glam::{DVec2, DVec3};
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 
 use super::outline::{self, Outline};
-use crate::bvh::{Bounds, Tree};
-use crate::geometry::predicates::side;
+use crate::bvh::{Bounds, Bvh};
+use crate::geometry::predicates::orient2d;
 use crate::walk::floor::Floor;
 use crate::walk::navmesh::{Cell, Edge};
-use crate::walk::sizes::{JOINED, MAX_CELLS, REACH};
+use crate::walk::sizes::{MAX_CELLS, MAX_COORD, MAX_JOIN_STEP};
 use crate::walk::{WalkError, Walker, boxes};
 
 struct Triangle {
@@ -38,7 +38,7 @@ pub fn cells(
         for &(height, floor) in &stack {
             if std::mem::replace(&mut above, height) - height > walker.storey() {
                 let (across, turns) = Default::default();
-                cells.push(Cell { corners, across, turns, way_out: None, floor, island: 0 });
+                cells.push(Cell { corners, across, turns, exit_edge: None, floor, island: 0 });
             }
         }
         if cells.len() > MAX_CELLS {
@@ -82,7 +82,7 @@ fn triangles(edges: &[[DVec2; 2]]) -> Result<Vec<Triangle>, WalkError> {
 
 /// A patch is all that no outline parts. Returns each triangle's, and a point well inside each.
 fn patches(triangles: &[Triangle]) -> (Vec<usize>, Vec<DVec2>) {
-    let girth = |[a, b, c]: [DVec2; 3]| {
+    let inradius = |[a, b, c]: [DVec2; 3]| {
         (b - a).perp_dot(c - a) / (a.distance(b) + b.distance(c) + c.distance(a))
     };
     let (mut patch_of, mut samples) = (vec![usize::MAX; triangles.len()], Vec::new());
@@ -90,16 +90,16 @@ fn patches(triangles: &[Triangle]) -> (Vec<usize>, Vec<DVec2>) {
         if patch_of[seed] != usize::MAX {
             continue;
         }
-        let (mut waiting, mut fattest) = (vec![seed], (f64::NEG_INFINITY, seed));
+        let (mut stack, mut fattest) = (vec![seed], (f64::NEG_INFINITY, seed));
         patch_of[seed] = samples.len();
-        while let Some(at) = waiting.pop() {
-            fattest = std::cmp::max_by(fattest, (girth(triangles[at].corners), at), |a, b| {
+        while let Some(at) = stack.pop() {
+            fattest = std::cmp::max_by(fattest, (inradius(triangles[at].corners), at), |a, b| {
                 a.0.total_cmp(&b.0)
             });
             for (next, is_parted) in triangles[at].across.into_iter().flatten() {
                 if !is_parted && patch_of[next] == usize::MAX {
                     patch_of[next] = samples.len();
-                    waiting.push(next);
+                    stack.push(next);
                 }
             }
         }
@@ -111,9 +111,9 @@ fn patches(triangles: &[Triangle]) -> (Vec<usize>, Vec<DVec2>) {
 /// Which floors' outlines hold a point.
 struct Locator {
     /// Its items are floors.
-    tree: Tree,
+    bvh: Bvh,
     /// For each floor, its edges and a tree of them.
-    edges: Vec<(Vec<[DVec2; 2]>, Tree)>,
+    edges: Vec<(Vec<[DVec2; 2]>, Bvh)>,
 }
 
 fn flat(points: &[DVec2]) -> Bounds {
@@ -124,27 +124,27 @@ impl Locator {
     fn new(outlines: &[Outline]) -> Self {
         let of_floor = |outline: &Outline| {
             let edges: Vec<_> = outline.edges().collect();
-            let tree = boxes::tree_of(edges.iter().map(|ends| flat(ends)));
-            (edges, tree)
+            let bvh = boxes::bvh_of(edges.iter().map(|ends| flat(ends)));
+            (edges, bvh)
         };
         let edges: Vec<_> = outlines.iter().map(of_floor).collect();
-        let bounds = |(edges, tree): &(Vec<_>, Tree)| {
-            if edges.is_empty() { flat(&[DVec2::ZERO]) } else { tree.bounds() }
+        let bounds = |(edges, bvh): &(Vec<_>, Bvh)| {
+            if edges.is_empty() { flat(&[DVec2::ZERO]) } else { bvh.bounds() }
         };
-        Self { tree: boxes::tree_of(edges.iter().map(bounds)), edges }
+        Self { bvh: boxes::bvh_of(edges.iter().map(bounds)), edges }
     }
 
     /// Those whose outline a ray from the point crosses an odd number of times, in order.
     fn floors_at(&self, point: DVec2) -> Vec<u32> {
-        let ray = flat(&[point, point.with_x(2.0 * REACH)]);
+        let ray = flat(&[point, point.with_x(2.0 * MAX_COORD)]);
         let crosses = |[a, b]: [DVec2; 2]| {
-            (a.y > point.y) != (b.y > point.y) && side(a, b, point).is_gt() == (b.y > a.y)
+            (a.y > point.y) != (b.y > point.y) && orient2d(a, b, point).is_gt() == (b.y > a.y)
         };
         let holds = |&floor: &usize| {
-            let (edges, tree) = &self.edges[floor];
-            boxes::touching(tree, ray).filter(|&edge| crosses(edges[edge])).count() % 2 == 1
+            let (edges, bvh) = &self.edges[floor];
+            boxes::touching(bvh, ray).filter(|&edge| crosses(edges[edge])).count() % 2 == 1
         };
-        let mut floors: Vec<_> = boxes::touching(&self.tree, flat(&[point]))
+        let mut floors: Vec<_> = boxes::touching(&self.bvh, flat(&[point]))
             .filter(holds)
             .map(|floor| floor as u32)
             .collect();
@@ -169,7 +169,7 @@ fn link(cells: &mut [Cell], triangles: &[Triangle], firsts: &[usize], floors: &[
             for here in firsts[at]..firsts[at + 1] {
                 let joins = |&there: &usize| {
                     cells[there].across[back].is_none()
-                        && (height(&cells[here]) - height(&cells[there])).abs() <= JOINED
+                        && (height(&cells[here]) - height(&cells[there])).abs() <= MAX_JOIN_STEP
                 };
                 if let Some(there) = (firsts[other]..firsts[other + 1]).find(joins) {
                     cells[here].across[side] = Some(Edge::of(there)[back]);

@@ -1,11 +1,11 @@
 //! Questions to the cells.
 
+mod location;
 mod path;
 mod search;
 mod sight;
 mod slide;
-mod spot;
 
+pub use location::Location;
 pub use path::{Path, tidy};
 pub use sight::Sight;
-pub use spot::Spot;

@@ -4,9 +4,9 @@ use glam::{DVec2, DVec3, Vec3};
 
 use super::search::Event;
 use super::sight::crossing;
-use super::{Sight, Spot};
+use super::{Location, Sight};
 
-use crate::walk::navmesh::Cells;
+use crate::walk::navmesh::NavMesh;
 use crate::walk::polygon;
 use crate::walk::sizes::{TOUCH, touch_at};
 
@@ -29,60 +29,65 @@ pub struct Path {
 }
 
 /// Each point with a cell of the floor that the way goes on by.
-pub type Way = Vec<(DVec2, usize)>;
+pub type Route = Vec<(DVec2, usize)>;
 
-impl Cells {
+impl NavMesh {
     /// The way straight to `target`, or else what stops it. `goal` is its spot, if it has one.
-    pub fn straight_way(
+    pub fn straight_route(
         &self,
-        start: Spot,
+        start: Location,
         target: DVec2,
-        goal: Option<Spot>,
-    ) -> Result<Way, Sight> {
-        let mut way = vec![(start.at, start.cell)];
+        goal: Option<Location>,
+    ) -> Result<Route, Sight> {
+        let mut route = vec![(start.at, start.cell)];
         let line = [start.at, goal.map_or(target, |goal| goal.at)];
 
-        let stop = self.follow(start, line[1], |cell, at| way.push((at, cell)));
+        let stop = self.follow(start, line[1], |cell, at| route.push((at, cell)));
         if stop.wall.is_none() && goal.is_some_and(|goal| goal.cell == stop.cell) {
-            way.push((stop.at, stop.cell));
-            return Ok(way);
+            route.push((stop.at, stop.cell));
+            return Ok(route);
         }
         // A line that only brushes a corner is in sight, though the skin on that corner stops it.
         let touches =
             |at: DVec2| polygon::nearest_on_segment(line, at).distance(at) <= touch_at(at);
         let brushes = stop.wall.is_some_and(|wall| self.ends(wall).into_iter().any(touches));
-        let longest = line[0].distance(line[1]) + 2.0 * touch_at(stop.at);
+        let max_length = line[0].distance(line[1]) + 2.0 * touch_at(stop.at);
         goal.filter(|_| brushes)
-            .and_then(|goal| self.shortest_way(start, goal, longest))
-            .filter(|way| way.iter().all(|&(at, _)| touches(at)))
+            .and_then(|goal| self.shortest_route(start, goal, max_length))
+            .filter(|route| route.iter().all(|&(at, _)| touches(at)))
             .ok_or_else(|| self.sight_from(&stop))
     }
 
-    pub fn shortest_way(&self, start: Spot, goal: Spot, longest: f64) -> Option<Way> {
-        let events = self.search(start, goal, longest)?;
-        let (mut way, mut seams) = (vec![(start.at, start.cell)], Vec::new());
+    pub fn shortest_route(
+        &self,
+        start: Location,
+        goal: Location,
+        max_length: f64,
+    ) -> Option<Route> {
+        let events = self.search(start, goal, max_length)?;
+        let (mut route, mut seams) = (vec![(start.at, start.cell)], Vec::new());
         for event in events.into_iter().chain([Event::Bend(goal.at, goal.cell)]) {
             match event {
                 Event::Seam(entry) => seams.push(entry),
                 Event::Bend(at, cell) => {
-                    let leg = [way[way.len() - 1].0, at];
-                    way.extend(
+                    let leg = [route[route.len() - 1].0, at];
+                    route.extend(
                         seams.drain(..).map(|seam| (crossing(leg, self.ends(seam)), seam.cell())),
                     );
-                    way.push((at, cell));
+                    route.push((at, cell));
                 }
             }
         }
-        Some(way)
+        Some(route)
     }
 
     /// `lead` is where it starts from, if that is off the cells.
-    pub fn laid(&self, lead: Option<DVec3>, way: &Way, reached: bool, direct: bool) -> Path {
+    pub fn to_path(&self, lead: Option<DVec3>, route: &Route, reached: bool, direct: bool) -> Path {
         let on_floor = |pair: &[(DVec2, usize)]| {
             [pair[0].0, pair[1].0].map(|at| self.floor(pair[0].1).lift(at))
         };
-        let first = lead.map(|lead| [lead, self.floor(way[0].1).lift(way[0].0)]);
-        let legs: Vec<_> = first.into_iter().chain(way.windows(2).map(on_floor)).collect();
+        let first = lead.map(|lead| [lead, self.floor(route[0].1).lift(route[0].0)]);
+        let legs: Vec<_> = first.into_iter().chain(route.windows(2).map(on_floor)).collect();
         Path {
             points: straightened(legs.as_flattened()),
             length: legs.iter().map(|[from, to]| from.distance(*to)).sum::<f64>() as f32,

@@ -3,10 +3,10 @@
 
 use glam::{DVec2, Vec3};
 
-use super::Spot;
-use crate::geometry::predicates::side;
-use crate::geometry::segment::{Shared, shared};
-use crate::walk::navmesh::{Cells, Edge};
+use super::Location;
+use crate::geometry::predicates::orient2d;
+use crate::geometry::segment::{Intersection, intersect};
+use crate::walk::navmesh::{Edge, NavMesh};
 use crate::walk::polygon;
 
 /// What becomes of a walk in one straight line.
@@ -38,18 +38,19 @@ pub struct Stop {
     pub wall: Option<Edge>,
 }
 
-impl Cells {
+impl NavMesh {
     /// `on_seam` is told where the line passes onto another floor, and of the cell there.
-    pub fn follow(&self, from: Spot, to: DVec2, mut on_seam: impl FnMut(usize, DVec2)) -> Stop {
+    pub fn follow(&self, from: Location, to: DVec2, mut on_seam: impl FnMut(usize, DVec2)) -> Stop {
         let mut cell = from.cell;
         loop {
             // A corner on the line counts as to its left, so there is always one way out.
-            let is_right = self.all[cell].corners.map(|corner| side(from.at, to, corner).is_lt());
+            let is_right =
+                self.cells[cell].corners.map(|corner| orient2d(from.at, to, corner).is_lt());
             let leads_out = |edge: &Edge| is_right[edge.side()] && !is_right[edge.next().side()];
             let exit = Edge::of(cell).into_iter().find(leads_out);
             // The last of the crossing test's signs. Its point is worked out only where it is of use.
             let is_passed =
-                |&edge: &Edge| side(self.start(edge), self.start(edge.next()), to).is_lt();
+                |&edge: &Edge| orient2d(self.start(edge), self.start(edge.next()), to).is_lt();
             let Some(edge) = exit.filter(is_passed) else {
                 return Stop { cell, at: to, wall: None };
             };
@@ -57,7 +58,7 @@ impl Cells {
             let Some(next) = self.across(edge).map(Edge::cell) else {
                 return Stop { cell, at: at(), wall: Some(edge) };
             };
-            if self.all[next].floor != self.all[cell].floor {
+            if self.cells[next].floor != self.cells[cell].floor {
                 on_seam(next, at());
             }
             cell = next;
@@ -76,9 +77,11 @@ impl Cells {
 
 /// Where a leg passes an edge, which may be by a rounding's width past its end.
 pub fn crossing(leg: [DVec2; 2], edge: [DVec2; 2]) -> DVec2 {
-    match shared(leg, edge) {
-        Shared::Crossing(at) | Shared::Touching(at) | Shared::Stretch([at, _]) => at,
-        Shared::Nothing => {
+    match intersect(leg, edge) {
+        Intersection::Crossing(at)
+        | Intersection::Touching(at)
+        | Intersection::Overlap([at, _]) => at,
+        Intersection::Apart => {
             let [a, b] = edge.map(|end| polygon::nearest_on_segment(leg, end));
             if a.distance(edge[0]) <= b.distance(edge[1]) { a } else { b }
         }

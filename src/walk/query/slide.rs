@@ -2,13 +2,13 @@
 
 use glam::DVec2;
 
-use super::Spot;
+use super::Location;
 use crate::geometry::Projection;
-use crate::walk::navmesh::{Cells, Edge};
-use crate::walk::sizes::LAP;
+use crate::walk::navmesh::{Edge, NavMesh};
+use crate::walk::sizes::OVERLAP;
 
 /// World units. A slide keeps this far off its wall, and so passes the notches that the grid leaves.
-const CLEARANCE: f64 = 2.0 * LAP;
+const CLEARANCE: f64 = 2.0 * OVERLAP;
 
 /// How many walls in a row may bring a move no further, before it is taken to be in a corner.
 const MAX_STALLS: u32 = 8;
@@ -16,18 +16,19 @@ const MAX_STALLS: u32 = 8;
 /// One move stops after this many walls. Half way round the largest sphere takes a twentieth of them.
 const MAX_WALLS: u32 = 2560;
 
-impl Cells {
+impl NavMesh {
     /// `None` if it gets nowhere, so that a walker in a corner stands quite still.
-    pub fn slide(&self, start: Spot, motion: DVec2) -> Option<Spot> {
+    pub fn slide(&self, start: Location, motion: DVec2) -> Option<Location> {
         let (heading, mut left) = motion.normalize_and_length();
-        let gain = |from: Spot, to: Spot| heading.dot(to.at - from.at);
-        let (mut spot, mut best, mut stalls) = (start, start, 0);
+        let gain = |from: Location, to: Location| heading.dot(to.at - from.at);
+        let (mut location, mut best, mut stalls) = (start, start, 0);
         for _ in 0..MAX_WALLS {
-            let (stopped, wall) = self.advance(spot, heading * left);
+            let (stopped, wall) = self.advance(location, heading * left);
             let Some(wall) = wall else {
-                return Some(stopped).filter(|_| spot == start || gain(start, stopped) > CLEARANCE);
+                return Some(stopped)
+                    .filter(|_| location == start || gain(start, stopped) > CLEARANCE);
             };
-            left = (left - gain(spot, stopped)).max(0.0);
+            left = (left - gain(location, stopped)).max(0.0);
             let [from, to] = self.ends(wall);
             let inward = self.inward(wall);
             let clear = self.advance(stopped, inward * CLEARANCE).0;
@@ -37,12 +38,12 @@ impl Cells {
             // The wall's own direction, which has not been rounded.
             let along = -inward.perp() * along.dot(to - from).signum();
             let to_end = along.dot(from - clear.at).max(along.dot(to - clear.at)) + CLEARANCE;
-            spot = self.advance(clear, along * (left * pace).min(to_end)).0;
-            left -= if pace > 0.0 { clear.at.distance(spot.at) / pace } else { left };
+            location = self.advance(clear, along * (left * pace).min(to_end)).0;
+            left -= if pace > 0.0 { clear.at.distance(location.at) / pace } else { left };
 
             stalls += 1;
-            if gain(best, spot) > 4.0 * CLEARANCE {
-                (best, stalls) = (spot, 0);
+            if gain(best, location) > 4.0 * CLEARANCE {
+                (best, stalls) = (location, 0);
             }
             if left <= CLEARANCE || stalls == MAX_STALLS {
                 break;
@@ -51,8 +52,8 @@ impl Cells {
         (best != start).then_some(best)
     }
 
-    fn advance(&self, from: Spot, by: DVec2) -> (Spot, Option<Edge>) {
+    fn advance(&self, from: Location, by: DVec2) -> (Location, Option<Edge>) {
         let stop = self.follow(from, from.at + by, |_, _| ());
-        (self.spot(stop.cell, stop.at), stop.wall)
+        (self.location(stop.cell, stop.at), stop.wall)
     }
 }

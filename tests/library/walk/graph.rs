@@ -19,9 +19,9 @@ pub fn shortest<T: Copy>(
     let distance = |from: usize, to: usize| plan(nodes[from]).distance(plan(nodes[to]));
     known[0] = 0.0;
     loop {
-        let least = |at: usize| known[open[at]] + distance(open[at], 1);
+        let f_cost = |at: usize| known[open[at]] + distance(open[at], 1);
         let from =
-            open.swap_remove((0..open.len()).min_by(|&a, &b| least(a).total_cmp(&least(b)))?);
+            open.swap_remove((0..open.len()).min_by(|&a, &b| f_cost(a).total_cmp(&f_cost(b)))?);
         if from == 1 || known[from].is_infinite() {
             return Some(known[1]).filter(|length| length.is_finite());
         }

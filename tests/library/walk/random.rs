@@ -9,10 +9,10 @@ use crate::generate::Dice;
 /// World units: how far a walker may overlap what it touches, and a length be off.
 const TOUCH: f64 = 1e-3;
 
-fn upright(dice: &mut Dice, foot: f32, reach: f32, size: f32) -> Obb {
+fn upright(dice: &mut Dice, foot: f32, extent: f32, size: f32) -> Obb {
     let half = dice.vector(0.02, size).with_y(1.0);
     let turn = Quat::from_rotation_y(dice.between(0.0, 3.2));
-    Obb::new(dice.vector(-reach, reach).with_y(foot + 1.0), half, turn).unwrap()
+    Obb::new(dice.vector(-extent, extent).with_y(foot + 1.0), half, turn).unwrap()
 }
 
 fn yard(dice: &mut Dice, count: usize, with_spheres: bool) -> World {
@@ -54,17 +54,16 @@ fn paths_are_as_short_as_a_visibility_graph_s_and_enter_nothing() {
         let outlines = |radius: f64| {
             Vec::from_iter(world.obstacles.iter().map(|shape| graph::outline(shape, radius, 8)))
         };
-        let (least, most) =
+        let (min, max) =
             ((radius - TOUCH).max(0.0), if radius == 0.0 { 0.0 } else { radius * 1.015 + 0.03 });
-        let (inner, outer) = (outlines(least), outlines(most));
+        let (inner, outer) = (outlines(min), outlines(max));
         for _ in 0..6 {
             let [from, to] = [(); 2].map(|()| free_point(&mut dice, &outer));
             let path = area.path(from, to).unwrap();
-            let [shortest, longest] =
-                [(&inner, least), (&outer, most)].map(|(obstacles, radius)| {
-                    graph::around(obstacles, 15.0 - radius, from.xz().into(), to.xz().into())
-                        .unwrap_or(f64::INFINITY)
-                });
+            let [shortest, longest] = [(&inner, min), (&outer, max)].map(|(obstacles, radius)| {
+                graph::around(obstacles, 15.0 - radius, from.xz().into(), to.xz().into())
+                    .unwrap_or(f64::INFINITY)
+            });
             let length = if path.reached { f64::from(path.length) } else { f64::INFINITY };
             assert!(
                 shortest - TOUCH <= length && length <= longest + TOUCH,
@@ -273,8 +272,8 @@ fn on_two_storeys_paths_match_a_graph_whose_lines_are_walked_stride_by_stride() 
             obstacles: bridge.posts.iter().map(|&obb| obb.into()).collect(),
         };
         let (thin, wide, nodes) = (world.area(0.0), world.area(0.4), bridge.nodes());
-        let mut place = |reach: f32| loop {
-            let at = dice.vector(-reach, reach).xz().as_dvec2();
+        let mut place = |extent: f32| loop {
+            let at = dice.vector(-extent, extent).xz().as_dvec2();
             if let Some(height) = bridge.standing(at).last() {
                 break DVec3::new(at.x, height, at.y);
             }

@@ -3,31 +3,31 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::bvh::{Branch, Child};
-use crate::geometry::predicates::side;
-use crate::walk::navmesh::{Cells, Edge};
-use crate::walk::sizes::{GRID, HEIGHT_ROUNDING, LAP, STEP};
+use crate::geometry::predicates::orient2d;
+use crate::walk::navmesh::{Edge, NavMesh};
+use crate::walk::sizes::{GRID, HEIGHT_ROUNDING, OVERLAP, STEP};
 use crate::walk::{boxes, polygon};
 
 /// Strictly inside its cell, so that no line from it starts along an edge.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Spot {
+pub struct Location {
     pub cell: usize,
     pub at: DVec2,
 }
 
-impl Cells {
+impl NavMesh {
     /// A point of the cell, moved by as little as takes it off the edges. A sliver may have no `f64` inside
     /// it there, and then a neighbour takes the point.
-    pub fn spot(&self, cell: usize, point: DVec2) -> Spot {
+    pub fn location(&self, cell: usize, point: DVec2) -> Location {
         let mut near = vec![cell];
         for next in 0.. {
             let Some(&cell) = near.get(next) else { break };
             if let Some(at) = self.just_inside(cell, point) {
-                return Spot { cell, at };
+                return Location { cell, at };
             }
             for edge in Edge::of(cell) {
                 let is_near =
-                    polygon::nearest_on_segment(self.ends(edge), point).distance(point) <= LAP;
+                    polygon::nearest_on_segment(self.ends(edge), point).distance(point) <= OVERLAP;
                 let other = self
                     .across(edge)
                     .map(Edge::cell)
@@ -35,58 +35,69 @@ impl Cells {
                 near.extend(other);
             }
         }
-        Spot { cell, at: point }
+        Location { cell, at: point }
     }
 
     fn just_inside(&self, cell: usize, point: DVec2) -> Option<DVec2> {
-        let corners = self.all[cell].corners;
-        let is_inside = |&at: &DVec2| polygon::edges(&corners).all(|[a, b]| side(a, b, at).is_gt());
+        let corners = self.cells[cell].corners;
+        let is_inside =
+            |&at: &DVec2| polygon::edges(&corners).all(|[a, b]| orient2d(a, b, at).is_gt());
         Some(point).filter(is_inside).or_else(|| {
             let point = polygon::nearest(&corners, point);
             let to_middle = (corners.iter().sum::<DVec2>() / 3.0 - point).normalize();
             let off_edges = Edge::of(cell).map(|edge| self.inward(edge));
-            let least = f64::EPSILON * point.length().max(GRID);
-            let distances = std::iter::successors(Some(least), |distance| Some(distance * 8.0));
+            let min_distance = f64::EPSILON * point.length().max(GRID);
+            let distances =
+                std::iter::successors(Some(min_distance), |distance| Some(distance * 8.0));
             let around = |distance| {
-                off_edges.into_iter().chain([to_middle]).map(move |way| point + way * distance)
+                off_edges
+                    .into_iter()
+                    .chain([to_middle])
+                    .map(move |direction| point + direction * distance)
             };
-            distances.take_while(|&distance| distance < LAP).flat_map(around).find(is_inside)
+            distances.take_while(|&distance| distance < OVERLAP).flat_map(around).find(is_inside)
         })
     }
 
-    pub fn in_world(&self, spot: Spot) -> DVec3 {
-        self.floor(spot.cell).lift(spot.at)
+    pub fn in_world(&self, location: Location) -> DVec3 {
+        self.floor(location.cell).lift(location.at)
     }
 
     /// The nearest within a step above or below the point, and within `slack` of it in plan. There are several
     /// if it lies in the middle of a wall that has no thickness.
-    pub fn under(&self, point: DVec3, slack: f64, wanted: impl Fn(usize) -> bool) -> Vec<Spot> {
-        let reach = DVec3::new(slack, STEP + HEIGHT_ROUNDING, slack);
+    pub fn under(&self, point: DVec3, slack: f64, wanted: impl Fn(usize) -> bool) -> Vec<Location> {
+        let extent = DVec3::new(slack, STEP + HEIGHT_ROUNDING, slack);
         let offer = |cell: usize| {
-            let at = polygon::nearest(&self.all[cell].corners, point.xz());
+            let at = polygon::nearest(&self.cells[cell].corners, point.xz());
             let (aside, above) =
                 (at.distance(point.xz()), (self.floor(cell).height_at(at) - point.y).abs());
-            (aside <= slack && above <= reach.y && wanted(cell)).then_some((
+            (aside <= slack && above <= extent.y && wanted(cell)).then_some((
                 aside + above,
                 cell,
                 at,
             ))
         };
         let mut offers: Vec<_> =
-            boxes::touching(self.tree(), boxes::around([point], reach)).filter_map(offer).collect();
+            boxes::touching(self.bvh(), boxes::around([point], extent)).filter_map(offer).collect();
         offers.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let ties = offers.iter().take_while(|offer| offer.0 <= offers[0].0 + LAP);
-        ties.map(|&(_, cell, at)| self.spot(cell, at)).collect()
+        let ties = offers.iter().take_while(|offer| offer.0 <= offers[0].0 + OVERLAP);
+        ties.map(|&(_, cell, at)| self.location(cell, at)).collect()
     }
 
     /// Of spots that are as near to a point: one from which the goal can be reached, on its side.
-    pub fn towards(&self, ties: Vec<Spot>, point: DVec3, goal: DVec3, slack: f64) -> Option<Spot> {
+    pub fn towards(
+        &self,
+        ties: Vec<Location>,
+        point: DVec3,
+        goal: DVec3,
+        slack: f64,
+    ) -> Option<Location> {
         if ties.len() < 2 {
             return ties.first().copied();
         }
-        let merit = |spot: &Spot| {
-            let joins = !self.under(goal, slack, |cell| self.joins(spot.cell, cell)).is_empty();
-            (joins, (spot.at - point.xz()).dot((goal - point).xz()) >= 0.0)
+        let merit = |location: &Location| {
+            let joins = !self.under(goal, slack, |cell| self.joins(location.cell, cell)).is_empty();
+            (joins, (location.at - point.xz()).dot((goal - point).xz()) >= 0.0)
         };
         ties.into_iter().rev().max_by_key(merit)
     }
@@ -95,7 +106,7 @@ impl Cells {
         let floor = self.floor(cell);
         let foot =
             point.xz() + floor.slope * floor.rise_of(point) / (1.0 + floor.slope.length_squared());
-        if polygon::nearest(&self.all[cell].corners, foot) == foot {
+        if polygon::nearest(&self.cells[cell].corners, foot) == foot {
             return floor.lift(foot);
         }
         let on_edge = |[from, to]: [DVec3; 2]| {
@@ -111,28 +122,28 @@ impl Cells {
         polygon::edges(&corners).map(on_edge).fold(corners[0], nearer)
     }
 
-    /// The nearest within `furthest` that is `wanted`, of the nearest points of the cells.
+    /// The nearest within `max_distance` that is `wanted`, of the nearest points of the cells.
     pub fn nearest(
         &self,
         point: DVec3,
-        mut furthest: f64,
+        mut max_distance: f64,
         wanted: impl Fn(usize, DVec3) -> bool,
-    ) -> Option<Spot> {
+    ) -> Option<Location> {
         let distance = |Branch { bounds, .. }: &Branch| {
             Some(point.clamp(bounds.min.as_dvec3(), bounds.max.as_dvec3()).distance(point))
         };
         let mut best = None;
-        for (least, branch) in self.tree().search(distance) {
-            if least > furthest {
+        for (min_distance, branch) in self.bvh().best_first(distance) {
+            if min_distance > max_distance {
                 break;
             }
             if let Child::Item(cell) = branch.child {
                 let at = self.nearest_in(cell, point);
-                if at.distance(point) < furthest && wanted(cell, at) {
-                    (furthest, best) = (at.distance(point), Some((cell, at)));
+                if at.distance(point) < max_distance && wanted(cell, at) {
+                    (max_distance, best) = (at.distance(point), Some((cell, at)));
                 }
             }
         }
-        best.map(|(cell, at)| self.spot(cell, at.xz()))
+        best.map(|(cell, at)| self.location(cell, at.xz()))
     }
 }
