@@ -49,7 +49,7 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-pub(crate) fn check_finite(argument: &'static str, values: &[f32]) -> Result<(), Error> {
+pub fn check_finite(argument: &'static str, values: &[f32]) -> Result<(), Error> {
     if values.iter().all(|value| value.is_finite()) {
         Ok(())
     } else {
@@ -57,12 +57,12 @@ pub(crate) fn check_finite(argument: &'static str, values: &[f32]) -> Result<(),
     }
 }
 
-pub(crate) fn check_size(argument: &'static str, values: &[f32]) -> Result<(), Error> {
+pub fn check_size(argument: &'static str, values: &[f32]) -> Result<(), Error> {
     check_finite(argument, values)?;
     if values.iter().all(|&value| value >= 0.0) { Ok(()) } else { Err(Error::Negative(argument)) }
 }
 
-pub(crate) fn check_range(
+pub fn check_range(
     holds: bool,
     argument: &'static str,
     expected: &'static str,
@@ -71,7 +71,7 @@ pub(crate) fn check_range(
 }
 
 /// `direction` at length 1. In `f64` no `f32` is too small or too large to square.
-pub(crate) fn checked_unit(argument: &'static str, direction: Vec3) -> Result<Vec3, Error> {
+pub fn checked_unit(argument: &'static str, direction: Vec3) -> Result<Vec3, Error> {
     check_finite(argument, &direction.to_array())?;
     let unit = direction.as_dvec3().try_normalize().ok_or(Error::ZeroLength(argument))?;
     Ok(unit.as_vec3())

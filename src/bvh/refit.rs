@@ -174,16 +174,13 @@ impl DynamicBvh {
             node.set_lane(lane, old.union(bounds));
 
             depth += 1;
-            match child {
-                Child::Node(below)
-                    if descends || depth + self.bvh.nodes[below].height >= MAX_PUSHED_DOWN =>
-                {
-                    index = below
-                }
-                _ => {
-                    index = self.insert_node(index, lane, old);
-                    break 1;
-                }
+            if let Child::Node(below) = child
+                && (descends || depth + self.bvh.nodes[below].height >= MAX_PUSHED_DOWN)
+            {
+                index = below;
+            } else {
+                index = self.insert_node(index, lane, old);
+                break 1;
             }
         };
         self.attach(index, lane, Child::Item(item), bounds);

@@ -30,7 +30,7 @@ impl Framing {
 
 impl Lens {
     /// The first two entries on the projection matrix's diagonal: all that picking needs of it.
-    pub(crate) fn scale(self, aspect: f64) -> DVec2 {
+    pub fn scale(self, aspect: f64) -> DVec2 {
         let y = match self {
             Self::Perspective { fov_y } => 1.0 / (f64::from(fov_y) / 2.0).tan(),
             Self::Orthographic { height } => 2.0 / f64::from(height),
@@ -47,7 +47,7 @@ impl Lens {
     }
 
     /// The reverse of [`Self::view_ray`]; `None` for a point that is not in front of the eye.
-    pub(crate) fn across(self, point: DVec3) -> Option<DVec2> {
+    pub fn across(self, point: DVec3) -> Option<DVec2> {
         match self {
             Self::Perspective { .. } => (point.z < 0.0).then(|| point.truncate() / -point.z),
             Self::Orthographic { .. } => Some(point.truncate()),

@@ -2,8 +2,7 @@
 
 use glam::{DMat3, DMat4, DVec2, DVec3, DVec4, Mat4, Vec4Swizzles};
 
-use super::Camera;
-use super::lens::{Framing, Lens};
+use super::{Camera, Framing, Lens};
 use crate::error::{Error, check_finite, check_range};
 
 /// The sine of the angle by which the picture's axes and the view may be off square, as they are from a

@@ -1,6 +1,7 @@
 //! From a pixel to a ray, and from a point back to its pixel.
 
-pub(crate) mod lens;
+mod ext;
+mod lens;
 mod matrices;
 mod viewport;
 
@@ -9,19 +10,11 @@ use std::f32::consts::PI;
 use glam::{DMat3, DVec2, DVec3, Vec2, Vec3};
 
 use crate::error::{Error, check_finite, check_range, checked_unit};
-use crate::geometry::Ray;
-use lens::{Framing, Lens};
+use crate::geometry::{Ray, RayExt};
+pub use ext::CameraExt;
+pub use lens::{Framing, Lens};
 pub use matrices::ClipSpace;
-pub use viewport::Viewport;
-
-/// As a share of a clip plane's depth and of the view's height there: the roundings of a direction and
-/// of a depth along it, on a GPU too.
-const CLIP_ROUNDING: f64 = 8.0 * f32::EPSILON as f64;
-/// As a share of the eye's coordinates: twice what rounding it and a face can leave between the two.
-const EYE_ROUNDING: f64 = 2.0 * f32::EPSILON as f64;
-/// As a share of a clip plane's depth, or of an orthographic view's height. What is further past the plane
-/// is clipped, however coarse the numbers are.
-const MAX_CLIP_MARGIN: f64 = 1.0 / 128.0;
+pub use viewport::{Viewport, ViewportExt};
 
 /// The sine of the angle below which a view runs along `up`. Both come from `f32` values, so a
 /// smaller angle is rounding, and would roll the picture at random.
@@ -43,19 +36,18 @@ const ALONG_UP: f64 = 4.0 * f32::EPSILON as f64;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
-    pub(crate) eye: Vec3,
+    eye: Vec3,
     /// Its columns are right, up and backward.
-    pub(crate) world_from_view: DMat3,
-    pub(crate) lens: Lens,
+    world_from_view: DMat3,
+    lens: Lens,
     /// If matrices gave one. Else it follows from the lens and the viewport.
-    pub(crate) framing: Option<Framing>,
-    pub(crate) near: f32,
-    pub(crate) far: f32,
+    framing: Option<Framing>,
+    near: f32,
+    far: f32,
 }
 
 /// Every value on the way from a pixel to its ray.
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only the inspector reads the steps"))]
 pub struct Unprojection {
     pub ndc: DVec2,
     pub scale: DVec2,
@@ -134,37 +126,13 @@ impl Camera {
     /// rounding puts past one of them still is. To pick what was drawn at
     /// pixel (i, j), pass its centre, (i + 0.5, j + 0.5).
     pub fn ray(&self, cursor: impl Into<Vec2>, viewport: Viewport) -> Option<Ray> {
-        let cursor = cursor.into();
-        self.unproject(cursor.as_dvec2(), viewport).map(|steps| steps.ray)
+        self.unproject(cursor.into().as_dvec2(), viewport).map(|steps| steps.ray)
     }
 
     /// [`Self::ray`] for a drag, which goes on when the cursor leaves the viewport. `None` if the
     /// viewport has no area or the cursor is not finite.
     pub fn drag_ray(&self, cursor: impl Into<Vec2>, viewport: Viewport) -> Option<Ray> {
-        let cursor = cursor.into();
-        Some(self.unproject_ndc(viewport.any_ndc(cursor.as_dvec2()), viewport)?.ray)
-    }
-
-    /// Axes that come from matrices may be a little off square.
-    pub(crate) fn view_from_world(&self) -> DMat3 {
-        if self.framing.is_some() {
-            self.world_from_view.inverse()
-        } else {
-            self.world_from_view.transpose()
-        }
-    }
-
-    /// `None` if the viewport has no area.
-    pub(crate) fn framing(&self, viewport: Viewport) -> Option<Framing> {
-        let aspect = viewport.aspect()?;
-        Some(
-            self.framing
-                .unwrap_or_else(|| Framing { scale: self.lens.scale(aspect), center: DVec2::ZERO }),
-        )
-    }
-
-    pub(crate) fn unproject(&self, cursor: DVec2, viewport: Viewport) -> Option<Unprojection> {
-        self.unproject_ndc(viewport.precise_ndc(cursor)?, viewport)
+        Some(self.unproject_ndc(viewport.any_ndc(cursor.into().as_dvec2()), viewport)?.ray)
     }
 
     /// No matrix is inverted and no two world points are subtracted, so this holds with no far
@@ -184,27 +152,11 @@ impl Camera {
         Some(Unprojection { ndc, scale: framing.scale, view_origin, view_direction, ray })
     }
 
-    /// The clip planes' depths, moved apart so that a face which lies in one is kept whole.
-    pub(crate) fn kept_depths(&self, framing: Framing) -> [f64; 2] {
-        let of_eye = self.world_from_view.z_axis.abs().dot(self.eye.as_dvec3().abs());
-        let margin = |depth: f64| {
-            let (height, scale) = match self.lens {
-                Lens::Perspective { .. } => (depth * 2.0 / framing.scale.y, depth),
-                Lens::Orthographic { height } => (height.into(), height.into()),
-            };
-            (CLIP_ROUNDING * (depth.abs() + height) + EYE_ROUNDING * of_eye)
-                .min(MAX_CLIP_MARGIN * scale)
-        };
-        let (near, far) = (f64::from(self.near), f64::from(self.far));
-        [near - margin(near), far + margin(far)]
-    }
-
     /// The window position at which a world point appears, which may be outside the viewport.
     /// Clipping is ignored. `None` if the viewport has no area, or if a perspective camera has
     /// the point beside or behind it.
     pub fn pixel(&self, point: impl Into<Vec3>, viewport: Viewport) -> Option<Vec2> {
-        let point = point.into();
-        let in_view = self.view_from_world() * (point.as_dvec3() - self.eye.as_dvec3());
+        let in_view = self.view_from_world() * (point.into().as_dvec3() - self.eye.as_dvec3());
         let ndc = self.framing(viewport)?.ndc(self.lens.across(in_view)?);
         Some(viewport.pixel(ndc).as_vec2()).filter(|pixel| pixel.is_finite())
     }

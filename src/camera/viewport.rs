@@ -42,8 +42,7 @@ impl Viewport {
     /// Normalised device coordinates of a window position: -1 to 1 from left to right and from
     /// bottom to top. `None` outside the viewport.
     pub fn ndc(&self, pixel: impl Into<Vec2>) -> Option<Vec2> {
-        let pixel = pixel.into();
-        self.precise_ndc(pixel.as_dvec2()).map(|ndc| ndc.as_vec2())
+        self.precise_ndc(pixel.into().as_dvec2()).map(|ndc| ndc.as_vec2())
     }
 
     pub(super) fn precise_ndc(&self, pixel: DVec2) -> Option<DVec2> {
@@ -51,18 +50,26 @@ impl Viewport {
         (inside.cmpge(DVec2::ZERO).all() && inside.cmplt(size).all()).then(|| self.any_ndc(pixel))
     }
 
-    /// Outside the viewport too.
-    pub(crate) fn any_ndc(&self, pixel: DVec2) -> DVec2 {
+    pub(super) fn pixel(&self, ndc: DVec2) -> DVec2 {
+        self.top_left.as_dvec2() + DVec2::new(1.0 + ndc.x, 1.0 - ndc.y) / 2.0 * self.size.as_dvec2()
+    }
+}
+
+/// The parts of a [`Viewport`] that are no part of the API.
+pub trait ViewportExt {
+    /// [`Viewport::ndc`] in `f64`, and outside the viewport too.
+    fn any_ndc(&self, pixel: DVec2) -> DVec2;
+    /// Width over height; `None` with no area.
+    fn aspect(&self) -> Option<f64>;
+}
+
+impl ViewportExt for Viewport {
+    fn any_ndc(&self, pixel: DVec2) -> DVec2 {
         let (inside, size) = (pixel - self.top_left.as_dvec2(), self.size.as_dvec2());
         DVec2::new(2.0 * inside.x / size.x - 1.0, 1.0 - 2.0 * inside.y / size.y)
     }
 
-    pub(super) fn pixel(&self, ndc: DVec2) -> DVec2 {
-        self.top_left.as_dvec2() + DVec2::new(1.0 + ndc.x, 1.0 - ndc.y) / 2.0 * self.size.as_dvec2()
-    }
-
-    /// Width over height; `None` with no area.
-    pub(crate) fn aspect(&self) -> Option<f64> {
+    fn aspect(&self) -> Option<f64> {
         (self.size.min_element() > 0.0).then(|| f64::from(self.size.x) / f64::from(self.size.y))
     }
 }

@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 
 use super::PlaneDrag;
 use crate::error::{Error, check_finite, checked_unit};
-use crate::geometry::{Projection, Ray};
+use crate::geometry::{Projection, Ray, project};
 
 /// The sine of 5 degrees. An axis closer than this to the line of sight is little more than a dot.
 const END_ON: f64 = 0.0872;
@@ -44,6 +44,6 @@ impl AxisDrag {
 
     /// The cursor's whole move since the press. Its `along` is the motion.
     pub fn follow(&mut self, ray: &Ray) -> Projection {
-        Projection::precise(self.across.follow_precisely(ray), self.axis)
+        project(self.across.follow_precisely(ray), self.axis)
     }
 }

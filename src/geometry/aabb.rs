@@ -2,9 +2,7 @@
 
 use glam::{DVec3, Vec3, Vec3A};
 
-use super::slabs::Slabs;
-use super::span::Span;
-use super::{DIRECTION_ROUNDING, Ray, SurfaceHit};
+use super::{DIRECTION_ROUNDING, Ray, RayExt, Slabs, Span, SurfaceHit, Trace};
 use crate::error::{Error, check_finite, check_range};
 
 /// A box whose edges run along the world's axes. It may have no thickness.
@@ -26,17 +24,7 @@ impl Aabb {
 
     /// The box that reaches at least `extent` from `center`.
     pub(super) fn around(center: Vec3, extent: DVec3) -> Self {
-        Self::holding(center.as_dvec3() - extent, center.as_dvec3() + extent)
-    }
-
-    /// Rounded outwards, and kept finite.
-    pub(crate) fn holding(min: DVec3, max: DVec3) -> Self {
-        let round_up = |exact: f64| {
-            let rounded = exact as f32;
-            if f64::from(rounded) < exact { rounded.next_up() } else { rounded }.min(f32::MAX)
-        };
-        let round_all_up = |exact: DVec3| Vec3::from_array(exact.to_array().map(round_up));
-        Self { min: Vec3::ZERO - round_all_up(-min), max: round_all_up(max) }
+        aabb_holding(center.as_dvec3() - extent, center.as_dvec3() + extent)
     }
 
     /// Whether rounding could have carried the ray out of this box at that distance. Each part of a
@@ -49,14 +37,6 @@ impl Aabb {
         gap.abs().cmple((ray.direction().as_dvec3() * distance).abs() * DIRECTION_ROUNDING).all()
     }
 
-    /// Whether the ray's whole line comes as near as any touch of a shape inside could bring it.
-    pub(crate) fn is_near_line_of(&self, ray: &Ray) -> bool {
-        let (origin, direction) = (ray.origin().as_dvec3(), ray.direction().as_dvec3());
-        let Span { enter, exit } =
-            Slabs::new(self.min.as_dvec3(), self.max.as_dvec3(), origin, direction).between();
-        enter.is_finite() && enter - exit <= 4.0 * DIRECTION_ROUNDING * enter.abs()
-    }
-
     /// The corner with the least coordinates.
     pub fn min(&self) -> Vec3 {
         self.min
@@ -67,27 +47,56 @@ impl Aabb {
         self.max
     }
 
+    /// The first place within the ray's range where it meets the surface.
+    pub fn hit(&self, ray: &Ray) -> Option<SurfaceHit> {
+        self.trace(ray, |_| ())
+    }
+}
+
+/// Rounded outwards, and kept finite.
+pub fn aabb_holding(min: DVec3, max: DVec3) -> Aabb {
+    let round_up = |exact: f64| {
+        let rounded = exact as f32;
+        if f64::from(rounded) < exact { rounded.next_up() } else { rounded }.min(f32::MAX)
+    };
+    let round_all_up = |exact: DVec3| Vec3::from_array(exact.to_array().map(round_up));
+    Aabb { min: Vec3::ZERO - round_all_up(-min), max: round_all_up(max) }
+}
+
+/// The parts of an [`Aabb`] that are no part of the API.
+pub trait AabbExt {
     /// The smallest box that holds both.
-    #[cfg(feature = "app")]
-    pub(crate) fn union(&self, other: &Self) -> Self {
+    fn union(&self, other: &Self) -> Self;
+    /// The corners. Bit 0, 1 and 2 of an index choose `max` on the X, Y and Z axis.
+    fn corners(&self) -> [Vec3; 8];
+    /// Whether the ray's whole line comes as near as any touch of a shape inside could bring it.
+    fn is_near_line_of(&self, ray: &Ray) -> bool;
+}
+
+impl AabbExt for Aabb {
+    fn union(&self, other: &Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
-    /// Bit 0, 1 and 2 of a corner's index choose `max` on the X, Y and Z axis.
-    #[cfg(feature = "walk")]
-    pub(crate) fn corners(&self) -> [Vec3; 8] {
+    fn corners(&self) -> [Vec3; 8] {
         std::array::from_fn(|corner| {
             Vec3::select([1, 2, 4].map(|bit| corner & bit != 0).into(), self.max, self.min)
         })
     }
 
-    /// The first place within the ray's range where it meets the surface.
-    pub fn hit(&self, ray: &Ray) -> Option<SurfaceHit> {
-        self.trace(ray, |_| ())
+    fn is_near_line_of(&self, ray: &Ray) -> bool {
+        let (origin, direction) = (ray.origin().as_dvec3(), ray.direction().as_dvec3());
+        let Span { enter, exit } =
+            Slabs::new(self.min.as_dvec3(), self.max.as_dvec3(), origin, direction).between();
+        enter.is_finite() && enter - exit <= 4.0 * DIRECTION_ROUNDING * enter.abs()
     }
+}
+
+impl Trace for Aabb {
+    type Steps = Slabs;
 
     #[inline(always)]
-    pub(crate) fn trace(&self, ray: &Ray, observe: impl FnOnce(&Slabs)) -> Option<SurfaceHit> {
+    fn trace(&self, ray: &Ray, observe: impl FnOnce(&Slabs)) -> Option<SurfaceHit> {
         let (origin, direction) = (ray.origin().as_dvec3(), ray.direction().as_dvec3());
         let slabs = Slabs::new(self.min.as_dvec3(), self.max.as_dvec3(), origin, direction);
         observe(&slabs);

@@ -1,34 +1,42 @@
 //! Rays, and the shapes that they are cast against.
-//!
-//! Each shape's `hit` is its `trace` with nobody watching, so the steps that the inspector shows
-//! are the ones that every pick takes.
 
 mod aabb;
 mod obb;
 mod placement;
-pub(crate) mod plane;
-pub(crate) mod predicates;
+mod plane;
+pub mod predicates;
 mod projection;
 mod ray;
-pub(crate) mod segment;
-pub(crate) mod slabs;
-pub(crate) mod span;
-pub(crate) mod sphere;
-pub(crate) mod triangles;
+pub mod segment;
+mod slabs;
+mod span;
+mod sphere;
+pub mod triangles;
 mod watertight;
-pub(crate) mod wide;
+pub mod wide;
 
-pub use aabb::Aabb;
-pub use obb::Obb;
-pub(crate) use placement::Placement;
-pub use plane::Plane;
-pub use projection::Projection;
-pub use ray::{Ray, SurfaceHit, TriangleHit};
+pub use aabb::{Aabb, AabbExt, aabb_holding};
+pub use obb::{Obb, ObbExt};
+pub use placement::{Placement, can_place};
+pub use plane::{Descent, Plane};
+pub use projection::{Projection, project};
+pub use ray::{Ray, RayExt, SurfaceHit, TriangleHit};
 pub use segment::{Meeting, Segment};
-pub use sphere::Sphere;
+pub use slabs::Slabs;
+pub use span::Span;
+pub use sphere::{Approach, Sphere};
+
+/// A shape's ray test, with its steps in view. The shape's `hit` is this with no observer, so the steps
+/// that the inspector shows are the ones that every pick takes.
+pub trait Trace {
+    /// What the test works out on its way.
+    type Steps;
+    /// The hit, if any. `observe` is always called.
+    fn trace(&self, ray: &Ray, observe: impl FnOnce(&Self::Steps)) -> Option<SurfaceHit>;
+}
 
 /// Counter-clockwise from outside. Bit 0, 1 and 2 of a corner's number choose its side on each axis.
-pub(crate) const BOX_FACES: [[usize; 4]; 6] =
+pub const BOX_FACES: [[usize; 4]; 6] =
     [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
 
 /// How far rounding can have turned a stored direction, in radians. Each component of a unit
@@ -42,3 +50,8 @@ const UNIT_ROUNDING: f64 = 1.25 * f32::EPSILON as f64;
 
 /// Relative. A sum this small beside its terms is what `f64` left of a zero.
 const CANCELLED: f64 = 8.0 * f64::EPSILON;
+
+/// The edges of a polygon, each as its start and its end.
+pub fn edges<T: Copy>(corners: &[T]) -> impl Iterator<Item = [T; 2]> + '_ {
+    (0..corners.len()).map(|at| [corners[at], corners[(at + 1) % corners.len()]])
+}

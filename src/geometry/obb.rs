@@ -2,9 +2,9 @@
 
 use glam::{DVec3, Quat, Vec3};
 
-use super::slabs::Slabs;
-use super::span::Span;
-use super::{Aabb, DIRECTION_ROUNDING, Ray, SurfaceHit, UNIT_ROUNDING};
+use super::{
+    Aabb, AabbExt, DIRECTION_ROUNDING, Ray, Slabs, Span, SurfaceHit, Trace, UNIT_ROUNDING,
+};
 use crate::error::{Error, check_finite, check_size};
 
 /// A box that is turned about its centre. It may have no thickness.
@@ -64,10 +64,55 @@ impl Obb {
         self.trace(ray, |_| ())
     }
 
+    /// The axes at some length near 1, and that length. Unlike the usual `1 - 2(yy + zz)`, this form
+    /// does not need the rounded quaternion to have length 1, and it is exact for quarter turns.
+    #[inline(always)]
+    fn long_axes(&self) -> ([DVec3; 3], f64) {
+        let [x, y, z, w] = self.rotation().as_dquat().to_array();
+        let (xx, yy, zz, ww) = (x * x, y * y, z * z, w * w);
+        let axes = [
+            DVec3::new(ww + xx - yy - zz, 2.0 * (x * y + w * z), 2.0 * (x * z - w * y)),
+            DVec3::new(2.0 * (x * y - w * z), ww - xx + yy - zz, 2.0 * (y * z + w * x)),
+            DVec3::new(2.0 * (x * z + w * y), 2.0 * (y * z - w * x), ww - xx - yy + zz),
+        ];
+        (axes, xx + yy + zz + ww)
+    }
+}
+
+/// The parts of an [`Obb`] that are no part of the API.
+pub trait ObbExt {
+    /// The box's axes in world space.
+    fn axes(&self) -> [DVec3; 3];
+    /// The corners, numbered as those of an [`Aabb`] along the box's own axes.
+    fn corners(&self) -> [Vec3; 8];
+    /// The corners in `f64`.
+    fn precise_corners(&self) -> [DVec3; 8];
+}
+
+impl ObbExt for Obb {
+    fn axes(&self) -> [DVec3; 3] {
+        let (axes, length) = self.long_axes();
+        axes.map(|axis| axis / length)
+    }
+
+    fn corners(&self) -> [Vec3; 8] {
+        self.precise_corners().map(|corner| corner.as_vec3())
+    }
+
+    fn precise_corners(&self) -> [DVec3; 8] {
+        let ([x, y, z], center) = (self.axes(), self.center.as_dvec3());
+        let local = Aabb::around(Vec3::ZERO, self.half_extents.as_dvec3()).corners();
+        local.map(DVec3::from).map(|at| center + x * at.x + y * at.y + z * at.z)
+    }
+}
+
+impl Trace for Obb {
+    type Steps = Slabs;
+
     /// Carries the ray into the box's frame, where the box is an AABB. A turn keeps lengths, so
     /// the distances found there hold in the world too.
     #[inline(always)]
-    pub(crate) fn trace(&self, ray: &Ray, observe: impl FnOnce(&Slabs)) -> Option<SurfaceHit> {
+    fn trace(&self, ray: &Ray, observe: impl FnOnce(&Slabs)) -> Option<SurfaceHit> {
         // The box grows with its axes, which spares dividing them.
         let (axes, length) = self.long_axes();
         let half = self.half_extents.as_dvec3() * length;
@@ -83,38 +128,5 @@ impl Obb {
             return None;
         }
         slabs.hit(ray, |axis| axes[axis] / length)
-    }
-
-    /// Numbered as those of an [`Aabb`], along the box's own axes.
-    #[cfg(feature = "app")]
-    pub(crate) fn corners(&self) -> [Vec3; 8] {
-        self.precise_corners().map(|corner| corner.as_vec3())
-    }
-
-    #[cfg(feature = "walk")]
-    pub(crate) fn precise_corners(&self) -> [DVec3; 8] {
-        let ([x, y, z], center) = (self.axes(), self.center.as_dvec3());
-        let local = Aabb::around(Vec3::ZERO, self.half_extents.as_dvec3()).corners();
-        local.map(DVec3::from).map(|at| center + x * at.x + y * at.y + z * at.z)
-    }
-
-    /// The box's axes in world space.
-    pub(crate) fn axes(&self) -> [DVec3; 3] {
-        let (axes, length) = self.long_axes();
-        axes.map(|axis| axis / length)
-    }
-
-    /// The axes at some length near 1, and that length. Unlike the usual `1 - 2(yy + zz)`, this form
-    /// does not need the rounded quaternion to have length 1, and it is exact for quarter turns.
-    #[inline(always)]
-    fn long_axes(&self) -> ([DVec3; 3], f64) {
-        let [x, y, z, w] = self.rotation().as_dquat().to_array();
-        let (xx, yy, zz, ww) = (x * x, y * y, z * z, w * w);
-        let axes = [
-            DVec3::new(ww + xx - yy - zz, 2.0 * (x * y + w * z), 2.0 * (x * z - w * y)),
-            DVec3::new(2.0 * (x * y - w * z), ww - xx + yy - zz, 2.0 * (y * z + w * x)),
-            DVec3::new(2.0 * (x * z + w * y), 2.0 * (y * z - w * x), ww - xx - yy + zz),
-        ];
-        (axes, xx + yy + zz + ww)
     }
 }

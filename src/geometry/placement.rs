@@ -47,3 +47,8 @@ impl Placement {
         self.local_from_world.transpose() * normal
     }
 }
+
+/// Whether `Mesh::instance` takes this transform.
+pub fn can_place(transform: Affine3A) -> bool {
+    Placement::new(transform).is_ok()
+}

@@ -25,13 +25,13 @@ impl Projection {
     /// ```
     pub fn new(vector: impl Into<Vec3>, direction: impl Into<Vec3>) -> Self {
         let (vector, direction) = (vector.into(), direction.into());
-        Self::precise(vector.into(), direction.as_dvec3().normalize_or_zero())
+        project(vector.into(), direction.as_dvec3().normalize_or_zero())
     }
+}
 
-    pub(crate) fn precise(vector: DVec3, unit: DVec3) -> Self {
-        let length = vector.dot(unit);
-        let [along, slide] =
-            [unit * length, vector - unit * length].map(|part| part.as_vec3() + 0.0);
-        Self { along, slide, length: length as f32 }
-    }
+/// [`Projection::new`] in `f64`, onto a direction of length 1.
+pub fn project(vector: DVec3, unit: DVec3) -> Projection {
+    let length = vector.dot(unit);
+    let [along, slide] = [unit * length, vector - unit * length].map(|part| part.as_vec3() + 0.0);
+    Projection { along, slide, length: length as f32 }
 }

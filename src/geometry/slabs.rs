@@ -3,8 +3,7 @@
 
 use glam::DVec3;
 
-use super::span::Span;
-use super::{DIRECTION_ROUNDING, Ray, SurfaceHit};
+use super::{DIRECTION_ROUNDING, Ray, RayExt, Span, SurfaceHit};
 
 /// A line against the three slabs of a box, in the box's own frame.
 #[derive(Clone, Copy, Debug)]
@@ -40,7 +39,6 @@ impl Slabs {
     }
 
     /// Between the two X planes, the two Y planes and the two Z planes.
-    #[cfg(feature = "app")]
     pub fn spans(&self) -> [Span; 3] {
         [0, 1, 2].map(|axis| Span { enter: self.entries[axis], exit: self.exits[axis] })
     }
@@ -59,9 +57,14 @@ impl Slabs {
         touches.then_some(Span { enter, exit: if exit < enter { enter } else { exit } })
     }
 
+    /// The axis with the latest entry, and the one with the earliest exit.
+    pub fn deciding_axes(&self) -> [usize; 2] {
+        [true, false].map(|entering| self.deciding_axis(entering))
+    }
+
     /// The axis with the latest entry, or else with the earliest exit; the first, among equals.
     #[inline(always)]
-    pub fn deciding_axis(&self, entering: bool) -> usize {
+    fn deciding_axis(&self, entering: bool) -> usize {
         let ends = if entering { self.entries } else { -self.exits };
         let latest = ends.max_element();
         let (not_x, not_y) = (usize::from(ends.x < latest), usize::from(ends.y < latest));

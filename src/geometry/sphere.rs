@@ -2,8 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use super::span::Span;
-use super::{Aabb, DIRECTION_ROUNDING, Ray, SurfaceHit};
+use super::{Aabb, DIRECTION_ROUNDING, Ray, RayExt, Span, SurfaceHit, Trace};
 use crate::error::{Error, check_finite, check_size};
 
 /// A ball. Its radius may be zero.
@@ -59,16 +58,6 @@ impl Sphere {
         self.trace(ray, |_| ())
     }
 
-    #[inline(always)]
-    pub(crate) fn trace(&self, ray: &Ray, observe: impl FnOnce(&Approach)) -> Option<SurfaceHit> {
-        let approach = self.approach(ray);
-        observe(&approach);
-        let crossing = approach.span()?.first_crossing(ray)?;
-        let direction = ray.direction().as_dvec3();
-        let outward = approach.offset + direction * (crossing.distance - approach.along);
-        ray.hit_at(crossing.distance, outward.normalize_or(-direction), crossing.entering)
-    }
-
     /// Compares the centre's distance from the line with the radius. The textbook `b² - 4ac`
     /// subtracts two huge and nearly equal numbers when the sphere is small and far away.
     #[inline(always)]
@@ -90,5 +79,19 @@ impl Sphere {
             if starts_on_surface { along.abs() } else { (inside.max(0.0) / length_squared).sqrt() }
         });
         Approach { along, offset, half_chord }
+    }
+}
+
+impl Trace for Sphere {
+    type Steps = Approach;
+
+    #[inline(always)]
+    fn trace(&self, ray: &Ray, observe: impl FnOnce(&Approach)) -> Option<SurfaceHit> {
+        let approach = self.approach(ray);
+        observe(&approach);
+        let crossing = approach.span()?.first_crossing(ray)?;
+        let direction = ray.direction().as_dvec3();
+        let outward = approach.offset + direction * (crossing.distance - approach.along);
+        ray.hit_at(crossing.distance, outward.normalize_or(-direction), crossing.entering)
     }
 }

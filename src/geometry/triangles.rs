@@ -7,7 +7,7 @@
 use glam::{DVec3, Vec3};
 
 use super::wide::{DVec3x4, F64x4, LANES};
-use super::{CANCELLED, DIRECTION_ROUNDING, Placement, Ray, watertight};
+use super::{CANCELLED, DIRECTION_ROUNDING, Placement, Ray, RayExt, watertight};
 
 /// Within this a ray lies in a triangle's plane. It is well short of what a touch forgives, so that
 /// the next triangle catches a ray that crosses this one at such an angle.

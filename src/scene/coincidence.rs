@@ -5,8 +5,8 @@
 
 use glam::{Vec3, Vec3A};
 
-use super::Shape;
-use crate::geometry::{Ray, SurfaceHit};
+use super::{MeshExt, Shape};
+use crate::geometry::{Ray, RayExt, SurfaceHit};
 
 /// A cosine, of 8 degrees. Faces that meet more steeply cross, and the nearer one wins. Rounded corners
 /// tilt a small triangle far from the origin by much more than they tilt a box.
@@ -53,22 +53,6 @@ impl Pair {
 }
 
 impl Shape {
-    /// The length whose rounding moves the face that was hit along its normal, the object's place aside.
-    /// A level floor has next to none, however wide it is.
-    pub(crate) fn error_scale(&self, hit: &SurfaceHit) -> f32 {
-        let error_scale = match self {
-            Self::Obb(obb) => {
-                let thickness = hit.normal.dot(hit.point - obb.center()).abs();
-                // A turn about the normal leaves the face where it is.
-                let tip = obb.rotation().xyz().cross(hit.normal).length();
-                2.0 * (thickness + tip * obb.half_extents().element_sum())
-            }
-            Self::Mesh(mesh) => hit.normal.abs().dot(mesh.error_scales()),
-            Self::Aabb(_) | Self::Sphere(_) | Self::Plane(_) => f32::INFINITY,
-        };
-        error_scale.min(self.max_error_scale())
-    }
-
     /// Of any of its faces.
     #[inline]
     pub(super) fn max_error_scale(&self) -> f32 {
@@ -119,4 +103,26 @@ impl ClosestHit {
     pub fn contested_up_to(&self) -> Option<f32> {
         (self.runner_up <= self.limit).then(|| self.limit.min(f32::MAX))
     }
+}
+
+/// The length whose rounding moves the face that was hit along its normal, the object's place aside.
+/// A level floor has next to none, however wide it is.
+pub fn error_scale(shape: &Shape, hit: &SurfaceHit) -> f32 {
+    let scale = match shape {
+        Shape::Obb(obb) => {
+            let thickness = hit.normal.dot(hit.point - obb.center()).abs();
+            // A turn about the normal leaves the face where it is.
+            let tip = obb.rotation().xyz().cross(hit.normal).length();
+            2.0 * (thickness + tip * obb.half_extents().element_sum())
+        }
+        Shape::Mesh(mesh) => hit.normal.abs().dot(mesh.error_scales()),
+        Shape::Aabb(_) | Shape::Sphere(_) | Shape::Plane(_) => f32::INFINITY,
+    };
+    scale.min(shape.max_error_scale())
+}
+
+/// Whether the hit on another object coincides with the nearest one, so that the first of the two wins.
+pub fn coincide(ray: &Ray, nearest: (&Shape, SurfaceHit), other: (&Shape, SurfaceHit)) -> bool {
+    let scales = error_scale(nearest.0, &nearest.1) + error_scale(other.0, &other.1);
+    Pair::Objects(scales).coincide(ray, &nearest.1, &other.1)
 }

@@ -1,16 +1,18 @@
 //! A collection of shapes that rays are cast against.
 
-pub(crate) mod coincidence;
+mod coincidence;
 mod mesh;
-pub(crate) mod observer;
-pub(crate) mod raycast;
+mod observer;
+mod raycast;
 mod region;
 mod shape;
 mod store;
+pub mod visits;
 
-pub use mesh::Mesh;
-pub use raycast::Hit;
+pub use coincidence::{Pair, coincide, error_scale};
+pub use mesh::{Mesh, MeshExt, bounds_of_all, triangles_in};
+pub use raycast::{Hit, pick_portably};
 pub use region::NearHit;
-pub use shape::Shape;
+pub use shape::{Shape, quick_bounds};
 use store::Entry;
-pub use store::{ObjectId, Scene};
+pub use store::{ObjectId, Scene, land, lift, objects_in, shelve, validate};

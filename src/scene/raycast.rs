@@ -4,12 +4,12 @@ use std::cmp::Ordering;
 
 use glam::Vec3;
 
-use super::coincidence::{ClosestHit, Pair};
+use super::coincidence::{ClosestHit, Pair, coincide};
 use super::mesh::MeshHit;
 use super::observer::{NoObserver, Observer};
 use super::{Entry, ObjectId, Scene, Shape};
 use crate::bvh::{Kernel, Lanes, TraversalRay, Visitor};
-use crate::geometry::{Ray, SurfaceHit, TriangleHit};
+use crate::geometry::{Ray, RayExt, SurfaceHit, Trace, TriangleHit};
 
 /// Where a ray meets an object of a scene.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -89,14 +89,15 @@ impl Scene {
     }
 
     fn coincide(&self, ray: &Ray, nearest: &Hit, other: &Hit) -> bool {
-        let error_scale =
-            |hit: &Hit| self.get(hit.object).map_or(0.0, |shape| shape.error_scale(&hit.surface()));
-        Pair::Objects(error_scale(nearest) + error_scale(other)).coincide(
-            ray,
-            &nearest.surface(),
-            &other.surface(),
-        )
+        let on_shape = |hit: &Hit| Some((self.get(hit.object)?, hit.surface()));
+        on_shape(nearest).zip(on_shape(other)).is_some_and(|(a, b)| coincide(ray, a, b))
     }
+}
+
+/// [`Scene::pick`] as a CPU without AVX2 runs it.
+#[inline]
+pub fn pick_portably(scene: &Scene, ray: &Ray) -> Option<Hit> {
+    Pick { accept: |_| true, observer: &mut NoObserver }.run_portably(scene, ray)
 }
 
 pub struct Pick<'a, A, W> {

@@ -2,8 +2,7 @@
 
 use glam::{Mat3A, Vec3A};
 
-use super::Mesh;
-
+use super::{Mesh, MeshExt};
 use crate::bvh::Bounds;
 use crate::geometry::{Aabb, Obb, Plane, Ray, Sphere, SurfaceHit};
 
@@ -85,3 +84,8 @@ macro_rules! shape_from {
 }
 
 shape_from!(Aabb, Obb, Sphere, Plane, Mesh);
+
+/// [`Shape::bounds`], but for a mesh the looser box that the BVH holds, which takes no search.
+pub fn quick_bounds(shape: &Shape) -> Option<Aabb> {
+    if let Shape::Mesh(mesh) = shape { Some(mesh.loose_bounds()) } else { shape.bounds() }
+}

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Shape;
-use crate::bvh::{self, Bounds, Bvh, DynamicBvh, MAX_ITEMS, PrimRef};
+use crate::bvh::{self, Bounds, DynamicBvh, MAX_ITEMS, PrimRef};
 
 /// Names an object in the scene that issued it. An id is never issued again, so a stale one finds
 /// nothing; but in another scene it may name another object. Ids sort in the order of insertion.
@@ -124,36 +124,6 @@ impl Scene {
         Some(old)
     }
 
-    /// [`Self::replace`] for what is about to move again: it stays out of the tree until it is landed.
-    pub(crate) fn lift(&mut self, id: ObjectId, shape: Shape) {
-        if let Some(Some(entry)) = self.slots.get_mut(id.slot)
-            && entry.serial == id.serial
-        {
-            self.max_error_scale = self.max_error_scale.max(shape.max_error_scale());
-            entry.shape = shape;
-            if self.unbounded.insert(id.slot) {
-                self.bvh.set(id.slot, None);
-                self.shelved.remove(&id.slot);
-            }
-        }
-    }
-
-    /// Keeps an object, and its place in the order, out of every query until it is lifted.
-    pub(crate) fn shelve(&mut self, id: ObjectId) {
-        if self.get(id).is_some() {
-            self.bvh.set(id.slot, None);
-            self.unbounded.remove(&id.slot);
-            self.shelved.insert(id.slot);
-        }
-    }
-
-    pub(crate) fn land(&mut self) {
-        self.unbounded.retain(|&slot| {
-            let bounds = self.slots[slot].as_ref().and_then(|entry| entry.shape.bvh_bounds());
-            bounds.inspect(|_| self.bvh.set(slot, bounds)).is_none()
-        });
-    }
-
     /// Takes an object out and returns its shape; `None` if it is not in the scene.
     pub fn remove(&mut self, id: ObjectId) -> Option<Shape> {
         let entry = self.slots.get_mut(id.slot)?.take_if(|entry| entry.serial == id.serial)?;
@@ -183,26 +153,8 @@ impl Scene {
         (0..self.slots.len()).filter_map(|slot| self.in_slot(slot))
     }
 
-    pub(crate) fn bvh(&self) -> &Bvh {
-        self.bvh.bvh()
-    }
-
-    /// The slots that are not in the tree.
-    pub(crate) fn unbounded(&self) -> impl Iterator<Item = usize> {
-        self.unbounded.iter().copied()
-    }
-
-    pub(crate) fn validate(&self) -> Result<(), String> {
-        let present = || self.iter().filter(|(id, _)| !self.shelved.contains(&id.slot));
-        let planes = present().filter(|(_, shape)| shape.bvh_bounds().is_none());
-        if !planes.map(|(id, _)| id.slot).eq(self.unbounded()) {
-            return Err("the list of planes is out of step".to_owned());
-        }
-        self.bvh.validate(present().filter_map(|(id, shape)| Some((id.slot, shape.bvh_bounds()?))))
-    }
-
     #[inline(always)]
-    pub(crate) fn in_slot(&self, slot: usize) -> Option<(ObjectId, &Shape)> {
+    pub(super) fn in_slot(&self, slot: usize) -> Option<(ObjectId, &Shape)> {
         let entry = self.slots.get(slot)?.as_ref()?;
         Some((ObjectId { serial: entry.serial, slot }, &entry.shape))
     }
@@ -218,4 +170,55 @@ impl Drop for Batch<'_> {
     fn drop(&mut self) {
         self.scene.bvh.insert_all(std::mem::take(&mut self.prims));
     }
+}
+
+/// [`Scene::replace`] for what is about to move again, at a cost that does not grow with the scene. The
+/// object stays out of the BVH, and every ray tests it, until [`land`].
+pub fn lift(scene: &mut Scene, id: ObjectId, shape: Shape) {
+    if let Some(Some(entry)) = scene.slots.get_mut(id.slot)
+        && entry.serial == id.serial
+    {
+        scene.max_error_scale = scene.max_error_scale.max(shape.max_error_scale());
+        entry.shape = shape;
+        if scene.unbounded.insert(id.slot) {
+            scene.bvh.set(id.slot, None);
+            scene.shelved.remove(&id.slot);
+        }
+    }
+}
+
+/// Keeps an object, and its place in the order, out of every query until it is lifted.
+pub fn shelve(scene: &mut Scene, id: ObjectId) {
+    if scene.get(id).is_some() {
+        scene.bvh.set(id.slot, None);
+        scene.unbounded.remove(&id.slot);
+        scene.shelved.insert(id.slot);
+    }
+}
+
+/// Puts every lifted object back into the BVH.
+pub fn land(scene: &mut Scene) {
+    scene.unbounded.retain(|&slot| {
+        let bounds = scene.slots[slot].as_ref().and_then(|entry| entry.shape.bvh_bounds());
+        bounds.inspect(|_| scene.bvh.set(slot, bounds)).is_none()
+    });
+}
+
+/// Checks every invariant of the scene's BVH. The error says what is wrong.
+pub fn validate(scene: &Scene) -> Result<(), String> {
+    let present = || scene.iter().filter(|(id, _)| !scene.shelved.contains(&id.slot));
+    let planes = present().filter(|(_, shape)| shape.bvh_bounds().is_none());
+    if !planes.map(|(id, _)| id.slot).eq(scene.unbounded.iter().copied()) {
+        return Err("the list of planes is out of step".to_owned());
+    }
+    scene.bvh.validate(present().filter_map(|(id, shape)| Some((id.slot, shape.bvh_bounds()?))))
+}
+
+/// The objects under the BVH's boxes that are `wanted`, and those that are in no box.
+pub fn objects_in(
+    scene: &Scene,
+    wanted: impl Fn(Bounds) -> bool,
+) -> impl Iterator<Item = (ObjectId, &Shape)> {
+    let slots = scene.bvh.bvh().items_in(wanted).chain(scene.unbounded.iter().copied());
+    slots.filter_map(|slot| scene.in_slot(slot))
 }

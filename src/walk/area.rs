@@ -35,11 +35,18 @@ pub struct WalkArea {
     walker: Walker,
     /// Where a point could walk. It keeps a start from stepping through a wall.
     uneroded: NavMesh,
-    navmesh: NavMesh,
+    pub(super) navmesh: NavMesh,
 }
 
 /// A start, and where it is on the floor if that is off the cells.
 type Start = (Location, Option<DVec3>);
+
+/// What a path tries before it searches. Only the benchmark of what that saves tries nothing.
+#[derive(PartialEq)]
+enum Shortcut {
+    LineOfSight,
+    None,
+}
 
 impl WalkArea {
     /// `role` may be asked about an object more than once.
@@ -67,28 +74,25 @@ impl WalkArea {
     /// The shortest way in plan, at any angle; or, if there is none, the shortest to the nearest point
     /// that can be got to.
     pub fn path(&self, from: impl Into<Vec3>, to: impl Into<Vec3>) -> Result<Path, WalkError> {
-        self.find_path(from.into(), to.into(), true)
+        self.find_path(from.into(), to.into(), Shortcut::LineOfSight)
     }
 
-    /// `looks_first` is false only in the benchmark that shows what looking saves.
-    pub(crate) fn find_path(
-        &self,
-        from: Vec3,
-        to: Vec3,
-        looks_first: bool,
-    ) -> Result<Path, WalkError> {
+    fn find_path(&self, from: Vec3, to: Vec3, shortcut: Shortcut) -> Result<Path, WalkError> {
         let (navmesh, target) = (&self.navmesh, checked(to)?);
         let (start, lead) = self.start(checked(from)?, target)?;
         let goal = self.goal(start, target);
         let nearest =
             || navmesh.nearest(target, f64::INFINITY, |cell, _| navmesh.joins(start.cell, cell));
         let end = goal.or_else(nearest).unwrap_or(start);
-        let straight =
-            looks_first.then(|| navmesh.straight_route(start, end.at, Some(end)).ok()).flatten();
+        let straight = (shortcut == Shortcut::LineOfSight)
+            .then(|| navmesh.straight_route(start, end.at, Some(end)).ok())
+            .flatten();
         let direct = straight.is_some() && goal.is_some() && lead.is_none();
         Ok(match straight.or_else(|| navmesh.shortest_route(start, end, f64::INFINITY)) {
-            Some(route) => navmesh.to_path(lead, &route, goal.is_some(), direct),
-            None => navmesh.to_path(lead, &vec![(start.at, start.cell); 2], false, false),
+            Some(route) => {
+                Path { reached: goal.is_some(), direct, ..navmesh.to_path(lead, &route) }
+            }
+            None => navmesh.to_path(lead, &vec![(start.at, start.cell); 2]),
         })
     }
 
@@ -146,10 +150,6 @@ impl WalkArea {
             self.navmesh.nearest(foot, max_distance, can_step_to).ok_or(WalkError::NoRoom)?;
         Ok((location, Some(foot)))
     }
-
-    pub(crate) fn navmesh(&self) -> &NavMesh {
-        &self.navmesh
-    }
 }
 
 /// What is further out than any floor is brought nearer, in the same direction.
@@ -164,4 +164,9 @@ impl std::fmt::Debug for WalkArea {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("WalkArea").field("walker", &self.walker).finish_non_exhaustive()
     }
+}
+
+/// [`WalkArea::path`] by the search alone, with no look along the straight line first.
+pub fn searched_path(area: &WalkArea, from: Vec3, to: Vec3) -> Result<Path, WalkError> {
+    area.find_path(from, to, Shortcut::None)
 }

@@ -3,13 +3,13 @@
 use glam::DVec3;
 
 use crate::bvh::{Bounds, Builder, Bvh, PrimRef};
-use crate::geometry::Aabb;
+use crate::geometry::aabb_holding;
 
 /// Rounded outwards.
 pub fn around(points: impl IntoIterator<Item = DVec3>, margin: DVec3) -> Bounds {
     let widen = |(min, max): (DVec3, DVec3), point| (min.min(point), max.max(point));
     let (min, max) = points.into_iter().fold((DVec3::INFINITY, DVec3::NEG_INFINITY), widen);
-    let rounded = Aabb::holding(min - margin, max + margin);
+    let rounded = aabb_holding(min - margin, max + margin);
     Bounds { min: rounded.min().into(), max: rounded.max().into() }
 }
 
@@ -22,6 +22,11 @@ pub fn bvh_of(boxes: impl Iterator<Item = Bounds>) -> Bvh {
     Builder::<1>::new(prims, 0).finish(0, |leaf| leaf[0].item())
 }
 
+/// Whether two boxes have a point in common.
+pub fn overlap(a: Bounds, b: Bounds) -> bool {
+    (a.min.cmple(b.max) & a.max.cmpge(b.min)).all()
+}
+
 pub fn touching(bvh: &Bvh, wanted: Bounds) -> impl Iterator<Item = usize> {
-    bvh.items_in(move |bounds| (bounds.min.cmple(wanted.max) & bounds.max.cmpge(wanted.min)).all())
+    bvh.items_in(move |bounds| overlap(bounds, wanted))
 }

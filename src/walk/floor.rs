@@ -6,7 +6,7 @@ use super::boxes;
 use super::polygon::{self, Polygon};
 use super::sizes::{MAX_COORD, MAX_SLOPE};
 use crate::bvh::Bounds;
-use crate::geometry::BOX_FACES;
+use crate::geometry::{AabbExt, BOX_FACES, ObbExt};
 use crate::scene::{ObjectId, Shape};
 
 const EXTENT: DVec2 = DVec2::splat(MAX_COORD);
@@ -80,6 +80,6 @@ pub fn box_corners(shape: &Shape) -> Option<[DVec3; 8]> {
             Some(aabb.corners().map(|corner| corner.as_dvec3().clamp(-limit, limit)))
         }
         Shape::Obb(obb) => Some(obb.precise_corners()),
-        _ => None,
+        Shape::Sphere(_) | Shape::Plane(_) | Shape::Mesh(_) => None,
     }
 }

@@ -4,7 +4,7 @@
 
 // `build` turns a scene into `cells`, which `query` asks. All of it works in plan, where a point is
 // (x, z), and takes heights from the floors.
-mod area;
+pub(crate) mod area;
 mod boxes;
 mod build;
 mod error;

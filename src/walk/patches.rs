@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3Swizzles};
 
 use super::navmesh::Edge;
-use super::{Path, WalkArea, WalkError, boxes, polygon};
+use super::{WalkArea, boxes, polygon};
 use crate::geometry::Aabb;
 
 /// The part of one cell that is within some bounds.
@@ -19,7 +19,7 @@ pub struct Patch {
 
 /// Only x and z of `bounds` count.
 pub fn patches(area: &WalkArea, bounds: Aabb) -> impl Iterator<Item = Patch> {
-    let navmesh = area.navmesh();
+    let navmesh = &area.navmesh;
     let [min, max] = [bounds.min(), bounds.max()].map(DVec3::from);
     let column = boxes::around([min, max], DVec3::Y * f64::from(f32::MAX));
     let (min, max) = (min.xz(), max.xz());
@@ -42,9 +42,4 @@ pub fn patches(area: &WalkArea, bounds: Aabb) -> impl Iterator<Item = Patch> {
             level: floor.corners().map(|corner| corner.y).sum::<f64>() / floor.outline.len() as f64,
         }
     })
-}
-
-/// [`WalkArea::path`] by the search alone, with no look along the straight line first.
-pub fn searched_path(area: &WalkArea, from: glam::Vec3, to: glam::Vec3) -> Result<Path, WalkError> {
-    area.find_path(from, to, false)
 }

@@ -2,16 +2,13 @@
 
 use glam::DVec2;
 
+pub use crate::geometry::edges;
 use crate::geometry::predicates::orient2d;
 
 pub type Polygon = Vec<DVec2>;
 
 pub fn rectangle(min: DVec2, max: DVec2) -> [DVec2; 4] {
     [min, min.with_x(max.x), max, min.with_y(max.y)]
-}
-
-pub fn edges<T: Copy>(corners: &[T]) -> impl Iterator<Item = [T; 2]> + '_ {
-    (0..corners.len()).map(|at| [corners[at], corners[(at + 1) % corners.len()]])
 }
 
 pub fn convex_hull(mut points: Vec<DVec2>) -> Polygon {

@@ -4,6 +4,7 @@ use glam::{DMat4, DVec3};
 
 use super::Explanation;
 use crate::app::text;
+use crate::inspect::ext::*;
 
 /// Enough for four digits of pixels and the fraction that a scale factor leaves.
 const LOGICAL_DIGITS: usize = 6;
@@ -49,7 +50,7 @@ impl Explanation {
             (pixels(pick.view.viewport.top_left()), pixels(pick.view.viewport.size()));
         let ([ndc_x, ndc_y], [p00, p11]) =
             (steps.ndc.to_array().map(number), steps.scale.to_array().map(number));
-        let (eye, ray) = (vector(pick.view.camera.eye.into()), steps.ray);
+        let (eye, ray) = (vector(pick.view.camera.eye().into()), steps.ray);
         let (origin, direction) = (vector(ray.origin().into()), vector(ray.direction().into()));
 
         let orthographic = pick.view.is_orthographic();

@@ -11,7 +11,7 @@ use glam::Vec2;
 use crate::app::document::{Document, Edition};
 use crate::app::draw::View;
 use crate::app::text;
-use crate::camera::Unprojection;
+use crate::inspect::{Unprojection, ext::*};
 use crate::{Hit, Ray};
 pub use chain::{Matrix, Step};
 pub use test::{AXIS_NAMES, Steps, Test};

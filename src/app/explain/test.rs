@@ -4,11 +4,7 @@ use glam::Vec3;
 
 use crate::app::document::Piece;
 use crate::app::text;
-use crate::geometry::plane::Descent;
-use crate::geometry::slabs::Slabs;
-use crate::geometry::span::Span;
-use crate::geometry::sphere::Approach;
-use crate::inspect::{self, MeshVisits};
+use crate::inspect::{self, Approach, Descent, MeshVisits, Slabs, Span, ext::*};
 use crate::{Ray, Shape, SurfaceHit};
 
 pub const AXIS_NAMES: [&str; 3] = ["x", "y", "z"];

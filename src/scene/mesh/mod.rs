@@ -11,7 +11,7 @@ use crate::bvh::{Bounds, Builder, Bvh, Child, MAX_ITEMS, PrimRef, in_huge_pages}
 use crate::error::{Error, check_finite, check_range};
 use crate::geometry::triangles::{NormBounds, Triangles};
 use crate::geometry::wide::LANES;
-use crate::geometry::{Aabb, Placement};
+use crate::geometry::{Aabb, Placement, aabb_holding};
 pub(super) use raycast::MeshHit;
 
 /// Triangles at some place in the world. Clones and [instances](Self::instance) share the
@@ -127,84 +127,22 @@ impl Mesh {
         enclose(|direction| self.support(direction, f64::NEG_INFINITY))
     }
 
-    /// The union of their bounds. Only what may stick out past the others is searched.
-    pub(crate) fn bounds_of_all(meshes: &[&Self]) -> Option<Aabb> {
-        let support = |direction: DVec3| {
-            let loose = |mesh: &Self| {
-                box_support(&mesh.transform().as_daffine3(), mesh.0.surface.bvh.bounds(), direction)
-            };
-            let likeliest =
-                meshes.iter().map(|mesh| (loose(mesh), mesh)).max_by(|a, b| a.0.total_cmp(&b.0));
-            likeliest.iter().map(|&(_, mesh)| mesh).chain(meshes).fold(
-                f64::NEG_INFINITY,
-                |known, mesh| {
-                    if loose(mesh) > known { mesh.support(direction, known) } else { known }
-                },
-            )
-        };
-        (!meshes.is_empty()).then(|| enclose(support))
-    }
-
     #[inline(always)]
     pub(super) fn is_transformed(&self) -> bool {
         self.0.placement.is_some()
     }
 
-    pub(crate) fn loose_bounds(&self) -> Aabb {
-        self.0.loose_bounds
-    }
-
-    /// For each axis of the world, the [lever](crate::Shape::lever) of a face that is square to it.
-    #[inline(always)]
-    pub(crate) fn error_scales(&self) -> Vec3 {
-        self.0.error_scales
-    }
-
-    /// In its own space, those under the boxes that are `wanted`.
-    pub(super) fn triangles_in(
-        &self,
-        wanted: impl Fn(Bounds) -> bool,
-    ) -> impl Iterator<Item = [DVec3; 3]> {
-        let Surface { bvh, blocks, .. } = &*self.0.surface;
-        bvh.items_in(wanted).flat_map(move |block| {
-            (0..LANES).filter_map(move |lane| blocks[block].triangles.get(lane))
-        })
-    }
-
-    /// In the world: all that touch a box there, and some that are near it.
-    #[cfg(feature = "walk")]
-    pub(crate) fn triangles_near(&self, wanted: Bounds) -> impl Iterator<Item = [DVec3; 3]> {
-        let transform = self.transform().as_daffine3();
-        let touches = move |local: Bounds| {
-            let (min, max) = (local.min.as_dvec3(), local.max.as_dvec3());
-            let (center, extent) = (
-                transform.transform_point3(min.midpoint(max)),
-                transform.matrix3.abs() * (max - min) / 2.0,
-            );
-            (center - extent).cmple(wanted.max.as_dvec3()).all()
-                && (center + extent).cmpge(wanted.min.as_dvec3()).all()
-        };
-        self.triangles_in(touches)
-            .map(move |corners| corners.map(|corner| transform.transform_point3(corner)))
-    }
-
     /// How far it reaches in a direction of the world, or `furthest` if that is more.
     fn support(&self, direction: DVec3, mut furthest: f64) -> f64 {
-        let (Surface { bvh, blocks, .. }, transform) =
-            (&*self.0.surface, self.transform().as_daffine3());
-
-        let furthest_first =
-            bvh.best_first(|branch| Some(-box_support(&transform, branch.bounds, direction)));
-        for (rank, branch) in furthest_first {
+        let (surface, transform) = (&*self.0.surface, self.transform().as_daffine3());
+        let support_of = |bounds: Bounds| box_support(&transform, bounds, direction);
+        for (rank, branch) in surface.bvh.best_first(|branch| Some(-support_of(branch.bounds))) {
             if -rank <= furthest {
                 break;
             }
             if let Child::Item(block) = branch.child {
-                for corner in
-                    (0..LANES).filter_map(|lane| blocks[block].triangles.get(lane)).flatten()
-                {
-                    let corner = Bounds::point(corner.as_vec3a());
-                    furthest = furthest.max(box_support(&transform, corner, direction));
+                for corner in surface.triangles_of(block).flatten() {
+                    furthest = furthest.max(support_of(Bounds::point(corner.as_vec3a())));
                 }
             }
         }
@@ -221,7 +159,7 @@ fn box_support(transform: &DAffine3, local: Bounds, direction: DVec3) -> f64 {
 
 fn enclose(support: impl Fn(DVec3) -> f64) -> Aabb {
     let along_axes = |sign: f64| DVec3::from(DVec3::AXES.map(|axis| sign * support(sign * axis)));
-    Aabb::holding(along_axes(-1.0), along_axes(1.0))
+    aabb_holding(along_axes(-1.0), along_axes(1.0))
 }
 
 /// Equal triangles under an equal transform.
@@ -234,6 +172,10 @@ impl PartialEq for Mesh {
 }
 
 impl Surface {
+    fn triangles_of(&self, block: usize) -> impl Iterator<Item = [DVec3; 3]> {
+        (0..LANES).filter_map(move |lane| self.blocks[block].triangles.get(lane))
+    }
+
     fn in_order(&self) -> impl Iterator<Item = [DVec3; 3]> {
         let in_block = |&Block { triangles, indices }| {
             (0..LANES).filter_map(move |lane| Some((indices[lane], triangles.get(lane)?)))
@@ -249,5 +191,48 @@ impl fmt::Debug for Mesh {
         let mut fields = f.debug_struct("Mesh");
         fields.field("triangle_count", &self.triangle_count());
         fields.field("transform", &self.transform()).finish_non_exhaustive()
+    }
+}
+
+/// In its own space, those under the boxes that are `wanted`.
+pub fn triangles_in(
+    mesh: &Mesh,
+    wanted: impl Fn(Bounds) -> bool,
+) -> impl Iterator<Item = [DVec3; 3]> {
+    let surface = &*mesh.0.surface;
+    surface.bvh.items_in(wanted).flat_map(|block| surface.triangles_of(block))
+}
+
+/// The union of some meshes' bounds. Only what may stick out past the others is searched.
+pub fn bounds_of_all(meshes: &[&Mesh]) -> Option<Aabb> {
+    let support = |direction: DVec3| {
+        let loose = |mesh: &Mesh| {
+            box_support(&mesh.transform().as_daffine3(), mesh.0.surface.bvh.bounds(), direction)
+        };
+        let ranked = meshes.iter().map(|mesh| (loose(mesh), mesh));
+        let likeliest = ranked.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, mesh)| mesh);
+        likeliest.into_iter().chain(meshes).fold(f64::NEG_INFINITY, |known, mesh| {
+            if loose(mesh) > known { mesh.support(direction, known) } else { known }
+        })
+    };
+    (!meshes.is_empty()).then(|| enclose(support))
+}
+
+/// The parts of a [`Mesh`] that are no part of the API.
+pub trait MeshExt {
+    /// A box around the mesh that takes no search: the one around its transformed local box.
+    fn loose_bounds(&self) -> Aabb;
+    /// For each axis of the world, the [error scale](super::error_scale) of a face that is square to it.
+    fn error_scales(&self) -> Vec3;
+}
+
+impl MeshExt for Mesh {
+    fn loose_bounds(&self) -> Aabb {
+        self.0.loose_bounds
+    }
+
+    #[inline(always)]
+    fn error_scales(&self) -> Vec3 {
+        self.0.error_scales
     }
 }

@@ -2,10 +2,10 @@
 
 use glam::Vec3A;
 
-use super::{Block, Mesh};
+use super::{Block, Mesh, MeshExt};
 use crate::bvh::{Kernel, Lanes, TraversalRay, Visitor};
 use crate::geometry::triangles::LocalRay;
-use crate::geometry::{Ray, SurfaceHit, TriangleHit};
+use crate::geometry::{AabbExt, Ray, RayExt, SurfaceHit, TriangleHit};
 use crate::scene::coincidence::{ClosestHit, Pair};
 use crate::scene::observer::{NoObserver, Observer};
 
@@ -17,7 +17,11 @@ impl Mesh {
     }
 
     #[inline(always)]
-    pub(crate) fn trace(&self, ray: &Ray, observer: &mut impl Observer) -> Option<SurfaceHit> {
+    pub(in crate::scene) fn trace(
+        &self,
+        ray: &Ray,
+        observer: &mut impl Observer,
+    ) -> Option<SurfaceHit> {
         // As a scene's tree would ask. From very far away, the mesh's own space cannot tell.
         if !self.0.loose_bounds.is_near_line_of(ray) {
             return None;

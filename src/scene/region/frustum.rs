@@ -3,10 +3,9 @@
 use glam::{DAffine3, DVec2, DVec3, Vec2};
 
 use crate::bvh::Bounds;
-use crate::camera::lens::{Framing, Lens};
-use crate::camera::{Camera, Viewport};
-use crate::geometry::BOX_FACES;
-use crate::scene::Shape;
+use crate::camera::{Camera, CameraExt, Framing, Lens, Viewport, ViewportExt};
+use crate::geometry::{AabbExt, BOX_FACES, ObbExt, edges};
+use crate::scene::{Shape, triangles_in};
 
 /// Relative. A box is widened by this, so that rounding in `f64` never hides what touches exactly.
 const BOX_ROUNDING: f64 = 1e-12;
@@ -47,11 +46,11 @@ impl Frustum {
         if a.is_nan() || b.is_nan() || min.cmpgt(max).any() {
             return None;
         }
-        let side = |axis: DVec3, limit: f64| match camera.lens {
+        let (lens, near, far) = (camera.lens(), f64::from(camera.near()), f64::from(camera.far()));
+        let side = |axis: DVec3, limit: f64| match lens {
             Lens::Perspective { .. } => HalfSpace { normal: axis.with_z(limit), offset: 0.0 },
             Lens::Orthographic { .. } => HalfSpace { normal: axis, offset: -limit },
         };
-        let (near, far) = (f64::from(camera.near), f64::from(camera.far));
         let sides = [
             HalfSpace { normal: DVec3::NEG_Z, offset: -near },
             HalfSpace { normal: DVec3::Z, offset: far },
@@ -61,18 +60,8 @@ impl Frustum {
             side(DVec3::NEG_Y, -max.y),
         ];
         let view_from_world = DAffine3::from_mat3(camera.view_from_world())
-            * DAffine3::from_translation(-camera.eye.as_dvec3());
-        Some(Self {
-            view_from_world,
-            lens: camera.lens,
-            near,
-            far,
-            viewport,
-            framing,
-            min,
-            max,
-            sides,
-        })
+            * DAffine3::from_translation(-camera.eye().as_dvec3());
+        Some(Self { view_from_world, lens, near, far, viewport, framing, min, max, sides })
     }
 
     pub fn contains(&self, point: DVec3) -> bool {
@@ -106,7 +95,7 @@ impl Frustum {
             if polygon.iter().all(|&corner| side.height(corner) >= 0.0) {
                 continue;
             }
-            let kept = |(from, to): (DVec3, DVec3)| {
+            let kept = |[from, to]: [DVec3; 2]| {
                 let (start, end) = (side.height(from), side.height(to));
                 let crossing =
                     ((start < 0.0) != (end < 0.0)).then(|| from.lerp(to, start / (start - end)));
@@ -119,25 +108,17 @@ impl Frustum {
 
     /// What is inside of each of a box's faces or a mesh's triangles. Other shapes have none.
     pub fn faces<'a>(&'a self, shape: &'a Shape) -> impl Iterator<Item = Vec<DVec3>> + 'a {
-        let of_box = |corner: &dyn Fn([bool; 3]) -> DVec3| -> Box<dyn Iterator<Item = Vec<DVec3>>> {
-            let corners: [_; 8] = std::array::from_fn(|bits| {
-                self.view_from_world.transform_point3(corner([1, 2, 4].map(|bit| bits & bit != 0)))
-            });
+        let of_box = |corners: [DVec3; 8]| {
+            let corners = corners.map(|corner| self.view_from_world.transform_point3(corner));
             Box::new(BOX_FACES.into_iter().map(move |face| face.map(|at| corners[at]).into()))
         };
         let whole: Box<dyn Iterator<Item = Vec<DVec3>>> = match shape {
-            Shape::Aabb(aabb) => {
-                of_box(&|far| DVec3::select(far.into(), aabb.max().into(), aabb.min().into()))
-            }
-            Shape::Obb(obb) => of_box(&|far| {
-                let ([x, y, z], half) = (obb.axes(), obb.half_extents().as_dvec3());
-                let local = DVec3::select(far.into(), half, -half);
-                obb.center().as_dvec3() + x * local.x + y * local.y + z * local.z
-            }),
+            Shape::Aabb(aabb) => of_box(aabb.corners().map(DVec3::from)),
+            Shape::Obb(obb) => of_box(obb.precise_corners()),
             Shape::Mesh(mesh) => {
                 let view_from_local = self.view_from_world * mesh.transform().as_daffine3();
                 let triangles =
-                    mesh.triangles_in(move |bounds| self.may_touch(bounds, &view_from_local));
+                    triangles_in(mesh, move |bounds| self.may_touch(bounds, &view_from_local));
                 let with_area = triangles.filter(|&[a, b, c]| (b - a).cross(c - a) != DVec3::ZERO);
                 Box::new(with_area.map(move |corners| {
                     corners.map(|corner| view_from_local.transform_point3(corner)).into()
@@ -147,10 +128,6 @@ impl Frustum {
         };
         whole.map(|face| self.clip(face)).filter(|inside| !inside.is_empty())
     }
-}
-
-pub fn edges(polygon: &[DVec3]) -> impl Iterator<Item = (DVec3, DVec3)> {
-    polygon.iter().copied().zip(polygon.iter().copied().cycle().skip(1))
 }
 
 /// How far along an edge it comes nearest to the origin, from 0 to 1.

@@ -6,7 +6,7 @@ mod touch;
 
 use glam::{Vec2, Vec3};
 
-use super::{ObjectId, Scene, Shape};
+use super::{ObjectId, Scene, Shape, objects_in};
 use crate::camera::{Camera, Viewport};
 use frustum::Frustum;
 
@@ -77,8 +77,6 @@ impl Scene {
     }
 
     fn candidates(&self, frustum: &Frustum) -> impl Iterator<Item = (ObjectId, &Shape)> {
-        let boxed =
-            self.bvh().items_in(move |bounds| frustum.may_touch(bounds, &frustum.view_from_world));
-        boxed.chain(self.unbounded()).filter_map(|slot| self.in_slot(slot))
+        objects_in(self, move |bounds| frustum.may_touch(bounds, &frustum.view_from_world))
     }
 }

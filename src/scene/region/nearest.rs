@@ -5,9 +5,9 @@ use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3};
 
-use super::frustum::{Frustum, edges, nearest_t};
-use crate::camera::lens::Lens;
-use crate::geometry::Sphere;
+use super::frustum::{Frustum, nearest_t};
+use crate::camera::{Lens, ViewportExt};
+use crate::geometry::{Sphere, edges};
 use crate::scene::Shape;
 
 /// A circle is searched at so many places, then again around the best of them, so many times. That
@@ -53,7 +53,7 @@ impl Frustum {
         Some((ndc - self.viewport.any_ndc(cursor)) * self.viewport.size().as_dvec2() / 2.0)
     }
 
-    fn nearest_on_edge(&self, (from, to): (DVec3, DVec3), cursor: DVec2) -> Option<ScreenPoint> {
+    fn nearest_on_edge(&self, [from, to]: [DVec3; 2], cursor: DVec2) -> Option<ScreenPoint> {
         let (start, end) = (self.offset(from, cursor)?, self.offset(to, cursor)?);
         let t = nearest_t(start.extend(0.0), end.extend(0.0));
         // In perspective, the far end takes up less of the screen.

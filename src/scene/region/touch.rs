@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
-use super::frustum::{Frustum, edges, nearest_t};
-use crate::geometry::{BOX_FACES, Plane, Sphere};
+use super::frustum::{Frustum, nearest_t};
+use crate::geometry::{BOX_FACES, Plane, Sphere, edges};
 use crate::scene::Shape;
 
 impl Frustum {
@@ -11,7 +11,7 @@ impl Frustum {
         match shape {
             Shape::Sphere(sphere) => self.touches_sphere(sphere),
             Shape::Plane(plane) => self.touches_plane(plane),
-            _ => self.faces(shape).next().is_some(),
+            Shape::Aabb(_) | Shape::Obb(_) | Shape::Mesh(_) => self.faces(shape).next().is_some(),
         }
     }
 
@@ -53,13 +53,12 @@ impl Frustum {
 
 fn distance_to_face(point: DVec3, face @ &[a, b, c, d]: &[DVec3; 4]) -> f64 {
     let over_it = |normal: &DVec3| {
-        edges(face).all(|(from, to)| (to - from).cross(point - from).dot(*normal) >= 0.0)
+        edges(face).all(|[from, to]| (to - from).cross(point - from).dot(*normal) >= 0.0)
     };
     if let Some(normal) = (c - a).cross(d - b).try_normalize().filter(over_it) {
         return normal.dot(point - a).abs();
     }
-    let to_edge = |(from, to): (DVec3, DVec3)| {
-        point.distance(from.lerp(to, nearest_t(from - point, to - point)))
-    };
+    let to_edge =
+        |[from, to]: [DVec3; 2]| point.distance(from.lerp(to, nearest_t(from - point, to - point)));
     edges(face).map(to_edge).fold(f64::INFINITY, f64::min)
 }

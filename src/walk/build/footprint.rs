@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::bvh::Bounds;
 use crate::geometry::{BOX_FACES, Plane, Sphere};
-use crate::scene::{Mesh, Shape};
+use crate::scene::{Mesh, Shape, triangles_in};
 use crate::walk::floor::{Floor, box_corners};
 use crate::walk::polygon::{self, Polygon};
 use crate::walk::sizes::{MAX_COORD, OVERLAP, rounding_at};
@@ -66,7 +66,7 @@ impl<'a> Room<'a> {
             Shape::Mesh(mesh) => self.of_mesh(mesh),
             Shape::Sphere(sphere) => vec![self.of_sphere(sphere)],
             Shape::Plane(plane) => in_stretches(&self.of_plane(plane)),
-            _ => Vec::from_iter(
+            Shape::Aabb(_) | Shape::Obb(_) => Vec::from_iter(
                 box_corners(shape)
                     .map(|corners| polygon::convex_hull(self.of_edges(box_edges(corners)))),
             ),
@@ -125,7 +125,7 @@ impl<'a> Room<'a> {
 
     fn of_mesh(&self, mesh: &Mesh) -> Vec<Polygon> {
         let pieces = || {
-            let triangles = mesh.triangles_near(self.bounds());
+            let triangles = triangles_near(mesh, self.bounds());
             let is_in_band = |corner: &DVec3| {
                 (self.band[0]..=self.band[1]).contains(&self.floor.rise_of(*corner))
             };
@@ -214,4 +214,20 @@ fn wrapped(pieces: impl Iterator<Item = Vec<DVec2>>, square: f64) -> Option<Vec<
     }
     large.extend(squares.into_values().map(polygon::convex_hull));
     Some(large)
+}
+
+/// In the world: all that touch a box there, and some that are near it.
+fn triangles_near(mesh: &Mesh, wanted: Bounds) -> impl Iterator<Item = [DVec3; 3]> {
+    let transform = mesh.transform().as_daffine3();
+    let touches = move |local: Bounds| {
+        let (min, max) = (local.min.as_dvec3(), local.max.as_dvec3());
+        let (center, extent) = (
+            transform.transform_point3(min.midpoint(max)),
+            transform.matrix3.abs() * (max - min) / 2.0,
+        );
+        (center - extent).cmple(wanted.max.as_dvec3()).all()
+            && (center + extent).cmpge(wanted.min.as_dvec3()).all()
+    };
+    triangles_in(mesh, touches)
+        .map(move |corners| corners.map(|corner| transform.transform_point3(corner)))
 }

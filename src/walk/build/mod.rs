@@ -20,7 +20,7 @@ use super::navmesh::NavMesh;
 use super::polygon::Polygon;
 use super::sizes::{MAX_CELLS, MAX_CORNERS, MAX_CRACK, STEP};
 use super::{Role, WalkError, Walker, boxes};
-use crate::scene::{ObjectId, Scene};
+use crate::scene::{ObjectId, Scene, objects_in};
 use outline::Outline;
 
 /// Around a floor: where another one may join it, or its cracks may be filled.
@@ -65,8 +65,8 @@ pub fn navmeshes(
             return Err(WalkError::TooIntricate);
         }
         let room = footprint::Room::above(floor, walker, NEARBY.x);
-        let standing = boxes::touching(scene.bvh(), room.bounds()).chain(scene.unbounded());
-        for (id, shape) in standing.filter_map(|slot| scene.in_slot(slot)) {
+        let wanted = room.bounds();
+        for (id, shape) in objects_in(scene, |bounds| boxes::overlap(bounds, wanted)) {
             if id != floor.object && role(id) != Role::Ignored {
                 let footprints = room.footprints(shape);
                 count(footprints.iter().map(Vec::len).sum())?;

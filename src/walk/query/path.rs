@@ -82,7 +82,7 @@ impl NavMesh {
     }
 
     /// `lead` is where it starts from, if that is off the cells.
-    pub fn to_path(&self, lead: Option<DVec3>, route: &Route, reached: bool, direct: bool) -> Path {
+    pub fn to_path(&self, lead: Option<DVec3>, route: &Route) -> Path {
         let on_floor = |pair: &[(DVec2, usize)]| {
             [pair[0].0, pair[1].0].map(|at| self.floor(pair[0].1).lift(at))
         };
@@ -91,8 +91,8 @@ impl NavMesh {
         Path {
             points: straightened(legs.as_flattened()),
             length: legs.iter().map(|[from, to]| from.distance(*to)).sum::<f64>() as f32,
-            reached,
-            direct,
+            reached: false,
+            direct: false,
         }
     }
 }

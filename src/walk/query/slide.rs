@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::Location;
-use crate::geometry::Projection;
+use crate::geometry::project;
 use crate::walk::navmesh::{Edge, NavMesh};
 use crate::walk::sizes::OVERLAP;
 
@@ -33,7 +33,7 @@ impl NavMesh {
             let inward = self.inward(wall);
             let clear = self.advance(stopped, inward * CLEARANCE).0;
 
-            let slide = Projection::precise(heading.extend(0.0), inward.extend(0.0)).slide;
+            let slide = project(heading.extend(0.0), inward.extend(0.0)).slide;
             let (along, pace) = slide.truncate().as_dvec2().normalize_and_length();
             // The wall's own direction, which has not been rounded.
             let along = -inward.perp() * along.dot(to - from).signum();

@@ -1,0 +1,117 @@
+//! The scene's BVH and a ray's way through it, as plain data to draw or count.
+
+use glam::{DVec3, Vec3};
+
+use super::observer::Observer;
+use super::raycast::Pick;
+use super::{Mesh, ObjectId, Scene, quick_bounds};
+use crate::bvh::{Branch, Child, Kernel};
+use crate::geometry::{Aabb, Ray, SurfaceHit};
+
+/// What one pick looked at, in order.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Visits {
+    pub scene_nodes: Vec<usize>,
+    /// The slots of the shapes that were tested.
+    pub shapes: Vec<usize>,
+    pub mesh_nodes: usize,
+    /// Of up to four triangles each.
+    pub blocks: usize,
+}
+
+impl Visits {
+    pub fn nodes(&self, scene: &Scene) -> impl Iterator<Item = BvhBox> {
+        self.scene_nodes.iter().filter_map(|&node| BvhBox::new(scene, scene.bvh.bvh().node(node)))
+    }
+
+    /// Planes have none.
+    pub fn shape_bounds(&self, scene: &Scene) -> impl Iterator<Item = Aabb> {
+        self.shapes.iter().filter_map(|&slot| quick_bounds(scene.in_slot(slot)?.1))
+    }
+}
+
+impl Observer for Visits {
+    fn enter_scene_node(&mut self, node: usize) {
+        self.scene_nodes.push(node);
+    }
+
+    fn test_shape(&mut self, slot: usize) {
+        self.shapes.push(slot);
+    }
+
+    fn enter_mesh_node(&mut self) {
+        self.mesh_nodes += 1;
+    }
+
+    fn test_triangles(&mut self) {
+        self.blocks += 1;
+    }
+}
+
+pub fn visits(scene: &Scene, ray: &Ray, accept: impl FnMut(ObjectId) -> bool) -> Visits {
+    let mut visits = Visits::default();
+    Pick { accept, observer: &mut visits }.run_fastest(scene, ray);
+    visits
+}
+
+/// What one ray did in one mesh.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct MeshVisits {
+    /// Origin and direction in the mesh's own space; `None` if it passed wide of the mesh's box.
+    pub local_ray: Option<(DVec3, DVec3)>,
+    pub nodes: usize,
+    /// Of up to four triangles each.
+    pub blocks: usize,
+}
+
+impl Observer for MeshVisits {
+    fn enter_mesh(&mut self, origin: DVec3, direction: DVec3) {
+        self.local_ray = Some((origin, direction));
+    }
+
+    fn enter_mesh_node(&mut self) {
+        self.nodes += 1;
+    }
+
+    fn test_triangles(&mut self) {
+        self.blocks += 1;
+    }
+}
+
+pub fn mesh_visits(mesh: &Mesh, ray: &Ray) -> (Option<SurfaceHit>, MeshVisits) {
+    let mut visits = MeshVisits::default();
+    (mesh.trace(ray, &mut visits), visits)
+}
+
+/// The level of the deepest object in the scene's tree. The root's is 0.
+pub fn depth(scene: &Scene) -> usize {
+    scene.bvh.bvh().depth()
+}
+
+/// A node of the scene's tree, or an object in it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BvhBox {
+    pub bounds: Aabb,
+    pub depth: usize,
+    pub object: Option<ObjectId>,
+}
+
+impl BvhBox {
+    /// `None` for a root with nothing in it.
+    fn new(scene: &Scene, Branch { child, bounds, depth }: Branch) -> Option<Self> {
+        let object = match child {
+            Child::Item(slot) => scene.in_slot(slot).map(|(id, _)| id),
+            Child::Node(_) => None,
+        };
+        Some(Self { bounds: Aabb::new(bounds.min, bounds.max).ok()?, depth, object })
+    }
+}
+
+/// All boxes down to a depth, nearest to a point first. The tree is opened only as far as is read.
+pub fn nearest_boxes(scene: &Scene, point: Vec3, max_depth: usize) -> impl Iterator<Item = BvhBox> {
+    let distance = move |&Branch { bounds, depth, .. }: &Branch| {
+        let nearest = point.clamp(bounds.min.into(), bounds.max.into());
+        (depth <= max_depth).then(|| nearest.as_dvec3().distance_squared(point.into()))
+    };
+    scene.bvh.bvh().best_first(distance).filter_map(|(_, branch)| BvhBox::new(scene, branch))
+}
