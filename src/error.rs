@@ -70,7 +70,7 @@ pub fn check_range(
     if holds { Ok(()) } else { Err(Error::OutOfRange { argument, expected }) }
 }
 
-/// `direction` at length 1. In `f64` no `f32` is too small or too large to square.
+/// A direction scaled to length 1. In `f64` no `f32` is too small or too large to square.
 pub fn checked_unit(argument: &'static str, direction: Vec3) -> Result<Vec3, Error> {
     check_finite(argument, &direction.to_array())?;
     let unit = direction.as_dvec3().try_normalize().ok_or(Error::ZeroLength(argument))?;

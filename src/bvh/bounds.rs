@@ -1,9 +1,9 @@
-//! The tree's own box: unchecked, in SIMD registers, and able to be empty.
+//! The BVH's own box: unchecked, in SIMD registers, and able to be empty.
 
 use glam::Vec3A;
 
-/// Share of a box's squared girth that is added to its area, so that boxes along one line, which
-/// have no area at all, still compare by length.
+/// The share of the squared L1 norm of a box's sides that is added to its area, so that boxes along one
+/// line, which have no area at all, still compare by length.
 const L1_WEIGHT: f64 = 1e-6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,7 +13,7 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    /// Inside out, so that no ray meets it and a union ignores it.
+    /// The empty box is inside out, so that no ray meets it and a union ignores it.
     pub const EMPTY: Self = Self { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY };
 
     #[inline]
@@ -31,8 +31,8 @@ impl Bounds {
         (self.min.cmple(other.min) & self.max.cmpge(other.max)).all()
     }
 
-    /// In proportion to the chance that a ray meets the box. It is an `f64` so that no box is too
-    /// large or too small to have one.
+    /// The surface area, up to a factor: the SAH's chance that a ray meets the box. It is an `f64` so that
+    /// no box is too large or too small to have one.
     #[inline]
     pub(super) fn area(self) -> f64 {
         let half = self.max * 0.5 - self.min * 0.5;
@@ -40,7 +40,7 @@ impl Bounds {
     }
 }
 
-/// Halves of sides, since a whole side can overflow.
+/// [`Bounds::area`] from halves of the sides, since a whole side can overflow.
 #[inline(always)]
 pub fn area_from_halves(x: f32, y: f32, z: f32) -> f64 {
     let (x, y, z) = (f64::from(x), f64::from(y), f64::from(z));

@@ -1,4 +1,4 @@
-//! Building from the top down: a node's entries are split until they fill its lanes.
+//! Building a BVH from the top down: a node's primitives are split until they fill its lanes.
 
 use std::sync::Mutex;
 
@@ -6,24 +6,25 @@ use super::node::{Child, LaneId, Link, Node, WIDTH};
 use super::sah::{PrimRange, PrimRef};
 use super::{Bvh, ROOT, in_huge_pages};
 
-/// The heuristic can peel off one entry at a time. Below this depth runs are halved instead, so no
-/// input makes the tree deep or the build quadratic.
+/// The depth from which ranges are split at the median. The SAH can peel off one primitive at a time,
+/// which would make the BVH deep and the build quadratic.
 const MAX_SAH_DEPTH: usize = 16;
 
-/// Fewer entries are built in less time than starting threads saves.
+/// The fewest primitives for which starting threads saves time.
 const MIN_FOR_THREADS: usize = 8192;
 
-/// The most entries that a leaf can be given.
+/// The most primitives that a leaf can be given.
 const MAX_LEAF_SIZE: usize = 4;
 
-/// A tree whose leaves are still runs of up to `LEAF_SIZE` entries.
+/// A BVH whose leaves are still ranges of up to `LEAF_SIZE` primitives.
 pub struct Builder<const LEAF_SIZE: usize> {
     nodes: Vec<Node>,
     prims: Vec<PrimRef>,
 }
 
 impl<const LEAF_SIZE: usize> Builder<LEAF_SIZE> {
-    /// Uses all cores. `depth` is where it is to hang, if in another tree.
+    /// Builds on all cores. `depth` is that of the node which the result replaces, if it goes into another
+    /// BVH.
     pub fn new(mut prims: Vec<PrimRef>, depth: usize) -> Self {
         const { assert!(LEAF_SIZE <= MAX_LEAF_SIZE) };
         let threads = match prims.len() {
@@ -53,7 +54,8 @@ impl<const LEAF_SIZE: usize> Builder<LEAF_SIZE> {
     }
 }
 
-/// Each leaf is where its entries start and how many they are, packed into one number.
+/// Builds a subtree. Each leaf is where its primitives start and how many they are, packed into one
+/// number.
 fn subtree<const LEAF_SIZE: usize>(range: PrimRange, depth: usize, threads: usize) -> Vec<Node> {
     let mut nodes = Vec::with_capacity(range.len() / (3 * LEAF_SIZE) + 1);
     add_node::<LEAF_SIZE>(&mut nodes, LaneId::NOWHERE, range, depth, threads);
@@ -85,7 +87,7 @@ fn add_node<const LEAF_SIZE: usize>(
     }
     if shares_work {
         let total: usize = for_threads.iter().map(|(_, range)| range.len()).sum();
-        // The largest go first, so that no thread is left with one at the end.
+        // The largest ranges go first, so that no thread is left with one at the end.
         for_threads.sort_by_key(|(_, range)| std::cmp::Reverse(range.len()));
         let build = |(lane, range): (usize, PrimRange)| {
             let share = (threads * range.len()).div_ceil(total);
@@ -98,13 +100,13 @@ fn add_node<const LEAF_SIZE: usize>(
     }
 }
 
-/// The runs for the lanes of one node.
+/// Splits a range into those for the lanes of one node.
 fn divide<const LEAF_SIZE: usize>(range: PrimRange, depth: usize) -> [Option<PrimRange>; WIDTH] {
     let by_sah = depth < MAX_SAH_DEPTH;
     let (mut lanes, mut used) = ([const { None }; WIDTH], 1);
     lanes[0] = Some(range).filter(|range| range.len() > 0);
     while used < WIDTH {
-        // A run that fits one node, but not the lanes left here, goes last: it would become two nodes.
+        // A range that fits one node, but not the lanes left here, goes last: it would become two nodes.
         let priority = |range: &PrimRange| {
             let leaves = range.len().div_ceil(LEAF_SIZE);
             let size = if by_sah { range.bounds.area() } else { range.len() as f64 };
@@ -141,7 +143,7 @@ fn append(nodes: &mut Vec<Node>, built: Vec<Node>, parent: LaneId) {
     nodes[offset + ROOT].parent = parent;
 }
 
-/// The results are in the order of the tasks, whichever thread did each.
+/// Does tasks on several threads. The results are in the order of the tasks, whichever thread did each.
 fn in_parallel<Task: Send, Done: Send>(
     tasks: Vec<Task>,
     threads: usize,

@@ -1,5 +1,5 @@
-//! A tree of boxes with eight children to a node. It knows nothing of what the boxes hold: an item
-//! is a number, which a traversal hands back.
+//! A bounding volume hierarchy (BVH): a tree of boxes with eight children to a node. It knows nothing of
+//! what the boxes hold: an item is a number, which a traversal hands back.
 
 mod bounds;
 mod build;
@@ -25,12 +25,12 @@ pub use traverse::{TraversalRay, Visitor};
 /// Items are numbered below this, which leaves a `u32` three bits for other things.
 pub const MAX_ITEMS: usize = 1 << 29;
 
-/// No node lies deeper, which bounds every stack and recursion.
+/// The greatest depth of a node, which bounds every stack and recursion.
 const MAX_DEPTH: usize = 48;
 
 const ROOT: usize = 0;
 
-/// A tree with no items may have no nodes.
+/// An eight-wide BVH. One with no items may have no nodes.
 #[derive(Clone, Debug, Default)]
 pub struct Bvh {
     nodes: Vec<Node>,

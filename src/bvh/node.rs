@@ -43,7 +43,7 @@ impl Link {
 pub struct LaneId(u32);
 
 impl LaneId {
-    /// Above the root, or out of the tree.
+    /// The lane of the root, or of an item that is not in the BVH.
     pub const NOWHERE: Self = Self(u32::MAX);
 
     pub fn new(node: usize, lane: usize) -> Self {
@@ -55,28 +55,28 @@ impl LaneId {
     }
 }
 
-/// What updates remember of a node, to tell when it has become worse than it was built.
+/// What refits remember of a node, to tell when it has become worse than it was built.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Stats {
-    /// Items below it.
+    /// The number of items below the node.
     pub len: u32,
     pub len_when_built: u32,
     pub looseness_when_built: f32,
-    /// Arrivals and moves below it since it was last reviewed.
+    /// Insertions and moves below the node since it was last reviewed.
     pub changes: u32,
-    /// An item that would stretch it past this area belongs elsewhere.
+    /// The most area that a refit may give the node. An item that needs more is reinserted.
     pub max_area: f64,
 }
 
-/// Four cache lines exactly.
+/// A node of the BVH, in exactly four cache lines.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(64))]
 pub struct Node {
-    /// Least x, greatest x, least y, greatest y, least z, greatest z.
+    /// The children's boxes: min x, max x, min y, max y, min z, max z.
     pub planes: [[f32; WIDTH]; 6],
     pub links: [Link; WIDTH],
     pub parent: LaneId,
-    /// No fewer than the levels of nodes below it.
+    /// An upper bound on the levels of nodes below this one.
     pub height: u32,
     pub stats: Stats,
 }
@@ -129,7 +129,7 @@ impl Node {
         used.map(|(lane, link)| (lane, link.child()))
     }
 
-    /// Follows its parent and children to other indices.
+    /// Follows the node's parent and children to other indices.
     pub fn renumber(&mut self, moved: impl Fn(usize) -> usize) {
         if let Some((node, lane)) = self.parent.get() {
             self.parent = LaneId::new(moved(node), lane);

@@ -1,23 +1,24 @@
-//! Rebuilding the parts of a tree that changes have worn.
+//! Rebuilding the subtrees that refits and insertions have degraded.
 //!
-//! A node is looked at once it has seen half as many changes as it has items, so the changes have
-//! paid for a rebuild before it happens. One that is as good as it was built is left alone.
+//! A node is reviewed once it has seen half as many changes as it has items, so the changes have paid for
+//! a rebuild before it happens. One that is as good as it was built is left alone.
 
 use super::node::{Child, Node, WIDTH};
 use super::refit::MAX_AREA_GROWTH;
 use super::{Builder, Bvh, DynamicBvh, MAX_DEPTH, PrimRef, ROOT};
 
-/// How many times its items a node may hold before it is divided anew.
+/// How many times its items a node may hold before it is rebuilt.
 const MAX_LEN_GROWTH: f32 = 1.5;
 
-/// In doublings of area: children may become 23% larger than they were built.
+/// How much a node's children may outgrow what they were built as, in doublings of area: 23%.
 const MAX_LOOSENING: f32 = 0.3;
 
-/// Room for the first changes, which would otherwise have all the nodes copied to a larger vector.
+/// Spare nodes are room for the first changes, which would otherwise have all the nodes copied to a larger
+/// vector.
 const ITEMS_PER_SPARE_NODE: usize = 256;
 
 impl DynamicBvh {
-    /// Counts changes against a node and all above it, and rebuilds the highest that is worn.
+    /// Counts changes against a node and all above it, and rebuilds the highest that has degraded.
     pub(super) fn count_changes(&mut self, index: usize, changes: u32) {
         let (mut above, mut degraded) = (Some(index), None);
         while let Some(index) = above {
@@ -32,7 +33,8 @@ impl DynamicBvh {
         if let Some(index) = degraded {
             self.rebuild(index, Vec::new());
         }
-        // The last guard of the stacks. Reviews keep far below it, but promise no bound.
+        // This is the last guard of the traversal stack. Reviews keep far below the limit, but promise no
+        // bound.
         if self.bvh.nodes[ROOT].height as usize > MAX_DEPTH {
             self.rebuild(ROOT, Vec::new());
         }
@@ -107,7 +109,7 @@ impl DynamicBvh {
         }
     }
 
-    /// Puts a tree in the place of node `top`, and returns where its nodes went.
+    /// Puts a BVH in the place of node `top`, and returns where its nodes went.
     fn graft(&mut self, top: usize, built: Bvh) -> Vec<usize> {
         let target = |index| if index == ROOT { top } else { self.allocate() };
         let targets: Vec<_> = (0..built.nodes.len()).map(target).collect();

@@ -1,5 +1,5 @@
-//! A tree whose items come, go and move. Each change is made on the spot, along one path; `review`
-//! mends what many changes add up to.
+//! A dynamic BVH, whose items come, go and move. Each change is an insertion, a removal or a refit along
+//! one path; `rebuild` mends what many changes add up to.
 
 use std::hint::select_unpredictable;
 
@@ -10,10 +10,10 @@ use super::{Bounds, Bvh, PrimRef, ROOT};
 /// How many times its area a node may swell before the item that does it is reinserted.
 pub(super) const MAX_AREA_GROWTH: f64 = 2.0;
 
-/// Only one short move in this many is counted, as this many. The rest never climb to the root.
+/// Only one refit in this many is counted, as this many. The rest never climb to the root.
 const MOVES_PER_COUNT: u32 = 32;
 
-/// What going into a node is taken to cost further down, as a share of its area.
+/// The SAH cost that going into a node is taken to add further down, as a share of its area.
 const DESCENT_SHARE: f64 = 0.02;
 
 /// A node is not pushed down, to share its lane, if that puts any below it deeper than this.
@@ -25,7 +25,7 @@ const GROWTH_DIVISOR: usize = 8;
 #[derive(Clone, Debug, Default)]
 pub struct DynamicBvh {
     pub(super) bvh: Bvh,
-    /// Of each item.
+    /// The lane that holds each item.
     pub(super) places: Vec<LaneId>,
     pub(super) free_nodes: Vec<usize>,
     uncounted_moves: u32,
@@ -37,7 +37,7 @@ impl DynamicBvh {
         &self.bvh
     }
 
-    /// None of the items may be in the tree.
+    /// Inserts many items. None of them may be in the BVH.
     pub fn insert_all(&mut self, prims: Vec<PrimRef>) {
         /// A build places this many items in the time that it takes to insert one.
         const BUILT_PER_INSERT: usize = 4;
@@ -51,7 +51,7 @@ impl DynamicBvh {
         }
     }
 
-    /// Starts to fetch what a change of this item will need.
+    /// Prefetches what a change of this item will need.
     #[inline]
     pub fn prefetch(&self, item: usize) {
         if let Some((index, _)) = self.places.get(item).and_then(|place| place.get()) {
@@ -64,7 +64,7 @@ impl DynamicBvh {
         prefetch_node_at(self.bvh.nodes.as_ptr().wrapping_add(index).cast());
     }
 
-    /// Inserts, moves, or with `None` removes.
+    /// Inserts or moves an item, or with `None` removes it.
     #[inline]
     pub fn set(&mut self, item: usize, bounds: Option<Bounds>) {
         let place = self.places.get(item).and_then(|place| place.get());
@@ -88,7 +88,8 @@ impl DynamicBvh {
         }
     }
 
-    /// Leaves the item in its lane, and returns whether it may stay there.
+    /// Gives an item's lane its new box and refits above it. Returns false if the item has to be
+    /// reinserted.
     #[inline]
     fn try_refit(&mut self, index: usize, lane: usize, bounds: Bounds) -> bool {
         if let Some((parent, _)) = self.bvh.nodes[index].parent.get() {
@@ -112,7 +113,7 @@ impl DynamicBvh {
         true
     }
 
-    /// Climbs from a node with these bounds until it comes to a lane that `is_done` for them.
+    /// Refits the ancestors of a node with these bounds, up to a lane that `is_done` for them.
     #[inline]
     fn refit_above(
         &mut self,
@@ -238,7 +239,7 @@ impl DynamicBvh {
     }
 }
 
-/// The lane of a full node where `bounds` adds the least area to the tree, and whether that is by
+/// The lane of a full node where `bounds` adds the least area to the BVH, and whether that is by
 /// going into the node there rather than by joining it under a new one.
 fn cheapest_lane(node: &Node, bounds: Bounds) -> (usize, bool) {
     let (old, joined) = (node.areas_with(Bounds::EMPTY), node.areas_with(bounds));

@@ -1,13 +1,13 @@
-//! Dividing a run of boxes in two, by the surface area heuristic over bins of their centres.
+//! Splitting a range of primitives in two, by the surface area heuristic (SAH) with centroid binning.
 
 use glam::{Vec3A, Vec4};
 
 use super::Bounds;
 
-/// A long run is judged by about this many of its entries.
+/// About how many primitives of a long range are binned.
 const MAX_SAMPLES: usize = 4096;
 
-/// An item and its box, in two SIMD registers.
+/// A primitive reference: an item and its box, in two SIMD registers.
 #[derive(Clone, Copy, Debug)]
 pub struct PrimRef {
     /// The fourth lane holds the bits of the item's number.
@@ -16,7 +16,7 @@ pub struct PrimRef {
 }
 
 impl PrimRef {
-    /// Makes the number's bits a normal float. Arithmetic on a subnormal lane is slow.
+    /// The bit that makes the number's bits a normal float. Arithmetic on a subnormal lane is slow.
     const NORMAL: u32 = 1 << 30;
 
     #[inline]
@@ -35,17 +35,17 @@ impl PrimRef {
         Bounds { min: Vec3A::from_vec4(self.min), max: Vec3A::from_vec4(self.max) }
     }
 
-    /// At half scale, where the difference of any two is finite.
+    /// The box's centre at half scale, where the difference of any two is finite.
     #[inline]
     fn centroid(&self) -> Vec3A {
         Vec3A::from_vec4(self.min * 0.25 + self.max * 0.25)
     }
 }
 
-/// Entries that lie together, and the box around them.
+/// Primitives that lie together, and the box around them.
 pub struct PrimRange<'a> {
     pub prims: &'a mut [PrimRef],
-    /// Where they begin among all the entries.
+    /// Where the range begins among all the primitives.
     pub start: usize,
     pub bounds: Bounds,
 }
@@ -60,8 +60,8 @@ impl<'a> PrimRange<'a> {
         self.prims.len()
     }
 
-    /// The cheapest division. Entries are counted in whole `batch`es, a power of two, which favours
-    /// sides that fill their leaves.
+    /// The split with the least SAH cost. Primitives are counted in whole `batch`es, a power of two, which
+    /// favours sides that fill their leaves.
     pub fn split_sah(self, batch: usize) -> [Self; 2] {
         match self.len() {
             ..=16 => self.split_binned::<8>(batch),
@@ -70,7 +70,7 @@ impl<'a> PrimRange<'a> {
         }
     }
 
-    /// The division that always makes progress: equal halves along the longest axis.
+    /// The split that always makes progress: equal halves along the longest axis.
     pub fn split_median(self) -> [Self; 2] {
         let centroids = centroid_bounds(self.prims.iter());
         let (axis, middle) = ((centroids.max - centroids.min).max_position(), self.len() / 2);
@@ -81,7 +81,8 @@ impl<'a> PrimRange<'a> {
     }
 
     fn split_binned<const BINS: usize>(self, batch: usize) -> [Self; 2] {
-        // Odd, so that it does not keep to one phase of an input that repeats in twos or fours.
+        // The stride is odd, so that it does not keep to one phase of an input that repeats in twos or
+        // fours.
         let stride = (self.len() / MAX_SAMPLES) | 1;
         let sample = self.prims.iter().step_by(stride);
         let binning = Binning::<BINS>::new(centroid_bounds(sample.clone()));
@@ -94,7 +95,7 @@ impl<'a> PrimRange<'a> {
         let Some(split) = best_split(&bins, batch) else { return self.split_median() };
         let (axis, mut middle) = (1 << split.axis, 0);
         let border = Vec3A::splat(split.first_right_bin as f32);
-        // Swapping every entry costs less than a branch that cannot be predicted.
+        // Swapping every primitive costs less than a branch that cannot be predicted.
         for at in 0..self.len() {
             let goes_left = binning.position(&self.prims[at]).cmplt(border).bitmask() & axis != 0;
             self.prims.swap(at, middle);
@@ -125,15 +126,15 @@ struct Binning<const BINS: usize> {
 
 impl<const BINS: usize> Binning<BINS> {
     fn new(centroids: Bounds) -> Self {
-        /// In world units: the bins in a unit of this length are still a finite number.
+        /// The shortest side that is binned, in world units: its bins per unit are still finite.
         const MIN_SIDE: f32 = 1e-36;
-        /// In bins, so that the last centre falls inside the last bin.
+        /// A gap at the far end, in bins, so that the last centroid falls inside the last bin.
         const END_GAP: f32 = 0.01;
         let sides = (centroids.max - centroids.min).max(Vec3A::splat(MIN_SIDE));
         Self { corner: centroids.min, bins_per_unit: (BINS as f32 - END_GAP) / sides }
     }
 
-    /// In bins, along each axis.
+    /// A centroid's position in bins, along each axis.
     #[inline]
     fn position(&self, prim: &PrimRef) -> Vec3A {
         (prim.centroid() - self.corner) * self.bins_per_unit
@@ -169,7 +170,8 @@ struct Split {
     first_right_bin: usize,
 }
 
-/// `None` if all the entries share one bin on every axis.
+/// The border between bins with the least SAH cost; `None` if all the primitives share one bin on every
+/// axis.
 fn best_split<const BINS: usize>(bins: &[[Bin; BINS]; 3], batch: usize) -> Option<Split> {
     let (round_up, shift) = (batch as u32 - 1, batch.trailing_zeros());
     // A ray that enters a side visits far from all of it. With the root of the count rather than the

@@ -1,4 +1,4 @@
-//! Going through the tree in an order of the caller's choosing.
+//! Queries of the BVH that are no rays: by a test of boxes, or best first.
 
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
@@ -11,7 +11,7 @@ use super::{Bounds, Bvh, Child, ROOT};
 pub struct Branch {
     pub child: Child,
     pub bounds: Bounds,
-    /// The root's is 0.
+    /// The level in the BVH. The root's is 0.
     pub depth: usize,
 }
 
@@ -45,7 +45,7 @@ impl Bvh {
         Branch { child: Child::Node(index), bounds: self.nodes[index].bounds(), depth }
     }
 
-    /// Of the deepest item; 0 if there is none.
+    /// The level of the deepest item; 0 if there is none.
     pub fn depth(&self) -> usize {
         if self.nodes.is_empty() { 0 } else { self.depth_below(ROOT) }
     }

@@ -8,17 +8,18 @@ use glam::Vec4;
 
 use super::node::{Node, WIDTH};
 
-/// Every implementation gives the same bits. `min` and `max` return `other` if either is NaN.
+/// Eight `f32` in SIMD lanes. Every implementation gives the same bits. `min` and `max` return `other` if
+/// either is NaN.
 pub trait Lanes: Copy {
     fn splat(value: f32) -> Self;
-    /// The first eight.
+    /// Loads the first eight values.
     fn load(values: &[f32]) -> Self;
     fn to_array(self) -> [f32; WIDTH];
     fn sub(self, other: Self) -> Self;
     fn mul(self, other: Self) -> Self;
     fn min(self, other: Self) -> Self;
     fn max(self, other: Self) -> Self;
-    /// A bit for each lane.
+    /// A bit for each lane in which `self <= other`.
     fn le_mask(self, other: Self) -> u32;
     /// Calls another kernel for the same CPU.
     fn call<A, B, K: Kernel<A, B>>(kernel: K, a: A, b: B) -> K::Output;
@@ -31,7 +32,7 @@ pub trait Kernel<A, B>: Sized {
 
     fn run<L: Lanes>(self, a: A, b: B) -> Self::Output;
 
-    /// With AVX2 where the CPU has it.
+    /// Runs the kernel, with AVX2 where the CPU has it.
     #[inline(always)]
     fn run_fastest(self, a: A, b: B) -> Self::Output {
         #[cfg(target_arch = "x86_64")]
@@ -178,9 +179,10 @@ pub fn prefetch_node_at(first: *const u8) {
     }
 }
 
-/// A stack that costs nothing to set up. Its room is kilobytes, of which a ray uses a few entries.
+/// A traversal stack that costs nothing to set up. Its buffer is kilobytes, of which a ray uses a few
+/// entries.
 pub struct Stack<'a> {
-    /// The first `len` are initialised.
+    /// The first `len` values are initialised.
     buffer: &'a mut [MaybeUninit<u64>],
     len: usize,
 }
@@ -205,16 +207,16 @@ impl<'a> Stack<'a> {
     #[inline(always)]
     pub fn pop(&mut self) -> Option<u64> {
         self.len = self.len.checked_sub(1)?;
-        // SAFETY: it was below `len`, which never passes the room's.
+        // SAFETY: the index was below `len`, which never passes the buffer's length.
         Some(unsafe { self.buffer.get_unchecked(self.len).assume_init() })
     }
 
-    /// Keeps the values from `base` up in falling order.
+    /// Pushes a value, and keeps those from `base` up in falling order.
     #[inline(always)]
     pub fn insert_sorted(&mut self, base: usize, value: u64) {
         let mut at = self.len;
         self.push(value);
-        // SAFETY: they are all below `len`.
+        // SAFETY: these values are all below `len`.
         let values = unsafe { self.buffer[..self.len].assume_init_mut() };
         while at > base && values[at - 1] < value {
             values.swap(at - 1, at);
@@ -224,7 +226,7 @@ impl<'a> Stack<'a> {
 }
 
 /// An empty vector with room for exactly `capacity`, in huge pages where Linux has them. A ray
-/// through a large tree touches a new page at nearly every step, and looking each up takes time.
+/// through a large BVH touches a new page at nearly every step, and looking each up takes time.
 pub fn in_huge_pages<T>(capacity: usize) -> Vec<T> {
     let vector = Vec::with_capacity(capacity);
     #[cfg(all(target_os = "linux", not(miri)))]

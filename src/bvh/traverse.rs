@@ -1,4 +1,4 @@
-//! Following a ray through the tree, near to far.
+//! BVH traversal: following a ray from near to far, with a slab test of eight boxes at once.
 
 use std::hint::select_unpredictable;
 use std::mem::MaybeUninit;
@@ -9,18 +9,18 @@ use super::node::{Child, Link, Node, WIDTH};
 use super::simd::{Kernel, Lanes, Stack, prefetch_node_at};
 use super::{Bvh, MAX_DEPTH, ROOT};
 
-/// The share by which a box is entered early and left late. It covers five roundings here, one of
-/// the distance that is reported, and the four that a shape forgives a touch, at half an epsilon
-/// each. Without it rays leak between the boxes of a closed mesh.
+/// The slab test's error bound: the share by which a box is entered early and left late. It covers five
+/// roundings here, one of the distance that is reported, and the four that a shape forgives a touch, at
+/// half an epsilon each. Without it rays leak between the boxes of a closed mesh.
 const SLAB_ERROR: f32 = 8.0 * f32::EPSILON;
 
-/// A ray made ready for boxes, and just thick enough to hold the exact one.
+/// A ray made ready for slab tests, and just thick enough to hold the exact one.
 #[derive(Clone, Copy, Debug)]
 pub struct TraversalRay {
     /// The origin rounded forwards along the ray, and backwards.
     origins: [Vec3A; 2],
-    /// Distance for each unit along an axis: a little too small, and a little too large. Both are
-    /// negated, so that a plane can be subtracted from an origin straight from memory.
+    /// The reciprocal of the direction: a little too small, and a little too large. Both are negated, so
+    /// that a plane can be subtracted from an origin straight from memory.
     inv_dirs: [Vec3A; 2],
     /// A bit for each axis along which the ray runs backwards.
     dir_is_neg: u32,
@@ -44,7 +44,7 @@ impl TraversalRay {
         }
     }
 
-    /// For a ray that `f32` cannot hold exactly.
+    /// [`Self::new`] for a ray that `f32` cannot hold exactly.
     #[inline(always)]
     pub fn around(origin: DVec3, direction: DVec3, t_min: f32) -> Self {
         let rounded = origin.as_vec3a().clamp(Vec3A::MIN, Vec3A::MAX);
@@ -66,10 +66,10 @@ pub trait Visitor {
     /// is entered at infinity.
     fn t_max(&self) -> f32;
 
-    /// The ray meets this item's box within reach.
+    /// Called for each item whose box the ray meets within `t_max`.
     fn visit<L: Lanes>(&mut self, item: usize);
 
-    /// The boxes in this node are being tested.
+    /// Called for each node whose boxes are tested.
     fn enter(&mut self, node: usize);
 }
 
@@ -139,7 +139,7 @@ fn nearest_child<T>(
         let lane = mask.trailing_zeros() as usize % WIDTH;
         *mask &= *mask - 1;
         let link = node.links[lane];
-        // Asked for before the branches below, it arrives while a wrong guess at them is undone.
+        // Prefetched before the branches below, the child arrives while a wrong guess at them is undone.
         prefetcher.fetch(link);
         (lane, link)
     };
@@ -175,7 +175,7 @@ fn pop_within(stack: &mut Stack, t_max: f32) -> Option<Link> {
     }
 }
 
-/// A beam along one axis, in every lane.
+/// A traversal ray along one axis, in every lane.
 #[derive(Clone, Copy)]
 struct Slab<L> {
     /// Where among the axis's two rows of planes the ray comes in, and where it goes out.
@@ -195,7 +195,8 @@ impl<L: Lanes> Slab<L> {
         }
     }
 
-    /// A ray that lies in a plane gives 0 times infinity. That NaN is dropped, as it should be.
+    /// Narrows a span to this slab. A ray that lies in a plane gives 0 times infinity. That NaN is
+    /// dropped, as it should be.
     #[inline(always)]
     fn clip(&self, planes: &[[f32; WIDTH]], (enter, exit): (L, L)) -> (L, L) {
         let planes = planes.as_flattened();
@@ -212,7 +213,8 @@ struct Prefetcher<T> {
 }
 
 impl<T> Prefetcher<T> {
-    /// A branch on what the link is would be guessed wrong too often, so both get a node's lines.
+    /// Prefetches a child. A branch on its kind would be guessed wrong too often, so both get a node's
+    /// lines.
     #[inline(always)]
     fn fetch(&self, link: Link) {
         let node = self.nodes.wrapping_add(link.0 as usize).cast::<u8>();

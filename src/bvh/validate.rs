@@ -1,10 +1,11 @@
-//! Everything that has to hold of a tree, for tests to ask.
+//! The invariants of a BVH, for tests to check.
 
 use super::node::{Child, LaneId, Link, WIDTH};
 use super::{Bounds, DynamicBvh, MAX_DEPTH, ROOT};
 
 impl DynamicBvh {
-    /// `expected` are all the items and their boxes. The error says what is wrong.
+    /// Checks the BVH against `expected`, which are all the items and their boxes. The error says what is
+    /// wrong.
     pub fn validate(&self, expected: impl Iterator<Item = (usize, Bounds)>) -> Result<(), String> {
         let require = |holds: bool, what: &str, number: usize| {
             if holds { Ok(()) } else { Err(format!("{what} {number}")) }

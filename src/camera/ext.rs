@@ -4,13 +4,14 @@ use glam::{DMat3, DVec2, Vec3};
 
 use super::{Camera, Framing, Lens, Unprojection, Viewport, ViewportExt};
 
-/// As a share of a clip plane's depth and of the view's height there: the roundings of a direction and
-/// of a depth along it, on a GPU too.
+/// The error bound of a clip test, as a share of the plane's depth and of the view's height there: the
+/// roundings of a direction and of a depth along it, on a GPU too.
 const CLIP_ROUNDING: f64 = 8.0 * f32::EPSILON as f64;
-/// As a share of the eye's coordinates: twice what rounding it and a face can leave between the two.
+/// The error bound of the eye's place, as a share of its coordinates: twice what rounding it and a face
+/// can leave between the two.
 const EYE_ROUNDING: f64 = 2.0 * f32::EPSILON as f64;
-/// As a share of a clip plane's depth, or of an orthographic view's height. What is further past the plane
-/// is clipped, however coarse the numbers are.
+/// The widest margin at a clip plane, as a share of its depth or of an orthographic view's height. What is
+/// further past the plane is clipped, however coarse the numbers are.
 const MAX_CLIP_MARGIN: f64 = 1.0 / 128.0;
 
 /// The parts of a [`Camera`] that are no part of the API.

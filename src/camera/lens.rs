@@ -2,15 +2,22 @@
 
 use glam::{DVec2, DVec3};
 
+/// A camera's kind of projection.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lens {
-    /// `fov_y` is the full vertical angle, in radians.
-    Perspective { fov_y: f32 },
-    /// `height` is the full height in view, in world units.
-    Orthographic { height: f32 },
+    /// Rays fan out from the eye.
+    Perspective {
+        /// The full vertical angle, in radians.
+        fov_y: f32,
+    },
+    /// Rays are parallel.
+    Orthographic {
+        /// The full height in view, in world units.
+        height: f32,
+    },
 }
 
-/// Between NDC and x and y in view space, at a depth of 1.
+/// The map between NDC and x and y in view space, at a depth of 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Framing {
     pub scale: DVec2,

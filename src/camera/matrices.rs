@@ -9,7 +9,8 @@ use crate::error::{Error, check_finite, check_range};
 /// quaternion that has drifted. Rays follow them exactly; a sphere in an area pick does not.
 const MAX_SKEW: f64 = 0.02;
 
-/// The same for the near plane. Rounding a matrix to `f32` leaves a thousandth of it.
+/// The sine of the angle by which the near plane may tilt. Rounding a matrix to `f32` leaves a thousandth
+/// of it.
 const MAX_NEAR_TILT: f64 = 1e-4;
 
 /// How far from 1 the length of a unit vector in an `f32` matrix can be.
@@ -85,7 +86,7 @@ impl Camera {
         )?;
         let clip_from_world: DMat4 = projection * view;
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_world.row(row));
-        // Each is a plane, with what is in view on its positive side.
+        // `near` and `far` are planes, with what is in view on its positive side.
         let order = f64::from((clip_space.far - clip_space.near).signum());
         let near = (z - w * f64::from(clip_space.near)) * order;
         let far = (w * f64::from(clip_space.far) - z) * order;

@@ -37,10 +37,10 @@ const ALONG_UP: f64 = 4.0 * f32::EPSILON as f64;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     eye: Vec3,
-    /// Its columns are right, up and backward.
+    /// The camera's right, up and backward axes, as columns.
     world_from_view: DMat3,
     lens: Lens,
-    /// If matrices gave one. Else it follows from the lens and the viewport.
+    /// The framing, if matrices gave one. Else it follows from the lens and the viewport.
     framing: Option<Framing>,
     near: f32,
     far: f32,
@@ -49,10 +49,15 @@ pub struct Camera {
 /// Every value on the way from a pixel to its ray.
 #[derive(Clone, Copy, Debug)]
 pub struct Unprojection {
+    /// The cursor in normalised device coordinates.
     pub ndc: DVec2,
+    /// The first two entries on the projection matrix's diagonal.
     pub scale: DVec2,
+    /// The ray's origin in view space.
     pub view_origin: DVec3,
+    /// The ray's direction in view space, with a z of -1.
     pub view_direction: DVec3,
+    /// The ray in the world.
     pub ray: Ray,
 }
 
@@ -135,8 +140,8 @@ impl Camera {
         Some(self.unproject_ndc(viewport.any_ndc(cursor.into().as_dvec2()), viewport)?.ray)
     }
 
-    /// No matrix is inverted and no two world points are subtracted, so this holds with no far
-    /// plane and far from the origin.
+    /// The ray through a point in NDC. No matrix is inverted and no two world points are subtracted, so
+    /// this holds with no far plane and far from the origin.
     fn unproject_ndc(&self, ndc: DVec2, viewport: Viewport) -> Option<Unprojection> {
         let (near, far) = (f64::from(self.near), f64::from(self.far));
         let framing = self.framing(viewport)?;

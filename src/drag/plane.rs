@@ -15,7 +15,7 @@ const GRAZING: f64 = 0.0349;
 pub struct PlaneDrag {
     point: DVec3,
     pub(super) normal: DVec3,
-    /// These two are from `point`.
+    /// Where the rays at the press and now meet the plane, relative to `point`.
     pub(super) grabbed: Option<DVec3>,
     pub(super) current: DVec3,
 }
@@ -26,7 +26,7 @@ impl PlaneDrag {
         Self::across(plane.point().into(), plane.normal().into(), press)
     }
 
-    /// With a zero `normal` it never moves.
+    /// A drag across the plane through `point`. With a zero `normal` it never moves.
     pub(super) fn across(point: DVec3, normal: DVec3, press: &Ray) -> Self {
         let unheld =
             Self { point, normal: normal.normalize_or_zero(), grabbed: None, current: DVec3::ZERO };
@@ -41,7 +41,7 @@ impl PlaneDrag {
 
     pub(super) fn follow_precisely(&mut self, ray: &Ray) -> DVec3 {
         let Some(grabbed) = self.grabbed else { return DVec3::ZERO };
-        // With room to spare, so that any part of it fits too.
+        // The move's whole length has to fit an `f32`, so that any part of it does too.
         let fits = |current: &DVec3| (*current - grabbed).length() < f64::from(f32::MAX);
         self.current = self.intersect(ray).filter(fits).unwrap_or(self.current);
         self.current - grabbed
@@ -52,7 +52,7 @@ impl PlaneDrag {
             (ray.origin().as_dvec3() - self.point, ray.direction().as_dvec3());
         let n_dot_d = direction.dot(self.normal);
         let distance = -origin.dot(self.normal) / n_dot_d;
-        // Rejected, so that a level plane leaves the height exactly as it was.
+        // The normal's part is taken off, so that a level plane leaves the height exactly as it was.
         (n_dot_d.abs() >= GRAZING && distance >= 0.0)
             .then(|| (origin + direction * distance).reject_from_normalized(self.normal))
     }

@@ -5,7 +5,8 @@ use glam::DVec3;
 use super::PlaneDrag;
 use crate::geometry::{Plane, Ray};
 
-/// As a share of the radius that was grabbed. Nearer the centre, a pixel would be a wide angle.
+/// The dead zone at the centre, as a share of the radius that was grabbed. Nearer the centre, a pixel
+/// would be a wide angle.
 const HUB: f64 = 0.02;
 
 /// Turns about an axis so that the grabbed spoke points at the cursor.

@@ -22,7 +22,7 @@ impl Aabb {
         Ok(Self { min, max })
     }
 
-    /// The box that reaches at least `extent` from `center`.
+    /// The box that extends at least `extent` from `center`.
     pub(super) fn around(center: Vec3, extent: DVec3) -> Self {
         aabb_holding(center.as_dvec3() - extent, center.as_dvec3() + extent)
     }
@@ -53,7 +53,7 @@ impl Aabb {
     }
 }
 
-/// Rounded outwards, and kept finite.
+/// The box that holds two `f64` corners: rounded outwards, and kept finite.
 pub fn aabb_holding(min: DVec3, max: DVec3) -> Aabb {
     let round_up = |exact: f64| {
         let rounded = exact as f32;

@@ -35,7 +35,8 @@ pub trait Trace {
     fn trace(&self, ray: &Ray, observe: impl FnOnce(&Self::Steps)) -> Option<SurfaceHit>;
 }
 
-/// Counter-clockwise from outside. Bit 0, 1 and 2 of a corner's number choose its side on each axis.
+/// A box's faces, counter-clockwise from outside. Bit 0, 1 and 2 of a corner's number choose its side on
+/// each axis.
 pub const BOX_FACES: [[usize; 4]; 6] =
     [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
 
@@ -48,7 +49,7 @@ const DIRECTION_ROUNDING: f64 = 2.0 * f32::EPSILON as f64;
 /// vector is kept as it is, so a shape that is made from another's numbers is the same to the bit.
 const UNIT_ROUNDING: f64 = 1.25 * f32::EPSILON as f64;
 
-/// Relative. A sum this small beside its terms is what `f64` left of a zero.
+/// As a share of a sum's terms: a sum this small is what cancellation in `f64` left of a zero.
 const CANCELLED: f64 = 8.0 * f64::EPSILON;
 
 /// The edges of a polygon, each as its start and its end.

@@ -113,7 +113,7 @@ impl Trace for Obb {
     /// the distances found there hold in the world too.
     #[inline(always)]
     fn trace(&self, ray: &Ray, observe: impl FnOnce(&Slabs)) -> Option<SurfaceHit> {
-        // The box grows with its axes, which spares dividing them.
+        // The box is scaled along with its axes, which spares dividing them.
         let (axes, length) = self.long_axes();
         let half = self.half_extents.as_dvec3() * length;
         let to_local = |v: DVec3| DVec3::new(axes[0].dot(v), axes[1].dot(v), axes[2].dot(v));

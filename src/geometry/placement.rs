@@ -1,4 +1,4 @@
-//! An affine transform, and its inverse in `f64`.
+//! An instance's affine transform, and its inverse in `f64`.
 
 use glam::{Affine3A, DMat3, DVec3, Vec3Swizzles};
 
@@ -12,7 +12,7 @@ const MAX_SHRINKING: f64 = 1e36;
 #[derive(Clone, Copy, Debug)]
 pub struct Placement {
     pub world_from_local: Affine3A,
-    /// For directions. A point has the translation taken off first, so that nothing cancels.
+    /// The inverse, for directions. A point has the translation taken off first, so that nothing cancels.
     pub local_from_world: DMat3,
 }
 
@@ -35,7 +35,7 @@ impl Placement {
         self.local_from_world * (point - self.world_from_local.translation.as_dvec3())
     }
 
-    /// From `origin`, which is in the world, to a local point.
+    /// The vector from `origin`, which is in the world, to a local point.
     pub fn offset_in_world(&self, origin: DVec3, point: DVec3) -> DVec3 {
         let transform = self.world_from_local.as_daffine3();
         transform.matrix3 * point + (transform.translation - origin)

@@ -12,12 +12,12 @@ pub struct Plane {
     normal: Vec3,
 }
 
-/// How a ray's line closes on a plane.
+/// The steps of the ray-plane test: how a ray's line closes on the plane.
 #[derive(Clone, Copy, Debug)]
 pub struct Descent {
-    /// Of the ray's origin above the plane, along the normal.
+    /// The signed distance of the ray's origin above the plane, along the normal.
     pub height: f64,
-    /// Height gained for each unit along the ray.
+    /// The normal dotted with the direction: height gained for each unit along the ray.
     pub n_dot_d: f64,
     /// Where the line crosses; `None` if it is parallel.
     pub distance: Option<f64>,

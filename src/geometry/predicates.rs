@@ -1,11 +1,11 @@
-//! Which side of a line a point is on, with no rounding in the answer.
+//! The exact orientation predicate: which side of a line a point is on, with no rounding in the answer.
 
 use std::cmp::Ordering;
 
 use glam::DVec2;
 
-/// Relative to its two products, the most that the four differences, the products and their
-/// difference can be off by together.
+/// The error bound of the floating-point filter, as a share of its two products. It covers the four
+/// differences, the products and their difference.
 const FILTER_ERROR: f64 = 2.0 * f64::EPSILON;
 
 /// `Greater` if `point` is to the left of the line from `from` through `to`, with y up.
@@ -22,8 +22,8 @@ pub fn orient2d(from: DVec2, to: DVec2, point: DVec2) -> Ordering {
     }
 }
 
-/// Twice the triangle's signed area, rounded only at the end. The sum is kept as terms that share no
-/// bits, smallest first (Shewchuk, 1997), so its sign is right.
+/// Twice the triangle's signed area, rounded only at the end. The sum is kept as an expansion: terms that
+/// share no bits, smallest first (Shewchuk, 1997), so its sign is right.
 #[cold]
 pub fn exact_area(a: DVec2, b: DVec2, c: DVec2) -> f64 {
     let factors = [(a.x, b.y), (-a.y, b.x), (b.x, c.y), (-b.y, c.x), (c.x, a.y), (-c.y, a.x)];

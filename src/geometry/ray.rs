@@ -21,7 +21,7 @@ pub struct Ray {
     direction: Vec3A,
     min_distance: f32,
     max_distance: f32,
-    /// The distances that count: those two, or for a camera's ray a little more.
+    /// `t_min` and `t_max`: the two distances above, or for a camera's ray a little more.
     t_range: [f32; 2],
     culls_back_faces: bool,
 }
@@ -30,9 +30,9 @@ pub struct Ray {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SurfaceHit {
-    /// From the ray's origin, in world units.
+    /// The distance from the ray's origin, in world units.
     pub distance: f32,
-    /// In world space.
+    /// The place of the hit, in world space.
     pub point: Vec3,
     /// The outward normal, of length 1, whichever side the ray came from.
     pub normal: Vec3,
@@ -46,7 +46,7 @@ pub struct SurfaceHit {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TriangleHit {
-    /// Among the triangles that the mesh was made from.
+    /// The triangle's index among those that the mesh was made from.
     pub index: usize,
     /// The weights of the triangle's three corners, in order. None is negative, and their sum is 1.
     pub barycentric: Vec3,

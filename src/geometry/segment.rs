@@ -80,7 +80,7 @@ pub fn intersect([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> Intersection {
     match sides.iter().position(|side| side.is_eq()) {
         Some(end) => Intersection::Touching([a, b, c, d][end]),
         None => {
-            // These have opposite signs, so nothing cancels however nearly parallel the two are.
+            // The two areas have opposite signs, so nothing cancels however nearly parallel the two are.
             let [before, after] = [a, b].map(|end| exact_area(c, d, end).abs());
             let point = (a * after + b * before) / (before + after);
             Intersection::Crossing(point.clamp(a.min(b), a.max(b)).clamp(c.min(d), c.max(d)))
@@ -88,7 +88,7 @@ pub fn intersect([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> Intersection {
     }
 }
 
-/// Along a line, points are in the order of x and then y.
+/// The intersection of two segments on one line, along which points are in the order of x and then y.
 fn collinear(first: [DVec2; 2], second: [DVec2; 2]) -> Intersection {
     let sorted = |a: DVec2, b: DVec2| if a.to_array() <= b.to_array() { [a, b] } else { [b, a] };
     let ([a, b], [c, d]) = (sorted(first[0], first[1]), sorted(second[0], second[1]));

@@ -8,7 +8,9 @@ use super::{DIRECTION_ROUNDING, Ray, RayExt, Span, SurfaceHit};
 /// A line against the three slabs of a box, in the box's own frame.
 #[derive(Clone, Copy, Debug)]
 pub struct Slabs {
+    /// The line's origin.
     pub origin: DVec3,
+    /// The line's direction.
     pub direction: DVec3,
     entries: DVec3,
     exits: DVec3,
@@ -38,7 +40,7 @@ impl Slabs {
         slabs
     }
 
-    /// Between the two X planes, the two Y planes and the two Z planes.
+    /// The line's spans between the two X planes, the two Y planes and the two Z planes.
     pub fn spans(&self) -> [Span; 3] {
         [0, 1, 2].map(|axis| Span { enter: self.entries[axis], exit: self.exits[axis] })
     }
@@ -71,7 +73,7 @@ impl Slabs {
         not_x + (not_x & not_y)
     }
 
-    /// `axis_in_world` gives one of the box's own axes.
+    /// The hit on the box, if the ray has one. `axis_in_world` gives one of the box's own axes.
     #[inline(always)]
     pub(super) fn hit(
         &self,

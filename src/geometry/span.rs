@@ -5,7 +5,9 @@ use super::{Ray, RayExt};
 /// Distances along a ray's whole line: either may be negative or infinite.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Span {
+    /// Where the line goes in.
     pub enter: f64,
+    /// Where the line comes out.
     pub exit: f64,
 }
 
@@ -16,7 +18,9 @@ pub(super) struct Crossing {
 }
 
 impl Span {
+    /// The span of a parallel line that is inside.
     pub const EVERYWHERE: Self = Self { enter: f64::NEG_INFINITY, exit: f64::INFINITY };
+    /// The span of a parallel line that is outside.
     pub const NOWHERE: Self = Self { enter: f64::INFINITY, exit: f64::NEG_INFINITY };
 
     /// The way in if the ray's range holds it, or else the way out.

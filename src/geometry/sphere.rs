@@ -12,18 +12,19 @@ pub struct Sphere {
     radius: f32,
 }
 
-/// How a ray's line passes a sphere's centre.
+/// The steps of the ray-sphere test: how a ray's line passes a sphere's centre.
 #[derive(Clone, Copy, Debug)]
 pub struct Approach {
     /// The distance along the line to its point nearest the centre.
     pub along: f64,
-    /// From the centre to that point.
+    /// The vector from the centre to that point.
     pub offset: DVec3,
     /// Half the length of the line inside the sphere; `None` if it passes outside.
     pub half_chord: Option<f64>,
 }
 
 impl Approach {
+    /// Where the line is inside the sphere, if it ever is.
     pub fn span(&self) -> Option<Span> {
         self.half_chord.map(|half| Span { enter: self.along - half, exit: self.along + half })
     }

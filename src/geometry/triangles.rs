@@ -9,15 +9,15 @@ use glam::{DVec3, Vec3};
 use super::wide::{DVec3x4, F64x4, LANES};
 use super::{CANCELLED, DIRECTION_ROUNDING, Placement, Ray, RayExt, watertight};
 
-/// Within this a ray lies in a triangle's plane. It is well short of what a touch forgives, so that
-/// the next triangle catches a ray that crosses this one at such an angle.
+/// As a share of the terms of `n_dot_d`: within this a ray lies in a triangle's plane. It is well short of
+/// what a touch forgives, so that the next triangle catches a ray that crosses this one at such an angle.
 const PARALLEL: f64 = DIRECTION_ROUNDING / 4.0;
 
-/// Upper bounds for a set of triangles. A girth is the sum of a vector's sizes along the axes.
+/// Upper bounds on L1 norms over a set of triangles, from which a ray's error bound follows.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct NormBounds {
     of_first_corner: f64,
-    /// Of the two edges at the first corner, together.
+    /// The sum of the norms of the two edges at the first corner.
     of_edges: f64,
 }
 
@@ -42,19 +42,19 @@ fn l1_norm(vector: DVec3) -> f64 {
 #[derive(Clone, Copy, Debug)]
 pub struct LocalRay<'a> {
     pub ray: &'a Ray,
-    /// `None` if that space is the world.
+    /// The transform from that space to the world; `None` if it is the world.
     placement: Option<&'a Placement>,
     pub origin: DVec3,
-    /// It keeps the length that the transform gives it, so distances stay those of the world.
+    /// The direction keeps the length that the transform gives it, so distances stay those of the world.
     pub direction: DVec3,
-    /// The most that rounding the ray's direction can change a corner's weight, times the climb.
+    /// The most that rounding the ray's direction can change a barycentric coordinate, times `n_dot_d`.
     error_bound: f64,
 }
 
 impl<'a> LocalRay<'a> {
     #[inline(always)]
     pub fn new(ray: &'a Ray, placement: Option<&'a Placement>, norms: &NormBounds) -> Self {
-        /// Of a direction of length 1: the square root of 3, rounded up.
+        /// The greatest L1 norm of a unit vector: the square root of 3, rounded up.
         const MAX_L1_NORM: f64 = 1.74;
         let (origin, direction) = ray.as_vec3a();
         let (origin, direction) = (origin.as_dvec3(), direction.as_dvec3());
@@ -79,8 +79,8 @@ impl<'a> LocalRay<'a> {
         }
     }
 
-    /// In both spaces, since the triangle that has to catch it instead is looked for in this one and
-    /// judged in the world.
+    /// Whether the ray lies in a triangle's plane in both spaces. The triangle that has to catch it
+    /// instead is looked for in this one and judged in the world.
     #[cold]
     fn is_parallel(&self, normal: DVec3) -> bool {
         let in_world = self.normal_to_world(normal) * self.ray.direction().as_dvec3();
@@ -102,15 +102,15 @@ impl<'a> LocalRay<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Contact {
     pub distance: f64,
-    /// Of the three corners; their sum is 1.
+    /// The weights of the three corners; their sum is 1.
     pub barycentric: DVec3,
-    /// In the triangle's space, towards the side from which the corners run counter-clockwise; of any
-    /// length.
+    /// The geometric normal in the triangle's space, of any length. From its side the corners run
+    /// counter-clockwise.
     pub normal: DVec3,
     pub front: bool,
 }
 
-/// By corner, then by axis, then by lane. A lane with no triangle holds NaN.
+/// Four triangles as a structure of arrays: by corner, axis and lane. An empty lane holds NaN.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(16))]
 pub struct Triangles([[[f32; LANES]; 3]; 3]);
@@ -140,7 +140,7 @@ impl Triangles {
         let (to_b, to_c, to_a) = (b - a, c - a, a - DVec3x4::splat(ray.origin));
         let (normal, swept) = (to_b.cross(to_c), direction.cross(to_a));
         let n_dot_d = normal.dot(direction);
-        // The weights of the corners, times `n_dot_d`.
+        // The barycentric coordinates, times `n_dot_d`.
         let (of_b, of_c) = (F64x4::splat(0.0) - to_c.dot(swept), to_b.dot(swept));
         let of_a = n_dot_d - of_b - of_c;
 

@@ -1,5 +1,4 @@
-//! A line that passes close to a triangle's edge, by the watertight test of Woop, Benthin and Wald
-//! (2013).
+//! The watertight ray-triangle test of Woop, Benthin and Wald (2013), for a line near an edge.
 //!
 //! Space is sheared so that the line is seen end on, as the point (0, 0). A corner lands on the same
 //! spot for every triangle that shares it, so neighbours get exactly opposite values for their common
@@ -10,13 +9,13 @@ use glam::{DVec3, Vec3Swizzles};
 use super::{CANCELLED, DIRECTION_ROUNDING};
 
 pub struct EdgeHit {
-    /// Of the three corners.
+    /// The barycentric coordinates of the hit.
     pub barycentric: DVec3,
-    /// If the line passes outside, by no more than the rounding of its direction: where it does.
+    /// The distance of the touch, if the line misses by no more than the rounding of its direction.
     pub touch_distance: Option<f64>,
 }
 
-/// `corners` are relative to the line's origin.
+/// Where a line meets a triangle whose `corners` are relative to the line's origin.
 pub fn intersect(corners: [DVec3; 3], direction: DVec3) -> Option<EdgeHit> {
     let axes = [1, 2, 3].map(|step| (direction.abs().max_position() + step) % 3);
     let reorder = |vector: DVec3| DVec3::from(axes.map(|axis| vector[axis]));

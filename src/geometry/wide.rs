@@ -1,4 +1,4 @@
-//! Four `f64` at once, as plain arrays. The compiler puts them in whatever registers the CPU has.
+//! SIMD lanes of four `f64`, as plain arrays. The compiler puts them in whatever registers the CPU has.
 
 use std::ops::{Add, Mul, Sub};
 
@@ -32,7 +32,7 @@ impl F64x4 {
         self.each(other, |a, b| if a > b { a } else { b })
     }
 
-    /// A bit for each lane.
+    /// A bit for each lane in which `self <= other`.
     #[inline(always)]
     pub fn le_mask(self, other: Self) -> u32 {
         (0..LANES)

@@ -8,23 +8,26 @@ use glam::{Vec3, Vec3A};
 use super::{MeshExt, Shape};
 use crate::geometry::{Ray, RayExt, SurfaceHit};
 
-/// A cosine, of 8 degrees. Faces that meet more steeply cross, and the nearer one wins. Rounded corners
-/// tilt a small triangle far from the origin by much more than they tilt a box.
+/// The cosine of the widest angle between faces that coincide, 8 degrees. Faces that meet more steeply
+/// cross, and the nearer one wins. Rounded corners tilt a small triangle far from the origin by much more
+/// than they tilt a box.
 const PARALLEL: f32 = 0.99;
-/// As a share of the distance: the roundings of two depths that are worked out in `f32`.
+/// The error bound of a distance, as a share of it: the roundings of two depths that are worked out in
+/// `f32`.
 const DISTANCE_ROUNDING: f32 = 8.0 * f32::EPSILON;
-/// As a share of a coordinate or a [lever](Shape::lever): twice what rounding two of them can leave.
+/// The error bound of a face's place, as a share of a coordinate or an [`error_scale`]: twice what
+/// rounding two of them can leave.
 const PLACE_ROUNDING: f32 = 2.0 * f32::EPSILON;
-/// As a share of the distance. A wider gap is several pixels and plain to see, however coarse the numbers
-/// are: a planet does not swallow a crate.
+/// The widest gap between faces that coincide, as a share of the distance. A wider one is several pixels
+/// and plain to see, however coarse the numbers are: a planet does not swallow a crate.
 const MAX_GAP: f32 = 1.0 / 128.0;
 
 /// Where two faces are, which says what has been rounded in placing them.
 #[derive(Clone, Copy)]
 pub enum Pair {
-    /// In two objects. It holds the sum of their levers.
+    /// The faces are in two objects, whose error scales have this sum.
     Objects(f32),
-    /// In one mesh, which its place in the world moves as a whole. It holds that mesh's lever.
+    /// The faces are in one mesh with this error scale. Its place in the world moves both alike.
     Triangles(f32),
 }
 
@@ -45,6 +48,7 @@ impl Pair {
         nearest.distance + if gap < max_gap { gap } else { max_gap }
     }
 
+    /// Whether the other face coincides with `nearest`.
     pub fn coincide(self, ray: &Ray, nearest: &SurfaceHit, other: &SurfaceHit) -> bool {
         other.distance == nearest.distance
             || (nearest.normal.dot(other.normal).abs() >= PARALLEL
@@ -53,7 +57,7 @@ impl Pair {
 }
 
 impl Shape {
-    /// Of any of its faces.
+    /// The greatest [`error_scale`] of any of the shape's faces.
     #[inline]
     pub(super) fn max_error_scale(&self) -> f32 {
         match self {
@@ -70,10 +74,10 @@ impl Shape {
 pub struct ClosestHit {
     /// The greatest distance that still matters. It never grows.
     pub t_max: f32,
-    /// Of the nearest hit so far, and its [limit](Pair::limit).
+    /// The distance of the nearest hit so far, and its [limit](Pair::limit).
     nearest: f32,
     limit: f32,
-    /// No other hit is nearer than this.
+    /// A lower bound on the distance of every other hit.
     runner_up: f32,
 }
 
@@ -83,7 +87,7 @@ impl ClosestHit {
         Self { t_max, nearest: f32::INFINITY, limit: f32::NEG_INFINITY, runner_up: t_max }
     }
 
-    /// For a hit that is the nearest so far.
+    /// Records a hit that is the nearest so far.
     #[inline(always)]
     pub fn set_closest(&mut self, distance: f32, limit: f32) {
         self.add_other(self.nearest);
@@ -91,14 +95,14 @@ impl ClosestHit {
         self.t_max = if limit < self.t_max { limit } else { self.t_max };
     }
 
-    /// For any other hit.
+    /// Records any other hit.
     #[inline(always)]
     pub fn add_other(&mut self, distance: f32) {
         self.runner_up = if distance < self.runner_up { distance } else { self.runner_up };
     }
 
-    /// If the nearest hit may have a rival: how far a second search has to look. That is rare, so the
-    /// first one keeps no list.
+    /// The `t_max` of a second search, if the nearest hit may have a rival. That is rare, so the first one
+    /// keeps no list.
     #[inline(always)]
     pub fn contested_up_to(&self) -> Option<f32> {
         (self.runner_up <= self.limit).then(|| self.limit.min(f32::MAX))

@@ -1,8 +1,9 @@
-//! Watching a query at work. Every query takes the same steps, watched or not.
+//! Observing a query at work. Every query takes the same steps, observed or not.
 
 use glam::DVec3;
 
-/// Each method does nothing unless it is overridden, and then costs nothing.
+/// What a query reports its steps to. Each method does nothing unless it is overridden, and then costs
+/// nothing.
 pub trait Observer {
     #[inline(always)]
     fn enter_scene_node(&mut self, _node: usize) {}
@@ -10,7 +11,7 @@ pub trait Observer {
     #[inline(always)]
     fn test_shape(&mut self, _slot: usize) {}
 
-    /// With the ray in the mesh's own space.
+    /// A mesh is entered, with the ray in the mesh's own space.
     #[inline(always)]
     fn enter_mesh(&mut self, _origin: DVec3, _direction: DVec3) {}
 

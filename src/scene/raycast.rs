@@ -17,9 +17,9 @@ use crate::geometry::{Ray, RayExt, SurfaceHit, Trace, TriangleHit};
 pub struct Hit {
     /// The object that was hit.
     pub object: ObjectId,
-    /// From the ray's origin, in world units.
+    /// The distance from the ray's origin, in world units.
     pub distance: f32,
-    /// In world space.
+    /// The place of the hit, in world space.
     pub point: Vec3,
     /// The outward normal, of length 1, whichever side the ray came from.
     pub normal: Vec3,
@@ -82,7 +82,7 @@ impl Scene {
         hits
     }
 
-    /// It allows for as much rounding as any two objects here can have.
+    /// A pair that allows for as much rounding as any two objects here can have.
     #[inline(always)]
     fn widest_pair(&self) -> Pair {
         Pair::Objects(2.0 * self.max_error_scale)
@@ -100,6 +100,7 @@ pub fn pick_portably(scene: &Scene, ray: &Ray) -> Option<Hit> {
     Pick { accept: |_| true, observer: &mut NoObserver }.run_portably(scene, ray)
 }
 
+/// The closest-hit query, among the objects that `accept` agrees to.
 pub struct Pick<'a, A, W> {
     pub accept: A,
     pub observer: &'a mut W,
@@ -111,7 +112,7 @@ impl<A: FnMut(ObjectId) -> bool, W: Observer> Kernel<&Scene, &Ray> for Pick<'_, 
     #[inline(always)]
     fn run<L: Lanes>(self, scene: &Scene, ray: &Ray) -> Option<Hit> {
         let Self { mut accept, observer } = self;
-        // A lone mesh in the world's own space has a tree that serves for the scene.
+        // A lone mesh in the world's own space has a BVH that serves for the scene.
         if let [Some(Entry { serial, shape: Shape::Mesh(mesh) })] = &scene.slots[..]
             && !mesh.is_transformed()
         {
@@ -148,6 +149,7 @@ impl<A: FnMut(ObjectId) -> bool, W: Observer> Kernel<&Scene, &Ray> for Pick<'_, 
     }
 }
 
+/// The second traversal of a contested pick: the first object that coincides with `nearest`.
 struct FirstCoincident<A> {
     nearest: Hit,
     t_max: f32,
@@ -192,7 +194,7 @@ impl<A: FnMut(ObjectId) -> bool> Kernel<&Scene, &Ray> for PickAll<A> {
     }
 }
 
-/// `found` answers with the distance past which nothing more is of interest.
+/// Gives `found` each object's hit. It answers with the new `t_max`.
 #[inline(always)]
 fn for_each_hit<L: Lanes>(
     scene: &Scene,
@@ -202,7 +204,7 @@ fn for_each_hit<L: Lanes>(
     found: impl FnMut(Hit) -> f32,
 ) {
     let mut query = Query { slots: &scene.slots, ray, t_max, found, observer };
-    // First, since a floor cuts most rays short.
+    // Planes go first, since a floor cuts most rays short.
     if !scene.unbounded.is_empty() {
         for &slot in &scene.unbounded {
             query.observer.test_shape(slot);

@@ -6,7 +6,7 @@ use super::{Mesh, MeshExt};
 use crate::bvh::Bounds;
 use crate::geometry::{Aabb, Obb, Plane, Ray, Sphere, SurfaceHit};
 
-/// How much a box for the tree is widened, as a share of its size and again of its coordinates. It
+/// How much a box for the BVH is widened, as a share of its size and again of its coordinates. It
 /// covers the roundings of a rotation in `f32`.
 const BOUNDS_ROUNDING: f32 = 8.0 * f32::EPSILON;
 
@@ -49,7 +49,7 @@ impl Shape {
         }
     }
 
-    /// A box for the tree: no smaller than [`Self::bounds`], and quicker to find.
+    /// A box for the BVH: no smaller than [`Self::bounds`], and quicker to find.
     #[inline]
     pub(super) fn bvh_bounds(&self) -> Option<Bounds> {
         let exactly = |aabb: Aabb| Bounds { min: aabb.min().into(), max: aabb.max().into() };

@@ -19,8 +19,9 @@ pub(super) struct Entry {
     pub(super) shape: Shape,
 }
 
-/// The shapes that can be picked. It keeps a tree of boxes around them in step with every change,
-/// so it is always ready for queries, from any number of threads. It holds up to 2^29 objects.
+/// The shapes that can be picked. It keeps a bounding volume hierarchy (BVH) around them in step with
+/// every change, so it is always ready for queries, from any number of threads. It holds up to 2^29
+/// objects.
 ///
 /// ```
 /// use raypick::{Ray, Scene, Sphere};
@@ -40,13 +41,14 @@ pub struct Scene {
     pub(super) slots: Vec<Option<Entry>>,
     free_slots: Vec<usize>,
     next_serial: u64,
-    /// Its items are slots.
+    /// The BVH over the objects. Its items are slots.
     pub(super) bvh: DynamicBvh,
     /// The slots that every ray tests: planes, which no box can hold, and what has been lifted.
     pub(super) unbounded: BTreeSet<usize>,
     /// The slots that no query sees.
     shelved: BTreeSet<usize>,
-    /// Of any shape that it has held. It only bounds a search, so it need not shrink.
+    /// The greatest error scale of any shape that the scene has held. It only bounds a search, so it need
+    /// not shrink.
     pub(super) max_error_scale: f32,
 }
 
@@ -89,7 +91,7 @@ impl Scene {
         shapes.map(store).collect()
     }
 
-    /// All of an insertion but the tree's part, for which it returns the box.
+    /// All of an insertion but the BVH's part, for which it returns the box.
     fn store(&mut self, shape: Shape) -> (ObjectId, Option<Bounds>) {
         let slot = self.free_slots.pop().unwrap_or_else(|| {
             assert!(self.slots.len() < MAX_ITEMS, "a scene holds at most 2^29 objects");
@@ -160,7 +162,7 @@ impl Scene {
     }
 }
 
-/// Stored shapes on their way into the tree. They get there even if the caller's iterator panics.
+/// Stored shapes on their way into the BVH. They get there even if the caller's iterator panics.
 struct Batch<'a> {
     scene: &'a mut Scene,
     prims: Vec<PrimRef>,

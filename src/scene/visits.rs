@@ -11,20 +11,23 @@ use crate::geometry::{Aabb, Ray, SurfaceHit};
 /// What one pick looked at, in order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Visits {
+    /// The nodes of the scene's BVH that were entered.
     pub scene_nodes: Vec<usize>,
     /// The slots of the shapes that were tested.
     pub shapes: Vec<usize>,
+    /// How many nodes of meshes' BVHs were entered.
     pub mesh_nodes: usize,
-    /// Of up to four triangles each.
+    /// How many blocks of up to four triangles were tested.
     pub blocks: usize,
 }
 
 impl Visits {
+    /// The boxes of the scene's nodes that were entered.
     pub fn nodes(&self, scene: &Scene) -> impl Iterator<Item = BvhBox> {
         self.scene_nodes.iter().filter_map(|&node| BvhBox::new(scene, scene.bvh.bvh().node(node)))
     }
 
-    /// Planes have none.
+    /// The boxes of the shapes that were tested. Planes have none.
     pub fn shape_bounds(&self, scene: &Scene) -> impl Iterator<Item = Aabb> {
         self.shapes.iter().filter_map(|&slot| quick_bounds(scene.in_slot(slot)?.1))
     }
@@ -48,6 +51,7 @@ impl Observer for Visits {
     }
 }
 
+/// What [`Scene::pick_where`] looks at.
 pub fn visits(scene: &Scene, ray: &Ray, accept: impl FnMut(ObjectId) -> bool) -> Visits {
     let mut visits = Visits::default();
     Pick { accept, observer: &mut visits }.run_fastest(scene, ray);
@@ -59,8 +63,9 @@ pub fn visits(scene: &Scene, ray: &Ray, accept: impl FnMut(ObjectId) -> bool) ->
 pub struct MeshVisits {
     /// Origin and direction in the mesh's own space; `None` if it passed wide of the mesh's box.
     pub local_ray: Option<(DVec3, DVec3)>,
+    /// How many nodes of the mesh's BVH were entered.
     pub nodes: usize,
-    /// Of up to four triangles each.
+    /// How many blocks of up to four triangles were tested.
     pub blocks: usize,
 }
 
@@ -78,26 +83,30 @@ impl Observer for MeshVisits {
     }
 }
 
+/// [`Mesh::hit`], and what it looks at.
 pub fn mesh_visits(mesh: &Mesh, ray: &Ray) -> (Option<SurfaceHit>, MeshVisits) {
     let mut visits = MeshVisits::default();
     (mesh.trace(ray, &mut visits), visits)
 }
 
-/// The level of the deepest object in the scene's tree. The root's is 0.
+/// The level of the deepest object in the scene's BVH. The root's is 0.
 pub fn depth(scene: &Scene) -> usize {
     scene.bvh.bvh().depth()
 }
 
-/// A node of the scene's tree, or an object in it.
+/// A node of the scene's BVH, or an object in it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BvhBox {
+    /// The box that the BVH holds for it.
     pub bounds: Aabb,
+    /// The level in the BVH. The root's is 0.
     pub depth: usize,
+    /// The object; `None` for a node.
     pub object: Option<ObjectId>,
 }
 
 impl BvhBox {
-    /// `None` for a root with nothing in it.
+    /// The box of a branch; `None` for a root with nothing in it.
     fn new(scene: &Scene, Branch { child, bounds, depth }: Branch) -> Option<Self> {
         let object = match child {
             Child::Item(slot) => scene.in_slot(slot).map(|(id, _)| id),
@@ -107,7 +116,7 @@ impl BvhBox {
     }
 }
 
-/// All boxes down to a depth, nearest to a point first. The tree is opened only as far as is read.
+/// All boxes down to a depth, nearest to a point first. The BVH is opened only as far as is read.
 pub fn nearest_boxes(scene: &Scene, point: Vec3, max_depth: usize) -> impl Iterator<Item = BvhBox> {
     let distance = move |&Branch { bounds, depth, .. }: &Branch| {
         let nearest = point.clamp(bounds.min.into(), bounds.max.into());

@@ -33,12 +33,13 @@ use crate::scene::{ObjectId, Scene};
 #[derive(Clone)]
 pub struct WalkArea {
     walker: Walker,
-    /// Where a point could walk. It keeps a start from stepping through a wall.
+    /// The navmesh before erosion, where a point could walk. It keeps a start from stepping through a
+    /// wall.
     uneroded: NavMesh,
     pub(super) navmesh: NavMesh,
 }
 
-/// A start, and where it is on the floor if that is off the cells.
+/// A start, and where it is on the floor if that is off the navmesh.
 type Start = (Location, Option<DVec3>);
 
 /// What a path tries before it searches. Only the benchmark of what that saves tries nothing.
@@ -49,7 +50,7 @@ enum Shortcut {
 }
 
 impl WalkArea {
-    /// `role` may be asked about an object more than once.
+    /// Builds the area's navmesh. `role` may be asked about an object more than once.
     pub fn new(
         scene: &Scene,
         walker: Walker,
@@ -108,7 +109,7 @@ impl WalkArea {
         })
     }
 
-    /// How far outside the cells a point may lie at which the walker really fits.
+    /// How far outside the navmesh a point may lie at which the walker really fits.
     fn slack(&self, point: DVec3) -> f64 {
         touch_at(point.xz()) + ARC_EXCESS * f64::from(self.walker.radius())
     }
@@ -143,7 +144,8 @@ impl WalkArea {
             let stop = self.uneroded.follow(foot, at.xz(), |_, _| ());
             stop.wall.is_none() && self.uneroded.floor(stop.cell).rise_of(at).abs() <= STEP
         };
-        // Out of a corner of 40 degrees. From further in, it would squeeze down a passage that is too narrow.
+        // This is far enough to leave a corner of 40 degrees. From further in, the walker would squeeze
+        // down a passage that is too narrow.
         let (foot, max_distance) =
             (self.uneroded.in_world(foot), 3.0 * f64::from(self.walker.radius()) + STEP + touch);
         let location =
@@ -152,7 +154,8 @@ impl WalkArea {
     }
 }
 
-/// What is further out than any floor is brought nearer, in the same direction.
+/// A finite point in `f64`. One that is further out than any floor is brought nearer, in the same
+/// direction.
 fn checked(point: Vec3) -> Result<DVec3, WalkError> {
     point
         .is_finite()

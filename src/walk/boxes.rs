@@ -1,11 +1,11 @@
-//! The tree of boxes, for things that are numbered from 0.
+//! BVHs over things that are numbered from 0.
 
 use glam::DVec3;
 
 use crate::bvh::{Bounds, Builder, Bvh, PrimRef};
 use crate::geometry::aabb_holding;
 
-/// Rounded outwards.
+/// The box around some points and a margin, rounded outwards.
 pub fn around(points: impl IntoIterator<Item = DVec3>, margin: DVec3) -> Bounds {
     let widen = |(min, max): (DVec3, DVec3), point| (min.min(point), max.max(point));
     let (min, max) = points.into_iter().fold((DVec3::INFINITY, DVec3::NEG_INFINITY), widen);

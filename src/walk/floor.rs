@@ -15,7 +15,7 @@ const EXTENT: DVec2 = DVec2::splat(MAX_COORD);
 pub struct Floor {
     pub object: ObjectId,
     pub outline: Polygon,
-    /// Any point of its plane.
+    /// Any point of the floor's plane.
     anchor: DVec3,
     /// Height gained along x and along z.
     pub slope: DVec2,
@@ -48,7 +48,7 @@ impl Floor {
         upward.filter_map(floor).collect()
     }
 
-    /// Of its plane, past its outline too.
+    /// The height of the floor's plane, past its outline too.
     pub fn height_at(&self, point: DVec2) -> f64 {
         self.anchor.y + self.slope.dot(point - self.anchor.xz())
     }
@@ -57,7 +57,7 @@ impl Floor {
         DVec3::new(point.x, self.height_at(point), point.y)
     }
 
-    /// How far a point is above its plane.
+    /// How far a point is above the floor's plane.
     pub fn rise_of(&self, point: DVec3) -> f64 {
         point.y - self.height_at(point.xz())
     }
@@ -71,11 +71,11 @@ impl Floor {
     }
 }
 
-/// Numbered as [`BOX_FACES`] has them. `None` for a shape that is no box.
+/// A box's corners, numbered as [`BOX_FACES`] has them. `None` for a shape that is no box.
 pub fn box_corners(shape: &Shape) -> Option<[DVec3; 8]> {
     match shape {
         Shape::Aabb(aabb) => {
-            // Cut here, where it is exact: a cut along an edge of 1e30 would keep no digit.
+            // The box is cut here, where that is exact: a cut along an edge of 1e30 would keep no digit.
             let limit = DVec3::splat(2.0 * MAX_COORD);
             Some(aabb.corners().map(|corner| corner.as_dvec3().clamp(-limit, limit)))
         }

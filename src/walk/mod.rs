@@ -2,8 +2,8 @@
 //!
 //! Start with [`WalkArea`]. It needs the feature `walk`.
 
-// `build` turns a scene into `cells`, which `query` asks. All of it works in plan, where a point is
-// (x, z), and takes heights from the floors.
+// `build` turns a scene into a navigation mesh, `navmesh`, which `query` asks. All of it works in plan,
+// where a point is (x, z), and takes heights from the floors.
 pub(crate) mod area;
 mod boxes;
 mod build;

@@ -1,5 +1,5 @@
-//! The walkable area as triangles. Storeys lie over one another in plan, and a cell knows only the
-//! neighbours that can be stepped to, so no query has to think about heights.
+//! The navmesh: the walkable area as triangles, called cells. Storeys lie over one another in plan, and a
+//! cell knows only the neighbours that can be stepped to, so no query has to think about heights.
 
 use std::sync::{Arc, OnceLock};
 
@@ -9,7 +9,7 @@ use super::boxes;
 use super::floor::Floor;
 use crate::bvh::Bvh;
 
-/// A cell's edge, or the corner at which that starts.
+/// A half-edge of a cell, or the corner at which that starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Edge(u32);
 
@@ -37,16 +37,16 @@ impl Edge {
 
 #[derive(Clone, Debug)]
 pub struct Cell {
-    /// Counter-clockwise.
+    /// The triangle's corners, counter-clockwise.
     pub corners: [DVec2; 3],
-    /// For each edge, the same edge of the neighbour; `None` at a wall or a drop.
+    /// For each edge, its twin in the neighbour; `None` at a wall or a drop.
     pub across: [Option<Edge>; 3],
     /// For each corner that a path can bend around, a number that the cells around it share.
     pub turns: [Option<u32>; 3],
-    /// In a dead end: the one edge that leads out of it.
+    /// The one edge that leads out of the cell, if that is in a dead end.
     pub exit_edge: Option<Edge>,
     pub floor: u32,
-    /// Cells that can be walked between have the same.
+    /// The connected component: cells that can be walked between have the same.
     pub island: u32,
 }
 
@@ -59,7 +59,7 @@ pub struct NavMesh {
 }
 
 impl NavMesh {
-    /// Its items are cells.
+    /// The BVH over the cells, built on first use.
     pub fn bvh(&self) -> &Bvh {
         let bounds = |cell| boxes::around(self.corners_in_world(cell), DVec3::ZERO);
         self.bvh.get_or_init(|| boxes::bvh_of((0..self.cells.len()).map(bounds)))
@@ -73,7 +73,7 @@ impl NavMesh {
         [self.start(edge), self.start(edge.next())]
     }
 
-    /// Of length 1, from an edge into its cell.
+    /// The unit normal from an edge into its cell.
     pub fn inward(&self, edge: Edge) -> DVec2 {
         let [from, to] = self.ends(edge);
         (to - from).normalize().perp()
@@ -83,7 +83,7 @@ impl NavMesh {
         self.cells[edge.cell()].across[edge.side()]
     }
 
-    /// Whether there is any way between them.
+    /// Whether there is any way between two cells.
     pub fn joins(&self, cell: usize, other: usize) -> bool {
         self.cells[cell].island == self.cells[other].island
     }
@@ -101,7 +101,7 @@ impl NavMesh {
         (0..self.cells.len()).flat_map(Edge::of).filter(|&edge| self.across(edge).is_none())
     }
 
-    /// The walls again, each followed by the one that starts at its end.
+    /// The walls in loops, each followed by the one that starts at its end.
     pub fn wall_loops(&self) -> Vec<Vec<Edge>> {
         let mut is_taken = vec![[false; 3]; self.cells.len()];
         let mut from = |first: Edge| -> Vec<_> {
@@ -121,7 +121,7 @@ impl NavMesh {
         std::iter::successors(Some(corner), |corner| self.across(corner.previous()))
     }
 
-    /// The same, clockwise.
+    /// [`Self::to_the_left`], but clockwise.
     pub fn to_the_right(&self, corner: Edge) -> impl Iterator<Item = Edge> {
         std::iter::successors(Some(corner), |&corner| self.across(corner).map(Edge::next))
     }

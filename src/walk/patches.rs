@@ -1,4 +1,4 @@
-//! The walkable area as plain triangles and edges, to be drawn or compared.
+//! The navmesh as plain triangles and edges, to be drawn or compared.
 
 use glam::{DVec3, Vec3Swizzles};
 
@@ -9,7 +9,7 @@ use crate::geometry::Aabb;
 /// The part of one cell that is within some bounds.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Patch {
-    /// Of a convex polygon.
+    /// The corners of a convex polygon.
     pub corners: Vec<DVec3>,
     /// Those of its edges that are walls or drops.
     pub walls: Vec<[DVec3; 2]>,
@@ -17,7 +17,7 @@ pub struct Patch {
     pub level: f64,
 }
 
-/// Only x and z of `bounds` count.
+/// The navmesh's cells, cut to `bounds`, of which only x and z count.
 pub fn patches(area: &WalkArea, bounds: Aabb) -> impl Iterator<Item = Patch> {
     let navmesh = &area.navmesh;
     let [min, max] = [bounds.min(), bounds.max()].map(DVec3::from);

@@ -35,12 +35,12 @@ pub fn convex_hull(mut points: Vec<DVec2>) -> Polygon {
     corners
 }
 
-/// Each corner is moved out `by` so much on each axis.
+/// The convex hull after each corner is moved out `by` so much on each axis.
 pub fn grown(corners: &[DVec2], by: impl Fn(DVec2) -> DVec2) -> Polygon {
     convex_hull(corners.iter().flat_map(|&at| rectangle(at - by(at), at + by(at))).collect())
 }
 
-/// The part in which `depth`, which is linear, is not negative.
+/// The part of a polygon in which `depth`, which is linear, is not negative.
 pub fn clipped(corners: &[DVec2], depth: impl Fn(DVec2) -> f64) -> Polygon {
     let mut kept = Polygon::new();
     for [from, to] in edges(corners) {
@@ -87,7 +87,7 @@ pub fn nearest_on_segment([from, to]: [DVec2; 2], point: DVec2) -> DVec2 {
     }
 }
 
-/// Of a polygon that has an area.
+/// The nearest point of a polygon that has an area.
 pub fn nearest(corners: &[DVec2], point: DVec2) -> DVec2 {
     let facing = edges(corners).filter(|&[from, to]| orient2d(from, to, point).is_lt());
     let by_distance =

@@ -35,7 +35,7 @@ impl Walker {
         [low, (f64::from(self.height) - HEIGHT_ROUNDING).max(low + 3.0 * HEIGHT_ROUNDING)]
     }
 
-    /// Floors that are nearer than this, one above the other, are not both walked on.
+    /// The least height between two floors, one above the other, at which both are walked on.
     pub(super) fn storey(&self) -> f64 {
         self.band()[1] - HEIGHT_ROUNDING
     }

@@ -6,7 +6,8 @@ use super::Explanation;
 use crate::app::text;
 use crate::inspect::ext::*;
 
-/// Enough for four digits of pixels and the fraction that a scale factor leaves.
+/// The digits of a logical position: enough for four of pixels and the fraction that a scale factor
+/// leaves.
 const LOGICAL_DIGITS: usize = 6;
 
 #[derive(Clone, Debug, serde::Serialize)]
@@ -20,7 +21,7 @@ pub struct Step {
 
 pub struct Matrix {
     pub title: &'static str,
-    /// It multiplies column vectors.
+    /// The matrix, which multiplies column vectors.
     pub matrix: DMat4,
 }
 
@@ -119,7 +120,7 @@ impl Explanation {
         ]
     }
 
-    /// Viewport, projection and inverse view.
+    /// The viewport, projection and inverse view matrices.
     pub fn matrices(&self) -> [Matrix; 3] {
         let view = &self.pick.view;
         let half = view.viewport.size().as_dvec2() / 2.0;

@@ -18,10 +18,10 @@ pub use test::{AXIS_NAMES, Steps, Test};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pick {
-    /// Of the document that it was made in.
+    /// The revision of the document that the pick was made in.
     pub edition: Edition,
     pub view: View,
-    /// In physical pixels.
+    /// The cursor, in physical pixels.
     pub cursor: Vec2,
     pub scale_factor: f32,
     pub ray: Ray,
@@ -29,7 +29,7 @@ pub struct Pick {
 }
 
 impl Pick {
-    /// `None` outside the viewport.
+    /// The pick under a cursor; `None` outside the viewport.
     pub fn new(document: &Document, view: View, cursor: Vec2, scale_factor: f32) -> Option<Self> {
         let ray = view.camera.ray(cursor, view.viewport)?;
         Some(Self {
@@ -47,16 +47,16 @@ impl Pick {
 pub struct Explanation {
     pub pick: Pick,
     pub unprojection: Unprojection,
-    /// Against the piece that was hit, then against the one that was asked about.
+    /// The tests against the piece that was hit, then against the one that was asked about.
     pub tests: Vec<Test>,
-    /// Nearest first.
+    /// Every hit along the ray, nearest first.
     pub along: Vec<Hit>,
     pub nodes_visited: usize,
     pub shapes_tested: usize,
 }
 
 impl Explanation {
-    /// `asked` is a piece whose test is shown even if the ray misses it.
+    /// The steps of a pick. `asked` is a piece whose test is shown even if the ray misses it.
     pub fn new(document: &Document, pick: Pick, asked: Option<usize>) -> Option<Self> {
         let unprojection =
             pick.view.camera.unproject(pick.cursor.as_dvec2(), pick.view.viewport)?;
@@ -75,7 +75,7 @@ impl Explanation {
         })
     }
 
-    /// What the tree saved.
+    /// Two lines on the work that the BVH saved.
     pub fn search(&self, document: &Document) -> [String; 2] {
         let (tested, all) = (text::grouped(self.shapes_tested), text::grouped(document.rows()));
         [
@@ -84,7 +84,7 @@ impl Explanation {
         ]
     }
 
-    /// All of it, for a terminal or the clipboard.
+    /// The whole explanation, for a terminal or the clipboard.
     pub fn text(&self, document: &Document) -> String {
         let digits = text::FULL_DIGITS;
         let mut out = String::new();

@@ -11,7 +11,7 @@ pub const AXIS_NAMES: [&str; 3] = ["x", "y", "z"];
 
 #[derive(Clone, Copy, Debug)]
 pub enum Steps {
-    /// `turned` says that the slabs are in the box's own frame.
+    /// The slab test. `turned` says that the slabs are in the box's own frame.
     Box {
         slabs: Slabs,
         turned: bool,
@@ -24,7 +24,7 @@ pub enum Steps {
     Mesh {
         visits: MeshVisits,
         triangles: usize,
-        /// Of the triangle that was hit, in the mesh's own space.
+        /// The corners of the triangle that was hit, in the mesh's own space.
         corners: Option<[Vec3; 3]>,
     },
 }

@@ -34,21 +34,22 @@ pub struct Mesh(Arc<Instance>);
 
 struct Instance {
     surface: Arc<Surface>,
-    /// `None` for a mesh that lies where it was made.
+    /// The instance's transform; `None` for a mesh that lies where it was made.
     placement: Option<Placement>,
-    /// Around the transformed box of the triangles.
+    /// The box around the transformed box of the triangles.
     loose_bounds: Aabb,
     error_scales: Vec3,
 }
 
 struct Surface {
-    /// Its items are blocks.
+    /// The BVH over the triangles. Its items are blocks.
     bvh: Bvh,
     blocks: Vec<Block>,
     count: usize,
     norms: NormBounds,
 }
 
+/// A leaf of a mesh's BVH: up to four triangles, and their indices in the mesh.
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
 struct Block {
@@ -132,7 +133,8 @@ impl Mesh {
         self.0.placement.is_some()
     }
 
-    /// How far it reaches in a direction of the world, or `furthest` if that is more.
+    /// The support function: how far the mesh extends in a direction of the world, or `furthest` if that
+    /// is more.
     fn support(&self, direction: DVec3, mut furthest: f64) -> f64 {
         let (surface, transform) = (&*self.0.surface, self.transform().as_daffine3());
         let support_of = |bounds: Bounds| box_support(&transform, bounds, direction);
@@ -150,7 +152,7 @@ impl Mesh {
     }
 }
 
-/// How far a transformed box reaches in a direction of the world.
+/// The support function of a transformed box: how far it extends in a direction of the world.
 fn box_support(transform: &DAffine3, local: Bounds, direction: DVec3) -> f64 {
     let gain = transform.matrix3.transpose() * direction;
     let ends = [local.min, local.max].map(|corner: Vec3A| corner.as_dvec3() * gain);
@@ -162,7 +164,7 @@ fn enclose(support: impl Fn(DVec3) -> f64) -> Aabb {
     aabb_holding(along_axes(-1.0), along_axes(1.0))
 }
 
-/// Equal triangles under an equal transform.
+/// Meshes are equal if they have equal triangles under an equal transform.
 impl PartialEq for Mesh {
     fn eq(&self, other: &Self) -> bool {
         let (ours, theirs) = (&self.0.surface, &other.0.surface);
@@ -194,7 +196,7 @@ impl fmt::Debug for Mesh {
     }
 }
 
-/// In its own space, those under the boxes that are `wanted`.
+/// A mesh's triangles in its own space, under the BVH's boxes that are `wanted`.
 pub fn triangles_in(
     mesh: &Mesh,
     wanted: impl Fn(Bounds) -> bool,

@@ -22,7 +22,8 @@ impl Mesh {
         ray: &Ray,
         observer: &mut impl Observer,
     ) -> Option<SurfaceHit> {
-        // As a scene's tree would ask. From very far away, the mesh's own space cannot tell.
+        // This is the box test that a scene's BVH would make. From very far away, the mesh's own space
+        // cannot tell.
         if !self.0.loose_bounds.is_near_line_of(ray) {
             return None;
         }
@@ -78,6 +79,7 @@ impl<W: Observer> Kernel<&Mesh, &Ray> for MeshHit<'_, W> {
     }
 }
 
+/// The second traversal of a contested hit: the first triangle that coincides with `nearest`.
 struct FirstCoincident {
     nearest: SurfaceHit,
     t_max: f32,
@@ -100,7 +102,7 @@ impl Kernel<&Mesh, &Ray> for FirstCoincident {
     }
 }
 
-/// `found` answers with the distance past which nothing more is of interest.
+/// Gives `found` each triangle's hit. It answers with the new `t_max`.
 #[inline(always)]
 fn for_each_triangle<L: Lanes>(
     mesh: &Mesh,

@@ -7,10 +7,10 @@ use crate::camera::{Camera, CameraExt, Framing, Lens, Viewport, ViewportExt};
 use crate::geometry::{AabbExt, BOX_FACES, ObbExt, edges};
 use crate::scene::{Shape, triangles_in};
 
-/// Relative. A box is widened by this, so that rounding in `f64` never hides what touches exactly.
+/// The share by which a box is widened, so that rounding in `f64` never hides what touches exactly.
 const BOX_ROUNDING: f64 = 1e-12;
 
-/// A point is inside where `normal . point + offset` is not negative.
+/// One of the frustum's planes. A point is inside where `normal . point + offset` is not negative.
 #[derive(Clone, Copy)]
 struct HalfSpace {
     normal: DVec3,
@@ -30,14 +30,14 @@ pub struct Frustum {
     pub far: f64,
     pub viewport: Viewport,
     pub framing: Framing,
-    /// Of the rectangle, as x and y at a depth of 1.
+    /// The rectangle's corners, as x and y at a depth of 1.
     min: DVec2,
     max: DVec2,
     sides: [HalfSpace; 6],
 }
 
 impl Frustum {
-    /// `None` if none of the rectangle is in the viewport.
+    /// The frustum behind a rectangle; `None` if none of the rectangle is in the viewport.
     pub fn new(camera: &Camera, viewport: Viewport, corners: [Vec2; 2]) -> Option<Self> {
         let framing = camera.framing(viewport)?;
         let [a, b] = corners.map(|corner| viewport.any_ndc(corner.into()));
@@ -68,7 +68,7 @@ impl Frustum {
         self.sides.iter().all(|side| side.height(point) >= 0.0)
     }
 
-    /// With bit 0 of the index for right and bit 1 for up.
+    /// The frustum's corners at a depth, with bit 0 of the index for right and bit 1 for up.
     pub fn section(&self, depth: f64) -> [DVec3; 4] {
         let scale = if matches!(self.lens, Lens::Perspective { .. }) { depth } else { 1.0 };
         [0, 1, 2, 3].map(|bits| {
@@ -77,7 +77,7 @@ impl Frustum {
         })
     }
 
-    /// False only if the box is wholly outside.
+    /// Frustum culling: false only if the box is wholly outside.
     pub fn may_touch(&self, bounds: Bounds, view_from_local: &DAffine3) -> bool {
         let (min, max) = (bounds.min.as_dvec3(), bounds.max.as_dvec3());
         let (center, half) =

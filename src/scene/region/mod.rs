@@ -18,7 +18,7 @@ pub struct NearHit {
     pub object: ObjectId,
     /// Its point that is nearest to the cursor on screen, in world space.
     pub point: Vec3,
-    /// How far that is from the cursor; 0 for an exact hit.
+    /// How many pixels that is from the cursor; 0 for an exact hit.
     pub pixels: f32,
 }
 

@@ -10,12 +10,12 @@ use crate::camera::{Lens, ViewportExt};
 use crate::geometry::{Sphere, edges};
 use crate::scene::Shape;
 
-/// A circle is searched at so many places, then again around the best of them, so many times. That
-/// finds the angle to about 1e-8.
+/// How many points of a circle are sampled, and how often again around the best of them. That finds the
+/// angle to about 1e-8.
 const SAMPLES: i32 = 32;
 const ROUNDS: usize = 7;
 
-/// A point in view space.
+/// A point in view space, and its distance on screen from the cursor.
 #[derive(Clone, Copy)]
 pub struct ScreenPoint {
     pub point: DVec3,
@@ -47,7 +47,7 @@ impl Frustum {
         self.faces(shape).filter_map(of_face).min_by(ScreenPoint::order)
     }
 
-    /// In pixels.
+    /// The vector from the cursor to where a point appears, in pixels.
     fn offset(&self, point: DVec3, cursor: DVec2) -> Option<DVec2> {
         let ndc = self.framing.ndc(self.lens.across(point)?);
         Some((ndc - self.viewport.any_ndc(cursor)) * self.viewport.size().as_dvec2() / 2.0)
@@ -64,7 +64,8 @@ impl Frustum {
         Some(ScreenPoint { point: from.lerp(to, in_space), pixels: start.lerp(end, t).length() })
     }
 
-    /// Its silhouette, and where the clip planes cut it: each a centre, an axis and a squared radius.
+    /// A sphere's silhouette, and where the clip planes cut it: each a centre, an axis and a squared
+    /// radius.
     fn outlines(&self, sphere: &Sphere) -> [Option<(DVec3, DVec3, f64)>; 3] {
         let center = self.view_from_world.transform_point3(sphere.center().into());
         let square = f64::from(sphere.radius()).powi(2);

@@ -15,7 +15,8 @@ impl Frustum {
         }
     }
 
-    /// If its corners lie to both sides. With no far plane, an edge ends on the side that it heads for.
+    /// Whether the frustum has corners on both sides of a plane. With no far plane, an edge ends on the
+    /// side that it heads for.
     fn touches_plane(&self, plane: &Plane) -> bool {
         let point = self.view_from_world.transform_point3(plane.point().into());
         let normal = self.view_from_world.matrix3 * plane.normal().as_dvec3();
@@ -34,7 +35,7 @@ impl Frustum {
         all().any(|height| height <= 0.0) && all().any(|height| height >= 0.0)
     }
 
-    /// If some of the frustum is in the sphere, and some is not.
+    /// Whether some of the frustum is in the sphere, and some is not.
     fn touches_sphere(&self, sphere: &Sphere) -> bool {
         let (center, radius) = (
             self.view_from_world.transform_point3(sphere.center().into()),

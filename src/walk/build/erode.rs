@@ -1,4 +1,4 @@
-//! The strips along walls and drops that a walker's middle stays out of.
+//! Erosion of the navmesh: the strips along walls and drops that a walker's middle stays out of.
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
@@ -11,25 +11,25 @@ use crate::walk::polygon::{self, Polygon};
 use crate::walk::sizes::{ARC_STEP, GRID, MAX_COORD, OVERLAP, TOUCH};
 use crate::walk::{Walker, boxes};
 
-/// World units, taken off the radius so that a walker fits a doorway of just its own width.
+/// What is taken off the radius, in world units, so that a walker fits a doorway of just its own width.
 const PLAY: f64 = TOUCH / 4.0;
 
-/// World units. Even a point keeps this far off, which parts floors that overlap only by their laps.
+/// The narrowest strip, in world units. Even a point has one, which parts floors that only just overlap.
 const MIN_WIDTH: f64 = 2.0 * OVERLAP;
 
-/// In steps. An arc that is longer than a whole number of them by less gets no further one.
+/// The share of a step by which an arc may pass a whole number of steps and get no further one.
 const ARC_ROUNDING: f64 = 1e-3;
 
-/// World units: how far a cut on the grid bends a straight wall.
+/// How far a cut on the grid bends a straight wall, in world units.
 const CUT_ROUNDING: f64 = 4.0 * GRID;
 
-/// In one stretch. Each further piece checks all before it.
+/// The most pieces in one straight stretch. Each further piece checks all before it.
 const MAX_PIECES: usize = 128;
 
-/// Radians. A sharper corner ends a strip, since its back would have a long spike.
+/// The sharpest corner within a strip, in radians. Behind a sharper one the strip would have a long spike.
 const MAX_STRIP_ANGLE: f64 = 2.0;
 
-/// Between two unit vectors: what the rounding of an angle leaves.
+/// The distance between two unit vectors that the rounding of an angle leaves.
 const SAME_DIRECTION: f64 = 1e-9;
 
 /// A straight piece of wall, with the area to its left.
@@ -127,7 +127,7 @@ fn on_storey_of(floor: &Floor, wall: [DVec3; 2], storey: f64) -> Option<[f64; 2]
     Some([whole[0].max(first), whole[1].min(last)]).filter(|[first, last]| first <= last)
 }
 
-/// To the left of walls that follow each other, and a little way behind them.
+/// The strip to the left of walls that follow each other, and a little way behind them.
 fn strip(run: &[Wall], width: f64) -> Polygon {
     let (first, last) = (run[0], run[run.len() - 1]);
     let [front_start, back_start] =
@@ -153,7 +153,7 @@ impl Wall {
         DVec2::from_angle(-angle).rotate(self.along)
     }
 
-    /// Between sides that touch the arc around its end.
+    /// The corners between the tangents to the arc around the wall's end.
     fn arc_corners(self, width: f64) -> impl DoubleEndedIterator<Item = DVec2> {
         // So thin a strip is as good with square corners.
         let max_step = if width < TOUCH { FRAC_PI_2 } else { ARC_STEP };
@@ -165,7 +165,7 @@ impl Wall {
         })
     }
 
-    /// What lies around its end, between its strip and the next.
+    /// What lies around the wall's end, between its strip and the next.
     fn cap(self, width: f64) -> Polygon {
         if self.arc <= 0.0 {
             return Polygon::new();

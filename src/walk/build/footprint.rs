@@ -13,16 +13,16 @@ use crate::walk::polygon::{self, Polygon};
 use crate::walk::sizes::{MAX_COORD, OVERLAP, rounding_at};
 use crate::walk::{Walker, boxes};
 
-/// World units. Obstacles grow by this and by a step of `f32`, so that those which touch overlap and
-/// one with no thickness has some. It is more than floors grow, or a flush wall would leave a ledge.
+/// How much obstacles grow, in world units and beside a step of `f32`, so that those which touch overlap
+/// and one with no thickness has some. It is more than floors grow, or a flush wall would leave a ledge.
 const SKIN: f64 = 2.0 * OVERLAP;
 
-/// World units: how far a circle's polygon sticks out, unless that takes more sides than allowed.
+/// How far a circle's polygon sticks out, in world units, unless that takes more sides than allowed.
 const CIRCLE_EXCESS: f64 = 0.01;
 const CIRCLE_SIDES: (f64, f64) = (8.0, 256.0);
 
-/// World units. A mesh's small triangles are wrapped together by squares of this side, so a doorway of
-/// 0.75 stays open.
+/// The side, in world units, of the squares in which a mesh's small triangles share one convex hull. A
+/// doorway of 0.75 stays open.
 const MESH_SQUARE: f64 = 0.25;
 /// The squares grow until a mesh fills no more than these, and has no more triangles than these that are
 /// too large for one. Long ones may all cross each other.
@@ -35,7 +35,7 @@ const HULL_EVERY: usize = 256;
 /// The cosine between two edges' directions, below which their corner is cut off and not drawn out.
 const SHARP: f64 = -0.5;
 
-/// From step height to head height, over a rectangle around a floor.
+/// The space from step height to head height, over a rectangle around a floor.
 pub struct Room<'a> {
     floor: &'a Floor,
     band: [f64; 2],
@@ -49,7 +49,7 @@ impl<'a> Room<'a> {
         Self { floor, band: walker.band(), min: min.xz().into(), max: max.xz().into() }
     }
 
-    /// Numbered as a box's.
+    /// The room's corners, numbered as a box's.
     fn corners(&self) -> [DVec3; 8] {
         std::array::from_fn(|corner| {
             let at = DVec2::select([corner & 1 != 0, corner & 4 != 0].into(), self.max, self.min);
@@ -97,7 +97,7 @@ impl<'a> Room<'a> {
         polygon::convex_hull(box_edges(self.corners()).filter_map(cut).collect())
     }
 
-    /// From how far its part in the band reaches in each of many directions.
+    /// A sphere's footprint, from the support function of its part in the band.
     fn of_sphere(&self, sphere: &Sphere) -> Polygon {
         let (center, radius) = (sphere.center().as_dvec3(), f64::from(sphere.radius()));
         let slope = self.floor.slope;
@@ -113,7 +113,7 @@ impl<'a> Room<'a> {
             level * n_dot_d + across.sqrt()
         };
         let sides = PI / (radius / (radius + CIRCLE_EXCESS)).acos();
-        // In fours, so that a side is square to each axis.
+        // Sides come in fours, so that one is square to each axis.
         let sides = (sides.clamp(CIRCLE_SIDES.0, CIRCLE_SIDES.1) / 4.0).ceil() * 4.0;
         let corner = |side: u32| {
             let [a, b] =
@@ -146,7 +146,8 @@ impl<'a> Room<'a> {
     }
 }
 
-/// With no more corners than it had, if it can: each is paid for again in every later step.
+/// A footprint grown by [`SKIN`], with no more corners if it can be: each is paid for again in every later
+/// step.
 fn add_skin(bare: &[DVec2]) -> Polygon {
     let skin = |at: DVec2| SKIN + rounding_at(at);
     let directions: Vec<_> =
@@ -181,7 +182,7 @@ fn in_stretches(strip: &[DVec2]) -> Vec<Polygon> {
     cuts.windows(2).map(between).collect()
 }
 
-/// Each edge twice.
+/// A box's edges, each twice.
 fn box_edges(corners: [DVec3; 8]) -> impl Iterator<Item = [DVec3; 2]> {
     let of_face = move |face: [usize; 4]| {
         [0, 1, 2, 3].map(|at| [corners[face[at]], corners[face[(at + 1) % 4]]])
@@ -189,7 +190,7 @@ fn box_edges(corners: [DVec3; 8]) -> impl Iterator<Item = [DVec3; 2]> {
     BOX_FACES.into_iter().flat_map(of_face)
 }
 
-/// `None` if the squares have to be larger.
+/// Convex hulls around the pieces in each square; `None` if the squares have to be larger.
 fn wrapped(pieces: impl Iterator<Item = Vec<DVec2>>, square: f64) -> Option<Vec<Polygon>> {
     let (mut large, mut squares) = (Vec::new(), BTreeMap::<_, Polygon>::new());
     for piece in pieces {
@@ -216,7 +217,7 @@ fn wrapped(pieces: impl Iterator<Item = Vec<DVec2>>, square: f64) -> Option<Vec<
     Some(large)
 }
 
-/// In the world: all that touch a box there, and some that are near it.
+/// A mesh's triangles in the world: all that touch a box there, and some that are near it.
 fn triangles_near(mesh: &Mesh, wanted: Bounds) -> impl Iterator<Item = [DVec3; 3]> {
     let transform = mesh.transform().as_daffine3();
     let touches = move |local: Bounds| {

@@ -10,10 +10,11 @@ use crate::walk::sizes::{HEIGHT_ROUNDING, MAX_CRACK, MAX_JOIN_STEP, OVERLAP, STE
 /// The cosine between two edges' directions, below which they face each other across a crack.
 const FACING: f64 = -0.9;
 
-/// World units: the diagonal of where the widest cracks meet.
+/// The widest hole that is filled, in world units: the diagonal of where the widest cracks meet.
 const MAX_HOLE: f64 = 1.5 * MAX_CRACK;
 
-/// Floors that only abut then overlap, and the higher one is walked on there.
+/// An outline grown by [`OVERLAP`]. Floors that only abut then overlap, and the higher one is walked on
+/// there.
 pub fn inflated(outline: &[DVec2]) -> Polygon {
     polygon::grown(outline, |_| DVec2::splat(OVERLAP))
 }

@@ -1,8 +1,8 @@
-//! From a scene to cells, in two rounds.
+//! From a scene to a navmesh, in two rounds.
 //!
 //! The first finds where a point can walk: each floor less what stands on it, joined to the others. The
-//! second takes the radius off along the walls of that. Where floors join there is no wall, so no stair
-//! or ramp can block its own foot.
+//! second erodes that by the radius, along its walls. Where floors join there is no wall, so no stair or
+//! ramp can block its own foot.
 
 mod erode;
 mod footprint;
@@ -23,10 +23,10 @@ use super::{Role, WalkError, Walker, boxes};
 use crate::scene::{ObjectId, Scene, objects_in};
 use outline::Outline;
 
-/// Around a floor: where another one may join it, or its cracks may be filled.
+/// The margin around a floor in which another one may join it, or its cracks may be filled.
 const NEARBY: DVec3 = DVec3::new(2.0 * MAX_CRACK, 2.0 * STEP, 2.0 * MAX_CRACK);
 
-/// Where a point can walk, and where the walker can.
+/// Two navmeshes: where a point can walk, and where the walker can.
 pub fn navmeshes(
     scene: &Scene,
     walker: Walker,

@@ -1,4 +1,4 @@
-//! Areas of any shape, on the grid. Only this file knows the crate that cuts them.
+//! Polygon booleans on the grid. Only this file knows the crate that does them.
 
 use glam::DVec2;
 use i_overlay::core::fill_rule::FillRule;
@@ -17,7 +17,7 @@ type Point = IntPoint<i64>;
 pub struct Outline(Vec<Vec<Point>>);
 
 fn on_grid(point: &DVec2) -> Point {
-    // Further out than any floor or margin, and far below where the cutting overflows.
+    // The limit is further out than any floor or margin, and far below where the cutting overflows.
     let limit = DVec2::splat(16.0 * MAX_COORD);
     let steps = (point.max(-limit).min(limit) / GRID).round();
     Point::new(steps.x as i64, steps.y as i64)
@@ -32,7 +32,7 @@ impl Outline {
         Self(parts.iter().map(|part| part.iter().map(on_grid).collect()).collect())
     }
 
-    /// The loops of the result do not overlap.
+    /// The outline less some polygons. The loops of the result do not overlap.
     pub fn without(self, cuts: &[Polygon]) -> Self {
         let mut overlay = Overlay::<i64>::new(cuts.iter().map(Vec::len).sum());
         overlay.add_source(&self.0, ShapeType::Subject);
@@ -48,7 +48,7 @@ impl Outline {
     }
 }
 
-/// The edges of them all, cut wherever they meet.
+/// The edges of all the outlines, cut wherever they meet.
 pub fn uncrossed(outlines: &[Outline]) -> Vec<[DVec2; 2]> {
     if let [only] = outlines {
         return only.edges().collect();

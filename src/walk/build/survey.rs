@@ -1,4 +1,4 @@
-//! What queries need to know of linked cells: islands, dead ends, corners to bend around, and a tree.
+//! What queries need to know of linked cells: islands, dead ends, corners to bend around, and a BVH.
 
 use std::f64::consts::PI;
 use std::sync::Arc;
@@ -6,19 +6,20 @@ use std::sync::Arc;
 use crate::walk::floor::Floor;
 use crate::walk::navmesh::{Cell, Edge, NavMesh};
 
-/// Radians. A wall that is this near to straight may bend outwards, for all that a sum of angles tells.
+/// The error bound of a sum of angles, in radians. A wall this near to straight may bend outwards.
 const ANGLE_ROUNDING: f64 = 1e-6;
 
-/// Enough for all but a search.
+/// A navmesh that is ready for every query but a search.
 pub fn with_islands(mut cells: Vec<Cell>, floors: Arc<[Floor]>) -> NavMesh {
     mark_islands(&mut cells);
     NavMesh { cells, floors, turn_count: 0, bvh: Default::default() }
 }
 
+/// Makes a navmesh ready for searches too.
 pub fn for_searches(mut navmesh: NavMesh) -> NavMesh {
     mark_dead_ends(&mut navmesh.cells);
     mark_turns(&mut navmesh);
-    // Now, so that the first query is as quick as any.
+    // The BVH is built here, so that the first query is as quick as any.
     navmesh.bvh();
     navmesh
 }

@@ -1,5 +1,5 @@
-//! Cuts the plan into triangles that no floor's outline crosses, and gives each a cell for every storey
-//! there. Neighbours then share whole edges, whichever floors they are on.
+//! A constrained Delaunay triangulation of the plan, in which no floor's outline crosses a triangle. Each
+//! gets a cell for every storey there. Neighbours then share whole edges, whichever floors they are on.
 
 use glam::{DVec2, DVec3};
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
@@ -108,11 +108,11 @@ fn patches(triangles: &[Triangle]) -> (Vec<usize>, Vec<DVec2>) {
     (patch_of, samples)
 }
 
-/// Which floors' outlines hold a point.
+/// Point location: which floors' outlines hold a point.
 struct Locator {
-    /// Its items are floors.
+    /// The BVH over the floors.
     bvh: Bvh,
-    /// For each floor, its edges and a tree of them.
+    /// For each floor, its edges and a BVH of them.
     edges: Vec<(Vec<[DVec2; 2]>, Bvh)>,
 }
 
@@ -134,7 +134,7 @@ impl Locator {
         Self { bvh: boxes::bvh_of(edges.iter().map(bounds)), edges }
     }
 
-    /// Those whose outline a ray from the point crosses an odd number of times, in order.
+    /// The floors whose outline a ray from the point crosses an odd number of times, in order.
     fn floors_at(&self, point: DVec2) -> Vec<u32> {
         let ray = flat(&[point, point.with_x(2.0 * MAX_COORD)]);
         let crosses = |[a, b]: [DVec2; 2]| {
@@ -153,7 +153,7 @@ impl Locator {
     }
 }
 
-/// `firsts` has where each triangle's cells start.
+/// Gives cells their neighbours. `firsts` has where each triangle's cells start.
 fn link(cells: &mut [Cell], triangles: &[Triangle], firsts: &[usize], floors: &[Floor]) {
     for (at, triangle) in triangles.iter().enumerate() {
         for (side, across) in triangle.across.into_iter().enumerate() {

@@ -1,4 +1,4 @@
-//! From a point in the world to a place in a cell.
+//! Point location: from a point in the world to a place in a cell.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
@@ -8,7 +8,7 @@ use crate::walk::navmesh::{Edge, NavMesh};
 use crate::walk::sizes::{GRID, HEIGHT_ROUNDING, OVERLAP, STEP};
 use crate::walk::{boxes, polygon};
 
-/// Strictly inside its cell, so that no line from it starts along an edge.
+/// A point strictly inside a cell, so that no line from it starts along an edge.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Location {
     pub cell: usize,
@@ -63,8 +63,8 @@ impl NavMesh {
         self.floor(location.cell).lift(location.at)
     }
 
-    /// The nearest within a step above or below the point, and within `slack` of it in plan. There are several
-    /// if it lies in the middle of a wall that has no thickness.
+    /// The nearest locations within a step above or below the point, and within `slack` of it in plan.
+    /// There are several if it lies in the middle of a wall that has no thickness.
     pub fn under(&self, point: DVec3, slack: f64, wanted: impl Fn(usize) -> bool) -> Vec<Location> {
         let extent = DVec3::new(slack, STEP + HEIGHT_ROUNDING, slack);
         let offer = |cell: usize| {
@@ -84,7 +84,8 @@ impl NavMesh {
         ties.map(|&(_, cell, at)| self.location(cell, at)).collect()
     }
 
-    /// Of spots that are as near to a point: one from which the goal can be reached, on its side.
+    /// Breaks a tie between locations that are as near to a point, for one from which the goal can be
+    /// reached, on its side.
     pub fn towards(
         &self,
         ties: Vec<Location>,
@@ -122,7 +123,8 @@ impl NavMesh {
         polygon::edges(&corners).map(on_edge).fold(corners[0], nearer)
     }
 
-    /// The nearest within `max_distance` that is `wanted`, of the nearest points of the cells.
+    /// The nearest location within `max_distance` that is `wanted`. Each cell offers only its nearest
+    /// point.
     pub fn nearest(
         &self,
         point: DVec3,

@@ -1,4 +1,4 @@
-//! Questions to the cells.
+//! Queries of the navmesh.
 
 mod location;
 mod path;

@@ -1,4 +1,4 @@
-//! A way in plan, laid onto the floors.
+//! A route in plan, laid onto the floors.
 
 use glam::{DVec2, DVec3, Vec3};
 
@@ -10,29 +10,30 @@ use crate::walk::navmesh::NavMesh;
 use crate::walk::polygon;
 use crate::walk::sizes::{TOUCH, touch_at};
 
-/// World units. A point that is nearer than this to the line between its neighbours is left out.
+/// How near, in world units, a point has to be to the line between its neighbours to be left out.
 const STRAIGHT: f64 = TOUCH / 10.0;
 
 /// The way that a walker takes.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Path {
-    /// From the start to the end, on the floors: at least two, and one wherever the direction or the slope
-    /// changes. A step has one at its foot and one at its top.
+    /// The waypoints from the start to the end, on the floors: at least two, and one wherever the
+    /// direction or the slope changes. A step has one at its foot and one at its top.
     pub points: Vec<Vec3>,
-    /// Along the floors, slopes included. The height of a step does not count.
+    /// The length along the floors, slopes included. The height of a step does not count.
     pub length: f32,
-    /// If not, it ends at the point nearest to the goal that the walker can get to.
+    /// Whether the path gets to the goal. If not, it ends at the nearest point to it that the walker can
+    /// get to.
     pub reached: bool,
     /// Whether it gets to the goal in one line that is straight in plan.
     pub direct: bool,
 }
 
-/// Each point with a cell of the floor that the way goes on by.
+/// Points in plan, each with a cell of the floor that the route goes on by.
 pub type Route = Vec<(DVec2, usize)>;
 
 impl NavMesh {
-    /// The way straight to `target`, or else what stops it. `goal` is its spot, if it has one.
+    /// The route straight to `target`, or else what stops it. `goal` is its location, if it has one.
     pub fn straight_route(
         &self,
         start: Location,
@@ -81,7 +82,8 @@ impl NavMesh {
         Some(route)
     }
 
-    /// `lead` is where it starts from, if that is off the cells.
+    /// A route laid onto the floors, as a path that has reached nothing. `lead` is where it starts from,
+    /// if that is off the navmesh.
     pub fn to_path(&self, lead: Option<DVec3>, route: &Route) -> Path {
         let on_floor = |pair: &[(DVec2, usize)]| {
             [pair[0].0, pair[1].0].map(|at| self.floor(pair[0].1).lift(at))
@@ -116,9 +118,9 @@ fn straightened(points: &[DVec3]) -> Vec<Vec3> {
     kept.into_iter().map(|at| tidy(points[at])).collect()
 }
 
-/// Without the trace that moving a point off an edge leaves in a zero.
+/// A point in `f32`, without the trace that moving a point off an edge leaves in a zero.
 pub fn tidy(point: DVec3) -> Vec3 {
-    /// World units: far below the grid, and far above that move.
+    /// The largest trace, in world units: far below the grid, and far above that move.
     const TRACE: f64 = 1e-9;
     point.map(|value| if value.abs() < TRACE { 0.0 } else { value }).as_vec3()
 }

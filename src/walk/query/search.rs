@@ -1,8 +1,8 @@
 //! The shortest way in plan, by A* over cones of sight, after Polyanya (Cui, Harabor and Grastien, 2017).
 //!
-//! A cone has its tip at the start or at a corner, and is carried from cell to cell. A corner that it
-//! shows becomes the tip of more cones, into the shadow behind that corner. A cone's sides run through
-//! corners of cells, so what lies in it is decided by exact signs.
+//! A cone is a search node, with its root at the start or at a corner, and is carried from cell to cell. A
+//! corner that it shows becomes the root of more cones, into the shadow behind that corner. A cone's sides
+//! run through corners of cells, so what lies in it is decided by exact signs.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -17,13 +17,14 @@ use crate::walk::navmesh::{Edge, NavMesh};
 #[derive(Clone, Copy)]
 struct Root {
     at: DVec2,
+    /// The length walked to get here: A*'s g.
     g: f64,
 }
 
 #[derive(Clone, Copy)]
 struct Cone {
     root: Root,
-    /// A point on each of its sides.
+    /// A point on each of the cone's sides.
     left: DVec2,
     right: DVec2,
     trail: Trail,
@@ -34,15 +35,15 @@ type Trail = Option<u32>;
 
 #[derive(Clone, Copy)]
 pub enum Event {
-    /// It bends at a point, and goes on in a cell.
+    /// The route bends at a point, and goes on in a cell.
     Bend(DVec2, usize),
-    /// It passes onto another floor, by this edge of a cell there.
+    /// The route passes onto another floor, by this edge of a cell there.
     Seam(Edge),
 }
 
 #[derive(Clone, Copy)]
 enum Task {
-    /// It is about to enter a cell by this edge.
+    /// A cone is about to enter a cell by this edge.
     Expand(Cone, Edge),
     Turn {
         from: DVec2,
@@ -56,18 +57,19 @@ enum Task {
 struct Search<'a> {
     navmesh: &'a NavMesh,
     goal: Location,
-    /// Of the cells in dead ends, only those are entered.
+    /// Whether each cell is on the way into the goal's dead end. No other dead end is entered.
     leads_to_goal: Vec<bool>,
-    /// For each turn.
+    /// The least g found for each corner that a path can bend around.
     g_costs: Vec<f64>,
     events: Vec<(Event, Trail)>,
     tasks: Vec<Task>,
-    /// The least length that each task can lead to, whose bits sort as it does; and the newest first.
+    /// A*'s open list: tasks by f, the least length that each can lead to, and then the newest first. The
+    /// bits of an f sort as it does.
     open: BinaryHeap<(Reverse<u64>, u32)>,
 }
 
 impl NavMesh {
-    /// `None` if there is no way that is at most `max_length`.
+    /// The events on the shortest route; `None` if there is none that is at most `max_length`.
     pub fn search(&self, start: Location, goal: Location, max_length: f64) -> Option<Vec<Event>> {
         let mut leads_to_goal = vec![false; self.cells.len()];
         let outwards = |&cell: &usize| Some(self.across(self.cells[cell].exit_edge?)?.cell());
@@ -120,7 +122,7 @@ impl Search<'_> {
         Some(self.events.len() as u32 - 1)
     }
 
-    /// From a tip in a cell, or at one of its corners, across it to an edge.
+    /// Starts a cone from a root in a cell, or at one of its corners, across it to an edge.
     fn look(&mut self, cone: Cone, exit: Edge) {
         if exit.cell() == self.goal.cell {
             self.arrive(&cone);
@@ -136,7 +138,7 @@ impl Search<'_> {
         self.push(cone.root.g + cone.root.at.distance(self.goal.at), Task::Arrive(cone.trail));
     }
 
-    /// A corner that is in sight of the tip.
+    /// Queues a turn at a corner that is in sight of the root, unless a shorter way there is known.
     fn visit_corner(&mut self, &Cone { root, trail, .. }: &Cone, corner: Edge) {
         let Some(turn) = self.navmesh.cells[corner.cell()].turns[corner.side()] else { return };
         let at = self.navmesh.start(corner);
@@ -150,7 +152,7 @@ impl Search<'_> {
         }
     }
 
-    /// `None` if there is a wall, or only a dead end.
+    /// Carries a cone over an edge; `None` if there is a wall, or only a dead end.
     fn pass(&mut self, mut cone: Cone, exit: Edge) -> Option<(Cone, Edge)> {
         let entry = self.navmesh.across(exit)?;
         let next = &self.navmesh.cells[entry.cell()];
@@ -168,7 +170,7 @@ impl Search<'_> {
         self.push(f, Task::Expand(cone, entry));
     }
 
-    /// Until it forks or ends.
+    /// Carries a cone from cell to cell until it forks or ends.
     fn expand(&mut self, mut cone: Cone, mut entry: Edge) {
         loop {
             let sides = |point| {
@@ -235,8 +237,8 @@ impl Search<'_> {
 }
 
 impl Cone {
-    /// The shortest way from the tip to the goal through the cone's part of an edge, if nothing else
-    /// were in the way.
+    /// A*'s h: the shortest way from the root to the goal through the cone's part of an edge, if nothing
+    /// else were in the way.
     fn heuristic(&self, [left, right]: [DVec2; 2], goal: DVec2) -> f64 {
         let (root, along) = (self.root.at, right - left);
         let depth = along.perp_dot(goal - left);

@@ -1,4 +1,4 @@
-//! A straight line, followed from cell to cell. The cells are the spatial index: it tests only the edges
+//! A navmesh raycast: a straight line, followed from cell to cell. It needs no BVH, tests only the edges
 //! that it comes to, and stays on its own storey.
 
 use glam::{DVec2, Vec3};
@@ -39,7 +39,8 @@ pub struct Stop {
 }
 
 impl NavMesh {
-    /// `on_seam` is told where the line passes onto another floor, and of the cell there.
+    /// Follows a line until it ends or meets a wall. `on_seam` is told where the line passes onto another
+    /// floor, and of the cell there.
     pub fn follow(&self, from: Location, to: DVec2, mut on_seam: impl FnMut(usize, DVec2)) -> Stop {
         let mut cell = from.cell;
         loop {
@@ -48,7 +49,8 @@ impl NavMesh {
                 self.cells[cell].corners.map(|corner| orient2d(from.at, to, corner).is_lt());
             let leads_out = |edge: &Edge| is_right[edge.side()] && !is_right[edge.next().side()];
             let exit = Edge::of(cell).into_iter().find(leads_out);
-            // The last of the crossing test's signs. Its point is worked out only where it is of use.
+            // This is the last of the crossing test's signs. Its point is worked out only where it is of
+            // use.
             let is_passed =
                 |&edge: &Edge| orient2d(self.start(edge), self.start(edge.next()), to).is_lt();
             let Some(edge) = exit.filter(is_passed) else {
@@ -65,7 +67,7 @@ impl NavMesh {
         }
     }
 
-    /// Of a line that did not get to its goal.
+    /// The verdict on a line that did not get to its goal.
     pub fn sight_from(&self, stop: &Stop) -> Sight {
         let lift = |at| self.floor(stop.cell).lift(at).as_vec3();
         match stop.wall {

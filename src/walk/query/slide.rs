@@ -7,17 +7,17 @@ use crate::geometry::project;
 use crate::walk::navmesh::{Edge, NavMesh};
 use crate::walk::sizes::OVERLAP;
 
-/// World units. A slide keeps this far off its wall, and so passes the notches that the grid leaves.
+/// How far a slide keeps off its wall, in world units, so that it passes the notches that the grid leaves.
 const CLEARANCE: f64 = 2.0 * OVERLAP;
 
 /// How many walls in a row may bring a move no further, before it is taken to be in a corner.
 const MAX_STALLS: u32 = 8;
 
-/// One move stops after this many walls. Half way round the largest sphere takes a twentieth of them.
+/// The most walls that one move slides along. Half way round the largest sphere takes a twentieth of them.
 const MAX_WALLS: u32 = 2560;
 
 impl NavMesh {
-    /// `None` if it gets nowhere, so that a walker in a corner stands quite still.
+    /// Where a move ends; `None` if it gets nowhere, so that a walker in a corner stands quite still.
     pub fn slide(&self, start: Location, motion: DVec2) -> Option<Location> {
         let (heading, mut left) = motion.normalize_and_length();
         let gain = |from: Location, to: Location| heading.dot(to.at - from.at);
