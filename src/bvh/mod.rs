@@ -19,7 +19,7 @@ use node::Node;
 pub use refit::DynamicBvh;
 pub use sah::PrimRef;
 pub use search::Branch;
-pub use simd::{Kernel, Lanes, in_huge_pages};
+pub use simd::{Kernel, Lanes, Portable, in_huge_pages};
 pub use traverse::{TraversalRay, Visitor};
 
 /// Items are numbered below this, which leaves a `u32` three bits for other things.

@@ -68,11 +68,8 @@ impl Bvh {
                     Child::Item(item) => return Some(item),
                     Child::Node(index) => {
                         let node = &self.nodes[index];
-                        stack.extend(
-                            node.children()
-                                .filter(|&(lane, _)| wanted(node.lane(lane)))
-                                .map(|(_, child)| child),
-                        );
+                        let kept = node.children().filter(|&(lane, _)| wanted(node.lane(lane)));
+                        stack.extend(kept.map(|(_, child)| child));
                     }
                 }
             }

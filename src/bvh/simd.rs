@@ -49,8 +49,9 @@ pub trait Kernel<A, B>: Sized {
     }
 }
 
+/// The lanes of any CPU, as two halves.
 #[derive(Clone, Copy)]
-struct Portable([Vec4; 2]);
+pub struct Portable([Vec4; 2]);
 
 impl Portable {
     #[inline(always)]
@@ -179,8 +180,7 @@ pub fn prefetch_node_at(first: *const u8) {
     }
 }
 
-/// A traversal stack that costs nothing to set up. Its buffer is kilobytes, of which a ray uses a few
-/// entries.
+/// A traversal stack that costs nothing to set up. Its buffer is kilobytes, of which a ray uses little.
 pub struct Stack<'a> {
     /// The first `len` values are initialised.
     buffer: &'a mut [MaybeUninit<u64>],

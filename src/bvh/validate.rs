@@ -18,11 +18,8 @@ impl DynamicBvh {
             reached += 1;
             require(node.parent == parent, "the wrong parent in node", index)?;
             require(depth <= MAX_DEPTH, "too deep a place for node", index)?;
-            require(
-                index == ROOT || node.children().count() > 1,
-                "too few children in node",
-                index,
-            )?;
+            let branches = index == ROOT || node.children().count() > 1;
+            require(branches, "too few children in node", index)?;
             for lane in (0..WIDTH).filter(|&lane| node.links[lane] == Link::NONE) {
                 require(node.lane(lane) == Bounds::EMPTY, "a box with no child in node", index)?;
             }
@@ -37,11 +34,8 @@ impl DynamicBvh {
                     Child::Node(below) => {
                         let fits = node.lane(lane).contains(nodes[below].bounds());
                         require(fits, "the wrong box around node", below)?;
-                        require(
-                            node.height > nodes[below].height,
-                            "too low a height in node",
-                            index,
-                        )?;
+                        let is_higher = node.height > nodes[below].height;
+                        require(is_higher, "too low a height in node", index)?;
                         len += nodes[below].stats.len;
                         stack.push((below, place, depth + 1));
                     }

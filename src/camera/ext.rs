@@ -73,10 +73,8 @@ impl CameraExt for Camera {
 
     fn framing(&self, viewport: Viewport) -> Option<Framing> {
         let aspect = viewport.aspect()?;
-        Some(
-            self.framing
-                .unwrap_or_else(|| Framing { scale: self.lens.scale(aspect), center: DVec2::ZERO }),
-        )
+        let centered = || Framing { scale: self.lens.scale(aspect), center: DVec2::ZERO };
+        Some(self.framing.unwrap_or_else(centered))
     }
 
     fn kept_depths(&self, framing: Framing) -> [f64; 2] {

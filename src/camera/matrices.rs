@@ -74,16 +74,10 @@ impl Camera {
         check_finite("projection", projection.as_flattened())?;
         let [view, projection] =
             [view, projection].map(|columns| Mat4::from_cols_array_2d(&columns).as_dmat4());
-        check_range(
-            view.row(3).xyz() == DVec3::ZERO && view.determinant() != 0.0,
-            "view",
-            "affine, invertible, and given by columns",
-        )?;
-        check_range(
-            !is_transposed(projection),
-            "projection",
-            "given by columns, but this one is transposed",
-        )?;
+        let is_affine = view.row(3).xyz() == DVec3::ZERO && view.determinant() != 0.0;
+        check_range(is_affine, "view", "affine, invertible, and given by columns")?;
+        let by_columns = !is_transposed(projection);
+        check_range(by_columns, "projection", "given by columns, but this one is transposed")?;
         let clip_from_world: DMat4 = projection * view;
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_world.row(row));
         // `near` and `far` are planes, with what is in view on its positive side.
@@ -97,11 +91,8 @@ impl Camera {
         };
         let [x, y] = [x, y * f64::from(clip_space.up)].map(|row| row / unit);
         let origin = view.inverse().w_axis.xyz();
-        let eye = intersect_planes([
-            x,
-            y,
-            if is_perspective { w } else { forward.extend(-forward.dot(origin)) },
-        ]);
+        let eye_plane = if is_perspective { w } else { forward.extend(-forward.dot(origin)) };
+        let eye = intersect_planes([x, y, eye_plane]);
         let center = if is_perspective {
             DVec2::new(x.xyz().dot(forward), y.xyz().dot(forward))
         } else {
@@ -110,11 +101,8 @@ impl Camera {
         let [(right, scale_x), (up, scale_y)] = [(x, center.x), (y, center.y)]
             .map(|(row, center)| (row.xyz() - forward * center).normalize_and_length());
         let scale = DVec2::new(scale_x, scale_y);
-        check_range(
-            eye.as_vec3().is_finite() && unit > 0.0 && scale.min_element() > 0.0,
-            "projection",
-            "invertible, and given by columns",
-        )?;
+        let is_invertible = eye.as_vec3().is_finite() && unit > 0.0 && scale.min_element() > 0.0;
+        check_range(is_invertible, "projection", "invertible, and given by columns")?;
 
         let tilt = near.xyz().normalize_or_zero().cross(forward).length();
         let skews = [right.dot(up), right.dot(forward), up.dot(forward)];

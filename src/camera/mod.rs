@@ -79,14 +79,8 @@ impl Camera {
     }
 
     fn at_origin(lens: Lens, near: f32) -> Self {
-        Self {
-            eye: Vec3::ZERO,
-            world_from_view: DMat3::IDENTITY,
-            lens,
-            framing: None,
-            near,
-            far: f32::INFINITY,
-        }
+        let (eye, world_from_view) = (Vec3::ZERO, DMat3::IDENTITY);
+        Self { eye, world_from_view, lens, framing: None, near, far: f32::INFINITY }
     }
 
     /// The same camera at `eye`, with `target` in the middle of its picture. When it looks straight

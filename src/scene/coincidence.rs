@@ -116,8 +116,8 @@ pub fn error_scale(shape: &Shape, hit: &SurfaceHit) -> f32 {
         Shape::Obb(obb) => {
             let thickness = hit.normal.dot(hit.point - obb.center()).abs();
             // A turn about the normal leaves the face where it is.
-            let tip = obb.rotation().xyz().cross(hit.normal).length();
-            2.0 * (thickness + tip * obb.half_extents().element_sum())
+            let tilt = obb.rotation().xyz().cross(hit.normal).length();
+            2.0 * (thickness + tilt * obb.half_extents().element_sum())
         }
         Shape::Mesh(mesh) => hit.normal.abs().dot(mesh.error_scales()),
         Shape::Aabb(_) | Shape::Sphere(_) | Shape::Plane(_) => f32::INFINITY,

@@ -8,7 +8,7 @@ use super::coincidence::{ClosestHit, Pair, coincide};
 use super::mesh::MeshHit;
 use super::observer::{NoObserver, Observer};
 use super::{Entry, ObjectId, Scene, Shape};
-use crate::bvh::{Kernel, Lanes, TraversalRay, Visitor};
+use crate::bvh::{Kernel, Lanes, Portable, TraversalRay, Visitor};
 use crate::geometry::{Ray, RayExt, SurfaceHit, Trace, TriangleHit};
 
 /// Where a ray meets an object of a scene.
@@ -133,47 +133,37 @@ impl<A: FnMut(ObjectId) -> bool, W: Observer> Kernel<&Scene, &Ray> for Pick<'_, 
                 if !is_nearer {
                     closest.add_other(hit.distance);
                 } else if accept(hit.object) {
-                    closest
-                        .set_closest(hit.distance, scene.widest_pair().limit(ray, &hit.surface()));
+                    let limit = scene.widest_pair().limit(ray, &hit.surface());
+                    closest.set_closest(hit.distance, limit);
                     nearest = Some(hit);
                 }
                 closest.t_max
             },
         );
         match closest.contested_up_to() {
-            Some(t_max) => {
-                Some(FirstCoincident { nearest: nearest?, t_max, accept }.run_portably(scene, ray))
-            }
+            Some(t_max) => Some(first_coincident(scene, ray, nearest?, t_max, accept)),
             None => nearest,
         }
     }
 }
 
 /// The second traversal of a contested pick: the first object that coincides with `nearest`.
-struct FirstCoincident<A> {
+#[inline(never)]
+fn first_coincident(
+    scene: &Scene,
+    ray: &Ray,
     nearest: Hit,
     t_max: f32,
-    accept: A,
-}
-
-impl<A: FnMut(ObjectId) -> bool> Kernel<&Scene, &Ray> for FirstCoincident<A> {
-    type Output = Hit;
-
-    #[inline(always)]
-    fn run<L: Lanes>(self, scene: &Scene, ray: &Ray) -> Hit {
-        let Self { nearest, t_max, mut accept } = self;
-        let mut first = nearest;
-        for_each_hit::<L>(scene, ray, t_max, &mut NoObserver, |hit| {
-            if hit.object < first.object
-                && scene.coincide(ray, &nearest, &hit)
-                && accept(hit.object)
-            {
-                first = hit;
-            }
-            t_max
-        });
-        first
-    }
+    mut accept: impl FnMut(ObjectId) -> bool,
+) -> Hit {
+    let mut first = nearest;
+    for_each_hit::<Portable>(scene, ray, t_max, &mut NoObserver, |hit| {
+        if hit.object < first.object && scene.coincide(ray, &nearest, &hit) && accept(hit.object) {
+            first = hit;
+        }
+        t_max
+    });
+    first
 }
 
 struct PickAll<A> {
@@ -214,10 +204,8 @@ fn for_each_hit<L: Lanes>(
         }
     }
     let (origin, direction) = ray.as_vec3a();
-    scene
-        .bvh
-        .bvh()
-        .traverse::<L, _>(&TraversalRay::new(origin, direction, ray.t_min()), &mut query);
+    let traversal = TraversalRay::new(origin, direction, ray.t_min());
+    scene.bvh().traverse::<L, _>(&traversal, &mut query);
 }
 
 struct Query<'a, F, W> {
@@ -259,11 +247,10 @@ impl<F: FnMut(Hit) -> f32, W: Observer> Visitor for Query<'_, F, W> {
             Shape::Obb(obb) => obb.trace(self.ray, |_| ()),
             Shape::Sphere(sphere) => sphere.trace(self.ray, |_| ()),
             Shape::Plane(plane) => plane.hit(self.ray),
-            Shape::Mesh(mesh) => L::call(
-                MeshHit { t_max: self.t_max, observer: &mut *self.observer },
-                mesh,
-                self.ray,
-            ),
+            Shape::Mesh(mesh) => {
+                let kernel = MeshHit { t_max: self.t_max, observer: &mut *self.observer };
+                L::call(kernel, mesh, self.ray)
+            }
         };
         self.report(ObjectId { serial: *serial, slot }, hit);
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Shape;
-use crate::bvh::{self, Bounds, DynamicBvh, MAX_ITEMS, PrimRef};
+use crate::bvh::{self, Bounds, Bvh, DynamicBvh, MAX_ITEMS, PrimRef};
 
 /// Names an object in the scene that issued it. An id is never issued again, so a stale one finds
 /// nothing; but in another scene it may name another object. Ids sort in the order of insertion.
@@ -42,7 +42,7 @@ pub struct Scene {
     free_slots: Vec<usize>,
     next_serial: u64,
     /// The BVH over the objects. Its items are slots.
-    pub(super) bvh: DynamicBvh,
+    bvh: DynamicBvh,
     /// The slots that every ray tests: planes, which no box can hold, and what has been lifted.
     pub(super) unbounded: BTreeSet<usize>,
     /// The slots that no query sees.
@@ -156,6 +156,11 @@ impl Scene {
     }
 
     #[inline(always)]
+    pub(super) fn bvh(&self) -> &Bvh {
+        self.bvh.bvh()
+    }
+
+    #[inline(always)]
     pub(super) fn in_slot(&self, slot: usize) -> Option<(ObjectId, &Shape)> {
         let entry = self.slots.get(slot)?.as_ref()?;
         Some((ObjectId { serial: entry.serial, slot }, &entry.shape))
@@ -221,6 +226,6 @@ pub fn objects_in(
     scene: &Scene,
     wanted: impl Fn(Bounds) -> bool,
 ) -> impl Iterator<Item = (ObjectId, &Shape)> {
-    let slots = scene.bvh.bvh().items_in(wanted).chain(scene.unbounded.iter().copied());
+    let slots = scene.bvh().items_in(wanted).chain(scene.unbounded.iter().copied());
     slots.filter_map(|slot| scene.in_slot(slot))
 }

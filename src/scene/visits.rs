@@ -9,22 +9,20 @@ use crate::bvh::{Branch, Child, Kernel};
 use crate::geometry::{Aabb, Ray, SurfaceHit};
 
 /// What one pick looked at, in order.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Visits {
     /// The nodes of the scene's BVH that were entered.
     pub scene_nodes: Vec<usize>,
     /// The slots of the shapes that were tested.
     pub shapes: Vec<usize>,
-    /// How many nodes of meshes' BVHs were entered.
-    pub mesh_nodes: usize,
-    /// How many blocks of up to four triangles were tested.
-    pub blocks: usize,
+    /// What the ray did in all meshes together.
+    pub meshes: MeshVisits,
 }
 
 impl Visits {
     /// The boxes of the scene's nodes that were entered.
     pub fn nodes(&self, scene: &Scene) -> impl Iterator<Item = BvhBox> {
-        self.scene_nodes.iter().filter_map(|&node| BvhBox::new(scene, scene.bvh.bvh().node(node)))
+        self.scene_nodes.iter().filter_map(|&node| BvhBox::new(scene, scene.bvh().node(node)))
     }
 
     /// The boxes of the shapes that were tested. Planes have none.
@@ -42,12 +40,16 @@ impl Observer for Visits {
         self.shapes.push(slot);
     }
 
+    fn enter_mesh(&mut self, origin: DVec3, direction: DVec3) {
+        self.meshes.local_ray = Some((origin, direction));
+    }
+
     fn enter_mesh_node(&mut self) {
-        self.mesh_nodes += 1;
+        self.meshes.nodes += 1;
     }
 
     fn test_triangles(&mut self) {
-        self.blocks += 1;
+        self.meshes.blocks += 1;
     }
 }
 
@@ -58,10 +60,10 @@ pub fn visits(scene: &Scene, ray: &Ray, accept: impl FnMut(ObjectId) -> bool) ->
     visits
 }
 
-/// What one ray did in one mesh.
+/// What one ray did in a mesh.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct MeshVisits {
-    /// Origin and direction in the mesh's own space; `None` if it passed wide of the mesh's box.
+    /// The ray in the last mesh's own space; `None` if it passed wide of the mesh's box.
     pub local_ray: Option<(DVec3, DVec3)>,
     /// How many nodes of the mesh's BVH were entered.
     pub nodes: usize,
@@ -69,29 +71,15 @@ pub struct MeshVisits {
     pub blocks: usize,
 }
 
-impl Observer for MeshVisits {
-    fn enter_mesh(&mut self, origin: DVec3, direction: DVec3) {
-        self.local_ray = Some((origin, direction));
-    }
-
-    fn enter_mesh_node(&mut self) {
-        self.nodes += 1;
-    }
-
-    fn test_triangles(&mut self) {
-        self.blocks += 1;
-    }
-}
-
 /// [`Mesh::hit`], and what it looks at.
 pub fn mesh_visits(mesh: &Mesh, ray: &Ray) -> (Option<SurfaceHit>, MeshVisits) {
-    let mut visits = MeshVisits::default();
-    (mesh.trace(ray, &mut visits), visits)
+    let mut visits = Visits::default();
+    (mesh.trace(ray, &mut visits), visits.meshes)
 }
 
 /// The level of the deepest object in the scene's BVH. The root's is 0.
 pub fn depth(scene: &Scene) -> usize {
-    scene.bvh.bvh().depth()
+    scene.bvh().depth()
 }
 
 /// A node of the scene's BVH, or an object in it.
@@ -122,5 +110,5 @@ pub fn nearest_boxes(scene: &Scene, point: Vec3, max_depth: usize) -> impl Itera
         let nearest = point.clamp(bounds.min.into(), bounds.max.into());
         (depth <= max_depth).then(|| nearest.as_dvec3().distance_squared(point.into()))
     };
-    scene.bvh.bvh().best_first(distance).filter_map(|(_, branch)| BvhBox::new(scene, branch))
+    scene.bvh().best_first(distance).filter_map(|(_, branch)| BvhBox::new(scene, branch))
 }

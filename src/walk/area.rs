@@ -43,7 +43,6 @@ pub struct WalkArea {
 type Start = (Location, Option<DVec3>);
 
 /// What a path tries before it searches. Only the benchmark of what that saves tries nothing.
-#[derive(PartialEq)]
 enum Shortcut {
     LineOfSight,
     None,
@@ -65,11 +64,8 @@ impl WalkArea {
     pub fn sight(&self, from: impl Into<Vec3>, to: impl Into<Vec3>) -> Result<Sight, WalkError> {
         let target = checked(to.into())?;
         let (start, _) = self.start(checked(from.into())?, target)?;
-        Ok(self
-            .navmesh
-            .straight_route(start, target.xz(), self.goal(start, target))
-            .err()
-            .unwrap_or(Sight::Clear))
+        let route = self.navmesh.straight_route(start, target.xz(), self.goal(start, target));
+        Ok(route.err().unwrap_or(Sight::Clear))
     }
 
     /// The shortest way in plan, at any angle; or, if there is none, the shortest to the nearest point
@@ -85,9 +81,10 @@ impl WalkArea {
         let nearest =
             || navmesh.nearest(target, f64::INFINITY, |cell, _| navmesh.joins(start.cell, cell));
         let end = goal.or_else(nearest).unwrap_or(start);
-        let straight = (shortcut == Shortcut::LineOfSight)
-            .then(|| navmesh.straight_route(start, end.at, Some(end)).ok())
-            .flatten();
+        let straight = match shortcut {
+            Shortcut::LineOfSight => navmesh.straight_route(start, end.at, Some(end)).ok(),
+            Shortcut::None => None,
+        };
         let direct = straight.is_some() && goal.is_some() && lead.is_none();
         Ok(match straight.or_else(|| navmesh.shortest_route(start, end, f64::INFINITY)) {
             Some(route) => {
@@ -115,10 +112,9 @@ impl WalkArea {
     }
 
     fn goal(&self, start: Location, point: DVec3) -> Option<Location> {
-        let ties = self
-            .navmesh
-            .under(point, self.slack(point), |cell| self.navmesh.joins(start.cell, cell));
-        self.navmesh.towards(ties, point, self.navmesh.in_world(start), self.slack(point))
+        let (navmesh, slack) = (&self.navmesh, self.slack(point));
+        let ties = navmesh.under(point, slack, |cell| navmesh.joins(start.cell, cell));
+        navmesh.towards(ties, point, navmesh.in_world(start), slack)
     }
 
     fn start(&self, point: DVec3, goal: DVec3) -> Result<Start, WalkError> {
@@ -157,10 +153,8 @@ impl WalkArea {
 /// A finite point in `f64`. One that is further out than any floor is brought nearer, in the same
 /// direction.
 fn checked(point: Vec3) -> Result<DVec3, WalkError> {
-    point
-        .is_finite()
-        .then(|| point.as_dvec3().clamp_length_max(16.0 * MAX_COORD))
-        .ok_or(WalkError::NotFinite)
+    let nearer = || point.as_dvec3().clamp_length_max(16.0 * MAX_COORD);
+    point.is_finite().then(nearer).ok_or(WalkError::NotFinite)
 }
 
 impl std::fmt::Debug for WalkArea {

@@ -33,11 +33,9 @@ pub fn patches(area: &WalkArea, bounds: Aabb) -> impl Iterator<Item = Patch> {
             let shares = polygon::span(inside).filter(|_| navmesh.across(edge).is_none())?;
             Some(shares.map(|share| floor.lift(from.lerp(to, share))))
         };
+        let inside = polygon::within(&navmesh.cells[cell].corners, min, max);
         Patch {
-            corners: polygon::within(&navmesh.cells[cell].corners, min, max)
-                .into_iter()
-                .map(|at| floor.lift(at))
-                .collect(),
+            corners: inside.into_iter().map(|at| floor.lift(at)).collect(),
             walls: Edge::of(cell).into_iter().filter_map(wall).collect(),
             level: floor.corners().map(|corner| corner.y).sum::<f64>() / floor.outline.len() as f64,
         }

@@ -262,7 +262,7 @@ fn a_ray_tests_few_of_a_large_mesh_s_triangles() {
         let ray = Ray::new(origin, dice.vector(-0.5, 0.5) - origin).unwrap();
         assert!(scene.pick(&ray).is_some());
         let visits = inspect::visits(&scene, &ray, |_| true);
-        steps += visits.mesh_nodes + visits.blocks;
+        steps += visits.meshes.nodes + visits.meshes.blocks;
     }
     assert!(triangles.len() > 200_000 && steps <= 12_000, "{steps}");
 }

@@ -98,11 +98,8 @@ impl Explanation {
         section("Through the tree", &self.search(document));
         for test in &self.tests {
             let piece = document.piece(test.piece);
-            let title = format!(
-                "Test against {} ({})",
-                text::printable(&piece.name()),
-                piece.object.kind.name()
-            );
+            let (name, kind) = (text::printable(&piece.name()), piece.object.kind.name());
+            let title = format!("Test against {name} ({kind})");
             let lines = [test.setup(digits), test.intervals(digits), test.conclusion(digits)];
             section(&title, &lines.concat());
         }

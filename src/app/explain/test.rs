@@ -1,6 +1,6 @@
 //! One ray against one piece, watched while it runs.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use crate::app::document::Piece;
 use crate::app::text;
@@ -77,13 +77,18 @@ impl Test {
     /// What is measured before anything is compared.
     pub fn setup(&self, digits: usize) -> Vec<String> {
         let number = |value: f64| text::number(value, digits);
+        let ray_in = |space: &str, origin: DVec3, direction: DVec3| {
+            vec![
+                format!("the ray in {space}:"),
+                format!("origin = {}", text::vector(origin, digits)),
+                format!("direction = {}", text::vector(direction, digits)),
+            ]
+        };
         match self.steps {
             Steps::Box { turned: false, .. } => Vec::new(),
-            Steps::Box { slabs, turned: true } => vec![
-                "the ray in the box's frame:".to_owned(),
-                format!("origin = {}", text::vector(slabs.origin, digits)),
-                format!("direction = {}", text::vector(slabs.direction, digits)),
-            ],
+            Steps::Box { slabs, turned: true } => {
+                ray_in("the box's frame", slabs.origin, slabs.direction)
+            }
             Steps::Sphere { approach, .. } => {
                 vec![format!("along = (centre - origin).direction = {}", number(approach.along))]
             }
@@ -91,22 +96,14 @@ impl Test {
                 format!("height = (origin - point).normal = {}", number(descent.height)),
                 format!("climb = direction.normal = {}", number(descent.n_dot_d)),
             ],
-            Steps::Mesh { visits: MeshVisits { local_ray: None, .. }, .. } => Vec::new(),
-            Steps::Mesh {
-                visits: MeshVisits { local_ray: Some((origin, direction)), nodes, blocks },
-                triangles,
-                ..
-            } => vec![
-                "the ray in the mesh's own space:".to_owned(),
-                format!("origin = {}", text::vector(origin, digits)),
-                format!("direction = {}", text::vector(direction, digits)),
-                format!(
-                    "its tree: {}, {} of up to 4",
-                    text::count(nodes, "node"),
-                    text::count(blocks, "block")
-                ),
-                format!("among {}", text::count(triangles, "triangle")),
-            ],
+            Steps::Mesh { visits: MeshVisits { local_ray, nodes, blocks }, triangles, .. } => {
+                let Some((origin, direction)) = local_ray else { return Vec::new() };
+                let (nodes, blocks) = (text::count(nodes, "node"), text::count(blocks, "block"));
+                let mut lines = ray_in("the mesh's own space", origin, direction);
+                lines.push(format!("its tree: {nodes}, {blocks} of up to 4"));
+                lines.push(format!("among {}", text::count(triangles, "triangle")));
+                lines
+            }
         }
     }
 
@@ -117,11 +114,8 @@ impl Test {
             Span::EVERYWHERE => format!("{axis} slab: parallel, always inside"),
             Span::NOWHERE => format!("{axis} slab: parallel, never inside"),
             Span { enter, exit } => {
-                format!(
-                    "{axis} slab: from {} to {}",
-                    text::number(enter, digits),
-                    text::number(exit, digits)
-                )
+                let [enter, exit] = [enter, exit].map(|at| text::number(at, digits));
+                format!("{axis} slab: from {enter} to {exit}")
             }
         };
         AXIS_NAMES.into_iter().zip(slabs.spans()).map(line).collect()
@@ -135,11 +129,8 @@ impl Test {
         let why_missed = match self.steps {
             Steps::Box { slabs, .. } => {
                 let Span { enter, exit } = slabs.between();
-                lines.push(format!(
-                    "latest entry {} {sign} earliest exit {}",
-                    number(enter),
-                    number(exit)
-                ));
+                let (enter, exit) = (number(enter), number(exit));
+                lines.push(format!("latest entry {enter} {sign} earliest exit {exit}"));
                 "never inside all three slabs at once"
             }
             Steps::Sphere { approach, radius } => {
@@ -151,25 +142,18 @@ impl Test {
                 "the ray passes outside"
             }
             Steps::Plane(descent) => {
-                lines.extend(
-                    descent.distance.map(|at| format!("distance = -height/climb = {}", number(at))),
-                );
+                let distance = descent.distance.map(number);
+                lines.extend(distance.map(|at| format!("distance = -height/climb = {at}")));
                 "the ray is parallel"
             }
             Steps::Mesh { visits, corners, .. } => {
-                if let Some((triangle, corners)) =
-                    self.hit.and_then(|hit| hit.triangle).zip(corners)
-                {
+                let triangle = self.hit.and_then(|hit| hit.triangle);
+                if let Some((triangle, corners)) = triangle.zip(corners) {
                     lines.push(format!("on triangle {}, the point is", triangle.index));
-                    let weights = triangle.barycentric.to_array();
-                    for ((lead, weight), corner) in
-                        [' ', '+', '+'].into_iter().zip(weights).zip(corners)
-                    {
-                        lines.push(format!(
-                            "{lead} {}*{}",
-                            number(weight.into()),
-                            text::vector(corner, digits)
-                        ));
+                    for (at, lead) in [' ', '+', '+'].into_iter().enumerate() {
+                        let weight = number(triangle.barycentric[at].into());
+                        let corner = text::vector(corners[at], digits);
+                        lines.push(format!("{lead} {weight}*{corner}"));
                     }
                 }
                 match visits.local_ray {

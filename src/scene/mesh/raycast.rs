@@ -3,7 +3,7 @@
 use glam::Vec3A;
 
 use super::{Block, Mesh, MeshExt};
-use crate::bvh::{Kernel, Lanes, TraversalRay, Visitor};
+use crate::bvh::{Kernel, Lanes, Portable, TraversalRay, Visitor};
 use crate::geometry::triangles::LocalRay;
 use crate::geometry::{AabbExt, Ray, RayExt, SurfaceHit, TriangleHit};
 use crate::scene::coincidence::{ClosestHit, Pair};
@@ -71,35 +71,23 @@ impl<W: Observer> Kernel<&Mesh, &Ray> for MeshHit<'_, W> {
             },
         );
         match closest.contested_up_to() {
-            Some(t_max) => {
-                Some(FirstCoincident { nearest: nearest?, t_max }.run_portably(mesh, ray))
-            }
+            Some(t_max) => Some(first_coincident(mesh, ray, nearest?, t_max)),
             None => nearest,
         }
     }
 }
 
 /// The second traversal of a contested hit: the first triangle that coincides with `nearest`.
-struct FirstCoincident {
-    nearest: SurfaceHit,
-    t_max: f32,
-}
-
-impl Kernel<&Mesh, &Ray> for FirstCoincident {
-    type Output = SurfaceHit;
-
-    #[inline(always)]
-    fn run<L: Lanes>(self, mesh: &Mesh, ray: &Ray) -> SurfaceHit {
-        let Self { nearest, t_max } = self;
-        let (pair, mut first) = (mesh.pair_at(&nearest), nearest);
-        for_each_triangle::<L>(mesh, ray, t_max, &mut NoObserver, |hit| {
-            if index_of(&hit) < index_of(&first) && pair.coincide(ray, &nearest, &hit) {
-                first = hit;
-            }
-            t_max
-        });
-        first
-    }
+#[inline(never)]
+fn first_coincident(mesh: &Mesh, ray: &Ray, nearest: SurfaceHit, t_max: f32) -> SurfaceHit {
+    let (pair, mut first) = (mesh.pair_at(&nearest), nearest);
+    for_each_triangle::<Portable>(mesh, ray, t_max, &mut NoObserver, |hit| {
+        if index_of(&hit) < index_of(&first) && pair.coincide(ray, &nearest, &hit) {
+            first = hit;
+        }
+        t_max
+    });
+    first
 }
 
 /// Gives `found` each triangle's hit. It answers with the new `t_max`.

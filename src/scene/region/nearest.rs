@@ -17,12 +17,12 @@ const ROUNDS: usize = 7;
 
 /// A point in view space, and its distance on screen from the cursor.
 #[derive(Clone, Copy)]
-pub struct ScreenPoint {
+pub struct Candidate {
     pub point: DVec3,
     pub pixels: f64,
 }
 
-impl ScreenPoint {
+impl Candidate {
     /// Nearest on screen first; of those that `f32` cannot tell apart, the one in front.
     pub fn order(&self, other: &Self) -> Ordering {
         (self.pixels as f32)
@@ -32,19 +32,15 @@ impl ScreenPoint {
 }
 
 impl Frustum {
-    pub fn nearest(&self, shape: &Shape, cursor: DVec2) -> Option<ScreenPoint> {
+    pub fn nearest(&self, shape: &Shape, cursor: DVec2) -> Option<Candidate> {
+        let on_circle = |circle| self.nearest_on_circle(circle, cursor);
         if let Shape::Sphere(sphere) = shape {
             let circles = self.outlines(sphere).into_iter().flatten();
-            return circles
-                .filter_map(|circle| self.nearest_on_circle(circle, cursor))
-                .min_by(ScreenPoint::order);
+            return circles.filter_map(on_circle).min_by(Candidate::order);
         }
-        let of_face = |face: Vec<DVec3>| {
-            edges(&face)
-                .filter_map(|edge| self.nearest_on_edge(edge, cursor))
-                .min_by(ScreenPoint::order)
-        };
-        self.faces(shape).filter_map(of_face).min_by(ScreenPoint::order)
+        let on_edge = |edge| self.nearest_on_edge(edge, cursor);
+        let on_face = |face: Vec<DVec3>| edges(&face).filter_map(on_edge).min_by(Candidate::order);
+        self.faces(shape).filter_map(on_face).min_by(Candidate::order)
     }
 
     /// The vector from the cursor to where a point appears, in pixels.
@@ -53,7 +49,7 @@ impl Frustum {
         Some((ndc - self.viewport.any_ndc(cursor)) * self.viewport.size().as_dvec2() / 2.0)
     }
 
-    fn nearest_on_edge(&self, [from, to]: [DVec3; 2], cursor: DVec2) -> Option<ScreenPoint> {
+    fn nearest_on_edge(&self, [from, to]: [DVec3; 2], cursor: DVec2) -> Option<Candidate> {
         let (start, end) = (self.offset(from, cursor)?, self.offset(to, cursor)?);
         let t = nearest_t(start.extend(0.0), end.extend(0.0));
         // In perspective, the far end takes up less of the screen.
@@ -61,7 +57,7 @@ impl Frustum {
             Lens::Perspective { .. } => t * from.z / (t * from.z + (1.0 - t) * to.z),
             Lens::Orthographic { .. } => t,
         };
-        Some(ScreenPoint { point: from.lerp(to, in_space), pixels: start.lerp(end, t).length() })
+        Some(Candidate { point: from.lerp(to, in_space), pixels: start.lerp(end, t).length() })
     }
 
     /// A sphere's silhouette, and where the clip planes cut it: each a centre, an axis and a squared
@@ -86,15 +82,13 @@ impl Frustum {
         &self,
         (center, axis, square): (DVec3, DVec3, f64),
         cursor: DVec2,
-    ) -> Option<ScreenPoint> {
+    ) -> Option<Candidate> {
         let (u, v) = axis.any_orthonormal_pair();
         let at = |angle: f64| {
             let point = center + (u * angle.cos() + v * angle.sin()) * square.sqrt();
-            let pixels = self
-                .offset(point, cursor)
-                .filter(|_| (self.near..=self.far).contains(&-point.z))?
-                .length();
-            Some((ScreenPoint { point, pixels }, angle))
+            let is_unclipped = (self.near..=self.far).contains(&-point.z);
+            let pixels = self.offset(point, cursor).filter(|_| is_unclipped)?.length();
+            Some((Candidate { point, pixels }, angle))
         };
         let (mut best, mut step) = (None, TAU / f64::from(SAMPLES));
         for _ in 0..ROUNDS {

@@ -37,10 +37,8 @@ impl Frustum {
 
     /// Whether some of the frustum is in the sphere, and some is not.
     fn touches_sphere(&self, sphere: &Sphere) -> bool {
-        let (center, radius) = (
-            self.view_from_world.transform_point3(sphere.center().into()),
-            f64::from(sphere.radius()),
-        );
+        let center = self.view_from_world.transform_point3(sphere.center().into());
+        let radius = f64::from(sphere.radius());
         // Any depth that is well past the sphere will do for the far end.
         let far = self.far.min(self.near.max(-center.z) + 2.0 * radius);
         let corners = [self.section(self.near), self.section(far)];

@@ -58,11 +58,8 @@ pub fn along_walls(navmesh: &NavMesh, floor_bvh: &Bvh, walker: Walker) -> Vec<Ve
                     on_storey_of(&navmesh.floors[floor], in_world, walker.storey())
                 {
                     let ends = [ends[0].lerp(ends[1], start), ends[1].lerp(ends[0], 1.0 - end)];
-                    on_floors[floor].push(Wall {
-                        ends,
-                        along,
-                        arc: if end == 1.0 { arc } else { 0.0 },
-                    });
+                    let arc = if end == 1.0 { arc } else { 0.0 };
+                    on_floors[floor].push(Wall { ends, along, arc });
                 }
             }
         }
@@ -74,13 +71,8 @@ pub fn along_walls(navmesh: &NavMesh, floor_bvh: &Bvh, walker: Walker) -> Vec<Ve
             && a.arc < MAX_STRIP_ANGLE
             && a.turned(a.arc).distance(b.along) < SAME_DIRECTION
     };
-    let strips = |stretches: &Vec<Wall>| {
-        stretches
-            .chunk_by(goes_on)
-            .flat_map(|run| [strip(run, width), run[run.len() - 1].cap(width)])
-            .collect()
-    };
-    on_floors.iter().map(strips).collect()
+    let capped = |run: &[Wall]| [strip(run, width), run[run.len() - 1].cap(width)];
+    on_floors.iter().map(|walls| walls.chunk_by(goes_on).flat_map(capped).collect()).collect()
 }
 
 /// Other storeys cut a wall into pieces, whose strips would all overlap. Each stretch has its ends and

@@ -62,14 +62,12 @@ impl<'a> Room<'a> {
     }
 
     pub fn footprints(&self, shape: &Shape) -> Vec<Polygon> {
+        let of_box = |corners| polygon::convex_hull(self.of_edges(box_edges(corners)));
         let bare = match shape {
             Shape::Mesh(mesh) => self.of_mesh(mesh),
             Shape::Sphere(sphere) => vec![self.of_sphere(sphere)],
             Shape::Plane(plane) => in_stretches(&self.of_plane(plane)),
-            Shape::Aabb(_) | Shape::Obb(_) => Vec::from_iter(
-                box_corners(shape)
-                    .map(|corners| polygon::convex_hull(self.of_edges(box_edges(corners)))),
-            ),
+            Shape::Aabb(_) | Shape::Obb(_) => Vec::from_iter(box_corners(shape).map(of_box)),
         };
         let skinned = |bare: Polygon| add_skin(&polygon::within(&bare, self.min, self.max));
         bare.into_iter().map(skinned).collect()
@@ -166,10 +164,10 @@ fn add_skin(bare: &[DVec2]) -> Polygon {
 /// A strip, cut at ever greater distances from the origin. Each piece then gets the skin that its own place
 /// needs, and not that of ends which may be millions of units out.
 fn in_stretches(strip: &[DVec2]) -> Vec<Polygon> {
-    let max_length = polygon::edges(strip)
+    let longest = polygon::edges(strip)
         .map(|[from, to]| to - from)
         .max_by(|a, b| a.length().total_cmp(&b.length()));
-    let along = max_length.unwrap_or_default().normalize_or(DVec2::X);
+    let along = longest.unwrap_or_default().normalize_or(DVec2::X);
     let outwards = std::iter::successors(Some(16.0), |cut| Some(cut * 16.0))
         .take_while(|&cut| cut <= 64.0 * MAX_COORD);
     let mut cuts: Vec<f64> = outwards.flat_map(|cut| [-cut, cut]).collect();
@@ -222,10 +220,8 @@ fn triangles_near(mesh: &Mesh, wanted: Bounds) -> impl Iterator<Item = [DVec3; 3
     let transform = mesh.transform().as_daffine3();
     let touches = move |local: Bounds| {
         let (min, max) = (local.min.as_dvec3(), local.max.as_dvec3());
-        let (center, extent) = (
-            transform.transform_point3(min.midpoint(max)),
-            transform.matrix3.abs() * (max - min) / 2.0,
-        );
+        let center = transform.transform_point3(min.midpoint(max));
+        let extent = transform.matrix3.abs() * (max - min) / 2.0;
         (center - extent).cmple(wanted.max.as_dvec3()).all()
             && (center + extent).cmpge(wanted.min.as_dvec3()).all()
     };

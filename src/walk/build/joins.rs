@@ -39,14 +39,8 @@ pub fn crack_fillers(floor: &Floor, other: &Floor) -> Vec<Polygon> {
         let rise = |at: DVec2| other.height_at(at) - floor.height_at(at);
         let step = STEP + HEIGHT_ROUNDING;
         let [start, end] = far.map(|at| {
-            [
-                offset(at),
-                length - offset(at),
-                width(at),
-                MAX_CRACK + TOUCH - width(at),
-                step - rise(at),
-                step + rise(at),
-            ]
+            let (offset, width, rise) = (offset(at), width(at), rise(at));
+            [offset, length - offset, width, MAX_CRACK + TOUCH - width, step - rise, step + rise]
         });
         let shares = polygon::span(start.into_iter().zip(end).map(Into::into))?;
         let [a, b] = shares.map(|share| far[0].lerp(far[1], share));
@@ -67,13 +61,8 @@ pub fn holes_between_cracks(navmesh: &NavMesh, is_cracked: &[bool]) -> Vec<(usiz
         let corners = || walls.iter().map(|&wall| navmesh.start(wall));
         let first = navmesh.start(walls[0]);
         let is_small = corners().all(|corner| corner.distance(first) <= MAX_HOLE);
-        let area = || {
-            walls
-                .iter()
-                .map(|&wall| navmesh.ends(wall))
-                .map(|[a, b]| (a - first).perp_dot(b - first))
-                .sum::<f64>()
-        };
+        let edges = || walls.iter().map(|&wall| navmesh.ends(wall));
+        let area = || edges().map(|[a, b]| (a - first).perp_dot(b - first)).sum::<f64>();
         let mut floors: Vec<_> =
             walls.iter().map(|wall| navmesh.cells[wall.cell()].floor as usize).collect();
         floors.sort_unstable();

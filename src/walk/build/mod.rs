@@ -57,9 +57,8 @@ pub fn navmeshes(
         for other in boxes::touching(&floor_bvh, floor.bounds(NEARBY)).filter(|&at| at != index) {
             pairs += 1;
             parts.extend(joins::crack_fillers(floor, &floors[other]));
-            cuts.extend(
-                Some(joins::covered_by(floor, &floors[other])).filter(|cut| !cut.is_empty()),
-            );
+            let covered = joins::covered_by(floor, &floors[other]);
+            cuts.extend((!covered.is_empty()).then_some(covered));
         }
         if pairs > MAX_CELLS {
             return Err(WalkError::TooIntricate);
@@ -80,11 +79,8 @@ pub fn navmeshes(
         Ok(survey::with_islands(triangulate::cells(outlines, &floors, walker)?, floors.clone()))
     };
     let cut = |all_parts: &[Vec<Polygon>]| -> Vec<_> {
-        all_parts
-            .iter()
-            .zip(&all_cuts)
-            .map(|(parts, cuts)| Outline::union(parts).without(cuts))
-            .collect()
+        let floors = all_parts.iter().zip(&all_cuts);
+        floors.map(|(parts, cuts)| Outline::union(parts).without(cuts)).collect()
     };
     let mut outlines = cut(&all_parts);
     let mut uneroded = navmesh_of(&outlines)?;

@@ -144,10 +144,8 @@ impl Locator {
             let (edges, bvh) = &self.edges[floor];
             boxes::touching(bvh, ray).filter(|&edge| crosses(edges[edge])).count() % 2 == 1
         };
-        let mut floors: Vec<_> = boxes::touching(&self.bvh, flat(&[point]))
-            .filter(holds)
-            .map(|floor| floor as u32)
-            .collect();
+        let candidates = boxes::touching(&self.bvh, flat(&[point]));
+        let mut floors: Vec<_> = candidates.filter(holds).map(|floor| floor as u32).collect();
         floors.sort_unstable();
         floors
     }

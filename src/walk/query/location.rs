@@ -28,11 +28,8 @@ impl NavMesh {
             for edge in Edge::of(cell) {
                 let is_near =
                     polygon::nearest_on_segment(self.ends(edge), point).distance(point) <= OVERLAP;
-                let other = self
-                    .across(edge)
-                    .map(Edge::cell)
-                    .filter(|other| is_near && !near.contains(other));
-                near.extend(other);
+                let other = self.across(edge).map(Edge::cell);
+                near.extend(other.filter(|other| is_near && !near.contains(other)));
             }
         }
         Location { cell, at: point }
@@ -45,16 +42,11 @@ impl NavMesh {
         Some(point).filter(is_inside).or_else(|| {
             let point = polygon::nearest(&corners, point);
             let to_middle = (corners.iter().sum::<DVec2>() / 3.0 - point).normalize();
-            let off_edges = Edge::of(cell).map(|edge| self.inward(edge));
+            let [a, b, c] = Edge::of(cell).map(|edge| self.inward(edge));
             let min_distance = f64::EPSILON * point.length().max(GRID);
             let distances =
                 std::iter::successors(Some(min_distance), |distance| Some(distance * 8.0));
-            let around = |distance| {
-                off_edges
-                    .into_iter()
-                    .chain([to_middle])
-                    .map(move |direction| point + direction * distance)
-            };
+            let around = |distance| [a, b, c, to_middle].map(|away| point + away * distance);
             distances.take_while(|&distance| distance < OVERLAP).flat_map(around).find(is_inside)
         })
     }
@@ -71,11 +63,8 @@ impl NavMesh {
             let at = polygon::nearest(&self.cells[cell].corners, point.xz());
             let (aside, above) =
                 (at.distance(point.xz()), (self.floor(cell).height_at(at) - point.y).abs());
-            (aside <= slack && above <= extent.y && wanted(cell)).then_some((
-                aside + above,
-                cell,
-                at,
-            ))
+            let is_near = aside <= slack && above <= extent.y;
+            (is_near && wanted(cell)).then_some((aside + above, cell, at))
         };
         let mut offers: Vec<_> =
             boxes::touching(self.bvh(), boxes::around([point], extent)).filter_map(offer).collect();
@@ -111,10 +100,8 @@ impl NavMesh {
             return floor.lift(foot);
         }
         let on_edge = |[from, to]: [DVec3; 2]| {
-            from.lerp(
-                to,
-                ((point - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0),
-            )
+            let t = (point - from).dot(to - from) / from.distance_squared(to);
+            from.lerp(to, t.clamp(0.0, 1.0))
         };
         let corners = self.corners_in_world(cell);
         let nearer = |a: DVec3, b: DVec3| {

@@ -52,29 +52,23 @@ impl NavMesh {
         let touches =
             |at: DVec2| polygon::nearest_on_segment(line, at).distance(at) <= touch_at(at);
         let brushes = stop.wall.is_some_and(|wall| self.ends(wall).into_iter().any(touches));
-        let max_length = line[0].distance(line[1]) + 2.0 * touch_at(stop.at);
+        let limit = line[0].distance(line[1]) + 2.0 * touch_at(stop.at);
         goal.filter(|_| brushes)
-            .and_then(|goal| self.shortest_route(start, goal, max_length))
+            .and_then(|goal| self.shortest_route(start, goal, limit))
             .filter(|route| route.iter().all(|&(at, _)| touches(at)))
             .ok_or_else(|| self.sight_from(&stop))
     }
 
-    pub fn shortest_route(
-        &self,
-        start: Location,
-        goal: Location,
-        max_length: f64,
-    ) -> Option<Route> {
-        let events = self.search(start, goal, max_length)?;
+    pub fn shortest_route(&self, start: Location, goal: Location, limit: f64) -> Option<Route> {
+        let events = self.search(start, goal, limit)?;
         let (mut route, mut seams) = (vec![(start.at, start.cell)], Vec::new());
         for event in events.into_iter().chain([Event::Bend(goal.at, goal.cell)]) {
             match event {
                 Event::Seam(entry) => seams.push(entry),
                 Event::Bend(at, cell) => {
                     let leg = [route[route.len() - 1].0, at];
-                    route.extend(
-                        seams.drain(..).map(|seam| (crossing(leg, self.ends(seam)), seam.cell())),
-                    );
+                    let on_leg = |seam| (crossing(leg, self.ends(seam)), seam.cell());
+                    route.extend(seams.drain(..).map(on_leg));
                     route.push((at, cell));
                 }
             }
@@ -107,10 +101,8 @@ fn straightened(points: &[DVec3]) -> Vec<Vec3> {
     let mut kept = vec![0];
     for next in 2..points.len() {
         let last = kept[kept.len() - 1];
-        if !points[last + 1..next]
-            .iter()
-            .all(|&point| is_between(points[last], points[next], point))
-        {
+        let skipped = &points[last + 1..next];
+        if !skipped.iter().all(|&point| is_between(points[last], points[next], point)) {
             kept.push(next - 1);
         }
     }

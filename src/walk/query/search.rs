@@ -69,8 +69,8 @@ struct Search<'a> {
 }
 
 impl NavMesh {
-    /// The events on the shortest route; `None` if there is none that is at most `max_length`.
-    pub fn search(&self, start: Location, goal: Location, max_length: f64) -> Option<Vec<Event>> {
+    /// The events on the shortest route; `None` if there is none that is at most `limit` long.
+    pub fn search(&self, start: Location, goal: Location, limit: f64) -> Option<Vec<Event>> {
         let mut leads_to_goal = vec![false; self.cells.len()];
         let outwards = |&cell: &usize| Some(self.across(self.cells[cell].exit_edge?)?.cell());
         std::iter::successors(Some(goal.cell), outwards)
@@ -89,24 +89,22 @@ impl NavMesh {
             search
                 .look(Cone { root: Root { at: start.at, g: 0.0 }, left, right, trail: None }, edge);
         }
-        search.run(max_length)
+        search.run(limit)
     }
 }
 
 impl Search<'_> {
-    fn run(mut self, max_length: f64) -> Option<Vec<Event>> {
+    fn run(mut self, limit: f64) -> Option<Vec<Event>> {
         loop {
             let (_, task) =
-                self.open.pop().filter(|&(Reverse(bits), _)| f64::from_bits(bits) <= max_length)?;
+                self.open.pop().filter(|&(Reverse(bits), _)| f64::from_bits(bits) <= limit)?;
             match self.tasks[task as usize] {
                 Task::Expand(cone, entry) => self.expand(cone, entry),
                 Task::Turn { from, corner, g, trail } => self.turn(from, corner, g, trail),
                 Task::Arrive(trail) => {
                     let earlier = |&at: &u32| self.events[at as usize].1;
-                    let back: Vec<_> = std::iter::successors(trail, earlier).collect();
-                    return Some(
-                        back.into_iter().rev().map(|at| self.events[at as usize].0).collect(),
-                    );
+                    let back = Vec::from_iter(std::iter::successors(trail, earlier));
+                    return Some(back.iter().rev().map(|&at| self.events[at as usize].0).collect());
                 }
             }
         }
@@ -145,10 +143,8 @@ impl Search<'_> {
         let g = root.g + root.at.distance(at);
         if g < self.g_costs[turn as usize] {
             self.g_costs[turn as usize] = g;
-            self.push(
-                g + at.distance(self.goal.at),
-                Task::Turn { from: root.at, corner, g, trail },
-            );
+            let f = g + at.distance(self.goal.at);
+            self.push(f, Task::Turn { from: root.at, corner, g, trail });
         }
     }
 
@@ -173,12 +169,8 @@ impl Search<'_> {
     /// Carries a cone from cell to cell until it forks or ends.
     fn expand(&mut self, mut cone: Cone, mut entry: Edge) {
         loop {
-            let sides = |point| {
-                (
-                    orient2d(cone.root.at, cone.left, point),
-                    orient2d(cone.root.at, cone.right, point),
-                )
-            };
+            let root = cone.root.at;
+            let sides = |at| (orient2d(root, cone.left, at), orient2d(root, cone.right, at));
             if entry.cell() == self.goal.cell
                 && matches!(sides(self.goal.at), (left, right) if left.is_le() && right.is_ge())
             {
@@ -197,10 +189,8 @@ impl Search<'_> {
             match (left, right) {
                 (Some(only), None) | (None, Some(only)) => (cone, entry) = only,
                 (left, right) => {
-                    return left
-                        .into_iter()
-                        .chain(right)
-                        .for_each(|(cone, entry)| self.queue(cone, entry));
+                    let parts = left.into_iter().chain(right);
+                    return parts.for_each(|(cone, entry)| self.queue(cone, entry));
                 }
             }
         }
