@@ -1,6 +1,7 @@
 //! The library through its public API. These tests need neither the app nor a GPU.
 
 mod area;
+mod boundary;
 mod camera;
 mod coincidence;
 mod drag;
