@@ -15,7 +15,7 @@ use raypick::{Ray, inspect};
 const RUNS: usize = 9;
 const PAIRS: usize = 4000;
 
-/// Mean microseconds.
+/// The mean time of a query, in microseconds.
 fn time<T>(pairs: &[[Vec3; 2]], ask: impl Fn(Vec3, Vec3) -> T) -> f64 {
     let began = Instant::now();
     pairs.iter().for_each(|&[from, to]| _ = black_box(ask(from, to)));

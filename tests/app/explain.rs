@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::support::{SAMPLE_PATH, run, sample};
 
-/// Both projections, through an offset viewport, each asking about another object.
+/// Explanations in both projections, through an offset viewport, each asking about another object.
 fn explanations(document: &Document) -> impl Iterator<Item = Explanation> {
     let (viewport, mut random) =
         (Viewport::new(640.0, 480.0).unwrap().at(350.0, 33.0).unwrap(), Random(3));
@@ -65,7 +65,7 @@ fn the_traced_hit_is_the_plain_one_bit_for_bit() {
 
 #[test]
 fn the_three_matrices_take_the_hit_back_to_the_cursor() {
-    /// Pixels. The hit point is rounded to `f32`.
+    /// The error allowed in pixels. The hit point is rounded to `f32`.
     const TOLERANCE: f64 = 1e-3;
     let document = Document::showcase().unwrap();
     for explanation in explanations(&document) {

@@ -9,7 +9,7 @@ fn viewport() -> Viewport {
     Viewport::new(200.0, 150.0).unwrap().at(30.0, 10.0).unwrap()
 }
 
-/// None is thin, so rays a fraction of a pixel apart find all that is there.
+/// A scene in which no shape is thin, so rays a fraction of a pixel apart find all that is there.
 fn shapes(dice: &mut Dice, count: usize) -> Vec<Shape> {
     let (positions, triangles) = ball(3, 0.2);
     let mesh = Mesh::new(&positions, &triangles).unwrap();
@@ -28,7 +28,7 @@ fn shapes(dice: &mut Dice, count: usize) -> Vec<Shape> {
     (0..count).map(shape).collect()
 }
 
-/// Among the shapes or outside them; with a far plane and without.
+/// A camera among the shapes or outside them; with a far plane and without.
 fn camera(dice: &mut Dice) -> Camera {
     let lens =
         if dice.below(2) == 0 { Camera::orthographic(14.0) } else { Camera::perspective(1.2) };
@@ -103,7 +103,7 @@ fn a_rectangle_goes_by_true_shape_and_not_by_centre_or_bounds() {
 #[test]
 fn a_near_miss_is_as_far_as_the_nearest_ray_that_hits() {
     const TOLERANCE: f32 = 9.0;
-    /// Pixels: the rays' spacing, and room for a sharp corner between them.
+    /// The error allowed in pixels: the rays' spacing, and room for a sharp corner between them.
     const COARSENESS: f32 = 0.7;
     let (mut dice, mut near_misses) = (Dice(2), 0);
     for _ in 0..400 {

@@ -6,9 +6,10 @@ use raypick::{Camera, Viewport};
 
 use crate::generate;
 
-/// World units. Coordinates here reach about 100, where `f32` steps by 8e-6.
+/// The error allowed in world units. Coordinates here reach about 100, where `f32` steps by 8e-6.
 const POSITION_TOLERANCE: f64 = 5e-5;
-/// Pixels. That step, seen from 5 units away through the narrowest lens and the tallest viewport.
+/// The error allowed in pixels: that step, seen from 5 units away through the narrowest lens and the
+/// tallest viewport.
 const ROUND_TRIP_TOLERANCE: f32 = 0.01;
 
 #[derive(Debug)]

@@ -38,7 +38,7 @@ fn slab(kind: usize, frame: DAffine3, half: f64, z: f64) -> Shape {
     }
 }
 
-/// From in front of the frame, up to 80 degrees aslant, at the middle of its plane.
+/// Rays from in front of the frame, up to 80 degrees aslant, at the middle of its plane.
 fn ray_at(dice: &mut Dice, frame: DAffine3) -> Ray {
     let [from, to] =
         [dice.vector(-8.0, 8.0).with_z(dice.between(2.0, 9.0)), dice.vector(-0.4, 0.4).with_z(0.0)]

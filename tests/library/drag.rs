@@ -8,7 +8,7 @@ use raypick::{AxisDrag, Camera, Plane, PlaneDrag, Projection, Ray, RingDrag, Vie
 
 use crate::generate::{direction, point, seeded};
 
-/// World units, in a scene about 20 across whose rays are rounded to `f32`.
+/// The error allowed in world units, in a scene about 20 across whose rays are rounded to `f32`.
 const HELD: f32 = 2e-3;
 
 fn viewport() -> Viewport {
@@ -22,7 +22,7 @@ fn camera() -> impl Strategy<Value = Camera> {
     })
 }
 
-/// Through the pixel where a point appears, which may be outside the viewport.
+/// The ray through the pixel where a point appears, which may be outside the viewport.
 fn at(camera: &Camera, point: Vec3) -> Ray {
     camera.drag_ray(camera.pixel(point, viewport()).unwrap(), viewport()).unwrap()
 }

@@ -5,7 +5,7 @@ use raypick::{Camera, ClipSpace, Obb, Scene, Sphere, Viewport};
 
 use crate::generate::Dice;
 
-/// With the depths at the near and the far plane, and the sign of y.
+/// Each clip space, with the depths at the near and the far plane, and the sign of y.
 const SPACES: [(ClipSpace, [f64; 3]); 6] = [
     (ClipSpace::WGPU, [0.0, 1.0, 1.0]),
     (ClipSpace::WGPU.reversed(), [1.0, 0.0, 1.0]),
@@ -15,7 +15,7 @@ const SPACES: [(ClipSpace, [f64; 3]); 6] = [
     (ClipSpace::VULKAN.reversed(), [1.0, 0.0, -1.0]),
 ];
 
-/// Off centre. `ahead` is the sign of z in front of the camera.
+/// An off-centre projection. `ahead` is the sign of z in front of the camera.
 fn projection(
     dice: &mut Dice,
     is_perspective: bool,

@@ -7,7 +7,7 @@ use raypick::{Aabb, Error, Mesh, Plane, Ray, Scene, Shape, Sphere, inspect};
 use crate::generate::{self, Dice};
 use crate::reference;
 
-/// Relative. A result is rounded to `f32` once.
+/// The relative error allowed: a result is rounded to `f32` once.
 const ONE_ROUNDING: f64 = f32::EPSILON as f64;
 
 fn ray(origin: [f32; 3], direction: [f32; 3]) -> Ray {
@@ -24,7 +24,7 @@ fn alone(mesh: Mesh) -> Scene {
     scene
 }
 
-/// Uneven, sheared, and mirrored half of the time.
+/// A transform that is uneven, sheared, and mirrored half of the time.
 fn any_transform(dice: &mut Dice, place: Vec3, scale: f32) -> Affine3A {
     let stretch = dice.vector(0.2, 3.0) * dice.vector(-1.0, 1.0).signum() * scale;
     let [first, second] = [(); 2].map(|()| Mat3::from_quat(dice.rotation()));

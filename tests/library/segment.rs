@@ -16,7 +16,8 @@ fn holds([a, b]: [Point; 2], point: Point) -> bool {
         && (0..2).all(|axis| (a[axis].min(b[axis])..=a[axis].max(b[axis])).contains(&point[axis]))
 }
 
-/// By the ends that each holds of the other, and else by solving for the two shares.
+/// How two segments meet: by the ends that each holds of the other, and else by solving for the two
+/// shares.
 fn check(ends: [Vec2; 4], steps_to_1: f64) -> Meeting {
     let whole = |end: Vec2| end.to_array().map(|value| (f64::from(value) * steps_to_1) as i128);
     let [a, b, c, d] = ends.map(whole);

@@ -8,7 +8,7 @@ use raypick::{Aabb, Obb, Plane, Ray, Shape, Sphere};
 
 use crate::{generate, reference};
 
-/// Relative. A result is rounded to `f32` once.
+/// The relative error allowed: a result is rounded to `f32` once.
 const ONE_ROUNDING: f64 = f32::EPSILON as f64;
 
 fn shape_and_ray() -> impl Strategy<Value = (Shape, Ray)> {

@@ -1,5 +1,5 @@
-//! The tree behind a scene: right after any edits, and quick on any input. Speed is counted in
-//! nodes visited, which is the same on every machine.
+//! The BVH behind a scene: right after any edits, and quick on any input. Speed is counted in nodes
+//! visited, which is the same on every machine.
 
 use proptest::prelude::*;
 use raypick::glam::{Affine3A, Quat, Vec3, vec3};
@@ -282,7 +282,7 @@ fn no_arrangement_makes_the_tree_deep() {
     fn cube(center: Vec3, half: f32) -> Shape {
         Aabb::new(center - half, center + half).unwrap().into()
     }
-    /// From 1e-37 to 1e37.
+    /// Sizes from 1e-37 to 1e37.
     fn power(index: usize) -> f32 {
         10f32.powf(index as f32 / 20_000.0 * 74.0 - 37.0)
     }

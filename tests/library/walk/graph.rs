@@ -3,10 +3,10 @@
 use raypick::glam::{DVec2, DVec3, Vec3Swizzles};
 use raypick::{Obb, Shape};
 
-/// Counter-clockwise.
+/// A convex polygon in plan, counter-clockwise.
 pub type Polygon = Vec<DVec2>;
 
-/// World units. A line may go this deep into an obstacle.
+/// How deep a line may go into an obstacle, in world units.
 const BRUSH: f64 = 1e-7;
 
 /// A* from node 0 to node 1. `plan` gives a node's place.
@@ -49,7 +49,7 @@ pub fn enters(polygon: &Polygon, from: DVec2, to: DVec2, depth: f64) -> bool {
     first < last
 }
 
-/// Within a square around the origin.
+/// The shortest way within a square around the origin.
 pub fn around(obstacles: &[Polygon], half_side: f64, from: DVec2, to: DVec2) -> Option<f64> {
     let sees = |a: DVec2, b: DVec2| !obstacles.iter().any(|polygon| enters(polygon, a, b, BRUSH));
     let corners = obstacles.iter().flatten().copied();
@@ -58,7 +58,8 @@ pub fn around(obstacles: &[Polygon], half_side: f64, from: DVec2, to: DVec2) -> 
     shortest(&nodes, |at| at, sees)
 }
 
-/// Of an upright box, or a sphere by its equator, with `radius` added. Its corners lie on the true outline.
+/// The outline of an upright box, or a sphere by its equator, with `radius` added. Its corners lie on the
+/// true outline.
 pub fn outline(shape: &Shape, radius: f64, steps_to_a_quarter: u32) -> Polygon {
     let (center, half, along, radius) = match shape {
         Shape::Obb(obb) => {

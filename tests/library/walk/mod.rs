@@ -20,7 +20,7 @@ fn block(min: [f32; 3], max: [f32; 3]) -> Shape {
     Aabb::new(min, max).unwrap().into()
 }
 
-/// The middle line of its top runs from `foot` to `top`.
+/// A ramp, the middle line of whose top runs from `foot` to `top`.
 fn ramp(foot: Vec3, top: Vec3, width: f32, thickness: f32) -> Shape {
     let along = top - foot;
     let rotation = Quat::from_rotation_y((-along.z).atan2(along.x))
@@ -30,7 +30,7 @@ fn ramp(foot: Vec3, top: Vec3, width: f32, thickness: f32) -> Shape {
 }
 
 impl World {
-    /// 30 by 30, at height 0.
+    /// A floor of 30 by 30, at height 0.
     fn ground() -> Self {
         Self::default().floor(block([-15.0, -1.0, -15.0], [15.0, 0.0, 15.0]))
     }

@@ -233,7 +233,8 @@ impl Bridge {
         end.is_some_and(|height| (height - to.y).abs() < 0.01)
     }
 
-    /// Around the corners of all boxes, and the points where the ramp's sides pass step and head height.
+    /// The graph's nodes: around the corners of all boxes, and the points where the ramp's sides pass step
+    /// and head height.
     fn nodes(&self) -> Vec<DVec3> {
         let at = |obb: &Obb, signs: Vec3| {
             (obb.center() + obb.rotation() * (obb.half_extents() * signs)).as_dvec3()
