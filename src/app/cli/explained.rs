@@ -88,8 +88,8 @@ impl From<Steps> for StepsRecord {
                     exit: span.exit,
                     reached: span.enter <= span.exit,
                 }),
-                enter_axis: AXIS_NAMES[slabs.deciding_axis(true)],
-                exit_axis: AXIS_NAMES[slabs.deciding_axis(false)],
+                enter_axis: AXIS_NAMES[slabs.deciding_axes()[0]],
+                exit_axis: AXIS_NAMES[slabs.deciding_axes()[1]],
             },
             Steps::Sphere { approach, radius } => Self::Sphere {
                 along: approach.along,
@@ -97,7 +97,7 @@ impl From<Steps> for StepsRecord {
                 radius,
                 half_chord: approach.half_chord,
             },
-            Steps::Plane(descent) => Self::Plane { height: descent.height, climb: descent.climb },
+            Steps::Plane(descent) => Self::Plane { height: descent.height, climb: descent.n_dot_d },
             Steps::Mesh { visits, triangles, corners } => Self::Mesh {
                 local_origin: visits.local_ray.map(|(origin, _)| origin.into()),
                 local_direction: visits.local_ray.map(|(_, direction)| direction.into()),

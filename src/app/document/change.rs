@@ -8,6 +8,7 @@ use super::{
     Volume,
 };
 use crate::app::progress::{Cancelled, Progress};
+use crate::inspect::ext::*;
 use crate::{Aabb, Scene, Shape, inspect};
 
 /// All that an edit can change about an object.

@@ -7,6 +7,7 @@ use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
 
 use super::values::rounded;
 use super::{Body, Pose, Unit, Volume};
+use crate::inspect::ext::*;
 use crate::walk::Walker;
 use crate::{Aabb, Obb, Plane, Sphere};
 

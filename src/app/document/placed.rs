@@ -10,6 +10,7 @@ use glam::{DAffine3, DMat3, DVec3, Quat, Vec2, Vec3};
 use super::{Properties, Unit};
 use crate::app::import::{Model, Part, Rgb, Surface};
 use crate::app::text;
+use crate::inspect::ext::*;
 use crate::{Mesh, TriangleHit};
 
 /// Where a model was read from.

@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec3};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+use crate::inspect::ext::*;
 use crate::{Aabb, Camera, Error};
 
 /// With no `near` given, the near plane is this share of the way to the target, so that zooming in
@@ -96,7 +97,7 @@ impl Viewpoint {
     pub fn framing_points(self, points: &[Vec3], aspect: f64) -> Option<Self> {
         let points = || points.iter().map(|point| point.as_dvec3());
         let center = (points().reduce(DVec3::min)? + points().reduce(DVec3::max)?) / 2.0;
-        let view_from_world = self.camera().ok()?.world_from_view.transpose();
+        let view_from_world = self.camera().ok()?.world_from_view().transpose();
         let (mut height, mut distance) = (0.0f64, 0.0f64);
         // A lone point is given a unit of room.
         let lone = points().all(|point| point == center);

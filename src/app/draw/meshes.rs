@@ -9,6 +9,7 @@ use glam::{DMat3, DVec3, Vec3};
 
 use crate::app::document::{Document, Piece, PlacedPart};
 use crate::app::import::Surface;
+use crate::inspect::ext::*;
 
 /// One part as `shaders/meshes.wgsl` takes it.
 #[repr(C)]
@@ -81,7 +82,7 @@ impl Instance {
             first_in_pool: pooled.triangles.start as u32,
             triangles: pooled.triangles.len() as u32,
             color: [r, g, b, flags],
-            levers: part.mesh.levers().into(),
+            levers: part.mesh.error_scales().into(),
             piece: piece.number as u32,
         }
     }

@@ -9,7 +9,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DMat4, DVec3, DVec4, UVec2, Vec3, dcamera::rh::proj::directx};
 
 use crate::app::document::Viewpoint;
-use crate::camera::lens::Lens;
+use crate::inspect::Lens;
+use crate::inspect::ext::*;
 use crate::{Aabb, Camera, Viewport};
 pub use meshes::{Instance, Meshes, Pooled};
 pub use solids::{Solid, Solids};
@@ -75,12 +76,12 @@ impl View {
 
     /// The depth of a point along the view, from the eye.
     pub fn depth_of(&self, point: DVec3) -> f64 {
-        (self.camera.eye.as_dvec3() - point).dot(self.camera.world_from_view.z_axis)
+        (self.camera.eye().as_dvec3() - point).dot(self.camera.world_from_view().z_axis)
     }
 
     /// The world length that one physical pixel covers at a depth.
     pub fn pixel_size(&self, depth: f64) -> f64 {
-        let height = 2.0 / self.camera.lens.scale(1.0).y / f64::from(self.viewport.size().y);
+        let height = 2.0 / self.camera.lens().scale(1.0).y / f64::from(self.viewport.size().y);
         if self.is_orthographic() { height } else { height * depth.abs() }
     }
 
@@ -92,11 +93,11 @@ impl View {
 
     /// The depth from the eye at which rays start.
     pub fn start_depth(&self) -> f64 {
-        if self.is_orthographic() { self.camera.near.into() } else { 0.0 }
+        if self.is_orthographic() { self.camera.near().into() } else { 0.0 }
     }
 
     pub fn is_orthographic(&self) -> bool {
-        matches!(self.camera.lens, Lens::Orthographic { .. })
+        matches!(self.camera.lens(), Lens::Orthographic { .. })
     }
 
     /// The projection, by glam's formulas rather than the picker's. Depth runs from 1 at the near
@@ -104,8 +105,8 @@ impl View {
     pub fn clip_from_view(&self) -> DMat4 {
         let size = self.viewport.size().as_dvec2();
         let aspect = size.x / size.y;
-        let (near, far) = (f64::from(self.camera.near), f64::from(self.camera.far));
-        match self.camera.lens {
+        let (near, far) = (f64::from(self.camera.near()), f64::from(self.camera.far()));
+        match self.camera.lens() {
             Lens::Perspective { fov_y } if far.is_finite() => {
                 directx::perspective(fov_y.into(), aspect, far, near)
             }
@@ -123,7 +124,7 @@ impl View {
     }
 
     pub fn world_from_view(&self) -> DMat4 {
-        DMat4::from_mat3_translation(self.camera.world_from_view, self.camera.eye.as_dvec3())
+        DMat4::from_mat3_translation(self.camera.world_from_view(), self.camera.eye().as_dvec3())
     }
 }
 

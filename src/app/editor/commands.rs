@@ -4,6 +4,7 @@ use super::measure::Measure;
 use super::store::Store;
 use super::{Command, Editor, Frozen, Selection, Tool, navigate};
 use crate::app::document::{Proxy, Viewpoint};
+use crate::inspect::ext::*;
 
 impl Editor {
     pub(super) fn obey(&mut self, command: Command) {

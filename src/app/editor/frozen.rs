@@ -7,7 +7,8 @@ use super::{Probe, Vantage};
 use crate::app::document::{Document, Piece, Viewpoint};
 use crate::app::draw::{Mark, Rgba};
 use crate::app::explain::{Steps, Test};
-use crate::geometry::span::Span;
+use crate::inspect::Span;
+use crate::inspect::ext::*;
 use crate::{Mesh, Ray, Shape, SurfaceHit};
 
 /// More objects than this along one ray could not be told apart.
@@ -40,13 +41,13 @@ impl Frozen {
     }
 
     fn near_depth(&self) -> f64 {
-        self.probe.pick.view.camera.near.into()
+        self.probe.pick.view.camera.near().into()
     }
 
     /// The frustum is drawn to its far plane if that is in sight, and else as far as the hit.
     fn far_depth(&self) -> f64 {
         let pick = &self.probe.pick;
-        let far = f64::from(pick.view.camera.far);
+        let far = f64::from(pick.view.camera.far());
         let to_hit = pick
             .hit
             .map_or(self.probe.viewpoint.distance(), |hit| pick.view.depth_of(hit.point.into()));
@@ -93,7 +94,7 @@ impl Frozen {
                 ([around.as_flattened(), &[pick.ray.origin()]].concat(), DVec3::new(0.8, 0.25, 1.0))
             }
         };
-        let backward = pick.view.camera.world_from_view * in_view.normalize();
+        let backward = pick.view.camera.world_from_view() * in_view.normalize();
         let unclipped = Viewpoint { ortho_height: None, near: None, far: None, ..viewpoint };
         unclipped.placed(DVec3::ZERO, backward, 1.0).framing_points(&points, aspect)
     }
@@ -111,11 +112,11 @@ impl Frozen {
                 [span.enter, span.exit].map(|at| ray.precise_point_at(reached(at)).as_vec3());
             list.push(Mark::line(enter, exit, WHITE, 3.0).when_hidden(0.8));
             // A full dot on the way in, a hollow one on the way out.
-            if ray.reaches(span.exit) {
+            if ray.in_range(span.exit) {
                 dot(list, exit, WHITE);
                 list.push(Mark::dot(exit, faded(KEYLINE, 255), 4.5).when_hidden(1.0));
             }
-            if ray.reaches(span.enter) {
+            if ray.in_range(span.enter) {
                 dot(list, enter, WHITE);
             }
         }
@@ -162,7 +163,7 @@ impl Frozen {
             let ends = [slabs.spans()[axis].enter, slabs.spans()[axis].exit];
             let crossings = ends
                 .into_iter()
-                .filter(|&at| ray.reaches(at))
+                .filter(|&at| ray.in_range(at))
                 .map(|at| slabs.origin + slabs.direction * at);
             let nearby: Vec<_> =
                 crossings.filter(|&point| point.clamp(min - reach, max + reach) == point).collect();

@@ -7,6 +7,7 @@ use glam::{DMat3, DQuat, DVec3, Vec2};
 use super::Tool;
 use super::marks::{AXIS_COLORS, KEYLINE, RAY_COLOR, WHITE, faded};
 use crate::app::draw::{Mark, Rgba, View};
+use crate::inspect::ext::*;
 use crate::{Obb, Scene, Shape, Sphere};
 
 /// Logical pixels.
@@ -60,16 +61,16 @@ impl Gizmo {
         let depth = view.depth_of(pivot);
         let size = view.pixel_size(depth) * SIZE * f64::from(scale_factor);
         let shows = matches!(tool, Tool::Move | Tool::Rotate | Tool::Scale)
-            && depth > view.camera.near.into();
+            && depth > view.camera.near().into();
         shows.then_some(Self { tool, pivot, axes, view, size, scale_factor })
     }
 
     fn to_eye(self) -> DVec3 {
-        let backward = self.view.camera.world_from_view.z_axis;
+        let backward = self.view.camera.world_from_view().z_axis;
         if self.view.is_orthographic() {
             backward
         } else {
-            (self.view.camera.eye.as_dvec3() - self.pivot).normalize_or(backward)
+            (self.view.camera.eye().as_dvec3() - self.pivot).normalize_or(backward)
         }
     }
 
@@ -77,7 +78,7 @@ impl Gizmo {
     pub fn direction(&self, handle: Handle) -> DVec3 {
         match handle {
             Handle::Axis(axis) | Handle::Plane(axis) => self.axes.col(axis),
-            Handle::View => self.view.camera.world_from_view.z_axis,
+            Handle::View => self.view.camera.world_from_view().z_axis,
         }
     }
 
@@ -179,7 +180,7 @@ impl Gizmo {
             owners.extend(shapes.map(|shape| (scene.insert(shape), handle)));
         }
         // It is drawn past the far plane too.
-        let camera = self.view.camera.with_clip(self.view.camera.near, f32::INFINITY).ok()?;
+        let camera = self.view.camera.with_clip(self.view.camera.near(), f32::INFINITY).ok()?;
         let hit = scene.pick_near(
             &camera,
             self.view.viewport,

@@ -9,6 +9,7 @@ use crate::Hit;
 use crate::app::document::Unit;
 use crate::app::draw::{Mark, Rgba, View};
 use crate::app::explain::Pick;
+use crate::inspect::ext::*;
 
 /// For x, y and z.
 pub const AXIS_COLORS: [Rgba; 3] =
@@ -57,7 +58,7 @@ pub fn hit(list: &mut Vec<Mark>, hit: &Hit, view: &View, scale_factor: f32) {
     let (u, v) = hit.normal.any_orthonormal_pair();
     let (ring, arrow) = (HIT_RING_RADIUS * pixel, hit.normal * NORMAL_LENGTH * pixel);
     let tip = hit.point + arrow;
-    let barb = view.camera.world_from_view.z_axis.as_vec3().cross(arrow) * 0.11;
+    let barb = view.camera.world_from_view().z_axis.as_vec3().cross(arrow) * 0.11;
     let mut lines: Vec<_> = circle(hit.point, (u * ring, v * ring), 24).collect();
     lines.extend([
         (hit.point, tip),

@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::marks::{AXIS_COLORS, KEYLINE, RAY_COLOR};
 use crate::app::document::Document;
 use crate::app::draw::Mark;
+use crate::inspect::ext::*;
 use crate::{Hit, Shape};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -7,6 +7,7 @@ use glam::{DQuat, DVec3, Vec2, Vec3};
 use super::Side;
 use crate::app::document::Viewpoint;
 use crate::app::draw::View;
+use crate::inspect::ext::*;
 use crate::{Aabb, Camera};
 
 const ORBIT_RADIANS_PER_PIXEL: f64 = 0.006;
@@ -23,14 +24,14 @@ pub fn orbit(from: Viewpoint, camera: &Camera, dragged: Vec2) -> Viewpoint {
     let highest = FRAC_PI_2 - POLE_MARGIN;
     let rise = (elevation + turn.y).clamp(-highest, highest) - elevation;
     let rotation = DQuat::from_axis_angle(up, -turn.x)
-        * DQuat::from_axis_angle(camera.world_from_view.x_axis, -rise);
+        * DQuat::from_axis_angle(camera.world_from_view().x_axis, -rise);
     from.placed(from.target.as_dvec3(), rotation * from.backward(), from.distance())
 }
 
 /// Keeps what lies at `depth` under the cursor. `dragged` is in physical pixels.
 pub fn pan(from: Viewpoint, view: &View, depth: f64, dragged: Vec2) -> Viewpoint {
     let across = dragged.as_dvec2() * view.pixel_size(depth);
-    let step = view.camera.world_from_view * DVec3::new(-across.x, across.y, 0.0);
+    let step = view.camera.world_from_view() * DVec3::new(-across.x, across.y, 0.0);
     from.placed(from.target.as_dvec3() + step, from.backward(), from.distance())
 }
 

@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use crate::app::document::Viewpoint;
 use crate::app::explain::Pick;
+use crate::inspect::ext::*;
 
 /// In distances to the target. Holding on to a point near the horizon would fling the camera away.
 const FURTHEST_ANCHOR: f64 = 8.0;
@@ -21,7 +22,7 @@ impl Probe {
     pub(super) fn anchor(&self) -> DVec3 {
         let Pick { view, ray, hit, .. } = self.pick;
         let depth_per_distance =
-            -ray.direction().as_dvec3().dot(view.camera.world_from_view.z_axis);
+            -ray.direction().as_dvec3().dot(view.camera.world_from_view().z_axis);
         let to_target =
             (self.viewpoint.distance() - view.depth_of(ray.origin().into())) / depth_per_distance;
         let to_hit = hit.map(|hit| f64::from(hit.distance).min(to_target.abs() * FURTHEST_ANCHOR));

@@ -7,6 +7,7 @@ use glam::{DMat3, DVec3, Vec2};
 
 use crate::app::document::Document;
 use crate::app::draw::View;
+use crate::inspect::ext::*;
 use crate::{Aabb, Ray, inspect};
 
 #[derive(Clone, Debug, Default)]

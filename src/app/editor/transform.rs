@@ -10,6 +10,7 @@ use crate::app::document::{Motion, State};
 use crate::app::draw::Mark;
 use crate::app::explain::AXIS_NAMES;
 use crate::app::text;
+use crate::inspect::ext::*;
 use crate::{AxisDrag, Plane, PlaneDrag, Projection, Ray, RingDrag};
 
 const SNAP_DEGREES: f64 = 15.0;
@@ -130,7 +131,7 @@ impl Transform {
                 Motion::Scale { pivot, axes, factors }
             }
             Drag::Plane(drag) if tool == Tool::Scale => {
-                let up_and_right = view.camera.world_from_view * DVec3::new(1.0, 1.0, 0.0);
+                let up_and_right = view.camera.world_from_view() * DVec3::new(1.0, 1.0, 0.0);
                 self.projection = Projection::new(drag.follow(ray), up_and_right.as_vec3());
                 Motion::Scale {
                     pivot,
@@ -204,8 +205,8 @@ impl Transform {
                 split(tangent),
             ),
             Drag::Plane(_) if self.gizmo.tool == Tool::Scale => {
-                let axis =
-                    self.gizmo.view.camera.world_from_view * DVec3::new(1.0, 1.0, 0.0).normalize();
+                let axis = self.gizmo.view.camera.world_from_view()
+                    * DVec3::new(1.0, 1.0, 0.0).normalize();
                 (
                     "The move across the view is projected onto its diagonal, up and to the right.",
                     split(axis),

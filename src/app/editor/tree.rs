@@ -7,6 +7,7 @@ use super::marks::{self, KEYLINE, RAY_COLOR, WHITE, faded};
 use crate::Ray;
 use crate::app::document::Document;
 use crate::app::draw::{Mark, Rgba};
+use crate::inspect::ext::*;
 use crate::inspect::{self, TreeBox};
 
 /// Of the visited nodes, and again of the tested shapes.

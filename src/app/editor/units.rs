@@ -11,6 +11,7 @@ use super::{Arrow, Editor};
 use crate::Ray;
 use crate::app::document::{Kind, Object, State, Unit};
 use crate::app::text;
+use crate::inspect::ext::*;
 
 /// Seconds. A longer gap is a sleep of the machine, which no key was held through.
 const LONGEST_STEERING: f64 = 5.0;
@@ -118,7 +119,7 @@ impl Editor {
     /// In plan, as the arrows look in the view.
     fn heading(&self) -> DVec2 {
         let Some(view) = self.views.view(self.active_view) else { return DVec2::ZERO };
-        let right = view.camera.world_from_view.x_axis.xz().normalize_or(DVec2::X);
+        let right = view.camera.world_from_view().x_axis.xz().normalize_or(DVec2::X);
         let way = |arrow: &Arrow| match arrow {
             Arrow::Up => -right.perp(),
             Arrow::Down => right.perp(),

@@ -5,6 +5,7 @@ use glam::{UVec2, Vec2, uvec2};
 use super::{Layout, Side, navigate};
 use crate::app::document::Viewpoint;
 use crate::app::draw::View;
+use crate::inspect::ext::*;
 use crate::{Aabb, Viewport};
 
 /// Logical pixels between views: enough to grab, and for an outline not to reach across.

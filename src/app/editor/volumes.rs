@@ -6,6 +6,7 @@ use super::{Overlay, marks};
 use crate::Shape;
 use crate::app::document::{Document, Piece, Proxy};
 use crate::app::draw::{Mark, Rgba};
+use crate::inspect::ext::*;
 use crate::inspect::{self, TreeBox};
 
 /// Segments shared out among the spheres' circles, and the least and most that one circle gets.

@@ -9,7 +9,7 @@ use wgpu::{Buffer, BufferUsages, RenderPass};
 
 use super::Gpu;
 use crate::app::draw::{Mark, Solid, Solids};
-use crate::geometry::BOX_FACES;
+use crate::inspect::BOX_FACES;
 
 pub fn upload<T: Pod>(gpu: &Gpu, items: &[T], usage: BufferUsages) -> Buffer {
     let contents = bytemuck::cast_slice(items);

@@ -12,6 +12,7 @@ use super::plan::{Draw, Plan};
 use super::targets::{Identities, Targets, begin};
 use super::uniforms::ViewBuffer;
 use crate::app::draw::{DrawList, Highlight, PANEL_COLOR, View};
+use crate::inspect::ext::*;
 
 /// Logical pixels. No outline reaches further from its object.
 const OUTLINE_REACH: f32 = 7.0;

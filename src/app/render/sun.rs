@@ -3,7 +3,7 @@
 use glam::{DMat3, DMat4, DVec3, Vec2, Vec3};
 
 use crate::app::draw::View;
-use crate::camera::lens::Lens;
+use crate::inspect::ext::*;
 use crate::{Aabb, Camera, Viewport};
 
 /// In texels. Every adapter can make a texture of this size.
@@ -45,24 +45,19 @@ pub fn view(bounds: Aabb, camera_view: &View) -> Option<View> {
     };
     let depth = (center.distance(scene_center) + scene_radius) as f32;
     let height = (2.0 * radius) as f32;
-    let camera = Camera {
-        eye: center.as_vec3(),
-        world_from_view,
-        lens: Lens::Orthographic { height },
-        framing: None,
-        near: -depth,
-        far: depth,
-    };
+    let camera = Camera::orthographic(height).ok()?.with_clip(-depth, depth).ok()?;
+    let camera = camera.posed(center.as_vec3(), world_from_view);
     let viewport = Viewport::new(SHADOW_MAP_SIDE as f32, SHADOW_MAP_SIDE as f32).ok()?;
     let usable = height.is_normal() && (2.0 * depth).is_normal();
-    usable.then_some(View { camera, viewport, focus: camera.eye, focus_height: height })
+    usable.then_some(View { camera, viewport, focus: camera.eye(), focus_height: height })
 }
 
 /// From a position relative to `eye` to the shadow map's u, v and depth.
 pub fn shadow_from_world(sun: &View, eye: Vec3) -> DMat4 {
-    let (side, depth) = (f64::from(sun.focus_height), f64::from(sun.camera.far - sun.camera.near));
+    let (side, depth) =
+        (f64::from(sun.focus_height), f64::from(sun.camera.far() - sun.camera.near()));
     DMat4::from_translation(DVec3::splat(0.5))
         * DMat4::from_scale(DVec3::new(side, -side, -depth).recip())
-        * DMat4::from_mat3(sun.camera.world_from_view.transpose())
-        * DMat4::from_translation(eye.as_dvec3() - sun.camera.eye.as_dvec3())
+        * DMat4::from_mat3(sun.camera.world_from_view().transpose())
+        * DMat4::from_translation(eye.as_dvec3() - sun.camera.eye().as_dvec3())
 }

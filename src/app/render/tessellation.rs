@@ -7,7 +7,8 @@ use glam::{DAffine3, DMat3, DMat4, DVec3, Vec3};
 use crate::app::document::Volume;
 use crate::app::draw::{Solids, View};
 use crate::app::limits::{TESSELLATED_TRIANGLES, TESSELLATED_VOLUMES};
-use crate::geometry::BOX_FACES;
+use crate::inspect::BOX_FACES;
+use crate::inspect::ext::*;
 
 /// Pixels. A sphere gets rings enough to lie this close to its true surface, if the most will do.
 const SAG_PIXELS: f64 = 0.25;
@@ -92,11 +93,12 @@ pub struct Tessellation {
 
 impl Tessellation {
     pub fn new(solids: &Solids, view: &View) -> Self {
-        let (mut view, eye) = (*view, view.camera.eye.as_dvec3());
+        let (mut view, eye) = (*view, view.camera.eye().as_dvec3());
         let reach = REACH * (eye.distance(view.focus.into()) + f64::from(view.focus_height))
-            + 2.0 * f64::from(view.camera.near.abs());
+            + 2.0 * f64::from(view.camera.near().abs());
         if view.is_orthographic() {
-            view.camera.far = view.camera.far.min((2.0 * reach) as f32);
+            let far = view.camera.far().min((2.0 * reach) as f32);
+            view.camera = view.camera.with_clip(view.camera.near(), far).unwrap_or(view.camera);
         }
         let all = solids.pages().iter().flat_map(|page| page.iter()).enumerate();
         let mut in_view: Vec<_> = all
@@ -136,7 +138,8 @@ impl Tessellation {
 
     /// From world axes, with the eye at the origin.
     pub(super) fn projection(&self) -> DMat4 {
-        self.view.clip_from_view() * DMat4::from_mat3(self.view.camera.world_from_view.transpose())
+        self.view.clip_from_view()
+            * DMat4::from_mat3(self.view.camera.world_from_view().transpose())
     }
 }
 
@@ -151,8 +154,9 @@ fn radius_on_screen(view: &View, volume: Volume) -> Option<f64> {
         Volume::Obb(obb) => (obb.center().into(), obb.half_extents().as_dvec3().length()),
         Volume::Sphere(sphere) => (sphere.center().into(), sphere.radius().into()),
     };
-    let in_view = view.camera.world_from_view.transpose() * (center - view.camera.eye.as_dvec3());
-    let (depth, near) = (-in_view.z, f64::from(view.camera.near));
+    let in_view =
+        view.camera.world_from_view().transpose() * (center - view.camera.eye().as_dvec3());
+    let (depth, near) = (-in_view.z, f64::from(view.camera.near()));
     let half_view = view.viewport.size().as_dvec2() / 2.0 * view.pixel_size(depth + radius);
     let pixels = radius / view.pixel_size((depth - radius).max(near));
     let is_in_view =

@@ -5,6 +5,7 @@ use glam::{DMat4, DVec4, Vec2};
 
 use super::{Gpu, sun, targets};
 use crate::app::draw::View;
+use crate::inspect::ext::*;
 
 /// 2^-64. A power of two only changes a float's exponent, so the depth buffer keeps every bit of a
 /// depth, wherever the clip planes are, up to 1.8e19.
@@ -52,13 +53,13 @@ impl Uniforms {
         // With no shadow map, every point falls outside it.
         let unshadowed = DMat4 { w_axis: DVec4::NEG_ONE, ..DMat4::ZERO };
         let shadow_from_world =
-            sun.map_or(unshadowed, |sun| sun::shadow_from_world(sun, camera.eye));
+            sun.map_or(unshadowed, |sun| sun::shadow_from_world(sun, camera.eye()));
         Self {
             clip_from_view: view.clip_from_view().as_mat4().to_cols_array(),
             view_from_world: [0, 1, 2]
-                .map(|axis| camera.world_from_view.row(axis).as_vec3().extend(0.0).into()),
+                .map(|axis| camera.world_from_view().row(axis).as_vec3().extend(0.0).into()),
             shadow_from_world: shadow_from_world.as_mat4().to_cols_array(),
-            eye: camera.eye.into(),
+            eye: camera.eye().into(),
             orthographic: view.is_orthographic().into(),
             viewport: view.rectangle(),
             jitter: (SAMPLES[sample] * 2.0 / view.viewport.size()).into(),
@@ -70,7 +71,7 @@ impl Uniforms {
             depth_scale: DEPTH_SCALE,
             scale_factor,
             draws_planes: 1,
-            near: camera.near,
+            near: camera.near(),
             zero: 0,
             padding: 0,
         }
@@ -78,7 +79,7 @@ impl Uniforms {
 
     /// A plane casts no shadow: it would put half of the world in the dark.
     pub fn for_shadow_map(sun: &View) -> Self {
-        let depth_scale = 1.0 / (sun.camera.far - sun.camera.near);
+        let depth_scale = 1.0 / (sun.camera.far() - sun.camera.near());
         Self { depth_scale, draws_planes: 0, ..Self::new(sun, None, 1.0, 0) }
     }
 }

@@ -8,9 +8,9 @@ use super::style::{self, DIGITS};
 use crate::app::editor::{AXIS_COLORS, TRIANGLE_COLOR};
 use crate::app::explain::AXIS_NAMES;
 use crate::app::text;
-use crate::geometry::slabs::Slabs;
-use crate::geometry::span::Span;
-use crate::geometry::sphere::Approach;
+use crate::inspect::Approach;
+use crate::inspect::Slabs;
+use crate::inspect::Span;
 
 /// Logical pixels.
 const BAR_PITCH: f32 = 12.0;

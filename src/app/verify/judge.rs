@@ -8,6 +8,7 @@ use super::sight::{Found, Seen, Sight, agree};
 use crate::Shape;
 use crate::app::document::Document;
 use crate::app::draw::View;
+use crate::inspect::ext::*;
 
 /// Pixels. A boundary this close to a pixel's centre may fall on either side of it.
 const EDGE_REACH: f32 = 1.0 / 16.0;
@@ -132,7 +133,7 @@ impl<'a> Judge<'a> {
                 return false;
             }
             met_outline = true;
-            rest = ray.counting([(distance as f32).next_up(), ray.reach()]);
+            rest = ray.with_t_range([(distance as f32).next_up(), ray.t_max()]);
         }
         false
     }

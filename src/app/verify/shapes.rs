@@ -6,6 +6,7 @@ use glam::{DVec4, UVec2, Vec2, uvec2};
 use super::sight::{Found, Sight};
 use super::{Drawn, Seen};
 use crate::app::render::{Tessellated, Tessellation};
+use crate::inspect::ext::*;
 
 /// Of the hardware's depth, which runs from 0 to 1: sixteen steps of the coarsest that it gets, on OpenGL.
 const DEPTH_ROUNDING: f64 = 16.0 / (1 << 24) as f64;
@@ -90,8 +91,8 @@ impl<'a> ShapeCheck<'a> {
         let start = self.sight.view.start_depth();
         let camera = self.tessellation.view.camera;
         let is_in_range = |depth: f64, margin: f64| {
-            let far = f64::from(camera.far).min(self.tessellation.reach / 2.0);
-            depth + start - margin > camera.near.into() && depth + start + margin < far
+            let far = f64::from(camera.far()).min(self.tessellation.reach / 2.0);
+            depth + start - margin > camera.near().into() && depth + start + margin < far
         };
         // Twice, since a sphere's triangles are met at another slant than the sphere is.
         let tolerance = |found: &Found, error: f64| {

@@ -6,7 +6,8 @@ use glam::{DVec3, Vec2};
 use super::facet::Facet;
 use crate::app::document::{Document, Piece};
 use crate::app::draw::View;
-use crate::scene::coincidence::Pair;
+use crate::inspect::ext::*;
+use crate::inspect::{Pair, error_scale};
 use crate::{Hit, Ray, Shape, SurfaceHit};
 
 /// Pixels. Rasterisers move vertices onto a grid this fine.
@@ -79,7 +80,7 @@ impl<'a> Sight<'a> {
     pub fn is_on_outline(&self, ray: &Ray, seen: Seen) -> bool {
         let distance = f64::from(seen.depth) / self.depth_per_distance(ray);
         let rounded = [1.0 - ROUNDING, 1.0, 1.0 + ROUNDING].map(|factor| distance * factor);
-        rounded.into_iter().any(|distance| ray.reaches(distance))
+        rounded.into_iter().any(|distance| ray.in_range(distance))
             && self
                 .outline(ray, seen)
                 .is_some_and(|(facet, reach)| facet.outline_to_point(distance) <= reach)
@@ -130,14 +131,14 @@ impl<'a> Sight<'a> {
         let depth_per_distance = self.depth_per_distance(&ray);
         // What is picked with the near and the far plane moved outwards by these depths.
         let with_planes_moved = |[near, far]: [f64; 2]| {
-            let [start, end] = [ray.start(), ray.reach()].map(f64::from);
+            let [start, end] = [ray.t_min(), ray.t_max()].map(f64::from);
             let moved = [start - near / depth_per_distance, end + far / depth_per_distance];
-            let moved = ray.counting(moved.map(|distance| distance as f32));
+            let moved = ray.with_t_range(moved.map(|distance| distance as f32));
             Some(self.found(&ray, &self.document.pick(&moved)?))
         };
         let height = f64::from(self.view.focus_height);
         let planes =
-            [self.view.camera.near, self.view.camera.far].map(|depth| f64::from(depth.abs()));
+            [self.view.camera.near(), self.view.camera.far()].map(|depth| f64::from(depth.abs()));
         [0, 1].into_iter().filter(|&plane| planes[plane].is_finite()).any(|plane| {
             let moved = |depth: f64| {
                 with_planes_moved([0, 1].map(|at| if at == plane { depth } else { 0.0 }))
@@ -167,8 +168,8 @@ impl<'a> Sight<'a> {
                 (self.document.piece(found.seen.piece).shape, hit)
             });
         let pair = match a.seen.piece == b.seen.piece {
-            true => Pair::Triangles(near_shape.lever(&near)),
-            false => Pair::Objects(near_shape.lever(&near) + far_shape.lever(&far)),
+            true => Pair::Triangles(error_scale(near_shape, &near)),
+            false => Pair::Objects(error_scale(near_shape, &near) + error_scale(far_shape, &far)),
         };
         pair.coincide(&ray, &near, &far)
     }
@@ -178,7 +179,7 @@ impl<'a> Sight<'a> {
         let (piece, ray) = (self.visible(number)?, self.ray(cursor)?);
         if let (Some(index), Shape::Mesh(_)) = (triangle, piece.shape) {
             let facet = facet(piece, index, &ray)?;
-            let distance = facet.crossing().filter(|&distance| ray.reaches(distance))?.max(0.0);
+            let distance = facet.crossing().filter(|&distance| ray.in_range(distance))?.max(0.0);
             return Some(self.measure(&ray, piece, triangle, distance, facet.normal()));
         }
         let hit = piece.shape.hit(&ray)?;
@@ -187,7 +188,7 @@ impl<'a> Sight<'a> {
     }
 
     fn depth_per_distance(&self, ray: &Ray) -> f64 {
-        -ray.direction().as_dvec3().dot(self.view.camera.world_from_view.z_axis)
+        -ray.direction().as_dvec3().dot(self.view.camera.world_from_view().z_axis)
     }
 
     pub fn pixel_size(&self, depth: f64) -> f64 {
@@ -196,7 +197,7 @@ impl<'a> Sight<'a> {
 
     /// The largest numbers that the GPU works a depth out from.
     fn magnitude(&self, ray: &Ray, piece: Piece, triangle: Option<usize>, distance: f64) -> f64 {
-        let eye = self.view.camera.eye.as_dvec3();
+        let eye = self.view.camera.eye().as_dvec3();
         let from_eye = |point: glam::Vec3| DVec3::from(point).distance(eye);
         let of_shape = match piece.shape {
             Shape::Aabb(_) => 0.0,
@@ -235,7 +236,7 @@ impl<'a> Sight<'a> {
         normal: DVec3,
     ) -> Found {
         let (backward, depth_per_distance) =
-            (self.view.camera.world_from_view.z_axis, self.depth_per_distance(ray));
+            (self.view.camera.world_from_view().z_axis, self.depth_per_distance(ray));
         let (depth, climb) = (distance * depth_per_distance, normal.dot(ray.direction().into()));
         let leverage = depth_per_distance / climb.abs().max(f64::MIN_POSITIVE);
         Found {
