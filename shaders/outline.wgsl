@@ -11,13 +11,13 @@ const SELECTION = 0u;
 const FAINT = 2u;
 const SHOWS_THROUGH = 3u;
 
-// sRGB.
+// The colours, in sRGB.
 const HOVER_COLOR = vec3f(0.8, 1.0, 1.0);
 const HOVER_TINT = vec3f(0.55, 0.95, 1.0);
 const SELECTION_COLOR = vec3f(1.0, 0.6, 0.12);
 const GAP_COLOR = vec3f(0.05, 0.05, 0.07);
 
-// Logical pixels.
+// The radii of the rings of taps, in logical pixels.
 const INNER_RING = 1.7;
 const OUTER_RING = 4.4;
 const TAPS = 12u;
@@ -31,7 +31,7 @@ struct Fragment {
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Fragment {
-    return Fragment(cover(index % 3u), index / 3u);
+    return Fragment(fullscreen_triangle(index % 3u), index / 3u);
 }
 
 fn mask_at(pixel: vec2f, role: u32) -> vec2f {
@@ -57,7 +57,7 @@ fn outline(in: Fragment) -> @location(0) vec4f {
     // Two taps between texels round off the mask's stairs.
     let here = 0.5 * (mask_at(in.position.xy + 0.35, in.role) + mask_at(in.position.xy - 0.35, in.role));
     let lit = select(here.y, here.x, in.role == SHOWS_THROUGH) * select(1.0, 0.3, in.role == FAINT);
-    // Partly added light, so that it shows on dark and on light objects, and they keep their hue.
+    // The tint is partly additive, so that it shows on dark and on light objects, and they keep their hue.
     let tint = lit * select(vec4f(HOVER_TINT * 0.25, 0.17), vec4f(SELECTION_COLOR, 1.0) * 0.07, in.role == SELECTION);
     if here.x > 0.99 {
         return tint;

@@ -1,8 +1,8 @@
-// Every volume, as an instance, in the scene's order. One vertex stage serves the surface,
+// Every volume, as an instance, in the scene's order. One vertex stage serves the G-buffer,
 // shadow and mask passes, so they cannot disagree about where something is.
 //
-// Eight vertices are projected forwards: a box's corners, or a flat proxy around a sphere or a plane.
-// The rasteriser says which pixels their back faces cover, and the fragments find the true surface
+// Eight vertices are projected forwards: a box's corners, or an impostor quad around a sphere or a plane.
+// The rasteriser says which pixels their back faces cover, and the fragments ray-cast the true surface
 // there. So a sphere is round at any zoom, and a face seen edge-on has a true depth, not one that was
 // interpolated across a sliver.
 
@@ -11,19 +11,19 @@ const OBB = 2u;
 const SPHERE = 3u;
 const PLANE = 4u;
 
-// Pixels around a sphere's proxy: room for the jitter and for the snapping of its vertices.
-const PROXY_MARGIN = 2.0;
-// Pixels. A proxy stops this short of the viewport's edges, which still takes in every pixel's centre.
+// Pixels around a sphere's impostor: room for the jitter and for the snapping of its vertices.
+const IMPOSTOR_MARGIN = 2.0;
+// Pixels. An impostor stops this short of the viewport's edges, which still takes in every pixel's centre.
 // Clipping it would cut it into slivers, across which interpolation is poor.
-const PROXY_INSET = 0.25;
+const IMPOSTOR_INSET = 0.25;
 // Pixels. A box's corners move out by this, more than the rasteriser's snapping, so that it never
-// withholds a pixel whose line of sight meets the box. That would crack the seam between two boxes.
+// withholds a pixel whose view ray meets the box. That would crack the seam between two boxes.
 const BOX_MARGIN = 1.0 / 32.0;
-// Relative to its distance. Two OBBs that touch can be this far apart after rounding, so a line of
-// sight that runs along a face, to within GRAZING radians, may be as far outside it.
+// As a share of the distance. Two OBBs that touch can be this far apart after rounding, so a view
+// ray that runs along a face, to within GRAZING radians, may be as far outside it.
 const SEAM_ROUNDING = 2.4e-7;
 const GRAZING = 1e-3;
-// In radii. A circle this near the eye gets the whole view for a proxy: its tangents would be mostly rounding.
+// In radii. A circle this near the eye gets the whole view for an impostor: its tangents would be mostly rounding.
 const AROUND_THE_EYE = 1.01;
 
 struct Solid {
@@ -40,7 +40,7 @@ fn kind_of(solid: Solid) -> u32 {
 
 struct Fragment {
     @builtin(position) position: vec4f,
-    // On a sphere's proxy: the view-space x and y that were projected to here.
+    // On a sphere's impostor: the view-space x and y that were projected to here.
     @location(0) across: vec2f,
     // A box: its least and greatest corner from the eye, along its own axes. A sphere: its centre in
     // view space, and its radius. A plane: its normal, and its offset from the eye.
@@ -49,8 +49,8 @@ struct Fragment {
     @location(3) @interpolate(flat, either) rotation: vec4f,
     // Id, colour and kind. Id 0 is the background's.
     @location(4) @interpolate(flat, either) object: vec3u,
-    // `Shape::lever`: for a box, of the faces on each of its own axes.
-    @location(5) @interpolate(flat, either) levers: vec3f,
+    // The `error_scale` of `scene/coincidence.rs`: for a box, of the faces on each of its own axes.
+    @location(5) @interpolate(flat, either) error_scales: vec3f,
 }
 
 fn rotate(q: vec4f, v: vec3f) -> vec3f {
@@ -73,15 +73,15 @@ fn box_vertex(solid: Solid, signs: vec3f) -> Fragment {
         out.first = unrotate(solid.rotation, center) - solid.extent;
         out.second = unrotate(solid.rotation, center) + solid.extent;
         let tips = sqrt(solid.rotation.yzx * solid.rotation.yzx + solid.rotation.zxy * solid.rotation.zxy);
-        out.levers = 2.0 * (solid.extent + tips * dot(solid.extent, vec3f(1.0)));
+        out.error_scales = 2.0 * (solid.extent + tips * dot(solid.extent, vec3f(1.0)));
     }
     let margin = BOX_MARGIN * pixel_size(abs((view.view_from_world * corner).z));
     out.position = project(view.view_from_world * (corner + rotate(solid.rotation, signs) * margin));
     return out;
 }
 
-fn proxy_vertex(across: vec2f, first: vec3f, second: f32) -> Fragment {
-    let edge = 1.0 - 2.0 * PROXY_INSET / view.viewport.zw;
+fn impostor_vertex(across: vec2f, first: vec3f, second: f32) -> Fragment {
+    let edge = 1.0 - 2.0 * IMPOSTOR_INSET / view.viewport.zw;
     var out: Fragment;
     out.across = clamp(across, (-edge - view.jitter) / lens_scale(), (edge - view.jitter) / lens_scale());
     // At a w of 1 and inside the depth range, wherever the near plane is.
@@ -94,7 +94,7 @@ fn proxy_vertex(across: vec2f, first: vec3f, second: f32) -> Fragment {
 // One corner of the rectangle between the tangents from the eye. In x and again in y the sphere is a circle,
 // whose tangent is the line to its centre, turned aside. One that points behind the eye never meets the view.
 fn between_tangents(center: vec3f, radius: f32, corner: vec2f) -> vec2f {
-    // Or the squares of a very small or large sphere would leave what f32 holds.
+    // Unscaled, the squares of a very small or large sphere would leave what f32 holds.
     let scale = max(max(abs(center.xy), vec2f(abs(center.z))), vec2f(max(radius, 1e-37)));
     let aside = center.xy / scale;
     let ahead = -center.z / scale;
@@ -110,7 +110,7 @@ fn between_tangents(center: vec3f, radius: f32, corner: vec2f) -> vec2f {
 fn sphere_corner(center: vec3f, radius: f32, corner: vec2f) -> vec2f {
     let across = select(between_tangents(center, radius, corner), center.xy + corner * radius, is_orthographic());
     let is_clipped = depth_of(center) + radius * AROUND_THE_EYE < nearest_depth();
-    return select(across + corner * PROXY_MARGIN * pixel_size(1.0), vec2f(0.0), is_clipped);
+    return select(across + corner * IMPOSTOR_MARGIN * pixel_size(1.0), vec2f(0.0), is_clipped);
 }
 
 @vertex
@@ -119,46 +119,46 @@ fn vertex(solid: Solid, @builtin(vertex_index) index: u32) -> Fragment {
     let kind = kind_of(solid);
     // What is hidden has no area and lies outside the view.
     var out: Fragment;
-    out.position = NOWHERE;
+    out.position = CULLED;
     if kind == AABB || kind == OBB {
         out = box_vertex(solid, signs);
     } else if kind == SPHERE {
         let center = view.view_from_world * from_eye(solid.place);
-        out = proxy_vertex(sphere_corner(center, solid.extent.x, signs.xy), center, solid.extent.x);
-        out.levers = vec3f(2.0 * solid.extent.x);
+        out = impostor_vertex(sphere_corner(center, solid.extent.x, signs.xy), center, solid.extent.x);
+        out.error_scales = vec3f(2.0 * solid.extent.x);
     } else if kind == PLANE && view.draws_planes != 0u {
-        out = proxy_vertex(signs.xy * HUGE, solid.extent, dot(solid.extent, from_eye(solid.place)));
-        out.levers = vec3f(2.0 * dot(abs(solid.extent), abs(solid.place)));
+        out = impostor_vertex(signs.xy * HUGE, solid.extent, dot(solid.extent, from_eye(solid.place)));
+        out.error_scales = vec3f(2.0 * dot(abs(solid.extent), abs(solid.place)));
     }
     out.rotation = solid.rotation;
     out.object = vec3u((solid.index_and_kind >> 3u) + 1u, solid.color, kind);
     return out;
 }
 
-// The line of sight comes from the interpolated proxy, which was only ever projected forwards.
-fn sphere_surface(in: Fragment) -> Surface {
-    let sight = sight_across(in.across);
+// The view ray comes from the interpolated impostor, which was only ever projected forwards.
+fn intersect_sphere(in: Fragment) -> Hit {
+    let ray = ray_across(in.across);
     let radius = in.second.x;
-    let to_center = in.first - sight.origin;
-    let stretch = dot(sight.direction, sight.direction);
-    let along = dot(to_center, sight.direction) / stretch;
-    let offset = sight.direction * along - to_center;
+    let to_center = in.first - ray.origin;
+    let d_dot_d = dot(ray.direction, ray.direction);
+    let along = dot(to_center, ray.direction) / d_dot_d;
+    let offset = ray.direction * along - to_center;
     let inside = radius * radius - dot(offset, offset);
-    let half_chord = sqrt(max(inside, 0.0) / stretch);
+    let half_chord = sqrt(max(inside, 0.0) / d_dot_d);
     let to_surface = select(half_chord, -half_chord, along - half_chord >= nearest_depth());
-    return Surface(along + to_surface, world_from_view(offset + sight.direction * to_surface), inside > 0.0);
+    return Hit(along + to_surface, world_from_view(offset + ray.direction * to_surface), inside > 0.0);
 }
 
-// Boxes and planes take the line of sight from the pixel itself, in world axes. Faces in one plane then
+// Boxes and planes take the view ray from the pixel itself, in world axes. Faces in one plane then
 // get the same depth to the bit, and the first object wins, as it does in a pick.
-fn box_surface(in: Fragment, sight: Sight) -> Surface {
-    let origin = unrotate(in.rotation, sight.origin);
-    let direction = unrotate(in.rotation, sight.direction);
+fn intersect_box(in: Fragment, ray: Ray) -> Hit {
+    let origin = unrotate(in.rotation, ray.origin);
+    let direction = unrotate(in.rotation, ray.direction);
     let seam = select(0.0, SEAM_ROUNDING * length(0.5 * (in.first + in.second)), in.object.z == OBB);
     let slack = select(vec3f(0.0), vec3f(seam), abs(direction) < vec3f(GRAZING));
     let to_first = in.first - origin - slack;
     let to_second = in.second - origin + slack;
-    // A line that is parallel to a slab is always inside it, or never.
+    // A ray that is parallel to a slab is always inside it, or never.
     let parallel = direction == vec3f(0.0);
     let always = select(vec3f(-HUGE), vec3f(HUGE), max(to_first, -to_second) <= vec3f(0.0));
     let entries = select(min(to_first / direction, to_second / direction), -always, parallel);
@@ -168,41 +168,41 @@ fn box_surface(in: Fragment, sight: Sight) -> Surface {
     let entering = enter >= nearest_depth();
     let depth = select(exit, enter, entering);
     let axis = vec3f(select(exits, entries, entering) == vec3f(depth));
-    return Surface(depth, rotate(in.rotation, axis * sign(direction)), enter <= exit);
+    return Hit(depth, rotate(in.rotation, axis * sign(direction)), enter <= exit);
 }
 
-fn plane_surface(in: Fragment, sight: Sight) -> Surface {
-    let climb = dot(in.first, sight.direction);
-    return Surface((in.second.x - dot(in.first, sight.origin)) / climb, in.first, climb != 0.0);
+fn intersect_plane(in: Fragment, ray: Ray) -> Hit {
+    let n_dot_d = dot(in.first, ray.direction);
+    return Hit((in.second.x - dot(in.first, ray.origin)) / n_dot_d, in.first, n_dot_d != 0.0);
 }
 
-fn surface_of(in: Fragment) -> Surface {
-    let sight = in_world_axes(sight_of_fragment(in.position.xy));
-    var surface: Surface;
+fn intersect(in: Fragment) -> Hit {
+    let ray = in_world_axes(fragment_ray(in.position.xy));
+    var hit: Hit;
     if in.object.z == SPHERE {
-        surface = sphere_surface(in);
+        hit = intersect_sphere(in);
     } else if in.object.z == PLANE {
-        surface = plane_surface(in, sight);
+        hit = intersect_plane(in, ray);
     } else {
-        surface = box_surface(in, sight);
+        hit = intersect_box(in, ray);
     }
-    surface.found = surface.found && is_unclipped(surface.depth);
-    return surface;
+    hit.found = hit.found && is_unclipped(hit.depth);
+    return hit;
 }
 
-fn output_of(in: Fragment, hit: Surface) -> SurfaceOutput {
-    return surface_output(in.object.x, hit.depth, face_of(in, hit), hit.normal, in.object.y);
+fn output_of(in: Fragment, hit: Hit) -> GBufferOutput {
+    return gbuffer_output(in.object.x, hit.depth, face_of(in, hit), hit.normal, in.object.y);
 }
 
-fn face_of(in: Fragment, hit: Surface) -> Face {
+fn face_of(in: Fragment, hit: Hit) -> Face {
     let normal = normalize(hit.normal / max(max(abs(hit.normal.x), abs(hit.normal.y)), max(abs(hit.normal.z), 1e-37)));
     let own = unrotate(in.rotation, normal);
-    return Face(in.object.x - 1u, hit.depth, normal, dot(own * own, in.levers));
+    return Face(in.object.x - 1u, hit.depth, normal, dot(own * own, in.error_scales));
 }
 
 @fragment
-fn surface(in: Fragment) -> SurfaceOutput {
-    let hit = surface_of(in);
+fn gbuffer(in: Fragment) -> GBufferOutput {
+    let hit = intersect(in);
     if !hit.found {
         discard;
     }
@@ -211,10 +211,10 @@ fn surface(in: Fragment) -> SurfaceOutput {
 
 @fragment
 fn coincident(in: Fragment) -> CoincidentOutput {
-    var output: SurfaceOutput;
+    var output: GBufferOutput;
     var wins = false;
     if in.object.x - 1u < nearest_piece(in.position.xy) {
-        let hit = surface_of(in);
+        let hit = intersect(in);
         wins = hit.found && coincide(in.position.xy, nearest_face(in.position.xy), face_of(in, hit));
         output = output_of(in, hit);
     }
@@ -226,7 +226,7 @@ fn coincident(in: Fragment) -> CoincidentOutput {
 
 @fragment
 fn shadow(in: Fragment) -> @builtin(frag_depth) f32 {
-    let hit = surface_of(in);
+    let hit = intersect(in);
     if !hit.found {
         discard;
     }
@@ -234,9 +234,9 @@ fn shadow(in: Fragment) -> @builtin(frag_depth) f32 {
 }
 
 @fragment
-fn mask(in: Fragment) -> @location(0) vec4f {
-    if !surface_of(in).found {
+fn outline_mask(in: Fragment) -> @location(0) vec4f {
+    if !intersect(in).found {
         discard;
     }
-    return mask_output(textureLoad(identities, vec2i(in.position.xy), 0).x == in.object.x);
+    return mask_output(textureLoad(id_buffer, vec2i(in.position.xy), 0).x == in.object.x);
 }

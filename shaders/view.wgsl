@@ -6,22 +6,22 @@
 
 struct View {
     clip_from_view: mat4x4f,
-    // A rotation only.
+    // The camera's rotation, with no translation.
     view_from_world: mat3x3f,
     // From a position relative to the eye to the shadow map's u, v and depth.
     shadow_from_world: mat4x4f,
     eye: vec3f,
     orthographic: u32,
-    // Left, top, width and height.
+    // The viewport's left, top, width and height.
     viewport: vec4f,
-    // Moves the picture by part of a pixel, in NDC, for smooth edges.
+    // The subpixel offset of this sample, in NDC, for TAA-style accumulation.
     jitter: vec2f,
     // The least and the greatest depth that is kept: those of the clip planes, and room for rounding.
     kept_depths: vec2f,
     to_sun: vec3f,
     // The world size of one texel of the shadow map.
     shadow_texel: f32,
-    // Where this sample looks in the shadow map, to either side of a point, in u and v.
+    // This sample's PCF tap in the shadow map, to either side of a point, in u and v.
     shadow_tap: vec2f,
     // From a depth to the 0..1 of the depth buffer.
     depth_scale: f32,
@@ -34,18 +34,18 @@ struct View {
 
 @group(0) @binding(0) var<uniform> view: View;
 
-// A line of sight. The direction has a depth of 1, so a distance along it is a depth.
-struct Sight {
+// A view ray. The direction has a depth of 1, so a distance along it is a depth.
+struct Ray {
     origin: vec3f,
     direction: vec3f,
 }
 
-// For `select`, never for `if`: the software Vulkan of Mesa 22.3 leaks at each draw that branches on it.
+// Use this in `select`, never in `if`: the software Vulkan of Mesa 22.3 leaks at each draw that branches on it.
 fn is_orthographic() -> bool {
     return view.orthographic != 0u;
 }
 
-// The same value, as one that no arithmetic can be moved across. Fast maths, as Metal's, may regroup sums,
+// An optimisation barrier: no arithmetic can be moved across it. Fast maths, as Metal's, may regroup sums,
 // and would add something small to a large coordinate before another large one has cancelled it.
 fn sealed(value: vec3f) -> vec3f {
     return bitcast<vec3f>(bitcast<vec3u>(value) ^ vec3u(view.zero));
@@ -80,23 +80,22 @@ fn project(in_view: vec3f) -> vec4f {
     return vec4f(clip.xy + view.jitter * clip.w, z, clip.w);
 }
 
-// In view space. `across` is x and y at a depth of 1, or at any depth in an orthographic view.
-fn sight_across(across: vec2f) -> Sight {
+// The ray in view space. `across` is x and y at a depth of 1, or at any depth in an orthographic view.
+fn ray_across(across: vec2f) -> Ray {
     let origin = select(vec3f(0.0), vec3f(across, -view.near), is_orthographic());
-    return Sight(origin, vec3f(select(across, vec2f(0.0), is_orthographic()), -1.0));
+    return Ray(origin, vec3f(select(across, vec2f(0.0), is_orthographic()), -1.0));
 }
 
-fn sight_of_fragment(position: vec2f) -> Sight {
+fn fragment_ray(position: vec2f) -> Ray {
     let from_middle = position - (view.viewport.xy + 0.5 * view.viewport.zw);
-    return sight_across((from_middle / (vec2f(0.5, -0.5) * view.viewport.zw) - view.jitter) / lens_scale());
+    return ray_across((from_middle / (vec2f(0.5, -0.5) * view.viewport.zw) - view.jitter) / lens_scale());
 }
 
-// One triangle that covers the viewport.
-fn cover(vertex: u32) -> vec4f {
+fn fullscreen_triangle(vertex: u32) -> vec4f {
     return vec4f(vec2f(vec2u(vertex & 1u, vertex >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
 }
 
-// From half an octahedron, whose y is never negative.
+// Decodes a hemi-octahedral normal, whose y is never negative.
 fn unpack_normal(packed: u32) -> vec3f {
     let across = unpack2x16snorm(packed);
     return normalize(vec3f(across.x, 1.0 - abs(across.x) - abs(across.y), across.y));

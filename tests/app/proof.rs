@@ -8,6 +8,7 @@ use raypick::app::verify::{self, Drawn, Outcome, Report};
 use raypick::glam::{Vec2, Vec3, uvec2};
 use serde_json::{Value, json};
 use wgpu::Backends;
+use wgpu::naga::{front::wgsl, valid};
 
 use crate::import::try_open;
 use crate::support::{command, finish, run, verified, with_gpu};
@@ -42,6 +43,20 @@ fn with_rewritten(gpu: &Gpu, pairs: &[(&str, &str)]) -> Renderer {
     });
     assert!(used.into_inner().into_iter().all(|is_used| is_used), "{pairs:?}");
     renderer
+}
+
+#[test]
+fn every_shader_is_valid_without_optional_capabilities() {
+    let validated = |source: &str| {
+        let module =
+            wgsl::parse_str(source).unwrap_or_else(|e| panic!("{}", e.emit_to_string(source)));
+        let mut validator =
+            valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::empty());
+        validator.validate(&module).unwrap_or_else(|e| panic!("{}", e.emit_to_string(source)));
+        source.to_owned()
+    };
+    validated(include_str!("../../shaders/reference.wgsl"));
+    with_gpu(Backends::PRIMARY, |gpu| _ = Renderer::with_shaders(gpu, &validated));
 }
 
 #[test]
@@ -211,16 +226,17 @@ fn spheres_beside_the_eye_are_right_and_cost_only_the_pixels_near_them() {
         }
         assert!(shown > 40, "{shown}");
 
-        // With this, every pixel that a proxy covers shows it.
-        let mut proxies = with_rewritten(
+        // With this, every pixel that an impostor covers shows it.
+        let mut impostors = with_rewritten(
             gpu,
-            &[("surface.found && is_unclipped(surface.depth);", "true;\n    surface.depth = 1.0;")],
+            &[("hit.found && is_unclipped(hit.depth);", "true;\n    hit.depth = 1.0;")],
         );
         for (center, is_in_view) in
             [(Vec3::X * 3.0, false), (Vec3::new(-4.0, -15.0, 0.2), false), (Vec3::NEG_Z, true)]
         {
-            let drawn = Drawn::by(&mut proxies, &list(&scene(&camera, json!([ball(center, 0.5)]))))
-                .unwrap();
+            let drawn =
+                Drawn::by(&mut impostors, &list(&scene(&camera, json!([ball(center, 0.5)]))))
+                    .unwrap();
             let covered =
                 (0..320 * 200).filter(|at| drawn.at(uvec2(at % 320, at / 320)).is_some()).count();
             assert!((covered > 0) == is_in_view && covered < 6000, "{center}: {covered}");

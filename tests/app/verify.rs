@@ -192,7 +192,7 @@ fn full_sweep() {
 }
 
 #[test]
-fn faces_seen_edge_on_and_proxies_that_fill_the_view_are_right() {
+fn faces_seen_edge_on_and_impostors_that_fill_the_view_are_right() {
     let scene = random(2000, 0);
     let along_z = Viewpoint {
         eye: vec3(0.0, 0.05, 84.0),

@@ -17,7 +17,7 @@ use crate::inspect::ext::*;
 pub struct Instance {
     axes: [[f32; 3]; 3],
     normal_axes: [[f32; 3]; 3],
-    /// Taken off every corner first, so that a surface far from its own origin keeps its digits.
+    /// The point that is taken off every corner first, so that a surface far from its own origin keeps its digits.
     pivot: [f32; 3],
     /// Where the pivot is in the world, and what rounding that has left of it.
     place: [[f32; 3]; 2],
@@ -25,9 +25,9 @@ pub struct Instance {
     first_id: u32,
     first_in_pool: u32,
     triangles: u32,
-    /// sRGB, then the flags below.
+    /// The colour in sRGB, then the flags below.
     color: [u8; 4],
-    levers: [f32; 3],
+    error_scales: [f32; 3],
     piece: u32,
 }
 
@@ -60,10 +60,9 @@ impl Instance {
     fn new(piece: &Piece, part: &PlacedPart, pooled: &Pooled, first_id: usize) -> Self {
         let transform = part.mesh.transform().as_daffine3();
         // Where nothing is added to a corner or mixed into it, it is exact as it is.
-        let is_plain = transform.translation == DVec3::ZERO
-            && transform.matrix3.to_cols_array().iter().filter(|entry| entry.abs() == 1.0).count()
-                == 3
-            && transform.matrix3.to_cols_array().iter().filter(|&&entry| entry == 0.0).count() == 6;
+        let entries = transform.matrix3.abs().to_cols_array();
+        let count = |value: f64| entries.iter().filter(|&&entry| entry == value).count();
+        let is_plain = transform.translation == DVec3::ZERO && (count(1.0), count(0.0)) == (3, 6);
         let pivot = if is_plain { Vec3::ZERO } else { pooled.pivot };
         let place = transform.transform_point3(pivot.into());
         let rounded = place.as_vec3();
@@ -82,7 +81,7 @@ impl Instance {
             first_in_pool: pooled.triangles.start as u32,
             triangles: pooled.triangles.len() as u32,
             color: [r, g, b, flags],
-            levers: part.mesh.error_scales().into(),
+            error_scales: part.mesh.error_scales().into(),
             piece: piece.number as u32,
         }
     }
@@ -92,17 +91,17 @@ impl Instance {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Owner {
     pub piece: usize,
-    /// Its surface's place in the pool.
+    /// The index of the instance's surface in the pool.
     pub pooled: usize,
 }
 
 /// The parts that are not hidden, in order.
 #[derive(Clone, Debug, Default)]
 pub struct Meshes {
-    /// Of hidden parts too, so that hiding one sends no triangle again.
+    /// The surfaces, of hidden parts too, so that hiding one sends no triangle again.
     pub pool: Vec<Pooled>,
     pub instances: Vec<Instance>,
-    /// For each instance.
+    /// The owner of each instance.
     pub owners: Vec<Owner>,
 }
 
@@ -156,14 +155,10 @@ impl Meshes {
 
     /// The piece and the triangle that an id in the picture stands for. Id 0 is the background's.
     pub fn identify(&self, id: u32) -> Option<(usize, Option<usize>)> {
-        Some(
-            match self.instances.partition_point(|instance| instance.first_id <= id).checked_sub(1)
-            {
-                Some(at) => {
-                    (self.owners[at].piece, Some((id - self.instances[at].first_id) as usize))
-                }
-                None => (id.checked_sub(1)? as usize, None),
-            },
-        )
+        let after = self.instances.partition_point(|instance| instance.first_id <= id);
+        Some(match after.checked_sub(1) {
+            Some(at) => (self.owners[at].piece, Some((id - self.instances[at].first_id) as usize)),
+            None => (id.checked_sub(1)? as usize, None),
+        })
     }
 }

@@ -15,37 +15,39 @@ use crate::{Aabb, Camera, Viewport};
 pub use meshes::{Instance, Meshes, Pooled};
 pub use solids::{Solid, Solids};
 
-/// sRGB and opacity.
+pub use OverlayShape as Mark; // ALIAS
+
+/// A colour in sRGB, and its opacity.
 pub type Rgba = [u8; 4];
 
 pub const PANEL_COLOR: [u8; 3] = [0x1b, 0x1e, 0x24];
 
 #[derive(Clone, Debug)]
 pub struct DrawList {
-    /// Of the whole picture, in physical pixels.
+    /// The size of the whole picture, in physical pixels.
     pub size: UVec2,
     /// Physical pixels for each logical one.
     pub scale_factor: f32,
     pub solids: Solids,
-    /// They are uploaded again only for another `Arc`.
+    /// The meshes are uploaded again only for another `Arc`.
     pub meshes: Arc<Meshes>,
-    /// Of all that casts a shadow.
+    /// The bounds of all shadow casters.
     pub bounds: Option<Aabb>,
     pub views: Vec<View>,
     pub hover: Option<Highlight>,
     pub hover_style: HoverStyle,
     pub selection: Option<Highlight>,
-    /// Marks in every view that seldom change. They are uploaded again only for another `Arc`.
-    pub walk_area: Arc<[Mark]>,
-    pub tree: Arc<[Mark]>,
-    pub volumes: Arc<[Mark]>,
-    /// For each view, the marks that follow the cursor.
-    pub marks: Vec<Vec<Mark>>,
+    /// The overlay layers, which are in every view and seldom change. They are uploaded again only for another `Arc`.
+    pub walk_area: Arc<[OverlayShape]>,
+    pub tree: Arc<[OverlayShape]>,
+    pub volumes: Arc<[OverlayShape]>,
+    /// For each view, the overlay shapes that follow the cursor.
+    pub marks: Vec<Vec<OverlayShape>>,
 }
 
 impl DrawList {
-    /// From the lowest to the topmost.
-    pub fn overlays(&self) -> [&Arc<[Mark]>; 3] {
+    /// The overlay layers, from the lowest to the topmost.
+    pub fn overlays(&self) -> [&Arc<[OverlayShape]>; 3] {
         [&self.walk_area, &self.tree, &self.volumes]
     }
 }
@@ -53,7 +55,7 @@ impl DrawList {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct View {
     pub camera: Camera,
-    /// Never empty. To be drawn, it has to be in whole pixels and within the picture.
+    /// The viewport is never empty. To be drawn, it has to be in whole pixels and within the picture.
     pub viewport: Viewport,
     /// What the camera looks at, and the height in view there: where shadows have to be sharp.
     pub focus: Vec3,
@@ -68,7 +70,7 @@ impl View {
         Some(Self { camera: viewpoint.camera().ok()?, viewport, focus, focus_height })
     }
 
-    /// Left, top, width and height.
+    /// The viewport's left, top, width and height.
     pub fn rectangle(&self) -> [f32; 4] {
         let (corner, size) = (self.viewport.top_left(), self.viewport.size());
         [corner.x, corner.y, size.x, size.y]
@@ -100,8 +102,8 @@ impl View {
         matches!(self.camera.lens(), Lens::Orthographic { .. })
     }
 
-    /// The projection, by glam's formulas rather than the picker's. Depth runs from 1 at the near
-    /// plane to 0 at the far one.
+    /// The projection, by glam's formulas rather than the picker's. It has reversed Z: depth runs
+    /// from 1 at the near plane to 0 at the far one.
     pub fn clip_from_view(&self) -> DMat4 {
         let size = self.viewport.size().as_dvec2();
         let aspect = size.x / size.y;
@@ -128,40 +130,39 @@ impl View {
     }
 }
 
-/// Numbered as the roles in `shaders/outline.wgsl`.
+/// How the hover is outlined, numbered as the roles in `shaders/outline.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HoverStyle {
     Plain = 1,
-    /// For a floor, which fills the view and is crossed all the time.
+    /// A weak tint for a floor, which fills the view and is crossed all the time.
     Faint = 2,
-    /// Lit up behind other objects too.
+    /// The hovered piece is lit up behind other objects too.
     ShowsThrough = 3,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Highlight {
-    /// In order.
+    /// The pieces' numbers, ascending.
     pub pieces: Arc<[usize]>,
-    /// `None` if they may be anywhere, as a plane is.
+    /// The pieces' bounds; `None` if they may be anywhere, as a plane is.
     pub bounds: Option<Aabb>,
 }
 
-/// A line, a dot or a pane drawn over the scene, as `shaders/marks.wgsl` takes it. Marks are never
-/// picked.
+/// An overlay line, point, quad or triangle, as `shaders/overlay.wgsl` takes it. It is never picked.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-pub struct Mark {
+pub struct OverlayShape {
     points: [[f32; 3]; 3],
     color: Rgba,
-    /// In logical pixels; 0 for a pane, and -1 for a triangle.
+    /// The width in logical pixels; 0 for a quad, and -1 for a triangle.
     width: f32,
     /// The share of its opacity that is left where an object hides it.
     when_hidden: f32,
-    /// From one dash to the next, in logical pixels; 0 for a solid line.
+    /// The distance from one dash to the next, in logical pixels; 0 for a solid line.
     dash_period: f32,
 }
 
-impl Mark {
+impl OverlayShape {
     pub fn line(from: Vec3, to: Vec3, color: Rgba, width: f32) -> Self {
         Self {
             points: [from, to, to].map(Into::into),

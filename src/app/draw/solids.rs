@@ -12,12 +12,12 @@ use crate::{Aabb, Obb, Plane, Shape, Sphere};
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 pub struct Solid {
-    /// Least corner, centre, or point on the plane.
+    /// The least corner, the centre, or a point on the plane.
     place: [f32; 3],
-    /// Greatest corner, half extents, radius, or normal.
+    /// The greatest corner, the half extents, the radius, or the normal.
     extent: [f32; 3],
     rotation: [f32; 4],
-    /// sRGB, then 255 for a grid.
+    /// The colour in sRGB, then 255 for a grid.
     color: [u8; 4],
     /// The piece's number, above three bits for the kind. Kind 0 is not drawn.
     index_and_kind: u32,
@@ -45,7 +45,7 @@ impl Solid {
         }
     }
 
-    /// `None` if it is not drawn.
+    /// The volume that this solid stands for; `None` if it is not drawn.
     pub fn volume(&self) -> Option<Volume> {
         let Self { place, extent, rotation, .. } = *self;
         match self.index_and_kind & 7 {

@@ -66,7 +66,7 @@ impl Gpu {
         };
         let open =
             |(instance, adapter, surface)| Ok((Self::with_device(instance, adapter)?, surface));
-        // One after the other: merely starting OpenGL delays the first frame.
+        // Backends are tried one after the other: merely starting OpenGL delays the first frame.
         let found = match backends {
             Some(backends) => find(backends).and_then(open),
             None => match find(wgpu::Backends::PRIMARY) {
@@ -90,7 +90,7 @@ impl Gpu {
             wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .with_context(|| format!("cannot use {}", adapter.get_info().name))?;
-        // Left to itself, wgpu panics on these.
+        // Left to itself, wgpu panics on errors and on a lost device.
         let first_failure = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (first_failure.clone(), first_failure.clone());
         device.on_uncaptured_error(Arc::new(move |error| {
@@ -104,7 +104,7 @@ impl Gpu {
         Ok(Self { instance, adapter, device, queue, first_failure })
     }
 
-    /// For a failure that wgpu's own calls have not told of.
+    /// Records a failure that wgpu's own calls have not told of.
     pub fn note_failure(&self, error: &anyhow::Error) {
         self.first_failure.get_or_init(|| format!("{error:#}"));
     }
@@ -135,8 +135,8 @@ impl Gpu {
     /// As much of `size` as can be drawn.
     pub fn fit(&self, size: UVec2) -> UVec2 {
         let size = size.min(UVec2::splat(self.longest_side()));
-        let most_rows = limits::IMAGE_PIXELS / u64::from(size.x.max(1));
-        size.with_y(size.y.min(most_rows as u32))
+        let max_rows = limits::IMAGE_PIXELS / u64::from(size.x.max(1));
+        size.with_y(size.y.min(max_rows as u32))
     }
 
     pub fn check_size(&self, size: UVec2) -> Result<()> {

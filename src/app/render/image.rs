@@ -12,7 +12,7 @@ use crate::app::text;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Image {
     pub size: UVec2,
-    /// sRGB, row by row from the top.
+    /// The pixels in sRGB, row by row from the top.
     pub pixels: Vec<[u8; 3]>,
 }
 

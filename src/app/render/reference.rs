@@ -1,12 +1,14 @@
-//! Drawing tessellated volumes in the plainest way, with a pipeline and targets of their own.
+//! Drawing tessellated volumes in the plainest way, with a shader and targets of their own.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DMat4, UVec2};
-use wgpu::{BufferUsages, VertexStepMode};
+use glam::DMat4;
+use wgpu::{BufferUsages, VertexBufferLayout};
 
-use super::instances::upload;
-use super::pipelines::{DEPTH_FORMAT, PAIR_FORMAT};
-use super::{Gpu, Tessellated, Tessellation, targets};
+use super::frame::Frame;
+use super::phases::Phase;
+use super::pipelines::{Compiler, Pipelines, Program, instances};
+use super::targets::{COLOR_FORMAT, Target};
+use super::{Gpu, Readback, Tessellated, Tessellation};
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -15,87 +17,49 @@ struct Instance {
     id: u32,
 }
 
-pub struct ReferencePass(wgpu::RenderPipeline);
+pub struct ReferencePass(Pipelines);
 
 impl ReferencePass {
-    pub fn new(Gpu { device, .. }: &Gpu) -> Self {
-        let module =
-            &device.create_shader_module(wgpu::include_wgsl!("../../../shaders/reference.wgsl"));
-        let buffer = |stride: usize, step_mode, attributes| {
-            Some(wgpu::VertexBufferLayout { array_stride: stride as u64, step_mode, attributes })
+    pub fn new(gpu: &Gpu) -> Self {
+        let vertices = VertexBufferLayout {
+            array_stride: size_of::<[f32; 3]>() as u64,
+            step_mode: wgpu::VertexStepMode::Vertex,
+            attributes: &wgpu::vertex_attr_array![0 => Float32x3],
         };
-        let corners = wgpu::vertex_attr_array![0 => Float32x3];
-        let instances = wgpu::vertex_attr_array![1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Float32x4, 5 => Uint32];
-        Self(device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some("reference"),
-            layout: None,
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                buffers: &[
-                    buffer(size_of::<[f32; 3]>(), VertexStepMode::Vertex, &corners[..]),
-                    buffer(size_of::<Instance>(), VertexStepMode::Instance, &instances[..]),
-                ],
-            },
-            primitive: Default::default(),
-            depth_stencil: Some(wgpu::DepthStencilState {
-                format: DEPTH_FORMAT,
-                depth_write_enabled: Some(true),
-                depth_compare: Some(wgpu::CompareFunction::Greater),
-                stencil: Default::default(),
-                bias: Default::default(),
-            }),
-            multisample: Default::default(),
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                targets: &[Some(PAIR_FORMAT.into())],
-            }),
-            multiview_mask: None,
-            cache: None,
-        }))
+        let attributes = wgpu::vertex_attr_array![1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Float32x4, 5 => Uint32];
+        let buffers = &[Some(vertices), instances::<Instance>(&attributes)];
+        let compiler = Compiler { gpu, output_format: COLOR_FORMAT, rewrite: &str::to_owned };
+        let source = include_str!("../../../shaders/reference.wgsl");
+        Self(
+            compiler
+                .pipelines(Program { source, buffers, ..Default::default() }, &[Phase::Reference]),
+        )
     }
 
-    /// For each pixel, its piece's number plus 1, and the bits of a depth that is 1 at the near plane.
-    pub fn draw(
-        &self,
-        gpu: &Gpu,
-        size: UVec2,
-        tessellations: &[Tessellation],
-    ) -> wgpu::TextureView {
-        let [ids, depth] =
-            [PAIR_FORMAT, DEPTH_FORMAT].map(|format| targets::texture(&gpu.device, size, format));
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let mut pass = targets::begin(
-            &mut encoder,
-            &[&ids],
-            Some((&depth, Some(0.0))),
-            Some(wgpu::Color::TRANSPARENT),
-        );
-        pass.set_pipeline(&self.0);
-        for tessellation in tessellations {
-            targets::keep_within(&mut pass, &tessellation.view);
-            let (projection, mut volumes) =
-                (tessellation.projection(), tessellation.volumes.clone());
-            let instance = |volume: &Tessellated| Instance {
-                clip_from_unit: (projection * DMat4::from(volume.placement))
-                    .as_mat4()
-                    .to_cols_array(),
-                id: volume.piece as u32 + 1,
+    /// Draws for each pixel its piece's number plus 1, and the bits of a depth that is 1 at the near plane.
+    pub fn read(&self, frame: &mut Frame, views: &[Tessellation]) -> Readback {
+        let (gpu, mut pass) = (frame.gpu.clone(), frame.begin(Phase::Reference, 0));
+        frame.bind_inputs(&mut pass, Phase::Reference);
+        pass.set_pipeline(&self.0[&Phase::Reference]);
+        frame.views.each(&mut pass, |pass, view| {
+            let (projection, mut volumes) = (views[view].projection(), views[view].volumes.clone());
+            let instance = |&Tessellated { piece, placement, .. }: &Tessellated| Instance {
+                clip_from_unit: (projection * DMat4::from(placement)).as_mat4().to_cols_array(),
+                id: piece as u32 + 1,
             };
             volumes.sort_by_key(|volume| volume.shape);
-            for alike in volumes.chunk_by(|a, b| a.shape == b.shape) {
-                let (corners, instances) =
-                    (alike[0].shape.corners(), Vec::from_iter(alike.iter().map(instance)));
-                pass.set_vertex_buffer(0, upload(gpu, &corners, BufferUsages::VERTEX).slice(..));
-                pass.set_vertex_buffer(1, upload(gpu, &instances, BufferUsages::VERTEX).slice(..));
-                pass.draw(0..corners.len() as u32, 0..instances.len() as u32);
+            for batch in volumes.chunk_by(|a, b| a.shape == b.shape) {
+                let vertices = batch[0].shape.vertices();
+                let instances = Vec::from_iter(batch.iter().map(instance));
+                pass.set_vertex_buffer(0, gpu.buffer(&vertices, BufferUsages::VERTEX).slice(..));
+                pass.set_vertex_buffer(1, gpu.buffer(&instances, BufferUsages::VERTEX).slice(..));
+                pass.draw(0..vertices.len() as u32, 0..instances.len() as u32);
             }
-        }
+        });
         drop(pass);
-        gpu.queue.submit([encoder.finish()]);
-        ids
+        frame.submit();
+        let ids = frame.targets.get(&gpu, Target::ReferenceIds);
+        frame.targets.release(&[Target::ReferenceIds, Target::ReferenceDepth]);
+        Readback::start(&gpu, &ids)
     }
 }

@@ -1,14 +1,14 @@
-//! Sharing the drawing of a picture out among frames, so that none takes long.
+//! Time slicing: the drawing of a picture is shared out among frames, so that none takes long.
 //!
-//! The centred sample comes first, then the shadows, then further samples. Each goes over all the
-//! objects, in slices if there are more than a frame can afford.
+//! The centred sample comes first, then the shadow map, then the jittered samples. Each goes over all
+//! the objects, in slices if there are more than a frame can afford.
 
 use std::ops::Range;
 
-use super::uniforms::SAMPLES;
+use super::phases::Phase;
+use super::uniforms::JITTER;
 
-/// A sample goes over the objects this often: for the nearest faces, and for those that coincide with them.
-pub const PASSES_PER_SAMPLE: usize = 2;
+const PHASES_PER_SAMPLE: usize = Phase::PER_SAMPLE.len();
 /// A picture gets as many samples as this many frames can draw the objects once for.
 const FRAMES_FOR_SAMPLES: usize = 32;
 /// Drawing an object costs a graphics card about as much as shading this many pixels.
@@ -17,9 +17,9 @@ const PIXELS_PER_OBJECT: usize = 50;
 /// What one frame may do.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
-    /// For each pass over them. Triangles count as the objects that they cost.
+    /// The objects in one slice. Triangles count as the objects that they cost.
     pub objects: usize,
-    /// For all of its samples together. It gets one even if that is more.
+    /// The pixels of all the frame's samples together. A frame gets one sample even if that is more.
     pub pixels: usize,
 }
 
@@ -34,37 +34,18 @@ impl Budget {
         }
     }
 
-    /// The most objects' worth of a part that is drawn again for its outline, at each change of hover.
+    /// The most work that is drawn again for an outline, at each change of hover.
     pub fn for_outlines(&self) -> usize {
         self.objects / 8
     }
 
-    /// Of a finished picture.
+    /// The samples of a finished picture.
     fn samples(&self, objects: usize) -> usize {
-        (self.objects.saturating_mul(FRAMES_FOR_SAMPLES) / objects.max(1)).clamp(1, SAMPLES.len())
+        (self.objects.saturating_mul(FRAMES_FOR_SAMPLES) / objects.max(1)).clamp(1, JITTER.len())
     }
 
     pub fn samples_per_frame(&self, pixels: usize, objects: usize) -> usize {
-        (self.pixels / (pixels + PASSES_PER_SAMPLE * objects * PIXELS_PER_OBJECT).max(1)).max(1)
-    }
-}
-
-/// The passes over the objects for one sample, or for the shadows.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Sweep {
-    /// `None` until it has begun, which even a pass over no objects must, to clear its target.
-    drawn: Option<usize>,
-}
-
-impl Sweep {
-    pub fn is_done(&self, count: usize) -> bool {
-        self.drawn == Some(count)
-    }
-
-    /// The next objects to draw, at most `most`; `None` when it is done.
-    pub fn advance(&mut self, count: usize, most: usize) -> Option<Range<usize>> {
-        let start = Some(self.drawn.unwrap_or(0)).filter(|_| !self.is_done(count))?;
-        Some(start..*self.drawn.insert(count.min(start.saturating_add(most))))
+        (self.pixels / (pixels + PHASES_PER_SAMPLE * objects * PIXELS_PER_OBJECT).max(1)).max(1)
     }
 }
 
@@ -79,44 +60,57 @@ pub enum Until {
 /// How far the picture has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Schedule {
-    pub centered: Sweep,
-    pub shadows: Sweep,
-    /// Of the sample after those that are finished.
-    pub jittered: Sweep,
-    pub finished_jittered: usize,
+    /// The work of going over all objects once.
+    pub work: usize,
+    /// The samples that are finished.
+    pub samples: usize,
+    /// The work that is done of the next sample, over all of its phases.
+    pub drawn: usize,
+    /// The work that is in the shadow map; `None` until that is cleared, as it has to be even for no objects.
+    pub shadows: Option<usize>,
 }
 
 impl Schedule {
-    pub fn wants_sample(&self, count: usize, budget: Budget) -> bool {
-        1 + self.finished_jittered < budget.samples(count)
+    /// Whether every object and every shadow is in the picture.
+    pub fn is_whole(&self) -> bool {
+        self.samples > 0 && self.shadows == Some(self.work)
     }
 
-    /// `None` once it is that far.
-    pub fn share_towards(&self, until: Until, count: usize, budget: Budget) -> Option<f32> {
-        let passes = |sweep: Sweep| sweep.drawn.unwrap_or(0) as f32 / count.max(1) as f32;
-        let share = |sweep: Sweep| passes(sweep) / PASSES_PER_SAMPLE as f32;
-        let sweeps = share(self.centered)
-            + passes(self.shadows)
-            + self.finished_jittered as f32
-            + share(self.jittered);
+    /// The share that is done; `None` once the picture is that far.
+    pub fn share_towards(&self, until: Until, budget: Budget) -> Option<f32> {
+        let sweeps = |work: usize| work as f32 / self.work.max(1) as f32;
+        let samples = self.samples as f32 + sweeps(self.drawn) / PHASES_PER_SAMPLE as f32;
+        let wanted = budget.samples(self.work);
         match until {
-            Until::Centered => (!self.is_centered(count)).then(|| share(self.centered)),
-            Until::Smooth => (!self.is_whole(count) || self.wants_sample(count, budget))
-                .then(|| sweeps / (1 + budget.samples(count)) as f32),
+            Until::Centered => (self.samples == 0).then_some(samples),
+            Until::Smooth => (!self.is_whole() || self.samples < wanted)
+                .then(|| (samples + sweeps(self.shadows.unwrap_or(0))) / (1 + wanted) as f32),
         }
     }
 
-    /// Whether every object and every shadow is in the picture.
-    pub fn is_whole(&self, count: usize) -> bool {
-        self.is_centered(count) && self.shadows.is_done(count)
-    }
-
-    /// Whether the sample at the pixels' centres is finished.
-    pub fn is_centered(&self, count: usize) -> bool {
-        self.centered.is_done(PASSES_PER_SAMPLE * count)
-    }
-
-    pub fn objects_drawn(&self) -> usize {
-        self.centered.drawn.unwrap_or(0)
+    /// The next step: a sample, and the phases to run for it, each with its slice of the work.
+    pub fn advance(&mut self, budget: Budget) -> (usize, Vec<(Phase, Range<usize>)>) {
+        let (work, mut slices) = (self.work, Vec::new());
+        // While the shadow map fills, the centred sample is shaded again and again.
+        let sample = if self.is_whole() { self.samples } else { 0 };
+        if sample == self.samples {
+            let (start, total) = (self.drawn, PHASES_PER_SAMPLE * work);
+            let end = total.min(start.saturating_add(budget.objects));
+            for (nth, phase) in Phase::PER_SAMPLE.into_iter().enumerate() {
+                let [from, to] = [start, end].map(|at| at.saturating_sub(nth * work).min(work));
+                // Even with no objects, the first slice has to clear the G-buffer.
+                slices.extend((from < to || (nth, start) == (0, 0)).then_some((phase, from..to)));
+            }
+            (self.samples, self.drawn) = if end == total { (sample + 1, 0) } else { (sample, end) };
+        }
+        if self.shadows != Some(work) {
+            // Shadows wait for the objects. Until then an empty slice keeps stale ones out of the map.
+            let casters = if self.samples > 0 { budget.objects } else { 0 };
+            let start = self.shadows.unwrap_or(0);
+            let end = *self.shadows.insert(work.min(start.saturating_add(casters)));
+            slices.push((Phase::Shadow, start..end));
+        }
+        slices.extend((sample == 0 || sample < self.samples).then_some((Phase::Shading, 0..0)));
+        (sample, slices)
     }
 }

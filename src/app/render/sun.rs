@@ -1,25 +1,25 @@
 //! Where the light comes from, and which part of the scene its shadow map covers.
 
-use glam::{DMat3, DMat4, DVec3, Vec2, Vec3};
+use glam::{DMat3, DMat4, DVec3, Vec2};
 
 use crate::app::draw::View;
 use crate::inspect::ext::*;
 use crate::{Aabb, Camera, Viewport};
 
-/// In texels. Every adapter can make a texture of this size.
+/// The side of the shadow map, in texels. Every adapter can make a texture of this size.
 pub const SHADOW_MAP_SIDE: u32 = 2048;
 
-/// How far around the focus shadows reach, at least, in heights of the view there.
-const REACH: f64 = 2.0;
+/// The least radius around the focus that has shadows, in heights of the view there.
+const MIN_RADIUS: f64 = 2.0;
 
-/// In texels: the radius over which a shadow's edge is blurred.
-const BLUR: f32 = 2.2;
+/// The radius of the percentage-closer filter that blurs a shadow's edge, in texels.
+const PCF_RADIUS: f32 = 2.2;
 
-/// In u and v. Over the samples, the taps fill a disc evenly.
+/// A sample's tap in the shadow map, in u and v. Over the samples, the taps fill a disc evenly.
 pub fn shadow_tap(sample: usize) -> Vec2 {
     const GOLDEN_ANGLE: f32 = 2.399_963;
     let share_of_disc = (0.4 + sample as f32 * 0.375).fract();
-    Vec2::from_angle(sample as f32 * GOLDEN_ANGLE) * BLUR * share_of_disc.sqrt()
+    Vec2::from_angle(sample as f32 * GOLDEN_ANGLE) * PCF_RADIUS * share_of_disc.sqrt()
         / SHADOW_MAP_SIDE as f32
 }
 
@@ -32,11 +32,11 @@ pub fn to_sun() -> DVec3 {
 pub fn view(bounds: Aabb, camera_view: &View) -> Option<View> {
     let (min, max) = (bounds.min().as_dvec3(), bounds.max().as_dvec3());
     let right = DVec3::Y.cross(to_sun()).normalize();
-    let world_from_view = DMat3::from_cols(right, to_sun().cross(right), to_sun());
-    // With room for the fade at the map's border.
+    let axes = DMat3::from_cols(right, to_sun().cross(right), to_sun());
+    // The radius has room for the fade at the map's border.
     let (scene_center, scene_radius) = ((min + max) / 2.0, min.distance(max) * 0.55);
 
-    let zoomed_radius = (f64::from(camera_view.focus_height) * REACH).log2().ceil().exp2();
+    let zoomed_radius = (f64::from(camera_view.focus_height) * MIN_RADIUS).log2().ceil().exp2();
     let (center, radius) = if zoomed_radius < scene_radius {
         let step = zoomed_radius / 4.0;
         ((camera_view.focus.as_dvec3() / step).round() * step, zoomed_radius)
@@ -44,20 +44,19 @@ pub fn view(bounds: Aabb, camera_view: &View) -> Option<View> {
         (scene_center, scene_radius)
     };
     let depth = (center.distance(scene_center) + scene_radius) as f32;
-    let height = (2.0 * radius) as f32;
+    let (focus, height) = (center.as_vec3(), (2.0 * radius) as f32);
     let camera = Camera::orthographic(height).ok()?.with_clip(-depth, depth).ok()?;
-    let camera = camera.posed(center.as_vec3(), world_from_view);
     let viewport = Viewport::new(SHADOW_MAP_SIDE as f32, SHADOW_MAP_SIDE as f32).ok()?;
-    let usable = height.is_normal() && (2.0 * depth).is_normal();
-    usable.then_some(View { camera, viewport, focus: camera.eye(), focus_height: height })
+    let view = View { camera: camera.posed(focus, axes), viewport, focus, focus_height: height };
+    (height.is_normal() && (2.0 * depth).is_normal()).then_some(view)
 }
 
-/// From a position relative to `eye` to the shadow map's u, v and depth.
-pub fn shadow_from_world(sun: &View, eye: Vec3) -> DMat4 {
+/// The matrix from a position relative to `eye` to the shadow map's u, v and depth.
+pub fn shadow_from_world(sun: &View, eye: DVec3) -> DMat4 {
     let (side, depth) =
         (f64::from(sun.focus_height), f64::from(sun.camera.far() - sun.camera.near()));
     DMat4::from_translation(DVec3::splat(0.5))
         * DMat4::from_scale(DVec3::new(side, -side, -depth).recip())
         * DMat4::from_mat3(sun.camera.world_from_view().transpose())
-        * DMat4::from_translation(eye.as_dvec3() - sun.camera.eye().as_dvec3())
+        * DMat4::from_translation(eye - sun.camera.eye().as_dvec3())
 }

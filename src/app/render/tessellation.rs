@@ -7,17 +7,16 @@ use glam::{DAffine3, DMat3, DMat4, DVec3, Vec3};
 use crate::app::document::Volume;
 use crate::app::draw::{Solids, View};
 use crate::app::limits::{TESSELLATED_TRIANGLES, TESSELLATED_VOLUMES};
-use crate::inspect::BOX_FACES;
-use crate::inspect::ext::*;
+use crate::inspect::{BOX_FACES, ext::*};
 
-/// Pixels. A sphere gets rings enough to lie this close to its true surface, if the most will do.
-const SAG_PIXELS: f64 = 0.25;
+/// The chord error that is aimed at, in pixels. A sphere gets rings enough for it, if the most will do.
+const CHORD_ERROR_PIXELS: f64 = 0.25;
 const RINGS: [u16; 5] = [4, 8, 16, 32, 64];
-/// Pixels. A volume of a smaller radius has no pixel that is clear of its outline.
+/// A volume of a smaller radius, in pixels, has no pixel that is clear of its outline.
 const MIN_RADIUS_PIXELS: f64 = 1.0;
-/// In distances to the focus and heights of the view there: how far out planes are drawn.
-const REACH: f64 = 32.0;
-/// Relative to a volume's furthest corner from the eye: the roundings of a matrix, its product and clipping.
+/// How far out planes are drawn, in distances to the focus and heights of the view there.
+const PLANE_RANGE: f64 = 32.0;
+/// The roundings of a matrix, its product and clipping, relative to a volume's furthest corner from the eye.
 const VERTEX_ROUNDING: f64 = 8.0 * f32::EPSILON as f64;
 
 /// A shape that reaches 1 from the origin along its axes.
@@ -29,8 +28,8 @@ pub enum UnitShape {
 }
 
 impl UnitShape {
-    /// Three for each triangle.
-    pub fn corners(self) -> Vec<[f32; 3]> {
+    /// The vertices of a triangle list.
+    pub fn vertices(self) -> Vec<[f32; 3]> {
         let cube = |corner: usize| {
             Vec3::from([1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 }))
         };
@@ -63,7 +62,7 @@ impl UnitShape {
     }
 
     /// How far inside the true surface its triangles get: on a sphere, at the middle of a cell's diagonal.
-    fn sag(self) -> f64 {
+    fn chord_error(self) -> f64 {
         match self {
             Self::Square | Self::Cube => 0.0,
             Self::Sphere { rings } => 1.0 - (PI / f64::from(rings) / SQRT_2).cos(),
@@ -75,30 +74,30 @@ impl UnitShape {
 pub struct Tessellated {
     pub piece: usize,
     pub(super) shape: UnitShape,
-    /// Into world axes, with the eye at the origin.
+    /// The transform into world axes, with the eye at the origin.
     pub(super) placement: DAffine3,
-    /// World units. No triangle is further from the true surface.
+    /// The greatest distance of a triangle from the true surface, in world units.
     pub error: f64,
 }
 
 /// The volumes that are largest in one view.
 pub struct Tessellation {
-    /// With a far plane, if it is orthographic.
+    /// The view, which gets a far plane if it is orthographic.
     pub view: View,
-    /// From the eye. Planes end somewhere past it.
-    pub reach: f64,
-    /// In the order of their pieces.
+    /// The distance from the eye past which planes end.
+    pub range: f64,
+    /// The volumes, in the order of their pieces.
     pub(super) volumes: Vec<Tessellated>,
 }
 
 impl Tessellation {
     pub fn new(solids: &Solids, view: &View) -> Self {
-        let (mut view, eye) = (*view, view.camera.eye().as_dvec3());
-        let reach = REACH * (eye.distance(view.focus.into()) + f64::from(view.focus_height))
-            + 2.0 * f64::from(view.camera.near().abs());
+        let (mut view, eye, near) = (*view, view.camera.eye().as_dvec3(), view.camera.near());
+        let range = PLANE_RANGE * (eye.distance(view.focus.into()) + f64::from(view.focus_height))
+            + 2.0 * f64::from(near.abs());
         if view.is_orthographic() {
-            let far = view.camera.far().min((2.0 * reach) as f32);
-            view.camera = view.camera.with_clip(view.camera.near(), far).unwrap_or(view.camera);
+            let far = view.camera.far().min((2.0 * range) as f32);
+            view.camera = view.camera.with_clip(near, far).unwrap_or(view.camera);
         }
         let all = solids.pages().iter().flat_map(|page| page.iter()).enumerate();
         let mut in_view: Vec<_> = all
@@ -117,7 +116,7 @@ impl Tessellation {
         let mut volumes: Vec<_> = in_view
             .into_iter()
             .filter_map(|(pixels, piece, solid)| {
-                Some(Tessellated::new(piece, solid.volume()?, pixels, eye, reach))
+                Some(Tessellated::new(piece, solid.volume()?, pixels, eye, range))
             })
             .take_while(|volume| {
                 triangles += volume.shape.triangles();
@@ -125,25 +124,23 @@ impl Tessellation {
             })
             .collect();
         volumes.sort_unstable_by_key(|volume| volume.piece);
-        Self { view, reach, volumes }
+        Self { view, range, volumes }
     }
 
-    /// `None` for a piece that it leaves out.
+    /// The volume of a piece; `None` if it is left out.
     pub fn of(&self, piece: usize) -> Option<&Tessellated> {
-        self.volumes
-            .binary_search_by_key(&piece, |volume| volume.piece)
-            .ok()
-            .map(|at| &self.volumes[at])
+        let at = self.volumes.binary_search_by_key(&piece, |volume| volume.piece).ok()?;
+        Some(&self.volumes[at])
     }
 
-    /// From world axes, with the eye at the origin.
+    /// The projection from world axes, with the eye at the origin.
     pub(super) fn projection(&self) -> DMat4 {
         self.view.clip_from_view()
             * DMat4::from_mat3(self.view.camera.world_from_view().transpose())
     }
 }
 
-/// In pixels, of a ball around it, at that ball's nearest. `None` if it is out of view or too small.
+/// The radius of a volume's bounding sphere at its nearest, in pixels. `None` if it is out of view or too small.
 fn radius_on_screen(view: &View, volume: Volume) -> Option<f64> {
     let (center, radius) = match volume {
         Volume::Plane(_) => return Some(f64::INFINITY),
@@ -165,7 +162,7 @@ fn radius_on_screen(view: &View, volume: Volume) -> Option<f64> {
 }
 
 impl Tessellated {
-    fn new(piece: usize, volume: Volume, radius_pixels: f64, eye: DVec3, reach: f64) -> Self {
+    fn new(piece: usize, volume: Volume, radius_pixels: f64, eye: DVec3, range: f64) -> Self {
         let (shape, axes, size, center) = match volume {
             Volume::Aabb(aabb) => {
                 let (min, max) = (aabb.min().as_dvec3(), aabb.max().as_dvec3());
@@ -177,31 +174,25 @@ impl Tessellated {
             }
             Volume::Sphere(sphere) => {
                 let [coarse @ .., finest] = RINGS.map(|rings| UnitShape::Sphere { rings });
-                let shape =
-                    coarse.into_iter().find(|shape| shape.sag() * radius_pixels <= SAG_PIXELS);
-                (
-                    shape.unwrap_or(finest),
-                    DMat3::IDENTITY,
-                    DVec3::splat(sphere.radius().into()),
-                    sphere.center().into(),
-                )
+                let shape = coarse
+                    .into_iter()
+                    .find(|shape| shape.chord_error() * radius_pixels <= CHORD_ERROR_PIXELS);
+                let size = DVec3::splat(sphere.radius().into());
+                (shape.unwrap_or(finest), DMat3::IDENTITY, size, sphere.center().into())
             }
             Volume::Plane(plane) => {
                 let normal = plane.normal().as_dvec3().normalize();
                 let (x, y) = normal.any_orthonormal_pair();
                 let below_eye =
                     eye - (eye - plane.point().as_dvec3()).project_onto_normalized(normal);
-                (
-                    UnitShape::Square,
-                    DMat3::from_cols(x, y, normal),
-                    DVec3::splat(2.0 * reach),
-                    below_eye,
-                )
+                let size = DVec3::splat(2.0 * range);
+                (UnitShape::Square, DMat3::from_cols(x, y, normal), size, below_eye)
             }
         };
         let placement =
             DAffine3::from_mat3_translation(axes * DMat3::from_diagonal(size), center - eye);
-        let error = shape.sag() * size.x + VERTEX_ROUNDING * (center.distance(eye) + size.length());
+        let error =
+            shape.chord_error() * size.x + VERTEX_ROUNDING * (center.distance(eye) + size.length());
         Self { piece, shape, placement, error }
     }
 }

@@ -1,19 +1,27 @@
-//! The `View` of `shaders/view.wgsl`, and the buffer that carries it.
+//! The `View` of `shaders/view.wgsl`, and the buffers that carry it.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat4, DVec4, Vec2};
+use wgpu::{BindingType, BufferBindingType, BufferUsages, RenderPass};
 
-use super::{Gpu, sun, targets};
+use super::{Gpu, sun};
 use crate::app::draw::View;
 use crate::inspect::ext::*;
 
-/// 2^-64. A power of two only changes a float's exponent, so the depth buffer keeps every bit of a
-/// depth, wherever the clip planes are, up to 1.8e19.
+/// The one binding of bind group 0.
+pub const VIEW_BINDING: BindingType = BindingType::Buffer {
+    ty: BufferBindingType::Uniform,
+    has_dynamic_offset: false,
+    min_binding_size: None,
+};
+
+/// The scale from a depth to the depth buffer, 2^-64. A power of two only changes a float's exponent,
+/// so every bit is kept, wherever the clip planes are, up to 1.8e19.
 const DEPTH_SCALE: f32 = 1.0 / (1u128 << 64) as f32;
 
-/// Where in its pixel each sample lies. The first is the centre, which is what is picked; each
+/// The jitter of each sample, in pixels. The first is the centre, which is what is picked; each
 /// later pair is balanced about it.
-pub const SAMPLES: [Vec2; 9] = [
+pub const JITTER: [Vec2; 9] = [
     Vec2::ZERO,
     Vec2::new(0.333, -0.222),
     Vec2::new(-0.333, 0.222),
@@ -53,7 +61,7 @@ impl Uniforms {
         // With no shadow map, every point falls outside it.
         let unshadowed = DMat4 { w_axis: DVec4::NEG_ONE, ..DMat4::ZERO };
         let shadow_from_world =
-            sun.map_or(unshadowed, |sun| sun::shadow_from_world(sun, camera.eye()));
+            sun.map_or(unshadowed, |sun| sun::shadow_from_world(sun, camera.eye().into()));
         Self {
             clip_from_view: view.clip_from_view().as_mat4().to_cols_array(),
             view_from_world: [0, 1, 2]
@@ -62,7 +70,7 @@ impl Uniforms {
             eye: camera.eye().into(),
             orthographic: view.is_orthographic().into(),
             viewport: view.rectangle(),
-            jitter: (SAMPLES[sample] * 2.0 / view.viewport.size()).into(),
+            jitter: (JITTER[sample] * 2.0 / view.viewport.size()).into(),
             // Shaders may assume that no number is infinite.
             kept_depths: view.kept_depths().map(|depth| (depth as f32).min(f32::MAX / 2.0)),
             to_sun: sun::to_sun().as_vec3().into(),
@@ -84,30 +92,35 @@ impl Uniforms {
     }
 }
 
-pub struct ViewBuffer {
-    buffer: wgpu::Buffer,
-    group: wgpu::BindGroup,
+/// The views that phases draw into, each with its uniform buffer.
+#[derive(Default)]
+pub struct Views {
+    views: Vec<View>,
+    buffers: Vec<(wgpu::Buffer, wgpu::BindGroup)>,
 }
 
-impl ViewBuffer {
-    pub fn new(gpu: &Gpu, layout: &wgpu::BindGroupLayout) -> Self {
-        let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("view"),
-            size: size_of::<Uniforms>() as u64,
-            usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
-            mapped_at_creation: false,
+impl Views {
+    /// The uniforms take effect for all the passes of the next submission.
+    pub fn write(&mut self, gpu: &Gpu, views: &[View], uniforms: impl Fn(&View) -> Uniforms) {
+        views.clone_into(&mut self.views);
+        self.buffers.resize_with(views.len(), || {
+            let usage = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
+            let buffer = gpu.buffer(&[Uniforms::zeroed()], usage);
+            (buffer.clone(), gpu.bind(&[VIEW_BINDING], &[buffer.as_entire_binding()]))
         });
-        Self { group: targets::bind(&gpu.device, layout, &[buffer.as_entire_binding()]), buffer }
+        for (view, (buffer, _)) in views.iter().zip(&self.buffers) {
+            gpu.queue.write_buffer(buffer, 0, bytemuck::bytes_of(&uniforms(view)));
+        }
     }
 
-    /// Takes effect for all the passes of the next submission.
-    pub fn write(&self, gpu: &Gpu, uniforms: &Uniforms) {
-        gpu.queue.write_buffer(&self.buffer, 0, bytemuck::bytes_of(uniforms));
-    }
-
-    /// Points the pass at this view, and keeps it inside.
-    pub fn enter(&self, pass: &mut wgpu::RenderPass, view: &View) {
-        targets::keep_within(pass, view);
-        pass.set_bind_group(0, &self.group, &[]);
+    /// Points the pass at each view in turn, and calls `draw` with its index.
+    pub fn each(&self, pass: &mut RenderPass, mut draw: impl FnMut(&mut RenderPass, usize)) {
+        for (index, (view, (_, group))) in self.views.iter().zip(&self.buffers).enumerate() {
+            let [left, top, width, height] = view.rectangle();
+            pass.set_viewport(left, top, width, height, 0.0, 1.0);
+            pass.set_scissor_rect(left as u32, top as u32, width as u32, height as u32);
+            pass.set_bind_group(0, group, &[]);
+            draw(pass, index);
+        }
     }
 }

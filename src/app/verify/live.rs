@@ -5,12 +5,11 @@ use std::sync::Arc;
 use anyhow::Result;
 use glam::{UVec2, Vec2};
 
-use super::drawn::Reading;
-use super::{Report, compare};
+use super::{Drawn, Report, compare};
 use crate::app::document::{Document, Edition};
 use crate::app::draw::{DrawList, View};
 use crate::app::editor::Editor;
-use crate::app::render::Renderer;
+use crate::app::render::{Capture, Renderer};
 use crate::app::task::Task;
 
 #[derive(Clone, PartialEq)]
@@ -25,7 +24,7 @@ struct Question {
 enum Stage {
     #[default]
     Waiting,
-    Reading(Box<Reading>),
+    Reading(Box<Capture>),
     Comparing(Task<Report>),
     Done(Arc<Report>),
 }
@@ -57,7 +56,7 @@ impl Live {
     /// Starts on the question, if that has not happened yet.
     pub fn start(&mut self, renderer: &mut Renderer, list: &DrawList) -> Result<()> {
         if let (Some(_), Stage::Waiting) = (&self.question, &self.stage) {
-            self.stage = Stage::Reading(Box::new(Reading::start(renderer, list)?));
+            self.stage = Stage::Reading(Box::new(renderer.capture(list)?));
         }
         Ok(())
     }
@@ -71,22 +70,22 @@ impl Live {
     pub fn poll(&mut self, document: &Arc<Document>) -> Result<bool> {
         let was_busy = self.is_busy();
         self.stage = match (std::mem::take(&mut self.stage), &self.question) {
-            (Stage::Reading(mut reading), Some(question)) => match reading.poll()? {
-                false => Stage::Reading(reading),
-                true => {
-                    let (Question { views, shift, .. }, document) =
-                        (question.clone(), document.clone());
-                    let drawn = reading.finish();
+            (Stage::Reading(mut capture), Some(question)) => {
+                if capture.ids.poll()? && capture.reference.poll()? {
+                    let Question { views, shift, .. } = question.clone();
+                    let (drawn, document) = (Drawn::wait_for(*capture)?, document.clone());
                     Stage::Comparing(Task::start(move |progress| {
                         Ok(compare(&document, &views, &drawn, shift, progress)?)
                     })?)
+                } else {
+                    Stage::Reading(capture)
                 }
-            },
+            }
             (Stage::Comparing(task), _) => match task.poll()? {
                 None => Stage::Comparing(task),
                 Some(report) => Stage::Done(Arc::new(report)),
             },
-            (stage, _) => stage,
+            (stage @ (Stage::Waiting | Stage::Reading(_) | Stage::Done(_)), _) => stage,
         };
         Ok(was_busy && !self.is_busy())
     }
@@ -94,7 +93,7 @@ impl Live {
     pub fn report(&self) -> Option<&Arc<Report>> {
         match &self.stage {
             Stage::Done(report) => Some(report),
-            _ => None,
+            Stage::Waiting | Stage::Reading(_) | Stage::Comparing(_) => None,
         }
     }
 }

@@ -91,7 +91,7 @@ impl<'a> ShapeCheck<'a> {
         let start = self.sight.view.start_depth();
         let camera = self.tessellation.view.camera;
         let is_in_range = |depth: f64, margin: f64| {
-            let far = f64::from(camera.far()).min(self.tessellation.reach / 2.0);
+            let far = f64::from(camera.far()).min(self.tessellation.range / 2.0);
             depth + start - margin > camera.near().into() && depth + start + margin < far
         };
         // Twice, since a sphere's triangles are met at another slant than the sphere is.
@@ -112,7 +112,7 @@ impl<'a> ShapeCheck<'a> {
         let (depth, error) =
             (f64::from(picked.seen.depth), volume.map_or(0.0, |volume| volume.error));
         if !is_in_range(depth, spread + tolerance(&picked, error))
-            || picked.distance > self.tessellation.reach / 2.0
+            || picked.distance > self.tessellation.range / 2.0
         {
             return None;
         }

@@ -1,12 +1,7 @@
-// The mask of pieces that are too many or too large to draw again: just the pixels that show them.
+// The outline mask of pieces that are too many or too large to draw again: just the pixels that show them.
 
 // A first id and a count in each texel, in order. The last row is filled up with the last of them.
 @group(2) @binding(0) var ranges: texture_2d<u32>;
-
-@vertex
-fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
-    return cover(index);
-}
 
 fn range_at(index: u32) -> vec2u {
     let width = textureDimensions(ranges).x;
@@ -14,8 +9,8 @@ fn range_at(index: u32) -> vec2u {
 }
 
 @fragment
-fn mask(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    let id = textureLoad(identities, vec2i(position.xy), 0).x;
+fn outline_mask(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let id = textureLoad(id_buffer, vec2i(position.xy), 0).x;
     var low = 0u;
     var high = textureDimensions(ranges).x * textureDimensions(ranges).y;
     while high - low > 1u {

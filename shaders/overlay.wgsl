@@ -1,15 +1,15 @@
-// Lines, dots, panes and triangles over the scene. A line is a rectangle on screen whose fragments measure
-// their distance from it, so it has a width in pixels, round ends and smooth edges. Marks fade
+// Overlay lines, points, quads and triangles. A line is a rectangle on screen whose fragments measure
+// their distance from it, so it has a width in pixels, round ends and smooth edges. Overlays fade
 // rather than vanish where the scene's depth hides them.
 
-@group(1) @binding(0) var identities: texture_2d<u32>;
+@group(1) @binding(0) var id_buffer: texture_2d<u32>;
 
-// In pixel sizes. A mark on a surface is at most this far behind it, unless it is seen edge-on.
-const ON_SURFACE = 5.0;
-// Of a dashed line, how much is drawn.
+// In pixel sizes. An overlay on a surface is at most this far behind it, unless it is seen edge-on.
+const DEPTH_BIAS = 5.0;
+// The share of a dashed line that is drawn.
 const DASH_SHARE = 0.62;
 
-struct Mark {
+struct Shape {
     @location(0) a: vec3f,
     @location(1) b: vec3f,
     @location(2) c: vec3f,
@@ -43,12 +43,12 @@ fn where_positive(part: vec2f, a: f32, b: f32) -> vec2f {
     return vec2f(select(part.x, max(part.x, zero), a < 0.0), select(part.y, min(part.y, zero), b < 0.0));
 }
 
-fn line_vertex(mark: Mark, corner: vec2f) -> Fragment {
+fn line_vertex(shape: Shape, corner: vec2f) -> Fragment {
     var out: Fragment;
     out.position = vec4f(2.0, 2.0, 2.0, 1.0);
-    let a = to_view(mark.a);
-    let b = to_view(mark.b);
-    // Cut to what is ahead and to twice the view, so that the pixel positions stay small. An
+    let a = to_view(shape.a);
+    let b = to_view(shape.b);
+    // The line is clipped to what is ahead and to twice the view, so that the pixel positions stay small. An
     // orthographic view has no "behind", and shows a ray from another view whole.
     let clip_a = project(a);
     let clip_b = project(b);
@@ -68,7 +68,7 @@ fn line_vertex(mark: Mark, corner: vec2f) -> Fragment {
     let start = clip_start.xy / clip_start.w * half_size;
     let end = clip_end.xy / clip_end.w * half_size;
     let along = select(vec2f(1.0, 0.0), normalize(end - start), distance(start, end) > 0.001);
-    let radius = 0.5 * mark.width * view.scale_factor;
+    let radius = 0.5 * shape.width * view.scale_factor;
     let outward = along * corner.x + vec2f(-along.y, along.x) * corner.y;
     let at_end = corner.x > 0.0;
     let depth = depth_of(mix(a, b, select(part.x, part.y, at_end)));
@@ -81,28 +81,28 @@ fn line_vertex(mark: Mark, corner: vec2f) -> Fragment {
 }
 
 @vertex
-fn vertex(mark: Mark, @builtin(vertex_index) index: u32) -> Fragment {
+fn vertex(shape: Shape, @builtin(vertex_index) index: u32) -> Fragment {
     let corner = vec2f(vec2u(index & 1u, index >> 1u));
     var out: Fragment;
-    if mark.width > 0.0 {
-        out = line_vertex(mark, corner * 2.0 - 1.0);
+    if shape.width > 0.0 {
+        out = line_vertex(shape, corner * 2.0 - 1.0);
     } else {
-        let a = to_view(mark.a);
-        // A triangle is a pane whose fourth corner lies on its third.
-        let along = select(corner.x, 0.0, mark.width < 0.0 && index == 3u);
-        let point = a + (to_view(mark.b) - a) * along + (to_view(mark.c) - a) * corner.y;
+        let a = to_view(shape.a);
+        // A triangle is a quad whose fourth corner lies on its third.
+        let along = select(corner.x, 0.0, shape.width < 0.0 && index == 3u);
+        let point = a + (to_view(shape.b) - a) * along + (to_view(shape.c) - a) * corner.y;
         out.position = project(point);
         out.depth = depth_of(point);
     }
-    out.color = mark.color;
-    out.style.y = mark.when_hidden;
-    out.style.z = mark.dash_period * view.scale_factor;
+    out.color = shape.color;
+    out.style.y = shape.when_hidden;
+    out.style.z = shape.dash_period * view.scale_factor;
     return out;
 }
 
 // The result is premultiplied.
 @fragment
-fn mark(in: Fragment) -> @location(0) vec4f {
+fn overlay(in: Fragment) -> @location(0) vec4f {
     var opacity = in.color.a;
     var depth = in.depth;
     if in.style.x > 0.0 {
@@ -113,9 +113,9 @@ fn mark(in: Fragment) -> @location(0) vec4f {
         opacity *= f32(in.style.z == 0.0 || fract(length(nearest) / in.style.z) < DASH_SHARE);
         depth = select(1.0 / depth, depth, is_orthographic());
     }
-    let identity = textureLoad(identities, vec2i(in.position.xy), 0).xy;
-    let allowance = (ON_SURFACE + 2.0 * in.style.x) * pixel_size(depth);
-    if identity.x != 0u && depth > bitcast<f32>(identity.y) + allowance {
+    let id_depth = textureLoad(id_buffer, vec2i(in.position.xy), 0).xy;
+    let allowance = (DEPTH_BIAS + 2.0 * in.style.x) * pixel_size(depth);
+    if id_depth.x != 0u && depth > bitcast<f32>(id_depth.y) + allowance {
         opacity *= in.style.y;
     }
     return vec4f(in.color.rgb, 1.0) * opacity;

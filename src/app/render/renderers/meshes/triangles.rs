@@ -6,21 +6,22 @@ use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::app::draw::Meshes;
 use crate::app::import::{Geometry, Material, Vertex};
+use crate::app::render::Gpu;
 
-/// In triangles. A page is a texture of 6 MiB, which every adapter can make.
+/// The side of a page, in triangles. A page is a texture of 6 MiB, which every adapter can make.
 const PAGE_SIDE: usize = 256;
 pub const PAGE: usize = PAGE_SIDE * PAGE_SIDE;
+pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
 
 const HAS_COLOR: u8 = 1;
 const HAS_NORMAL: u8 = 2;
 const NORMAL_POINTS_DOWN: u8 = 4;
 
-/// Three corners, each with a part of the plane's normal; then each corner's UV, normal and colour.
+/// One triangle: three corners, each with a part of the plane's normal; then each corner's UV, normal and colour.
 type Texels = [[u32; 4]; 6];
 
-/// Its size in texels, and those.
-pub fn page(meshes: &Meshes, number: usize) -> (UVec2, Vec<Texels>) {
-    let (start, end) = (number * PAGE, meshes.pooled_triangles().min((number + 1) * PAGE));
+pub fn upload(gpu: &Gpu, meshes: &Meshes, page: usize) -> wgpu::BindGroup {
+    let (start, end) = (page * PAGE, meshes.pooled_triangles().min((page + 1) * PAGE));
     let mut texels = Vec::with_capacity((end - start).next_multiple_of(PAGE_SIDE));
     let rest = &meshes.pool[meshes.pool.partition_point(|pooled| pooled.triangles.end <= start)..];
     for pooled in rest.iter().take_while(|pooled| pooled.triangles.start < end) {
@@ -30,21 +31,23 @@ pub fn page(meshes: &Meshes, number: usize) -> (UVec2, Vec<Texels>) {
     }
     let rows = texels.len().div_ceil(PAGE_SIDE);
     texels.resize(rows * PAGE_SIDE, Texels::default());
-    (UVec2::new((PAGE_SIDE * Texels::default().len()) as u32, rows as u32), texels)
+    let size = UVec2::new((PAGE_SIDE * Texels::default().len()) as u32, rows as u32);
+    let texture = gpu.texture(size, FORMAT, &[bytemuck::cast_slice(&texels)]);
+    gpu.bind_textures(&[texture], Default::default())
 }
 
 fn pack(geometry: &Geometry, triangle: usize) -> Texels {
     let (vertices, material) = (geometry.vertices(triangle), geometry.material_of(triangle));
-    // In `f64`, or a sliver's would be mostly rounding.
+    // The normal is worked out in `f64`, or a sliver's would be mostly rounding.
     let [a, b, c] = vertices.map(|vertex| vertex.position.as_dvec3());
     let normal = (b - a).cross(c - a).normalize_or_zero().as_vec3();
     std::array::from_fn(|texel| match texel {
         0..3 => vertices[texel].position.extend(normal[texel]).to_array().map(f32::to_bits),
-        _ => look(vertices[texel - 3], material),
+        _ => pack_attributes(vertices[texel - 3], material),
     })
 }
 
-fn look(vertex: Vertex, material: Option<&Material>) -> [u32; 4] {
+fn pack_attributes(vertex: Vertex, material: Option<&Material>) -> [u32; 4] {
     let paint = material.and_then(|material| material.paint.as_ref());
     let uv = vertex.uv.unwrap_or_default();
     let in_picture = paint.map_or(Vec2::ZERO, |paint| paint.picture_from_uv.transform_point2(uv));
@@ -62,10 +65,6 @@ fn look(vertex: Vertex, material: Option<&Material>) -> [u32; 4] {
         + HAS_NORMAL * u8::from(vertex.normal.is_some())
         + NORMAL_POINTS_DOWN * u8::from(points_down);
     let [r, g, b] = color.unwrap_or_default();
-    [
-        in_picture.x.to_bits(),
-        in_picture.y.to_bits(),
-        u32::from(x) | u32::from(z) << 16,
-        u32::from_le_bytes([r, g, b, flags]),
-    ]
+    let [u, v] = in_picture.to_array().map(f32::to_bits);
+    [u, v, u32::from(x) | u32::from(z) << 16, u32::from_le_bytes([r, g, b, flags])]
 }

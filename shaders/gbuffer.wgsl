@@ -1,0 +1,103 @@
+// What solids and meshes have in common: the G-buffer's layout, the rule for coincident faces, and the outline mask.
+
+const HUGE = 3e38;
+// The clip position of a vertex that is not to be drawn.
+const CULLED = vec4f(2.0, 2.0, 2.0, 1.0);
+
+// The tolerances for coincident faces. `scene/coincidence.rs` has the same, with units and reasons.
+const PARALLEL = 0.99;
+const DISTANCE_ROUNDING = 8.0 * 0x1p-23;
+const PLACE_ROUNDING = 2.0 * 0x1p-23;
+const MAX_GAP = 1.0 / 128.0;
+
+struct Hit {
+    depth: f32,
+    normal: vec3f,
+    found: bool,
+}
+
+fn nearest_depth() -> f32 {
+    return view.kept_depths.x;
+}
+
+fn is_unclipped(depth: f32) -> bool {
+    return depth >= nearest_depth() && depth <= view.kept_depths.y;
+}
+
+fn in_world_axes(ray: Ray) -> Ray {
+    return Ray(world_from_view(ray.origin), world_from_view(ray.direction));
+}
+
+// Hemi-octahedral encoding. Both sides of a surface look alike, so the normal may be flipped to fit.
+fn pack_normal(normal: vec3f) -> u32 {
+    let upward = normal * select(1.0, -1.0, normal.y < 0.0);
+    return pack2x16snorm(upward.xz / max(dot(abs(upward), vec3f(1.0)), 1e-30));
+}
+
+// What the rule for coincident faces needs to know of one.
+struct Face {
+    piece: u32,
+    depth: f32,
+    // The geometric normal, not the shading one, of length 1.
+    normal: vec3f,
+    error_scale: f32,
+}
+
+struct GBufferOutput {
+    // Id and depth: what the picture is shaded from, and what `verify` reads.
+    @location(0) id_depth: vec2u,
+    @location(1) normal_color: vec2u,
+    @location(2) face: vec4u,
+    @builtin(frag_depth) depth: f32,
+}
+
+fn gbuffer_output(id: u32, depth: f32, face: Face, normal: vec3f, color: u32) -> GBufferOutput {
+    // What rounding puts just before an orthographic near plane lies on it.
+    let depths = max(vec2f(depth, face.depth), vec2f(0.0));
+    let packed = vec4u(face.piece, bitcast<u32>(depths.y), pack_normal(face.normal), bitcast<u32>(face.error_scale));
+    let id_depth = vec2u(id, bitcast<u32>(depths.x));
+    return GBufferOutput(id_depth, vec2u(pack_normal(normal), color), packed, depths.x * view.depth_scale);
+}
+
+// The coincident-face pass gives each pixel to the first face that coincides with the nearest, as a pick does.
+@group(1) @binding(0) var nearest_faces: texture_2d<u32>;
+
+fn nearest_piece(position: vec2f) -> u32 {
+    return textureLoad(nearest_faces, vec2i(position), 0).x;
+}
+
+fn nearest_face(position: vec2f) -> Face {
+    let packed = textureLoad(nearest_faces, vec2i(position), 0);
+    return Face(packed.x, bitcast<f32>(packed.y), unpack_normal(packed.z), bitcast<f32>(packed.w));
+}
+
+fn coincide(position: vec2f, nearest: Face, other: Face) -> bool {
+    let ray = in_world_axes(fragment_ray(position));
+    let point = view.eye + ray.origin + ray.direction * nearest.depth;
+    let place = select(dot(abs(nearest.normal), abs(point)), 0.0, nearest.piece == other.piece);
+    let error_bound = DISTANCE_ROUNDING * nearest.depth * length(ray.direction)
+        + PLACE_ROUNDING * (nearest.error_scale + other.error_scale + place);
+    let gap = other.depth - nearest.depth;
+    return abs(dot(nearest.normal, other.normal)) >= PARALLEL
+        && gap * abs(dot(nearest.normal, ray.direction)) <= error_bound
+        && gap <= MAX_GAP * nearest.depth;
+}
+
+struct CoincidentOutput {
+    @location(0) id_depth: vec2u,
+    @location(1) normal_color: vec2u,
+    @builtin(frag_depth) depth: f32,
+}
+
+// All coincident faces get one depth, so the first that is drawn keeps the pixel.
+fn coincident_output(output: GBufferOutput) -> CoincidentOutput {
+    return CoincidentOutput(output.id_depth, output.normal_color, 0.0);
+}
+
+@group(1) @binding(0) var id_buffer: texture_2d<u32>;
+
+// The outline mask holds the whole silhouette, then its visible part, twice over:
+// the blend constant keeps the hover's pair or the selection's.
+fn mask_output(is_visible: bool) -> vec4f {
+    return vec4f(1.0, f32(is_visible), 1.0, f32(is_visible));
+}

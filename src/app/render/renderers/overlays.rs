@@ -1,0 +1,60 @@
+//! Overlay lines, points, quads and triangles: each an instance of a strip of four vertices.
+
+use std::sync::Arc;
+
+use wgpu::{Buffer, PrimitiveTopology, RenderPass};
+
+use super::{PrimitiveRenderer, Stale, Totals};
+use crate::app::draw::{DrawList, OverlayShape};
+use crate::app::render::Gpu;
+use crate::app::render::phases::Phase;
+use crate::app::render::pipelines::{Compiler, Pipelines, Program, instances, shader};
+
+/// A buffer is `None` for no shapes, since an empty one cannot be bound.
+#[derive(Default)]
+pub struct OverlayRenderer {
+    pipelines: Pipelines,
+    layers: [(Arc<[OverlayShape]>, Option<Buffer>); 3],
+    /// For each view, the shapes that follow the cursor.
+    at_cursor: Vec<Option<Buffer>>,
+}
+
+impl OverlayRenderer {
+    pub fn new(compiler: &Compiler) -> Self {
+        let attributes = wgpu::vertex_attr_array![
+            0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Unorm8x4, 4 => Float32, 5 => Float32, 6 => Float32
+        ];
+        let buffers = &[instances::<OverlayShape>(&attributes)];
+        let mut program = Program { source: shader!("overlay"), buffers, ..Default::default() };
+        program.primitive.topology = PrimitiveTopology::TriangleStrip;
+        let pipelines = compiler.pipelines(program, &[Phase::Overlay, Phase::CursorOverlay]);
+        Self { pipelines, ..Self::default() }
+    }
+}
+
+impl PrimitiveRenderer for OverlayRenderer {
+    fn prepare(&mut self, gpu: &Gpu, list: &DrawList, _: &mut Totals) -> Option<Stale> {
+        let upload = |shapes: &[OverlayShape]| {
+            (!shapes.is_empty()).then(|| gpu.buffer(shapes, wgpu::BufferUsages::VERTEX))
+        };
+        self.at_cursor = list.marks.iter().map(|shapes| upload(shapes)).collect();
+        let mut stale = None;
+        for (layer, shapes) in self.layers.iter_mut().zip(list.overlays()) {
+            if !Arc::ptr_eq(&layer.0, shapes) {
+                (*layer, stale) = ((shapes.clone(), upload(shapes)), Some(Stale::Composite));
+            }
+        }
+        stale
+    }
+
+    fn draw_view(&self, pass: &mut RenderPass, phase: Phase, view: usize) {
+        let Some(pipeline) = self.pipelines.get(&phase) else { return };
+        pass.set_pipeline(pipeline);
+        let layers = self.layers.each_ref().map(|(_, buffer)| buffer);
+        let buffers = if phase == Phase::Overlay { &layers[..] } else { &[&self.at_cursor[view]] };
+        for buffer in buffers.iter().copied().flatten() {
+            pass.set_vertex_buffer(0, buffer.slice(..));
+            pass.draw(0..4, 0..(buffer.size() / size_of::<OverlayShape>() as u64) as u32);
+        }
+    }
+}

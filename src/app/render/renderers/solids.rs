@@ -1,0 +1,93 @@
+//! Boxes, spheres and planes: each an instance of a box, or of an impostor, whose fragments cast rays.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use wgpu::{Buffer, BufferUsages, RenderPass};
+
+use super::{PIECE_PHASES, PrimitiveRenderer, Run, Stale, Totals};
+use crate::app::draw::{DrawList, Solid, Solids};
+use crate::app::render::Gpu;
+use crate::app::render::phases::Phase;
+use crate::app::render::pipelines::{Compiler, Pipelines, Program, instances, shader};
+use crate::inspect::BOX_FACES;
+
+pub struct SolidRenderer {
+    pipelines: Pipelines,
+    indices: Buffer,
+    /// The solids that are on the GPU, and a buffer for each of their pages.
+    solids: Solids,
+    buffers: Vec<Buffer>,
+}
+
+impl SolidRenderer {
+    pub fn new(compiler: &Compiler) -> Self {
+        let attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Uint32, 4 => Uint32];
+        let (source, buffers) = (shader!("gbuffer", "solids"), &[instances::<Solid>(&attributes)]);
+        let mut program = Program { source, buffers, ..Default::default() };
+        // A box's back faces cover all of it, even from inside.
+        program.primitive.cull_mode = Some(wgpu::Face::Front);
+        let indices = BOX_FACES.map(|[a, b, c, d]| [a, b, c, a, c, d].map(|at| at as u16));
+        Self {
+            pipelines: compiler.pipelines(program, &PIECE_PHASES),
+            indices: compiler.gpu.buffer(&indices, BufferUsages::INDEX),
+            solids: Solids::default(),
+            buffers: Vec::new(),
+        }
+    }
+}
+
+impl PrimitiveRenderer for SolidRenderer {
+    fn prepare(&mut self, gpu: &Gpu, list: &DrawList, totals: &mut Totals) -> Option<Stale> {
+        if self.solids.is_clone_of(&list.solids) {
+            return None;
+        }
+        let old = std::mem::replace(&mut self.solids, list.solids.clone());
+        let mut old_pages = old.pages().iter().zip(std::mem::take(&mut self.buffers));
+        for page in self.solids.pages() {
+            self.buffers.push(match old_pages.next() {
+                Some((held, buffer)) if Arc::ptr_eq(held, page) => buffer,
+                Some((held, buffer)) if held.len() == page.len() => {
+                    for range in dirty_ranges(held, page) {
+                        totals.solids_uploaded += range.len();
+                        let offset = (range.start * size_of::<Solid>()) as u64;
+                        gpu.queue.write_buffer(&buffer, offset, bytemuck::cast_slice(&page[range]));
+                    }
+                    buffer
+                }
+                Some(_) | None => {
+                    totals.solids_uploaded += page.len();
+                    gpu.buffer(page, BufferUsages::VERTEX | BufferUsages::COPY_DST)
+                }
+            });
+        }
+        Some(if old.count() == self.solids.count() { Stale::ShadowMap } else { Stale::Plan })
+    }
+
+    fn draw_run(&mut self, pass: &mut RenderPass, phase: Phase, run: &Run, work: Range<usize>) {
+        let Some(pipeline) = self.pipelines.get(&phase) else { return };
+        pass.set_pipeline(pipeline);
+        pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
+        let [start, end] = [work.start, work.end].map(|done| run.pieces.start + done);
+        for page in start / Solids::PAGE..end.div_ceil(Solids::PAGE) {
+            let in_page =
+                |at: usize| at.saturating_sub(page * Solids::PAGE).min(Solids::PAGE) as u32;
+            pass.set_vertex_buffer(0, self.buffers[page].slice(..));
+            pass.draw_indexed(0..6 * BOX_FACES.len() as u32, 0, in_page(start)..in_page(end));
+        }
+    }
+}
+
+/// Ranges that take in every difference between two pages of one length.
+fn dirty_ranges(old: &[Solid], new: &[Solid]) -> Vec<Range<usize>> {
+    /// Sending this many unchanged solids costs about as much as starting another write.
+    const MAX_GAP: usize = 16;
+    let mut ranges: Vec<Range<usize>> = Vec::new();
+    for index in (0..new.len()).filter(|&index| old[index] != new[index]) {
+        match ranges.last_mut() {
+            Some(range) if index - range.end <= MAX_GAP => range.end = index + 1,
+            _ => ranges.push(index..index + 1),
+        }
+    }
+    ranges
+}
