@@ -3,7 +3,7 @@
 
 use glam::{UVec2, uvec2};
 
-use super::sight::{Found, Sight};
+use super::rays::{RayCaster, RayHit};
 use super::{Drawn, Verdict};
 use crate::app::document::Document;
 use crate::app::text;
@@ -19,21 +19,23 @@ const DIGITS: usize = 3;
 #[derive(Clone, Copy)]
 pub struct Coarse {
     piece: usize,
-    /// World units, along its normal.
-    pub tolerance: f64,
-    /// World units, at its depth.
+    /// The tolerance along the surface's normal, in world units.
+    tolerance: f64,
+    /// The view's height at the surface's depth, in world units.
     view_height: f64,
 }
 
 impl Coarse {
-    pub fn of(sight: &Sight, found: &Found) -> Option<Self> {
-        let pixel = sight.pixel_size(found.seen.depth.into());
-        let view_height = pixel * f64::from(sight.view.viewport.size().y);
-        (found.rounding > pixel).then_some(Self {
-            piece: found.seen.piece,
-            tolerance: found.rounding,
-            view_height,
-        })
+    pub fn of(rays: &RayCaster, found: &RayHit) -> Option<Self> {
+        let pixel = rays.pixel_size(found.seen.depth.into());
+        let view_height = pixel * f64::from(rays.view.viewport.size().y);
+        let (piece, tolerance) = (found.seen.piece, found.rounding);
+        (tolerance > pixel).then_some(Self { piece, tolerance, view_height })
+    }
+
+    /// The surface with the larger tolerance; of equals, the first.
+    pub fn coarser(a: Option<Self>, b: Option<Self>) -> Option<Self> {
+        if b.map(|it| it.tolerance) > a.map(|it| it.tolerance) { b } else { a }
     }
 
     /// A doubt, if the tolerance to either side takes in the whole of something that is drawn, or of the view.
@@ -67,9 +69,8 @@ fn pixels(size: UVec2) -> impl Iterator<Item = UVec2> {
 /// A doubt for each kind of excuse that there is more of than outlines account for. `verdicts` are for
 /// the whole picture, of which `judged` pixels are in a view.
 pub fn of_excuses(verdicts: &[Verdict], drawn: &Drawn, judged: usize) -> Vec<String> {
-    let count = |wanted| verdicts.iter().filter(|&&verdict| verdict == wanted).count();
     let [edges, at_clip_plane, ties] =
-        [Verdict::Edge, Verdict::AtClipPlane, Verdict::Tie].map(count);
+        [Verdict::Edge, Verdict::AtClipPlane, Verdict::Tie].map(|kind| kind.count_in(verdicts));
     let stray = judged / PIXELS_PER_STRAY_EXCUSE;
     let state =
         |at: UVec2| (drawn.texels.at(at).0, verdicts[(at.y * drawn.size.x + at.x) as usize]);

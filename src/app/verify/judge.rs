@@ -4,15 +4,13 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
-use super::sight::{Found, Seen, Sight, agree};
+use super::rays::{RayCaster, RayHit, Seen, agree};
 use crate::Shape;
-use crate::app::document::Document;
-use crate::app::draw::View;
 use crate::inspect::ext::*;
 
-/// Pixels. A boundary this close to a pixel's centre may fall on either side of it.
-const EDGE_REACH: f32 = 1.0 / 16.0;
-/// Outlines that one ray may be forgiven for passing, one behind another.
+/// A boundary this close to a pixel's centre, in pixels, may fall on either side of it.
+const EDGE_RADIUS: f32 = 1.0 / 16.0;
+/// The most outlines that one ray may be forgiven for passing, one behind another.
 const MAX_OUTLINES: usize = 64;
 /// Boundaries are looked for on rings around the centre, each a quarter the size of the last.
 const RINGS: i32 = 4;
@@ -23,10 +21,10 @@ pub enum Verdict {
     #[default]
     Same,
     Edge,
-    /// It counts as `Edge`, though no outline accounts for it.
+    /// Only one side kept a surface at a clip plane. It counts as `Edge`, though no outline accounts for it.
     AtClipPlane,
     Tie,
-    /// Wrong, though both sides found the same piece.
+    /// Both sides found the same piece, at different depths.
     WrongDepth,
     WrongObject,
     /// Both sides agree, but not with the same volumes as plain triangles.
@@ -34,29 +32,33 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    pub fn count_in(self, verdicts: &[Self]) -> usize {
+        verdicts.iter().filter(|&&verdict| verdict == self).count()
+    }
+
     pub fn is_wrong(self) -> bool {
         matches!(self, Self::WrongDepth | Self::WrongObject | Self::WrongShape)
     }
 }
 
 pub struct Judge<'a> {
-    pub sight: Sight<'a>,
+    pub rays: RayCaster<'a>,
     probes: Vec<Vec2>,
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(document: &'a Document, view: &'a View) -> Self {
+    pub fn new(rays: RayCaster<'a>) -> Self {
         let ring = |ring: i32| {
             let turn = move |step: u8| f32::from(step) / f32::from(PROBES_PER_RING) * TAU;
             (0..PROBES_PER_RING)
-                .map(move |step| Vec2::from_angle(turn(step)) * EDGE_REACH * 0.25f32.powi(ring))
+                .map(move |step| Vec2::from_angle(turn(step)) * EDGE_RADIUS * 0.25f32.powi(ring))
         };
-        Self { sight: Sight::new(document, view), probes: (0..RINGS).flat_map(ring).collect() }
+        Self { rays, probes: (0..RINGS).flat_map(ring).collect() }
     }
 
-    /// Also returns what the ray through `cursor` found.
-    pub fn verdict(&self, cursor: Vec2, drawn: Option<Seen>) -> (Verdict, Option<Found>) {
-        let picked = self.sight.pick(cursor);
+    /// The verdict, and what the ray through `cursor` found.
+    pub fn verdict(&self, cursor: Vec2, drawn: Option<Seen>) -> (Verdict, Option<RayHit>) {
+        let picked = self.rays.pick(cursor);
         let seen = picked.map(|found| found.seen);
         let has_triangle = [seen, drawn].iter().flatten().any(|seen| seen.triangle.is_some());
         let verdict = if agree(picked, drawn, 0.0) {
@@ -69,7 +71,7 @@ impl<'a> Judge<'a> {
             Verdict::Edge
         } else if self.is_tie(cursor, picked, drawn) {
             Verdict::Tie
-        } else if self.sight.is_at_clip_plane(cursor, picked, drawn) {
+        } else if self.rays.is_at_clip_plane(cursor, picked, drawn) {
             Verdict::AtClipPlane
         } else if seen.map(|seen| seen.piece) == drawn.map(|seen| seen.piece) {
             Verdict::WrongDepth
@@ -79,8 +81,8 @@ impl<'a> Judge<'a> {
         (verdict, picked)
     }
 
-    /// Whether a ray within reach meets another surface than the centre's, and that one was drawn.
-    fn is_edge(&self, cursor: Vec2, picked: Option<Found>, drawn: Option<Seen>) -> bool {
+    /// Whether a ray within [`EDGE_RADIUS`] meets another surface than the centre's, and that one was drawn.
+    fn is_edge(&self, cursor: Vec2, picked: Option<RayHit>, drawn: Option<Seen>) -> bool {
         let pieces = [picked.map(|found| found.seen.piece), drawn.map(|seen| seen.piece)];
         // One piece's faces meet at lines, which the outer ring is enough to find.
         let count = if pieces[0] == pieces[1] { PROBES_PER_RING.into() } else { self.probes.len() };
@@ -91,45 +93,38 @@ impl<'a> Judge<'a> {
             let of_two = pieces
                 .into_iter()
                 .flatten()
-                .filter_map(|piece| self.sight.cast(cursor + offset, piece, None));
-            let order = |found: &Found| (found.distance, found.seen.piece);
+                .filter_map(|piece| self.rays.cast(cursor + offset, piece, None));
+            let order = |found: &RayHit| (found.distance, found.seen.piece);
             let nearer = of_two.reduce(|a, b| if order(&b) < order(&a) { b } else { a });
-            explains(nearer) && explains(self.sight.pick(cursor + offset))
+            explains(nearer) && explains(self.rays.pick(cursor + offset))
         })
     }
 
-    /// Whether snapping explains it: what was drawn is there, or has its outline there, and the ray
+    /// Whether vertex snapping explains the pixel: what was drawn is there, or has its outline there, and the ray
     /// meets nothing before it but outlines. This needs no probe to find a triangle, however thin.
     fn is_snapped(&self, cursor: Vec2, drawn: Option<Seen>) -> bool {
-        let Some(ray) = self.sight.ray(cursor) else { return false };
+        let Some(ray) = self.rays.ray(cursor) else { return false };
         // How deep the ray has to get.
         let (goal, mut met_outline) = match drawn {
             None => (f64::INFINITY, false),
-            Some(seen) if self.sight.is_on_outline(&ray, seen) => (seen.depth.into(), true),
-            Some(seen) => match self
-                .sight
-                .cast(cursor, seen.piece, seen.triangle)
-                .filter(|&found| agree(Some(found), drawn, 0.0))
-            {
+            Some(seen) if self.rays.is_on_outline(&ray, seen) => (seen.depth.into(), true),
+            Some(seen) => match self.really_there(cursor, seen) {
                 Some(found) => (f64::from(found.seen.depth) - found.tolerance(0.0), false),
                 None => return false,
             },
         };
         let mut rest = ray;
         for _ in 0..MAX_OUTLINES {
-            let hit = self.sight.document.pick(&rest);
+            let hit = self.rays.document.pick(&rest);
             let in_front =
-                |found: &Found| f64::from(found.seen.depth) + found.tolerance(0.0) < goal;
-            let Some(Found { seen, distance, .. }) =
-                hit.map(|hit| self.sight.found(&ray, &hit)).filter(in_front)
+                |found: &RayHit| f64::from(found.seen.depth) + found.tolerance(0.0) < goal;
+            let Some(RayHit { seen, distance, .. }) =
+                hit.map(|hit| self.rays.found(&ray, &hit)).filter(in_front)
             else {
                 return met_outline;
             };
-            if !self
-                .sight
-                .outline(&ray, seen)
-                .is_some_and(|(facet, reach)| facet.outline_to_line() <= reach)
-            {
+            let outline = self.rays.outline(&ray, seen);
+            if !outline.is_some_and(|(exact, radius)| exact.outline_to_line() <= radius) {
                 return false;
             }
             met_outline = true;
@@ -138,34 +133,40 @@ impl<'a> Judge<'a> {
         false
     }
 
+    /// The hit on what was drawn, if the ray meets that at the drawn depth.
+    fn really_there(&self, cursor: Vec2, seen: Seen) -> Option<RayHit> {
+        self.rays
+            .cast(cursor, seen.piece, seen.triangle)
+            .filter(|&it| agree(Some(it), Some(seen), 0.0))
+    }
+
     /// Whether what was drawn is really there, at the depth of what was picked.
-    fn is_tie(&self, cursor: Vec2, picked: Option<Found>, drawn: Option<Seen>) -> bool {
+    fn is_tie(&self, cursor: Vec2, picked: Option<RayHit>, drawn: Option<Seen>) -> bool {
         let Some((picked, seen)) = picked.zip(drawn) else { return false };
-        self.sight.cast(cursor, seen.piece, seen.triangle).is_some_and(|other| {
-            let slack = other.tolerance(0.0) + picked.tolerance(0.0);
-            agree(Some(other), drawn, 0.0) && self.sight.coincide(cursor, picked, other, slack)
+        self.really_there(cursor, seen).is_some_and(|other| {
+            self.rays.coincide(cursor, picked, other, other.tolerance(0.0) + picked.tolerance(0.0))
         })
     }
 
-    /// Whether it is a tie all around the centre. A probe may then find either surface, and would take
+    /// Whether the pixel is a tie all around the centre. A probe may then find either surface, and would take
     /// speckle for an edge.
-    fn is_overlap(&self, cursor: Vec2, picked: Option<Found>, drawn: Option<Seen>) -> bool {
+    fn is_overlap(&self, cursor: Vec2, picked: Option<RayHit>, drawn: Option<Seen>) -> bool {
         let ties_at = |offset: Vec2| {
-            let cast = |seen: Seen| self.sight.cast(cursor + offset, seen.piece, seen.triangle);
+            let cast = |seen: Seen| self.rays.cast(cursor + offset, seen.piece, seen.triangle);
             let (a, b) = (cast(picked?.seen)?, cast(drawn?)?);
             let slack = a.rounding * a.leverage + b.rounding * b.leverage;
-            Some(self.sight.coincide(cursor + offset, a, b, slack))
+            Some(self.rays.coincide(cursor + offset, a, b, slack))
         };
         self.is_tie(cursor, picked, drawn)
             && [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y]
                 .into_iter()
-                .all(|way| ties_at(way * EDGE_REACH) == Some(true))
+                .all(|way| ties_at(way * EDGE_RADIUS) == Some(true))
     }
 
-    fn same_surface(&self, a: Option<Found>, b: Option<Found>) -> bool {
+    fn same_surface(&self, a: Option<RayHit>, b: Option<RayHit>) -> bool {
         let Some((a, b)) = a.zip(b) else { return a.is_none() && b.is_none() };
-        let curved = matches!(self.sight.document.piece(a.seen.piece).shape, Shape::Sphere(_));
-        let side = |found: Found| (found.seen.piece, found.seen.triangle, found.front);
+        let curved = matches!(self.rays.document.piece(a.seen.piece).shape, Shape::Sphere(_));
+        let side = |found: RayHit| (found.seen.piece, found.seen.triangle, found.front);
         side(a) == side(b) && (curved || a.normal == b.normal)
     }
 }

@@ -2,13 +2,13 @@
 
 mod doubts;
 mod drawn;
-mod facet;
 mod judge;
 mod live;
 mod proxies;
+mod rays;
 mod report;
 mod shapes;
-mod sight;
+mod triangle;
 
 use std::sync::Mutex;
 
@@ -23,24 +23,19 @@ use judge::Judge;
 pub use judge::Verdict;
 pub use live::Live;
 pub use proxies::{Score, Survey, score_proxies};
+use rays::RayCaster;
+pub use rays::Seen;
 pub use report::{Counts, Mismatch, Outcome, Report};
 use shapes::ShapeCheck;
-pub use sight::Seen;
 
-/// What is noted of the pixels besides their verdicts.
-#[derive(Default)]
-struct Tally {
+const LISTED_MISMATCHES: usize = 10;
+
+/// The verdicts on one row of pixels, and what else is noted of them.
+#[derive(Clone)]
+struct Row {
+    verdicts: Vec<Verdict>,
     tessellated: usize,
     coarsest: Option<Coarse>,
-}
-
-impl Tally {
-    fn add(&mut self, other: Self) {
-        self.tessellated += other.tessellated;
-        if other.coarsest.map(|it| it.tolerance) > self.coarsest.map(|it| it.tolerance) {
-            self.coarsest = other.coarsest;
-        }
-    }
 }
 
 /// Casts a ray through every pixel of the views, on all cores. `shift` moves the cursor, in pixels.
@@ -51,72 +46,57 @@ pub fn compare(
     shift: Vec2,
     progress: &Progress,
 ) -> Result<Report, Cancelled> {
-    let judges: Vec<_> = views.iter().map(|view| Judge::new(document, view)).collect();
-    let checks: Vec<_> = (judges.iter().zip(&drawn.reference.tessellations))
-        .map(|(judge, tessellation)| {
-            (rectangle(judge.sight.view), judge, ShapeCheck::new(&judge.sight, drawn, tessellation))
-        })
-        .collect();
+    let check = |(view, tessellation)| {
+        let rays = RayCaster::new(document, view);
+        (rays.pixels(), Judge::new(rays), ShapeCheck::new(rays, drawn, tessellation))
+    };
+    let checks = Vec::from_iter(views.iter().zip(&drawn.reference.tessellations).map(check));
     let cursor = |pixel: UVec2| pixel.as_vec2() + 0.5 + shift;
-    let judge_row = |y: u32, row: &mut [Verdict]| {
-        let mut tally = Tally::default();
-        for ((min, max), judge, shapes) in
-            checks.iter().filter(|((min, max), ..)| (min.y..max.y).contains(&y))
-        {
+    let judge_row = |y: u32, row: &mut Row| {
+        let in_row = checks.iter().filter(|([min, max], ..)| (min.y..max.y).contains(&y));
+        for ([min, max], judge, shapes) in in_row {
             for pixel in (min.x..max.x).map(|x| uvec2(x, y)) {
-                let (verdict, picked) = judge.verdict(cursor(pixel), drawn.at(pixel));
-                let confirmed = (verdict == Verdict::Same)
-                    .then(|| shapes.confirms(pixel, cursor(pixel), picked))
-                    .flatten();
-                row[pixel.x as usize] =
-                    if confirmed == Some(false) { Verdict::WrongShape } else { verdict };
-                let coarsest = picked.and_then(|found| Coarse::of(&judge.sight, &found));
-                tally.add(Tally { tessellated: confirmed.is_some().into(), coarsest });
+                let (mut verdict, picked) = judge.verdict(cursor(pixel), drawn.at(pixel));
+                if verdict == Verdict::Same
+                    && let Some(is_confirmed) = shapes.confirms(pixel, cursor(pixel), picked)
+                {
+                    row.tessellated += 1;
+                    verdict = if is_confirmed { verdict } else { Verdict::WrongShape };
+                }
+                row.verdicts[pixel.x as usize] = verdict;
+                let coarse = picked.and_then(|found| Coarse::of(&judge.rays, &found));
+                row.coarsest = Coarse::coarser(row.coarsest, coarse);
             }
         }
-        tally
     };
 
-    let mut verdicts = vec![Verdict::Same; drawn.size.element_product() as usize];
-    let mut tallies = Vec::from_iter((0..drawn.size.y).map(|_| Tally::default()));
-    let rows = Mutex::new((0..).zip(verdicts.chunks_mut(drawn.size.x as usize).zip(&mut tallies)));
-    let report = |y: u32| progress.set("Casting rays", y as f32 / drawn.size.y as f32);
-    let next_row = || rows.lock().ok()?.next().filter(|&(y, _)| report(y).is_ok());
-    let work = || {
-        while let Some((y, (row, tally))) = next_row() {
-            *tally = judge_row(y, row);
-        }
-    };
+    let (size, verdicts) = (drawn.size, vec![Verdict::Same; drawn.size.x as usize]);
+    let mut rows = vec![Row { verdicts, tessellated: 0, coarsest: None }; size.y as usize];
+    let queue = Mutex::new((0..).zip(&mut rows));
+    let report = |y: u32| progress.set("Casting rays", y as f32 / size.y as f32);
+    let next_row = || queue.lock().ok()?.next().filter(|&(y, _)| report(y).is_ok());
+    let work = || std::iter::from_fn(next_row).for_each(|(y, row)| judge_row(y, row));
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     std::thread::scope(|scope| (0..cores).for_each(|_| _ = scope.spawn(work)));
-    report(drawn.size.y)?;
+    report(size.y)?;
 
-    let mut tally = Tally::default();
-    tallies.into_iter().for_each(|row| tally.add(row));
-    let pixels = checks.iter().map(|((min, max), ..)| (max - min).element_product() as usize).sum();
-    let mut doubts =
-        Vec::from_iter(tally.coarsest.and_then(|coarse| coarse.doubt(document, drawn)));
+    let tessellated = rows.iter().map(|row| row.tessellated).sum();
+    let coarsest = rows.iter().map(|row| row.coarsest).fold(None, Coarse::coarser);
+    let verdicts = Vec::from_iter(rows.into_iter().flat_map(|row| row.verdicts));
+    let pixels = checks.iter().map(|([min, max], ..)| (max - min).element_product() as usize).sum();
+    let mut doubts = Vec::from_iter(coarsest.and_then(|coarse| coarse.doubt(document, drawn)));
     doubts.extend(doubts::of_excuses(&verdicts, drawn, pixels));
-    let mismatch = |pixel: UVec2, verdict: Verdict| {
-        let (_, judge, shapes) = checks
-            .iter()
-            .find(|((min, max), ..)| pixel.cmpge(*min).all() && pixel.cmplt(*max).all())?;
+    let mismatch = |(at, &verdict): (u32, &Verdict)| {
+        let pixel = uvec2(at % size.x, at / size.x);
+        let contains = |[min, max]: [UVec2; 2]| pixel.cmpge(min).all() && pixel.cmplt(max).all();
+        let (_, judge, shapes) = checks.iter().find(|(pixels, ..)| contains(*pixels))?;
         let gpu = drawn.at(pixel);
-        Some(Mismatch {
-            pixel: pixel.into(),
-            gpu,
-            cpu: judge.verdict(cursor(pixel), gpu).1.map(|found| found.seen),
-            tessellated: (verdict == Verdict::WrongShape).then(|| shapes.seen(pixel)),
-        })
+        let cpu = judge.verdict(cursor(pixel), gpu).1.map(|found| found.seen);
+        let tessellated = (verdict == Verdict::WrongShape).then(|| shapes.seen(pixel));
+        Some(Mismatch { pixel: pixel.into(), gpu, cpu, tessellated })
     };
-    Ok(Report {
-        doubts,
-        tessellated: tally.tessellated,
-        ..Report::new(drawn.size, verdicts, pixels, mismatch)
-    })
-}
-
-fn rectangle(view: &View) -> (UVec2, UVec2) {
-    let corner = view.viewport.top_left().as_uvec2();
-    (corner, corner + view.viewport.size().as_uvec2())
+    let wrong = (0..).zip(&verdicts).filter(|(_, verdict)| verdict.is_wrong());
+    let first_wrong = wrong.filter_map(mismatch).take(LISTED_MISMATCHES).collect();
+    let counts = Counts::new(&verdicts, pixels);
+    Ok(Report { counts, first_wrong, doubts, tessellated, size, verdicts })
 }

@@ -14,7 +14,7 @@ use crate::app::editor::Editor;
 use crate::app::progress::{Cancelled, Progress};
 use crate::app::task::Task;
 
-/// Over all the views. They tell a share to within about half a percent of the view.
+/// The rays over all the views. They tell a share to within about half a percent of the view.
 const RAYS: usize = 40_000;
 /// The quickest of so many passes is taken, since the window shares the cores.
 const TIMINGS: usize = 3;
@@ -22,13 +22,13 @@ const TIMINGS: usize = 3;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Score {
     pub proxy: Proxy,
-    /// Of the view: where the ray finds another piece than triangles would.
+    /// The share of the view where the ray finds another piece than triangles would.
     pub share_wrong: f64,
-    /// The mean of a pick.
+    /// The mean time of a pick.
     pub time: Duration,
 }
 
-/// By the R2 sequence, which is even but shares no rhythm with a model, as a grid might.
+/// Rays spread by the R2 low-discrepancy sequence, which is even but shares no rhythm with a model, as a grid might.
 fn rays(views: &[View]) -> Vec<Ray> {
     const STEPS: glam::DVec2 = glam::DVec2::new(0.754_877_666_246_692_7, 0.569_840_290_998_053_2);
     let area = |view: &View| view.viewport.size().element_product();
@@ -37,16 +37,14 @@ fn rays(views: &[View]) -> Vec<Ray> {
         let (view, count) = (*view, (RAYS as f32 * area(view) / whole) as u32);
         (0..count).filter_map(move |nth| {
             let share: Vec2 = (STEPS * f64::from(nth) + 0.5).fract().as_vec2();
-            view.camera.ray(
-                view.viewport.top_left() + (view.viewport.size() * share).floor() + 0.5,
-                view.viewport,
-            )
+            let pixel = view.viewport.top_left() + (view.viewport.size() * share).floor();
+            view.camera.ray(pixel + 0.5, view.viewport)
         })
     };
     views.iter().flat_map(through).collect()
 }
 
-/// In the order of [`Proxy::ALL`].
+/// The scores, in the order of [`Proxy::ALL`].
 pub fn score_proxies(
     document: &Arc<Document>,
     views: &[View],
@@ -81,7 +79,7 @@ pub struct Survey {
 }
 
 impl Survey {
-    /// Scores of anything else are dropped at once. New ones wait for a drag to end.
+    /// Says what is on screen. Scores of anything else are dropped at once. New ones wait for a drag to end.
     pub fn ask(&mut self, editor: &Editor) -> Result<()> {
         let (document, views) =
             (editor.original().clone(), editor.views().all().map(|(_, view)| view));

@@ -2,14 +2,12 @@
 
 use std::fmt;
 
-use glam::{UVec2, uvec2};
+use glam::UVec2;
 use serde::Serialize;
 
 use super::{Seen, Verdict};
 use crate::app::render::Image;
 use crate::app::text::grouped;
-
-const LISTED_MISMATCHES: usize = 10;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Counts {
@@ -18,6 +16,16 @@ pub struct Counts {
     pub edge: usize,
     pub tie: usize,
     pub wrong: usize,
+}
+
+impl Counts {
+    /// `verdicts` are for the whole picture, of which `pixels` are in a view.
+    pub(super) fn new(verdicts: &[Verdict], pixels: usize) -> Self {
+        let edge = Verdict::Edge.count_in(verdicts) + Verdict::AtClipPlane.count_in(verdicts);
+        let tie = Verdict::Tie.count_in(verdicts);
+        let wrong = verdicts.iter().filter(|verdict| verdict.is_wrong()).count();
+        Self { pixels, same: pixels - edge - tie - wrong, edge, tie, wrong }
+    }
 }
 
 impl fmt::Display for Counts {
@@ -33,7 +41,7 @@ pub struct Mismatch {
     pub pixel: [u32; 2],
     pub gpu: Option<Seen>,
     pub cpu: Option<Seen>,
-    /// Where those two agree: what the volumes show as plain triangles.
+    /// What the volumes show as plain triangles, where `gpu` and `cpu` agree.
     pub tessellated: Option<Option<Seen>>,
 }
 
@@ -51,17 +59,17 @@ pub struct Report {
     pub counts: Counts,
     /// The first wrong pixels, in reading order.
     pub first_wrong: Vec<Mismatch>,
-    /// Why it cannot tell whether the pixels that are not wrong are right.
+    /// Why the comparison cannot tell whether the pixels that are not wrong are right.
     pub doubts: Vec<String>,
     /// How many pixels were compared with the volumes as plain triangles too.
     pub tessellated: usize,
     pub size: UVec2,
-    /// For the whole picture, row by row. Pixels outside the views count as `Same` here.
+    /// The verdicts on the whole picture, row by row. Pixels outside the views count as `Same` here.
     pub(super) verdicts: Vec<Verdict>,
 }
 
 impl Verdict {
-    /// sRGB; `None` where there is nothing to mark.
+    /// The colour in sRGB; `None` where there is nothing to mark.
     pub fn color(self) -> Option<[u8; 3]> {
         match self {
             Self::Same => None,
@@ -73,31 +81,6 @@ impl Verdict {
 }
 
 impl Report {
-    pub(super) fn new(
-        size: UVec2,
-        verdicts: Vec<Verdict>,
-        pixels: usize,
-        describe: impl Fn(UVec2, Verdict) -> Option<Mismatch>,
-    ) -> Self {
-        let [edge, at_clip_plane, tie] = [Verdict::Edge, Verdict::AtClipPlane, Verdict::Tie]
-            .map(|wanted| verdicts.iter().filter(|&&verdict| verdict == wanted).count());
-        let edge = edge + at_clip_plane;
-        let wrong = verdicts.iter().filter(|verdict| verdict.is_wrong()).count();
-        let counts = Counts { pixels, same: pixels - edge - tie - wrong, edge, tie, wrong };
-        let wrong_pixels = (0..).zip(&verdicts).filter(|(_, verdict)| verdict.is_wrong());
-        let described = wrong_pixels.filter_map(|(at, &verdict): (u32, _)| {
-            describe(uvec2(at % size.x, at / size.x), verdict)
-        });
-        Self {
-            counts,
-            first_wrong: described.take(LISTED_MISMATCHES).collect(),
-            doubts: Vec::new(),
-            tessellated: 0,
-            size,
-            verdicts,
-        }
-    }
-
     pub fn outcome(&self) -> Outcome {
         match (self.counts.wrong, self.doubts.len()) {
             (0, 0) => Outcome::Proved,
@@ -106,7 +89,7 @@ impl Report {
         }
     }
 
-    /// sRGB and opacity for each pixel. One that differs is solid and has a faint halo, without
+    /// A colour in sRGB and an opacity for each pixel. One that differs is solid and has a faint halo, without
     /// which a lone pixel could not be found. A wrong depth comes in whole faces, and only tints them.
     pub fn overlay(&self) -> Vec<[u8; 4]> {
         const HALO: u8 = 110;

@@ -3,26 +3,26 @@
 
 use glam::{DVec4, UVec2, Vec2, uvec2};
 
-use super::sight::{Found, Sight};
+use super::rays::{RayCaster, RayHit};
 use super::{Drawn, Seen};
 use crate::app::render::{Tessellated, Tessellation};
 use crate::inspect::ext::*;
 
-/// Of the hardware's depth, which runs from 0 to 1: sixteen steps of the coarsest that it gets, on OpenGL.
+/// The error bound of the hardware's depth, which runs from 0 to 1: sixteen steps of the coarsest that it gets, on OpenGL.
 const DEPTH_ROUNDING: f64 = 16.0 / (1 << 24) as f64;
-/// As a share of how much the depth changes over the 3 by 3 pixels around: an eighth of a pixel's worth, for
-/// snapped and clipped vertices.
+/// The error from snapped and clipped vertices, as a share of how much the depth changes over the 3 by 3
+/// pixels around: an eighth of a pixel's worth.
 const SNAPPING: f64 = 1.0 / 16.0;
-/// Pixels. Triangles that are further from their surface may put an outline past the next pixel.
+/// Triangles that are further from their surface than this, in pixels, may put an outline past the next pixel.
 const MAX_OUTLINE_ERROR: f64 = 0.5;
-/// In errors of a tessellation. A surface this near a clip plane may be cut elsewhere than its triangles are.
+/// A surface this near a clip plane, in errors of its tessellation, may be cut elsewhere than its triangles are.
 const CLIP_MARGIN: f64 = 16.0;
 
 pub struct ShapeCheck<'a> {
-    sight: &'a Sight<'a>,
+    rays: RayCaster<'a>,
     drawn: &'a Drawn,
     tessellation: &'a Tessellation,
-    /// The rows of its projection that make z and w.
+    /// The rows of the projection that make z and w.
     depth_rows: [DVec4; 2],
 }
 
@@ -30,14 +30,14 @@ pub struct ShapeCheck<'a> {
 struct Rasterized<'a> {
     volume: &'a Tessellated,
     depth: f64,
-    /// Of that depth.
+    /// The error bound of the depth.
     rounding: f64,
 }
 
 impl<'a> ShapeCheck<'a> {
-    pub fn new(sight: &'a Sight, drawn: &'a Drawn, tessellation: &'a Tessellation) -> Self {
+    pub fn new(rays: RayCaster<'a>, drawn: &'a Drawn, tessellation: &'a Tessellation) -> Self {
         let projection = tessellation.view.clip_from_view();
-        Self { sight, drawn, tessellation, depth_rows: [projection.row(2), projection.row(3)] }
+        Self { rays, drawn, tessellation, depth_rows: [projection.row(2), projection.row(3)] }
     }
 
     pub fn seen(&self, pixel: UVec2) -> Option<Seen> {
@@ -49,21 +49,17 @@ impl<'a> ShapeCheck<'a> {
         let ((id, z), [z_row, w_row]) = (self.drawn.reference.texels.at(pixel), self.depth_rows);
         let volume = self.tessellation.of(id.checked_sub(1)? as usize)?;
         let depth_at = |z: f64| {
-            (z * w_row.w - z_row.w) / (z * w_row.z - z_row.z) - self.sight.view.start_depth()
+            (z * w_row.w - z_row.w) / (z * w_row.z - z_row.z) - self.rays.view.start_depth()
         };
         let (depth, z) = (depth_at(z.into()), f64::from(z));
-        Some(Rasterized {
-            volume,
-            depth,
-            rounding: (depth_at((z - DEPTH_ROUNDING).max(0.0)) - depth).abs(),
-        })
+        let rounding = (depth_at((z - DEPTH_ROUNDING).max(0.0)) - depth).abs();
+        Some(Rasterized { volume, depth, rounding })
     }
 
     /// The least and the greatest depth drawn around a pixel; `None` on an outline in either picture.
     fn depths_around(&self, pixel: UVec2) -> Option<[f64; 2]> {
-        let viewport = self.sight.view.viewport;
-        let (corner, size) = (viewport.top_left().as_uvec2(), viewport.size().as_uvec2());
-        if !(pixel.cmpgt(corner).all() && (pixel + 1).cmplt(corner + size).all()) {
+        let [min, max] = self.rays.pixels();
+        if !(pixel.cmpgt(min).all() && (pixel + 1).cmplt(max).all()) {
             return None;
         }
         let ids =
@@ -78,31 +74,28 @@ impl<'a> ShapeCheck<'a> {
 
     /// Whether the triangles bear out a pick that is also what was drawn. `None` where they have nothing
     /// to say: on outlines, at clip planes, far out, and where a model or nothing shows.
-    pub fn confirms(&self, pixel: UVec2, cursor: Vec2, picked: Option<Found>) -> Option<bool> {
-        let (rasterized, volume) = (
-            self.rasterized(pixel),
-            picked.and_then(|found| self.tessellation.of(found.seen.piece)),
-        );
+    pub fn confirms(&self, pixel: UVec2, cursor: Vec2, picked: Option<RayHit>) -> Option<bool> {
+        let rasterized = self.rasterized(pixel);
+        let volume = picked.and_then(|found| self.tessellation.of(found.seen.piece));
         if rasterized.is_none() && volume.is_none() {
             return None;
         }
         let [least, greatest] = self.depths_around(pixel)?;
         let spread = greatest - least;
-        let start = self.sight.view.start_depth();
+        let start = self.rays.view.start_depth();
         let camera = self.tessellation.view.camera;
         let is_in_range = |depth: f64, margin: f64| {
             let far = f64::from(camera.far()).min(self.tessellation.range / 2.0);
             depth + start - margin > camera.near().into() && depth + start + margin < far
         };
-        // Twice, since a sphere's triangles are met at another slant than the sphere is.
-        let tolerance = |found: &Found, error: f64| {
+        // The error counts twice, since a sphere's triangles are met at another slant than the sphere is.
+        let tolerance = |found: &RayHit, error: f64| {
             2.0 * error * found.leverage + found.tolerance(0.0) + SNAPPING * spread
         };
         let is_sharp =
-            |error: f64, depth: f64| error <= MAX_OUTLINE_ERROR * self.sight.pixel_size(depth);
-        if rasterized
-            .as_ref()
-            .is_some_and(|at| !is_in_range(at.depth, CLIP_MARGIN * at.volume.error + at.rounding))
+            |error: f64, depth: f64| error <= MAX_OUTLINE_ERROR * self.rays.pixel_size(depth);
+        if let Some(at) = &rasterized
+            && !is_in_range(at.depth, CLIP_MARGIN * at.volume.error + at.rounding)
         {
             return None;
         }
@@ -111,24 +104,22 @@ impl<'a> ShapeCheck<'a> {
         };
         let (depth, error) =
             (f64::from(picked.seen.depth), volume.map_or(0.0, |volume| volume.error));
-        if !is_in_range(depth, spread + tolerance(&picked, error))
-            || picked.distance > self.tessellation.range / 2.0
+        let allowed = tolerance(&picked, error);
+        if !is_in_range(depth, spread + allowed) || picked.distance > self.tessellation.range / 2.0
         {
             return None;
         }
         let Some(rasterized) = rasterized else { return is_sharp(error, depth).then_some(false) };
         if rasterized.volume.piece == picked.seen.piece {
-            return Some(
-                (rasterized.depth - depth).abs() <= tolerance(&picked, error) + rasterized.rounding,
-            );
+            return Some((rasterized.depth - depth).abs() <= allowed + rasterized.rounding);
         }
         let is_behind_what_was_left_out = volume.is_none() && rasterized.depth >= depth;
         let is_too_close_to_tell =
-            self.sight.cast(cursor, rasterized.volume.piece, None).is_some_and(|other| {
-                let slack = tolerance(&picked, error)
+            self.rays.cast(cursor, rasterized.volume.piece, None).is_some_and(|other| {
+                let slack = allowed
                     + tolerance(&other, rasterized.volume.error)
                     + 2.0 * rasterized.rounding;
-                self.sight.coincide(cursor, picked, other, slack)
+                self.rays.coincide(cursor, picked, other, slack)
             });
         let are_sharp =
             is_sharp(error, depth) && is_sharp(rasterized.volume.error, rasterized.depth);

@@ -1,16 +1,16 @@
-//! One triangle against one line of sight, in `f64` and by none of the picker's code.
+//! One triangle against one view ray, in `f64` and by none of the picker's code.
 
 use glam::DVec3;
 
 use crate::Ray;
 
-/// Its corners are relative to the ray's origin.
-pub struct Facet {
+/// The triangle's corners are relative to the ray's origin.
+pub struct RayTriangle {
     corners: [DVec3; 3],
     direction: DVec3,
 }
 
-impl Facet {
+impl RayTriangle {
     pub fn new(corners: [DVec3; 3], ray: &Ray) -> Self {
         let origin = ray.origin().as_dvec3();
         Self {
@@ -19,14 +19,14 @@ impl Facet {
         }
     }
 
-    /// Of length 1, or zero if it has no area.
+    /// The unit normal, or zero for a degenerate triangle.
     pub fn normal(&self) -> DVec3 {
         let [a, b, c] = self.corners;
         (b - a).cross(c - a).normalize_or_zero()
     }
 
-    /// The distance at which the line passes through it, if it does.
-    pub fn crossing(&self) -> Option<f64> {
+    /// The distance at which the ray's line passes through the triangle, if it does.
+    pub fn intersect(&self) -> Option<f64> {
         let [a, b, c] = self.corners;
         let sides =
             [(a, b), (b, c), (c, a)].map(|(from, to)| from.cross(to - from).dot(self.direction));
@@ -36,18 +36,18 @@ impl Facet {
             .filter(|at| is_inside && at.is_finite())
     }
 
-    /// How far its outline is from the line's point at this distance.
+    /// How far the triangle's outline is from the ray's point at this distance.
     pub fn outline_to_point(&self, distance: f64) -> f64 {
         nearest_edge(self.corners.map(|corner| corner - self.direction * distance))
     }
 
-    /// How far its outline is from the line.
+    /// How far the triangle's outline is from the ray's line.
     pub fn outline_to_line(&self) -> f64 {
         nearest_edge(self.corners.map(|corner| corner.reject_from_normalized(self.direction)))
     }
 }
 
-/// From the origin.
+/// The distance from the origin to the nearest edge.
 fn nearest_edge([a, b, c]: [DVec3; 3]) -> f64 {
     let gap = |(from, to): (DVec3, DVec3)| {
         let share = from.dot(from - to) / from.distance_squared(to).max(f64::MIN_POSITIVE);

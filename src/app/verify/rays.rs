@@ -1,60 +1,60 @@
 //! What a ray finds in a view, and how far from that the GPU's answer may be. `docs/verify.md` derives
 //! the tolerances.
 
-use glam::{DVec3, Vec2};
+use glam::{DVec3, UVec2, Vec2};
 
-use super::facet::Facet;
+use super::triangle::RayTriangle;
 use crate::app::document::{Document, Piece};
 use crate::app::draw::View;
 use crate::inspect::ext::*;
 use crate::inspect::{Pair, error_scale};
 use crate::{Hit, Ray, Shape, SurfaceHit};
 
-/// Pixels. Rasterisers move vertices onto a grid this fine.
+/// The subpixel grid that rasterisers snap vertices to, in pixels.
 const VERTEX_SNAP: f64 = 1.0 / 256.0;
-/// Pixels. How far snapping can move a triangle's outline: up to a step of that grid on each axis,
+/// How far snapping can move a triangle's outline, in pixels: up to a step of that grid on each axis,
 /// and the band in which a fragment takes its depth from the outline.
-const SNAP_REACH: f64 = 2.0 * VERTEX_SNAP;
-/// Relative. The GPU rounds to `f32` about sixteen times between an object's numbers and a depth,
-/// each time by at most half of `f32::EPSILON`.
+const SNAP_RADIUS: f64 = 2.0 * VERTEX_SNAP;
+/// The relative error bound of a depth. The GPU rounds to `f32` about sixteen times between an object's
+/// numbers and a depth, each time by at most half of `f32::EPSILON`.
 const ROUNDING: f64 = 8.0 * f32::EPSILON as f64;
 
-/// As a share of a clip plane's depth and the view's height: how far past the plane a surface is looked for.
-/// Its own tolerance then decides.
+/// How far past a clip plane a surface is looked for, as a share of the plane's depth and the view's height.
+/// The surface's own tolerance then decides.
 const PAST_CLIP: f64 = 1e-4;
 
 /// What one side finds at a pixel. Depth is along the view, from where the rays start.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Seen {
     pub piece: usize,
-    /// `None` on a volume, and on a proxy.
+    /// The triangle's index; `None` on a volume, and on a proxy.
     pub triangle: Option<usize>,
     pub depth: f32,
 }
 
 /// What a ray finds, and how far a true depth could be from it.
 #[derive(Clone, Copy)]
-pub struct Found {
+pub struct RayHit {
     pub seen: Seen,
     pub distance: f64,
     pub normal: DVec3,
     pub front: bool,
-    /// World units: how far rounding can move the surface along its normal.
+    /// How far rounding can move the surface along its normal, in world units.
     pub rounding: f64,
-    /// Moving it so changes the depth this many times as much.
+    /// The change of depth for each unit that the surface moves along its normal.
     pub leverage: f64,
-    /// Depth for each pixel across the screen, in the steepest direction.
+    /// The change of depth for each pixel across the screen, in the steepest direction.
     slope: f64,
 }
 
-impl Found {
-    /// `off_center` is how many pixels from the GPU's sample the ray passed.
+impl RayHit {
+    /// The depth tolerance. `off_center` is how many pixels from the GPU's sample the ray passed.
     pub fn tolerance(&self, off_center: f32) -> f64 {
         self.rounding * self.leverage + self.slope * (VERTEX_SNAP + f64::from(off_center))
     }
 }
 
-pub fn agree(found: Option<Found>, drawn: Option<Seen>, off_center: f32) -> bool {
+pub fn agree(found: Option<RayHit>, drawn: Option<Seen>, off_center: f32) -> bool {
     match (found, drawn) {
         (Some(found), Some(drawn)) => {
             let gap = (f64::from(found.seen.depth) - f64::from(drawn.depth)).abs();
@@ -65,14 +65,16 @@ pub fn agree(found: Option<Found>, drawn: Option<Seen>, off_center: f32) -> bool
     }
 }
 
-pub struct Sight<'a> {
+/// Casts rays through the pixels of one view.
+#[derive(Clone, Copy)]
+pub struct RayCaster<'a> {
     pub document: &'a Document,
     pub view: &'a View,
-    /// Of one pixel, at a depth of 1.
+    /// The world size of one pixel, at a depth of 1.
     pixel_size: f64,
 }
 
-impl<'a> Sight<'a> {
+impl<'a> RayCaster<'a> {
     pub fn new(document: &'a Document, view: &'a View) -> Self {
         Self { document, view, pixel_size: view.pixel_size(1.0) }
     }
@@ -83,16 +85,22 @@ impl<'a> Sight<'a> {
         rounded.into_iter().any(|distance| ray.in_range(distance))
             && self
                 .outline(ray, seen)
-                .is_some_and(|(facet, reach)| facet.outline_to_point(distance) <= reach)
+                .is_some_and(|(exact, radius)| exact.outline_to_point(distance) <= radius)
     }
 
     /// The triangle that was seen, and how far in the world the GPU may have moved its outline.
-    pub fn outline(&self, ray: &Ray, seen: Seen) -> Option<(Facet, f64)> {
+    pub fn outline(&self, ray: &Ray, seen: Seen) -> Option<(RayTriangle, f64)> {
         let piece = self.visible(seen.piece)?;
-        let (facet, depth) = (facet(piece, seen.triangle?, ray)?, f64::from(seen.depth));
+        let (exact, depth) = (ray_triangle(piece, seen.triangle?, ray)?, f64::from(seen.depth));
         let magnitude =
             self.magnitude(ray, piece, seen.triangle, depth / self.depth_per_distance(ray));
-        Some((facet, SNAP_REACH * self.pixel_size(depth) + ROUNDING * magnitude))
+        Some((exact, SNAP_RADIUS * self.pixel_size(depth) + ROUNDING * magnitude))
+    }
+
+    /// The view's first pixel, and the one past its last.
+    pub fn pixels(&self) -> [UVec2; 2] {
+        let corner = self.view.viewport.top_left().as_uvec2();
+        [corner, corner + self.view.viewport.size().as_uvec2()]
     }
 
     pub fn ray(&self, cursor: Vec2) -> Option<Ray> {
@@ -103,20 +111,15 @@ impl<'a> Sight<'a> {
         self.document.try_piece(number).filter(|piece| !piece.is_hidden)
     }
 
-    pub fn pick(&self, cursor: Vec2) -> Option<Found> {
+    pub fn pick(&self, cursor: Vec2) -> Option<RayHit> {
         let ray = self.ray(cursor)?;
         Some(self.found(&ray, &self.document.pick(&ray)?))
     }
 
-    pub fn found(&self, ray: &Ray, hit: &Hit) -> Found {
+    pub fn found(&self, ray: &Ray, hit: &Hit) -> RayHit {
         let triangle = hit.triangle.map(|triangle| triangle.index);
-        self.measure(
-            ray,
-            self.document.piece_of(hit),
-            triangle,
-            hit.distance.into(),
-            hit.normal.into(),
-        )
+        let piece = self.document.piece_of(hit);
+        self.measure(ray, piece, triangle, hit.distance.into(), hit.normal.into())
     }
 
     /// Whether a clip plane passes so near a surface that one side kept it and the other did not, and
@@ -124,7 +127,7 @@ impl<'a> Sight<'a> {
     pub fn is_at_clip_plane(
         &self,
         cursor: Vec2,
-        picked: Option<Found>,
+        picked: Option<RayHit>,
         drawn: Option<Seen>,
     ) -> bool {
         let Some(ray) = self.ray(cursor) else { return false };
@@ -152,7 +155,7 @@ impl<'a> Sight<'a> {
     }
 
     /// Whether two surfaces under a cursor would coincide for a pick, were they `slack` closer in depth.
-    pub fn coincide(&self, cursor: Vec2, a: Found, b: Found, slack: f64) -> bool {
+    pub fn coincide(&self, cursor: Vec2, a: RayHit, b: RayHit, slack: f64) -> bool {
         let Some(ray) = self.ray(cursor) else { return false };
         let [nearest, other] = if a.distance <= b.distance { [a, b] } else { [b, a] };
         let closer = (other.distance - slack / self.depth_per_distance(&ray)).max(nearest.distance);
@@ -174,13 +177,13 @@ impl<'a> Sight<'a> {
         pair.coincide(&ray, &near, &far)
     }
 
-    /// Against one piece alone, or one of its triangles. What is not there to be seen is not found.
-    pub fn cast(&self, cursor: Vec2, number: usize, triangle: Option<usize>) -> Option<Found> {
+    /// Casts against one piece alone, or one of its triangles. What is not there to be seen is not found.
+    pub fn cast(&self, cursor: Vec2, number: usize, triangle: Option<usize>) -> Option<RayHit> {
         let (piece, ray) = (self.visible(number)?, self.ray(cursor)?);
         if let (Some(index), Shape::Mesh(_)) = (triangle, piece.shape) {
-            let facet = facet(piece, index, &ray)?;
-            let distance = facet.crossing().filter(|&distance| ray.in_range(distance))?.max(0.0);
-            return Some(self.measure(&ray, piece, triangle, distance, facet.normal()));
+            let exact = ray_triangle(piece, index, &ray)?;
+            let distance = exact.intersect().filter(|&distance| ray.in_range(distance))?.max(0.0);
+            return Some(self.measure(&ray, piece, triangle, distance, exact.normal()));
         }
         let hit = piece.shape.hit(&ray)?;
         let triangle = hit.triangle.map(|triangle| triangle.index);
@@ -210,14 +213,10 @@ impl<'a> Sight<'a> {
                 let furthest =
                     corners.iter().flatten().map(|corner| corner.distance(eye)).fold(0.0, f64::max);
                 // A transform works on corners that are up to twice the mesh's size from its pivot.
-                let (bounds, is_moved) =
-                    (mesh.loose_bounds(), mesh.transform() != glam::Affine3A::IDENTITY);
-                furthest
-                    + if is_moved {
-                        2.0 * bounds.min().as_dvec3().distance(bounds.max().into())
-                    } else {
-                        0.0
-                    }
+                let bounds = mesh.loose_bounds();
+                let size = bounds.min().as_dvec3().distance(bounds.max().into());
+                let is_moved = mesh.transform() != glam::Affine3A::IDENTITY;
+                furthest + if is_moved { 2.0 * size } else { 0.0 }
             }
         };
         let of_origin = match self.view.is_orthographic() {
@@ -234,16 +233,16 @@ impl<'a> Sight<'a> {
         triangle: Option<usize>,
         distance: f64,
         normal: DVec3,
-    ) -> Found {
-        let (backward, depth_per_distance) =
-            (self.view.camera.world_from_view().z_axis, self.depth_per_distance(ray));
-        let (depth, climb) = (distance * depth_per_distance, normal.dot(ray.direction().into()));
-        let leverage = depth_per_distance / climb.abs().max(f64::MIN_POSITIVE);
-        Found {
+    ) -> RayHit {
+        let backward = self.view.camera.world_from_view().z_axis;
+        let depth_per_distance = self.depth_per_distance(ray);
+        let (depth, n_dot_d) = (distance * depth_per_distance, normal.dot(ray.direction().into()));
+        let leverage = depth_per_distance / n_dot_d.abs().max(f64::MIN_POSITIVE);
+        RayHit {
             seen: Seen { piece: piece.number, triangle, depth: depth as f32 },
             distance,
             normal,
-            front: climb < 0.0,
+            front: n_dot_d < 0.0,
             rounding: ROUNDING * self.magnitude(ray, piece, triangle, distance),
             leverage,
             slope: self.pixel_size(depth) * normal.cross(backward).length() * leverage,
@@ -251,8 +250,8 @@ impl<'a> Sight<'a> {
     }
 }
 
-/// `None` if the piece has no such triangle.
-fn facet(piece: Piece, triangle: usize, ray: &Ray) -> Option<Facet> {
+/// One of a piece's triangles; `None` if it has no such triangle.
+fn ray_triangle(piece: Piece, triangle: usize, ray: &Ray) -> Option<RayTriangle> {
     let part = piece.part.filter(|part| triangle < part.mesh.triangle_count())?;
-    Some(Facet::new(part.corners_in_world(triangle), ray))
+    Some(RayTriangle::new(part.corners_in_world(triangle), ray))
 }
