@@ -1,6 +1,10 @@
 // What solids and meshes have in common: the G-buffer's layout, the rule for coincident faces, and the outline mask.
 
+// Nearly the largest f32 and the least normal one: stand-ins for infinity, and for a divisor of 0.
 const HUGE = 3e38;
+const TINY = 1e-37;
+// The least divisor of a number near 1, which leaves room to work on with the quotient.
+const MIN_DIVISOR = 1e-30;
 // The clip position of a vertex that is not to be drawn.
 const CULLED = vec4f(2.0, 2.0, 2.0, 1.0);
 
@@ -31,7 +35,7 @@ fn in_world_axes(ray: Ray) -> Ray {
 // Hemi-octahedral encoding. Both sides of a surface look alike, so the normal may be flipped to fit.
 fn pack_normal(normal: vec3f) -> u32 {
     let upward = normal * select(1.0, -1.0, normal.y < 0.0);
-    return pack2x16snorm(upward.xz / max(dot(abs(upward), vec3f(1.0)), 1e-30));
+    return pack2x16snorm(upward.xz / max(dot(abs(upward), vec3f(1.0)), MIN_DIVISOR));
 }
 
 // What the rule for coincident faces needs to know of one.
@@ -93,8 +97,6 @@ struct CoincidentOutput {
 fn coincident_output(output: GBufferOutput) -> CoincidentOutput {
     return CoincidentOutput(output.id_depth, output.normal_color, 0.0);
 }
-
-@group(1) @binding(0) var id_buffer: texture_2d<u32>;
 
 // The outline mask holds the whole silhouette, then its visible part, twice over:
 // the blend constant keeps the hover's pair or the selection's.

@@ -120,8 +120,8 @@ fn vertex(instance: Instance, @builtin(vertex_index) index: u32) -> Fragment {
 // The edge's ends are offsets from the view ray, and depths. Returns how many pixels from that ray it
 // passes, and the depth there.
 fn edge_passing(start: vec3f, end: vec3f) -> vec2f {
-    let span = (start.xy - end.xy) / max(largest(vec3f(start.xy - end.xy, 0.0)), 1e-37);
-    let nearest = mix(start, end, saturate(dot(start.xy, span) / max(dot(start.xy - end.xy, span), 1e-37)));
+    let span = (start.xy - end.xy) / max(largest(vec3f(start.xy - end.xy, 0.0)), TINY);
+    let nearest = mix(start, end, saturate(dot(start.xy, span) / max(dot(start.xy - end.xy, span), TINY)));
     let pixel = pixel_size(nearest.z);
     return vec2f(select(HUGE, length(nearest.xy / pixel), pixel > 0.0), nearest.z);
 }
@@ -143,7 +143,7 @@ fn depths_at(in: Fragment) -> vec2f {
     nearest = select(nearest, third, third.x < nearest.x);
 
     // Unscaled, the products of a very small or large model would leave what f32 holds.
-    let scale = 1.0 / max(largest(vec3f(a.xy - b.xy, 0.0)), largest(vec3f(a.xy - c.xy, 1e-37)));
+    let scale = 1.0 / max(largest(vec3f(a.xy - b.xy, 0.0)), largest(vec3f(a.xy - c.xy, TINY)));
     let is_inside = abs(side_of(a, b, scale) + side_of(b, c, scale) + side_of(c, a, scale)) == 3.0;
     let in_world = in_world_axes(ray);
     let on_plane = (in.plane.w - dot(in.plane.xyz, in_world.origin)) / dot(in.plane.xyz, in_world.direction);

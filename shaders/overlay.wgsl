@@ -2,12 +2,12 @@
 // their distance from it, so it has a width in pixels, round ends and smooth edges. Overlays fade
 // rather than vanish where the scene's depth hides them.
 
-@group(1) @binding(0) var id_buffer: texture_2d<u32>;
-
 // In pixel sizes. An overlay on a surface is at most this far behind it, unless it is seen edge-on.
 const DEPTH_BIAS = 5.0;
 // The share of a dashed line that is drawn.
 const DASH_SHARE = 0.62;
+// Pixels. A shorter line is a point: its direction would be mostly rounding.
+const MIN_LENGTH = 0.001;
 
 struct Shape {
     @location(0) a: vec3f,
@@ -67,7 +67,7 @@ fn line_vertex(shape: Shape, corner: vec2f) -> Fragment {
     let clip_end = mix(clip_a, clip_b, part.y);
     let start = clip_start.xy / clip_start.w * half_size;
     let end = clip_end.xy / clip_end.w * half_size;
-    let along = select(vec2f(1.0, 0.0), normalize(end - start), distance(start, end) > 0.001);
+    let along = select(vec2f(1.0, 0.0), normalize(end - start), distance(start, end) > MIN_LENGTH);
     let radius = 0.5 * shape.width * view.scale_factor;
     let outward = along * corner.x + vec2f(-along.y, along.x) * corner.y;
     let at_end = corner.x > 0.0;
@@ -108,7 +108,7 @@ fn overlay(in: Fragment) -> @location(0) vec4f {
     if in.style.x > 0.0 {
         let span = in.ends.zw - in.ends.xy;
         let from_start = in.position.xy - in.ends.xy;
-        let nearest = span * saturate(dot(from_start, span) / max(dot(span, span), 1e-6));
+        let nearest = span * saturate(dot(from_start, span) / max(dot(span, span), MIN_LENGTH * MIN_LENGTH));
         opacity *= saturate(in.style.x + 0.5 - distance(from_start, nearest));
         opacity *= f32(in.style.z == 0.0 || fract(length(nearest) / in.style.z) < DASH_SHARE);
         depth = select(1.0 / depth, depth, is_orthographic());

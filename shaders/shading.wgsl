@@ -1,7 +1,6 @@
 // Deferred shading: lights each pixel from the id, depth, normal and colour in the G-buffer. The
 // picture is made from the buffer that `verify` checks, so the two cannot differ.
 
-@group(1) @binding(0) var id_buffer: texture_2d<u32>;
 @group(1) @binding(1) var normal_color_buffer: texture_2d<u32>;
 @group(1) @binding(2) var shadow_map: texture_depth_2d;
 @group(1) @binding(3) var shadow_sampler: sampler_comparison;

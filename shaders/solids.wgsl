@@ -95,14 +95,14 @@ fn impostor_vertex(across: vec2f, first: vec3f, second: f32) -> Fragment {
 // whose tangent is the line to its centre, turned aside. One that points behind the eye never meets the view.
 fn between_tangents(center: vec3f, radius: f32, corner: vec2f) -> vec2f {
     // Unscaled, the squares of a very small or large sphere would leave what f32 holds.
-    let scale = max(max(abs(center.xy), vec2f(abs(center.z))), vec2f(max(radius, 1e-37)));
+    let scale = max(max(abs(center.xy), vec2f(abs(center.z))), vec2f(max(radius, TINY)));
     let aside = center.xy / scale;
     let ahead = -center.z / scale;
     let size = radius / scale;
     let squared = aside * aside + ahead * ahead;
     let tangent = sqrt(max(squared - size * size, vec2f(0.0)));
     let forwards = ahead * tangent - corner * aside * size;
-    let across = (aside * tangent + corner * ahead * size) / max(forwards, vec2f(1e-30));
+    let across = (aside * tangent + corner * ahead * size) / max(forwards, vec2f(MIN_DIVISOR));
     let is_endless = (forwards <= vec2f(0.0)) | (squared <= size * size * AROUND_THE_EYE * AROUND_THE_EYE);
     return select(across, corner * HUGE, is_endless);
 }
@@ -195,7 +195,7 @@ fn output_of(in: Fragment, hit: Hit) -> GBufferOutput {
 }
 
 fn face_of(in: Fragment, hit: Hit) -> Face {
-    let normal = normalize(hit.normal / max(max(abs(hit.normal.x), abs(hit.normal.y)), max(abs(hit.normal.z), 1e-37)));
+    let normal = normalize(hit.normal / max(max(abs(hit.normal.x), abs(hit.normal.y)), max(abs(hit.normal.z), TINY)));
     let own = unrotate(in.rotation, normal);
     return Face(in.object.x - 1u, hit.depth, normal, dot(own * own, in.error_scales));
 }

@@ -33,6 +33,8 @@ struct View {
 }
 
 @group(0) @binding(0) var<uniform> view: View;
+// Group 1 holds the inputs of the phase. For most phases, the first is this.
+@group(1) @binding(0) var id_buffer: texture_2d<u32>;
 
 // A view ray. The direction has a depth of 1, so a distance along it is a depth.
 struct Ray {
