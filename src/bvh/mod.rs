@@ -1,41 +1,42 @@
-//! A tree of boxes with eight children to a node. It knows nothing of what the boxes hold: an item
-//! is a number, which a traversal hands back.
+//! A bounding volume hierarchy (BVH): a tree of boxes with eight children to a node. It knows nothing of
+//! what the boxes hold: an item is a number, which a traversal hands back.
 
 mod bounds;
 mod build;
-mod cpu;
-mod dynamic;
 mod node;
+mod rebuild;
+mod refit;
+mod sah;
 mod search;
-mod split;
+mod simd;
 mod traverse;
 mod validate;
 
 pub use bounds::Bounds;
-pub use build::Draft;
-pub use cpu::{Kernel, Lanes, in_huge_pages};
-pub use dynamic::DynamicTree;
+pub use build::Builder;
 pub use node::Child;
 use node::Node;
+pub use refit::DynamicBvh;
+pub use sah::PrimRef;
 pub use search::Branch;
-pub use split::Entry;
-pub use traverse::{Beam, Visitor};
+pub use simd::{Kernel, Lanes, Portable, in_huge_pages};
+pub use traverse::{TraversalRay, Visitor};
 
 /// Items are numbered below this, which leaves a `u32` three bits for other things.
 pub const MAX_ITEMS: usize = 1 << 29;
 
-/// No node lies deeper, which bounds every stack and recursion.
+/// The greatest depth of a node, which bounds every stack and recursion.
 const MAX_DEPTH: usize = 48;
 
 const ROOT: usize = 0;
 
-/// A tree with no items may have no nodes.
+/// An eight-wide BVH. One with no items may have no nodes.
 #[derive(Clone, Debug, Default)]
-pub struct Tree {
+pub struct Bvh {
     nodes: Vec<Node>,
 }
 
-impl Tree {
+impl Bvh {
     pub fn bounds(&self) -> Bounds {
         self.nodes.first().map_or(Bounds::EMPTY, Node::bounds)
     }

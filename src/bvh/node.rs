@@ -40,10 +40,10 @@ impl Link {
 
 /// One lane of one node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place(u32);
+pub struct LaneId(u32);
 
-impl Place {
-    /// Above the root, or out of the tree.
+impl LaneId {
+    /// The lane of the root, or of an item that is not in the BVH.
     pub const NOWHERE: Self = Self(u32::MAX);
 
     pub fn new(node: usize, lane: usize) -> Self {
@@ -55,37 +55,37 @@ impl Place {
     }
 }
 
-/// What updates remember of a node, to tell when it has become worse than it was built.
+/// What refits remember of a node, to tell when it has become worse than it was built.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Upkeep {
-    /// Items below it.
+pub struct Stats {
+    /// The number of items below the node.
     pub len: u32,
     pub len_when_built: u32,
     pub looseness_when_built: f32,
-    /// Arrivals and moves below it since it was last reviewed.
+    /// Insertions and moves below the node since it was last reviewed.
     pub changes: u32,
-    /// An item that would stretch it past this area belongs elsewhere.
-    pub most_area: f64,
+    /// The most area that a refit may give the node. An item that needs more is reinserted.
+    pub max_area: f64,
 }
 
-/// Four cache lines exactly.
+/// A node of the BVH, in exactly four cache lines.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(64))]
 pub struct Node {
-    /// Least x, greatest x, least y, greatest y, least z, greatest z.
+    /// The children's boxes: min x, max x, min y, max y, min z, max z.
     pub planes: [[f32; WIDTH]; 6],
     pub links: [Link; WIDTH],
-    pub parent: Place,
-    /// No fewer than the levels of nodes below it.
+    pub parent: LaneId,
+    /// An upper bound on the levels of nodes below this one.
     pub height: u32,
-    pub upkeep: Upkeep,
+    pub stats: Stats,
 }
 
 impl Node {
-    pub fn empty(parent: Place) -> Self {
-        let [least, greatest] = [[f32::INFINITY; WIDTH], [f32::NEG_INFINITY; WIDTH]];
-        let planes = [least, greatest, least, greatest, least, greatest];
-        Self { planes, links: [Link::NONE; WIDTH], parent, height: 0, upkeep: Upkeep::default() }
+    pub fn empty(parent: LaneId) -> Self {
+        let [min, max] = [[f32::INFINITY; WIDTH], [f32::NEG_INFINITY; WIDTH]];
+        let planes = [min, max, min, max, min, max];
+        Self { planes, links: [Link::NONE; WIDTH], parent, height: 0, stats: Stats::default() }
     }
 
     #[inline]
@@ -129,10 +129,10 @@ impl Node {
         used.map(|(lane, link)| (lane, link.child()))
     }
 
-    /// Follows its parent and children to other indices.
+    /// Follows the node's parent and children to other indices.
     pub fn renumber(&mut self, moved: impl Fn(usize) -> usize) {
         if let Some((node, lane)) = self.parent.get() {
-            self.parent = Place::new(moved(node), lane);
+            self.parent = LaneId::new(moved(node), lane);
         }
         for (lane, child) in self.children() {
             if let Child::Node(index) = child {

@@ -2,15 +2,22 @@
 
 use glam::{DVec2, DVec3};
 
+/// A camera's kind of projection.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lens {
-    /// `fov_y` is the full vertical angle, in radians.
-    Perspective { fov_y: f32 },
-    /// `height` is the full height in view, in world units.
-    Orthographic { height: f32 },
+    /// Rays fan out from the eye.
+    Perspective {
+        /// The full vertical angle, in radians.
+        fov_y: f32,
+    },
+    /// Rays are parallel.
+    Orthographic {
+        /// The full height in view, in world units.
+        height: f32,
+    },
 }
 
-/// Between NDC and x and y in view space, at a depth of 1.
+/// The map between NDC and x and y in view space, at a depth of 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Framing {
     pub scale: DVec2,
@@ -30,7 +37,7 @@ impl Framing {
 
 impl Lens {
     /// The first two entries on the projection matrix's diagonal: all that picking needs of it.
-    pub(crate) fn scale(self, aspect: f64) -> DVec2 {
+    pub fn scale(self, aspect: f64) -> DVec2 {
         let y = match self {
             Self::Perspective { fov_y } => 1.0 / (f64::from(fov_y) / 2.0).tan(),
             Self::Orthographic { height } => 2.0 / f64::from(height),
@@ -47,7 +54,7 @@ impl Lens {
     }
 
     /// The reverse of [`Self::view_ray`]; `None` for a point that is not in front of the eye.
-    pub(crate) fn across(self, point: DVec3) -> Option<DVec2> {
+    pub fn across(self, point: DVec3) -> Option<DVec2> {
         match self {
             Self::Perspective { .. } => (point.z < 0.0).then(|| point.truncate() / -point.z),
             Self::Orthographic { .. } => Some(point.truncate()),

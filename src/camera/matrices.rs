@@ -2,16 +2,16 @@
 
 use glam::{DMat3, DMat4, DVec2, DVec3, DVec4, Mat4, Vec4Swizzles};
 
-use super::Camera;
-use super::lens::{Framing, Lens};
+use super::{Camera, Framing, Lens};
 use crate::error::{Error, check_finite, check_range};
 
 /// The sine of the angle by which the picture's axes and the view may be off square, as they are from a
 /// quaternion that has drifted. Rays follow them exactly; a sphere in an area pick does not.
-const OFF_SQUARE: f64 = 0.02;
+const MAX_SKEW: f64 = 0.02;
 
-/// The same for the near plane. Rounding a matrix to `f32` leaves a thousandth of it.
-const NEAR_TILT: f64 = 1e-4;
+/// The sine of the angle by which the near plane may tilt. Rounding a matrix to `f32` leaves a thousandth
+/// of it.
+const MAX_NEAR_TILT: f64 = 1e-4;
 
 /// How far from 1 the length of a unit vector in an `f32` matrix can be.
 const UNIT_ROUNDING: f64 = 2.0 * f32::EPSILON as f64;
@@ -74,19 +74,13 @@ impl Camera {
         check_finite("projection", projection.as_flattened())?;
         let [view, projection] =
             [view, projection].map(|columns| Mat4::from_cols_array_2d(&columns).as_dmat4());
-        check_range(
-            view.row(3).xyz() == DVec3::ZERO && view.determinant() != 0.0,
-            "view",
-            "affine, invertible, and given by columns",
-        )?;
-        check_range(
-            !is_transposed(projection),
-            "projection",
-            "given by columns, but this one is transposed",
-        )?;
+        let is_affine = view.row(3).xyz() == DVec3::ZERO && view.determinant() != 0.0;
+        check_range(is_affine, "view", "affine, invertible, and given by columns")?;
+        let by_columns = !is_transposed(projection);
+        check_range(by_columns, "projection", "given by columns, but this one is transposed")?;
         let clip_from_world: DMat4 = projection * view;
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_world.row(row));
-        // Each is a plane, with what is in view on its positive side.
+        // `near` and `far` are planes, with what is in view on its positive side.
         let order = f64::from((clip_space.far - clip_space.near).signum());
         let near = (z - w * f64::from(clip_space.near)) * order;
         let far = (w * f64::from(clip_space.far) - z) * order;
@@ -97,11 +91,8 @@ impl Camera {
         };
         let [x, y] = [x, y * f64::from(clip_space.up)].map(|row| row / unit);
         let origin = view.inverse().w_axis.xyz();
-        let eye = meeting_of([
-            x,
-            y,
-            if is_perspective { w } else { forward.extend(-forward.dot(origin)) },
-        ]);
+        let eye_plane = if is_perspective { w } else { forward.extend(-forward.dot(origin)) };
+        let eye = intersect_planes([x, y, eye_plane]);
         let center = if is_perspective {
             DVec2::new(x.xyz().dot(forward), y.xyz().dot(forward))
         } else {
@@ -110,15 +101,12 @@ impl Camera {
         let [(right, scale_x), (up, scale_y)] = [(x, center.x), (y, center.y)]
             .map(|(row, center)| (row.xyz() - forward * center).normalize_and_length());
         let scale = DVec2::new(scale_x, scale_y);
-        check_range(
-            eye.as_vec3().is_finite() && unit > 0.0 && scale.min_element() > 0.0,
-            "projection",
-            "invertible, and given by columns",
-        )?;
+        let is_invertible = eye.as_vec3().is_finite() && unit > 0.0 && scale.min_element() > 0.0;
+        check_range(is_invertible, "projection", "invertible, and given by columns")?;
 
         let tilt = near.xyz().normalize_or_zero().cross(forward).length();
         let skews = [right.dot(up), right.dot(forward), up.dot(forward)];
-        let is_square = tilt <= NEAR_TILT && skews.iter().all(|skew| skew.abs() <= OFF_SQUARE);
+        let is_square = tilt <= MAX_NEAR_TILT && skews.iter().all(|skew| skew.abs() <= MAX_SKEW);
         check_range(
             is_square,
             "projection",
@@ -165,7 +153,7 @@ fn is_transposed(projection: DMat4) -> bool {
 }
 
 /// The point that three planes have in common.
-fn meeting_of(planes: [DVec4; 3]) -> DVec3 {
+fn intersect_planes(planes: [DVec4; 3]) -> DVec3 {
     let [a, b, c] = planes.map(|plane| plane.xyz());
     -(b.cross(c) * planes[0].w + c.cross(a) * planes[1].w + a.cross(b) * planes[2].w)
         / a.dot(b.cross(c))

@@ -15,9 +15,9 @@ const GRAZING: f64 = 0.0349;
 pub struct PlaneDrag {
     point: DVec3,
     pub(super) normal: DVec3,
-    /// These two are from `point`.
+    /// Where the rays at the press and now meet the plane, relative to `point`.
     pub(super) grabbed: Option<DVec3>,
-    pub(super) reached: DVec3,
+    pub(super) current: DVec3,
 }
 
 impl PlaneDrag {
@@ -26,12 +26,12 @@ impl PlaneDrag {
         Self::across(plane.point().into(), plane.normal().into(), press)
     }
 
-    /// With a zero `normal` it never moves.
+    /// A drag across the plane through `point`. With a zero `normal` it never moves.
     pub(super) fn across(point: DVec3, normal: DVec3, press: &Ray) -> Self {
         let unheld =
-            Self { point, normal: normal.normalize_or_zero(), grabbed: None, reached: DVec3::ZERO };
-        let grabbed = unheld.meet(press);
-        Self { grabbed, reached: grabbed.unwrap_or_default(), ..unheld }
+            Self { point, normal: normal.normalize_or_zero(), grabbed: None, current: DVec3::ZERO };
+        let grabbed = unheld.intersect(press);
+        Self { grabbed, current: grabbed.unwrap_or_default(), ..unheld }
     }
 
     /// The whole move since the press.
@@ -41,19 +41,19 @@ impl PlaneDrag {
 
     pub(super) fn follow_precisely(&mut self, ray: &Ray) -> DVec3 {
         let Some(grabbed) = self.grabbed else { return DVec3::ZERO };
-        // With room to spare, so that any part of it fits too.
-        let fits = |reached: &DVec3| (*reached - grabbed).length() < f64::from(f32::MAX);
-        self.reached = self.meet(ray).filter(fits).unwrap_or(self.reached);
-        self.reached - grabbed
+        // The move's whole length has to fit an `f32`, so that any part of it does too.
+        let fits = |current: &DVec3| (*current - grabbed).length() < f64::from(f32::MAX);
+        self.current = self.intersect(ray).filter(fits).unwrap_or(self.current);
+        self.current - grabbed
     }
 
-    fn meet(&self, ray: &Ray) -> Option<DVec3> {
+    fn intersect(&self, ray: &Ray) -> Option<DVec3> {
         let (origin, direction) =
             (ray.origin().as_dvec3() - self.point, ray.direction().as_dvec3());
-        let climb = direction.dot(self.normal);
-        let distance = -origin.dot(self.normal) / climb;
-        // Rejected, so that a level plane leaves the height exactly as it was.
-        (climb.abs() >= GRAZING && distance >= 0.0)
+        let n_dot_d = direction.dot(self.normal);
+        let distance = -origin.dot(self.normal) / n_dot_d;
+        // The normal's part is taken off, so that a level plane leaves the height exactly as it was.
+        (n_dot_d.abs() >= GRAZING && distance >= 0.0)
             .then(|| (origin + direction * distance).reject_from_normalized(self.normal))
     }
 }

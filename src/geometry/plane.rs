@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{DIRECTION_ROUNDING, Ray, SurfaceHit, UNIT_ROUNDING};
+use super::{DIRECTION_ROUNDING, Ray, RayExt, SurfaceHit, Trace, UNIT_ROUNDING};
 use crate::error::{Error, check_finite, checked_unit};
 
 /// An unbounded plane. Its front is the side that the normal points to.
@@ -12,14 +12,13 @@ pub struct Plane {
     normal: Vec3,
 }
 
-/// How a ray's line closes on a plane.
+/// The steps of the ray-plane test: how a ray's line closes on the plane.
 #[derive(Clone, Copy, Debug)]
 pub struct Descent {
-    /// Of the ray's origin above the plane, along the normal.
-    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only the inspector reads it"))]
+    /// The signed distance of the ray's origin above the plane, along the normal.
     pub height: f64,
-    /// Height gained for each unit along the ray.
-    pub climb: f64,
+    /// The normal dotted with the direction: height gained for each unit along the ray.
+    pub n_dot_d: f64,
     /// Where the line crosses; `None` if it is parallel.
     pub distance: Option<f64>,
 }
@@ -49,17 +48,6 @@ impl Plane {
         self.trace(ray, |_| ())
     }
 
-    pub(crate) fn trace(&self, ray: &Ray, observe: impl FnOnce(&Descent)) -> Option<SurfaceHit> {
-        let descent = self.descent(ray);
-        observe(&descent);
-        let distance =
-            descent.distance.filter(|&distance| ray.counts(distance, descent.climb < 0.0))?;
-        let hit = ray.hit_at(distance, self.normal.as_dvec3(), descent.climb < 0.0)?;
-        // A plane square to an axis knows that coordinate exactly.
-        let square = self.normal.abs().cmpeq(Vec3::splat(self.normal.abs().element_sum()));
-        Some(SurfaceHit { point: Vec3::select(square, self.point, hit.point), ..hit })
-    }
-
     fn descent(&self, ray: &Ray) -> Descent {
         let normal = self.normal.as_dvec3();
         // A sum that is no larger than the rounding of its terms is a zero that did not cancel.
@@ -68,7 +56,22 @@ impl Plane {
             if sum.abs() <= DIRECTION_ROUNDING * normal.abs().dot(vector.abs()) { 0.0 } else { sum }
         };
         let height = dot_or_zero(ray.origin().as_dvec3() - self.point.as_dvec3());
-        let climb = dot_or_zero(ray.direction().as_dvec3());
-        Descent { height, climb, distance: (climb != 0.0).then(|| -height / climb) }
+        let n_dot_d = dot_or_zero(ray.direction().as_dvec3());
+        Descent { height, n_dot_d, distance: (n_dot_d != 0.0).then(|| -height / n_dot_d) }
+    }
+}
+
+impl Trace for Plane {
+    type Steps = Descent;
+
+    fn trace(&self, ray: &Ray, observe: impl FnOnce(&Descent)) -> Option<SurfaceHit> {
+        let descent = self.descent(ray);
+        observe(&descent);
+        let distance =
+            descent.distance.filter(|&distance| ray.accepts(distance, descent.n_dot_d < 0.0))?;
+        let hit = ray.hit_at(distance, self.normal.as_dvec3(), descent.n_dot_d < 0.0)?;
+        // A plane square to an axis knows that coordinate exactly.
+        let square = self.normal.abs().cmpeq(Vec3::splat(self.normal.abs().element_sum()));
+        Some(SurfaceHit { point: Vec3::select(square, self.point, hit.point), ..hit })
     }
 }

@@ -21,8 +21,8 @@ pub struct Ray {
     direction: Vec3A,
     min_distance: f32,
     max_distance: f32,
-    /// The distances that count: those two, or for a camera's ray a little more.
-    counted: [f32; 2],
+    /// `t_min` and `t_max`: the two distances above, or for a camera's ray a little more.
+    t_range: [f32; 2],
     culls_back_faces: bool,
 }
 
@@ -30,9 +30,9 @@ pub struct Ray {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SurfaceHit {
-    /// From the ray's origin, in world units.
+    /// The distance from the ray's origin, in world units.
     pub distance: f32,
-    /// In world space.
+    /// The place of the hit, in world space.
     pub point: Vec3,
     /// The outward normal, of length 1, whichever side the ray came from.
     pub normal: Vec3,
@@ -46,7 +46,7 @@ pub struct SurfaceHit {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TriangleHit {
-    /// Among the triangles that the mesh was made from.
+    /// The triangle's index among those that the mesh was made from.
     pub index: usize,
     /// The weights of the triangle's three corners, in order. None is negative, and their sum is 1.
     pub barycentric: Vec3,
@@ -60,8 +60,8 @@ impl Ray {
         let direction = checked_unit("direction", direction)?;
         let (min_distance, max_distance) = (0.0, f32::INFINITY);
         let (origin, direction) = (origin.into(), direction.into());
-        let counted = [min_distance, max_distance];
-        Ok(Self { origin, direction, min_distance, max_distance, counted, culls_back_faces: false })
+        let t_range = [min_distance, max_distance];
+        Ok(Self { origin, direction, min_distance, max_distance, t_range, culls_back_faces: false })
     }
 
     /// The same ray, counting only hits between two distances, both included.
@@ -70,14 +70,8 @@ impl Ray {
         check_size("min_distance", &[min_distance])?;
         check_range(max_distance >= min_distance, "max_distance", "at least min_distance")?;
         // Adding zero turns -0 into 0, whose bits sort with those of other distances.
-        let counted @ [min_distance, max_distance] = [min_distance + 0.0, max_distance + 0.0];
-        Ok(Self { min_distance, max_distance, counted, ..self })
-    }
-
-    /// The same ray, counting hits between other distances than it states. The first may be below zero;
-    /// what is hit there is reported at zero.
-    pub(crate) fn counting(self, [start, end]: [f32; 2]) -> Self {
-        Self { counted: [start + 0.0, end.max(0.0) + 0.0], ..self }
+        let t_range @ [min_distance, max_distance] = [min_distance + 0.0, max_distance + 0.0];
+        Ok(Self { min_distance, max_distance, t_range, ..self })
     }
 
     /// The same ray, passing through every surface that it meets from behind, or no longer doing so.
@@ -116,45 +110,68 @@ impl Ray {
     pub fn point_at(&self, distance: f32) -> Vec3 {
         self.precise_point_at(distance.into()).as_vec3()
     }
+}
 
+/// The parts of a [`Ray`] that are no part of the API.
+pub trait RayExt {
     /// The least distance that counts. It may be below zero.
-    #[inline(always)]
-    pub(crate) fn start(&self) -> f32 {
-        self.counted[0]
-    }
-
+    fn t_min(&self) -> f32;
     /// The greatest distance that counts, but never infinite.
+    fn t_max(&self) -> f32;
+    /// The same ray, counting hits between other distances than it states. The first may be below zero;
+    /// what is hit there is reported at zero.
+    fn with_t_range(self, range: [f32; 2]) -> Self;
+    /// Whether a distance counts once it is rounded to `f32`, as it will be reported. So a ray whose range
+    /// ends exactly at a hit finds it again.
+    fn in_range(&self, distance: f64) -> bool;
+    /// Whether a hit is in range, and on a side that is not culled.
+    fn accepts(&self, distance: f64, front: bool) -> bool;
+    /// The origin and the direction, in SIMD registers.
+    fn as_vec3a(&self) -> (Vec3A, Vec3A);
+    /// [`Ray::point_at`] in `f64`.
+    fn precise_point_at(&self, distance: f64) -> DVec3;
+    /// The hit at a distance; `None` if its point lies beyond what `f32` can hold.
+    fn hit_at(&self, distance: f64, normal: DVec3, front: bool) -> Option<SurfaceHit>;
+}
+
+impl RayExt for Ray {
     #[inline(always)]
-    pub(crate) fn reach(&self) -> f32 {
-        if self.counted[1] < f32::MAX { self.counted[1] } else { f32::MAX }
+    fn t_min(&self) -> f32 {
+        self.t_range[0]
     }
 
     #[inline(always)]
-    pub(crate) fn as_vec3a(&self) -> (Vec3A, Vec3A) {
+    fn t_max(&self) -> f32 {
+        if self.t_range[1] < f32::MAX { self.t_range[1] } else { f32::MAX }
+    }
+
+    fn with_t_range(self, [start, end]: [f32; 2]) -> Self {
+        Self { t_range: [start + 0.0, end.max(0.0) + 0.0], ..self }
+    }
+
+    #[inline(always)]
+    fn in_range(&self, distance: f64) -> bool {
+        let reported = distance as f32;
+        (reported >= self.t_range[0]) & (reported <= self.t_range[1]) & (reported <= f32::MAX)
+    }
+
+    #[inline(always)]
+    fn accepts(&self, distance: f64, front: bool) -> bool {
+        self.in_range(distance) & (front | !self.culls_back_faces)
+    }
+
+    #[inline(always)]
+    fn as_vec3a(&self) -> (Vec3A, Vec3A) {
         (self.origin, self.direction)
     }
 
     #[inline(always)]
-    pub(crate) fn precise_point_at(&self, distance: f64) -> DVec3 {
+    fn precise_point_at(&self, distance: f64) -> DVec3 {
         self.origin.as_dvec3() + self.direction.as_dvec3() * distance
     }
 
-    /// Judges the distance as it will be reported, so that a hit is found again by a ray whose
-    /// range ends exactly there.
     #[inline(always)]
-    pub(crate) fn reaches(&self, distance: f64) -> bool {
-        let reported = distance as f32;
-        (reported >= self.counted[0]) & (reported <= self.counted[1]) & (reported <= f32::MAX)
-    }
-
-    #[inline(always)]
-    pub(crate) fn counts(&self, distance: f64, front: bool) -> bool {
-        self.reaches(distance) & (front | !self.culls_back_faces)
-    }
-
-    /// `None` if the point lies beyond what `f32` can hold.
-    #[inline(always)]
-    pub(crate) fn hit_at(&self, distance: f64, normal: DVec3, front: bool) -> Option<SurfaceHit> {
+    fn hit_at(&self, distance: f64, normal: DVec3, front: bool) -> Option<SurfaceHit> {
         let point = self.precise_point_at(distance).as_vec3a();
         // Adding zero turns -0 into 0, which sorts and prints as people expect.
         point.abs().cmple(Vec3A::MAX).all().then(|| SurfaceHit {

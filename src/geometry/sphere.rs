@@ -2,8 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use super::span::Span;
-use super::{Aabb, DIRECTION_ROUNDING, Ray, SurfaceHit};
+use super::{Aabb, DIRECTION_ROUNDING, Ray, RayExt, Span, SurfaceHit, Trace};
 use crate::error::{Error, check_finite, check_size};
 
 /// A ball. Its radius may be zero.
@@ -13,18 +12,19 @@ pub struct Sphere {
     radius: f32,
 }
 
-/// How a ray's line passes a sphere's centre.
+/// The steps of the ray-sphere test: how a ray's line passes a sphere's centre.
 #[derive(Clone, Copy, Debug)]
 pub struct Approach {
     /// The distance along the line to its point nearest the centre.
     pub along: f64,
-    /// From the centre to that point.
+    /// The vector from the centre to that point.
     pub offset: DVec3,
     /// Half the length of the line inside the sphere; `None` if it passes outside.
     pub half_chord: Option<f64>,
 }
 
 impl Approach {
+    /// Where the line is inside the sphere, if it ever is.
     pub fn span(&self) -> Option<Span> {
         self.half_chord.map(|half| Span { enter: self.along - half, exit: self.along + half })
     }
@@ -59,16 +59,6 @@ impl Sphere {
         self.trace(ray, |_| ())
     }
 
-    #[inline(always)]
-    pub(crate) fn trace(&self, ray: &Ray, observe: impl FnOnce(&Approach)) -> Option<SurfaceHit> {
-        let approach = self.approach(ray);
-        observe(&approach);
-        let crossing = approach.span()?.first_crossing(ray)?;
-        let direction = ray.direction().as_dvec3();
-        let outward = approach.offset + direction * (crossing.distance - approach.along);
-        ray.hit_at(crossing.distance, outward.normalize_or(-direction), crossing.entering)
-    }
-
     /// Compares the centre's distance from the line with the radius. The textbook `b² - 4ac`
     /// subtracts two huge and nearly equal numbers when the sphere is small and far away.
     #[inline(always)]
@@ -79,15 +69,30 @@ impl Sphere {
         let length_squared = direction.length_squared();
         let along = to_center.dot(direction) / length_squared;
         let offset = direction * along - to_center;
-        let reach = radius + DIRECTION_ROUNDING * along.abs();
+        let max_gap = radius + DIRECTION_ROUNDING * along.abs();
         let inside = radius * radius - offset.length_squared();
-        let touches =
-            || offset.length_squared() <= reach * reach && self.bounds().holds_touch(ray, along);
+        let touches = || {
+            offset.length_squared() <= max_gap * max_gap && self.bounds().holds_touch(ray, along)
+        };
         let half_chord = (inside >= 0.0 || touches()).then(|| {
             // An origin on the surface must be at distance 0 exactly, not at a rounded -1e-16.
             let starts_on_surface = to_center.length_squared() == radius * radius;
             if starts_on_surface { along.abs() } else { (inside.max(0.0) / length_squared).sqrt() }
         });
         Approach { along, offset, half_chord }
+    }
+}
+
+impl Trace for Sphere {
+    type Steps = Approach;
+
+    #[inline(always)]
+    fn trace(&self, ray: &Ray, observe: impl FnOnce(&Approach)) -> Option<SurfaceHit> {
+        let approach = self.approach(ray);
+        observe(&approach);
+        let crossing = approach.span()?.first_crossing(ray)?;
+        let direction = ray.direction().as_dvec3();
+        let outward = approach.offset + direction * (crossing.distance - approach.along);
+        ray.hit_at(crossing.distance, outward.normalize_or(-direction), crossing.entering)
     }
 }

@@ -1,30 +1,33 @@
 //! Faces that coincide within rounding. Of those that coincide with the nearest, the first wins.
 //!
 //! Rounding alone decides which of two flush faces is nearer, and does so differently on a GPU and from
-//! pixel to pixel. So the rule has room in it, and `shaders/surface.wgsl` follows the same one.
+//! pixel to pixel. So the rule has room in it, and `shaders/gbuffer.wgsl` follows the same one.
 
 use glam::{Vec3, Vec3A};
 
-use super::Shape;
-use crate::geometry::{Ray, SurfaceHit};
+use super::{MeshExt, Shape};
+use crate::geometry::{Ray, RayExt, SurfaceHit};
 
-/// A cosine, of 8 degrees. Faces that meet more steeply cross, and the nearer one wins. Rounded corners
-/// tilt a small triangle far from the origin by much more than they tilt a box.
+/// The cosine of the widest angle between faces that coincide, 8 degrees. Faces that meet more steeply
+/// cross, and the nearer one wins. Rounded corners tilt a small triangle far from the origin by much more
+/// than they tilt a box.
 const PARALLEL: f32 = 0.99;
-/// As a share of the distance: the roundings of two depths that are worked out in `f32`.
+/// The error bound of a distance, as a share of it: the roundings of two depths that are worked out in
+/// `f32`.
 const DISTANCE_ROUNDING: f32 = 8.0 * f32::EPSILON;
-/// As a share of a coordinate or a [lever](Shape::lever): twice what rounding two of them can leave.
+/// The error bound of a face's place, as a share of a coordinate or an [`error_scale`]: twice what
+/// rounding two of them can leave.
 const PLACE_ROUNDING: f32 = 2.0 * f32::EPSILON;
-/// As a share of the distance. A wider gap is several pixels and plain to see, however coarse the numbers
-/// are: a planet does not swallow a crate.
+/// The widest gap between faces that coincide, as a share of the distance. A wider one is several pixels
+/// and plain to see, however coarse the numbers are: a planet does not swallow a crate.
 const MAX_GAP: f32 = 1.0 / 128.0;
 
 /// Where two faces are, which says what has been rounded in placing them.
 #[derive(Clone, Copy)]
 pub enum Pair {
-    /// In two objects. It holds the sum of their levers.
+    /// The faces are in two objects, whose error scales have this sum.
     Objects(f32),
-    /// In one mesh, which its place in the world moves as a whole. It holds that mesh's lever.
+    /// The faces are in one mesh with this error scale. Its place in the world moves both alike.
     Triangles(f32),
 }
 
@@ -34,8 +37,10 @@ impl Pair {
     pub fn limit(self, ray: &Ray, nearest: &SurfaceHit) -> f32 {
         let normal = Vec3A::from(nearest.normal);
         let rounded = match self {
-            Self::Objects(levers) => levers + normal.abs().dot(Vec3A::from(nearest.point).abs()),
-            Self::Triangles(lever) => 2.0 * lever,
+            Self::Objects(error_scales) => {
+                error_scales + normal.abs().dot(Vec3A::from(nearest.point).abs())
+            }
+            Self::Triangles(error_scale) => 2.0 * error_scale,
         };
         let error_bound = DISTANCE_ROUNDING * nearest.distance + PLACE_ROUNDING * rounded;
         let gap = error_bound / normal.dot(ray.as_vec3a().1).abs();
@@ -43,6 +48,7 @@ impl Pair {
         nearest.distance + if gap < max_gap { gap } else { max_gap }
     }
 
+    /// Whether the other face coincides with `nearest`.
     pub fn coincide(self, ray: &Ray, nearest: &SurfaceHit, other: &SurfaceHit) -> bool {
         other.distance == nearest.distance
             || (nearest.normal.dot(other.normal).abs() >= PARALLEL
@@ -51,70 +57,76 @@ impl Pair {
 }
 
 impl Shape {
-    /// The length whose rounding moves the face that was hit along its normal, the object's place aside.
-    /// A level floor has next to none, however wide it is.
-    pub(crate) fn lever(&self, hit: &SurfaceHit) -> f32 {
-        let lever = match self {
-            Self::Obb(obb) => {
-                let thickness = hit.normal.dot(hit.point - obb.center()).abs();
-                // A turn about the normal leaves the face where it is.
-                let tip = obb.rotation().xyz().cross(hit.normal).length();
-                2.0 * (thickness + tip * obb.half_extents().element_sum())
-            }
-            Self::Mesh(mesh) => hit.normal.abs().dot(mesh.levers()),
-            Self::Aabb(_) | Self::Sphere(_) | Self::Plane(_) => f32::INFINITY,
-        };
-        lever.min(self.max_lever())
-    }
-
-    /// Of any of its faces.
+    /// The greatest [`error_scale`] of any of the shape's faces.
     #[inline]
-    pub(super) fn max_lever(&self) -> f32 {
+    pub(super) fn max_error_scale(&self) -> f32 {
         match self {
             Self::Aabb(_) => 0.0,
             Self::Obb(obb) => 4.0 * obb.half_extents().element_sum(),
             Self::Sphere(sphere) => 2.0 * sphere.radius(),
             Self::Plane(plane) => 2.0 * plane.normal().abs().dot(plane.point().abs()),
-            Self::Mesh(mesh) => mesh.levers().dot(Vec3::ONE),
+            Self::Mesh(mesh) => mesh.error_scales().dot(Vec3::ONE),
         }
     }
 }
 
 /// A search for the nearest hit, which also notices whether another may coincide with it.
-pub struct Search {
+pub struct ClosestHit {
     /// The greatest distance that still matters. It never grows.
-    pub reach: f32,
-    /// Of the nearest hit so far, and its [limit](Pair::limit).
+    pub t_max: f32,
+    /// The distance of the nearest hit so far, and its [limit](Pair::limit).
     nearest: f32,
     limit: f32,
-    /// No other hit is nearer than this.
+    /// A lower bound on the distance of every other hit.
     runner_up: f32,
 }
 
-impl Search {
+impl ClosestHit {
     #[inline(always)]
-    pub fn within(reach: f32) -> Self {
-        Self { reach, nearest: f32::INFINITY, limit: f32::NEG_INFINITY, runner_up: reach }
+    pub fn within(t_max: f32) -> Self {
+        Self { t_max, nearest: f32::INFINITY, limit: f32::NEG_INFINITY, runner_up: t_max }
     }
 
-    /// For a hit that is the nearest so far.
+    /// Records a hit that is the nearest so far.
     #[inline(always)]
-    pub fn lead(&mut self, distance: f32, limit: f32) {
-        self.follow(self.nearest);
+    pub fn set_closest(&mut self, distance: f32, limit: f32) {
+        self.add_other(self.nearest);
         (self.nearest, self.limit) = (distance, limit);
-        self.reach = if limit < self.reach { limit } else { self.reach };
+        self.t_max = if limit < self.t_max { limit } else { self.t_max };
     }
 
-    /// For any other hit.
+    /// Records any other hit.
     #[inline(always)]
-    pub fn follow(&mut self, distance: f32) {
+    pub fn add_other(&mut self, distance: f32) {
         self.runner_up = if distance < self.runner_up { distance } else { self.runner_up };
     }
 
-    /// If the nearest hit may have a rival: how far a second search has to look. That is rare, so the
-    /// first one keeps no list.
+    /// The `t_max` of a second search, if the nearest hit may have a rival. That is rare, so the first one
+    /// keeps no list.
     #[inline(always)]
     pub fn contested_up_to(&self) -> Option<f32> {
         (self.runner_up <= self.limit).then(|| self.limit.min(f32::MAX))
     }
+}
+
+/// The length whose rounding moves the face that was hit along its normal, the object's place aside.
+/// A level floor has next to none, however wide it is.
+pub fn error_scale(shape: &Shape, hit: &SurfaceHit) -> f32 {
+    let scale = match shape {
+        Shape::Obb(obb) => {
+            let thickness = hit.normal.dot(hit.point - obb.center()).abs();
+            // A turn about the normal leaves the face where it is.
+            let tilt = obb.rotation().xyz().cross(hit.normal).length();
+            2.0 * (thickness + tilt * obb.half_extents().element_sum())
+        }
+        Shape::Mesh(mesh) => hit.normal.abs().dot(mesh.error_scales()),
+        Shape::Aabb(_) | Shape::Sphere(_) | Shape::Plane(_) => f32::INFINITY,
+    };
+    scale.min(shape.max_error_scale())
+}
+
+/// Whether the hit on another object coincides with the nearest one, so that the first of the two wins.
+pub fn coincide(ray: &Ray, nearest: (&Shape, SurfaceHit), other: (&Shape, SurfaceHit)) -> bool {
+    let scales = error_scale(nearest.0, &nearest.1) + error_scale(other.0, &other.1);
+    Pair::Objects(scales).coincide(ray, &nearest.1, &other.1)
 }

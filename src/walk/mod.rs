@@ -2,15 +2,15 @@
 //!
 //! Start with [`WalkArea`]. It needs the feature `walk`.
 
-// `build` turns a scene into `cells`, which `query` asks. All of it works in plan, where a point is
-// (x, z), and takes heights from the floors.
-mod area;
+// `build` turns a scene into a navigation mesh, `navmesh`, which `query` asks. All of it works in plan,
+// where a point is (x, z), and takes heights from the floors.
+pub(crate) mod area;
 mod boxes;
 mod build;
-mod cells;
 mod error;
 mod floor;
-pub(crate) mod plan;
+mod navmesh;
+pub(crate) mod patches;
 mod polygon;
 mod query;
 mod sizes;

@@ -7,7 +7,7 @@ use raypick::{Aabb, Error, Mesh, Plane, Ray, Scene, Shape, Sphere, inspect};
 use crate::generate::{self, Dice};
 use crate::reference;
 
-/// Relative. A result is rounded to `f32` once.
+/// The relative error allowed: a result is rounded to `f32` once.
 const ONE_ROUNDING: f64 = f32::EPSILON as f64;
 
 fn ray(origin: [f32; 3], direction: [f32; 3]) -> Ray {
@@ -24,7 +24,7 @@ fn alone(mesh: Mesh) -> Scene {
     scene
 }
 
-/// Uneven, sheared, and mirrored half of the time.
+/// A transform that is uneven, sheared, and mirrored half of the time.
 fn any_transform(dice: &mut Dice, place: Vec3, scale: f32) -> Affine3A {
     let stretch = dice.vector(0.2, 3.0) * dice.vector(-1.0, 1.0).signum() * scale;
     let [first, second] = [(); 2].map(|()| Mat3::from_quat(dice.rotation()));
@@ -51,8 +51,8 @@ proptest! {
 
         let in_world: Vec<_> = positions.iter().map(|&at| transform.as_daffine3().transform_point3(at.into())).collect();
         let mirrored = transform.as_daffine3().matrix3.determinant() < 0.0;
-        let (least, greatest) = in_world.iter().fold((in_world[0], in_world[0]), |(a, b), &at| (a.min(at), b.max(at)));
-        for (found, wanted) in [(mesh.bounds().min(), least), (mesh.bounds().max(), greatest)] {
+        let (min, max) = in_world.iter().fold((in_world[0], in_world[0]), |(a, b), &at| (a.min(at), b.max(at)));
+        for (found, wanted) in [(mesh.bounds().min(), min), (mesh.bounds().max(), max)] {
             prop_assert!(found.as_dvec3().distance(wanted) <= 2.0 * ONE_ROUNDING * wanted.length());
         }
 
@@ -262,7 +262,7 @@ fn a_ray_tests_few_of_a_large_mesh_s_triangles() {
         let ray = Ray::new(origin, dice.vector(-0.5, 0.5) - origin).unwrap();
         assert!(scene.pick(&ray).is_some());
         let visits = inspect::visits(&scene, &ray, |_| true);
-        steps += visits.mesh_nodes + visits.blocks;
+        steps += visits.meshes.nodes + visits.meshes.blocks;
     }
     assert!(triangles.len() > 200_000 && steps <= 12_000, "{steps}");
 }

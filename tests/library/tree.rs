@@ -1,5 +1,5 @@
-//! The tree behind a scene: right after any edits, and quick on any input. Speed is counted in
-//! nodes visited, which is the same on every machine.
+//! The BVH behind a scene: right after any edits, and quick on any input. Speed is counted in nodes
+//! visited, which is the same on every machine.
 
 use proptest::prelude::*;
 use raypick::glam::{Affine3A, Quat, Vec3, vec3};
@@ -55,11 +55,11 @@ fn scattered(dice: &mut Dice, count: usize) -> Vec<Shape> {
     (0..count).map(one).collect()
 }
 
-fn rays_into(center: Vec3, reach: f32, count: usize) -> Vec<Ray> {
+fn rays_into(center: Vec3, extent: f32, count: usize) -> Vec<Ray> {
     let mut dice = Dice(7);
     let one = |_| {
-        let from = dice.vector(-1.0, 1.0).normalize() * 2.0 * reach;
-        Ray::new(center + from, dice.vector(-reach, reach) - from).unwrap()
+        let from = dice.vector(-1.0, 1.0).normalize() * 2.0 * extent;
+        Ray::new(center + from, dice.vector(-extent, extent) - from).unwrap()
     };
     (0..count).map(one).collect()
 }
@@ -147,7 +147,7 @@ proptest! {
     #[test]
     fn rays_that_only_touch_agree_with_brute_force(seed: u64, nudge in prop::sample::select(vec![0.0f32, 1e-7, 1e-6, 4e-6])) {
         let mut dice = Dice(seed);
-        let whole = |dice: &mut Dice, most: f32| dice.vector(-most, most).round();
+        let whole = |dice: &mut Dice, max: f32| dice.vector(-max, max).round();
         let cube = generate::ball(1, 0.0);
         let cube = raypick::Mesh::new(&Vec::from_iter(cube.0.iter().map(|corner| corner.signum())), &cube.1).unwrap();
         let one = |_| -> Shape {
@@ -282,7 +282,7 @@ fn no_arrangement_makes_the_tree_deep() {
     fn cube(center: Vec3, half: f32) -> Shape {
         Aabb::new(center - half, center + half).unwrap().into()
     }
-    /// From 1e-37 to 1e37.
+    /// Sizes from 1e-37 to 1e37.
     fn power(index: usize) -> f32 {
         10f32.powf(index as f32 / 20_000.0 * 74.0 - 37.0)
     }

@@ -8,6 +8,7 @@ use super::{
     SceneFile, StoredBody, Volume,
 };
 use crate::app::progress::{Cancelled, Progress};
+use crate::inspect::ext::*;
 use crate::{Scene, inspect};
 
 /// All that an edit can change about an object.

@@ -2,6 +2,7 @@
 
 use super::gaps::Gaps;
 use super::{Document, Kind, PieceEntry};
+use crate::inspect::ext::*;
 use crate::{Aabb, Shape, inspect};
 
 #[derive(Clone, Debug, Default)]

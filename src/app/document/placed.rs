@@ -14,6 +14,7 @@ use super::parameter::{Parameters, Typed};
 use super::shapes::Primitive;
 use crate::app::import::{Model, Part, Rgb, Surface};
 use crate::app::text;
+use crate::inspect::ext::*;
 use crate::{Mesh, TriangleHit};
 
 /// Where a model was read from.

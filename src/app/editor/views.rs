@@ -7,6 +7,7 @@ use super::input::Layout;
 use super::navigate;
 use crate::app::document::Viewpoint;
 use crate::app::draw::View;
+use crate::inspect::ext::*;
 use crate::{Aabb, Viewport};
 
 /// Logical pixels between views: enough to grab, and for an outline not to reach across.

@@ -4,8 +4,10 @@ use glam::{DMat4, DVec3};
 
 use super::Explanation;
 use crate::app::text;
+use crate::inspect::ext::*;
 
-/// Enough for four digits of pixels and the fraction that a scale factor leaves.
+/// The digits of a logical position: enough for four of pixels and the fraction that a scale factor
+/// leaves.
 const LOGICAL_DIGITS: usize = 6;
 
 #[derive(Clone, Debug, serde::Serialize)]
@@ -19,7 +21,7 @@ pub struct Step {
 
 pub struct Matrix {
     pub title: &'static str,
-    /// It multiplies column vectors.
+    /// The matrix, which multiplies column vectors.
     pub matrix: DMat4,
 }
 
@@ -49,7 +51,7 @@ impl Explanation {
             (pixels(pick.view.viewport.top_left()), pixels(pick.view.viewport.size()));
         let ([ndc_x, ndc_y], [p00, p11]) =
             (steps.ndc.to_array().map(number), steps.scale.to_array().map(number));
-        let (eye, ray) = (vector(pick.view.camera.eye.into()), steps.ray);
+        let (eye, ray) = (vector(pick.view.camera.eye().into()), steps.ray);
         let (origin, direction) = (vector(ray.origin().into()), vector(ray.direction().into()));
 
         let orthographic = pick.view.is_orthographic();
@@ -118,7 +120,7 @@ impl Explanation {
         ]
     }
 
-    /// Viewport, projection and inverse view.
+    /// The viewport, projection and inverse view matrices.
     pub fn matrices(&self) -> [Matrix; 3] {
         let view = &self.pick.view;
         let half = view.viewport.size().as_dvec2() / 2.0;

@@ -7,22 +7,22 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::bvh::Bounds;
 use crate::geometry::{BOX_FACES, Plane, Sphere};
-use crate::scene::{Mesh, Shape};
+use crate::scene::{Mesh, Shape, triangles_in};
 use crate::walk::floor::{Floor, box_corners};
 use crate::walk::polygon::{self, Polygon};
-use crate::walk::sizes::{LAP, REACH, rounding_at};
+use crate::walk::sizes::{MAX_COORD, OVERLAP, rounding_at};
 use crate::walk::{Walker, boxes};
 
-/// World units. Obstacles grow by this and by a step of `f32`, so that those which touch overlap and
-/// one with no thickness has some. It is more than floors grow, or a flush wall would leave a ledge.
-const SKIN: f64 = 2.0 * LAP;
+/// How much obstacles grow, in world units and beside a step of `f32`, so that those which touch overlap
+/// and one with no thickness has some. It is more than floors grow, or a flush wall would leave a ledge.
+const SKIN: f64 = 2.0 * OVERLAP;
 
-/// World units: how far a circle's polygon sticks out, unless that takes more sides than allowed.
+/// How far a circle's polygon sticks out, in world units, unless that takes more sides than allowed.
 const CIRCLE_EXCESS: f64 = 0.01;
 const CIRCLE_SIDES: (f64, f64) = (8.0, 256.0);
 
-/// World units. A mesh's small triangles are wrapped together by squares of this side, so a doorway of
-/// 0.75 stays open.
+/// The side, in world units, of the squares in which a mesh's small triangles share one convex hull. A
+/// doorway of 0.75 stays open.
 const MESH_SQUARE: f64 = 0.25;
 /// The squares grow until a mesh fills no more than these, and has no more triangles than these that are
 /// too large for one. Long ones may all cross each other.
@@ -35,7 +35,7 @@ const HULL_EVERY: usize = 256;
 /// The cosine between two edges' directions, below which their corner is cut off and not drawn out.
 const SHARP: f64 = -0.5;
 
-/// From step height to head height, over a rectangle around a floor.
+/// The space from step height to head height, over a rectangle around a floor.
 pub struct Room<'a> {
     floor: &'a Floor,
     band: [f64; 2],
@@ -49,7 +49,7 @@ impl<'a> Room<'a> {
         Self { floor, band: walker.band(), min: min.xz().into(), max: max.xz().into() }
     }
 
-    /// Numbered as a box's.
+    /// The room's corners, numbered as a box's.
     fn corners(&self) -> [DVec3; 8] {
         std::array::from_fn(|corner| {
             let at = DVec2::select([corner & 1 != 0, corner & 4 != 0].into(), self.max, self.min);
@@ -62,15 +62,14 @@ impl<'a> Room<'a> {
     }
 
     pub fn footprints(&self, shape: &Shape) -> Vec<Polygon> {
+        let of_box = |corners| polygon::convex_hull(self.of_edges(box_edges(corners)));
         let bare = match shape {
             Shape::Mesh(mesh) => self.of_mesh(mesh),
             Shape::Sphere(sphere) => vec![self.of_sphere(sphere)],
             Shape::Plane(plane) => in_stretches(&self.of_plane(plane)),
-            _ => Vec::from_iter(
-                box_corners(shape).map(|corners| polygon::hull(self.of_edges(box_edges(corners)))),
-            ),
+            Shape::Aabb(_) | Shape::Obb(_) => Vec::from_iter(box_corners(shape).map(of_box)),
         };
-        let skinned = |bare: Polygon| with_skin(&polygon::within(&bare, self.min, self.max));
+        let skinned = |bare: Polygon| add_skin(&polygon::within(&bare, self.min, self.max));
         bare.into_iter().map(skinned).collect()
     }
 
@@ -93,10 +92,10 @@ impl<'a> Room<'a> {
             let [share, _] = polygon::span([depths, depths.map(|depth| -depth)])?;
             Some(from.lerp(to, share).xz())
         };
-        polygon::hull(box_edges(self.corners()).filter_map(cut).collect())
+        polygon::convex_hull(box_edges(self.corners()).filter_map(cut).collect())
     }
 
-    /// From how far its part in the band reaches in each of many directions.
+    /// A sphere's footprint, from the support function of its part in the band.
     fn of_sphere(&self, sphere: &Sphere) -> Polygon {
         let (center, radius) = (sphere.center().as_dvec3(), f64::from(sphere.radius()));
         let slope = self.floor.slope;
@@ -105,26 +104,26 @@ impl<'a> Room<'a> {
         if low > radius || high < -radius {
             return Polygon::new();
         }
-        let reach = |towards: DVec2| {
-            let climb = up.xz().dot(towards);
-            let level = (radius * climb).clamp(low, high);
-            let across = (radius * radius - level * level).max(0.0) * (1.0 - climb * climb);
-            level * climb + across.sqrt()
+        let support = |towards: DVec2| {
+            let n_dot_d = up.xz().dot(towards);
+            let level = (radius * n_dot_d).clamp(low, high);
+            let across = (radius * radius - level * level).max(0.0) * (1.0 - n_dot_d * n_dot_d);
+            level * n_dot_d + across.sqrt()
         };
         let sides = PI / (radius / (radius + CIRCLE_EXCESS)).acos();
-        // In fours, so that a side is square to each axis.
+        // Sides come in fours, so that one is square to each axis.
         let sides = (sides.clamp(CIRCLE_SIDES.0, CIRCLE_SIDES.1) / 4.0).ceil() * 4.0;
         let corner = |side: u32| {
             let [a, b] =
                 [side, side + 1].map(|side| DVec2::from_angle(f64::from(side) * TAU / sides));
-            center.xz() + (a.perp() * reach(b) - b.perp() * reach(a)) / a.perp_dot(b)
+            center.xz() + (a.perp() * support(b) - b.perp() * support(a)) / a.perp_dot(b)
         };
-        polygon::hull((0..sides as u32).map(corner).collect())
+        polygon::convex_hull((0..sides as u32).map(corner).collect())
     }
 
     fn of_mesh(&self, mesh: &Mesh) -> Vec<Polygon> {
         let pieces = || {
-            let triangles = mesh.triangles_near(self.bounds());
+            let triangles = triangles_near(mesh, self.bounds());
             let is_in_band = |corner: &DVec3| {
                 (self.band[0]..=self.band[1]).contains(&self.floor.rise_of(*corner))
             };
@@ -145,8 +144,9 @@ impl<'a> Room<'a> {
     }
 }
 
-/// With no more corners than it had, if it can: each is paid for again in every later step.
-fn with_skin(bare: &[DVec2]) -> Polygon {
+/// A footprint grown by [`SKIN`], with no more corners if it can be: each is paid for again in every later
+/// step.
+fn add_skin(bare: &[DVec2]) -> Polygon {
     let skin = |at: DVec2| SKIN + rounding_at(at);
     let directions: Vec<_> =
         polygon::edges(bare).map(|[from, to]| (to - from).normalize()).collect();
@@ -158,7 +158,7 @@ fn with_skin(bare: &[DVec2]) -> Polygon {
     };
     let mitred =
         polygon::edges(&directions).zip(polygon::edges(bare)).map(drawn_out).collect::<Option<_>>();
-    mitred.map_or_else(|| polygon::grown(bare, skin), polygon::hull)
+    mitred.map_or_else(|| polygon::grown(bare, skin), polygon::convex_hull)
 }
 
 /// A strip, cut at ever greater distances from the origin. Each piece then gets the skin that its own place
@@ -169,7 +169,7 @@ fn in_stretches(strip: &[DVec2]) -> Vec<Polygon> {
         .max_by(|a, b| a.length().total_cmp(&b.length()));
     let along = longest.unwrap_or_default().normalize_or(DVec2::X);
     let outwards = std::iter::successors(Some(16.0), |cut| Some(cut * 16.0))
-        .take_while(|&cut| cut <= 64.0 * REACH);
+        .take_while(|&cut| cut <= 64.0 * MAX_COORD);
     let mut cuts: Vec<f64> = outwards.flat_map(|cut| [-cut, cut]).collect();
     cuts.sort_by(f64::total_cmp);
     let between = |ends: &[f64]| {
@@ -180,7 +180,7 @@ fn in_stretches(strip: &[DVec2]) -> Vec<Polygon> {
     cuts.windows(2).map(between).collect()
 }
 
-/// Each edge twice.
+/// A box's edges, each twice.
 fn box_edges(corners: [DVec3; 8]) -> impl Iterator<Item = [DVec3; 2]> {
     let of_face = move |face: [usize; 4]| {
         [0, 1, 2, 3].map(|at| [corners[face[at]], corners[face[(at + 1) % 4]]])
@@ -188,13 +188,13 @@ fn box_edges(corners: [DVec3; 8]) -> impl Iterator<Item = [DVec3; 2]> {
     BOX_FACES.into_iter().flat_map(of_face)
 }
 
-/// `None` if the squares have to be larger.
+/// Convex hulls around the pieces in each square; `None` if the squares have to be larger.
 fn wrapped(pieces: impl Iterator<Item = Vec<DVec2>>, square: f64) -> Option<Vec<Polygon>> {
     let (mut large, mut squares) = (Vec::new(), BTreeMap::<_, Polygon>::new());
     for piece in pieces {
         let min = piece.iter().copied().fold(DVec2::INFINITY, DVec2::min);
         if piece.iter().any(|&corner| (corner - min).max_element() > square) {
-            large.push(polygon::hull(piece));
+            large.push(polygon::convex_hull(piece));
             if large.len() > MAX_LARGE_TRIANGLES {
                 return None;
             }
@@ -203,7 +203,7 @@ fn wrapped(pieces: impl Iterator<Item = Vec<DVec2>>, square: f64) -> Option<Vec<
         let points =
             squares.entry((min / square).to_array().map(|at| at.floor() as i64)).or_default();
         if points.len() + piece.len() > points.capacity() {
-            *points = polygon::hull(std::mem::take(points));
+            *points = polygon::convex_hull(std::mem::take(points));
             points.reserve(HULL_EVERY + points.len());
         }
         points.extend(piece);
@@ -211,6 +211,20 @@ fn wrapped(pieces: impl Iterator<Item = Vec<DVec2>>, square: f64) -> Option<Vec<
             return None;
         }
     }
-    large.extend(squares.into_values().map(polygon::hull));
+    large.extend(squares.into_values().map(polygon::convex_hull));
     Some(large)
+}
+
+/// A mesh's triangles in the world: all that touch a box there, and some that are near it.
+fn triangles_near(mesh: &Mesh, wanted: Bounds) -> impl Iterator<Item = [DVec3; 3]> {
+    let transform = mesh.transform().as_daffine3();
+    let touches = move |local: Bounds| {
+        let (min, max) = (local.min.as_dvec3(), local.max.as_dvec3());
+        let center = transform.transform_point3(min.midpoint(max));
+        let extent = transform.matrix3.abs() * (max - min) / 2.0;
+        (center - extent).cmple(wanted.max.as_dvec3()).all()
+            && (center + extent).cmpge(wanted.min.as_dvec3()).all()
+    };
+    triangles_in(mesh, touches)
+        .map(move |corners| corners.map(|corner| transform.transform_point3(corner)))
 }

@@ -8,6 +8,7 @@ use crate::app::document::motion::Motion;
 use crate::app::document::parameter::Parameter::{Rotation, Vector};
 use crate::app::document::parameter::{Parameters, Typed};
 use crate::app::wireframe;
+use crate::inspect::ext::*;
 use crate::{Aabb, Obb};
 
 /// A share of the centre's coordinates: four steps of `f32`. A scaled side stays this long, so that it

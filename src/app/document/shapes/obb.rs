@@ -10,6 +10,7 @@ use crate::app::document::parameter::Parameter::{Rotation, Vector};
 use crate::app::document::parameter::{Parameters, Typed};
 use crate::app::document::values::rotation;
 use crate::app::wireframe;
+use crate::inspect::ext::*;
 
 /// Degrees. A new box is twisted, so that it looks turned on level ground too.
 const TWIST: f64 = 30.0;

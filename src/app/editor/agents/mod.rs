@@ -15,6 +15,7 @@ use crate::Ray;
 use crate::app::document::{Body, Slot, Unit};
 use crate::app::draw::{Mark, View};
 use crate::app::text;
+use crate::inspect::ext::*;
 pub use walk::SPEED;
 use walk::Walk;
 
@@ -99,7 +100,7 @@ impl Agents {
     /// The direction of the held arrows in plan, as they look in the view.
     fn heading(&self, cx: &Context) -> DVec2 {
         let Some(view) = cx.views.view(cx.views.active) else { return DVec2::ZERO };
-        let right = view.camera.world_from_view.x_axis.xz().normalize_or(DVec2::X);
+        let right = view.camera.world_from_view().x_axis.xz().normalize_or(DVec2::X);
         let way = |arrow: &Arrow| match arrow {
             Arrow::Up => -right.perp(),
             Arrow::Down => right.perp(),

@@ -12,7 +12,8 @@ use crate::app::editor::commands::{Command, Toggle};
 use crate::app::editor::context::Context;
 use crate::app::editor::marks::{KEYLINE, RAY_COLOR, WHITE, faded};
 use crate::app::wireframe::box_edges;
-use crate::inspect::{self, TreeBox};
+use crate::inspect::ext::*;
+use crate::inspect::{self, BvhBox};
 
 /// So many visited nodes are drawn, and as many tested shapes.
 const MAX_VISITS_DRAWN: usize = 100;
@@ -46,9 +47,9 @@ impl Overlay for BvhOverlay {
         }
         let level = cx.settings.bvh_level.min(self.deepest);
         if self.boxes.as_ref().is_none_or(|boxes| boxes.is_stale(cx)) {
-            let at_level = |found: TreeBox| Some(found).filter(|found| found.depth == level);
+            let at_level = |found: BvhBox| Some(found).filter(|found| found.depth == level);
             let search = |eye| inspect::nearest_boxes(scene, eye, level).map(at_level);
-            let lines = |&TreeBox { bounds, object, .. }: &TreeBox| {
+            let lines = |&BvhBox { bounds, object, .. }: &BvhBox| {
                 box_edges(bounds.corners()).map(move |[from, to]| match object {
                     None => Mark::line(from, to, LEVEL_COLOR, 1.4),
                     Some(_) => Mark::line(from, to, faded(LEVEL_COLOR, 170), 1.1).dashed(),

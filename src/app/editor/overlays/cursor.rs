@@ -10,6 +10,7 @@ use crate::app::editor::commands::ToolKind;
 use crate::app::editor::context::Context;
 use crate::app::editor::marks::{self, CIRCLE_SEGMENTS, KEYLINE, TRIANGLE_COLOR, WHITE, faded};
 use crate::app::wireframe::circle;
+use crate::inspect::ext::*;
 
 /// Logical pixels, seen from the side.
 const NORMAL_LENGTH: f32 = 44.0;
@@ -48,7 +49,7 @@ fn normal(list: &mut Vec<Mark>, hit: &Hit, view: &View, scale_factor: f32) {
     let (u, v) = hit.normal.any_orthonormal_pair();
     let (ring, arrow) = (RING_RADIUS * pixel, hit.normal * NORMAL_LENGTH * pixel);
     let (tip, neck) = (hit.point + arrow, hit.point + arrow - arrow * 0.2);
-    let barb = view.camera.world_from_view.z_axis.as_vec3().cross(arrow) * 0.11;
+    let barb = view.camera.world_from_view().z_axis.as_vec3().cross(arrow) * 0.11;
     let mut lines: Vec<_> = circle(hit.point, [u * ring, v * ring], 24).collect();
     lines.extend([[hit.point, tip], [tip, neck + barb], [tip, neck - barb]]);
     for (color, width) in [(KEYLINE, 3.4), (WHITE, 1.6)] {

@@ -152,11 +152,7 @@ impl Store {
                 self.selection.measure(&self.original);
             }
             Edit::Settle => self.settle(progress)?,
-            Edit::PickBy(proxy) => {
-                let proxied = Some(self.original.with_proxy(proxy));
-                self.proxied = proxied.filter(|proxied| !Arc::ptr_eq(proxied, &self.original));
-                self.proxy = proxy;
-            }
+            Edit::PickBy(proxy) => self.pick_by(proxy),
             Edit::MarkSaved(saved) => {
                 self.history.saved = Some(saved.position);
                 for document in self.documents() {

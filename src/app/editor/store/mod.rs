@@ -59,6 +59,12 @@ impl Store {
         self.proxied.as_ref().unwrap_or(&self.original)
     }
 
+    fn pick_by(&mut self, proxy: Proxy) {
+        let proxied = Some(self.original.with_proxy(proxy));
+        (self.proxy, self.proxied) =
+            (proxy, proxied.filter(|other| !Arc::ptr_eq(other, &self.original)));
+    }
+
     fn documents(&mut self) -> impl Iterator<Item = &mut Document> {
         [&mut self.original].into_iter().chain(&mut self.proxied).map(Arc::make_mut)
     }
@@ -129,6 +135,10 @@ impl Store {
         }
         let slots: Vec<_> = (self.original.slots()..).take(added.len()).collect();
         self.documents().try_for_each(|document| document.append(added.clone(), progress))?;
+        if self.proxied.is_none() {
+            // The first mesh may have come.
+            self.pick_by(self.proxy);
+        }
         self.solids = Solids::new(self.original.pieces());
         self.meshes = Arc::new(Meshes::new(&self.original));
         let absent = added.into_iter().map(|state| State { is_deleted: true, ..state });

@@ -9,6 +9,7 @@ use crate::app::document::{Document, PieceId, Slot};
 use crate::app::draw::View;
 use crate::app::jobs;
 use crate::app::progress::{Cancelled, Progress};
+use crate::inspect::ext::*;
 use crate::{Aabb, inspect};
 
 #[derive(Clone, Debug, Default)]

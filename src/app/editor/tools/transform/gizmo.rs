@@ -6,6 +6,7 @@ use glam::{DMat3, DQuat, DVec3, Vec2};
 
 use crate::app::draw::{Mark, Rgba, View};
 use crate::app::editor::marks::{AXIS_COLORS, KEYLINE, RAY_COLOR, WHITE, faded};
+use crate::inspect::ext::*;
 use crate::{Obb, Scene, Shape, Sphere};
 
 /// Logical pixels.
@@ -65,7 +66,7 @@ impl Gizmo {
     ) -> Option<Self> {
         let depth = view.depth_of(pivot);
         let size = view.pixel_size(depth) * SIZE * f64::from(scale_factor);
-        (depth > view.camera.near.into()).then_some(Self {
+        (depth > view.camera.near().into()).then_some(Self {
             mode,
             pivot,
             axes,
@@ -76,11 +77,11 @@ impl Gizmo {
     }
 
     fn to_eye(self) -> DVec3 {
-        let backward = self.view.camera.world_from_view.z_axis;
+        let backward = self.view.camera.world_from_view().z_axis;
         if self.view.is_orthographic() {
             backward
         } else {
-            (self.view.camera.eye.as_dvec3() - self.pivot).normalize_or(backward)
+            (self.view.camera.eye().as_dvec3() - self.pivot).normalize_or(backward)
         }
     }
 
@@ -88,7 +89,7 @@ impl Gizmo {
     pub fn direction(&self, handle: Handle) -> DVec3 {
         match handle {
             Handle::Axis(axis) | Handle::Plane(axis) => self.axes.col(axis),
-            Handle::View => self.view.camera.world_from_view.z_axis,
+            Handle::View => self.view.camera.world_from_view().z_axis,
         }
     }
 
@@ -192,7 +193,7 @@ impl Gizmo {
             owners.extend(shapes.map(|shape| (scene.insert(shape), handle)));
         }
         // It is drawn past the far plane too.
-        let camera = self.view.camera.with_clip(self.view.camera.near, f32::INFINITY).ok()?;
+        let camera = self.view.camera.with_clip(self.view.camera.near(), f32::INFINITY).ok()?;
         let hit = scene.pick_near(
             &camera,
             self.view.viewport,

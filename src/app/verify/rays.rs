@@ -1,0 +1,257 @@
+//! What a ray finds in a view, and how far from that the GPU's answer may be. `docs/verify.md` derives
+//! the tolerances.
+
+use glam::{DVec3, UVec2, Vec2};
+
+use super::triangle::RayTriangle;
+use crate::app::document::{Document, Piece};
+use crate::app::draw::View;
+use crate::inspect::ext::*;
+use crate::inspect::{Pair, error_scale};
+use crate::{Hit, Ray, Shape, SurfaceHit};
+
+/// The subpixel grid that rasterisers snap vertices to, in pixels.
+const VERTEX_SNAP: f64 = 1.0 / 256.0;
+/// How far snapping can move a triangle's outline, in pixels: up to a step of that grid on each axis,
+/// and the band in which a fragment takes its depth from the outline.
+const SNAP_RADIUS: f64 = 2.0 * VERTEX_SNAP;
+/// The relative error bound of a depth. The GPU rounds to `f32` about sixteen times between an object's
+/// numbers and a depth, each time by at most half of `f32::EPSILON`.
+const ROUNDING: f64 = 8.0 * f32::EPSILON as f64;
+
+/// How far past a clip plane a surface is looked for, as a share of the plane's depth and the view's height.
+/// The surface's own tolerance then decides.
+const PAST_CLIP: f64 = 1e-4;
+
+/// What one side finds at a pixel. Depth is along the view, from where the rays start.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Seen {
+    pub piece: usize,
+    /// The triangle's index; `None` on a volume, and on a proxy.
+    pub triangle: Option<usize>,
+    pub depth: f32,
+}
+
+/// What a ray finds, and how far a true depth could be from it.
+#[derive(Clone, Copy)]
+pub struct RayHit {
+    pub seen: Seen,
+    pub distance: f64,
+    pub normal: DVec3,
+    pub front: bool,
+    /// How far rounding can move the surface along its normal, in world units.
+    pub rounding: f64,
+    /// The change of depth for each unit that the surface moves along its normal.
+    pub leverage: f64,
+    /// The change of depth for each pixel across the screen, in the steepest direction.
+    slope: f64,
+}
+
+impl RayHit {
+    /// The depth tolerance. `off_center` is how many pixels from the GPU's sample the ray passed.
+    pub fn tolerance(&self, off_center: f32) -> f64 {
+        self.rounding * self.leverage + self.slope * (VERTEX_SNAP + f64::from(off_center))
+    }
+}
+
+pub fn agree(found: Option<RayHit>, drawn: Option<Seen>, off_center: f32) -> bool {
+    match (found, drawn) {
+        (Some(found), Some(drawn)) => {
+            let gap = (f64::from(found.seen.depth) - f64::from(drawn.depth)).abs();
+            let same_triangle = found.seen.triangle.zip(drawn.triangle).is_none_or(|(a, b)| a == b);
+            found.seen.piece == drawn.piece && same_triangle && gap <= found.tolerance(off_center)
+        }
+        (found, drawn) => found.is_none() && drawn.is_none(),
+    }
+}
+
+/// Casts rays through the pixels of one view.
+#[derive(Clone, Copy)]
+pub struct RayCaster<'a> {
+    pub document: &'a Document,
+    pub view: &'a View,
+    /// The world size of one pixel, at a depth of 1.
+    pixel_size: f64,
+}
+
+impl<'a> RayCaster<'a> {
+    pub fn new(document: &'a Document, view: &'a View) -> Self {
+        Self { document, view, pixel_size: view.pixel_size(1.0) }
+    }
+
+    pub fn is_on_outline(&self, ray: &Ray, seen: Seen) -> bool {
+        let distance = f64::from(seen.depth) / self.depth_per_distance(ray);
+        let rounded = [1.0 - ROUNDING, 1.0, 1.0 + ROUNDING].map(|factor| distance * factor);
+        rounded.into_iter().any(|distance| ray.in_range(distance))
+            && self
+                .outline(ray, seen)
+                .is_some_and(|(exact, radius)| exact.outline_to_point(distance) <= radius)
+    }
+
+    /// The triangle that was seen, and how far in the world the GPU may have moved its outline.
+    pub fn outline(&self, ray: &Ray, seen: Seen) -> Option<(RayTriangle, f64)> {
+        let piece = self.visible(seen.piece)?;
+        let (exact, depth) = (ray_triangle(piece, seen.triangle?, ray)?, f64::from(seen.depth));
+        let magnitude =
+            self.magnitude(ray, piece, seen.triangle, depth / self.depth_per_distance(ray));
+        Some((exact, SNAP_RADIUS * self.pixel_size(depth) + ROUNDING * magnitude))
+    }
+
+    /// The view's first pixel, and the one past its last.
+    pub fn pixels(&self) -> [UVec2; 2] {
+        let corner = self.view.viewport.top_left().as_uvec2();
+        [corner, corner + self.view.viewport.size().as_uvec2()]
+    }
+
+    pub fn ray(&self, cursor: Vec2) -> Option<Ray> {
+        self.view.camera.ray(cursor, self.view.viewport)
+    }
+
+    fn visible(&self, number: usize) -> Option<Piece<'a>> {
+        self.document.try_piece(number).filter(|piece| !piece.is_hidden)
+    }
+
+    pub fn pick(&self, cursor: Vec2) -> Option<RayHit> {
+        let ray = self.ray(cursor)?;
+        Some(self.found(&ray, &self.document.pick(&ray)?))
+    }
+
+    pub fn found(&self, ray: &Ray, hit: &Hit) -> RayHit {
+        let triangle = hit.triangle.map(|triangle| triangle.index);
+        let piece = self.document.piece_of(hit);
+        self.measure(ray, piece, triangle, hit.distance.into(), hit.normal.into())
+    }
+
+    /// Whether a clip plane passes so near a surface that one side kept it and the other did not, and
+    /// that explains what was drawn.
+    pub fn is_at_clip_plane(
+        &self,
+        cursor: Vec2,
+        picked: Option<RayHit>,
+        drawn: Option<Seen>,
+    ) -> bool {
+        let Some(ray) = self.ray(cursor) else { return false };
+        let depth_per_distance = self.depth_per_distance(&ray);
+        // What is picked with the near and the far plane moved outwards by these depths.
+        let with_planes_moved = |[near, far]: [f64; 2]| {
+            let [start, end] = [ray.t_min(), ray.t_max()].map(f64::from);
+            let moved = [start - near / depth_per_distance, end + far / depth_per_distance];
+            let moved = ray.with_t_range(moved.map(|distance| distance as f32));
+            Some(self.found(&ray, &self.document.pick(&moved)?))
+        };
+        let height = f64::from(self.view.focus_height);
+        let planes =
+            [self.view.camera.near(), self.view.camera.far()].map(|depth| f64::from(depth.abs()));
+        [0, 1].into_iter().filter(|&plane| planes[plane].is_finite()).any(|plane| {
+            let moved = |depth: f64| {
+                with_planes_moved([0, 1].map(|at| if at == plane { depth } else { 0.0 }))
+            };
+            let past = moved(PAST_CLIP * (planes[plane] + height));
+            [picked.map(|found| -found.tolerance(0.0)), past.map(|found| found.tolerance(0.0))]
+                .into_iter()
+                .flatten()
+                .any(|depth| agree(moved(depth), drawn, 0.0))
+        })
+    }
+
+    /// Whether two surfaces under a cursor would coincide for a pick, were they `slack` closer in depth.
+    pub fn coincide(&self, cursor: Vec2, a: RayHit, b: RayHit, slack: f64) -> bool {
+        let Some(ray) = self.ray(cursor) else { return false };
+        let [nearest, other] = if a.distance <= b.distance { [a, b] } else { [b, a] };
+        let closer = (other.distance - slack / self.depth_per_distance(&ray)).max(nearest.distance);
+        let [(near_shape, near), (far_shape, far)] = [(nearest, nearest.distance), (other, closer)]
+            .map(|(found, distance)| {
+                let hit = SurfaceHit {
+                    distance: distance as f32,
+                    point: ray.point_at(found.distance as f32),
+                    normal: found.normal.as_vec3(),
+                    front: found.front,
+                    triangle: None,
+                };
+                (self.document.piece(found.seen.piece).shape, hit)
+            });
+        let pair = match a.seen.piece == b.seen.piece {
+            true => Pair::Triangles(error_scale(near_shape, &near)),
+            false => Pair::Objects(error_scale(near_shape, &near) + error_scale(far_shape, &far)),
+        };
+        pair.coincide(&ray, &near, &far)
+    }
+
+    /// Casts against one piece alone, or one of its triangles. What is not there to be seen is not found.
+    pub fn cast(&self, cursor: Vec2, number: usize, triangle: Option<usize>) -> Option<RayHit> {
+        let (piece, ray) = (self.visible(number)?, self.ray(cursor)?);
+        if let (Some(index), Shape::Mesh(_)) = (triangle, piece.shape) {
+            let exact = ray_triangle(piece, index, &ray)?;
+            let distance = exact.intersect().filter(|&distance| ray.in_range(distance))?.max(0.0);
+            return Some(self.measure(&ray, piece, triangle, distance, exact.normal()));
+        }
+        let hit = piece.shape.hit(&ray)?;
+        let triangle = hit.triangle.map(|triangle| triangle.index);
+        Some(self.measure(&ray, piece, triangle, hit.distance.into(), hit.normal.into()))
+    }
+
+    fn depth_per_distance(&self, ray: &Ray) -> f64 {
+        -ray.direction().as_dvec3().dot(self.view.camera.world_from_view().z_axis)
+    }
+
+    pub fn pixel_size(&self, depth: f64) -> f64 {
+        if self.view.is_orthographic() { self.pixel_size } else { self.pixel_size * depth }
+    }
+
+    /// The largest numbers that the GPU works a depth out from.
+    fn magnitude(&self, ray: &Ray, piece: Piece, triangle: Option<usize>, distance: f64) -> f64 {
+        let eye = self.view.camera.eye().as_dvec3();
+        let from_eye = |point: glam::Vec3| DVec3::from(point).distance(eye);
+        let of_shape = match piece.shape {
+            Shape::Aabb(_) => 0.0,
+            Shape::Obb(obb) => from_eye(obb.center()) + obb.half_extents().as_dvec3().length(),
+            Shape::Sphere(sphere) => from_eye(sphere.center()) + f64::from(sphere.radius()),
+            Shape::Plane(plane) => from_eye(plane.point()),
+            Shape::Mesh(mesh) => {
+                let corners =
+                    piece.part.zip(triangle).map(|(part, index)| part.corners_in_world(index));
+                let furthest =
+                    corners.iter().flatten().map(|corner| corner.distance(eye)).fold(0.0, f64::max);
+                // A transform works on corners that are up to twice the mesh's size from its pivot.
+                let bounds = mesh.loose_bounds();
+                let size = bounds.min().as_dvec3().distance(bounds.max().into());
+                let is_moved = mesh.transform() != glam::Affine3A::IDENTITY;
+                furthest + if is_moved { 2.0 * size } else { 0.0 }
+            }
+        };
+        let of_origin = match self.view.is_orthographic() {
+            true => ray.origin().as_dvec3().length() + from_eye(ray.origin()),
+            false => 0.0,
+        };
+        distance + of_shape + of_origin
+    }
+
+    fn measure(
+        &self,
+        ray: &Ray,
+        piece: Piece,
+        triangle: Option<usize>,
+        distance: f64,
+        normal: DVec3,
+    ) -> RayHit {
+        let backward = self.view.camera.world_from_view().z_axis;
+        let depth_per_distance = self.depth_per_distance(ray);
+        let (depth, n_dot_d) = (distance * depth_per_distance, normal.dot(ray.direction().into()));
+        let leverage = depth_per_distance / n_dot_d.abs().max(f64::MIN_POSITIVE);
+        RayHit {
+            seen: Seen { piece: piece.number, triangle, depth: depth as f32 },
+            distance,
+            normal,
+            front: n_dot_d < 0.0,
+            rounding: ROUNDING * self.magnitude(ray, piece, triangle, distance),
+            leverage,
+            slope: self.pixel_size(depth) * normal.cross(backward).length() * leverage,
+        }
+    }
+}
+
+/// One of a piece's triangles; `None` if it has no such triangle.
+fn ray_triangle(piece: Piece, triangle: usize, ray: &Ray) -> Option<RayTriangle> {
+    let part = piece.part.filter(|part| triangle < part.mesh.triangle_count())?;
+    Some(RayTriangle::new(part.corners_in_world(triangle), ray))
+}

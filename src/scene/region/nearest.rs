@@ -1,0 +1,103 @@
+//! The point of a shape that is nearest on screen to a cursor which misses it.
+
+use std::cmp::Ordering;
+use std::f64::consts::TAU;
+
+use glam::{DVec2, DVec3};
+
+use super::frustum::{Frustum, nearest_t};
+use crate::camera::{Lens, ViewportExt};
+use crate::geometry::{Sphere, edges};
+use crate::scene::Shape;
+
+/// How many points of a circle are sampled, and how often again around the best of them. That finds the
+/// angle to about 1e-8.
+const SAMPLES: i32 = 32;
+const ROUNDS: usize = 7;
+
+/// A point in view space, and its distance on screen from the cursor.
+#[derive(Clone, Copy)]
+pub struct Candidate {
+    pub point: DVec3,
+    pub pixels: f64,
+}
+
+impl Candidate {
+    /// Nearest on screen first; of those that `f32` cannot tell apart, the one in front.
+    pub fn order(&self, other: &Self) -> Ordering {
+        (self.pixels as f32)
+            .total_cmp(&(other.pixels as f32))
+            .then(other.point.z.total_cmp(&self.point.z))
+    }
+}
+
+impl Frustum {
+    pub fn nearest(&self, shape: &Shape, cursor: DVec2) -> Option<Candidate> {
+        let on_circle = |circle| self.nearest_on_circle(circle, cursor);
+        if let Shape::Sphere(sphere) = shape {
+            let circles = self.outlines(sphere).into_iter().flatten();
+            return circles.filter_map(on_circle).min_by(Candidate::order);
+        }
+        let on_edge = |edge| self.nearest_on_edge(edge, cursor);
+        let on_face = |face: Vec<DVec3>| edges(&face).filter_map(on_edge).min_by(Candidate::order);
+        self.faces(shape).filter_map(on_face).min_by(Candidate::order)
+    }
+
+    /// The vector from the cursor to where a point appears, in pixels.
+    fn offset(&self, point: DVec3, cursor: DVec2) -> Option<DVec2> {
+        let ndc = self.framing.ndc(self.lens.across(point)?);
+        Some((ndc - self.viewport.any_ndc(cursor)) * self.viewport.size().as_dvec2() / 2.0)
+    }
+
+    fn nearest_on_edge(&self, [from, to]: [DVec3; 2], cursor: DVec2) -> Option<Candidate> {
+        let (start, end) = (self.offset(from, cursor)?, self.offset(to, cursor)?);
+        let t = nearest_t(start.extend(0.0), end.extend(0.0));
+        // In perspective, the far end takes up less of the screen.
+        let in_space = match self.lens {
+            Lens::Perspective { .. } => t * from.z / (t * from.z + (1.0 - t) * to.z),
+            Lens::Orthographic { .. } => t,
+        };
+        Some(Candidate { point: from.lerp(to, in_space), pixels: start.lerp(end, t).length() })
+    }
+
+    /// A sphere's silhouette, and where the clip planes cut it: each a centre, an axis and a squared
+    /// radius.
+    fn outlines(&self, sphere: &Sphere) -> [Option<(DVec3, DVec3, f64)>; 3] {
+        let center = self.view_from_world.transform_point3(sphere.center().into());
+        let square = f64::from(sphere.radius()).powi(2);
+        let silhouette = match self.lens {
+            Lens::Perspective { .. } => {
+                let shrink = 1.0 - square / center.length_squared();
+                (center * shrink, center.normalize_or(DVec3::Z), square * shrink)
+            }
+            Lens::Orthographic { .. } => (center, DVec3::Z, square),
+        };
+        let cut =
+            |depth: f64| (center.with_z(-depth), DVec3::Z, square - (center.z + depth).powi(2));
+        [silhouette, cut(self.near), cut(self.far)]
+            .map(|circle| Some(circle).filter(|circle| circle.2 >= 0.0))
+    }
+
+    fn nearest_on_circle(
+        &self,
+        (center, axis, square): (DVec3, DVec3, f64),
+        cursor: DVec2,
+    ) -> Option<Candidate> {
+        let (u, v) = axis.any_orthonormal_pair();
+        let at = |angle: f64| {
+            let point = center + (u * angle.cos() + v * angle.sin()) * square.sqrt();
+            let is_unclipped = (self.near..=self.far).contains(&-point.z);
+            let pixels = self.offset(point, cursor).filter(|_| is_unclipped)?.length();
+            Some((Candidate { point, pixels }, angle))
+        };
+        let (mut best, mut step) = (None, TAU / f64::from(SAMPLES));
+        for _ in 0..ROUNDS {
+            let middle = best.map_or(0.0, |(_, angle)| angle);
+            let tried = (-SAMPLES / 2..=SAMPLES / 2)
+                .filter_map(|sample| at(middle + step * f64::from(sample)));
+            best = tried.min_by(|(a, _), (b, _)| a.pixels.total_cmp(&b.pixels));
+            step *= 2.0 / f64::from(SAMPLES);
+        }
+        best.map(|(found, _)| found)
+    }
+}

@@ -1,0 +1,231 @@
+//! The scene's objects, and the BVH that is kept in step with them.
+
+use std::collections::BTreeSet;
+
+use super::Shape;
+use crate::bvh::{self, Bounds, Bvh, DynamicBvh, MAX_ITEMS, PrimRef};
+
+/// Names an object in the scene that issued it. An id is never issued again, so a stale one finds
+/// nothing; but in another scene it may name another object. Ids sort in the order of insertion.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ObjectId {
+    pub(super) serial: u64,
+    pub(super) slot: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Entry {
+    pub(super) serial: u64,
+    pub(super) shape: Shape,
+}
+
+/// The shapes that can be picked. It keeps a bounding volume hierarchy (BVH) around them in step with
+/// every change, so it is always ready for queries, from any number of threads. It holds up to 2^29
+/// objects.
+///
+/// ```
+/// use raypick::{Ray, Scene, Sphere};
+///
+/// let mut scene = Scene::new();
+/// let near = scene.insert(Sphere::new([0.0, 0.0, -3.0], 1.0)?);
+/// let far = scene.insert(Sphere::new([0.0, 0.0, -9.0], 1.0)?);
+/// let ray = Ray::new([0.0, 0.0, 0.0], [0.0, 0.0, -1.0])?;
+/// assert_eq!(scene.pick(&ray).unwrap().object, near);
+///
+/// scene.replace(near, Sphere::new([5.0, 0.0, -3.0], 1.0)?);
+/// assert_eq!(scene.pick(&ray).unwrap().object, far);
+/// # Ok::<(), raypick::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    pub(super) slots: Vec<Option<Entry>>,
+    free_slots: Vec<usize>,
+    next_serial: u64,
+    /// The BVH over the objects. Its items are slots.
+    bvh: DynamicBvh,
+    /// The slots that every ray tests: planes, which no box can hold, and what has been lifted.
+    pub(super) unbounded: BTreeSet<usize>,
+    /// The slots that no query sees.
+    shelved: BTreeSet<usize>,
+    /// The greatest error scale of any shape that the scene has held. It only bounds a search, so it need
+    /// not shrink.
+    pub(super) max_error_scale: f32,
+}
+
+impl Scene {
+    /// A scene with nothing in it.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a shape. Of faces that coincide within rounding, that of the object inserted first is picked.
+    ///
+    /// # Panics
+    ///
+    /// If the scene is full.
+    pub fn insert(&mut self, shape: impl Into<Shape>) -> ObjectId {
+        let (id, bounds) = self.store(shape.into());
+        self.bvh.set(id.slot, bounds);
+        id
+    }
+
+    /// Adds shapes in order, and returns their ids. For many shapes this is several times faster than
+    /// [`Self::insert`], and uses all cores.
+    ///
+    /// # Panics
+    ///
+    /// If the scene becomes full.
+    pub fn insert_all(&mut self, shapes: impl IntoIterator<Item: Into<Shape>>) -> Vec<ObjectId> {
+        let shapes = shapes.into_iter();
+        let expected = shapes.size_hint().0.min(MAX_ITEMS);
+        if self.slots.is_empty() {
+            self.slots = bvh::in_huge_pages(expected);
+        }
+        self.slots.reserve(expected.saturating_sub(self.free_slots.len()));
+        let mut batch = Batch { prims: Vec::with_capacity(expected), scene: self };
+        let store = |shape: _| {
+            let (id, bounds) = batch.scene.store(Into::into(shape));
+            batch.prims.extend(bounds.map(|bounds| PrimRef::new(id.slot, bounds)));
+            id
+        };
+        shapes.map(store).collect()
+    }
+
+    /// All of an insertion but the BVH's part, for which it returns the box.
+    fn store(&mut self, shape: Shape) -> (ObjectId, Option<Bounds>) {
+        let slot = self.free_slots.pop().unwrap_or_else(|| {
+            assert!(self.slots.len() < MAX_ITEMS, "a scene holds at most 2^29 objects");
+            self.slots.push(None);
+            self.slots.len() - 1
+        });
+        let (serial, bounds) = (self.next_serial, shape.bvh_bounds());
+        self.next_serial += 1;
+        self.max_error_scale = self.max_error_scale.max(shape.max_error_scale());
+        self.slots[slot] = Some(Entry { serial, shape });
+        if bounds.is_none() {
+            self.unbounded.insert(slot);
+        }
+        (ObjectId { serial, slot }, bounds)
+    }
+
+    /// Moves or reshapes an object, which keeps its id and its place in the order. Returns the
+    /// shape that it had; or `None`, changing nothing, if it is not in the scene.
+    pub fn replace(&mut self, id: ObjectId, shape: impl Into<Shape>) -> Option<Shape> {
+        self.bvh.prefetch(id.slot);
+        let entry = self.slots.get_mut(id.slot)?.as_mut().filter(|e| e.serial == id.serial)?;
+        let shape = shape.into();
+        let bounds = shape.bvh_bounds();
+        self.max_error_scale = self.max_error_scale.max(shape.max_error_scale());
+        let old = std::mem::replace(&mut entry.shape, shape);
+        self.bvh.set(id.slot, bounds);
+        if bounds.is_none() {
+            self.unbounded.insert(id.slot);
+        } else if !self.unbounded.is_empty() {
+            self.unbounded.remove(&id.slot);
+        }
+        Some(old)
+    }
+
+    /// Takes an object out and returns its shape; `None` if it is not in the scene.
+    pub fn remove(&mut self, id: ObjectId) -> Option<Shape> {
+        let entry = self.slots.get_mut(id.slot)?.take_if(|entry| entry.serial == id.serial)?;
+        self.free_slots.push(id.slot);
+        self.bvh.set(id.slot, None);
+        self.unbounded.remove(&id.slot);
+        Some(entry.shape)
+    }
+
+    /// An object's shape; `None` if it is not in the scene.
+    pub fn get(&self, id: ObjectId) -> Option<&Shape> {
+        self.in_slot(id.slot).filter(|&(found, _)| found == id).map(|(_, shape)| shape)
+    }
+
+    /// The number of objects.
+    pub fn len(&self) -> usize {
+        self.slots.len() - self.free_slots.len()
+    }
+
+    /// Whether there are no objects.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Every object, in no particular order.
+    pub fn iter(&self) -> impl Iterator<Item = (ObjectId, &Shape)> {
+        (0..self.slots.len()).filter_map(|slot| self.in_slot(slot))
+    }
+
+    #[inline(always)]
+    pub(super) fn bvh(&self) -> &Bvh {
+        self.bvh.bvh()
+    }
+
+    #[inline(always)]
+    pub(super) fn in_slot(&self, slot: usize) -> Option<(ObjectId, &Shape)> {
+        let entry = self.slots.get(slot)?.as_ref()?;
+        Some((ObjectId { serial: entry.serial, slot }, &entry.shape))
+    }
+}
+
+/// Stored shapes on their way into the BVH. They get there even if the caller's iterator panics.
+struct Batch<'a> {
+    scene: &'a mut Scene,
+    prims: Vec<PrimRef>,
+}
+
+impl Drop for Batch<'_> {
+    fn drop(&mut self) {
+        self.scene.bvh.insert_all(std::mem::take(&mut self.prims));
+    }
+}
+
+/// [`Scene::replace`] for what is about to move again, at a cost that does not grow with the scene. The
+/// object stays out of the BVH, and every ray tests it, until [`land`].
+pub fn lift(scene: &mut Scene, id: ObjectId, shape: Shape) {
+    if let Some(Some(entry)) = scene.slots.get_mut(id.slot)
+        && entry.serial == id.serial
+    {
+        scene.max_error_scale = scene.max_error_scale.max(shape.max_error_scale());
+        entry.shape = shape;
+        if scene.unbounded.insert(id.slot) {
+            scene.bvh.set(id.slot, None);
+            scene.shelved.remove(&id.slot);
+        }
+    }
+}
+
+/// Keeps an object, and its place in the order, out of every query until it is lifted.
+pub fn shelve(scene: &mut Scene, id: ObjectId) {
+    if scene.get(id).is_some() {
+        scene.bvh.set(id.slot, None);
+        scene.unbounded.remove(&id.slot);
+        scene.shelved.insert(id.slot);
+    }
+}
+
+/// Puts every lifted object back into the BVH.
+pub fn land(scene: &mut Scene) {
+    scene.unbounded.retain(|&slot| {
+        let bounds = scene.slots[slot].as_ref().and_then(|entry| entry.shape.bvh_bounds());
+        bounds.inspect(|_| scene.bvh.set(slot, bounds)).is_none()
+    });
+}
+
+/// Checks every invariant of the scene's BVH. The error says what is wrong.
+pub fn validate(scene: &Scene) -> Result<(), String> {
+    let present = || scene.iter().filter(|(id, _)| !scene.shelved.contains(&id.slot));
+    let planes = present().filter(|(_, shape)| shape.bvh_bounds().is_none());
+    if !planes.map(|(id, _)| id.slot).eq(scene.unbounded.iter().copied()) {
+        return Err("the list of planes is out of step".to_owned());
+    }
+    scene.bvh.validate(present().filter_map(|(id, shape)| Some((id.slot, shape.bvh_bounds()?))))
+}
+
+/// The objects under the BVH's boxes that are `wanted`, and those that are in no box.
+pub fn objects_in(
+    scene: &Scene,
+    wanted: impl Fn(Bounds) -> bool,
+) -> impl Iterator<Item = (ObjectId, &Shape)> {
+    let slots = scene.bvh().items_in(wanted).chain(scene.unbounded.iter().copied());
+    slots.filter_map(|slot| scene.in_slot(slot))
+}
