@@ -2,6 +2,7 @@
 
 use raypick::Shape;
 use raypick::app::document::{Document, Kind, Proxy};
+use raypick::app::editor::overlays::BoundsOverlay;
 use raypick::app::editor::tools::Handle;
 use raypick::app::editor::{Button, Command, Entered, Event, Side, Toggle, ToolKind};
 use raypick::app::render::Renderer;
@@ -373,9 +374,10 @@ fn two_clicks_measure_and_ctrl_snaps_to_corners() {
 fn the_overlay_of_volumes_follows_a_drag() {
     let mut user = using(sample(), ToolKind::Move, &[CRATE]);
     user.order(Command::Toggle(Toggle::Bounds));
-    let (before, held) = (user.0.draw_list().volumes, user.grab(0, Handle::Axis(0)).unwrap());
+    let (before, held) =
+        (user.0.retained::<BoundsOverlay>(), user.grab(0, Handle::Axis(0)).unwrap());
     user.move_to(user.pixel(held + Vec3::X));
-    let now = user.0.draw_list().volumes;
+    let now = user.0.retained::<BoundsOverlay>();
     assert_eq!(
         (now.len(), now.iter().filter(|mark| !before.contains(mark)).count()),
         (before.len(), 24)

@@ -1,6 +1,7 @@
 //! Interactions, fed to the editor as events, with no window.
 
 use raypick::app::document::{Document, Kind, Proxy, Random};
+use raypick::app::editor::overlays::BoundsOverlay;
 use raypick::app::editor::overlays::FrozenRay;
 use raypick::app::editor::{Action, commands};
 use raypick::app::editor::{
@@ -177,7 +178,7 @@ fn each_of_four_views_picks_moves_and_shows_the_ray_of_another() {
         let viewpoints = |user: &User| [0, 1, 2, 3].map(|index| user.0.views().viewpoint(index));
         user.move_to(user.pixel_in(view, vec3(4.3, 5.6, -6.4)));
         assert_eq!((user.0.context().current_view(), user.0.hovered()), (view, Some(moon)));
-        let marks = user.0.draw_list().marks;
+        let marks = user.0.draw_list().per_view;
         assert!((0..4).all(|other| other == view || marks[other].len() > marks[view].len()));
         let before = viewpoints(&user);
         user.drag(Button::Right, &[vec2(-10.0, 5.0)]);
@@ -196,10 +197,10 @@ fn a_frozen_ray_stays_while_the_camera_leaves() {
     assert_eq!(user.0.inspected(), Some((Inspected::Frozen, probe)));
 
     user.0.handle(Event::CursorLeft);
-    let without_slabs = user.0.draw_list().marks[0].len();
+    let without_slabs = user.0.draw_list().per_view[0].len();
     user.order(Command::Select(CRATE));
     assert!(
-        user.0.draw_list().marks[0].len() >= without_slabs + 6 * 5,
+        user.0.draw_list().per_view[0].len() >= without_slabs + 6 * 5,
         "six panes, each with four edges"
     );
 
@@ -229,7 +230,7 @@ fn the_overlay_is_bounded() {
         user.order(Command::Toggle(kind));
     }
     user.order(Command::Toggle(Toggle::Bounds));
-    assert_eq!(user.0.draw_list().volumes.len(), 12 * limits::OVERLAY_BOXES);
+    assert_eq!(user.0.retained::<BoundsOverlay>().len(), 12 * limits::OVERLAY_BOXES);
 }
 
 fn random_event(random: &mut Random) -> Event {

@@ -4,7 +4,8 @@ use std::fmt::Debug;
 use std::path::Path;
 
 use raypick::app::document::{Document, Piece};
-use raypick::app::draw::{Mark, Meshes, Solids};
+use raypick::app::draw::{Meshes, OverlayShape, Solids};
+use raypick::app::editor::overlays::{BoundsOverlay, BvhOverlay, NavMeshOverlay};
 use raypick::app::editor::{Command, Editor, Event, Toggle};
 use raypick::app::explain::{Explanation, Pick};
 use raypick::glam::Vec3;
@@ -43,9 +44,9 @@ fn inspector(document: &Document, pick: Pick) -> Option<String> {
     Some(Explanation { nodes_visited: 0, shapes_tested: 0, ..explanation }.text(document))
 }
 
-fn sorted_marks(marks: &[Mark]) -> Vec<[u32; 13]> {
-    let bits = |&mark: &Mark| {
-        bytemuck::cast::<Mark, [u32; 13]>(mark)
+fn sorted_shapes(marks: &[OverlayShape]) -> Vec<[u32; 13]> {
+    let bits = |&mark: &OverlayShape| {
+        bytemuck::cast::<OverlayShape, [u32; 13]>(mark)
             .map(|bits| if bits == (-0f32).to_bits() { 0 } else { bits })
     };
     let mut marks: Vec<_> = marks.iter().map(bits).collect();
@@ -80,11 +81,13 @@ pub fn assert_as_if_fresh(editor: &mut Editor, title: &str, path: &Path, when: &
     let fresh_list = fresh.draw_list();
     assert_eq!(text(list.bounds), text(fresh_list.bounds), "the bounds, {when}");
     assert!(
-        sorted_marks(&list.volumes) == sorted_marks(&fresh_list.volumes),
+        sorted_shapes(&editor.retained::<BoundsOverlay>())
+            == sorted_shapes(&fresh.retained::<BoundsOverlay>()),
         "the volumes, {when}"
     );
     assert!(
-        sorted_marks(&list.walk_area) == sorted_marks(&fresh_list.walk_area),
+        sorted_shapes(&editor.retained::<NavMeshOverlay>())
+            == sorted_shapes(&fresh.retained::<NavMeshOverlay>()),
         "the navmesh, {when}"
     );
     assert_eq!(editor.navmesh().problem(), fresh.navmesh().problem(), "the navmesh, {when}");
@@ -106,11 +109,11 @@ pub fn assert_as_if_fresh(editor: &mut Editor, title: &str, path: &Path, when: &
         "{when}"
     );
 
-    let deepest = editor.bvh().deepest;
+    let (deepest, boxes) = (editor.bvh().deepest, editor.retained::<BvhOverlay>());
     (0..2).for_each(|_| _ = editor.handle(Event::Command(Command::Toggle(Toggle::Bvh))));
     assert_eq!(deepest, editor.bvh().deepest, "the tree's depth, {when}");
     assert!(
-        sorted_marks(&list.tree) == sorted_marks(&editor.draw_list().tree),
+        sorted_shapes(&boxes) == sorted_shapes(&editor.retained::<BvhOverlay>()),
         "the tree's overlay, {when}"
     );
 }

@@ -1,10 +1,12 @@
 //! Short ways to what the editor's tools and overlays hold.
 
+use std::any::Any;
 use std::path::Path;
+use std::sync::Arc;
 
 use raypick::app::document::PieceId;
-use raypick::app::draw::View;
-use raypick::app::editor::overlays::{BvhOverlay, NavMeshOverlay};
+use raypick::app::draw::{OverlayShape, View};
+use raypick::app::editor::overlays::{BvhOverlay, NavMeshOverlay, Overlay};
 use raypick::app::editor::tools::{Gizmo, Handle, HandleDrag, MeasureTool, TransformTool};
 use raypick::app::editor::{Editor, Inspected, Probe};
 use raypick::glam::Vec3;
@@ -17,6 +19,8 @@ pub trait Inside {
     fn lit_handle(&self) -> Option<Handle>;
     fn transform(&self) -> Option<&HandleDrag>;
     fn measured(&self) -> Option<[Vec3; 2]>;
+    /// The layer that the draw list has of an overlay.
+    fn retained<T: Overlay>(&self) -> Arc<[OverlayShape]>;
     fn bvh(&self) -> &BvhOverlay;
     fn navmesh(&self) -> &NavMeshOverlay;
     fn navmeshes_built(&self) -> usize;
@@ -51,6 +55,11 @@ impl Inside for Editor {
 
     fn measured(&self) -> Option<[Vec3; 2]> {
         self.find::<MeasureTool>()?.ends()
+    }
+
+    fn retained<T: Overlay>(&self) -> Arc<[OverlayShape]> {
+        let at = self.layers().position(|layer| (layer as &dyn Any).is::<T>());
+        self.draw_list().layers.swap_remove(at.unwrap())
     }
 
     fn bvh(&self) -> &BvhOverlay {

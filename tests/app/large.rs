@@ -3,6 +3,7 @@
 use raypick::Sphere;
 use raypick::app::document::Viewpoint;
 use raypick::app::draw::Solids;
+use raypick::app::editor::overlays::BvhOverlay;
 use raypick::app::editor::{Command, Editor, Event, Layout, Toggle};
 use raypick::app::limits::OVERLAY_BOXES;
 use raypick::app::render::{Budget, Gpu, Renderer};
@@ -118,7 +119,10 @@ fn every_object_is_at_one_depth_of_the_tree_and_a_ray_s_nodes_are_drawn() {
     let deepest = editor.bvh().deepest;
     let at_level = |level| {
         order(&mut editor, Command::SetBvhLevel(level));
-        assert_eq!(editor.draw_list().tree.len(), 12 * editor.bvh().boxes.as_ref().unwrap().shown);
+        assert_eq!(
+            editor.retained::<BvhOverlay>().len(),
+            12 * editor.bvh().boxes.as_ref().unwrap().shown
+        );
         editor.bvh().boxes.as_ref().unwrap().shown
     };
     let counts: Vec<_> = (0..=deepest).map(at_level).collect();
@@ -131,11 +135,11 @@ fn every_object_is_at_one_depth_of_the_tree_and_a_ray_s_nodes_are_drawn() {
     assert_eq!(editor.bvh().level, deepest);
     point_at(&mut editor, 120.0, 80.0);
     let visits = editor.document().visits(&editor.hover().unwrap().pick.ray);
-    let with_tree = editor.draw_list().marks[0].len();
+    let with_tree = editor.draw_list().per_view[0].len();
     order(&mut editor, Command::Toggle(Toggle::Bvh));
     let (list, visited) = (editor.draw_list(), visits.scene_nodes.len() + visits.shapes.len());
-    assert!(visited > 3 && list.tree.is_empty());
-    assert_eq!(with_tree - list.marks[0].len(), 12 * visited);
+    assert!(visited > 3 && list.layers.iter().all(|layer| layer.is_empty()));
+    assert_eq!(with_tree - list.per_view[0].len(), 12 * visited);
 }
 
 #[test]
@@ -145,5 +149,5 @@ fn the_tree_s_overlay_is_bounded() {
         editor.handle(Event::Command(command));
     }
     assert!(editor.bvh().boxes.as_ref().unwrap().note().is_some());
-    assert_eq!(editor.draw_list().tree.len(), 12 * OVERLAY_BOXES);
+    assert_eq!(editor.retained::<BvhOverlay>().len(), 12 * OVERLAY_BOXES);
 }

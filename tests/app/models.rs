@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use raypick::app::document::{Document, Opening, Proxy, Random};
 use raypick::app::draw::{Meshes, View};
+use raypick::app::editor::overlays::BoundsOverlay;
 use raypick::app::editor::{Button, Command, Editor, Event, Layout, Toggle};
 use raypick::app::progress::{Cancelled, Progress};
 use raypick::app::render::{Budget, Gpu, Image, Renderer};
@@ -230,7 +231,7 @@ fn the_switch_changes_what_the_cursor_picks_and_closing_it_goes_back() {
         );
     }
     editor.handle(Event::Command(Command::Toggle(Toggle::Bounds)));
-    assert_eq!(editor.draw_list().volumes.len(), 12 + 12 + 3 * 96);
+    assert_eq!(editor.retained::<BoundsOverlay>().len(), 12 + 12 + 3 * 96);
 }
 
 #[test]

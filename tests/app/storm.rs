@@ -1,7 +1,7 @@
 //! The editor under a storm of random events.
 
 use raypick::app::document::{Document, Kind, Proxy, Random};
-use raypick::app::draw::Mark;
+use raypick::app::draw::OverlayShape;
 use raypick::app::editor::{
     Arrow, Button, Command, Editor, Entered, Event, Layout, Modifiers, Side, Toggle, ToolKind,
     Vantage,
@@ -194,9 +194,9 @@ impl Storm {
     }
 }
 
-fn has_nan(marks: &[Mark]) -> bool {
+fn has_nan(marks: &[OverlayShape]) -> bool {
     marks.iter().any(|mark| {
-        bytemuck::cast::<Mark, [f32; 13]>(*mark)[..9].iter().any(|value| value.is_nan())
+        bytemuck::cast::<OverlayShape, [f32; 13]>(*mark)[..9].iter().any(|value| value.is_nan())
     })
 }
 
@@ -222,7 +222,7 @@ fn no_run_of_events_panics_makes_a_nan_or_leaves_anything_stale_or_unsavable() {
             storm.strike(&mut editor);
             sent += 1;
             let list = editor.draw_list();
-            assert!(!list.marks.iter().any(|marks| has_nan(marks)), "event {sent}");
+            assert!(!list.per_view.iter().any(|marks| has_nan(marks)), "event {sent}");
             assert!(
                 (0..editor.views().count()).all(|view| editor
                     .views()
@@ -235,7 +235,7 @@ fn no_run_of_events_panics_makes_a_nan_or_leaves_anything_stale_or_unsavable() {
             walked += usize::from(editor.is_moving());
             // What is being dragged is out of the tree on purpose.
             if sent % 10 == 0 && editor.transform().is_none() {
-                assert!(!list.overlays().iter().any(|marks| has_nan(marks)), "event {sent}");
+                assert!(!list.layers.iter().any(|marks| has_nan(marks)), "event {sent}");
                 assert_eq!(inspect::validate(editor.document().scene()), Ok(()), "event {sent}");
             }
             if sent % 700 == 0 {

@@ -1,11 +1,11 @@
 //! The draw list: plain data, which the editor writes and the renderer reads.
 
 mod meshes;
+pub mod overlay;
 mod solids;
 
 use std::sync::Arc;
 
-use bytemuck::{Pod, Zeroable};
 use glam::{DMat4, DVec3, DVec4, UVec2, Vec3, dcamera::rh::proj::directx};
 
 use crate::app::document::Viewpoint;
@@ -13,12 +13,8 @@ use crate::inspect::Lens;
 use crate::inspect::ext::*;
 use crate::{Aabb, Camera, Viewport};
 pub use meshes::{Instance, Meshes, Pooled};
+pub use overlay::{OverlayShape, Rgba};
 pub use solids::{Solid, Solids};
-
-pub use OverlayShape as Mark; // ALIAS
-
-/// A colour in sRGB, and its opacity.
-pub type Rgba = [u8; 4];
 
 pub const PANEL_COLOR: [u8; 3] = [0x1b, 0x1e, 0x24];
 
@@ -37,19 +33,11 @@ pub struct DrawList {
     pub hover: Option<Highlight>,
     pub hover_style: HoverStyle,
     pub selection: Option<Highlight>,
-    /// The overlay layers, which are in every view and seldom change. They are uploaded again only for another `Arc`.
-    pub walk_area: Arc<[OverlayShape]>,
-    pub tree: Arc<[OverlayShape]>,
-    pub volumes: Arc<[OverlayShape]>,
+    /// The overlay layers that are in every view and seldom change, from the lowest to the topmost. Each is
+    /// uploaded again only for another `Arc`.
+    pub layers: Vec<Arc<[OverlayShape]>>,
     /// For each view, the overlay shapes that follow the cursor.
-    pub marks: Vec<Vec<OverlayShape>>,
-}
-
-impl DrawList {
-    /// The overlay layers, from the lowest to the topmost.
-    pub fn overlays(&self) -> [&Arc<[OverlayShape]>; 3] {
-        [&self.walk_area, &self.tree, &self.volumes]
-    }
+    pub per_view: Vec<Vec<OverlayShape>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -146,51 +134,4 @@ pub struct Highlight {
     pub pieces: Arc<[usize]>,
     /// The pieces' bounds; `None` if they may be anywhere, as a plane is.
     pub bounds: Option<Aabb>,
-}
-
-/// An overlay line, point, quad or triangle, as `shaders/overlay.wgsl` takes it. It is never picked.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-pub struct OverlayShape {
-    points: [[f32; 3]; 3],
-    color: Rgba,
-    /// The width in logical pixels; 0 for a quad, and -1 for a triangle.
-    width: f32,
-    /// The share of its opacity that is left where an object hides it.
-    when_hidden: f32,
-    /// The distance from one dash to the next, in logical pixels; 0 for a solid line.
-    dash_period: f32,
-}
-
-impl OverlayShape {
-    pub fn line(from: Vec3, to: Vec3, color: Rgba, width: f32) -> Self {
-        Self {
-            points: [from, to, to].map(Into::into),
-            color,
-            width,
-            when_hidden: 0.2,
-            dash_period: 0.0,
-        }
-    }
-
-    pub fn dot(at: Vec3, color: Rgba, diameter: f32) -> Self {
-        Self::line(at, at, color, diameter)
-    }
-
-    /// The parallelogram with a corner and its two neighbours.
-    pub fn pane(corner: Vec3, next: Vec3, previous: Vec3, color: Rgba) -> Self {
-        Self { points: [corner, next, previous].map(Into::into), ..Self::dot(corner, color, 0.0) }
-    }
-
-    pub fn triangle([a, b, c]: [Vec3; 3], color: Rgba) -> Self {
-        Self { width: -1.0, ..Self::pane(a, b, c, color) }
-    }
-
-    pub fn dashed(self) -> Self {
-        Self { dash_period: 9.0, ..self }
-    }
-
-    pub fn when_hidden(self, share: f32) -> Self {
-        Self { when_hidden: share, ..self }
-    }
 }

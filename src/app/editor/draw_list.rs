@@ -11,7 +11,7 @@ pub fn of(cx: &Context, layers: &[&dyn Overlay]) -> DrawList {
     let (store, selection) = (cx.edits.store(), cx.selection());
     let views: Vec<_> = cx.views.all().map(|(_, view)| view).collect();
     let hovered = cx.hovered().map(|id| cx.original().piece(id));
-    let marks_in = |view: &View| {
+    let shapes_in = |view: &View| {
         let mut list = Vec::new();
         layers.iter().for_each(|layer| layer.draw(cx, view, &mut list));
         list
@@ -35,10 +35,8 @@ pub fn of(cx: &Context, layers: &[&dyn Overlay]) -> DrawList {
             pieces: selection.pieces().clone(),
             bounds: selection.bounds.filter(|_| !cx.gesture.drags(Target::Handle)),
         }),
-        walk_area: layers[2].retained().unwrap_or_default(),
-        tree: layers[3].retained().unwrap_or_default(),
-        volumes: layers[4].retained().unwrap_or_default(),
-        marks: views.iter().map(marks_in).collect(),
+        layers: layers.iter().map(|layer| layer.retained().unwrap_or_default()).collect(),
+        per_view: views.iter().map(shapes_in).collect(),
         views,
     }
 }

@@ -9,11 +9,11 @@ use glam::{DVec2, Vec3, Vec3Swizzles};
 use super::context::Context;
 use super::gesture::Target;
 use super::input::Arrow;
-use super::marks;
+use super::lines;
 use super::overlays::Overlay;
 use crate::Ray;
 use crate::app::document::{Body, Slot, Unit};
-use crate::app::draw::{Mark, View};
+use crate::app::draw::{OverlayShape, View};
 use crate::app::text;
 use crate::inspect::ext::*;
 pub use walk::SPEED;
@@ -162,9 +162,9 @@ impl Agents {
 }
 
 impl Overlay for Agents {
-    fn draw(&self, _: &Context, _: &View, list: &mut Vec<Mark>) {
+    fn draw(&self, _: &Context, _: &View, list: &mut Vec<OverlayShape>) {
         for walk in self.sent.values().filter_map(|(_, walk)| walk.as_ref()) {
-            marks::path(list, &Vec::from_iter(walk.points()), walk.reaches, 1.8);
+            lines::path(list, &Vec::from_iter(walk.points()), walk.reaches, 1.8);
         }
     }
 }

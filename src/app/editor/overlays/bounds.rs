@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::Overlay;
 use super::nearest::Nearest;
 use crate::app::document::{Kind, Piece, Proxy, Volume};
-use crate::app::draw::{Mark, Rgba};
+use crate::app::draw::{OverlayShape, Rgba, overlay};
 use crate::app::editor::card::{Card, Row};
 use crate::app::editor::commands::{Command, Toggle};
 use crate::app::editor::context::Context;
-use crate::app::editor::marks::{self, CIRCLE_SEGMENTS};
+use crate::app::editor::lines::{self, CIRCLE_SEGMENTS};
 use crate::app::wireframe;
 use crate::inspect::ext::*;
 use crate::inspect::{self, BvhBox};
@@ -28,20 +28,20 @@ fn shows(cx: &Context, kind: Kind) -> bool {
     !cx.settings.is_on(Toggle::NoBoundsOf(kind))
 }
 
-fn draw(cx: &Context, list: &mut Vec<Mark>, piece: Piece, segments: u16) {
+fn draw(cx: &Context, list: &mut Vec<OverlayShape>, piece: Piece, segments: u16) {
     if let Some(part) = piece.part {
         let proxies = PROXIES.into_iter().filter(|&(kind, _)| shows(cx, kind));
         let volumes = proxies.filter_map(|(_, proxy)| Volume::of(&proxy.around(&part)));
-        return volumes.for_each(|volume| marks::volume(list, volume, segments));
+        return volumes.for_each(|volume| lines::volume(list, volume, segments));
     }
     if let Some(bounds) = piece.shape.bounds()
         && piece.object.kind != Kind::Aabb
         && !cx.settings.is_on(Toggle::NoWorldBounds)
     {
-        let dashed = |[from, to]: [_; 2]| Mark::line(from, to, WORLD_AABB_COLOR, 1.3).dashed();
+        let dashed = |[from, to]: [_; 2]| overlay::line(from, to, WORLD_AABB_COLOR, 1.3).dashed();
         list.extend(wireframe::box_edges(bounds.corners()).map(dashed));
     }
-    Volume::of(piece.shape).into_iter().for_each(|volume| marks::volume(list, volume, segments));
+    Volume::of(piece.shape).into_iter().for_each(|volume| lines::volume(list, volume, segments));
 }
 
 impl Overlay for BoundsOverlay {
@@ -71,7 +71,7 @@ impl Overlay for BoundsOverlay {
         self.0.is_some()
     }
 
-    fn retained(&self) -> Option<Arc<[Mark]>> {
+    fn retained(&self) -> Option<Arc<[OverlayShape]>> {
         Some(self.0.as_ref()?.lines.clone())
     }
 

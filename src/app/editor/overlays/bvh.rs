@@ -6,11 +6,11 @@ use super::Overlay;
 use super::nearest::Nearest;
 use crate::Aabb;
 use crate::app::document::Revision;
-use crate::app::draw::{Mark, Rgba, View};
+use crate::app::draw::{OverlayShape, Rgba, View, overlay};
 use crate::app::editor::card::{Card, Row};
 use crate::app::editor::commands::{Command, Toggle};
 use crate::app::editor::context::Context;
-use crate::app::editor::marks::{KEYLINE, RAY_COLOR, WHITE, faded};
+use crate::app::editor::lines::{KEYLINE, RAY_COLOR, WHITE, faded};
 use crate::app::wireframe::box_edges;
 use crate::inspect::ext::*;
 use crate::inspect::{self, BvhBox};
@@ -51,8 +51,8 @@ impl Overlay for BvhOverlay {
             let search = |eye| inspect::nearest_boxes(scene, eye, level).map(at_level);
             let lines = |&BvhBox { bounds, object, .. }: &BvhBox| {
                 box_edges(bounds.corners()).map(move |[from, to]| match object {
-                    None => Mark::line(from, to, LEVEL_COLOR, 1.4),
-                    Some(_) => Mark::line(from, to, faded(LEVEL_COLOR, 170), 1.1).dashed(),
+                    None => overlay::line(from, to, LEVEL_COLOR, 1.4),
+                    Some(_) => overlay::line(from, to, faded(LEVEL_COLOR, 170), 1.1).dashed(),
                 })
             };
             let boxes = Nearest::new(cx, search, |shown| shown.iter().flat_map(lines).collect());
@@ -64,16 +64,16 @@ impl Overlay for BvhOverlay {
         self.boxes.is_some()
     }
 
-    fn retained(&self) -> Option<Arc<[Mark]>> {
+    fn retained(&self) -> Option<Arc<[OverlayShape]>> {
         Some(self.boxes.as_ref()?.lines.clone())
     }
 
     /// Of the visited nodes, those of the chosen level are the boldest.
-    fn draw(&self, cx: &Context, _: &View, list: &mut Vec<Mark>) {
+    fn draw(&self, cx: &Context, _: &View, list: &mut Vec<OverlayShape>) {
         let Some((_, probe)) = self.boxes.as_ref().and(cx.probes.inspected()) else { return };
         let (scene, visits) = (cx.document().scene(), cx.document().visits(&probe.pick.ray));
         let mut outline = |bounds: Aabb, color: Rgba, width: f32, when_hidden: f32| {
-            let line = |[a, b]: [_; 2]| Mark::line(a, b, color, width).when_hidden(when_hidden);
+            let line = |[a, b]: [_; 2]| overlay::line(a, b, color, width).when_hidden(when_hidden);
             list.extend(box_edges(bounds.corners()).map(line));
         };
         for node in visits.nodes(scene).take(MAX_VISITS_DRAWN) {

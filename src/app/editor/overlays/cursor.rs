@@ -5,10 +5,10 @@ use glam::Vec3;
 use super::Overlay;
 use crate::Hit;
 use crate::app::document::Volume;
-use crate::app::draw::{Mark, View};
+use crate::app::draw::{OverlayShape, View, overlay};
 use crate::app::editor::commands::ToolKind;
 use crate::app::editor::context::Context;
-use crate::app::editor::marks::{self, CIRCLE_SEGMENTS, KEYLINE, TRIANGLE_COLOR, WHITE, faded};
+use crate::app::editor::lines::{self, CIRCLE_SEGMENTS, KEYLINE, TRIANGLE_COLOR, WHITE, faded};
 use crate::app::wireframe::circle;
 use crate::inspect::ext::*;
 
@@ -19,13 +19,13 @@ const RING_RADIUS: f32 = 11.0;
 pub struct CursorOverlay;
 
 impl Overlay for CursorOverlay {
-    fn draw(&self, cx: &Context, view: &View, list: &mut Vec<Mark>) {
+    fn draw(&self, cx: &Context, view: &View, list: &mut Vec<OverlayShape>) {
         let keeps_click = cx.settings.tool == ToolKind::Select && cx.probes.frozen.is_none();
         let probe = cx.probes.hover.or(cx.probes.last_click.filter(|_| keeps_click));
         let Some(probe) = probe.filter(|_| !cx.is_over_handle) else { return };
         // In its own view a ray is a point.
         if cx.views.all().all(|(index, other)| index != probe.view_index || other != *view) {
-            marks::ray(list, &probe.pick, probe.drawn_length());
+            lines::ray(list, &probe.pick, probe.drawn_length());
         }
         let Some(hit) = probe.pick.hit else { return };
         let piece = cx.document().piece_of(&hit);
@@ -36,7 +36,7 @@ impl Overlay for CursorOverlay {
             (Some((part, found)), _) => {
                 triangle(list, part.corners_in_world(found.index).map(|corner| corner.as_vec3()))
             }
-            (None, Some(proxy)) => marks::volume(list, proxy, CIRCLE_SEGMENTS),
+            (None, Some(proxy)) => lines::volume(list, proxy, CIRCLE_SEGMENTS),
             (None, None) => {}
         }
         normal(list, &hit, view, cx.views.layout.scale_factor);
@@ -44,7 +44,7 @@ impl Overlay for CursorOverlay {
 }
 
 /// A ring on the surface, and an arrow along the normal. They keep their size on screen.
-fn normal(list: &mut Vec<Mark>, hit: &Hit, view: &View, scale_factor: f32) {
+fn normal(list: &mut Vec<OverlayShape>, hit: &Hit, view: &View, scale_factor: f32) {
     let pixel = view.pixel_size(view.depth_of(hit.point.into())) as f32 * scale_factor;
     let (u, v) = hit.normal.any_orthonormal_pair();
     let (ring, arrow) = (RING_RADIUS * pixel, hit.normal * NORMAL_LENGTH * pixel);
@@ -53,15 +53,15 @@ fn normal(list: &mut Vec<Mark>, hit: &Hit, view: &View, scale_factor: f32) {
     let mut lines: Vec<_> = circle(hit.point, [u * ring, v * ring], 24).collect();
     lines.extend([[hit.point, tip], [tip, neck + barb], [tip, neck - barb]]);
     for (color, width) in [(KEYLINE, 3.4), (WHITE, 1.6)] {
-        list.extend(lines.iter().map(|&[a, b]| Mark::line(a, b, color, width).when_hidden(0.5)));
-        list.push(Mark::dot(hit.point, color, width + 3.0).when_hidden(0.5));
+        list.extend(lines.iter().map(|&[a, b]| overlay::line(a, b, color, width).when_hidden(0.5)));
+        list.push(overlay::point(hit.point, color, width + 3.0).when_hidden(0.5));
     }
 }
 
-fn triangle(list: &mut Vec<Mark>, corners @ [a, b, c]: [Vec3; 3]) {
-    list.push(Mark::triangle(corners, faded(TRIANGLE_COLOR, 130)).when_hidden(0.25));
+fn triangle(list: &mut Vec<OverlayShape>, corners @ [a, b, c]: [Vec3; 3]) {
+    list.push(overlay::triangle(corners, faded(TRIANGLE_COLOR, 130)).when_hidden(0.25));
     for (color, width) in [(KEYLINE, 3.0), (TRIANGLE_COLOR, 1.5)] {
-        let line = |(from, to)| Mark::line(from, to, color, width).when_hidden(0.35);
+        let line = |(from, to)| overlay::line(from, to, color, width).when_hidden(0.35);
         list.extend([(a, b), (b, c), (c, a)].map(line));
     }
 }

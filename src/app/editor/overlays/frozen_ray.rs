@@ -4,11 +4,11 @@ use glam::{DVec2, DVec3, Vec3};
 
 use super::Overlay;
 use crate::app::document::{Document, Piece, Viewpoint};
-use crate::app::draw::{Mark, Rgba, View};
+use crate::app::draw::{OverlayShape, Rgba, View, overlay};
 use crate::app::editor::card::{Card, Label, Row};
 use crate::app::editor::commands::{Command, Control, Vantage, row};
 use crate::app::editor::context::Context;
-use crate::app::editor::marks::{self, AXIS_COLORS, KEYLINE, RAY_COLOR, WHITE, faded};
+use crate::app::editor::lines::{self, AXIS_COLORS, KEYLINE, RAY_COLOR, WHITE, faded};
 use crate::app::editor::probe::Probe;
 use crate::app::explain::{Steps, Test};
 use crate::app::wireframe::box_edges;
@@ -21,7 +21,7 @@ const MAX_PASSAGES: usize = 200;
 const FRUSTUM_COLOR: Rgba = [170, 205, 255, 255];
 /// How far a slab's planes are drawn past their box, and at most to take in the ray's crossing,
 /// in the box's longest half extents.
-const PANE_MARGIN: (f64, f64) = (0.5, 3.0);
+const SLAB_MARGIN: (f64, f64) = (0.5, 3.0);
 
 const VANTAGES: &[Control] = &[
     row("Beside", "", "Look at the ray from the side")
@@ -42,7 +42,7 @@ impl Overlay for FrozenRay {
         }
     }
 
-    fn draw(&self, cx: &Context, _: &View, list: &mut Vec<Mark>) {
+    fn draw(&self, cx: &Context, _: &View, list: &mut Vec<OverlayShape>) {
         let selected = cx.selection().active().map(|id| cx.document().piece(id));
         self.0.iter().for_each(|frozen| frozen.draw(list, selected));
     }
@@ -141,22 +141,22 @@ impl Frozen {
         unclipped.placed(DVec3::ZERO, backward, 1.0).framing_points(&points, aspect)
     }
 
-    fn draw(&self, list: &mut Vec<Mark>, selected: Option<Piece>) {
+    fn draw(&self, list: &mut Vec<OverlayShape>, selected: Option<Piece>) {
         let ray = self.probe.pick.ray;
         self.draw_frustum(list);
         if let Some(piece) = selected {
             self.draw_slabs(list, piece);
         }
-        marks::ray(list, &self.probe.pick, self.length);
+        lines::ray(list, &self.probe.pick, self.length);
         for span in &self.passages {
             let reached = |at: f64| at.clamp(ray.min_distance().into(), ray.max_distance().into());
             let [enter, exit] =
                 [span.enter, span.exit].map(|at| ray.precise_point_at(reached(at)).as_vec3());
-            list.push(Mark::line(enter, exit, WHITE, 3.0).when_hidden(0.8));
+            list.push(overlay::line(enter, exit, WHITE, 3.0).when_hidden(0.8));
             // A full dot on the way in, a hollow one on the way out.
             if ray.in_range(span.exit) {
                 dot(list, exit, WHITE);
-                list.push(Mark::dot(exit, faded(KEYLINE, 255), 4.5).when_hidden(1.0));
+                list.push(overlay::point(exit, faded(KEYLINE, 255), 4.5).when_hidden(1.0));
             }
             if ray.in_range(span.enter) {
                 dot(list, enter, WHITE);
@@ -165,25 +165,28 @@ impl Frozen {
         dot(list, self.on_near_plane(), RAY_COLOR);
     }
 
-    fn draw_frustum(&self, list: &mut Vec<Mark>) {
+    fn draw_frustum(&self, list: &mut Vec<OverlayShape>) {
         let (near, far) = (self.section(self.near_depth()), self.section(self.far_depth()));
         let corners =
             std::array::from_fn(|corner| if corner < 4 { near[corner] } else { far[corner - 4] });
-        list.push(Mark::pane(near[0], near[1], near[2], faded(FRUSTUM_COLOR, 40)));
+        list.push(overlay::quad([near[0], near[1], near[2]], faded(FRUSTUM_COLOR, 40)));
         list.extend(
-            box_edges(corners)
-                .map(|[a, b]| Mark::line(a, b, faded(FRUSTUM_COLOR, 200), 1.2).when_hidden(0.35)),
+            box_edges(corners).map(|[a, b]| {
+                overlay::line(a, b, faded(FRUSTUM_COLOR, 200), 1.2).when_hidden(0.35)
+            }),
         );
         let pick = &self.probe.pick;
         if !pick.view.is_orthographic() {
             let eye = pick.ray.origin();
-            list.extend(near.map(|corner| Mark::line(eye, corner, faded(FRUSTUM_COLOR, 110), 1.0)));
-            list.push(Mark::line(eye, self.on_near_plane(), faded(RAY_COLOR, 150), 1.4));
+            list.extend(
+                near.map(|corner| overlay::line(eye, corner, faded(FRUSTUM_COLOR, 110), 1.0)),
+            );
+            list.push(overlay::line(eye, self.on_near_plane(), faded(RAY_COLOR, 150), 1.4));
             dot(list, eye, FRUSTUM_COLOR);
         }
     }
 
-    fn draw_slabs(&self, list: &mut Vec<Mark>, piece: Piece) {
+    fn draw_slabs(&self, list: &mut Vec<OverlayShape>, piece: Piece) {
         let ray = self.probe.pick.ray;
         let Steps::Box { slabs, .. } = Test::new(piece, &ray).steps else { return };
         let (frame_origin, axes, min, max) = match piece.shape {
@@ -200,7 +203,7 @@ impl Frozen {
             (frame_origin + axes[0] * local.x + axes[1] * local.y + axes[2] * local.z).as_vec3()
         };
         let [margin, max_margin] =
-            [PANE_MARGIN.0, PANE_MARGIN.1].map(|halves| halves * (max - min).max_element() / 2.0);
+            [SLAB_MARGIN.0, SLAB_MARGIN.1].map(|halves| halves * (max - min).max_element() / 2.0);
         for (axis, color) in AXIS_COLORS.into_iter().enumerate() {
             let ends = [slabs.spans()[axis].enter, slabs.spans()[axis].exit];
             let crossings = ends
@@ -223,13 +226,13 @@ impl Frozen {
                         corner[axis] = level;
                         to_world(corner)
                     });
-                list.push(Mark::pane(corners[0], corners[1], corners[3], faded(color, 34)));
+                list.push(overlay::quad([corners[0], corners[1], corners[3]], faded(color, 34)));
                 list.extend((0..4).map(|at| {
-                    Mark::line(corners[at], corners[(at + 1) % 4], faded(color, 220), 1.2)
+                    overlay::line(corners[at], corners[(at + 1) % 4], faded(color, 220), 1.2)
                 }));
             }
             for point in nearby {
-                list.push(Mark::dot(to_world(point), color, 13.0).when_hidden(0.8));
+                list.push(overlay::point(to_world(point), color, 13.0).when_hidden(0.8));
             }
         }
     }
@@ -251,8 +254,9 @@ fn passages_through(mesh: &Mesh, ray: Ray) -> Vec<Span> {
     std::iter::from_fn(passage).collect()
 }
 
-fn dot(list: &mut Vec<Mark>, at: Vec3, color: Rgba) {
+fn dot(list: &mut Vec<OverlayShape>, at: Vec3, color: Rgba) {
     list.extend(
-        [Mark::dot(at, KEYLINE, 10.0), Mark::dot(at, color, 7.5)].map(|mark| mark.when_hidden(1.0)),
+        [overlay::point(at, KEYLINE, 10.0), overlay::point(at, color, 7.5)]
+            .map(|shape| shape.when_hidden(1.0)),
     );
 }

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use super::card::{Card, Label};
 use super::context::Context;
-use crate::app::draw::{Mark, View};
+use crate::app::draw::{OverlayShape, View};
 pub use bounds::BoundsOverlay;
 pub use bvh::BvhOverlay;
 pub use frozen_ray::FrozenRay;
@@ -48,12 +48,12 @@ pub trait Overlay: Any + Send {
     }
 
     /// The lines that are the same in every view and seldom change, so that the GPU can keep them.
-    fn retained(&self) -> Option<Arc<[Mark]>> {
+    fn retained(&self) -> Option<Arc<[OverlayShape]>> {
         None
     }
 
     /// Adds the lines that are made again for each view and frame.
-    fn draw(&self, _cx: &Context, _view: &View, _list: &mut Vec<Mark>) {}
+    fn draw(&self, _cx: &Context, _view: &View, _list: &mut Vec<OverlayShape>) {}
 
     fn card(&self, _cx: &Context) -> Option<Card> {
         None

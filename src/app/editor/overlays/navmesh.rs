@@ -8,11 +8,11 @@ use glam::{DVec3, Vec3};
 use super::Overlay;
 use crate::Aabb;
 use crate::app::document::{Revision, Unit};
-use crate::app::draw::{Mark, Rgba};
+use crate::app::draw::{OverlayShape, Rgba, overlay};
 use crate::app::editor::card::{Card, DIGITS, Row};
 use crate::app::editor::commands::Toggle;
 use crate::app::editor::context::Context;
-use crate::app::editor::marks::faded;
+use crate::app::editor::lines::faded;
 use crate::app::editor::navmeshes::NavMesh;
 use crate::app::jobs::{Job, Latest};
 use crate::app::limits::OVERLAY_CELLS;
@@ -38,7 +38,7 @@ pub struct NavMeshOverlay {
 }
 
 struct Drawing {
-    marks: Arc<[Mark]>,
+    shapes: Arc<[OverlayShape]>,
     /// The lowest floor of each storey, and its colour.
     storeys: Vec<(f32, Rgba)>,
     is_whole: bool,
@@ -52,7 +52,7 @@ impl Drawing {
         let mut patches: Vec<_> = inspect::patches(&area, within).take(OVERLAY_CELLS + 1).collect();
         let is_whole = patches.len() <= OVERLAY_CELLS;
         patches.sort_by(|a, b| a.level.total_cmp(&b.level));
-        let (mut marks, mut storeys) = (Vec::new(), Vec::<(f32, Rgba)>::new());
+        let (mut shapes, mut storeys) = (Vec::new(), Vec::<(f32, Rgba)>::new());
         for Patch { corners, walls, level } in patches {
             // A floor that the walker could stand under starts another storey.
             if storeys.last().is_none_or(|&(lowest, _)| level as f32 - lowest >= walker.height()) {
@@ -60,12 +60,12 @@ impl Drawing {
             }
             let color = storeys[storeys.len() - 1].1;
             let fan = |pair: &[DVec3]| [corners[0], pair[0], pair[1]].map(|at| at.as_vec3());
-            let fill = |corners| Mark::triangle(corners, faded(color, 70)).when_hidden(0.0);
-            marks.extend(corners.windows(2).skip(1).map(fan).map(fill));
-            let wall = |[a, b]: &[DVec3; 2]| Mark::line(a.as_vec3(), b.as_vec3(), color, 1.5);
-            marks.extend(walls.iter().map(|ends| wall(ends).when_hidden(0.25)));
+            let fill = |corners| overlay::triangle(corners, faded(color, 70)).when_hidden(0.0);
+            shapes.extend(corners.windows(2).skip(1).map(fan).map(fill));
+            let wall = |[a, b]: &[DVec3; 2]| overlay::line(a.as_vec3(), b.as_vec3(), color, 1.5);
+            shapes.extend(walls.iter().map(|ends| wall(ends).when_hidden(0.25)));
         }
-        Ok(Self { marks: marks.into(), storeys, is_whole })
+        Ok(Self { shapes: shapes.into(), storeys, is_whole })
     }
 }
 
@@ -109,8 +109,8 @@ impl Overlay for NavMeshOverlay {
         self.drawing.is_busy()
     }
 
-    fn retained(&self) -> Option<Arc<[Mark]>> {
-        Some(self.drawing.last()?.1.as_ref().ok()?.marks.clone())
+    fn retained(&self) -> Option<Arc<[OverlayShape]>> {
+        Some(self.drawing.last()?.1.as_ref().ok()?.shapes.clone())
     }
 
     fn card(&self, cx: &Context) -> Option<Card> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use crate::app::document::Revision;
-use crate::app::draw::Mark;
+use crate::app::draw::OverlayShape;
 use crate::app::editor::card::Row;
 use crate::app::editor::context::Context;
 use crate::app::editor::gesture::Target;
@@ -18,7 +18,7 @@ pub struct Nearest {
     key: (Revision, Settings),
     /// The point that the boxes are nearest to, if some may have been left out.
     chosen_near: Option<Vec3>,
-    pub lines: Arc<[Mark]>,
+    pub lines: Arc<[OverlayShape]>,
     /// How many boxes are drawn.
     pub shown: usize,
 }
@@ -28,7 +28,7 @@ impl Nearest {
     pub fn new<T, I: Iterator<Item = Option<T>>>(
         cx: &Context,
         search: impl FnOnce(Vec3) -> I,
-        draw: impl FnOnce(&[T]) -> Vec<Mark>,
+        draw: impl FnOnce(&[T]) -> Vec<OverlayShape>,
     ) -> Self {
         let eye = cx.views.viewpoint(0).eye;
         let mut search = search(eye);

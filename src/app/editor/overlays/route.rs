@@ -4,11 +4,11 @@ use glam::Vec3;
 
 use super::Overlay;
 use crate::app::document::{Revision, Unit};
-use crate::app::draw::{Mark, Rgba, View};
+use crate::app::draw::{OverlayShape, Rgba, View, overlay};
 use crate::app::editor::card::{Card, DIGITS, Row};
 use crate::app::editor::commands::ToolKind::{Move, Rotate, Scale, Select};
 use crate::app::editor::context::Context;
-use crate::app::editor::marks::{self, KEYLINE, PATH_COLOR, SHORT_PATH_COLOR, WHITE, faded};
+use crate::app::editor::lines::{self, KEYLINE, PATH_COLOR, SHORT_PATH_COLOR, WHITE, faded};
 use crate::app::text;
 use crate::walk::{Path, Sight};
 
@@ -49,9 +49,10 @@ impl Overlay for RouteOverlay {
         self.0 = self.find(cx);
     }
 
-    fn draw(&self, _: &Context, _: &View, list: &mut Vec<Mark>) {
+    fn draw(&self, _: &Context, _: &View, list: &mut Vec<OverlayShape>) {
         let Some(Route { key: (_, goal, _), found: Ok((path, sight)) }) = &self.0 else { return };
-        let dashed = |from, to, color| Mark::line(from, to, color, 1.6).dashed().when_hidden(0.5);
+        let dashed =
+            |from, to, color| overlay::line(from, to, color, 1.6).dashed().when_hidden(0.5);
         let cut_at =
             |point, beyond| [dashed(path.points[0], point, WHITE), dashed(point, *goal, beyond)];
         match *sight {
@@ -60,14 +61,14 @@ impl Overlay for RouteOverlay {
                     edge.map(|end| point + (end - point).clamp_length_max(MAX_EDGE_LENGTH));
                 list.extend(cut_at(point, faded(BLOCKED_COLOR, 200)));
                 for (color, width) in [(KEYLINE, 6.0), (BLOCKED_COLOR, 4.0)] {
-                    list.push(Mark::line(a, b, color, width).when_hidden(0.6));
-                    list.push(Mark::dot(point, color, width + 6.0).when_hidden(0.6));
+                    list.push(overlay::line(a, b, color, width).when_hidden(0.6));
+                    list.push(overlay::point(point, color, width + 6.0).when_hidden(0.6));
                 }
             }
             Sight::OtherStorey { point, .. } => list.extend(cut_at(point, BLOCKED_COLOR)),
             Sight::Clear => {}
         }
-        marks::path(list, &path.points, path.reached, 3.0);
+        lines::path(list, &path.points, path.reached, 3.0);
         if *sight == Sight::Clear {
             list.extend(path.points.windows(2).map(|leg| dashed(leg[0], leg[1], WHITE)));
         }

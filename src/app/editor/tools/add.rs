@@ -4,11 +4,11 @@ use glam::{DVec3, Vec3};
 
 use super::Tool;
 use crate::app::document::{Body, Kind, Unit};
-use crate::app::draw::{Mark, View};
+use crate::app::draw::{OverlayShape, View, overlay};
 use crate::app::editor::card::{Card, Row};
 use crate::app::editor::commands::Command;
 use crate::app::editor::context::Context;
-use crate::app::editor::marks::{self, CIRCLE_SEGMENTS, WHITE};
+use crate::app::editor::lines::{self, CIRCLE_SEGMENTS, WHITE};
 use crate::app::editor::overlays::Overlay;
 use crate::app::editor::probe::Probe;
 use crate::app::editor::store::Edit;
@@ -41,18 +41,18 @@ fn round_below(length: f64) -> Option<f64> {
 }
 
 /// The room that a unit takes.
-fn cylinder(list: &mut Vec<Mark>, Unit { position, walker, .. }: Unit) {
+fn cylinder(list: &mut Vec<OverlayShape>, Unit { position, walker, .. }: Unit) {
     let (up, radii) = (Vec3::Y * walker.height(), [Vec3::X, Vec3::Z].map(|x| x * walker.radius()));
     let rings = [position, position + up].into_iter().flat_map(|center| circle(center, radii, 24));
     let uprights = circle(position, radii, 4).map(|[foot, _]| [foot, foot + up]);
-    list.extend(rings.chain(uprights).map(|[from, to]| Mark::line(from, to, WHITE, 1.5)));
+    list.extend(rings.chain(uprights).map(|[from, to]| overlay::line(from, to, WHITE, 1.5)));
 }
 
 impl Overlay for AddTool {
-    fn draw(&self, cx: &Context, _: &View, list: &mut Vec<Mark>) {
+    fn draw(&self, cx: &Context, _: &View, list: &mut Vec<OverlayShape>) {
         let hover = cx.probes.hover.filter(|_| !cx.gesture.is_dragging());
         match hover.and_then(|probe| body_at(cx.settings.new_shape, &probe)) {
-            Some(Body::Volume(volume)) => marks::volume(list, volume, CIRCLE_SEGMENTS),
+            Some(Body::Volume(volume)) => lines::volume(list, volume, CIRCLE_SEGMENTS),
             Some(Body::Unit(figure)) => cylinder(list, figure.unit),
             Some(Body::Model(_)) | None => {}
         }

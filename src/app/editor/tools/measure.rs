@@ -4,11 +4,11 @@ use glam::Vec3;
 
 use super::Tool;
 use crate::app::document::Volume;
-use crate::app::draw::{Mark, View};
+use crate::app::draw::{OverlayShape, View, overlay};
 use crate::app::editor::card::{Card, DIGITS, Label, Row};
 use crate::app::editor::commands::SNAP;
 use crate::app::editor::context::Context;
-use crate::app::editor::marks::{AXIS_COLORS, KEYLINE, RAY_COLOR};
+use crate::app::editor::lines::{AXIS_COLORS, KEYLINE, RAY_COLOR};
 use crate::app::editor::overlays::Overlay;
 use crate::app::editor::probe::Probe;
 use crate::app::editor::store::Edit;
@@ -51,19 +51,19 @@ impl Overlay for MeasureTool {
         self.pointed_at = cx.probes.hover.and_then(|probe| point_of(cx, &probe));
     }
 
-    fn draw(&self, _: &Context, _: &View, list: &mut Vec<Mark>) {
-        let mut add = |mark: Mark| list.push(mark.when_hidden(0.75));
+    fn draw(&self, _: &Context, _: &View, list: &mut Vec<OverlayShape>) {
+        let mut add = |shape: OverlayShape| list.push(shape.when_hidden(0.75));
         if let Some([from, to]) = self.ends() {
             let stops = [from, from.with_x(to.x), to.with_z(from.z), to];
             for (leg, color) in stops.windows(2).zip(AXIS_COLORS) {
-                add(Mark::line(leg[0], leg[1], color, 1.6).dashed());
+                add(overlay::line(leg[0], leg[1], color, 1.6).dashed());
             }
-            add(Mark::line(from, to, KEYLINE, 4.0));
-            add(Mark::line(from, to, RAY_COLOR, 2.2));
+            add(overlay::line(from, to, KEYLINE, 4.0));
+            add(overlay::line(from, to, RAY_COLOR, 2.2));
         }
         for point in self.ends().into_iter().flatten().chain(self.pointed_at) {
-            add(Mark::dot(point, KEYLINE, 11.0));
-            add(Mark::dot(point, RAY_COLOR, 8.0));
+            add(overlay::point(point, KEYLINE, 11.0));
+            add(overlay::point(point, RAY_COLOR, 8.0));
         }
     }
 

@@ -14,7 +14,7 @@ use crate::app::render::pipelines::{Compiler, Pipelines, Program, instances, sha
 #[derive(Default)]
 pub struct OverlayRenderer {
     pipelines: Pipelines,
-    layers: [(Arc<[OverlayShape]>, Option<Buffer>); 3],
+    layers: Vec<(Arc<[OverlayShape]>, Option<Buffer>)>,
     /// For each view, the shapes that follow the cursor.
     at_cursor: Vec<Option<Buffer>>,
 }
@@ -37,9 +37,10 @@ impl PrimitiveRenderer for OverlayRenderer {
         let upload = |shapes: &[OverlayShape]| {
             (!shapes.is_empty()).then(|| gpu.buffer(shapes, wgpu::BufferUsages::VERTEX))
         };
-        self.at_cursor = list.marks.iter().map(|shapes| upload(shapes)).collect();
+        self.at_cursor = list.per_view.iter().map(|shapes| upload(shapes)).collect();
         let mut stale = None;
-        for (layer, shapes) in self.layers.iter_mut().zip(list.overlays()) {
+        self.layers.resize_with(list.layers.len(), Default::default);
+        for (layer, shapes) in self.layers.iter_mut().zip(&list.layers) {
             if !Arc::ptr_eq(&layer.0, shapes) {
                 (*layer, stale) = ((shapes.clone(), upload(shapes)), Some(Stale::Composite));
             }
@@ -50,7 +51,7 @@ impl PrimitiveRenderer for OverlayRenderer {
     fn draw_view(&self, pass: &mut RenderPass, phase: Phase, view: usize) {
         let Some(pipeline) = self.pipelines.get(&phase) else { return };
         pass.set_pipeline(pipeline);
-        let layers = self.layers.each_ref().map(|(_, buffer)| buffer);
+        let layers = Vec::from_iter(self.layers.iter().map(|(_, buffer)| buffer));
         let buffers = if phase == Phase::Overlay { &layers[..] } else { &[&self.at_cursor[view]] };
         for buffer in buffers.iter().copied().flatten() {
             pass.set_vertex_buffer(0, buffer.slice(..));

@@ -4,8 +4,8 @@ use glam::{DQuat, DVec3, Vec2, Vec3};
 
 use super::gizmo::{Gizmo, Handle, Mode};
 use crate::app::document::Motion;
-use crate::app::draw::Mark;
-use crate::app::editor::marks::{WHITE, faded};
+use crate::app::draw::{OverlayShape, overlay};
+use crate::app::editor::lines::{WHITE, faded};
 use crate::app::explain::AXIS_NAMES;
 use crate::app::text;
 use crate::inspect::ext::*;
@@ -232,10 +232,10 @@ impl HandleDrag {
     }
 
     /// Draws the axis, and the cursor's move with its two parts; or a ring's two spokes.
-    pub(super) fn draw(&self, list: &mut Vec<Mark>) {
+    pub(super) fn draw(&self, list: &mut Vec<OverlayShape>) {
         let (pivot, color) = (self.gizmo.pivot, Gizmo::color(self.handle));
         let line = |from: DVec3, to: DVec3, color, width| {
-            Mark::line((pivot + from).as_vec3(), (pivot + to).as_vec3(), color, width)
+            overlay::line((pivot + from).as_vec3(), (pivot + to).as_vec3(), color, width)
                 .when_hidden(0.8)
         };
         if let Handle::Axis(_) = self.handle {

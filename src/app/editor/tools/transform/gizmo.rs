@@ -4,8 +4,8 @@ use std::f64::consts::TAU;
 
 use glam::{DMat3, DQuat, DVec3, Vec2};
 
-use crate::app::draw::{Mark, Rgba, View};
-use crate::app::editor::marks::{AXIS_COLORS, KEYLINE, RAY_COLOR, WHITE, faded};
+use crate::app::draw::{OverlayShape, Rgba, View, overlay};
+use crate::app::editor::lines::{AXIS_COLORS, KEYLINE, RAY_COLOR, WHITE, faded};
 use crate::inspect::ext::*;
 use crate::{Obb, Scene, Shape, Sphere};
 
@@ -211,7 +211,7 @@ impl Gizmo {
     }
 
     /// While a handle is held, the others are left out.
-    pub fn draw(&self, list: &mut Vec<Mark>, lit: Option<Handle>, held: Option<Handle>) {
+    pub fn draw(&self, list: &mut Vec<OverlayShape>, lit: Option<Handle>, held: Option<Handle>) {
         let start = list.len();
         for is_keyline in [true, false] {
             for handle in self.handles().filter(|&handle| held.is_none_or(|held| held == handle)) {
@@ -226,11 +226,11 @@ impl Gizmo {
                     .for_each(|figure| self.draw_figure(list, figure, color, width));
             }
         }
-        list[start..].iter_mut().for_each(|mark| *mark = mark.when_hidden(1.0));
+        list[start..].iter_mut().for_each(|shape| *shape = shape.when_hidden(1.0));
     }
 
-    fn draw_figure(&self, list: &mut Vec<Mark>, figure: Figure, color: Rgba, width: f32) {
-        let line = |from, to, width| Mark::line(self.place(from), self.place(to), color, width);
+    fn draw_figure(&self, list: &mut Vec<OverlayShape>, figure: Figure, color: Rgba, width: f32) {
+        let line = |from, to, width| overlay::line(self.place(from), self.place(to), color, width);
         match figure {
             Figure::Line(from, to) => list.push(line(from, to, width)),
             Figure::Knob(middle, radius) => {
@@ -239,15 +239,13 @@ impl Gizmo {
             Figure::Arrowhead(tip) => {
                 let barb = tip.cross(self.to_eye()).normalize_or_zero() * 0.055;
                 let [a, b, c] = [tip, tip * 0.82 + barb, tip * 0.82 - barb];
-                list.push(Mark::triangle([a, b, c].map(|corner| self.place(corner)), color));
+                list.push(overlay::triangle([a, b, c].map(|corner| self.place(corner)), color));
                 list.extend([(a, b), (b, c), (c, a)].map(|(from, to)| line(from, to, width - 1.4)));
             }
             Figure::Square(middle, u, v) => {
                 let [a, b, c, d] = [middle - u - v, middle + u - v, middle + u + v, middle - u + v];
-                list.push(Mark::pane(
-                    self.place(a),
-                    self.place(b),
-                    self.place(d),
+                list.push(overlay::quad(
+                    [self.place(a), self.place(b), self.place(d)],
                     faded(color, color[3] / 2),
                 ));
                 list.extend(

@@ -7,7 +7,7 @@ use glam::{DMat3, Vec2};
 
 use super::{Tool, select};
 use crate::app::document::Motion;
-use crate::app::draw::{Mark, View};
+use crate::app::draw::{OverlayShape, View};
 use crate::app::editor::card::{Card, DIGITS, Label, Row, Working};
 use crate::app::editor::commands::{LOCAL_AXES, SNAP, Toggle};
 use crate::app::editor::context::Context;
@@ -55,7 +55,7 @@ impl Overlay for TransformTool {
         self.lit = held.or_else(|| hover.and_then(under));
     }
 
-    fn draw(&self, cx: &Context, view: &View, list: &mut Vec<Mark>) {
+    fn draw(&self, cx: &Context, view: &View, list: &mut Vec<OverlayShape>) {
         self.dragged.iter().for_each(|drag| drag.draw(list));
         // Of four gizmos, only the one that the cursor is at lights up.
         let lit = self.lit.filter(|(_, other)| other.viewport == view.viewport).map(|lit| lit.0);

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::app::document::Volume;
-use crate::app::draw::{Mark, Rgba};
+use crate::app::draw::{OverlayShape, Rgba, overlay};
 use crate::app::explain::Pick;
 use crate::app::wireframe::circle;
 
@@ -27,30 +27,32 @@ pub fn faded([r, g, b, _]: Rgba, opacity: u8) -> Rgba {
 }
 
 /// A volume's wireframe, in the colour of its kind. A plane has none.
-pub fn volume(list: &mut Vec<Mark>, volume: Volume, segments: u16) {
+pub fn volume(list: &mut Vec<OverlayShape>, volume: Volume, segments: u16) {
     let style = volume.kind().shape_type().and_then(|shape| shape.wireframe);
     let Some((_, [r, g, b])) = style else { return };
     let lines = volume.primitive().wireframe(segments).into_iter();
-    list.extend(lines.map(|[from, to]| Mark::line(from, to, [r, g, b, 255], 1.5)));
+    list.extend(lines.map(|[from, to]| overlay::line(from, to, [r, g, b, 255], 1.5)));
 }
 
 /// A ray: bold from the near plane to the hit, and faint from there on to `length`.
-pub fn ray(list: &mut Vec<Mark>, pick: &Pick, length: f32) {
+pub fn ray(list: &mut Vec<OverlayShape>, pick: &Pick, length: f32) {
     let [start, stop, end] =
         [pick.ray.min_distance(), pick.hit.map_or(length, |hit| hit.distance), length]
             .map(|distance| pick.ray.point_at(distance));
-    list.push(Mark::line(stop, end, faded(RAY_COLOR, 170), 1.4).when_hidden(0.55));
-    list.push(Mark::line(start, stop, KEYLINE, 3.8));
-    list.push(Mark::line(start, stop, RAY_COLOR, 2.2).when_hidden(0.45));
+    list.push(overlay::line(stop, end, faded(RAY_COLOR, 170), 1.4).when_hidden(0.55));
+    list.push(overlay::line(start, stop, KEYLINE, 3.8));
+    list.push(overlay::line(start, stop, RAY_COLOR, 2.2).when_hidden(0.45));
 }
 
 /// A unit's path, with a ring where it ends.
-pub fn path(list: &mut Vec<Mark>, points: &[Vec3], reaches: bool, width: f32) {
+pub fn path(list: &mut Vec<OverlayShape>, points: &[Vec3], reaches: bool, width: f32) {
     let color = if reaches { PATH_COLOR } else { SHORT_PATH_COLOR };
     let radii = [Vec3::X, Vec3::Z].map(|axis| axis * 0.3);
     let ring = points.last().into_iter().flat_map(|&end| circle(end, radii, 24));
     let lines: Vec<_> = points.windows(2).map(|leg| [leg[0], leg[1]]).chain(ring).collect();
     for (color, width) in [(KEYLINE, width + 2.0), (color, width)] {
-        list.extend(lines.iter().map(|&[a, b]| Mark::line(a, b, color, width).when_hidden(0.35)));
+        list.extend(
+            lines.iter().map(|&[a, b]| overlay::line(a, b, color, width).when_hidden(0.35)),
+        );
     }
 }
