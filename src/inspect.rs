@@ -6,6 +6,8 @@
 
 pub use crate::camera::{Lens, Unprojection};
 pub use crate::geometry::{Approach, BOX_FACES, Descent, Slabs, Span, can_place};
+#[cfg(feature = "model")]
+pub use crate::model::inspect::*;
 pub use crate::scene::visits::{
     BvhBox, MeshVisits, Visits, depth, mesh_visits, nearest_boxes, visits,
 };

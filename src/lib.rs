@@ -29,8 +29,8 @@
 //!   nor cancels.
 //! - Of faces that coincide within rounding, the first object's or triangle's is the one that is hit.
 //!
-//! With `default-features = false` the crate depends on [`glam`] alone. The feature `walk` adds the
-//! module of that name, and `app`, the default, builds the program.
+//! With `default-features = false` the crate depends on [`glam`] alone. The features `model` and
+//! `walk` add the modules of those names, and `app`, the default, builds the program.
 
 #![deny(missing_docs, unsafe_code)]
 
@@ -44,7 +44,13 @@ mod error;
 mod geometry;
 #[doc(hidden)]
 pub mod inspect;
+#[cfg(feature = "model")]
+pub mod model;
+#[cfg(feature = "model")]
+mod progress;
 mod scene;
+#[cfg(feature = "model")]
+mod text;
 #[cfg(feature = "walk")]
 pub mod walk;
 

@@ -1,6 +1,6 @@
 //! What the benchmarks share: a model of any size, and how runs become figures.
 
-#[path = "../../tests/app/import/gltf_file.rs"]
+#[path = "../../tests/model/gltf_file.rs"]
 mod gltf_file;
 
 use std::f32::consts::{PI, TAU};

@@ -1,22 +1,26 @@
 //! The program. It is public only so that tests can reach it: it is no part of the library's API,
 //! and may change in any release.
 //!
-//! Imports run one way: `limits, progress, text < task < import < document < draw < explain <
+//! Imports run one way: `limits, text < task < builtin < document < draw < explain <
 //! editor, render < verify < ui < window < cli`.
 
 #![allow(missing_docs)]
 
+mod builtin;
 pub mod cli;
 pub mod document;
 pub mod draw;
 pub mod editor;
 pub mod explain;
-pub mod import;
+pub(crate) mod import; // ALIAS
 pub mod limits;
-pub mod progress;
 pub mod render;
 pub mod task;
 pub mod text;
 pub mod ui;
 pub mod verify;
 pub mod window;
+
+pub mod progress {
+    pub use crate::progress::{Cancelled, Progress, Stage}; // ALIAS
+}

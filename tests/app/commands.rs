@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 
+use raypick::app::text::{count, number, printable};
 use serde_json::{Value, json};
 
 use crate::support::{SAMPLE_PATH, command, finish, run};
@@ -103,6 +104,28 @@ fn info_counts_and_a_seed_always_gives_the_same_scene() {
     assert_eq!(info(&["--random", "0"])["bounds"], Value::Null);
     assert_eq!(info(&["--random", "50", "--seed", "3"]), info(&["--random", "50", "--seed", "3"]));
     assert_ne!(info(&["--random", "50", "--seed", "3"]), info(&["--random", "50"]));
+}
+
+#[test]
+fn numbers_keep_their_significant_digits_at_any_size() {
+    for (value, expected) in [
+        (-0.0, "0"),
+        (100.0, "100"),
+        (0.123456, "0.1235"),
+        (-9.99999, "-10"),
+        (123456.7, "123457"),
+        (1.5e-9, "1.5e-9"),
+        (3e20, "3e20"),
+        (f64::NEG_INFINITY, "-inf"),
+    ] {
+        assert_eq!(number(value, 4), expected);
+    }
+    assert_eq!(count(1_002_003, "pixel"), "1,002,003 pixels");
+}
+
+#[test]
+fn active_characters_are_spelled_out() {
+    assert_eq!(printable("공\n\u{1b}[2J\u{202e}"), "공\\n\\u{1b}[2J\\u{202e}");
 }
 
 #[test]

@@ -126,6 +126,45 @@ fn up_z_stands_a_model_upright_and_warnings_go_to_standard_error() {
 }
 
 #[test]
+fn a_model_with_no_faces_opens_empty_and_another_kind_of_file_is_refused() {
+    let empty = open("m.obj", "v 0 0 0\n");
+    assert!(
+        empty.objects().len() == 0 && empty.warnings.last().unwrap().contains("nothing to pick")
+    );
+    let message = try_open(&[("m.fbx", b"Kaydara\0\xff")]).unwrap_err();
+    assert!(
+        message.contains("m.fbx") && message.contains("neither a scene file (JSON) nor a model")
+    );
+}
+
+#[test]
+fn a_part_has_its_material_s_colour_and_a_hit_its_uv() {
+    let obj = format!("mtllib m.mtl\nusemtl a\n{SQUARE}");
+    let document =
+        try_open(&[("m.obj", obj.as_bytes()), ("m.mtl", b"newmtl a\nKd 1 0 0.2")]).unwrap();
+    let hit = document.pick(&Ray::new(vec3(0.5, 0.0, 1.0), Vec3::NEG_Z).unwrap()).unwrap();
+    let uv = document.piece(0).part.unwrap().uv_at(hit.triangle.unwrap());
+    assert_eq!((document.piece(0).color(), uv), ([255, 0, 51], Some(vec2(0.75, 0.5))));
+}
+
+#[test]
+fn a_scene_file_s_encoding_is_detected_as_a_model_s_is() {
+    let ball = json!({"name": "左侧车门", "shape": "sphere", "center": [0, 0, 0], "radius": 1});
+    let text = json!({"version": 1, "objects": [ball]}).to_string();
+    assert_eq!(open("s.json", encoding_rs::GBK.encode(&text).0).piece(0).name(), "左侧车门");
+}
+
+#[test]
+fn parts_of_a_progress_nest_never_move_back_and_hear_of_a_cancel() {
+    let whole = Progress::default();
+    let part = whole.part(0.5, 1.0).part(0.5, 1.0);
+    assert_eq!((part.set("inner", 0.5), whole.get().share), (Ok(()), 0.875));
+    assert_eq!((whole.set("outer", 0.1), whole.get().share), (Ok(()), 0.875));
+    whole.cancel();
+    assert_eq!(part.step("inner", 0, 10), Err(Cancelled));
+}
+
+#[test]
 fn a_cancelled_load_ends() {
     let progress = Progress::default();
     progress.cancel();

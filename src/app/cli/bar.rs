@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::app::progress::Progress;
+use crate::progress::Progress;
 
 /// Work that is done by then shows nothing.
 const QUICK: Duration = Duration::from_millis(300);

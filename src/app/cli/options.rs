@@ -11,9 +11,9 @@ use super::output;
 use super::queries::numbers;
 use crate::Viewport;
 use crate::app::document::{Document, Opening, Proxy, Purpose, Up};
-use crate::app::import::Format;
-use crate::app::progress::Progress;
 use crate::app::{limits, text};
+use crate::model::Format;
+use crate::progress::Progress;
 
 pub const DEFAULT_PICTURE_SIZE: &str = "1280x800";
 

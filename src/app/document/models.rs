@@ -11,12 +11,26 @@ use super::json::{Fields, Mistake, Value};
 use super::values::{properties, refusal, rotation, vector};
 use super::{Body, Origin, PlacedModel, Pose, Properties, Purpose};
 use crate::Error;
-use crate::app::import::{self, Format, Model};
-use crate::app::progress::Progress;
-use crate::app::{limits, text};
+use crate::app::{builtin, limits, text};
+use crate::model::{Format, Model, resolver};
+use crate::progress::Progress;
 
 const BUILT_IN: &str = "builtin:";
 pub const KNOT: &str = "builtin:knot";
+
+impl Model {
+    /// The number of triangles, with every instance counted.
+    pub(crate) fn triangles(&self) -> usize {
+        self.parts.iter().map(|part| self.surfaces[part.surface].mesh.triangle_count()).sum()
+    }
+}
+
+/// A cancelled load fails as [`Cancelled`](crate::progress::Cancelled), and not as a bad file.
+pub fn open_model(path: &Path, purpose: Purpose, progress: &Progress) -> Result<Model> {
+    let model = Model::open_for(purpose, path, progress);
+    progress.check()?;
+    Ok(model?)
+}
 
 pub struct ModelEntry<'a> {
     object: Value<'a>,
@@ -49,11 +63,8 @@ impl<'a> ModelEntry<'a> {
 
 fn scale(value: &Value) -> Result<Vec3, Mistake> {
     let scale = vector(value)?;
-    if scale.cmpeq(Vec3::ZERO).any() {
-        Err(value.expected("a scale with no zero in it"))
-    } else {
-        Ok(scale)
-    }
+    let has_zero = scale.cmpeq(Vec3::ZERO).any();
+    if has_zero { Err(value.expected("a scale with no zero in it")) } else { Ok(scale) }
 }
 
 fn path(value: &Value) -> Result<String, Mistake> {
@@ -83,9 +94,9 @@ fn overrides(value: &Value) -> Result<BTreeMap<usize, Properties>, Mistake> {
 /// Where a scene file's paths lead from.
 #[derive(Clone, Copy)]
 pub struct Folders<'a> {
-    /// The one in which the file really lies.
+    /// The folder in which the file really lies.
     pub own: &'a Path,
-    /// That of the link which it was opened through, for a model that lies only there.
+    /// The folder of the link which it was opened through, for a model that lies only there.
     pub of_link: Option<&'a Path>,
 }
 
@@ -131,25 +142,22 @@ impl<'a> Models<'a> {
         let (model, origin) =
             self.named(&entry.path).map_err(|error| entry.mistake("path", format!("{error:#}")))?;
         let parts = model.parts.len();
-        if let Some((last, _)) =
-            entry.overrides.last_key_value().filter(|&(&last, _)| last >= parts)
-        {
-            let message = format!(
-                "there is no part {last}: the model has {}, numbered from 0",
-                text::count(parts, "part")
-            );
+        if let Some(last) = entry.overrides.keys().next_back().filter(|&&last| last >= parts) {
+            let count = text::count(parts, "part");
+            let message =
+                format!("there is no part {last}: the model has {count}, numbered from 0");
             return Err(entry.mistake("parts", message));
         }
         self.pieces += parts.saturating_sub(1);
         self.triangles += model.triangles();
-        for (count, most, what) in [
+        for (count, limit, what) in [
             (self.pieces, limits::OBJECTS, "objects and parts"),
             (self.stored_triangles, limits::TRIANGLES, "triangles"),
             (self.triangles, limits::DRAWN_TRIANGLES, "triangles, counting every instance"),
         ] {
-            if count > most {
+            if count > limit {
                 let message =
-                    format!("it takes the scene past the limit of {} {what}", text::grouped(most));
+                    format!("it takes the scene past the limit of {} {what}", text::grouped(limit));
                 return Err(entry.mistake("path", message));
             }
         }
@@ -164,23 +172,19 @@ impl<'a> Models<'a> {
         if let Some(known) = self.by_name.get(name) {
             return Ok(known.clone());
         }
-        let (model, origin) = match Format::of(Path::new(name)) {
-            Some(format) => {
-                let folder = self.folder_of(name);
-                let model = self.in_file(folder, name, format)?;
-                (
-                    model,
-                    Origin::File { folder: folder.join(".").canonicalize()?, name: name.into() },
-                )
-            }
-            None => (Arc::new(Model::knot()?), Origin::Knot),
+        let (model, origin) = if name == KNOT {
+            (Arc::new(builtin::knot()?), Origin::Knot)
+        } else {
+            let folder = self.folder_of(name);
+            let model = self.in_file(folder, name)?;
+            (model, Origin::File { folder: folder.join(".").canonicalize()?, name: name.into() })
         };
         Ok(self.by_name.entry(name.to_owned()).or_insert((model, Arc::new(origin))).clone())
     }
 
     fn folder_of(&mut self, name: &str) -> &'a Path {
         let Folders { own, of_link: Some(of_link) } = self.folders else { return self.folders.own };
-        match [own, of_link].map(|folder| import::find(folder, name).ok()?.canonicalize().ok()) {
+        match [own, of_link].map(|folder| resolver::find(folder, name).ok()?.canonicalize().ok()) {
             [None, Some(_)] => return of_link,
             [Some(used), Some(other)] if used != other => self.warnings.push(format!(
                 "{} lies beside both the scene file and the link to it; {} is used",
@@ -192,21 +196,18 @@ impl<'a> Models<'a> {
         own
     }
 
-    fn in_file(&mut self, folder: &Path, name: &str, format: Format) -> Result<Arc<Model>> {
-        let locate = || -> Result<_> {
-            let path = import::find(folder, name)?;
-            import::check_regular(&path)?;
-            Ok((path.canonicalize()?, path))
-        };
-        let (file, path) =
-            locate().with_context(|| format!("cannot read {}", text::quoted_name(name)))?;
+    fn in_file(&mut self, folder: &Path, name: &str) -> Result<Arc<Model>> {
+        let unreadable = || format!("cannot read {}", text::quoted_name(name));
+        let path = resolver::find(folder, name).with_context(unreadable)?;
+        let (file, _) = resolver::identify(&path).with_context(unreadable)?;
         if let Some(known) = self.by_file.get(&file) {
             return Ok(known.clone());
         }
         let [from, to] = [0, 1].map(|more| (self.by_name.len() + more) as f32 / self.paths as f32);
-        let model = Model::open(&path, format, self.purpose, &self.progress.part(from, to))?;
+        let model = open_model(&path, self.purpose, &self.progress.part(from, to))?;
         self.warnings.extend_from_slice(&model.warnings);
-        self.stored_triangles += model.stored_triangles();
+        self.stored_triangles +=
+            model.surfaces.iter().map(|each| each.mesh.triangle_count()).sum::<usize>();
         Ok(self.by_file.entry(file).or_insert(Arc::new(model)).clone())
     }
 }

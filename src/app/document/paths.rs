@@ -6,12 +6,13 @@ use anyhow::{Context, Result};
 
 use super::Origin;
 use super::models::KNOT;
-use crate::app::{import, text};
+use crate::app::text;
+use crate::model::resolver;
 
 /// A scene file's `$schema`.
 #[derive(Clone, Debug)]
 pub struct Schema {
-    /// What a relative reference leads from. It has no links in it.
+    /// The canonical folder that a relative reference leads from.
     folder: Option<PathBuf>,
     pub reference: String,
 }
@@ -34,12 +35,12 @@ impl Schema {
     }
 }
 
-/// A path that a scene in this folder gave stays as it was.
+/// The path that a scene in this folder names a model by. One that such a scene gave stays as it was.
 pub fn model_path(scene_folder: &Path, origin: &Origin) -> Result<String> {
     let Origin::File { folder, name } = origin else { return Ok(KNOT.to_owned()) };
     let unwritable = || format!("a scene file cannot name the model {}", text::path(name));
     let written = name.to_str().with_context(unwritable)?;
-    let found = import::find(folder, written);
+    let found = resolver::find(folder, written);
     if folder == scene_folder
         && found.as_ref().is_ok_and(|found| found.exists() || !folder.join(name).exists())
     {
@@ -49,7 +50,8 @@ pub fn model_path(scene_folder: &Path, origin: &Origin) -> Result<String> {
     file.and_then(|file| relative(scene_folder, &file)).with_context(unwritable)
 }
 
-/// With `/` between its parts on every system. `None` if JSON cannot hold it, or it would read as another.
+/// The path from a folder to a file, with `/` between its parts on every system. `None` if JSON cannot
+/// hold it, or it would read as another.
 fn relative(scene_folder: &Path, file: &Path) -> Option<String> {
     let home = file.with_file_name(".").canonicalize().unwrap_or_else(|_| file.with_file_name(""));
     let shared =
@@ -62,7 +64,7 @@ fn relative(scene_folder: &Path, file: &Path) -> Option<String> {
     let steps: Option<Vec<_>> =
         steps.map(|step| step.to_str()).filter(|&step| step != Some("\\")).collect();
     let steps = steps.filter(|steps| !steps.concat().contains('\\'))?;
-    // Or it would be taken for a URL.
+    // A first part with a colon would be taken for a URL.
     let lead = if shared > 0 && steps.first()?.contains(':') { "./" } else { "" };
     Some(lead.to_owned() + &steps.join("/"))
 }

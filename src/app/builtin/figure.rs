@@ -1,0 +1,60 @@
+//! The figure that stands for a unit: of radius 1 and height 1, on the origin, and facing along +z.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3, vec3};
+
+use crate::model::geometry::{Geometry, Vertex};
+use crate::model::material::Rgb;
+
+const SIDES: u32 = 20;
+const VISOR_COLOR: Rgb = [0x1c, 0x22, 0x30];
+
+/// The radius and height of each ring, from the sole to the crown.
+const PROFILE: [[f32; 2]; 14] = [
+    [0.0, 0.0],
+    [0.75, 0.0],
+    [0.95, 0.03],
+    [1.0, 0.08],
+    [1.0, 0.5],
+    [0.88, 0.59],
+    [0.5, 0.65],
+    [0.85, 0.7],
+    [1.0, 0.77],
+    [1.0, 0.87],
+    [0.9, 0.92],
+    [0.7, 0.965],
+    [0.38, 0.992],
+    [0.0, 1.0],
+];
+/// The band of the profile that the visor is in, and how many sides it reaches from the front.
+const VISOR: (usize, u32) = (8, 3);
+
+fn vertex(ring: usize, side: u32, color: Option<Rgb>) -> Vertex {
+    /// The default unit's radius over its height. Normals are right for that shape.
+    const SLENDERNESS: f32 = 0.19;
+    let (sin, cos) = ((side % SIDES) as f32 / SIDES as f32 * TAU).sin_cos();
+    let around = |[radius, height]: [f32; 2]| vec3(radius * sin, height, radius * cos);
+    let [below, above] = [ring.saturating_sub(1), (ring + 1).min(PROFILE.len() - 1)]
+        .map(|at| Vec2::from(PROFILE[at]));
+    let stretch = Vec2::new(SLENDERNESS, 1.0);
+    let rising = |from: Vec2, to: Vec2| ((to - from) * stretch).normalize_or_zero();
+    let along = rising(below, PROFILE[ring].into()) + rising(PROFILE[ring].into(), above);
+    let normal: Vec3 = around((-along.perp() * stretch).into());
+    Vertex { position: around(PROFILE[ring]), normal: Some(normal), uv: None, color }
+}
+
+pub fn geometry() -> Geometry {
+    let mut geometry = Geometry::default();
+    for (ring, side) in
+        (0..PROFILE.len() - 1).flat_map(|ring| (0..SIDES).map(move |side| (ring, side)))
+    {
+        let is_visor = ring == VISOR.0 && !(VISOR.1..SIDES - VISOR.1).contains(&side);
+        let [a, b, c, d] = [(0, 0), (0, 1), (1, 1), (1, 0)].map(|(up, on)| {
+            geometry.add_vertex(vertex(ring + up, side + on, is_visor.then_some(VISOR_COLOR)))
+        });
+        geometry.triangles.extend((ring > 0).then_some([a, b, c]));
+        geometry.triangles.extend((ring < PROFILE.len() - 2).then_some([a, c, d]));
+    }
+    geometry
+}

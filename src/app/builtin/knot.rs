@@ -1,0 +1,52 @@
+//! The built-in model: a trefoil knot, whose holes every bounding volume gets wrong.
+//!
+//! Scene files name it, so its triangles stay as they are.
+
+use std::f64::consts::TAU;
+
+use glam::{DVec3, Vec2};
+
+use crate::model::geometry::{Geometry, Vertex};
+
+const RINGS: u32 = 96;
+const SIDES: u32 = 12;
+const TUBE_RADIUS: f64 = 0.2;
+
+/// The tube's centre line: twice around the z axis and three times through a torus about it.
+fn middle(angle: f64) -> DVec3 {
+    let radius = 0.75 + 0.3 * (3.0 * angle).cos();
+    DVec3::new(
+        radius * (2.0 * angle).sin(),
+        -radius * (2.0 * angle).cos(),
+        0.3 * (3.0 * angle).sin(),
+    )
+}
+
+fn vertex(ring: u32, side: u32) -> Vertex {
+    // The last of each is the first again to the bit, which keeps the tube watertight.
+    let angle = |step: u32, steps: u32| f64::from(step % steps) / f64::from(steps) * TAU;
+    let (along, around, step) = (angle(ring, RINGS), angle(side, SIDES), angle(1, RINGS));
+    let ahead = (middle(along + step) - middle(along - step)).normalize();
+    let outward = DVec3::Z.cross(ahead).normalize();
+    let normal = outward * around.cos() + ahead.cross(outward) * around.sin();
+    Vertex {
+        position: (middle(along) + normal * TUBE_RADIUS).as_vec3(),
+        normal: Some(normal.as_vec3()),
+        uv: Some(Vec2::new(ring as f32 / RINGS as f32, side as f32 / SIDES as f32)),
+        color: None,
+    }
+}
+
+pub fn geometry() -> Geometry {
+    let mut geometry = Geometry::default();
+    for ring in 0..=RINGS {
+        for side in 0..=SIDES {
+            let here = geometry.add_vertex(vertex(ring, side));
+            if ring < RINGS && side < SIDES {
+                let ahead = here + SIDES + 1;
+                geometry.triangles.extend([[here, here + 1, ahead + 1], [here, ahead + 1, ahead]]);
+            }
+        }
+    }
+    geometry
+}

@@ -1,0 +1,86 @@
+//! All that the `draco-gltf` crate does for us: the GLB container, data URIs, meshopt and Draco.
+
+use std::collections::HashMap;
+
+use draco_gltf::meshopt::decode_buffer_view;
+use draco_gltf::{DecodeLimits, DracoPrimitiveContract, DracoPrimitiveExtension, JsonValue};
+use draco_gltf::{MeshoptFilter, MeshoptMode};
+
+use super::accessor::{Accessor, Layout};
+use super::schema::{Draco, Meshopt};
+use crate::model::error::{Context, ModelError, Result};
+use crate::model::{Loader, limits};
+use crate::text;
+
+/// Meshopt spends at least two bits on a block of 256 bytes.
+const MAX_MESHOPT_RATIO: usize = 1024;
+/// Triangles for each byte of Draco. It only keeps a tiny file from claiming a huge mesh.
+const MAX_DRACO_RATIO: usize = 4096;
+
+/// Returns the JSON, and the binary chunk of a GLB.
+pub fn split_container(mut file: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
+    if let [b'g', b'l', b'T', b'F', 2, 0, 0, 0, a, b, c, d, ..] = *file {
+        let length = u32::from_le_bytes([a, b, c, d]) as usize;
+        let [said, found] = [length, file.len()].map(text::grouped);
+        let is_whole = length <= file.len();
+        ensure!(is_whole, "it is cut short: its header promises {said} bytes, and it has {found}");
+        file = &file[..length];
+    }
+    let container = draco_gltf::parse_gltf_container(file).map_err(ModelError::of_decoder)?;
+    Ok((container.json, container.bin))
+}
+
+pub fn data_uri(uri: &str) -> Result<Vec<u8>> {
+    draco_gltf::decode_data_uri(uri, None).map_err(ModelError::of_decoder)
+}
+
+impl Meshopt {
+    pub fn decode(&self, packed: &[u8], loader: &Loader) -> Result<Vec<u8>> {
+        let length = self.count.saturating_mul(self.byte_stride);
+        let [from, to] = [packed.len(), length].map(text::grouped);
+        let is_possible = length <= packed.len().saturating_mul(MAX_MESHOPT_RATIO);
+        ensure!(is_possible, "{from} bytes of meshopt cannot unpack to {to}");
+        loader.add_bytes(length as u64)?;
+        let mode = MeshoptMode::from_name(&self.mode).map_err(ModelError::of_decoder)?;
+        let filter = MeshoptFilter::from_name(self.filter.as_deref().unwrap_or("NONE"));
+        let (filter, mut bytes) = (filter.map_err(ModelError::of_decoder)?, vec![0; length]);
+        decode_buffer_view(&mut bytes, packed, mode, filter, self.count, self.byte_stride)
+            .map_err(ModelError::of_decoder)?;
+        Ok(bytes)
+    }
+}
+
+impl Draco {
+    /// Returns the indices, and adds to `attributes`. `is_normalized` says what the primitive's
+    /// accessor for an attribute declares.
+    pub fn decode<'a>(
+        &self,
+        packed: &[u8],
+        is_normalized: impl Fn(&str) -> bool,
+        attributes: &mut HashMap<String, Accessor<'a>>,
+    ) -> Result<Accessor<'a>> {
+        let ids = self.attributes.iter().map(|(name, &id)| (name.clone(), JsonValue::from(id)));
+        let json = JsonValue::object([
+            ("bufferView", JsonValue::from(self.buffer_view)),
+            ("attributes", JsonValue::object(ids)),
+        ]);
+        let faces = packed.len().saturating_mul(MAX_DRACO_RATIO).min(limits::TRIANGLES) as u64;
+        let limits = DecodeLimits::default().with_max_faces(faces).with_max_points(3 * faces);
+        let mut contract = DracoPrimitiveContract::new().with_limits(limits);
+        for name in self.attributes.keys() {
+            // The stream has the true counts: those of the accessors are from before it was packed.
+            contract = contract.with_attribute(name, 0, is_normalized(name));
+        }
+        let geometry = DracoPrimitiveExtension::from_json(&json)
+            .and_then(|extension| extension.decode(packed, &contract))
+            .map_err(ModelError::of_decoder)?;
+
+        for list in geometry.attributes() {
+            let layout = Layout::new(list.component_type() as u32, list.components().into())?;
+            let layout = Layout { normalized: list.normalized(), ..layout };
+            attributes.insert(list.semantic().to_owned(), Accessor::packed(list.bytes(), layout));
+        }
+        let indices = geometry.indices().context("it has no triangles")?;
+        Ok(Accessor::packed(indices.bytes(), Layout::new(indices.component_type() as u32, 1)?))
+    }
+}

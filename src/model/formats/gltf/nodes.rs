@@ -1,0 +1,79 @@
+//! The hierarchy: the nodes, which of them are in the default scene, and their GPU instances.
+
+use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
+
+use super::data::Data;
+use super::schema::{Node, Root, item};
+use crate::model::error::{Context, Result};
+use crate::model::graph::Graph;
+
+/// Returns a graph that has no meshes yet.
+pub fn read(root: &Root) -> Result<Graph> {
+    let mut graph = Graph::default();
+    for (index, node) in root.nodes.iter().enumerate() {
+        graph.add_node(node.name.as_deref().unwrap_or(""), None, None);
+        graph.nodes[index].transform = match &node.matrix {
+            Some(matrix) => DAffine3::from_mat4(DMat4::from_cols_array(matrix)),
+            None => from_trs(node.translation, node.rotation, node.scale)
+                .context(format_args!("nodes[{index}]"))?,
+        };
+    }
+    for (parent, node) in root.nodes.iter().enumerate() {
+        for &child in &node.children {
+            item(&root.nodes, "nodes", child).context(format_args!("nodes[{parent}].children"))?;
+            if let Some(other) = graph.nodes[child].parent.replace(parent) {
+                bail!(
+                    "nodes[{child}] is a child of both nodes[{other}] and nodes[{parent}], so the nodes form a cycle or no tree"
+                );
+            }
+        }
+    }
+    Ok(graph)
+}
+
+pub fn in_default_scene(root: &Root, graph: &Graph) -> Result<Vec<usize>> {
+    // A file with no scenes is a library of nodes, which are all shown.
+    let mut is_listed = vec![root.scenes.is_empty(); root.nodes.len()];
+    if let Some(scene) = root.scene.or(root.scenes.first().map(|_| 0)) {
+        for &node in &item(&root.scenes, "scenes", scene)?.nodes {
+            item(&root.nodes, "nodes", node).context(format_args!("scenes[{scene}].nodes"))?;
+            is_listed[node] = true;
+        }
+    }
+    let is_shown = graph.inherit(false, |parent, node| parent || is_listed[node])?;
+    Ok((0..is_shown.len()).filter(|&node| is_shown[node]).collect())
+}
+
+/// The transforms of a node's GPU instances, if it has any. Its parts are counted either way.
+pub fn instances(node: &Node, data: &Data) -> Result<Option<Box<[DAffine3]>>> {
+    let Some(instancing) = &node.extensions.instancing else {
+        return data.loader.add_parts(1).map(|()| None);
+    };
+    let open = |name| data.optional_accessor(instancing.attributes.get(name).copied());
+    let lists = [open("TRANSLATION")?, open("ROTATION")?, open("SCALE")?];
+    let mut counts = lists.iter().flatten().map(|accessor| accessor.count);
+    let count = counts.next().unwrap_or(1);
+    ensure!(counts.all(|other| other == count), "its instances' attributes differ in count");
+    data.loader.add_parts(count)?;
+    let transform = |index| {
+        let [translation, scale] = [0, 2].map(|at| lists[at].as_ref().map(|list| list.get(index)));
+        from_trs(translation, lists[1].as_ref().map(|list| list.get(index)), scale)
+            .context(format_args!("instance {index}"))
+    };
+    (0..count).map(transform).collect::<Result<_>>().map(Some)
+}
+
+fn from_trs(
+    translation: Option<[f64; 3]>,
+    rotation: Option<[f64; 4]>,
+    scale: Option<[f64; 3]>,
+) -> Result<DAffine3> {
+    // Some exporters write zeros for "not turned".
+    let rotation = rotation.map(DVec4::from).filter(|&rotation| rotation != DVec4::ZERO);
+    let rotation = rotation.unwrap_or(DVec4::W).try_normalize();
+    Ok(DAffine3::from_scale_rotation_translation(
+        scale.map_or(DVec3::ONE, DVec3::from),
+        DQuat::from_vec4(rotation.context("its rotation is NaN or infinite")?),
+        translation.map_or(DVec3::ZERO, DVec3::from),
+    ))
+}

@@ -1,0 +1,219 @@
+//! Wavefront OBJ. Each group with faces is a node, below that of its object, and so a part. A change
+//! of material starts none.
+
+mod mtl;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use encoding_rs::Encoding;
+use glam::{Vec2, Vec3};
+
+use super::lines::{self, Line, Lines};
+use crate::model::error::Result;
+use crate::model::geometry::{Geometry, Vertex};
+use crate::model::material::{Material, rgb};
+use crate::model::{Graph, Loader};
+use crate::text;
+use mtl::Materials;
+
+/// The share of the reading that the first pass takes.
+const SHARE_FOR_LISTS: f32 = 0.4;
+
+pub fn read(bytes: &[u8], loader: &Loader) -> Result<Graph> {
+    let (text, encoding) = text::decode_as(bytes, None);
+    ensure!(!text.trim_end_matches('\0').contains('\0'), "it is not text, as an OBJ model is");
+    // There are two passes, since a face may name what comes later in the file.
+    let (lines, mut lists) = (Lines::new(&text).with_continuations(), Lists::default());
+    let progress = loader.progress.part(0.0, SHARE_FOR_LISTS);
+    lines.clone().parse_each(&progress, |line| lists.read(line, encoding, loader))?;
+    if let (true, Some(first)) = (lists.positions.is_empty(), &lists.first_unknown) {
+        bail!("it has no vertices and is no OBJ model: {first}");
+    }
+    let mut faces = Faces { cache: vec![None; lists.positions.len()], lists, ..Faces::default() };
+    lines
+        .parse_each(&loader.progress.part(SHARE_FOR_LISTS, 1.0), |line| faces.read(line, loader))?;
+    let is_cut = faces.has_short_face_last && !text.ends_with(['\n', '\r']);
+    ensure!(!is_cut, "it is cut short, in the middle of a face");
+    if faces.skipped || (faces.graph.nodes.is_empty() && !faces.lists.positions.is_empty()) {
+        loader.warn_of_points_and_lines();
+    }
+    Ok(faces.graph)
+}
+
+/// The first pass: the lists that faces index.
+#[derive(Default)]
+struct Lists {
+    /// Each position with its colour.
+    positions: Vec<(Vec3, Option<Vec3>)>,
+    /// Whether the colours count to 255, and not to 1.
+    has_byte_colors: bool,
+    uvs: Vec<Option<Vec2>>,
+    normals: Vec<Option<Vec3>>,
+    materials: Materials,
+    first_unknown: Option<String>,
+}
+
+impl Lists {
+    fn read(&mut self, line: &Line, encoding: &'static Encoding, loader: &Loader) -> Result<()> {
+        let (keyword, rest) = line.keyword();
+        match &*keyword {
+            "v" => {
+                let mut words = lines::words(rest);
+                let (position, color) = (lines::position(&mut words)?, lines::triple(&mut words));
+                self.has_byte_colors |= color.is_some_and(|color| color.max_element() >= 2.0);
+                self.positions.push((position, color));
+            }
+            "vt" => {
+                let mut numbers = lines::words(rest).map(|word| word.parse().ok());
+                let (u, v) = (numbers.next().flatten(), numbers.next().unwrap_or(Some(0.0)));
+                self.uvs.push(u.zip(v).map(Vec2::from));
+            }
+            "vn" => self.normals.push(lines::triple(&mut lines::words(rest))),
+            "mtllib" => self.materials.read(rest, encoding, loader),
+            "f" | "o" | "g" | "s" | "usemtl" | "p" | "l" | "curv" | "surf" => {}
+            _ if self.first_unknown.is_some() => {}
+            _ => {
+                let start = text::excerpt(&line.text);
+                self.first_unknown = Some(format!("line {} is \"{start}\"", line.number));
+            }
+        }
+        Ok(())
+    }
+
+    fn vertex(&self, (position, uv, normal): Corner) -> Vertex {
+        let (position, color) = self.positions[position as usize];
+        let unit = if self.has_byte_colors { 255.0 } else { 1.0 };
+        let uv = uv.and_then(|at| self.uvs[at as usize]);
+        let normal = normal.and_then(|at| self.normals[at as usize]);
+        Vertex { position, normal, uv, color: color.map(|color| rgb(color / unit)) }
+    }
+}
+
+/// The indices of a corner's position, UV and normal.
+type Corner = (u32, Option<u32>, Option<u32>);
+
+/// A part, and the UV and the normal that it gives a position. It is narrow, as each position has one.
+type VertexKey = (u32, Option<u32>, Option<u32>);
+
+/// The second pass: faces, and the parts that they fall into.
+#[derive(Default)]
+struct Faces {
+    lists: Lists,
+    /// The positions, UVs and normals so far: what a negative index counts back from.
+    passed: [usize; 3],
+    /// For each position: how it was last used, and its vertex there.
+    cache: Vec<Option<(VertexKey, u32)>>,
+    graph: Graph,
+    object: Object,
+    material: Arc<Material>,
+    corners: Vec<Corner>,
+    vertices: Vec<u32>,
+    skipped: bool,
+    has_short_face_last: bool,
+}
+
+/// The object that is being read. It and its groups get their nodes at their first face.
+#[derive(Default)]
+struct Object {
+    name: String,
+    node: Option<usize>,
+    /// The geometry of each group, by name. A group that is taken up again goes on.
+    groups: HashMap<String, usize>,
+    group: String,
+    /// The geometry of the current group.
+    geometry: Option<usize>,
+}
+
+impl Object {
+    fn current_geometry(&mut self, graph: &mut Graph, loader: &Loader) -> Result<usize> {
+        if let Some(geometry) = self.geometry {
+            return Ok(geometry);
+        }
+        let geometry = *self.groups.entry(self.group.clone()).or_insert(graph.geometries.len());
+        if geometry == graph.geometries.len() {
+            loader.add_parts(1)?;
+            if self.node.is_none() && !self.name.is_empty() {
+                self.node = Some(graph.add_node(&self.name, None, None));
+            }
+            // "default" is what some programs write for no group.
+            let name =
+                if self.group == "default" && self.node.is_some() { "" } else { &self.group };
+            graph.add_node(name, self.node, Some(Geometry::default()));
+        }
+        Ok(*self.geometry.insert(geometry))
+    }
+}
+
+impl Faces {
+    fn read(&mut self, line: &Line, loader: &Loader) -> Result<()> {
+        let (keyword, rest) = line.keyword();
+        self.has_short_face_last = false;
+        match &*keyword {
+            "v" => self.passed[0] += 1,
+            "vt" => self.passed[1] += 1,
+            "vn" => self.passed[2] += 1,
+            "f" => self.read_face(rest, loader)?,
+            "o" => self.object = Object { name: rest.to_owned(), ..Object::default() },
+            "g" => (self.object.group, self.object.geometry) = (rest.to_owned(), None),
+            "usemtl" => self.material = self.lists.materials.get(rest, loader),
+            "p" | "l" | "curv" => self.skipped = true,
+            "surf" => loader.warn("its free-form surfaces are skipped"),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn read_face(&mut self, text: &str, loader: &Loader) -> Result<()> {
+        self.corners.clear();
+        for word in lines::words(text) {
+            self.corners.push(self.corner(word)?);
+        }
+        if self.corners.len() < 3 {
+            (self.skipped, self.has_short_face_last) = (true, true);
+            return Ok(());
+        }
+        self.has_short_face_last = text.ends_with('/') && !text.contains("/ ");
+        let part = self.object.current_geometry(&mut self.graph, loader)?;
+        let geometry = &mut self.graph.geometries[part];
+        self.vertices.clear();
+        for &corner @ (position, uv, normal) in &self.corners {
+            let (key, cached) = ((part as u32, uv, normal), &mut self.cache[position as usize]);
+            let known = cached.take().filter(|&(last, _)| last == key);
+            let used =
+                known.unwrap_or_else(|| (key, geometry.add_vertex(self.lists.vertex(corner))));
+            self.vertices.push(cached.insert(used).1);
+        }
+        geometry.use_material(&self.material);
+        geometry.add_face(&self.vertices, loader)
+    }
+
+    /// Reads `v`, `v/vt`, `v//vn` or `v/vt/vn`.
+    fn corner(&self, word: &str) -> Result<Corner> {
+        let Lists { positions, uvs, normals, .. } = &self.lists;
+        let mut fields = word.splitn(3, '/');
+        let first = fields.next().unwrap_or("");
+        let position = index(first, "vertex", self.passed[0], positions.len())?;
+        // Exporters that leave a list out do not always leave its indices out.
+        let mut optional = |what, passed, count| {
+            let field = fields.next().filter(|field| count > 0 && !matches!(*field, "" | "0"));
+            field.map(|field| index(field, what, passed, count)).transpose()
+        };
+        let uv = optional("texture coordinate", self.passed[1], uvs.len())?;
+        Ok((position, uv, optional("normal", self.passed[2], normals.len())?))
+    }
+}
+
+fn index(field: &str, what: &str, passed: usize, count: usize) -> Result<u32> {
+    let Ok(number) = field.parse::<isize>() else {
+        return Err(lines::expected(&format!("the number of a {what}"), Some(field)));
+    };
+    let problem = match number {
+        0 => "they are counted from 1".to_owned(),
+        1.. if number as usize <= count => return Ok(number as u32 - 1),
+        1.. => format!("the file has {}", text::grouped(count)),
+        _ if number.unsigned_abs() <= passed => return Ok((passed - number.unsigned_abs()) as u32),
+        _ => format!("only {} come before it", text::grouped(passed)),
+    };
+    bail!("a face names {what} {number}, but {problem}")
+}

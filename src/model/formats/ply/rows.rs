@@ -1,0 +1,92 @@
+//! The body of a PLY file, one row of numbers at a time.
+
+use super::header::Element;
+use crate::model::error::{Context, Result};
+use crate::model::formats::lines::{self, Lines};
+use crate::model::formats::scalar::{Endian, Scalar};
+use crate::text;
+
+const CUT_SHORT: &str = "the file is cut short";
+
+pub enum Body<'a> {
+    Text(Lines<'a>),
+    Binary { rest: &'a [u8], order: Endian },
+}
+
+#[derive(Default)]
+pub struct Row {
+    numbers: Vec<f64>,
+    /// Where each property's numbers end.
+    ends: Vec<usize>,
+}
+
+impl Row {
+    pub fn list(&self, property: usize) -> &[f64] {
+        let start = property.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.numbers[start..self.ends[property]]
+    }
+
+    /// The value of a property that is no list.
+    pub fn number(&self, property: usize) -> f64 {
+        self.numbers[self.ends[property] - 1]
+    }
+
+    /// The row grows only by what `next` really finds, whatever length a list claims.
+    fn fill(
+        &mut self,
+        element: &Element,
+        mut next: impl FnMut(Scalar) -> Result<f64>,
+    ) -> Result<()> {
+        self.numbers.clear();
+        self.ends.clear();
+        for property in &element.properties {
+            let length = property.length.map_or(Ok(1.0), &mut next)?;
+            let is_count = length >= 0.0 && length.fract() == 0.0;
+            ensure!(is_count, "a list has the length {}", text::number(length, text::FULL_DIGITS));
+            for _ in 0..length as usize {
+                self.numbers.push(next(property.scalar)?);
+            }
+            self.ends.push(self.numbers.len());
+        }
+        Ok(())
+    }
+}
+
+impl Body<'_> {
+    /// Whether anything but padding is left.
+    pub fn has_more(self) -> bool {
+        match self {
+            Self::Text(mut lines) => lines.next().is_some(),
+            Self::Binary { rest, .. } => {
+                rest.iter().any(|&byte| byte != 0 && !byte.is_ascii_whitespace())
+            }
+        }
+    }
+
+    pub fn read(&mut self, element: &Element, row: &mut Row) -> Result<()> {
+        match self {
+            Self::Binary { rest, order } => row.fill(element, |scalar| {
+                let number = scalar.read(rest, *order).context(CUT_SHORT)?;
+                *rest = &rest[scalar.bytes()..];
+                Ok(number)
+            }),
+            Self::Text(lines) => lines.next().context(CUT_SHORT)?.parse(|line| {
+                let mut words = lines::words(&line.text);
+                row.fill(element, |scalar| {
+                    let word = words.next();
+                    // An `f32` is parsed as one: by way of `f64`, it could be rounded twice.
+                    let number = word.and_then(|word| match scalar == Scalar::F32 {
+                        true => word.parse::<f32>().ok().map(f64::from),
+                        false => word.parse().ok(),
+                    });
+                    number.map_or_else(|| lines::coordinate(word).map(f64::from), Ok)
+                })?;
+                // Most likely the header's count is wrong, and this row belongs to another element.
+                match words.next() {
+                    None => Ok(()),
+                    extra => Err(lines::expected("the line to end, as the header says", extra)),
+                }
+            }),
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! STL, as text or binary. Its normals are not read: the corners' order says which side is outside.
+
+use glam::Vec3;
+
+use super::lines::{self, Lines, after};
+use crate::model::error::Result;
+use crate::model::geometry::Geometry;
+use crate::model::{Graph, Loader};
+use crate::text;
+
+/// A binary header is a comment of 80 bytes, and the count.
+const HEADER_BYTES: usize = 84;
+/// A binary facet is a normal, three corners, and two spare bytes.
+const FACET_BYTES: usize = 50;
+/// A binary file has a zero byte within this many, in its count or among its spare bytes.
+const SNIFFED_BYTES: usize = 1024;
+
+pub fn read(bytes: &[u8], loader: &Loader) -> Result<Graph> {
+    // Binary files begin with "solid" too, so that word decides nothing.
+    let start = text::decode(&bytes[..bytes.len().min(SNIFFED_BYTES)]);
+    // Some programs pad the name with zeros.
+    let is_text = (!start.trim_end_matches('\0').contains('\0') || start.contains("outer loop"))
+        && Lines::new(&start).next().is_some_and(|line| after("solid", &line.text).is_some());
+    if let Some((&[.., a, b, c, d], body)) = bytes.split_first_chunk::<HEADER_BYTES>()
+        && let count = u32::from_le_bytes([a, b, c, d]) as usize
+        && (!is_text || count.checked_mul(FACET_BYTES) == Some(body.len()))
+    {
+        return read_binary(count, body, loader);
+    }
+    ensure!(
+        is_text,
+        "it neither starts with \"solid\" nor has the {HEADER_BYTES} bytes of a binary header"
+    );
+    read_text(&text::decode(bytes), loader)
+}
+
+fn read_binary(declared: usize, body: &[u8], loader: &Loader) -> Result<Graph> {
+    let (facets, rest) = body.as_chunks::<FACET_BYTES>();
+    // A program that writes to a stream cannot go back to fill the count in.
+    let count = if declared == 0 && rest.is_empty() { facets.len() } else { declared };
+    let [said, found] = [declared, facets.len()].map(text::grouped);
+    ensure!(
+        count <= facets.len(),
+        "it is cut short, or is no STL: its header promises {said} triangles, and it has room for {found}"
+    );
+    if count < facets.len() {
+        loader.warn(&format!(
+            "it has room for {found} triangles; the {said} that its header counts are read"
+        ));
+    }
+    loader.add_triangles(count)?;
+    let mut geometry = Geometry::default();
+    geometry.positions.reserve_exact(3 * count);
+    geometry.triangles.reserve_exact(count);
+    for (index, facet) in facets[..count].iter().enumerate() {
+        loader.progress.step("Reading", index, count)?;
+        let number = |at: usize| f32::from_le_bytes(facet.as_chunks().0[at]);
+        let corners = [3, 6, 9].map(|at| Vec3::new(number(at), number(at + 1), number(at + 2)));
+        let is_finite = corners.iter().all(|corner| corner.is_finite());
+        ensure!(is_finite, "triangle {index} has a corner that is NaN or infinite");
+        let corners = corners.map(|position| geometry.add_position(position));
+        geometry.triangles.push(corners);
+    }
+    Graph::of_part(geometry, loader)
+}
+
+#[derive(Default)]
+struct Parser {
+    graph: Graph,
+    /// The name of the solid that has begun and not ended.
+    solid: Option<String>,
+    geometry: Geometry,
+    /// The corners of the facet that has begun and not ended.
+    corners: Option<Vec<u32>>,
+}
+
+fn read_text(text: &str, loader: &Loader) -> Result<Graph> {
+    let mut state = Parser::default();
+    Lines::new(text).parse_each(&loader.progress, |line| state.read_line(&line.text, loader))?;
+    ensure!(state.corners.is_none(), "it is cut short, in the middle of a facet");
+    if state.solid.is_some() {
+        loader.warn("it ends without \"endsolid\", so it may be cut short");
+    }
+    state.end_solid(loader)?;
+    Ok(state.graph)
+}
+
+impl Parser {
+    /// Some programs write no line ends at all, and joined files may lack one between them.
+    fn read_line(&mut self, mut line: &str, loader: &Loader) -> Result<()> {
+        loop {
+            if let Some(rest) = after("solid", line) {
+                self.end_solid(loader)?;
+                let words = rest.split_whitespace();
+                let facet = words.clone().zip(words.skip(1)).find(|(word, next)| {
+                    word.eq_ignore_ascii_case("facet") && after("normal", next).is_some()
+                });
+                line = facet.map_or("", |(facet, _)| from(facet, rest));
+                self.solid =
+                    Some(rest[..rest.len() - line.len()].replace('\0', "").trim().to_owned());
+            }
+            let Some(rest) = self.read_facets(line, loader)? else { return Ok(()) };
+            let rest = rest.trim_start();
+            let rest = rest.strip_prefix(self.solid.as_deref().unwrap_or("")).unwrap_or(rest);
+            self.end_solid(loader)?;
+            line = rest.trim_start();
+            if !lines::split_word(line).0.eq_ignore_ascii_case("solid") {
+                return Ok(());
+            }
+        }
+    }
+
+    /// If the solid ends in this line, returns what follows.
+    fn read_facets<'a>(&mut self, line: &'a str, loader: &Loader) -> Result<Option<&'a str>> {
+        let mut words = lines::words(line);
+        while let Some(word) = words.next() {
+            let is = |keyword: &str| word.eq_ignore_ascii_case(keyword);
+            // An ending is written as one word or as two.
+            let ending = if is("end") { words.next() } else { after("end", word) };
+            let ends =
+                |keyword: &str| ending.is_some_and(|ending| ending.eq_ignore_ascii_case(keyword));
+            match &mut self.corners {
+                Some(corners) if is("vertex") => {
+                    corners.push(self.geometry.add_position(lines::position(&mut words)?));
+                }
+                Some(_) if is("normal") => _ = words.nth(2),
+                Some(_) if is("outer") || is("loop") || ends("loop") => {}
+                Some(corners) if ends("facet") => {
+                    let count = corners.len();
+                    ensure!(count >= 3, "expected a facet of 3 vertices, found {count}");
+                    self.geometry.add_face(corners, loader)?;
+                    self.corners = None;
+                }
+                Some(_) => return Err(lines::expected("\"vertex\" or \"endfacet\"", Some(word))),
+                None if is("facet") => self.corners = Some(Vec::with_capacity(3)),
+                None if ends("solid") => {
+                    return Ok(ending.and_then(|ending| after("solid", from(ending, line))));
+                }
+                // One program adds a colour to a solid.
+                None if is("color") => break,
+                None => return Err(lines::expected("\"facet\" or \"endsolid\"", Some(word))),
+            }
+        }
+        Ok(None)
+    }
+
+    fn end_solid(&mut self, loader: &Loader) -> Result<()> {
+        ensure!(self.corners.is_none(), "a solid begins in the middle of a facet");
+        let name = self.solid.take().unwrap_or_default();
+        self.graph.add_part(&name, std::mem::take(&mut self.geometry), loader)
+    }
+}
+
+/// `line` from one of its own words on.
+fn from<'a>(word: &str, line: &'a str) -> &'a str {
+    &line[word.as_ptr().addr() - line.as_ptr().addr()..]
+}

@@ -1,0 +1,39 @@
+//! The insides of a model, for tests and fuzzers. They are exported by [`crate::inspect`].
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Format, Model, Node, Part, Purpose, Resolver, Result, Surface};
+use crate::progress::Progress;
+pub use crate::text::is_active;
+
+/// The hierarchy, in file order.
+pub fn model_nodes(model: &Model) -> &[Node] {
+    &model.nodes
+}
+
+/// The triangles and materials, with shared ones listed once.
+pub fn model_surfaces(model: &Model) -> &[Arc<Surface>] {
+    &model.surfaces
+}
+
+/// The surface that a part is an instance of.
+pub fn part_surface(part: Part<'_>) -> &Surface {
+    part.surface
+}
+
+/// [`Model::open`], with the textures decoded too.
+pub fn open_for_drawing(path: &Path) -> Result<Model> {
+    Model::open_for(Purpose::Drawing, path, &Progress::default())
+}
+
+/// [`Model::read`], with the textures decoded too.
+pub fn read_for_drawing(
+    bytes: &[u8],
+    format: Format,
+    resolver: &dyn Fn(&str) -> io::Result<Vec<u8>>,
+    progress: &Progress,
+) -> Result<Model> {
+    Model::load(bytes, format, "", Resolver::Caller(resolver), Purpose::Drawing, progress)
+}

@@ -1,0 +1,91 @@
+//! Finding and reading the files that a model names.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+
+use super::error::{Context, Result};
+use super::limits;
+
+pub enum Resolver<'a> {
+    /// A file is read from the first of these folders that has it.
+    Folders(&'a [&'a Path]),
+    Caller(&'a dyn Fn(&str) -> io::Result<Vec<u8>>),
+}
+
+impl Resolver<'_> {
+    /// Returns a key that is the same for all of a file's names, and as much of its size as is known.
+    pub(super) fn locate(&self, name: &str) -> Result<(PathBuf, u64)> {
+        let Self::Folders(folders) = self else { return Ok((name.into(), 0)) };
+        let paths = folders.iter().map(|folder| find(folder, name)).collect::<Result<Vec<_>>>()?;
+        let path = paths.iter().find(|path| path.exists()).or(paths.first());
+        identify(path.context("the model is in no folder")?)
+    }
+
+    /// `key` and `size` are those that `name` was located with.
+    pub(super) fn read(&self, name: &str, key: &Path, size: u64) -> Result<Vec<u8>> {
+        match self {
+            Self::Folders(_) => read_reserving(File::open(key)?.take(size), size),
+            Self::Caller(read) => Ok(read(name)?),
+        }
+    }
+}
+
+/// The file may be a pipe, so this is for what the user named, and not for what a file names.
+pub fn read_whole(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let check = |size| limits::check_bytes(size, limit, "it is larger than");
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    check(size)?;
+    // A pipe has no size to ask for.
+    let bytes = read_reserving(file.take(limit + 1), size)?;
+    check(bytes.len() as u64).map(|()| bytes)
+}
+
+fn read_reserving(mut file: impl Read, size: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let has_room = bytes.try_reserve_exact(size as usize).is_ok();
+    ensure!(has_room, TooLarge, "there is no room in memory for its {} MiB", size >> 20);
+    file.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// The canonical path and the size of a regular file. A pipe or a device could block for ever.
+pub fn identify(path: &Path) -> Result<(PathBuf, u64)> {
+    let metadata = fs::metadata(path)?;
+    ensure!(metadata.is_file(), Unsupported, "it is not a regular file");
+    Ok((path.canonicalize()?, metadata.len()))
+}
+
+/// The folder in which a file really lies, if `path` is a symbolic link to it.
+pub fn folder_behind_link(path: &Path) -> Option<PathBuf> {
+    Some(path.is_symlink().then(|| path.canonicalize().ok())??.parent()?.to_owned())
+}
+
+/// Where `name` leads from `folder`. Models made on Windows have backslashes, and letter case that
+/// mattered to nobody there.
+pub fn find(folder: &Path, name: &str) -> Result<PathBuf> {
+    let name = name.replace('\\', "/");
+    // One letter before a colon is a drive.
+    let has_scheme = name.split_once(':').is_some_and(|(scheme, _)| {
+        scheme.len() > 1 && scheme.chars().all(|c| c.is_ascii_alphanumeric() || "+-".contains(c))
+    });
+    let is_local = !has_scheme && !name.starts_with("//");
+    ensure!(is_local, Unsupported, "it is not a local file, and nothing is fetched");
+    Ok(Path::new(&name).components().fold(folder.to_owned(), |folder, component| {
+        let exact = folder.join(component);
+        match component {
+            Component::Normal(wanted) if !exact.exists() => {
+                in_any_case(&folder, &wanted.to_string_lossy()).unwrap_or(exact)
+            }
+            _ => exact,
+        }
+    }))
+}
+
+fn in_any_case(folder: &Path, wanted: &str) -> Option<PathBuf> {
+    let wanted = wanted.to_lowercase();
+    let names = fs::read_dir(folder.join(".")).ok()?.flatten().map(|entry| entry.file_name());
+    let found = names.filter(|name| name.to_string_lossy().to_lowercase() == wanted).min()?;
+    Some(folder.join(found))
+}

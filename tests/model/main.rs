@@ -1,0 +1,90 @@
+//! The feature `model`. The tests write their files themselves.
+
+mod api;
+mod gltf;
+mod gltf_file;
+mod png_file;
+mod text;
+
+use std::path::Path;
+
+use raypick::glam::Vec3;
+use raypick::model::{Model, Part};
+use raypick::{Hit, Ray, Scene, inspect};
+
+type Triangle = [[f32; 3]; 3];
+
+/// The first file is the one that is opened.
+fn try_open(files: &[(&str, &[u8])]) -> Result<Model, String> {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes) in files {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, bytes).unwrap();
+    }
+    try_open_path(&folder.path().join(files[0].0))
+}
+
+fn try_open_path(path: &Path) -> Result<Model, String> {
+    inspect::open_for_drawing(path).map_err(|error| error.to_string())
+}
+
+#[track_caller]
+fn open(name: &str, bytes: impl AsRef<[u8]>) -> Model {
+    try_open(&[(name, bytes.as_ref())]).unwrap()
+}
+
+#[track_caller]
+fn assert_refused(name: &str, bytes: impl AsRef<[u8]>, cause: &str) {
+    let message = try_open(&[(name, bytes.as_ref())]).map(drop).expect_err(cause);
+    assert!(message.contains(name) && message.contains(cause), "expected {cause:?} in {message:?}");
+}
+
+/// Each part's name, and its triangles in the world.
+fn parts(model: &Model) -> Vec<(String, Vec<Triangle>)> {
+    let described = |part: Part| {
+        let (geometry, transform) =
+            (&inspect::part_surface(part).geometry, part.mesh().transform());
+        let placed = |corner: Vec3| transform.transform_point3(corner).to_array();
+        let triangles = (0..geometry.triangle_count()).map(|at| geometry.corners(at).map(placed));
+        (part.name().to_owned(), triangles.collect())
+    };
+    model.parts().map(described).collect()
+}
+
+fn triangles(model: &Model) -> Vec<Triangle> {
+    parts(model).into_iter().flat_map(|(_, triangles)| triangles).collect()
+}
+
+fn names(model: &Model) -> Vec<String> {
+    parts(model).into_iter().map(|(name, _)| name).collect()
+}
+
+fn moved(triangle: Triangle, by: [f32; 3]) -> Triangle {
+    triangle.map(|corner| (Vec3::from(corner) + Vec3::from(by)).into())
+}
+
+/// The number of triangles, with shared ones counted once.
+fn stored_triangles(model: &Model) -> usize {
+    inspect::model_surfaces(model).iter().map(|surface| surface.mesh.triangle_count()).sum()
+}
+
+/// The colour of each part's first corner.
+fn colors(model: &Model) -> Vec<[u8; 3]> {
+    model.parts().map(|part| inspect::part_surface(part).geometry.sample_color().unwrap()).collect()
+}
+
+fn warnings(model: &Model) -> Vec<&str> {
+    model.warnings().collect()
+}
+
+fn pick(model: &Model, ray: &Ray) -> Option<Hit> {
+    let mut scene = Scene::new();
+    model.parts().for_each(|part| _ = scene.insert(part.mesh()));
+    scene.pick(ray)
+}
+
+const TRIANGLE: Triangle = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
+const SQUARE: [[f32; 3]; 4] = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 1.0, 0.0], [0.0, 1.0, 0.0]];
+const FANNED_SQUARE: [Triangle; 2] =
+    [[SQUARE[0], SQUARE[1], SQUARE[2]], [SQUARE[0], SQUARE[2], SQUARE[3]]];
