@@ -1,37 +1,27 @@
-//! The importers, built from the program's own source but without its window and GPU crates, which
-//! would take most of an hour to instrument.
+//! What every fuzz target asserts.
 
-#[path = "../../src/app"]
-pub mod app {
-    pub mod import;
-    pub mod limits;
-    pub mod progress;
-    pub mod text;
-}
+use std::io;
 
-use std::path::Path;
-
-pub use app::import::Format;
-use app::import::{Model, Purpose};
-use app::text;
-use raypick::{Mesh, inspect};
+use raypick::inspect;
+pub use raypick::model::Format;
 
 /// Whatever the bytes are, they give a model that can be used, or an error that can be shown.
-pub fn read(bytes: &[u8], format: Format, folder: Option<&Path>) {
-    let is_plain = |message: &str| assert!(!message.contains(text::is_active), "{message:?}");
-    let progress = Default::default();
-    match Model::read(bytes.to_vec(), format, "fuzzed", folder.as_slice(), Purpose::Drawing, &progress) {
-        Err(error) => is_plain(&format!("{error:#}")),
+/// `mtl` is the one file that the model may name, as `fuzzed.mtl`.
+pub fn read(bytes: &[u8], format: Format, mtl: Option<&[u8]>) {
+    let is_plain = |message: &str| assert!(!message.contains(inspect::is_active), "{message:?}");
+    let resolver = |name: &str| {
+        let file = mtl.filter(|_| name == "fuzzed.mtl");
+        file.map(<[u8]>::to_vec).ok_or(io::ErrorKind::NotFound.into())
+    };
+    match inspect::read_for_drawing(bytes, format, &resolver, &Default::default()) {
+        Err(error) => is_plain(&error.to_string()),
         Ok(model) => {
-            model.warnings.iter().for_each(|warning| is_plain(warning));
-            for part in &model.parts {
-                let surface = &model.surfaces[part.surface];
-                surface.mesh.instance(part.transform.as_affine3a()).expect("it never flattens");
-            }
-            for geometry in model.surfaces.iter().map(|surface| &surface.geometry) {
-                let triangles = geometry.runs().flat_map(|(triangles, _)| triangles);
-                assert!(triangles.eq(0..geometry.triangle_count()));
-                geometry.sample_color();
+            model.warnings().for_each(is_plain);
+            model.parts().for_each(|part| drop(part.mesh()));
+            for surface in inspect::model_surfaces(&model) {
+                let triangles = surface.geometry.runs().flat_map(|(triangles, _)| triangles);
+                assert!(triangles.eq(0..surface.geometry.triangle_count()));
+                surface.geometry.sample_color();
             }
         }
     }
