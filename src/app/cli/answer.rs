@@ -1,145 +1,99 @@
 //! A ray and what it hit, as `pick`, `cast` and a click in the window print them.
 
-use std::borrow::Cow;
-use std::fmt;
+use std::fmt::Write;
 
-use glam::Vec3;
 use serde::Serialize;
 
+use super::output::record;
 use crate::app::document::{Document, Piece};
 use crate::app::text::{self, FULL_DIGITS};
 use crate::{Hit, Ray};
 
-#[derive(Serialize)]
-struct RayRecord {
-    origin: [f32; 3],
-    direction: [f32; 3],
-    min_distance: f32,
-    max_distance: Option<f32>,
-}
-
-#[derive(Serialize)]
-struct PartRecord<'a> {
-    index: usize,
-    name: &'a str,
-}
-
-/// An object, and on a model which part of it.
-#[derive(Serialize)]
-pub struct PieceRecord<'a> {
-    index: usize,
-    name: Cow<'a, str>,
-    shape: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    part: Option<PartRecord<'a>>,
-}
-
-impl<'a> From<Piece<'a>> for PieceRecord<'a> {
-    fn from(piece @ Piece { object, .. }: Piece<'a>) -> Self {
-        let part = piece.model_part().map(|part| PartRecord { index: part.index, name: part.name });
-        Self { index: object.index, name: object.name(), shape: object.kind.name(), part }
+/// The JSON of an object, and on a model of its part.
+pub fn piece_record(piece: Piece<'_>) -> impl Serialize {
+    let part = piece.model_part().map(|part| record! { index: part.index, name: part.name });
+    record! {
+        index: piece.object.index,
+        name: piece.object.name(),
+        shape: piece.object.kind.name(),
+        #[flatten] part: part.map(|part| record! { part }),
     }
 }
 
-#[derive(Serialize)]
-struct TriangleRecord {
-    triangle: usize,
-    barycentric: [f32; 3],
-    uv: Option<[f32; 2]>,
-}
-
-#[derive(Serialize)]
-pub struct HitRecord<'a> {
-    #[serde(flatten)]
-    piece: PieceRecord<'a>,
-    distance: f32,
-    point: [f32; 3],
-    normal: [f32; 3],
-    front: bool,
-    #[serde(flatten)]
-    triangle: Option<TriangleRecord>,
-}
-
-impl<'a> HitRecord<'a> {
-    pub fn new(document: &'a Document, hit: &Hit) -> Self {
-        let piece = document.piece_of(hit);
-        Self {
-            piece: piece.into(),
-            triangle: piece.model_part().zip(hit.triangle).map(|(part, triangle)| TriangleRecord {
-                triangle: triangle.index,
-                barycentric: triangle.barycentric.into(),
-                uv: part.uv_at(triangle).map(Into::into),
-            }),
-            distance: hit.distance,
-            point: hit.point.into(),
-            normal: hit.normal.into(),
-            front: hit.front,
-        }
+pub fn hit_record<'a>(document: &'a Document, hit: &Hit) -> impl Serialize + use<'a> {
+    let piece = document.piece_of(hit);
+    record! {
+        #[flatten] piece: piece_record(piece),
+        distance: hit.distance,
+        point: hit.point.to_array(),
+        normal: hit.normal.to_array(),
+        front: hit.front,
+        #[flatten] triangle: piece.model_part().zip(hit.triangle).map(|(part, triangle)| record! {
+            triangle: triangle.index,
+            barycentric: triangle.barycentric.to_array(),
+            uv: part.uv_at(triangle).map(|uv| uv.to_array()),
+        }),
     }
 }
 
-impl fmt::Display for HitRecord<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let PieceRecord { index, name, shape, part } = &self.piece;
-        let (name, distance) = (text::printable(name), text::number(self.distance, FULL_DIGITS));
-        let [point, normal] =
-            [self.point, self.normal].map(|parts| text::vector(Vec3::from(parts), FULL_DIGITS));
-        let side = if self.front { "front" } else { "back" };
-        write!(
-            f,
-            "{name} ({shape}, index {index}) at distance {distance}, point {point}, normal {normal}, {side}"
-        )?;
-        if let Some(PartRecord { index, name }) = part {
-            write!(f, "; part {index} ({})", text::printable(name))?;
-        }
-        if let Some(TriangleRecord { triangle, barycentric, uv }) = self.triangle {
-            write!(
-                f,
-                ", triangle {triangle}, weights {}",
-                text::vector(Vec3::from(barycentric), FULL_DIGITS)
-            )?;
-            uv.iter()
-                .try_for_each(|&uv| write!(f, ", uv {}", text::pair(uv.into(), FULL_DIGITS)))?;
-        }
-        Ok(())
+fn hit_text(document: &Document, hit: &Hit) -> String {
+    let piece @ Piece { object, .. } = document.piece_of(hit);
+    let (name, shape, index) = (text::printable(&object.name()), object.kind.name(), object.index);
+    let distance = text::number(hit.distance, FULL_DIGITS);
+    let [point, normal] = [hit.point, hit.normal].map(|parts| text::vector(parts, FULL_DIGITS));
+    let side = if hit.front { "front" } else { "back" };
+    let mut out = format!(
+        "{name} ({shape}, index {index}) at distance {distance}, point {point}, normal {normal}, {side}"
+    );
+    let Some(part) = piece.model_part() else { return out };
+    _ = write!(out, "; part {} ({})", part.index, text::printable(part.name));
+    if let Some(triangle) = hit.triangle {
+        let weights = text::vector(triangle.barycentric, FULL_DIGITS);
+        _ = write!(out, ", triangle {}, weights {weights}", triangle.index);
+        out.extend(part.uv_at(triangle).map(|uv| format!(", uv {}", text::pair(uv, FULL_DIGITS))));
     }
+    out
 }
 
-#[derive(Serialize)]
 pub struct Answer<'a> {
-    ray: Option<RayRecord>,
-    hit: Option<HitRecord<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    hits: Option<Vec<HitRecord<'a>>>,
+    pub document: &'a Document,
+    /// The ray, unless the position is outside the viewport.
+    pub ray: Option<Ray>,
+    pub hit: Option<Hit>,
+    /// Whether every piece along the ray is listed too.
+    pub all: bool,
 }
 
-impl<'a> Answer<'a> {
-    /// With `all`, it lists every piece along the ray too.
-    pub fn new(document: &'a Document, ray: Option<Ray>, hit: Option<Hit>, all: bool) -> Self {
-        let along = || ray.iter().flat_map(|ray| document.pick_all(ray));
-        Self {
-            hit: hit.map(|hit| HitRecord::new(document, &hit)),
-            hits: all.then(|| along().map(|hit| HitRecord::new(document, &hit)).collect()),
-            ray: ray.map(|ray| RayRecord {
-                origin: (ray.origin() + 0.0).into(),
-                direction: (ray.direction() + 0.0).into(),
+impl Answer<'_> {
+    fn hits(&self) -> impl Iterator<Item = Hit> {
+        self.ray.iter().flat_map(|ray| self.document.pick_all(ray))
+    }
+
+    pub fn record(&self) -> impl Serialize {
+        let hit_record = |hit| hit_record(self.document, &hit);
+        record! {
+            ray: self.ray.map(|ray| record! {
+                origin: (ray.origin() + 0.0).to_array(),
+                direction: (ray.direction() + 0.0).to_array(),
                 min_distance: ray.min_distance(),
                 max_distance: Some(ray.max_distance()).filter(|distance| distance.is_finite()),
             }),
+            hit: self.hit.map(hit_record),
+            #[flatten] all: self.all.then(|| record! { hits: Vec::from_iter(self.hits().map(hit_record)) }),
         }
     }
 
-    /// Led by the numbers that were asked about.
+    /// The answer in words, led by the numbers that were asked about.
     pub fn text(&self, query: &[f32]) -> String {
-        let query = super::queries::echo(query);
-        match (&self.ray, &self.hit, &self.hits) {
-            (None, ..) => format!("{query}: outside the viewport"),
-            (_, None, _) => format!("{query}: miss"),
-            (_, Some(hit), None) => format!("{query}: {hit}"),
-            (.., Some(hits)) => {
-                let rows: String = hits.iter().map(|hit| format!("\n    {hit}")).collect();
-                format!("{query}: {}{rows}", text::count(hits.len(), "hit"))
+        let answer = match (self.ray, self.hit) {
+            (None, _) => "outside the viewport".to_owned(),
+            (_, None) => "miss".to_owned(),
+            (_, Some(hit)) if !self.all => hit_text(self.document, &hit),
+            _ => {
+                let rows = Vec::from_iter(self.hits().map(|hit| hit_text(self.document, &hit)));
+                format!("{}\n    {}", text::count(rows.len(), "hit"), rows.join("\n    "))
             }
-        }
+        };
+        format!("{}: {answer}", super::queries::echo(query))
     }
 }

@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::progress::Progress;
 
-/// Work that is done by then shows nothing.
+/// Work that takes less than this shows no bar.
 const QUICK: Duration = Duration::from_millis(300);
 const INTERVAL: Duration = Duration::from_millis(80);
 const STEPS: u64 = 1000;

@@ -39,11 +39,12 @@ impl Cast {
         // A bad range is the flags' fault, not the first query's.
         ray(Vec3::ZERO, Vec3::X)
             .map_err(|error| anyhow!("--{}", error.to_string().replace('_', "-")))?;
-        let document = self.picking.load(&self.source)?;
+        let document = &*self.picking.load(&self.source)?;
         queries::for_each(&self.at, FORM, |query: [f32; 6]| {
             let ray = ray(Vec3::from_slice(&query[..3]), Vec3::from_slice(&query[3..]))?;
-            let answer = Answer::new(&document, Some(ray), document.pick(&ray), self.all);
-            output.print(&answer, || answer.text(&query))
+            let answer =
+                Answer { document, ray: Some(ray), hit: document.pick(&ray), all: self.all };
+            output.print(|| answer.record(), || answer.text(&query))
         })
     }
 }

@@ -1,9 +1,8 @@
-//! The command line: one file for each subcommand.
+//! The command line: one file for each subcommand that takes a scene.
 
 mod answer;
 mod bar;
 mod cast;
-mod completions;
 mod explained;
 mod info;
 mod open;
@@ -65,7 +64,7 @@ enum Command {
     /// Print the JSON Schema of scene files, for an editor to complete and check them by
     Schema,
     /// Print a script that makes a shell complete these commands
-    Completions(completions::Completions),
+    Completions { shell: clap_complete::Shell },
 }
 
 pub fn run() -> ExitCode {
@@ -95,7 +94,12 @@ fn dispatch(Arguments { command, window, json }: Arguments) -> Result<ExitCode> 
         Some(Command::Info(info)) => info.run(output)?,
         Some(Command::Render(render)) => render.run(output)?,
         Some(Command::Schema) => output::print_text(SCHEMA)?,
-        Some(Command::Completions(completions)) => completions.run(Arguments::command())?,
+        Some(Command::Completions { shell }) => {
+            // Written straight to standard output, the script would panic on a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "raypick", &mut script);
+            output::print_text(&String::from_utf8(script)?)?;
+        }
         Some(Command::Verify(verify)) => {
             if verify.run(output)? != Outcome::Proved {
                 return Ok(ExitCode::from(NOT_PROVED));

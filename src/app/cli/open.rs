@@ -2,12 +2,11 @@
 
 use anyhow::{Result, bail};
 use glam::UVec2;
-use serde::Serialize;
 
 use super::answer::Answer;
 use super::options::{self, Source};
-use super::output::{self, Output};
-use crate::app::document::{Purpose, Viewpoint};
+use super::output::{self, Output, record};
+use crate::app::document::Purpose;
 use crate::app::editor::Probe;
 use crate::app::{text, window};
 
@@ -20,23 +19,10 @@ pub struct Open {
     size: Option<UVec2>,
 }
 
-/// Enough to repeat the click with `pick`.
-#[derive(Serialize)]
-struct Click<'a> {
-    #[serde(flatten)]
-    answer: Answer<'a>,
-    cursor: [f32; 2],
-    size: [u32; 2],
-    viewport: [u32; 4],
-    camera: Viewpoint,
-}
-
 impl Open {
     pub fn is_given(&self) -> bool {
-        self.source.file.is_some()
-            || self.source.random.is_some()
-            || self.source.up.is_some()
-            || self.size.is_some()
+        let Source { file, random, up, .. } = &self.source;
+        file.is_some() || random.is_some() || up.is_some() || self.size.is_some()
     }
 
     pub fn run(self, output: Output) -> Result<()> {
@@ -47,14 +33,19 @@ impl Open {
             move |progress| self.source.load_with(Purpose::Drawing, progress),
             &output::warn,
             &|editor, Probe { viewpoint, pick, .. }| {
-                let click = Click {
-                    answer: Answer::new(editor.document(), Some(pick.ray), pick.hit, false),
-                    cursor: pick.cursor.into(),
-                    size: editor.views().layout.size.into(),
-                    viewport: pick.view.rectangle().map(|pixels| pixels as u32),
-                    camera: viewpoint,
+                let (document, cursor) = (editor.document(), pick.cursor.to_array());
+                let answer = Answer { document, ray: Some(pick.ray), hit: pick.hit, all: false };
+                // The record has enough to repeat the click with `pick`.
+                let click = || {
+                    record! {
+                        #[flatten] answer: answer.record(),
+                        cursor,
+                        size: editor.views().layout.size.to_array(),
+                        viewport: pick.view.rectangle().map(|pixels| pixels as u32),
+                        camera: viewpoint,
+                    }
                 };
-                output.print(&click, || click.answer.text(&click.cursor))
+                output.print(click, || answer.text(&cursor))
             },
         )
     }
@@ -62,16 +53,13 @@ impl Open {
     /// A misspelt command is taken for a file, and "no such file" would not say so.
     pub fn check_for_misspelt_command(&self, program: &clap::Command) -> Result<()> {
         const MAX_EDITS: usize = 2;
-        let Some(word) = self.source.file.as_ref().filter(|path| !path.exists()) else {
-            return Ok(());
-        };
-        let word = word.to_string_lossy();
-        if let Some((command, ..=MAX_EDITS)) =
-            text::nearest(&word, program.get_subcommands().map(clap::Command::get_name))
+        let commands = program.get_subcommands().map(clap::Command::get_name);
+        if let Some(path) = self.source.file.as_ref().filter(|path| !path.exists())
+            && let Some((command, ..=MAX_EDITS)) = text::nearest(&path.to_string_lossy(), commands)
         {
+            let word = text::excerpt(&path.to_string_lossy());
             bail!(
-                "\"{}\" is neither a file nor a command; the nearest command is \"{command}\"",
-                text::excerpt(&word)
+                "\"{word}\" is neither a file nor a command; the nearest command is \"{command}\""
             );
         }
         Ok(())

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use glam::{UVec2, Vec2};
 
 use super::bar::with_bar;
@@ -46,7 +46,7 @@ impl Picking {
 }
 
 impl Source {
-    /// With a progress bar, and then its warnings.
+    /// Loads with a progress bar, and then prints the warnings.
     pub fn load(&self, purpose: Purpose) -> Result<Document> {
         let document = with_bar(|progress| self.load_with(purpose, progress))?;
         document.warnings.iter().for_each(|warning| output::warn(warning));
@@ -62,8 +62,8 @@ impl Source {
         match (&self.file, self.random) {
             (Some(path), _) => Document::open(path, Opening { purpose, up }, progress),
             (None, Some(count)) => {
-                let most = text::count(limits::OBJECTS, "object");
-                ensure!(count <= limits::OBJECTS, "--random {count} is past the limit of {most}");
+                let limit = text::count(limits::OBJECTS, "object");
+                ensure!(count <= limits::OBJECTS, "--random {count} is past the limit of {limit}");
                 Document::random(count, self.seed.unwrap_or(0), progress)
             }
             (None, None) => Document::showcase(),
@@ -71,42 +71,35 @@ impl Source {
     }
 }
 
-/// It may be empty, as a minimised window is.
-pub fn size(text: &str) -> Result<UVec2, String> {
-    let parsed = text.split_once(['x', 'X', '×']).and_then(|(width, height)| {
-        Some(UVec2::new(width.trim().parse().ok()?, height.trim().parse().ok()?))
-    });
-    parsed
-        .ok_or_else(|| "expected a width and a height in whole pixels, such as 800x600".to_owned())
+/// Parses a window's size, which may be empty, as a minimised window's is.
+pub fn size(text: &str) -> Result<UVec2> {
+    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or_default();
+    let size = width.trim().parse().ok().zip(height.trim().parse().ok()).map(UVec2::from);
+    size.context("expected a width and a height in whole pixels, such as 800x600")
 }
 
-pub fn picture_size(text: &str) -> Result<UVec2, String> {
+pub fn picture_size(text: &str) -> Result<UVec2> {
     let size = size(text)?;
     match u64::from(size.x) * u64::from(size.y) {
-        0 => Err("expected at least 1x1".to_owned()),
+        0 => bail!("expected at least 1x1"),
         1..=limits::IMAGE_PIXELS => Ok(size),
-        _ => Err(format!("the limit is {}", text::count(limits::IMAGE_PIXELS as usize, "pixel"))),
+        _ => bail!("the limit is {}", text::count(limits::IMAGE_PIXELS as usize, "pixel")),
     }
 }
 
-pub fn point(text: &str) -> Result<Vec2, String> {
+pub fn point(text: &str) -> Result<Vec2> {
     numbers(text, "X,Y").map(Vec2::from)
 }
 
-pub fn viewport(text: &str) -> Result<Viewport, String> {
+pub fn viewport(text: &str) -> Result<Viewport> {
     let [left, top, width, height] = numbers(text, "X,Y,W,H")?;
-    Viewport::new(width, height)
-        .and_then(|viewport| viewport.at(left, top))
-        .map_err(|error| error.to_string())
+    Ok(Viewport::new(width, height)?.at(left, top)?)
 }
 
 /// What is amiss, if the viewport does not lie within a window of this size.
 pub fn overhang(viewport: Viewport, size: UVec2) -> Option<String> {
     let (start, end) = (viewport.top_left(), viewport.top_left() + viewport.size());
-    (start.min_element() < 0.0 || end.cmpgt(size.as_vec2()).any()).then(|| {
-        format!(
-            "--viewport reaches outside the {}x{} window; it takes left, top, width and height",
-            size.x, size.y
-        )
-    })
+    let is_outside = start.min_element() < 0.0 || end.cmpgt(size.as_vec2()).any();
+    let (UVec2 { x, y }, hint) = (size, "it takes left, top, width and height");
+    is_outside.then(|| format!("--viewport reaches outside the {x}x{y} window; {hint}"))
 }

@@ -6,7 +6,21 @@ use std::io::{self, Write as _};
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use crate::app::text;
+use crate::app::text::inert_json;
+
+/// A JSON object, written as a struct expression with no name. Unlike `serde_json::json!`, it keeps the
+/// order of its keys and an `f32`'s digits. `#[flatten]` puts a value's own keys, if any, in its place.
+macro_rules! record {
+    ($($(#[$how:ident])? $key:ident $(: $value:expr)?),* $(,)?) => {{
+        #[allow(non_camel_case_types)]
+        {
+            #[derive(serde::Serialize)]
+            struct Record<$($key),*> { $($(#[serde($how)])? $key: $key),* }
+            Record { $($key $(: $value)?),* }
+        }
+    }};
+}
+pub(super) use record;
 
 /// Standard output is a pipe whose reader has gone.
 #[derive(Debug)]
@@ -27,14 +41,16 @@ pub struct Output {
 
 impl Output {
     /// Prints one answer in the chosen form, and flushes it for whoever is waiting.
-    pub fn print(self, record: &impl Serialize, as_text: impl FnOnce() -> String) -> Result<()> {
-        let line =
-            if self.json { text::inert_json(serde_json::to_string(record)?) } else { as_text() };
-        print_text(&line)
+    pub fn print<R: Serialize>(
+        self,
+        record: impl FnOnce() -> R,
+        text: impl FnOnce() -> String,
+    ) -> Result<()> {
+        print_text(&if self.json { inert_json(serde_json::to_string(&record())?) } else { text() })
     }
 }
 
-/// As it is, with or without `--json`.
+/// Prints text as it is, with or without `--json`.
 pub fn print_text(text: &str) -> Result<()> {
     let mut stdout = io::stdout().lock();
     match writeln!(stdout, "{}", text.trim_end_matches('\n')).and_then(|()| stdout.flush()) {

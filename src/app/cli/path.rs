@@ -2,15 +2,14 @@
 
 use anyhow::{Result, anyhow};
 use glam::Vec3;
-use serde::Serialize;
 
 use super::bar::with_bar;
 use super::options::Source;
-use super::output::Output;
+use super::output::{Output, record};
 use super::queries;
 use crate::app::document::{Purpose, Unit};
 use crate::app::text::{self, FULL_DIGITS};
-use crate::walk::Walker;
+use crate::walk::{self, Walker};
 
 const FORM: &str = "X,Y,Z,X,Y,Z";
 
@@ -29,14 +28,6 @@ pub struct Path {
     height: f32,
 }
 
-#[derive(Serialize)]
-struct Record {
-    reached: bool,
-    direct: bool,
-    length: f32,
-    points: Vec<[f32; 3]>,
-}
-
 impl Path {
     pub fn run(self, output: Output) -> Result<()> {
         let walker = Walker::new(self.radius, self.height).map_err(|error| anyhow!("--{error}"))?;
@@ -46,30 +37,23 @@ impl Path {
             document.walk_area(walker).map_err(|cause| anyhow!(cause))
         })?;
         queries::for_each(&self.at, FORM, |query: [f32; 6]| {
-            let crate::walk::Path { points, length, reached, direct } =
-                area.path(Vec3::from_slice(&query[..3]), Vec3::from_slice(&query[3..]))?;
-            let record = Record {
-                reached,
-                direct,
-                length,
-                points: points.iter().map(Vec3::to_array).collect(),
-            };
-            output.print(&record, || {
-                let how = match (reached, direct) {
-                    (true, true) => "reached in a straight line",
-                    (true, false) => "reached",
-                    (false, _) => "not reached; as near as it gets",
-                };
-                let points: String = points
-                    .iter()
-                    .map(|&point| format!("\n    {}", text::vector(point, FULL_DIGITS)))
-                    .collect();
-                format!(
-                    "{}: {how}, length {}{points}",
-                    queries::echo(&query),
-                    text::number(length, FULL_DIGITS)
-                )
-            })
+            let path = area.path(Vec3::from_slice(&query[..3]), Vec3::from_slice(&query[3..]))?;
+            let walk::Path { reached, direct, length, .. } = path;
+            let points = || Vec::from_iter(path.points.iter().map(Vec3::to_array));
+            let record = || record! { reached, direct, length, points: points() };
+            output.print(record, || describe(&query, &path))
         })
     }
+}
+
+fn describe(query: &[f32], path: &walk::Path) -> String {
+    let how = match (path.reached, path.direct) {
+        (true, true) => "reached in a straight line",
+        (true, false) => "reached",
+        (false, _) => "not reached; as near as it gets",
+    };
+    let row = |&point| format!("\n    {}", text::vector(point, FULL_DIGITS));
+    let points: String = path.points.iter().map(row).collect();
+    let length = text::number(path.length, FULL_DIGITS);
+    format!("{}: {how}, length {length}{points}", queries::echo(query))
 }

@@ -2,15 +2,14 @@
 
 use anyhow::{Context, Result, ensure};
 use glam::{UVec2, Vec2};
-use serde::Serialize;
 
 use super::answer::Answer;
-use super::explained::Explained;
+use super::explained::explanation_record;
 use super::options::{self, Picking, Source};
-use super::output::{self, Output};
+use super::output::{self, Output, record};
 use super::queries;
 use crate::Viewport;
-use crate::app::document::{Document, Kind};
+use crate::app::document::{Document, Kind, Piece};
 use crate::app::draw::View;
 use crate::app::explain::{self, Explanation};
 use crate::app::text;
@@ -44,53 +43,39 @@ pub struct Pick {
     object: Option<String>,
 }
 
-#[derive(Serialize)]
-struct Record<'a> {
-    #[serde(flatten)]
-    answer: Answer<'a>,
-    /// Left out unless asked for; null outside the viewport.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    explain: Option<Option<Explained<'a>>>,
-}
-
 impl Pick {
     pub fn run(self, output: Output) -> Result<()> {
         let scale_factor = self.scale_factor;
-        ensure!(
-            scale_factor.is_finite() && scale_factor > 0.0,
-            "--scale-factor must be above 0, found {scale_factor}"
-        );
+        let is_positive = scale_factor.is_finite() && scale_factor > 0.0;
+        ensure!(is_positive, "--scale-factor must be above 0, found {scale_factor}");
         let viewport =
             self.viewport.unwrap_or(Viewport::new(self.size.x as f32, self.size.y as f32)?);
         if let Some(overhang) = options::overhang(viewport, self.size) {
             output::warn(&overhang);
         }
-        let document = self.picking.load(&self.source)?;
-        let asked = self.object.as_deref().map(|wanted| find(&document, wanted)).transpose()?;
+        let document = &*self.picking.load(&self.source)?;
+        let asked = self.object.as_deref().map(|wanted| find(document, wanted)).transpose()?;
         let view = View::new(&document.viewpoint(), viewport);
 
         queries::for_each(&self.at, "X,Y", |position| {
             let cursor = Vec2::from(position) * scale_factor;
             let pick =
-                view.and_then(|view| explain::Pick::new(&document, view, cursor, scale_factor));
-            let explanation = pick
-                .filter(|_| self.explain)
-                .and_then(|pick| Explanation::new(&document, pick, asked));
-            let record = Record {
-                answer: Answer::new(
-                    &document,
-                    pick.map(|pick| pick.ray),
-                    pick.and_then(|pick| pick.hit),
-                    self.all,
-                ),
-                explain: self
-                    .explain
-                    .then(|| explanation.as_ref().map(|steps| Explained::new(&document, steps))),
+                view.and_then(|view| explain::Pick::new(document, view, cursor, scale_factor));
+            let (ray, hit) = (pick.map(|pick| pick.ray), pick.and_then(|pick| pick.hit));
+            let answer = Answer { document, ray, hit, all: self.all };
+            let explained = pick.filter(|_| self.explain);
+            let steps = explained.and_then(|pick| Explanation::new(document, pick, asked));
+            let record = || {
+                record! {
+                    #[flatten] answer: answer.record(),
+                    #[flatten] steps: self.explain.then(|| record! {
+                        explain: steps.as_ref().map(|steps| explanation_record(document, steps)),
+                    }),
+                }
             };
-            output.print(&record, || {
-                let steps =
-                    explanation.as_ref().map(|steps| steps.text(&document)).unwrap_or_default();
-                format!("{}\n{steps}", record.answer.text(&position))
+            output.print(record, || {
+                let steps = steps.as_ref().map(|steps| steps.text(document));
+                format!("{}\n{}", answer.text(&position), steps.unwrap_or_default())
             })
         })
     }
@@ -103,16 +88,11 @@ fn find(document: &Document, wanted: &str) -> Result<usize> {
             || piece.object.name() == wanted
             || piece.part.is_some_and(|part| part.name == wanted)
     });
-    let numbered = || {
-        let index: usize = wanted.parse().ok()?;
-        document
-            .pieces()
-            .position(|piece| piece.object.index == index && piece.object.kind != Kind::Unit)
-    };
-    named.or_else(numbered).with_context(|| {
-        format!(
-            "--object: no object has the name or index \"{}\"; `raypick info` lists them",
-            text::excerpt(wanted)
-        )
+    let index = wanted.parse().ok();
+    let has_index =
+        |piece: Piece| Some(piece.object.index) == index && piece.object.kind != Kind::Unit;
+    named.or_else(|| document.pieces().position(has_index)).with_context(|| {
+        let wanted = text::excerpt(wanted);
+        format!("--object: no object has the name or index \"{wanted}\"; `raypick info` lists them")
     })
 }

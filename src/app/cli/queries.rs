@@ -7,29 +7,25 @@ use encoding_rs_io::DecodeReaderBytes;
 
 use crate::app::{limits, text};
 
-/// Exactly `N` numbers, separated by commas or semicolons, spaces or both. `form` names them, for messages.
-pub fn numbers<const N: usize>(query: &str, form: &str) -> Result<[f32; N], String> {
+/// Parses exactly `N` numbers, separated by commas or semicolons, spaces or both. `form` names them, for messages.
+pub fn numbers<const N: usize>(query: &str, form: &str) -> Result<[f32; N]> {
     let mut numbers = Vec::with_capacity(N);
     // Beside semicolons a comma is a decimal one, and must not part a number in two.
     let separator = if query.contains(';') { ';' } else { ',' };
     for field in query.trim().trim_end_matches(separator).split(separator) {
-        if field.trim().is_empty() {
-            return Err(format!("expected {form}, but a number is missing"));
-        }
+        ensure!(!field.trim().is_empty(), "expected {form}, but a number is missing");
         for word in field.split_whitespace() {
-            let number =
-                word.trim_matches('"').parse::<f32>().ok().filter(|number| number.is_finite());
-            numbers.push(number.ok_or_else(|| {
-                format!("expected a finite number, found \"{}\"", text::excerpt(word))
-            })?);
+            match word.trim_matches('"').parse::<f32>() {
+                Ok(number) if number.is_finite() => numbers.push(number),
+                _ => bail!("expected a finite number, found \"{}\"", text::excerpt(word)),
+            }
         }
     }
-    numbers
-        .try_into()
-        .map_err(|found: Vec<f32>| format!("expected {N} numbers, {form}, found {}", found.len()))
+    let found = numbers.len();
+    numbers.try_into().map_err(|_| anyhow!("expected {N} numbers, {form}, found {found}"))
 }
 
-/// As an answer repeats it.
+/// A query, as its answer repeats it.
 pub fn echo(query: &[f32]) -> String {
     query.iter().map(f32::to_string).collect::<Vec<_>>().join(",")
 }
@@ -41,7 +37,7 @@ pub fn for_each<const N: usize>(
     form: &str,
     mut answer: impl FnMut([f32; N]) -> Result<()>,
 ) -> Result<()> {
-    let mut ask = |query: &str| answer(numbers(query, form).map_err(|message| anyhow!(message))?);
+    let mut ask = |query: &str| answer(numbers(query, form)?);
     if !given.is_empty() {
         return given.iter().try_for_each(|query| {
             ask(query).with_context(|| format!("--at {}", text::excerpt(query)))
@@ -51,12 +47,12 @@ pub fn for_each<const N: usize>(
     if stdin.is_terminal() {
         _ = writeln!(io::stderr(), "Type {form} on each line, and end with Ctrl+D.");
     }
-    let mut lines =
-        Lines { input: BufReader::new(DecodeReaderBytes::new(stdin)), follows_cr: false };
+    let (mut input, mut follows_cr) = (BufReader::new(DecodeReaderBytes::new(stdin)), false);
     for number in 1u64.. {
         let place = || format!("line {number} of standard input");
-        let Some(line) = lines.next().with_context(place)? else { break };
-        let query = without_comment(line.trim_start_matches('\u{feff}'));
+        let Some(line) = next_line(&mut input, &mut follows_cr).with_context(place)? else { break };
+        let line = text::decode(&line);
+        let query = without_comment(&line);
         if query.contains(|c: char| !c.is_whitespace() && !",;".contains(c)) {
             ask(query).with_context(place)?;
         }
@@ -73,25 +69,18 @@ fn without_comment(line: &str) -> &str {
     if is_failed_cell { line } else { query }
 }
 
-/// Lines that end in LF, CR or both. Nothing is read past the end of the one that is asked for.
-struct Lines<R> {
-    input: R,
-    follows_cr: bool,
-}
-
-impl<R: BufRead> Lines<R> {
-    fn next(&mut self) -> Result<Option<String>> {
-        let (mut line, limit) = (Vec::new(), limits::QUERY_LINE_BYTES);
-        for byte in self.input.by_ref().bytes() {
-            let byte = byte?;
-            match (std::mem::replace(&mut self.follows_cr, byte == b'\r'), byte) {
-                (true, b'\n') => {}
-                (_, b'\n' | b'\r') => return Ok(Some(String::from_utf8_lossy(&line).into_owned())),
-                (_, 0) => bail!("it is not plain text; UTF-16 has to start with a byte order mark"),
-                _ => line.push(byte),
-            }
-            ensure!(line.len() <= limit, "it is longer than the limit of {limit} bytes");
+/// Lines end in LF, CR or both. Nothing is read past the first of those, since more may never come.
+fn next_line(input: &mut impl BufRead, follows_cr: &mut bool) -> Result<Option<Vec<u8>>> {
+    let (mut line, limit) = (Vec::new(), limits::QUERY_LINE_BYTES);
+    for byte in input.bytes() {
+        let byte = byte?;
+        match (std::mem::replace(follows_cr, byte == b'\r'), byte) {
+            (true, b'\n') => {}
+            (_, b'\n' | b'\r') => return Ok(Some(line)),
+            (_, 0) => bail!("it is not plain text; UTF-16 has to start with a byte order mark"),
+            _ => line.push(byte),
         }
-        Ok((!line.is_empty()).then(|| String::from_utf8_lossy(&line).into_owned()))
+        ensure!(line.len() <= limit, "it is longer than the limit of {limit} bytes");
     }
+    Ok(Some(line).filter(|line| !line.is_empty()))
 }

@@ -4,11 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use glam::{UVec2, Vec2};
-use serde::Serialize;
 
 use super::bar::with_bar;
 use super::options::{self, DEFAULT_PICTURE_SIZE, Source};
-use super::output::{self, Output};
+use super::output::{self, Output, record};
 use crate::app::document::Purpose;
 use crate::app::editor::{Command, Editor, Event, Layout, Vantage};
 use crate::app::render::{Gpu, Renderer, Until};
@@ -45,12 +44,6 @@ pub struct Render {
     /// The level that --overlay tree shows; the root is 0
     #[arg(long, value_name = "N", default_value_t = 1)]
     tree_depth: usize,
-}
-
-#[derive(Serialize)]
-struct Record<'a> {
-    output: &'a str,
-    size: [u32; 2],
 }
 
 /// Refuses another kind of file, which would be overwritten or would get the wrong contents.
@@ -111,9 +104,8 @@ impl Render {
             renderer.finish(&list, Until::Smooth, progress)?;
             renderer.snapshot(&list, |_| ())?.save(&self.output)
         })?;
-        let record = Record { output: &self.output.to_string_lossy(), size: self.size.into() };
-        output.print(&record, || {
-            format!("wrote {} ({}x{})", text::printable(record.output), self.size.x, self.size.y)
-        })
+        let (path, UVec2 { x, y }) = (self.output.to_string_lossy(), self.size);
+        let wrote = || format!("wrote {} ({x}x{y})", text::printable(&path));
+        output.print(|| record! { output: &path, size: [x, y] }, wrote)
     }
 }

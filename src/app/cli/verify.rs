@@ -7,17 +7,17 @@ use anyhow::{Result, bail, ensure};
 use glam::{UVec2, Vec2};
 use serde::Serialize;
 
-use super::answer::PieceRecord;
+use super::answer::piece_record;
 use super::bar::with_bar;
 use super::options::{self, DEFAULT_PICTURE_SIZE, Picking, Source};
-use super::output::{Closed, Output};
+use super::output::{Closed, Output, record};
 use super::render::png_path;
 use crate::Viewport;
 use crate::app::document::{Document, Purpose};
 use crate::app::editor::{Command, Editor, Event, Layout};
 use crate::app::render::{Gpu, Renderer, Until};
 use crate::app::text::{self, FULL_DIGITS};
-use crate::app::verify::{self, Counts, Drawn, Mismatch, Outcome, Report, Seen};
+use crate::app::verify::{self, Drawn, Mismatch, Outcome, Report, Seen};
 
 #[derive(clap::Args)]
 pub struct Verify {
@@ -39,52 +39,6 @@ pub struct Verify {
     picking: Picking,
 }
 
-#[derive(Serialize)]
-struct SeenRecord<'a> {
-    /// Left out for an id that names nothing.
-    #[serde(flatten)]
-    piece: Option<PieceRecord<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    triangle: Option<usize>,
-    depth: f32,
-}
-
-#[derive(Serialize)]
-struct MismatchRecord<'a> {
-    pixel: [u32; 2],
-    gpu: Option<SeenRecord<'a>>,
-    cpu: Option<SeenRecord<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    tessellated: Option<Option<SeenRecord<'a>>>,
-}
-
-impl<'a> MismatchRecord<'a> {
-    fn new(document: &'a Document, &Mismatch { pixel, gpu, cpu, tessellated }: &Mismatch) -> Self {
-        let record = |Seen { piece, triangle, depth }| SeenRecord {
-            piece: document.try_piece(piece).map(Into::into),
-            triangle,
-            depth,
-        };
-        Self {
-            pixel,
-            gpu: gpu.map(record),
-            cpu: cpu.map(record),
-            tessellated: tessellated.map(|seen| seen.map(record)),
-        }
-    }
-}
-
-#[derive(Serialize)]
-struct Record<'a> {
-    #[serde(flatten)]
-    counts: Counts,
-    outcome: Outcome,
-    cannot_tell: &'a [String],
-    tessellated: usize,
-    first_wrong: Vec<MismatchRecord<'a>>,
-    adapter: String,
-}
-
 impl Verify {
     pub fn run(self, output: Output) -> Result<Outcome> {
         let layout = self.layout()?;
@@ -98,29 +52,16 @@ impl Verify {
         let report = with_bar(|progress| -> Result<Report> {
             renderer.finish(&list, Until::Centered, &progress.part(0.0, 0.5))?;
             let drawn = Drawn::by(&mut renderer, &list)?;
-            Ok(verify::compare(
-                document,
-                &list.views,
-                &drawn,
-                self.shift,
-                &progress.part(0.5, 1.0),
-            )?)
+            let rest = progress.part(0.5, 1.0);
+            Ok(verify::compare(document, &list.views, &drawn, self.shift, &rest)?)
         })?;
 
-        let record = Record {
-            counts: report.counts,
-            outcome: report.outcome(),
-            cannot_tell: &report.doubts,
-            tessellated: report.tessellated,
-            first_wrong: report
-                .first_wrong
-                .iter()
-                .map(|wrong| MismatchRecord::new(document, wrong))
-                .collect(),
-            adapter: gpu.name(),
-        };
+        let adapter = gpu.name();
         // With nobody reading, the exit status still has to tell the truth.
-        let printed = output.print(&record, || describe(document, &report, &record.adapter));
+        let printed = output.print(
+            || record(document, &report, &adapter),
+            || describe(document, &report, &adapter),
+        );
         printed.or_else(|error| if error.is::<Closed>() { Ok(()) } else { Err(error) })?;
         if let Some(path) = &self.output {
             with_bar(|progress| renderer.finish(&list, Until::Smooth, progress))?;
@@ -138,27 +79,48 @@ impl Verify {
             bail!(overhang);
         }
         let (corner, size) = (viewport.top_left(), viewport.size());
-        ensure!(
-            (corner.floor(), size.floor()) == (corner, size),
-            "--viewport must be in whole pixels"
-        );
+        let is_whole = (corner.floor(), size.floor()) == (corner, size);
+        ensure!(is_whole, "--viewport must be in whole pixels");
         ensure!(size.min_element() > 0.0, "--viewport has no area, so there is nothing to verify");
         Ok(Layout { area_corner: corner.as_uvec2(), area_size: size.as_uvec2(), ..whole })
     }
 }
 
+fn record(document: &Document, report: &Report, adapter: &str) -> impl Serialize {
+    let seen = |Seen { piece, triangle, depth }| {
+        record! {
+            // An id that names nothing has no keys.
+            #[flatten] piece: document.try_piece(piece).map(piece_record),
+            #[flatten] triangle: triangle.map(|triangle| record! { triangle }),
+            depth,
+        }
+    };
+    record! {
+        #[flatten] counts: report.counts,
+        outcome: report.outcome(),
+        cannot_tell: &report.doubts,
+        tessellated: report.tessellated,
+        first_wrong: Vec::from_iter(report.first_wrong.iter().map(|wrong| record! {
+            pixel: wrong.pixel,
+            gpu: wrong.gpu.map(seen),
+            cpu: wrong.cpu.map(seen),
+            #[flatten] third: wrong.tessellated.map(|third| record! { tessellated: third.map(seen) }),
+        })),
+        adapter,
+    }
+}
+
 fn describe(document: &Document, report: &Report, adapter: &str) -> String {
     let name = |seen: Option<Seen>| {
-        seen.map_or("nothing".to_owned(), |Seen { piece, triangle, depth }| {
-            let name =
-                document.try_piece(piece).map_or("an unknown object".into(), |piece| piece.name());
-            let triangle = triangle.map(|index| format!(", triangle {index},")).unwrap_or_default();
-            format!(
-                "{}{triangle} at depth {}",
-                text::printable(&name),
-                text::number(depth, FULL_DIGITS)
-            )
-        })
+        let Some(Seen { piece, triangle, depth }) = seen else { return "nothing".to_owned() };
+        let name =
+            document.try_piece(piece).map_or("an unknown object".into(), |piece| piece.name());
+        let triangle = triangle.map(|index| format!(", triangle {index},")).unwrap_or_default();
+        format!(
+            "{}{triangle} at depth {}",
+            text::printable(&name),
+            text::number(depth, FULL_DIGITS)
+        )
     };
     let mut out = format!("{}\ndrawn by {adapter}\n", report.counts);
     if report.tessellated > 0 {
@@ -168,13 +130,8 @@ fn describe(document: &Document, report: &Report, adapter: &str) -> String {
     report.doubts.iter().for_each(|doubt| _ = writeln!(out, "cannot tell: {doubt}"));
     for &Mismatch { pixel: [x, y], gpu, cpu, tessellated } in &report.first_wrong {
         let third = tessellated.map(|seen| format!(", but plain triangles show {}", name(seen)));
-        _ = writeln!(
-            out,
-            "wrong at {x},{y}: drew {}, picked {}{}",
-            name(gpu),
-            name(cpu),
-            third.unwrap_or_default()
-        );
+        let (gpu, cpu, third) = (name(gpu), name(cpu), third.unwrap_or_default());
+        _ = writeln!(out, "wrong at {x},{y}: drew {gpu}, picked {cpu}{third}");
     }
     let unlisted = report.counts.wrong - report.first_wrong.len();
     if unlisted > 0 {
