@@ -23,7 +23,8 @@ pub fn decode_as<'a>(
         detector.feed(&bytes[..end], false);
         detector.guess(None, Utf8Detection::Allow)
     };
-    let known = str::from_utf8(bytes).map_or(declared.filter(|&it| it != UTF_8), |_| Some(UTF_8));
+    let utf_8 = str::from_utf8(bytes).is_ok().then_some(UTF_8);
+    let known = utf_8.or(declared.filter(|&declared| declared != UTF_8));
     let (text, encoding, _) = known.unwrap_or_else(detect).decode(bytes);
     (text, encoding)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 
-use super::error::Result;
+use super::error::{Context, Result};
 use super::graph::{self, Graph, Space};
 use super::loader::Loader;
 use crate::inspect;
@@ -50,7 +50,8 @@ pub fn flatten(graph: &mut Graph, title: &str, loader: &Loader) -> Result<Vec<In
                 surface = *baked.entry(key).or_insert(geometries.len());
                 transform = DAffine3::from_translation(transform.translation);
                 if surface == geometries.len() {
-                    loader.add_triangles(geometries[mesh.geometry].triangle_count())?;
+                    let count = geometries[mesh.geometry].triangle_count();
+                    loader.add_triangles(count).context(format_args!("nodes[{index}]"))?;
                     geometries.push(geometries[mesh.geometry].transformed(matrix));
                 }
             }

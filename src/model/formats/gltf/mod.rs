@@ -22,7 +22,7 @@ use crate::text;
 use data::Data;
 use materials::Materials;
 use pose::Pose;
-use schema::{Node, Root, item};
+use schema::{Node, Primitive, Root, item};
 
 pub fn read(bytes: &[u8], loader: &Loader) -> Result<Graph> {
     let (json, binary_chunk) = codecs::split_container(bytes)?;
@@ -76,9 +76,9 @@ struct PosedMesh {
 impl PosedMesh {
     fn of(node: &Node, root: &Root) -> Result<Option<Self>> {
         let Some(mesh) = node.mesh else { return Ok(None) };
-        let mut primitives = item(&root.meshes, "meshes", mesh)?.primitives.iter();
-        let skin =
-            node.skin.filter(|_| primitives.any(|it| it.attributes.contains_key("JOINTS_0")));
+        let primitives = &item(&root.meshes, "meshes", mesh)?.primitives;
+        let has_joints = |primitive: &Primitive| primitive.attributes.contains_key("JOINTS_0");
+        let skin = node.skin.filter(|_| primitives.iter().any(has_joints));
         let bits = |weights: &Vec<f32>| weights.iter().map(|weight| weight.to_bits()).collect();
         Ok(Some(Self { mesh, skin, morph_weights: node.weights.as_ref().map(bits) }))
     }
