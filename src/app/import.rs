@@ -1,11 +1,9 @@
 // ALIAS: all of this file.
 
-pub(crate) use crate::model::Instance as Part;
-pub use crate::model::geometry::{Geometry, Vertex};
-pub use crate::model::loader::Purpose;
-pub use crate::model::material::{Material, Rgb, TextureMap as Paint, Wrap};
-pub use crate::model::surface::Surface;
-pub use crate::model::{Format, Model};
+pub(crate) use crate::model::{
+    Format, Geometry, Instance as Part, Material, Model, Surface, TextureMap as Paint, Vertex, Wrap,
+};
+pub use crate::model::{loader::Purpose, material::Rgb};
 
 impl Model {
     pub(crate) fn figure() -> anyhow::Result<Self> {

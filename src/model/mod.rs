@@ -10,15 +10,15 @@ mod error;
 mod fit;
 mod flatten;
 mod formats;
-pub(crate) mod geometry;
-pub(crate) mod graph;
+mod geometry;
+mod graph;
 pub(crate) mod inspect;
 pub(crate) mod limits;
 pub(crate) mod loader;
 pub(crate) mod material;
 mod polygon;
 pub(crate) mod resolver;
-pub(crate) mod surface;
+mod surface;
 mod texture;
 
 use std::cell::RefCell;
@@ -32,10 +32,13 @@ use error::{Context, Result};
 pub use error::{ErrorKind, ModelError};
 pub(crate) use flatten::Instance;
 pub use formats::Format;
-use graph::{Graph, Node};
-use loader::{Loader, Purpose};
-use resolver::Resolver;
-use surface::Surface;
+pub(crate) use geometry::{Geometry, Vertex};
+pub(crate) use graph::{Graph, Node};
+pub(crate) use loader::{Loader, Purpose};
+pub(crate) use material::{Material, Rgb, TextureMap, Wrap, rgb};
+pub(crate) use resolver::Resolver;
+pub(crate) use surface::Surface;
+use texture::Texture;
 
 /// The share of opening a model that is done once its file has been read.
 const SHARE_WHEN_READ: f32 = 0.5;

@@ -4,8 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, vec3};
 
-use crate::model::geometry::{Geometry, Vertex};
-use crate::model::material::Rgb;
+use crate::model::{Geometry, Rgb, Vertex};
 
 const SIDES: u32 = 20;
 const VISOR_COLOR: Rgb = [0x1c, 0x22, 0x30];

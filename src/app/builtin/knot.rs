@@ -6,7 +6,7 @@ use std::f64::consts::TAU;
 
 use glam::{DVec3, Vec2};
 
-use crate::model::geometry::{Geometry, Vertex};
+use crate::model::{Geometry, Vertex};
 
 const RINGS: u32 = 96;
 const SIDES: u32 = 12;

@@ -5,11 +5,7 @@ mod knot;
 
 use anyhow::Result;
 
-use crate::model::Model;
-use crate::model::geometry::Geometry;
-use crate::model::graph::Graph;
-use crate::model::loader::{Loader, Purpose};
-use crate::model::resolver::Resolver;
+use crate::model::{Geometry, Graph, Loader, Model, Purpose, Resolver};
 use crate::progress::Progress;
 
 pub fn figure() -> Result<Model> {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use glam::Vec3;
 
-use crate::model::error::{Context, ModelError, Result};
+use crate::model::{Context, ModelError, Result};
 use crate::progress::Progress;
 use crate::text;
 

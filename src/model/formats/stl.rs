@@ -3,9 +3,7 @@
 use glam::Vec3;
 
 use super::lines::{self, Lines, after};
-use crate::model::error::Result;
-use crate::model::geometry::Geometry;
-use crate::model::{Graph, Loader};
+use crate::model::{Geometry, Graph, Loader, Result};
 use crate::text;
 
 /// A binary header is a comment of 80 bytes, and the count.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::model::error::Result;
+use crate::model::Result;
 use crate::model::formats::scalar::{Endian, Scalar};
 use crate::text;
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::accessor::Accessor;
 use super::data::Data;
 use super::schema::Primitive;
-use crate::model::error::{Context, Result};
+use crate::model::{Context, Result};
 use crate::text;
 
 pub struct Attributes<'a> {

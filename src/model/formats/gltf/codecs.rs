@@ -8,8 +8,7 @@ use draco_gltf::{MeshoptFilter, MeshoptMode};
 
 use super::accessor::{Accessor, Layout};
 use super::schema::{Draco, Meshopt};
-use crate::model::error::{Context, ModelError, Result};
-use crate::model::{Loader, limits};
+use crate::model::{Context, Loader, ModelError, Result, limits};
 use crate::text;
 
 /// Meshopt spends at least two bits on a block of 256 bytes.

@@ -7,8 +7,8 @@ use percent_encoding::percent_decode_str;
 use super::accessor::{Accessor, Layout, slice};
 use super::codecs;
 use super::schema::{self, Root, item};
-use crate::model::error::{Context, Result};
 use crate::model::loader::{File, Loader};
+use crate::model::{Context, Result};
 use crate::text;
 
 /// Elements with no data take no room in a file, and are of use only beside others that do, as in

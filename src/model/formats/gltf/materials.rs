@@ -7,9 +7,7 @@ use glam::{Affine2, Vec2, Vec3};
 
 use super::data::{self, Data};
 use super::schema::{Sampler, TextureTransform, TextureUse, item};
-use crate::model::error::Result;
-use crate::model::material::{Material, Rgb, TextureMap, Wrap, rgb};
-use crate::model::texture::Texture;
+use crate::model::{Material, Result, Rgb, Texture, TextureMap, Wrap, rgb};
 
 /// OpenGL's numbers, which glTF uses.
 const NEAREST: u32 = 9728;

@@ -14,10 +14,8 @@ use std::collections::{HashMap, HashSet};
 
 use glam::DAffine3;
 
-use crate::model::error::{Context, Result};
-use crate::model::geometry::Geometry;
 use crate::model::graph::{self, NodeMesh};
-use crate::model::{Graph, Loader};
+use crate::model::{Context, Geometry, Graph, Loader, Result};
 use crate::text;
 use data::Data;
 use materials::Materials;

@@ -4,8 +4,7 @@ use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 
 use super::data::Data;
 use super::schema::{Node, Root, item};
-use crate::model::error::{Context, Result};
-use crate::model::graph::Graph;
+use crate::model::{Context, Graph, Result};
 
 /// Returns a graph that has no meshes yet.
 pub fn read(root: &Root) -> Result<Graph> {

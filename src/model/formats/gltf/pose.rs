@@ -6,8 +6,8 @@ use super::accessor::Accessor;
 use super::attributes::Attributes;
 use super::data::Data;
 use super::schema::item;
-use crate::model::error::{Context, Result};
 use crate::model::graph::{MIRROR, Space};
+use crate::model::{Context, Result};
 use crate::text;
 
 pub struct Pose {

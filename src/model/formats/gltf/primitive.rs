@@ -8,8 +8,7 @@ use super::data::Data;
 use super::materials::{self, Materials};
 use super::pose::Pose;
 use super::schema::{Primitive, Root};
-use crate::model::error::Result;
-use crate::model::geometry::{Geometry, Vertex};
+use crate::model::{Geometry, Result, Vertex};
 use crate::text;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_json::error::Category;
 
-use crate::model::error::{Context, ModelError, Result};
+use crate::model::{Context, ModelError, Result};
 use crate::text;
 
 /// The extensions that are read, and those that change only what is not shown anyway.

@@ -10,10 +10,7 @@ use encoding_rs::Encoding;
 use glam::{Vec2, Vec3};
 
 use super::lines::{self, Line, Lines};
-use crate::model::error::Result;
-use crate::model::geometry::{Geometry, Vertex};
-use crate::model::material::{Material, rgb};
-use crate::model::{Graph, Loader};
+use crate::model::{Geometry, Graph, Loader, Material, Result, Vertex, rgb};
 use crate::text;
 use mtl::Materials;
 

@@ -6,10 +6,8 @@ use std::sync::Arc;
 use encoding_rs::Encoding;
 use glam::{Affine2, Vec2, Vec3};
 
-use crate::model::Loader;
 use crate::model::formats::lines::{self, Lines, split_word};
-use crate::model::material::{Material, TextureMap, Wrap, rgb};
-use crate::model::texture::Texture;
+use crate::model::{Loader, Material, Texture, TextureMap, Wrap, rgb};
 use crate::text;
 
 #[derive(Default)]

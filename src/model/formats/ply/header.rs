@@ -1,8 +1,8 @@
 //! The text at the start of a PLY file, which says what the rest holds.
 
-use crate::model::error::{Context, Result};
 use crate::model::formats::lines::{self, Line, Lines, after, expected};
 use crate::model::formats::scalar::{Endian, Scalar};
+use crate::model::{Context, Result};
 use crate::text;
 
 const END: &str = "end_header";

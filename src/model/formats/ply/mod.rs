@@ -7,10 +7,7 @@ use glam::{Vec2, Vec3};
 
 use super::lines::Lines;
 use super::scalar::Scalar;
-use crate::model::error::{Context, Result};
-use crate::model::geometry::{Geometry, Vertex};
-use crate::model::material::rgb;
-use crate::model::{Graph, Loader, limits};
+use crate::model::{Context, Geometry, Graph, Loader, Result, Vertex, limits, rgb};
 use crate::text;
 use header::{Element, Header, Property, Storage};
 use rows::{Body, Row};

@@ -1,9 +1,9 @@
 //! The body of a PLY file, one row of numbers at a time.
 
 use super::header::Element;
-use crate::model::error::{Context, Result};
 use crate::model::formats::lines::{self, Lines};
 use crate::model::formats::scalar::{Endian, Scalar};
+use crate::model::{Context, Result};
 use crate::text;
 
 const CUT_SHORT: &str = "the file is cut short";
