@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 
-use crate::app::progress::{Progress, Stage};
+use crate::progress::{Progress, Stage};
 
 /// A job that is done within this time gets no progress bar.
 pub const QUICK: Duration = Duration::from_millis(200);

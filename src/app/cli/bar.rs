@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::app::progress::Progress;
+use crate::progress::Progress;
 
-/// Work that is done by then shows nothing.
+/// Work that takes less than this shows no bar.
 const QUICK: Duration = Duration::from_millis(300);
 const INTERVAL: Duration = Duration::from_millis(80);
 const STEPS: u64 = 1000;

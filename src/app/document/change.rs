@@ -7,8 +7,8 @@ use super::{
     Body, ChangeSet, Document, Kind, ObjectEntry, Piece, PieceEntry, Properties, Proxy, Revisions,
     SceneFile, StoredBody, Volume,
 };
-use crate::app::progress::{Cancelled, Progress};
 use crate::inspect::ext::*;
+use crate::progress::{Cancelled, Progress};
 use crate::{Scene, inspect};
 
 /// All that an edit can change about an object.

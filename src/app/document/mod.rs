@@ -26,8 +26,8 @@ mod write;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-pub use crate::app::import::{Purpose, Rgb};
 use crate::inspect::{self, Visits};
+pub use crate::model::{loader::Purpose, material::Rgb};
 use crate::walk::{Role, WalkArea, WalkError, Walker};
 use crate::{Aabb, Hit, ObjectId, Ray, Scene};
 pub use body::Body;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{Kind, PlacedModel, PlacedPart, Unit};
 use crate::Shape;
-use crate::app::import::Rgb;
+use crate::model::Rgb;
 
 /// The colours that objects get in turn if they were given none.
 pub const PALETTE: [Rgb; 8] = [

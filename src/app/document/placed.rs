@@ -12,9 +12,9 @@ use super::motion::{Motion, axes_of};
 use super::parameter::Parameter::{Rotation, Vector};
 use super::parameter::{Parameters, Typed};
 use super::shapes::Primitive;
-use crate::app::import::{Model, Part, Rgb, Surface};
 use crate::app::text;
 use crate::inspect::ext::*;
+use crate::model::{Instance, Model, Rgb, Surface};
 use crate::{Mesh, TriangleHit};
 
 /// Where a model was read from.
@@ -117,7 +117,7 @@ impl PlacedModel {
         pose: Pose,
         overrides: BTreeMap<usize, Properties>,
     ) -> Result<Self> {
-        let place = |part: &Part| {
+        let place = |part: &Instance| {
             pose.place(&model.surfaces[part.surface], part.transform)
                 .with_context(|| format!("cannot place the part \"{}\"", text::excerpt(&part.name)))
         };

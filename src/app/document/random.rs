@@ -4,8 +4,8 @@ use anyhow::Result;
 use glam::{Quat, Vec3};
 
 use super::{Document, Properties, Volume};
-use crate::app::progress::Progress;
 use crate::app::text;
+use crate::progress::Progress;
 use crate::{Aabb, Obb, Sphere};
 
 /// World units between neighbours, on average, however many there are.

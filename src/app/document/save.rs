@@ -12,9 +12,9 @@ use serde::{Deserialize, Serialize};
 
 use super::paths::model_path;
 use super::{Document, Viewpoint};
-use crate::app::import::Format;
-use crate::app::progress::Progress;
 use crate::app::{limits, text};
+use crate::model::Format;
+use crate::progress::Progress;
 
 /// A file's time and length, which change when it is written to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

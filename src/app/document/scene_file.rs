@@ -4,8 +4,8 @@ use super::json::{Fields, Mistake, Value};
 use super::models::{Folders, ModelEntry, Models};
 use super::values::{properties, refusal, vector};
 use super::{Body, Document, Kind, Properties, Purpose, Schema, Unit, Viewpoint, Volume};
-use crate::app::progress::{Cancelled, Progress};
 use crate::app::{limits, text};
+use crate::progress::{Cancelled, Progress};
 use crate::walk::Walker;
 
 pub const SCHEMA: &str = include_str!("../../../assets/scene.schema.json");

@@ -10,7 +10,8 @@ use super::parameter::Parameter::{Number, Vector};
 use super::parameter::{Parameters, Typed};
 use super::{PlacedPart, Pose};
 use crate::Mesh;
-use crate::app::import::{Model, Surface};
+use crate::app::builtin;
+use crate::model::Surface;
 use crate::walk::Walker;
 
 /// A share of the height. Even a unit of radius 0 is drawn this wide, so that it can be clicked.
@@ -18,7 +19,7 @@ const MIN_DRAWN_RADIUS: f32 = 0.04;
 
 /// One surface serves all units, so that the GPU holds it once.
 static SURFACE: LazyLock<Arc<Surface>> =
-    LazyLock::new(|| Model::figure().expect("the figure is a valid mesh").surfaces[0].clone());
+    LazyLock::new(|| builtin::figure().expect("the figure is a valid mesh").surfaces[0].clone());
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Unit {

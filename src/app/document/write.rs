@@ -10,8 +10,8 @@ use super::values::{format_color, turn_about};
 use super::{
     Body, Document, Kind, Object, Origin, PALETTE, PlacedModel, Pose, Properties, Unit, Viewpoint,
 };
-use crate::app::progress::Progress;
 use crate::app::text;
+use crate::progress::Progress;
 
 /// A JSON object on one line.
 #[derive(Default)]

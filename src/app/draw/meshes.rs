@@ -8,8 +8,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DMat3, DVec3, Vec3};
 
 use crate::app::document::{Document, Piece, PlacedPart};
-use crate::app::import::Surface;
 use crate::inspect::ext::*;
+use crate::model::Surface;
 
 /// One part as `shaders/meshes.wgsl` takes it.
 #[repr(C)]

@@ -27,7 +27,7 @@ use glam::UVec2;
 use wgpu::{RenderPass, TextureFormat, TextureView};
 
 use crate::app::draw::{DrawList, View};
-use crate::app::progress::Progress;
+use crate::progress::Progress;
 use composite::Compositor;
 use frame::Frame;
 pub use gpu::Gpu;

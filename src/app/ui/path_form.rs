@@ -9,8 +9,8 @@ use super::Requests;
 use super::style::{self, bright, muted};
 use crate::app::document::Up;
 use crate::app::editor::Action;
-use crate::app::import::Format;
 use crate::app::text;
+use crate::model::Format;
 
 /// Logical pixels.
 const WIDTH: f32 = 440.0;

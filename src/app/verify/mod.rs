@@ -16,7 +16,7 @@ use glam::{UVec2, Vec2, uvec2};
 
 use crate::app::document::Document;
 use crate::app::draw::View;
-use crate::app::progress::{Cancelled, Progress};
+use crate::progress::{Cancelled, Progress};
 use doubts::Coarse;
 pub use drawn::Drawn;
 use judge::Judge;

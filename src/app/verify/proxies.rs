@@ -12,7 +12,7 @@ use crate::app::document::{Document, Proxy, Revision};
 use crate::app::draw::View;
 use crate::app::editor::Editor;
 use crate::app::jobs::{Job, Latest};
-use crate::app::progress::{Cancelled, Progress};
+use crate::progress::{Cancelled, Progress};
 
 /// The rays over all the views. They tell a share to within about half a percent of the view.
 const RAYS: usize = 40_000;

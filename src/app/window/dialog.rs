@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use winit::window::Window;
 
-use crate::app::import::Format;
 use crate::app::jobs::Job;
 use crate::app::ui::FileAction;
+use crate::model::Format;
 
 /// Elsewhere there may be no dialog, and that gives the same empty answer as a cancelled one does.
 pub const ALWAYS_EXISTS: bool = cfg!(any(windows, target_os = "macos"));

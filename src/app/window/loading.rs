@@ -7,10 +7,10 @@ use anyhow::Result;
 use super::recovery::Entry;
 use crate::app::document::{Document, Opening, Purpose, SceneFile, Up};
 use crate::app::editor::Editor;
-use crate::app::import::Format;
 use crate::app::jobs::Job;
-use crate::app::progress::Progress;
 use crate::app::text;
+use crate::model::Format;
+use crate::progress::Progress;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {

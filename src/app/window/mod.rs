@@ -22,7 +22,7 @@ use winit::window::WindowId;
 use crate::app::document::{Document, Up};
 use crate::app::editor::{Editor, Probe};
 use crate::app::jobs::{self, catching_panics};
-use crate::app::progress::Progress;
+use crate::progress::Progress;
 use loading::{Cause, Loading};
 use session::{Contents, Session};
 

@@ -7,9 +7,9 @@ use anyhow::Result;
 
 use crate::app::document::Stamp;
 use crate::app::editor::{Editor, Saved};
-use crate::app::import::Format;
 use crate::app::jobs::Job;
 use crate::app::text;
+use crate::model::Format;
 
 pub enum Destination {
     /// The scene's own file, whichever that is when the save starts.

@@ -12,7 +12,7 @@ use glam::{DVec3, Quat, Vec3};
 use super::json::{Fields, Mistake};
 use super::motion::Motion;
 use super::parameter::{Parameters, Typed};
-use crate::app::import::Rgb;
+use crate::model::Rgb;
 use crate::{Aabb, Error, Obb, Plane, Shape, Sphere};
 
 /// What an object is.

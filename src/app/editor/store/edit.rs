@@ -9,8 +9,8 @@ use super::restyle::{self, Entered};
 use super::selection::{Region, Selection};
 use super::{Store, reselect};
 use crate::app::document::{Body, Document, Motion, PieceId, Proxy, Slot, State};
-use crate::app::progress::Progress;
 use crate::app::text;
+use crate::progress::Progress;
 
 /// Changing one piece takes as long as copying this many, or as counting and measuring that many.
 const PIECES_PER_CHANGE: (usize, usize) = (20, 200);

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::app::document::{Body, Document, Revision, SceneFile, Slot, State, Unit, Viewpoint};
-use crate::app::progress::Progress;
 use crate::app::text;
+use crate::progress::Progress;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {

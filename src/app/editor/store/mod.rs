@@ -13,8 +13,8 @@ use anyhow::{Result, ensure};
 
 use crate::app::document::{ChangeSet, Document, Kind, Proxy, Slot, State};
 use crate::app::draw::{Meshes, Solids};
-use crate::app::progress::{Cancelled, Progress};
 use crate::app::{limits, text};
+use crate::progress::{Cancelled, Progress};
 pub use edit::Edit;
 pub use history::{History, Saved, Snapshot};
 pub use queue::EditQueue;

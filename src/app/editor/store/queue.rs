@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::{Edit, Store};
 use crate::app::jobs::{self, Activity, Job};
-use crate::app::progress::Progress;
+use crate::progress::Progress;
 
 /// Changes of one piece, of about 4 µs each. A dearer edit would hold up the window.
 const MAX_COST_AT_ONCE: usize = 8000;

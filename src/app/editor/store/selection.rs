@@ -8,8 +8,8 @@ use glam::{DMat3, DVec3, Vec2, uvec2};
 use crate::app::document::{Document, PieceId, Slot};
 use crate::app::draw::View;
 use crate::app::jobs;
-use crate::app::progress::{Cancelled, Progress};
 use crate::inspect::ext::*;
+use crate::progress::{Cancelled, Progress};
 use crate::{Aabb, inspect};
 
 #[derive(Clone, Debug, Default)]

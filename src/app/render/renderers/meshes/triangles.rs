@@ -5,8 +5,8 @@ use std::ops::Range;
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::app::draw::Meshes;
-use crate::app::import::{Geometry, Material, Vertex};
 use crate::app::render::Gpu;
+use crate::model::{Geometry, Material, Vertex};
 
 /// The side of a page, in triangles. A page is a texture of 6 MiB, which every adapter can make.
 const PAGE_SIDE: usize = 256;
@@ -48,11 +48,15 @@ fn pack(geometry: &Geometry, triangle: usize) -> Texels {
 }
 
 fn pack_attributes(vertex: Vertex, material: Option<&Material>) -> [u32; 4] {
-    let paint = material.and_then(|material| material.paint.as_ref());
+    let texture_map = material.and_then(|material| material.texture_map.as_ref());
     let uv = vertex.uv.unwrap_or_default();
-    let in_picture = paint.map_or(Vec2::ZERO, |paint| paint.picture_from_uv.transform_point2(uv));
-    let color = Geometry::tint(material.and_then(|material| material.color), vertex.color);
-    let color = color.or(paint.map(|_| [u8::MAX; 3]));
+    let in_picture =
+        texture_map.map_or(Vec2::ZERO, |texture_map| texture_map.uv_transform.transform_point2(uv));
+    let color = crate::model::material::modulate(
+        material.and_then(|material| material.color),
+        vertex.color,
+    );
+    let color = color.or(texture_map.map(|_| [u8::MAX; 3]));
 
     let normal = vertex.normal.unwrap_or(Vec3::Y);
     let points_down = normal.y < 0.0;
