@@ -11,7 +11,7 @@ use std::time::Instant;
 
 use common::{median, ratio};
 use inside::Inside;
-use raypick::app::document::Document;
+use raypick::app::document::{Document, PieceId};
 use raypick::app::editor::tools::Handle;
 use raypick::app::editor::{Button, Command, Editor, Event, Layout, ToolKind};
 use raypick::glam::{Vec2, uvec2, vec2};
@@ -28,7 +28,7 @@ fn measure(editor: &mut Editor, run: usize) -> [f64; 2] {
         editor.handle(Event::CursorMoved { position, over_panel: false })
     };
     for piece in run * DRAGS..(run + 1) * DRAGS {
-        editor.handle(Event::Command(Command::Select(piece)));
+        editor.handle(Event::Command(Command::Select(PieceId(piece))));
         let gizmo = editor.gizmo_in(editor.views().view(0).unwrap()).unwrap();
         let start = gizmo.view.camera.pixel(gizmo.pivot.as_vec3(), gizmo.view.viewport).unwrap();
         move_to(editor, start);

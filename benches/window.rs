@@ -1,5 +1,5 @@
-//! The real window with a thousand objects and with a million. It needs what the tests of the
-//! window need, whose helpers it shares.
+//! The real window with a thousand objects and with a million, and during slow work. It needs what the
+//! tests of the window need, whose helpers it shares. The argument `sizes` or `jobs` runs one table.
 
 #![expect(dead_code, reason = "the tests use more of their helpers")]
 
@@ -9,11 +9,13 @@ mod desktop;
 #[path = "../tests/app/support.rs"]
 mod support;
 
-use std::time::Instant;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use common::{median, peak_megabytes, ratio};
-use desktop::{Desktop, with_window_on};
+use desktop::{Desktop, with_window, with_window_on};
 use raypick::glam::{UVec2, uvec2};
+use serde_json::json;
 
 const RUNS: usize = 3;
 const STEPS: u32 = 21;
@@ -32,7 +34,7 @@ fn milliseconds_to_answer(desktop: &Desktop, to: UVec2) -> f64 {
     let start = Instant::now();
     while desktop.row(to.y) == before {
         assert!(start.elapsed().as_secs() < 30, "the window does not answer");
-        std::thread::sleep(std::time::Duration::from_millis(1));
+        std::thread::sleep(Duration::from_millis(1));
     }
     start.elapsed().as_secs_f64() * 1e3
 }
@@ -57,7 +59,7 @@ fn measure(count: usize) -> Option<Figures> {
     figures
 }
 
-fn main() {
+fn compare_sizes() {
     let run = |_| Some([measure(1000)?, measure(1_000_000)?]);
     let Some(runs) = (0..RUNS).map(run).collect::<Option<Vec<_>>>() else { return };
     let row = |name: &str, figure: fn(&Figures) -> f64| {
@@ -70,4 +72,109 @@ fn main() {
     row("A step of an orbit, ms", |figures| figures.orbit_ms);
     row("From start to rest, s", |figures| figures.seconds_to_rest);
     row("Peak memory, MB", |figures| figures.peak_megabytes);
+}
+
+/// Until `stop`, the most CPU time that the event thread takes without once sleeping, in milliseconds.
+fn longest_stretch(process: u32, stop: &AtomicBool) -> f64 {
+    let field = |file: &str, at: usize| {
+        let text = std::fs::read_to_string(format!("/proc/{process}/task/{process}/{file}"));
+        text.unwrap().split(' ').nth(at).unwrap().to_owned()
+    };
+    let milliseconds = || field("schedstat", 0).parse::<f64>().unwrap() / 1e6;
+    let (mut began, mut longest) = (milliseconds(), 0f64);
+    while !stop.load(Ordering::Relaxed) {
+        let (is_running, now) = (field("stat", 2) == "R", milliseconds());
+        longest = longest.max(now - began);
+        began = if is_running { began } else { now };
+        std::thread::sleep(Duration::from_micros(500));
+    }
+    longest
+}
+
+/// Sends `input`, and clicks again and again until `is_done`. Returns the event thread's longest stretch
+/// and the longest wait for a click's answer, in milliseconds, and the seconds that it all took.
+fn during(desktop: &Desktop, input: &str, is_done: impl Fn(Duration) -> bool) -> [f64; 3] {
+    desktop.rest();
+    let (process, stop, start) = (desktop.process(), AtomicBool::new(false), Instant::now());
+    std::thread::scope(|scope| {
+        let stretch = scope.spawn(|| longest_stretch(process, &stop));
+        desktop.xdotool(input);
+        let mut wait = Duration::ZERO;
+        while wait.is_zero() || !is_done(start.elapsed()) {
+            let asked = Instant::now();
+            desktop.click(uvec2(450, 600));
+            wait = wait.max(asked.elapsed());
+            std::thread::sleep(Duration::from_millis(100));
+        }
+        let seconds = start.elapsed().as_secs_f64();
+        desktop.rest();
+        stop.store(true, Ordering::Relaxed);
+        [stretch.join().unwrap(), wait.as_secs_f64() * 1e3, seconds]
+    })
+}
+
+/// Nine units of nine heights among 225 boxes, so that each needs a navmesh of its own.
+fn nine_heights() -> String {
+    let corner = |at: i32| [at % 15, at / 15].map(|step| 4.0 * f64::from(step) - 30.0);
+    let a_box =
+        |[x, z]: [f64; 2]| json!({"shape": "aabb", "min": [x, 0, z], "max": [x + 1.3, 2, z + 1.5]});
+    let floor = json!({"shape": "plane", "point": [0, 0, 0], "normal": [0, 1, 0]});
+    let unit =
+        |at: i32| json!({"position": [4 * at - 15, 0, 1], "height": 1.5 + 0.05 * f64::from(at)});
+    let objects = Vec::from_iter((0..225).map(corner).map(a_box).chain([floor]));
+    json!({"version": 1, "objects": objects, "units": Vec::from_iter((0..9).map(unit))}).to_string()
+}
+
+/// With the measure tool, clicks are answered and change nothing.
+fn slow_work() -> Vec<(&'static str, [f64; 3])> {
+    let (mut rows, after_seconds) =
+        (Vec::new(), |seconds| move |time: Duration| time.as_secs() >= seconds);
+    with_window_on(&["--random", "1000000"], "vulkan", 1.0, |desktop| {
+        let title_starts =
+            |start| move |_| desktop.on_window("getwindowname", "").starts_with(start);
+        desktop.rest();
+        desktop.xdotool("key m");
+        rows.push((
+            "No work: only drawing a million again",
+            during(desktop, "key 5", after_seconds(2)),
+        ));
+        desktop.xdotool("key ctrl+s sleep 1 type a");
+        rows.push((
+            "Saving a million",
+            during(desktop, "key Return sleep 0.1", title_starts("a.json")),
+        ));
+        rows.push((
+            "Selecting and deleting them",
+            during(desktop, "key ctrl+a Delete", title_starts("*")),
+        ));
+        rows.push(("Undoing that", during(desktop, "key ctrl+z", title_starts("a.json"))));
+    });
+    with_window(&nine_heights(), "vulkan", 1.0, |desktop| {
+        desktop.rest();
+        desktop.xdotool("key m ctrl+a");
+        rows.push((
+            "Steering units of nine heights",
+            during(desktop, "keydown Up", |time| {
+                time.as_secs() >= 3 && desktop.xdotool("keyup Up").is_empty()
+            }),
+        ));
+    });
+    rows
+}
+
+fn compare_jobs() {
+    let runs = Vec::from_iter((0..RUNS).map(|_| slow_work()));
+    println!("| | Event thread's longest stretch, ms | Longest wait for a click, ms | Whole, s |");
+    println!("|---|--:|--:|--:|");
+    for (row, (name, _)) in runs[0].iter().enumerate() {
+        let column = |at: usize| runs.iter().map(move |run| run[row].1[at]);
+        let [stretch, wait] = [0, 1].map(|at| column(at).fold(0.0, f64::max));
+        println!("| {name} | {stretch:.0} | {wait:.0} | {:.1} |", median(column(2)));
+    }
+}
+
+fn main() {
+    let is_given = |name| std::env::args().any(|argument| argument == name);
+    (!is_given("jobs")).then(compare_sizes);
+    (!is_given("sizes")).then(compare_jobs);
 }

@@ -1,6 +1,6 @@
 //! Faces that are flush with each other or with a clip plane are drawn as they are picked.
 
-use raypick::app::document::{Document, Random};
+use raypick::app::document::{Document, PieceId, Random};
 use raypick::app::editor::{Editor, Event, Layout};
 use raypick::app::render::{Budget, Gpu, Renderer};
 use raypick::app::verify::{self, Drawn, Outcome};
@@ -95,7 +95,7 @@ fn a_door_that_is_flush_with_its_wall_goes_to_the_first_of_them_at_any_turn_and_
             renderer.budget = Budget { objects: [1, 3, 1000][case % 3], pixels: 0 };
             assert_eq!(
                 proved(&mut renderer, scene(&camera, &objects), case).at(SIZE / 2).unwrap().piece,
-                0,
+                PieceId(0),
                 "case {case}"
             );
         }

@@ -1,7 +1,7 @@
 //! Selecting and changing things, by events.
 
 use raypick::Shape;
-use raypick::app::document::{Document, Kind, Proxy};
+use raypick::app::document::{Document, Kind, PieceId, Proxy, Slot};
 use raypick::app::editor::overlays::BoundsOverlay;
 use raypick::app::editor::tools::Handle;
 use raypick::app::editor::{Button, Command, Entered, Event, Side, Toggle, ToolKind};
@@ -21,17 +21,17 @@ const CLOSE: f32 = 1e-3;
 
 fn using(document: Document, tool: ToolKind, pieces: &[usize]) -> User {
     let mut user = User::with(document);
-    pieces.iter().for_each(|&piece| user.order(Command::ToggleSelected(piece)));
+    pieces.iter().for_each(|&piece| user.order(Command::ToggleSelected(PieceId(piece))));
     user.order(Command::UseTool(tool));
     user
 }
 
 fn center(user: &User, slot: usize) -> Vec3 {
-    user.0.original().state(slot).body.center().as_vec3()
+    user.0.original().state(Slot(slot)).body.center().as_vec3()
 }
 
 fn shape(user: &User, piece: usize) -> Shape {
-    user.0.original().piece(piece).shape.clone()
+    user.0.original().piece(PieceId(piece)).shape.clone()
 }
 
 /// Three balls one behind another, the last of which peeps out, and one that is hidden.
@@ -109,7 +109,10 @@ fn hidden_things_are_not_picked_until_they_are_shown() {
     }
     let mut user = using(models(), ToolKind::Select, &[2]);
     user.order(Command::ToggleHidden);
-    assert_eq!([1, 2].map(|piece| user.0.document().piece(piece).is_hidden), [false, true]);
+    assert_eq!(
+        [1, 2].map(|piece| user.0.document().piece(PieceId(piece)).is_hidden),
+        [false, true]
+    );
 }
 
 #[test]
@@ -251,7 +254,7 @@ fn a_model_moves_turns_and_scales_as_a_whole_about_its_middle() {
     assert!(
         user.0
             .original()
-            .state(1)
+            .state(Slot(1))
             .body
             .axes()
             .x_axis
@@ -293,7 +296,7 @@ fn what_is_added_rests_on_the_surface_that_was_clicked() {
         user.order(Command::ChooseShape(new_shape));
         user.click(vec3(0.0, 0.5, 0.0));
         let bounds = shape(&user, 8).bounds().unwrap();
-        assert_eq!((user.selected(), user.0.document().object(8).kind), (vec![8], kind));
+        assert_eq!((user.selected(), user.0.document().object(Slot(8)).kind), (vec![8], kind));
         assert!(
             (bounds.min().y - 0.5).abs() < 1e-6 && center(&user, 8).with_y(0.0).length() < 0.05
         );
@@ -308,12 +311,12 @@ fn a_deletion_and_its_undo_keep_every_other_object_s_name_and_place_in_a_tie() {
     user.click(BALL_CENTER);
     user.order(Command::Duplicate);
     assert_eq!((user.selected(), user.0.hovered()), (vec![8], Some(BALL)));
-    user.order(Command::Select(BALL));
+    user.order(Command::Select(PieceId(BALL)));
     user.order(Command::Delete);
-    let copy = user.0.document().piece(user.0.hovered().unwrap());
+    let copy = user.0.document().piece(PieceId(user.0.hovered().unwrap()));
     assert_eq!(
         (&*copy.name(), copy.object.index, copy.color()),
-        ("sphere 5 copy", 7, sample().piece(BALL).color())
+        ("sphere 5 copy", 7, sample().piece(PieceId(BALL)).color())
     );
     user.order(Command::Undo);
     assert_eq!((user.0.hovered(), user.0.steps()), (Some(BALL), (1, 1)));
@@ -329,26 +332,26 @@ fn typed_values_are_exact_and_bad_ones_change_nothing() {
         number("center", 2, "0,1"),
         number("radius", 0, "25e-1"),
     ] {
-        user.0.enter(BALL, entered);
+        user.0.enter(PieceId(BALL), entered);
     }
-    let ball = user.0.document().piece(BALL);
+    let ball = user.0.document().piece(PieceId(BALL));
     assert_eq!((&*ball.name(), ball.color()), ("공", [1, 2, 3]));
     assert_eq!(*ball.shape, raypick::Sphere::new(BALL_CENTER.with_z(0.1), 2.5).unwrap().into());
     for (text, cause) in
         [("-1", "negative"), ("wide", "not a number"), ("nan", "finite"), ("1e99", "finite")]
     {
-        user.0.enter(BALL, number("radius", 0, text));
+        user.0.enter(PieceId(BALL), number("radius", 0, text));
         assert!(user.0.take_notice().unwrap().contains(cause) && user.0.steps() == (4, 0));
     }
-    user.0.enter(STAGE, number("center", 0, "10"));
-    user.0.enter(STAGE, number("size", 1, "2"));
+    user.0.enter(PieceId(STAGE), number("center", 0, "10"));
+    user.0.enter(PieceId(STAGE), number("size", 1, "2"));
     assert_eq!(
         shape(&user, STAGE),
         raypick::Aabb::new(vec3(6.0, -0.75, -4.0), vec3(14.0, 1.25, 1.0)).unwrap().into()
     );
-    user.0.enter(STAGE, number("rotation", 1, "130"));
+    user.0.enter(PieceId(STAGE), number("rotation", 1, "130"));
     assert_eq!(
-        user.0.original().state(STAGE).body.fields()[2],
+        user.0.original().state(Slot(STAGE)).body.fields()[2],
         ("rotation", vec![0.0, 130.0, 0.0])
     );
 }
@@ -392,8 +395,8 @@ fn a_proxy_follows_its_part() {
     user.order(Command::Duplicate);
     for piece in [5, 6] {
         assert_eq!(
-            *user.0.document().piece(piece).shape,
-            Proxy::Sphere.around(&user.0.original().piece(piece).part.unwrap())
+            *user.0.document().piece(PieceId(piece)).shape,
+            Proxy::Sphere.around(&user.0.original().piece(PieceId(piece)).placed.unwrap())
         );
     }
 }
@@ -417,9 +420,9 @@ fn no_pixel_is_wrong_after_each_kind_of_edit() {
         }
         for command in [
             Command::Duplicate,
-            Command::Select(1),
+            Command::Select(PieceId(1)),
             Command::ToggleHidden,
-            Command::Select(5),
+            Command::Select(PieceId(5)),
             Command::Delete,
             Command::Undo,
             Command::ShowAll,

@@ -1,6 +1,6 @@
 //! Interactions, fed to the editor as events, with no window.
 
-use raypick::app::document::{Document, Kind, Proxy, Random};
+use raypick::app::document::{Document, Kind, PieceId, Proxy, Random};
 use raypick::app::editor::overlays::BoundsOverlay;
 use raypick::app::editor::overlays::FrozenRay;
 use raypick::app::editor::{Action, commands};
@@ -18,22 +18,19 @@ use crate::user::{BALL, CRATE, HELD, LAYOUT, User};
 fn a_click_selects_through_the_centre_of_its_pixel() {
     let mut user = User::on_the_ball();
     let click = user.drag(Button::Left, &[vec2(0.4, -0.4)]).unwrap();
-    assert_eq!(
-        (user.0.selection().active(), click.pick.cursor.fract()),
-        (Some(BALL), Vec2::splat(0.5))
-    );
+    assert_eq!((user.0.active(), click.pick.cursor.fract()), (Some(BALL), Vec2::splat(0.5)));
     user.order(Command::Escape);
     user.0.handle(Event::CursorLeft);
-    assert_eq!((user.0.selection().active(), user.0.inspected()), (None, None));
+    assert_eq!((user.0.active(), user.0.inspected()), (None, None));
 }
 
 #[test]
 fn a_click_on_nothing_clears_the_selection() {
     let mut user = User::with(Document::showcase().unwrap());
-    user.order(Command::Select(1));
+    user.order(Command::Select(PieceId(1)));
     user.move_to(vec2(310.0, 40.0));
     assert_eq!(user.drag(Button::Left, &[]).unwrap().pick.hit, None);
-    assert_eq!(user.0.selection().active(), None);
+    assert_eq!(user.0.active(), None);
 }
 
 #[test]
@@ -44,7 +41,7 @@ fn a_drag_is_never_a_click_even_if_it_comes_back() {
         let mut user = User::on_the_ball();
         user.0.handle(Event::Layout(Layout { scale_factor, ..LAYOUT }));
         assert_eq!(user.drag(Button::Left, &[vec2(travel, 0.0), Vec2::ZERO]).is_some(), is_click);
-        assert_eq!(user.0.selection().active().is_some(), is_click);
+        assert_eq!(user.0.active().is_some(), is_click);
     }
     assert!(User::on_the_ball().drag(Button::Right, &[]).is_none());
 }
@@ -60,7 +57,7 @@ fn nothing_that_begins_on_a_panel_reaches_the_scene() {
         user.0.handle(Event::Pressed(Button::Left));
         user.move_to(on_ball + 1.0);
         assert!(user.0.handle(Event::Released(Button::Left)).is_none());
-        assert_eq!((user.0.selection().active(), user.viewpoint()), (None, before));
+        assert_eq!((user.0.active(), user.viewpoint()), (None, before));
     }
 }
 
@@ -73,7 +70,7 @@ fn hover_follows_the_camera_and_the_layout_under_a_resting_cursor() {
     user.0.handle(Event::Layout(LAYOUT));
     user.move_to(vec2(700.0, 330.0));
     for index in [BALL, CRATE] {
-        user.order(Command::Select(index));
+        user.order(Command::Select(PieceId(index)));
         user.order(Command::LookFrom(Side::Front));
         user.order(Command::Frame);
         assert_eq!(user.0.hovered(), Some(index));
@@ -88,8 +85,8 @@ fn the_last_click_is_inspected_once_the_cursor_has_left() {
     assert_eq!(user.0.inspected().unwrap().0, Inspected::Hover);
     user.0.handle(Event::CursorLeft);
     assert_eq!((user.0.hovered(), user.0.inspected()), (None, Some((Inspected::LastClick, click))));
-    user.0.handle(Event::Preview(Some(CRATE)));
-    assert_eq!(user.0.draw_list().hover.unwrap().pieces[..], [CRATE]);
+    user.0.handle(Event::Preview(Some(PieceId(CRATE))));
+    assert_eq!(user.0.draw_list().hover.unwrap().pieces[..], [PieceId(CRATE)]);
 }
 
 #[test]
@@ -125,7 +122,7 @@ fn panning_and_zooming_hold_the_point_under_the_cursor() {
 fn escape_or_lost_focus_puts_a_drag_back_exactly() {
     for cancel in [Event::Command(Command::Escape), Event::FocusLost] {
         let mut user = User::on_the_ball();
-        user.order(Command::Select(CRATE));
+        user.order(Command::Select(PieceId(CRATE)));
         let (before, start) = (user.viewpoint(), user.cursor());
         user.0.handle(Event::Pressed(Button::Left));
         user.move_to(start + 50.0);
@@ -133,7 +130,7 @@ fn escape_or_lost_focus_puts_a_drag_back_exactly() {
         user.0.handle(cancel);
         user.move_to(start + 60.0);
         assert!(user.0.handle(Event::Released(Button::Left)).is_none());
-        assert_eq!((user.viewpoint(), user.0.selection().active()), (before, Some(CRATE)));
+        assert_eq!((user.viewpoint(), user.0.active()), (before, Some(CRATE)));
     }
 }
 
@@ -198,7 +195,7 @@ fn a_frozen_ray_stays_while_the_camera_leaves() {
 
     user.0.handle(Event::CursorLeft);
     let without_slabs = user.0.draw_list().per_view[0].len();
-    user.order(Command::Select(CRATE));
+    user.order(Command::Select(PieceId(CRATE)));
     assert!(
         user.0.draw_list().per_view[0].len() >= without_slabs + 6 * 5,
         "six panes, each with four edges"
@@ -253,7 +250,7 @@ fn random_event(random: &mut Random) -> Event {
             });
         }
         9 => return [Event::CursorLeft, Event::FocusLost, Event::Pinched(0.0)][choose(3)],
-        10 => Command::Select(choose(12)),
+        10 => Command::Select(PieceId(choose(12))),
         11 => Command::LookAtFrozenRay(
             [Vantage::Beside, Vantage::NearPlane, Vantage::ItsCamera][choose(3)],
         ),

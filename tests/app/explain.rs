@@ -1,6 +1,6 @@
 //! The inspector shows the real pick, and its numbers fit together.
 
-use raypick::app::document::{Document, Random, Viewpoint};
+use raypick::app::document::{Document, PieceId, Random, Viewpoint};
 use raypick::app::draw::View;
 use raypick::app::explain::{Explanation, Pick};
 use raypick::glam::{Vec3, vec2};
@@ -19,7 +19,7 @@ fn explanations(document: &Document) -> impl Iterator<Item = Explanation> {
         let cursor = vec2(random.between(350.0, 989.0), random.between(33.0, 512.0));
         let pick =
             Pick::new(document, View::new(&viewpoint, viewport).unwrap(), cursor, 1.5).unwrap();
-        Explanation::new(document, pick, Some(number % document.objects().len())).unwrap()
+        Explanation::new(document, pick, Some(PieceId(number % document.objects().len()))).unwrap()
     })
 }
 

@@ -28,7 +28,7 @@ fn in_any_order(items: impl IntoIterator<Item = impl Debug>) -> Vec<String> {
 
 /// In a scene file.
 fn place(piece: Piece) -> (&'static str, usize, Option<usize>) {
-    (piece.object.kind.name(), piece.object.index, piece.part.map(|part| part.index))
+    (piece.object.kind.name(), piece.object.index, piece.part.map(|part| part.id.0))
 }
 
 /// The shape of a tree depends on its past, but not what is in it.

@@ -4,7 +4,6 @@ use std::any::Any;
 use std::path::Path;
 use std::sync::Arc;
 
-use raypick::app::document::PieceId;
 use raypick::app::draw::{OverlayShape, View};
 use raypick::app::editor::overlays::{BvhOverlay, NavMeshOverlay, Overlay};
 use raypick::app::editor::tools::{Gizmo, Handle, HandleDrag, MeasureTool, TransformTool};
@@ -13,7 +12,9 @@ use raypick::glam::Vec3;
 
 pub trait Inside {
     fn steps(&self) -> (usize, usize);
-    fn hovered(&self) -> Option<PieceId>;
+    /// The place of the piece that is lit up, and of the one that was selected last.
+    fn hovered(&self) -> Option<usize>;
+    fn active(&self) -> Option<usize>;
     fn inspected(&self) -> Option<(Inspected, Probe)>;
     fn gizmo_in(&self, view: View) -> Option<Gizmo>;
     fn lit_handle(&self) -> Option<Handle>;
@@ -33,8 +34,12 @@ impl Inside for Editor {
         self.history().steps()
     }
 
-    fn hovered(&self) -> Option<PieceId> {
-        self.context().hovered()
+    fn active(&self) -> Option<usize> {
+        Some(self.selection().active()?.0)
+    }
+
+    fn hovered(&self) -> Option<usize> {
+        Some(self.context().hovered()?.0)
     }
 
     fn inspected(&self) -> Option<(Inspected, Probe)> {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use raypick::app::document::{Document, Kind};
+use raypick::app::document::{Document, Kind, PieceId};
 use raypick::app::editor::tools::Handle;
 use raypick::app::editor::{Arrow, Button, Command, Editor, Entered, Event, Toggle, ToolKind};
 use raypick::app::jobs::{self, Job, Latest};
@@ -69,7 +69,7 @@ fn slow_edits_are_made_in_order_and_end_as_they_do_when_each_is_waited_for() {
         (1..=9).for_each(|step| user.move_to(user.pixel(held + Vec3::X * step as f32)));
         user.let_go();
         use Command::{Delete, Duplicate, Redo, Select, ToggleHidden, Undo};
-        [Delete, Undo, Duplicate, ToggleHidden, Undo, Redo, Select(BALL), Delete]
+        [Delete, Undo, Duplicate, ToggleHidden, Undo, Redo, Select(PieceId(BALL)), Delete]
             .into_iter()
             .for_each(|command| user.order(command));
         finish(&mut user.0);
@@ -107,12 +107,12 @@ fn a_slow_edit_leaves_the_scene_in_use_and_a_cancelled_one_takes_those_after_it_
 fn work_that_is_edited_while_it_is_written_stays_unsaved_until_that_is_undone() {
     let (folder, mut user) = (tempfile::tempdir().unwrap(), User::with(sample()));
     let path = folder.path().join("s.json");
-    user.0.enter(BALL, Entered::Name("saved".into()));
+    user.0.enter(PieceId(BALL), Entered::Name("saved".into()));
     let snapshot = user.0.snapshot();
-    user.0.enter(BALL, Entered::Name("later".into()));
+    user.0.enter(PieceId(BALL), Entered::Name("later".into()));
     user.0.mark_saved(snapshot.save(&path, &Default::default()).unwrap());
     assert_eq!(
-        (&*user.0.title(), &*open(&path).piece(BALL).name()),
+        (&*user.0.title(), &*open(&path).piece(PieceId(BALL)).name()),
         ("*s.json - raypick", "saved")
     );
     user.order(Command::Undo);
@@ -148,7 +148,7 @@ fn units_of_nine_sizes_wait_for_one_navmesh_each_and_then_walk() {
 fn a_name_or_a_colour_rebuilds_neither_the_navmesh_nor_an_overlay() {
     let mut user = User::with(open(UNITS_PATH.as_ref()));
     let a_box = user.0.original().pieces().find(|piece| piece.object.kind == Kind::Aabb).unwrap();
-    let (a_box, walkable) = (a_box.number, a_box.object.properties.walkable);
+    let (a_box, walkable) = (a_box.id, a_box.object.properties.walkable);
     [Toggle::NavMesh, Toggle::Bounds, Toggle::Bvh]
         .into_iter()
         .for_each(|on| user.order(Command::Toggle(on)));
@@ -173,7 +173,7 @@ fn what_is_added_is_in_the_last_click_at_once_and_leaves_the_bvh_s_overlay_when_
     user.click(BALL_CENTER);
     user.0.handle(Event::CursorLeft);
     let hit = user.0.inspected().unwrap().1.pick.hit.unwrap();
-    assert_eq!(Some(user.0.document().piece_of(&hit).number), user.0.selection().active());
+    assert_eq!(Some(user.0.document().piece_of(&hit).id.0), user.0.active());
     assert_eq!(shown(&user), before + 1);
     user.order(Command::Undo);
     assert_eq!(shown(&user), before);

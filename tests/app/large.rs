@@ -1,7 +1,7 @@
 //! Scenes too large to draw in a frame, or to send to the GPU again.
 
 use raypick::Sphere;
-use raypick::app::document::Viewpoint;
+use raypick::app::document::{PieceId, Viewpoint};
 use raypick::app::draw::Solids;
 use raypick::app::editor::overlays::BvhOverlay;
 use raypick::app::editor::{Command, Editor, Event, Layout, Toggle};
@@ -98,7 +98,7 @@ fn hover_draws_no_scene_and_only_changed_solids_are_uploaded() {
         let moves = [(5, ahead - right * 2.0), (COUNT - 7, ahead + right * 2.0)];
         for (index, center) in moves {
             let shape = Sphere::new(center, 1.0).unwrap().into();
-            let mut piece = editor.document().piece(index);
+            let mut piece = editor.document().piece(PieceId(index));
             piece.shape = &shape;
             list.solids.set(piece);
         }
@@ -106,7 +106,7 @@ fn hover_draws_no_scene_and_only_changed_solids_are_uploaded() {
         assert_eq!(renderer.totals().solids_uploaded, COUNT + 2);
         for (index, center) in moves {
             let pixel = view.camera.pixel(center, view.viewport).unwrap();
-            assert_eq!(drawn.at(pixel.as_uvec2()).unwrap().piece, index);
+            assert_eq!(drawn.at(pixel.as_uvec2()).unwrap().piece, PieceId(index));
         }
     });
 }

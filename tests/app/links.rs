@@ -3,6 +3,7 @@
 use std::fs;
 use std::os::unix::fs::symlink;
 
+use raypick::app::document::PieceId;
 use tempfile::TempDir;
 
 use crate::inside::Inside;
@@ -59,6 +60,6 @@ fn a_model_finds_its_materials_beside_the_link_or_its_file() {
     for home in ["real/deep", "links"] {
         let folder = linked("m.obj", TRIANGLE);
         fs::write(folder.path().join(home).join("m.mtl"), "newmtl red\nKd 1 0 0\n").unwrap();
-        assert_eq!(open(&folder.path().join("links/m.obj")).piece(0).color(), [255, 0, 0]);
+        assert_eq!(open(&folder.path().join("links/m.obj")).piece(PieceId(0)).color(), [255, 0, 0]);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use raypick::app::document::{Document, Opening, Proxy, Random};
+use raypick::app::document::{Document, Opening, PieceId, Proxy, Random, Slot};
 use raypick::app::draw::{Meshes, View};
 use raypick::app::editor::overlays::BoundsOverlay;
 use raypick::app::editor::{Button, Command, Editor, Event, Layout, Toggle};
@@ -69,17 +69,20 @@ fn the_version_1_sample_of_models_opens_whole() {
         ["floor", "hut / walls", "hut / roof", "model 2 / shed", "model 2 / roof", "knot"]
     );
     assert_eq!((document.objects().len(), document.triangles()), (4, 12 + 12 + 2304));
-    assert_eq!([3, 5].map(|piece| document.piece(piece).color()), [[255, 0, 0], [0, 255, 0]]);
-    let [first, second] = [1, 2].map(|index| &document.object(index).model.unwrap().model);
+    assert_eq!(
+        [3, 5].map(|piece| document.piece(PieceId(piece)).color()),
+        [[255, 0, 0], [0, 255, 0]]
+    );
+    let [first, second] = [1, 2].map(|index| &document.object(Slot(index)).model.unwrap().model);
     assert!(Arc::ptr_eq(first, second), "one file is opened once");
 
     // Scaled, then turned, then moved; and with its roof hidden, the ray goes on to the floor.
-    let shed = document.piece(3).shape.bounds().unwrap();
+    let shed = document.piece(PieceId(3)).shape.bounds().unwrap();
     assert_eq!((shed.min(), shed.max()), (vec3(-3.5, 0.0, -3.0), vec3(-2.5, 2.0, 1.0)));
     let from_above =
         |x, z| document.pick(&Ray::new(vec3(x, 9.0, z), Vec3::NEG_Y).unwrap()).unwrap();
     assert_eq!(
-        [from_above(2.0, 0.5), from_above(-3.0, -1.0)].map(|hit| document.piece_of(&hit).number),
+        [from_above(2.0, 0.5), from_above(-3.0, -1.0)].map(|hit| document.piece_of(&hit).id.0),
         [2, 0]
     );
 }
@@ -145,15 +148,18 @@ fn a_part_has_its_material_s_colour_and_a_hit_its_uv() {
     let document =
         try_open(&[("m.obj", obj.as_bytes()), ("m.mtl", b"newmtl a\nKd 1 0 0.2")]).unwrap();
     let hit = document.pick(&Ray::new(vec3(0.5, 0.0, 1.0), Vec3::NEG_Z).unwrap()).unwrap();
-    let uv = document.piece(0).part.unwrap().uv_at(hit.triangle.unwrap());
-    assert_eq!((document.piece(0).color(), uv), ([255, 0, 51], Some(vec2(0.75, 0.5))));
+    let uv = document.piece(PieceId(0)).placed.unwrap().uv_at(hit.triangle.unwrap());
+    assert_eq!((document.piece(PieceId(0)).color(), uv), ([255, 0, 51], Some(vec2(0.75, 0.5))));
 }
 
 #[test]
 fn a_scene_file_s_encoding_is_detected_as_a_model_s_is() {
     let ball = json!({"name": "左侧车门", "shape": "sphere", "center": [0, 0, 0], "radius": 1});
     let text = json!({"version": 1, "objects": [ball]}).to_string();
-    assert_eq!(open("s.json", encoding_rs::GBK.encode(&text).0).piece(0).name(), "左侧车门");
+    assert_eq!(
+        open("s.json", encoding_rs::GBK.encode(&text).0).piece(PieceId(0)).name(),
+        "左侧车门"
+    );
 }
 
 #[test]
@@ -187,7 +193,7 @@ fn every_proxy_holds_every_corner_and_bounds_are_tight() {
         let document =
             scene(Value::Null, json!(["m.obj", "builtin:knot", "m.obj"].map(entry)), HUT);
         let (mut min, mut max) = (DVec3::MAX, DVec3::MIN);
-        for part in document.pieces().map(|piece| piece.part.unwrap()) {
+        for part in document.pieces().map(|piece| piece.placed.unwrap()) {
             let proxies = [Proxy::Obb, Proxy::Aabb, Proxy::Sphere].map(|proxy| proxy.around(&part));
             let [Shape::Obb(obb), Shape::Aabb(aabb), Shape::Sphere(sphere)] = proxies else {
                 panic!("{proxies:?}")
@@ -222,7 +228,7 @@ fn the_obb_of_a_turned_plank_is_the_plank() {
         "m.obj",
         vertices + "f 1 5 7 3\nf 2 4 8 6\nf 1 2 6 5\nf 3 7 8 4\nf 1 3 4 2\nf 5 6 8 7\n",
     );
-    let Shape::Obb(obb) = Proxy::Obb.around(&document.piece(0).part.unwrap()) else {
+    let Shape::Obb(obb) = Proxy::Obb.around(&document.piece(PieceId(0)).placed.unwrap()) else {
         panic!("no obb")
     };
     let mut sides = obb.half_extents().to_array();

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use raypick::app::document::{Document, Kind};
+use raypick::app::document::{Document, Kind, PieceId};
 use raypick::app::editor::{Command, Editor, Event, Layout, Toggle};
 use raypick::app::render::{Image, Renderer};
 use raypick::glam::{uvec2, vec2};
@@ -51,10 +51,11 @@ fn hover_and_selection_differ_in_shape_and_leave_no_trace() {
             );
             assert!(brightness(&hovered, 80, 70) > 700, "the hit point is marked");
 
-            let selected = after(&[Event::CursorLeft, Event::Command(Command::Select(0))]);
+            let selected = after(&[Event::CursorLeft, Event::Command(Command::Select(PieceId(0)))]);
             assert!(gain(&selected, 150) < 0 && gain(&selected, 152) > 150);
 
-            let previewed = after(&[Event::Command(Command::Escape), Event::Preview(Some(1))]);
+            let previewed =
+                after(&[Event::Command(Command::Escape), Event::Preview(Some(PieceId(1)))]);
             assert!(
                 gain(&previewed, 110) > 40 && gain(&previewed, 130) == 0,
                 "it shows through the ball"

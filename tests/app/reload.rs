@@ -1,9 +1,11 @@
 //! What stays selected when a file is read again.
 
+use raypick::app::document::PieceId;
 use raypick::app::editor::{Command, Editor};
 use serde_json::{Value, json};
 
 use crate::import::try_open;
+use crate::inside::Inside;
 use crate::user::User;
 
 fn ball(x: f32, name: Option<&str>) -> Value {
@@ -25,9 +27,9 @@ fn reselected(
         try_open(&[("s.json", scene.as_bytes()), ("m.obj", obj.as_bytes())]).unwrap()
     });
     let (mut user, mut editor) = (User::with(old), Editor::new(new));
-    selected.iter().for_each(|&piece| user.order(Command::ToggleSelected(piece)));
+    selected.iter().for_each(|&piece| user.order(Command::ToggleSelected(PieceId(piece))));
     editor.take_over(&user.0);
-    (editor.selection().pieces().to_vec(), editor.selection().active())
+    (editor.selection().pieces().iter().map(|piece| piece.0).collect(), editor.active())
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 
-use raypick::app::document::{Document, Opening, Random, Up};
+use raypick::app::document::{Document, Opening, PieceId, Random, Up};
 use raypick::app::editor::tools::Handle;
 use raypick::app::editor::{Button, Command, Entered, Toggle, ToolKind};
 use raypick::glam::Vec2;
@@ -15,7 +15,7 @@ use crate::user::ADDABLE;
 use crate::user::{BALL, User, contents};
 
 fn rename(user: &mut User, name: &str) {
-    user.0.enter(BALL, Entered::Name(name.to_owned()));
+    user.0.enter(PieceId(BALL), Entered::Name(name.to_owned()));
 }
 
 fn edit_at_random(user: &mut User, random: &mut Random) {
@@ -27,8 +27,8 @@ fn edit_at_random(user: &mut User, random: &mut Random) {
     let piece = choose(user.0.document().pieces().len());
     user.hold(false, choose(3) == 0);
     match choose(14) {
-        0 | 1 => user.order(Command::Select(piece)),
-        2 => user.order(Command::ToggleSelected(piece)),
+        0 | 1 => user.order(Command::Select(PieceId(piece))),
+        2 => user.order(Command::ToggleSelected(PieceId(piece))),
         3..=6 => {
             user.order(Command::UseTool(
                 [ToolKind::Move, ToolKind::Rotate, ToolKind::Scale][choose(3)],
@@ -70,13 +70,17 @@ fn edit_at_random(user: &mut User, random: &mut Random) {
                 Entered::Walkable(value > 3.0),
                 Entered::Color(Some([piece as u8, 9, 200])),
             ];
-            user.0.enter(piece, entered[choose(5)].clone());
+            user.0.enter(PieceId(piece), entered[choose(5)].clone());
         }
         _ => {
-            let fields =
-                user.0.original().state(user.0.document().piece(piece).object.slot).body.fields();
+            let fields = user
+                .0
+                .original()
+                .state(user.0.document().piece(PieceId(piece)).object.slot)
+                .body
+                .fields();
             user.0.enter(
-                piece,
+                PieceId(piece),
                 Entered::Number {
                     key: fields[choose(fields.len())].0,
                     axis: choose(3),
@@ -124,7 +128,7 @@ fn after_any_edits_saving_gives_the_last_document_and_undoing_all_the_first() {
 #[test]
 fn a_model_with_no_faces_is_saved_after_whatever_is_deleted_before_it() {
     let folder = tempfile::tempdir().unwrap();
-    for (command, left) in [(Command::Select(0), 4), (Command::SelectAll, 2)] {
+    for (command, left) in [(Command::Select(PieceId(0)), 4), (Command::SelectAll, 2)] {
         let (path, mut user) = (folder.path().join("s.json"), User::with(faceless_models()));
         user.order(command);
         user.order(Command::Delete);
@@ -226,6 +230,8 @@ fn a_failed_save_says_why_and_leaves_the_old_file_and_a_link_is_written_through(
     symlink(at("old.json"), at("link.json")).unwrap();
     user.0.save(&at("link.json")).unwrap();
     assert_eq!(std::io::read_to_string(reader).unwrap(), "old");
-    assert!(at("link.json").is_symlink() && open(&at("old.json")).piece(BALL).name() == "a");
+    assert!(
+        at("link.json").is_symlink() && open(&at("old.json")).piece(PieceId(BALL)).name() == "a"
+    );
     assert_eq!(fs::metadata(at("old.json")).unwrap().permissions().mode() & 0o777, 0o640);
 }

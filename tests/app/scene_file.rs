@@ -1,6 +1,6 @@
 //! Reading scene files.
 
-use raypick::app::document::{Document, Kind};
+use raypick::app::document::{Document, Kind, PieceId, Slot};
 use raypick::app::limits;
 use raypick::glam::{Quat, Vec3, vec3};
 use raypick::{Ray, Shape};
@@ -22,14 +22,16 @@ fn the_version_1_sample_opens_whole() {
     let names: Vec<_> = document.objects().map(|object| object.name()).collect();
     assert_eq!(names, ["floor", "inlay", "stage", "crate", "card", "sphere 5", "ghost", "slope"]);
     assert_eq!(
-        [1, 3].map(|index| document.piece(index).color()),
+        [1, 3].map(|index| document.piece(PieceId(index)).color()),
         [[255, 0, 0], [0xc8, 0x71, 0x37]]
     );
-    assert!(document.object(2).properties.walkable && document.object(6).properties.hidden);
+    assert!(
+        document.object(Slot(2)).properties.walkable && document.object(Slot(6)).properties.hidden
+    );
     for (index, rotation) in
         [(3, Quat::from_rotation_y(30f32.to_radians())), (4, Quat::from_xyzw(0.0, 1.0, 0.0, 3.0))]
     {
-        let Shape::Obb(obb) = document.piece(index).shape else { panic!("not an obb") };
+        let Shape::Obb(obb) = document.piece(PieceId(index)).shape else { panic!("not an obb") };
         assert!(obb.rotation().abs_diff_eq(rotation.normalize(), 1e-6));
     }
     let camera = document.camera.unwrap();
@@ -277,4 +279,15 @@ fn a_comment_and_a_decimal_comma_are_named() {
         let message = refusal(&with_object(&innocent));
         assert!(!message.contains("comma") && !message.contains("comment"), "{message}");
     }
+}
+
+#[test]
+fn a_file_in_an_older_encoding_opens_with_a_warning_that_names_the_guess() {
+    let file = tempfile::Builder::new().suffix(".json").tempfile().unwrap();
+    let start =
+        br#"{"version": 1, "objects": [{"shape": "sphere", "center": [0, 0, 0], "radius": 1, "#;
+    std::fs::write(&file, [&start[..], b"\"name\": \"T\xfcr zur K\xfcche\"}]}"].concat()).unwrap();
+    let document = crate::support::open(file.path());
+    assert_eq!(document.piece(PieceId(0)).name(), "Tür zur Küche");
+    assert!(document.warnings[0].ends_with("it is not UTF-8, and was read as windows-1252"));
 }

@@ -1,6 +1,8 @@
 //! The editor under a storm of random events.
 
-use raypick::app::document::{Document, Kind, Proxy, Random};
+use std::time::Duration;
+
+use raypick::app::document::{Document, Kind, PieceId, Proxy, Random};
 use raypick::app::draw::OverlayShape;
 use raypick::app::editor::{
     Arrow, Button, Command, Editor, Entered, Event, Layout, Modifiers, Side, Toggle, ToolKind,
@@ -92,10 +94,10 @@ impl Storm {
             ToolKind::Add,
         ]));
         let all = [
-            Select(piece),
-            Select(piece),
-            Select(piece),
-            ToggleSelected(piece),
+            Select(PieceId(piece)),
+            Select(PieceId(piece)),
+            Select(PieceId(piece)),
+            ToggleSelected(PieceId(piece)),
             SelectAll,
             tool,
             tool,
@@ -163,7 +165,9 @@ impl Storm {
             },
             40..51 => Event::Pressed(button),
             51..68 => Event::Released(button),
-            68 => Event::Preview(Some(self.below(pieces + 2)).filter(|_| self.below(2) == 0)),
+            68 => {
+                Event::Preview(Some(PieceId(self.below(pieces + 2))).filter(|_| self.below(2) == 0))
+            }
             69..80 => Event::Command(self.command(pieces)),
             80..83 => {
                 Event::Modifiers(Modifiers { shift: self.below(6) == 0, ctrl: self.below(4) == 0 })
@@ -187,7 +191,7 @@ impl Storm {
                     axis: self.below(3),
                     text: self.number(-1.0, 6.0).to_string(),
                 };
-                return editor.enter(self.below(pieces), typed);
+                return editor.enter(PieceId(self.below(pieces)), typed);
             }
         };
         editor.handle(event);
@@ -263,4 +267,27 @@ fn no_run_of_events_panics_makes_a_nan_or_leaves_anything_stale_or_unsavable() {
         steps > 300 && dragged > 300 && walked > 3000 && compared > 1000,
         "{steps} steps, {dragged} in drags, {walked} in walks, {compared} compared"
     );
+}
+
+/// When jobs end differs from run to run here, and nothing may depend on it.
+#[test]
+fn nor_does_any_when_no_job_is_waited_for() {
+    let (mut storm, folder) = (Storm(Random(2)), tempfile::tempdir().unwrap());
+    for spell in 0..20 {
+        let mut editor = Editor::new(open(UNITS_PATH.as_ref()));
+        editor.set_patience(Duration::ZERO);
+        editor.handle(Event::Layout(Layout::without_panels(uvec2(240, 200))));
+        editor.handle(Event::Command(Command::Toggle(Toggle::NavMesh)));
+        for _ in 0..500 {
+            storm.strike(&mut editor);
+            assert!(!editor.draw_list().per_view.iter().any(|shapes| has_nan(shapes)));
+        }
+        editor.set_patience(Duration::MAX);
+        editor.handle(Event::FocusLost);
+        while editor.is_moving() {
+            editor.handle(Event::Elapsed(1e30));
+        }
+        let (title, path) = (editor.original().title.clone(), folder.path().join("fresh.json"));
+        assert_as_if_fresh(&mut editor, &title, &path, &format!("spell {spell}"));
+    }
 }

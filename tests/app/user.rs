@@ -83,7 +83,7 @@ impl User {
     }
 
     pub fn selected(&self) -> Vec<usize> {
-        self.0.selection().pieces().to_vec()
+        self.0.selection().pieces().iter().map(|piece| piece.0).collect()
     }
 
     /// Presses on a handle, and returns the point of it that is held; `None` if it is not to be had.
@@ -134,7 +134,8 @@ pub fn contents(document: &Document) -> Vec<String> {
         .flat_map(|object| document.pieces_of(object.slot))
         .map(|piece| document.piece(piece));
     let described = listed.map(|piece| {
-        let part = piece.part.map(|part| (part.index, part.name, part.mesh.triangle_count()));
+        let triangles = piece.placed.map(|placed| placed.mesh.triangle_count());
+        let part = (piece.part.map(|part| (part.id, part.name)), triangles);
         let unit = piece.object.unit;
         let looks =
             (piece.name(), piece.object.name(), piece.color(), piece.is_hidden, piece.is_floor());

@@ -1,6 +1,6 @@
 //! What is drawn is what is picked; and the check that says so can fail.
 
-use raypick::app::document::{self, Body, Document, Random, Viewpoint, Volume};
+use raypick::app::document::{self, Body, Document, PieceId, Random, Viewpoint, Volume};
 use raypick::app::editor::{Command, Editor, Event, Layout};
 use raypick::app::render::{Gpu, Renderer};
 use raypick::app::verify::{self, Counts, Drawn};
@@ -28,7 +28,7 @@ const POSES: [Pose; 5] =
 
 fn moved(document: &Document, by: Vec3, viewpoint: Viewpoint) -> Document {
     let mut objects = Vec::new();
-    for piece in document.pieces().filter(|piece| piece.part.is_none_or(|part| part.index == 0)) {
+    for piece in document.pieces().filter(|piece| piece.part.is_none_or(|part| part.id.0 == 0)) {
         let volume = |volume: Result<Volume, _>| Body::Volume(volume.unwrap());
         let body = match piece.shape {
             Shape::Aabb(aabb) => {
@@ -197,7 +197,7 @@ fn faces_seen_edge_on_and_impostors_that_fill_the_view_are_right() {
         target: vec3(0.0, 0.05, 0.0),
         ..Viewpoint::DEFAULT
     };
-    let Shape::Sphere(ball) = scene.piece(2).shape else { panic!("not a sphere") };
+    let Shape::Sphere(ball) = scene.piece(PieceId(2)).shape else { panic!("not a sphere") };
     let inside = Viewpoint {
         eye: ball.center() + vec3(0.3, 0.2, 0.4) * ball.radius(),
         near: Some(0.01),

@@ -1,6 +1,6 @@
 //! Units, by events and through the binary.
 
-use raypick::app::document::{Document, Kind, Unit};
+use raypick::app::document::{Document, Kind, PieceId, Unit};
 use raypick::app::editor::overlays::RouteOverlay;
 use raypick::app::editor::tools::Handle;
 use raypick::app::editor::{Arrow, Button, Command, Entered, Event, SPEED, Toggle, ToolKind};
@@ -24,12 +24,12 @@ const AIM: f32 = 0.06;
 impl User {
     fn with_scout() -> Self {
         let mut user = Self::with(open(UNITS_PATH.as_ref()));
-        user.order(Command::Select(SCOUT));
+        user.order(Command::Select(PieceId(SCOUT)));
         user
     }
 
     fn unit(&self, piece: usize) -> Unit {
-        self.0.original().piece(piece).object.unit.unwrap()
+        self.0.original().piece(PieceId(piece)).object.unit.unwrap()
     }
 
     fn send_to(&mut self, point: Vec3) {
@@ -98,13 +98,13 @@ fn place_and_facing_are_the_same_at_any_frame_rate() {
 fn nothing_is_built_until_a_unit_needs_it_and_then_only_when_the_scenery_changes() {
     let mut user = User::with(open(UNITS_PATH.as_ref()));
     user.click(vec3(5.0, 1.0, 8.0));
-    user.0.enter(BOX, Entered::Number { key: "center", axis: 0, text: "6".into() });
+    user.0.enter(PieceId(BOX), Entered::Number { key: "center", axis: 0, text: "6".into() });
     user.drag(Button::Right, &[vec2(9.0, 0.0)]);
     assert_eq!((user.0.navmeshes_built(), user.0.is_moving()), (0, false));
 
     user.send_to(Vec3::Z * 4.0);
     assert_eq!(user.0.take_notice().unwrap(), "Select the unit that is to walk");
-    user.order(Command::Select(POINT));
+    user.order(Command::Select(PieceId(POINT)));
     user.order(Command::Delete);
     user.send_to(Vec3::Z * 4.0);
     assert!(user.wait(0.1).len() > 5);
@@ -114,7 +114,7 @@ fn nothing_is_built_until_a_unit_needs_it_and_then_only_when_the_scenery_changes
         (2, 2),
         "one for each size of unit"
     );
-    user.order(Command::Select(BOX));
+    user.order(Command::Select(PieceId(BOX)));
     user.order(Command::ToggleHidden);
     assert_eq!(user.0.navmeshes_built(), 3);
 }
@@ -135,7 +135,7 @@ fn the_preview_has_the_way_and_the_edge_that_blocks_the_sight() {
     );
     assert!(matches!(preview(vec3(0.0, 3.0, 0.0)).1, Sight::OtherStorey { .. }));
     assert!(!preview(vec3(5.0, 2.0, 8.0)).0.reached);
-    user.order(Command::Select(BOX));
+    user.order(Command::Select(PieceId(BOX)));
     assert!(user.0.find::<RouteOverlay>().unwrap().0.is_none());
 }
 
@@ -144,7 +144,7 @@ fn an_obstacle_that_is_dragged_into_its_way_is_walked_around_before_it_is_let_go
     let mut user = User::with_scout();
     user.send_to(vec3(-9.0, 0.0, 8.0));
     user.0.handle(Event::Elapsed(0.1));
-    user.order(Command::Select(BOX));
+    user.order(Command::Select(PieceId(BOX)));
     user.order(Command::UseTool(ToolKind::Move));
     let held = user.grab(0, Handle::Axis(0)).unwrap();
     user.move_to(user.pixel(held - Vec3::X * 10.0));
@@ -192,7 +192,7 @@ fn units_are_added_moved_and_saved_and_one_that_is_moved_stops_walking() {
         user.order(Command::ChooseShape(shape));
         user.click(vec3(if shape == Kind::Unit { 1.0 } else { -1.0 }, 3.0, 0.0));
     }
-    let [unit, ball] = [6, 7].map(|piece| user.0.original().piece(piece).object);
+    let [unit, ball] = [6, 7].map(|piece| user.0.original().piece(PieceId(piece)).object);
     assert_eq!(
         [(unit.kind, unit.index, &*unit.name()), (ball.kind, ball.index, &*ball.name())],
         [(Kind::Unit, 2, "unit 2"), (Kind::Sphere, 4, "sphere 4")]
@@ -205,9 +205,9 @@ fn units_are_added_moved_and_saved_and_one_that_is_moved_stops_walking() {
 #[test]
 fn undoing_a_unit_s_colour_leaves_it_where_it_has_walked() {
     let mut user = User::with_scout();
-    let color = |user: &User| user.0.original().piece(SCOUT).color();
+    let color = |user: &User| user.0.original().piece(PieceId(SCOUT)).color();
     let before = color(&user);
-    user.0.enter(SCOUT, Entered::Color(Some([1, 2, 3])));
+    user.0.enter(PieceId(SCOUT), Entered::Color(Some([1, 2, 3])));
     user.send_to(vec3(-9.0, 0.0, 8.0));
     let end = user.wait(0.1).pop().unwrap();
     user.order(Command::Undo);
@@ -218,7 +218,7 @@ fn undoing_a_unit_s_colour_leaves_it_where_it_has_walked() {
 fn it_waits_while_an_obstacle_is_dragged_over_it() {
     let mut user = User::with_scout();
     user.send_to(vec3(0.0, 0.0, 4.0));
-    user.order(Command::Select(BOX));
+    user.order(Command::Select(PieceId(BOX)));
     user.order(Command::UseTool(ToolKind::Move));
     let held = user.grab(0, Handle::Axis(0)).unwrap();
     user.move_to(user.pixel(held - Vec3::X * 5.0));

@@ -11,7 +11,7 @@ use crate::{Hit, Ray};
 
 /// The JSON of an object, and on a model of its part.
 pub fn piece_record(piece: Piece<'_>) -> impl Serialize {
-    let part = piece.model_part().map(|part| record! { index: part.index, name: part.name });
+    let part = piece.part.map(|part| record! { index: part.id.0, name: part.name });
     record! {
         index: piece.object.index,
         name: piece.object.name(),
@@ -28,10 +28,10 @@ pub fn hit_record<'a>(document: &'a Document, hit: &Hit) -> impl Serialize + use
         point: hit.point.to_array(),
         normal: hit.normal.to_array(),
         front: hit.front,
-        #[flatten] triangle: piece.model_part().zip(hit.triangle).map(|(part, triangle)| record! {
+        #[flatten] triangle: piece.part.zip(hit.triangle).map(|(part, triangle)| record! {
             triangle: triangle.index,
             barycentric: triangle.barycentric.to_array(),
-            uv: part.uv_at(triangle).map(|uv| uv.to_array()),
+            uv: part.placed.uv_at(triangle).map(|uv| uv.to_array()),
         }),
     }
 }
@@ -45,12 +45,14 @@ fn hit_text(document: &Document, hit: &Hit) -> String {
     let mut out = format!(
         "{name} ({shape}, index {index}) at distance {distance}, point {point}, normal {normal}, {side}"
     );
-    let Some(part) = piece.model_part() else { return out };
-    _ = write!(out, "; part {} ({})", part.index, text::printable(part.name));
+    let Some(part) = piece.part else { return out };
+    _ = write!(out, "; part {} ({})", part.id.0, text::printable(part.name));
     if let Some(triangle) = hit.triangle {
         let weights = text::vector(triangle.barycentric, FULL_DIGITS);
         _ = write!(out, ", triangle {}, weights {weights}", triangle.index);
-        out.extend(part.uv_at(triangle).map(|uv| format!(", uv {}", text::pair(uv, FULL_DIGITS))));
+        out.extend(
+            part.placed.uv_at(triangle).map(|uv| format!(", uv {}", text::pair(uv, FULL_DIGITS))),
+        );
     }
     out
 }

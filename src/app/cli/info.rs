@@ -25,9 +25,9 @@ impl Info {
 
 fn record(document: &Document) -> impl Serialize {
     let parts = document.pieces().filter_map(|piece| {
-        let (object, part) = (piece.object.index, piece.model_part()?);
-        let triangles = part.mesh.triangle_count();
-        Some(record! { object, index: part.index, name: part.name, triangles })
+        let (object, part) = (piece.object.index, piece.part?);
+        let triangles = part.placed.mesh.triangle_count();
+        Some(record! { object, index: part.id.0, name: part.name, triangles })
     });
     record! {
         objects: document.objects().len(),
@@ -61,8 +61,8 @@ fn describe(document: &Document) -> String {
         for part in model.iter().flat_map(|model| model.parts()) {
             let name = text::printable(part.name);
             let hidden = if part.hidden { ", hidden" } else { "" };
-            let triangles = text::count(part.mesh.triangle_count(), "triangle");
-            _ = writeln!(out, "{:17}part {}  {name} ({triangles}{hidden})", "", part.index);
+            let triangles = text::count(part.placed.mesh.triangle_count(), "triangle");
+            _ = writeln!(out, "{:17}part {}  {name} ({triangles}{hidden})", "", part.id.0);
         }
     }
     out

@@ -9,7 +9,7 @@ use super::options::{self, Picking, Source};
 use super::output::{self, Output, record};
 use super::queries;
 use crate::Viewport;
-use crate::app::document::{Document, Kind, Piece};
+use crate::app::document::{Document, Kind, Piece, PieceId};
 use crate::app::draw::View;
 use crate::app::explain::{self, Explanation};
 use crate::app::text;
@@ -82,16 +82,16 @@ impl Pick {
 }
 
 /// The first piece of that name, or else the first of the object with that index.
-fn find(document: &Document, wanted: &str) -> Result<usize> {
-    let named = document.pieces().position(|piece| {
+fn find(document: &Document, wanted: &str) -> Result<PieceId> {
+    let named = document.pieces().find(|piece| {
         piece.name() == wanted
             || piece.object.name() == wanted
             || piece.part.is_some_and(|part| part.name == wanted)
     });
     let index = wanted.parse().ok();
     let has_index =
-        |piece: Piece| Some(piece.object.index) == index && piece.object.kind != Kind::Unit;
-    named.or_else(|| document.pieces().position(has_index)).with_context(|| {
+        |piece: &Piece| Some(piece.object.index) == index && piece.object.kind != Kind::Unit;
+    named.or_else(|| document.pieces().find(has_index)).map(|piece| piece.id).with_context(|| {
         let wanted = text::excerpt(wanted);
         format!("--object: no object has the name or index \"{wanted}\"; `raypick info` lists them")
     })

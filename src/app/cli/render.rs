@@ -95,7 +95,7 @@ impl Render {
                 .original()
                 .units()
                 .next()
-                .map(|unit| editor.original().pieces_of(unit.slot).start);
+                .and_then(|unit| editor.original().pieces_of(unit.slot).next());
             if let Some(piece) = first.filter(|_| self.cursor.is_some() && !shows_ray) {
                 editor.handle(Event::Command(Command::Select(piece)));
             }

@@ -7,7 +7,7 @@ use glam::{DMat3, DVec3};
 
 use super::motion::{Motion, axes_of};
 use super::parameter::{Parameters, Typed};
-use super::{Figure, Kind, PlacedModel, Proxy, Unit, Volume};
+use super::{Figure, Kind, PartId, PlacedModel, Proxy, Unit, Volume};
 use crate::Shape;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -53,8 +53,8 @@ impl Body {
     pub(super) fn shapes(&self, proxy: Proxy) -> impl Iterator<Item = Shape> {
         (0..self.piece_count()).map(move |piece| match self {
             Self::Volume(volume) => (*volume).into(),
-            Self::Model(model) => proxy.around(&model.part(piece)),
-            Self::Unit(figure) => proxy.around(&figure.part()),
+            Self::Model(model) => proxy.around(&model.part(PartId(piece)).placed),
+            Self::Unit(figure) => proxy.around(&figure.placed()),
         })
     }
 

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::index::{self, Index};
 use super::{
-    Body, ChangeSet, Document, Kind, ObjectEntry, Piece, PieceEntry, Properties, Proxy, Revisions,
-    SceneFile, StoredBody, Volume,
+    Body, ChangeSet, Document, Kind, ObjectEntry, PartId, Piece, PieceEntry, Properties, Proxy,
+    Revisions, SceneFile, Slot, StoredBody, Volume,
 };
 use crate::inspect::ext::*;
 use crate::progress::{Cancelled, Progress};
@@ -27,7 +27,7 @@ impl State {
     fn hides(&self, part: usize) -> bool {
         self.is_deleted
             || self.properties.hidden
-            || self.body.model().is_some_and(|model| model.part(part).hidden)
+            || self.body.model().is_some_and(|model| model.part(PartId(part)).hidden)
     }
 
     fn changes_since(&self, old: &Self) -> ChangeSet {
@@ -81,9 +81,9 @@ impl Document {
         let (count, listing) = (added.len(), progress.part(0.7, 0.9));
         for (done, state) in added.into_iter().enumerate() {
             listing.step("Measuring the scene", done, count)?;
-            for (part, id) in (0..state.body.piece_count()).zip(&mut ids) {
+            for (part, in_scene) in (0..state.body.piece_count()).zip(&mut ids) {
                 let (object, is_hidden) = (objects.len() as u32, state.hides(part));
-                pieces.push(PieceEntry { id, object, part: part as u32, is_hidden });
+                pieces.push(PieceEntry { in_scene, object, part: part as u32, is_hidden });
             }
             objects.push(state.into());
         }
@@ -91,11 +91,14 @@ impl Document {
         Ok(())
     }
 
-    pub fn state(&self, slot: usize) -> State {
-        let ObjectEntry { body, properties, is_deleted } = &self.objects[slot];
+    pub fn state(&self, slot: Slot) -> State {
+        let ObjectEntry { body, properties, is_deleted } = &self.objects[slot.0];
         let body = match body {
             StoredBody::InScene(_) => {
-                let shape = self.scene.get(self.pieces[self.pieces_of(slot).start].id);
+                let shape = self
+                    .pieces_of(slot)
+                    .next()
+                    .and_then(|id| self.scene.get(self.pieces[id.0].in_scene));
                 Body::Volume(shape.and_then(Volume::of).expect("the scene has every volume"))
             }
             StoredBody::Model(model) => Body::Model(model.clone()),
@@ -107,26 +110,27 @@ impl Document {
     /// Gives an object another state, in which a model is still the same model. The cost does not grow with
     /// the scene: until [`Self::settle`], the bounds only grow, the counts stay, and rays test the object
     /// outside the BVH.
-    pub fn set(&mut self, slot: usize, state: State) -> ChangeSet {
+    pub fn set(&mut self, slot: Slot, state: State) -> ChangeSet {
         let changes = state.changes_since(&self.state(slot));
         self.record(changes);
         if changes.geometry {
-            let (numbers, scene) = (self.pieces_of(slot), Arc::make_mut(&mut self.scene));
-            let pieces = &mut Arc::make_mut(&mut self.pieces)[numbers];
-            for (piece, shape) in pieces.iter_mut().zip(state.body.shapes(self.proxy)) {
+            let (ids, scene) = (self.pieces_of(slot), Arc::make_mut(&mut self.scene));
+            let pieces = Arc::make_mut(&mut self.pieces);
+            for (id, shape) in ids.zip(state.body.shapes(self.proxy)) {
+                let piece = &mut pieces[id.0];
                 piece.is_hidden = state.hides(piece.part as usize);
                 if let Some(bounds) = inspect::quick_bounds(&shape).filter(|_| !piece.is_hidden) {
                     self.visible_bounds =
                         Some(self.visible_bounds.map_or(bounds, |all| all.union(&bounds)));
                 }
                 self.hides_any |= piece.is_hidden;
-                inspect::lift(scene, piece.id, shape);
+                inspect::lift(scene, piece.in_scene, shape);
                 if state.is_deleted {
-                    inspect::shelve(scene, piece.id);
+                    inspect::shelve(scene, piece.in_scene);
                 }
             }
         }
-        Arc::make_mut(&mut self.objects)[slot] = state.into();
+        Arc::make_mut(&mut self.objects)[slot.0] = state.into();
         changes
     }
 
@@ -177,7 +181,7 @@ impl Document {
         }
         let make = || {
             let shape = |piece: Piece| {
-                piece.part.map_or_else(|| piece.shape.clone(), |part| proxy.around(&part))
+                piece.placed.map_or_else(|| piece.shape.clone(), |placed| proxy.around(&placed))
             };
             let mut scene = Scene::new();
             let ids = scene.insert_all(self.pieces().map(shape));
@@ -188,7 +192,9 @@ impl Document {
                 proxy,
                 revisions: Revisions::default(),
                 scene: Arc::new(scene),
-                pieces: Arc::new(pieces.map(|(id, &old)| PieceEntry { id, ..old }).collect()),
+                pieces: Arc::new(
+                    pieces.map(|(in_scene, &old)| PieceEntry { in_scene, ..old }).collect(),
+                ),
                 proxied: Default::default(),
                 ..Self::clone(self)
             })

@@ -52,7 +52,7 @@ pub fn bounds<'a>(
 ) -> Option<Aabb> {
     let mut meshes = Vec::new();
     let of_volume = |piece: &PieceEntry| {
-        let shape = document.scene.get(piece.id)?;
+        let shape = document.scene.get(piece.in_scene)?;
         let Shape::Mesh(mesh) = shape else { return shape.bounds() };
         meshes.push(mesh);
         None

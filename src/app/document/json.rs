@@ -15,14 +15,14 @@ use crate::app::text;
 const DECIMAL_COMMA: &str = "a decimal comma, write a point: 0.5 for 0,5";
 
 #[derive(Debug)]
-pub struct Mistake {
+pub struct ParseError {
     line: usize,
     column: usize,
     path: String,
     message: String,
 }
 
-impl Mistake {
+impl ParseError {
     fn at(file: &str, offset: usize, path: String, message: String) -> Self {
         let before = &file[..file.floor_char_boundary(offset)];
         let line_start = before.rfind(['\n', '\r']).map_or(0, |newline| newline + 1);
@@ -32,7 +32,7 @@ impl Mistake {
     }
 }
 
-impl fmt::Display for Mistake {
+impl fmt::Display for ParseError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { line, column, path, message } = self;
         let separator = if path.is_empty() { "" } else { ": " };
@@ -56,10 +56,10 @@ pub struct Value<'a> {
 }
 
 impl<'a> Value<'a> {
-    pub fn root(file: &'a str) -> Result<Self, Mistake> {
+    pub fn root(file: &'a str) -> Result<Self, ParseError> {
         match serde_json::from_str::<&RawValue>(file) {
             Ok(raw) => Ok(Self { file, text: raw.get(), place: Place::Root }),
-            Err(error) => Err(syntax_mistake(file, error)),
+            Err(error) => Err(syntax_error(file, error)),
         }
     }
 
@@ -72,9 +72,9 @@ impl<'a> Value<'a> {
         }
     }
 
-    pub fn mistake(&self, message: impl Into<String>) -> Mistake {
+    pub fn error(&self, message: impl Into<String>) -> ParseError {
         let offset = self.text.as_ptr().addr() - self.file.as_ptr().addr();
-        Mistake::at(self.file, offset, self.path(), message.into())
+        ParseError::at(self.file, offset, self.path(), message.into())
     }
 
     /// The value as it was written, for a message.
@@ -82,21 +82,21 @@ impl<'a> Value<'a> {
         text::excerpt(&self.text.split_ascii_whitespace().take(40).collect::<Vec<_>>().join(" "))
     }
 
-    pub fn expected(&self, what: &str) -> Mistake {
-        self.mistake(format!("expected {what}, found {}", self.quoted()))
+    pub fn expected(&self, what: &str) -> ParseError {
+        self.error(format!("expected {what}, found {}", self.quoted()))
     }
 
     /// [`Self::expected`] for numbers, which a decimal comma may have cut in two.
-    pub fn expected_numbers(&self, what: &str) -> Mistake {
-        let mut mistake = self.expected(what);
+    pub fn expected_numbers(&self, what: &str) -> ParseError {
+        let mut error = self.expected(what);
         let is_number_part = |c: char| c.is_ascii_digit() || ",.".contains(c);
         if self.quoted().split(|c| !is_number_part(c)).any(has_decimal_comma) {
-            mistake.message += &format!("; if that is {DECIMAL_COMMA}");
+            error.message += &format!("; if that is {DECIMAL_COMMA}");
         }
-        mistake
+        error
     }
 
-    fn parse<T: Deserialize<'a>>(&self, what: &str) -> Result<T, Mistake> {
+    fn parse<T: Deserialize<'a>>(&self, what: &str) -> Result<T, ParseError> {
         serde_json::from_str(self.text).map_err(|_| self.expected(what))
     }
 
@@ -104,16 +104,16 @@ impl<'a> Value<'a> {
         self.text.starts_with('{')
     }
 
-    pub fn boolean(&self) -> Result<bool, Mistake> {
+    pub fn boolean(&self) -> Result<bool, ParseError> {
         self.parse("true or false")
     }
 
-    pub fn string(&self) -> Result<String, Mistake> {
+    pub fn string(&self) -> Result<String, ParseError> {
         self.parse("a string")
     }
 
     /// Parses the digits as `f32` at once: by way of `f64`, a number could be rounded twice.
-    pub fn number(&self) -> Result<f32, Mistake> {
+    pub fn number(&self) -> Result<f32, ParseError> {
         match f32::from_str(self.text) {
             Ok(number) if number.is_finite() => Ok(number),
             Ok(_) => Err(self.expected("a number between -3.4e38 and 3.4e38")),
@@ -121,7 +121,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    pub fn numbers<const N: usize>(&self) -> Result<[f32; N], Mistake> {
+    pub fn numbers<const N: usize>(&self) -> Result<[f32; N], ParseError> {
         let wrong = || self.expected_numbers(&format!("a list of {N} numbers"));
         let items = self.items().ok().filter(|items| items.len() == N).ok_or_else(wrong)?;
         let mut numbers = [0.0; N];
@@ -131,7 +131,7 @@ impl<'a> Value<'a> {
         Ok(numbers)
     }
 
-    pub fn items(&self) -> Result<impl ExactSizeIterator<Item = Value<'_>>, Mistake> {
+    pub fn items(&self) -> Result<impl ExactSizeIterator<Item = Value<'_>>, ParseError> {
         let items: Vec<&RawValue> = self.parse("a list")?;
         Ok(items.into_iter().enumerate().map(|(index, raw)| Value {
             file: self.file,
@@ -140,7 +140,7 @@ impl<'a> Value<'a> {
         }))
     }
 
-    pub fn fields(&self) -> Result<Fields<'_>, Mistake> {
+    pub fn fields(&self) -> Result<Fields<'_>, ParseError> {
         let Pairs(pairs) = self.parse("an object")?;
         let entry = |(key, value): (&'a RawValue, &'a RawValue)| {
             let key = key.get();
@@ -170,7 +170,7 @@ impl Fields<'_> {
     }
 
     /// Refuses a key that is not among `known`, or that stands twice.
-    pub fn allow(&self, known: &[&[&str]]) -> Result<(), Mistake> {
+    pub fn allow(&self, known: &[&[&str]]) -> Result<(), ParseError> {
         let known = || known.iter().copied().flatten().copied();
         for (index, Entry { name, key, .. }) in self.entries.iter().enumerate() {
             let message = if !known().any(|known| known == name) {
@@ -182,7 +182,7 @@ impl Fields<'_> {
             } else {
                 continue;
             };
-            return Err(self.value(name, key).mistake(message));
+            return Err(self.value(name, key).error(message));
         }
         Ok(())
     }
@@ -202,21 +202,21 @@ impl Fields<'_> {
         Some(self.value(&entry.name, entry.value))
     }
 
-    pub fn require(&self, name: &str) -> Result<Value<'_>, Mistake> {
+    pub fn require(&self, name: &str) -> Result<Value<'_>, ParseError> {
         let missing =
-            || self.value(name, self.object.text).mistake("expected this key, but it is missing");
+            || self.value(name, self.object.text).error("expected this key, but it is missing");
         self.get(name).ok_or_else(missing)
     }
 
-    pub fn vector(&self, name: &str) -> Result<glam::Vec3, Mistake> {
+    pub fn vector(&self, name: &str) -> Result<glam::Vec3, ParseError> {
         self.require(name)?.numbers().map(Into::into)
     }
 
     pub fn optional<'a, T>(
         &'a self,
         name: &str,
-        read: impl FnOnce(&Value<'a>) -> Result<T, Mistake>,
-    ) -> Result<Option<T>, Mistake> {
+        read: impl FnOnce(&Value<'a>) -> Result<T, ParseError>,
+    ) -> Result<Option<T>, ParseError> {
         self.get(name).as_ref().map(read).transpose()
     }
 }
@@ -246,7 +246,7 @@ impl<'a> Visitor<'a> for Pairs<'a> {
 }
 
 /// Reads a broken file again, value by value, to learn the path at which it breaks.
-fn syntax_mistake(file: &str, first_error: serde_json::Error) -> Mistake {
+fn syntax_error(file: &str, first_error: serde_json::Error) -> ParseError {
     let walked = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(file));
     let (path, error) = match walked {
         Ok(Walk) => (String::new(), first_error),
@@ -260,7 +260,7 @@ fn syntax_mistake(file: &str, first_error: serde_json::Error) -> Mistake {
     let cause =
         habit_at(file, file.floor_char_boundary(offset)).unwrap_or_else(|| cause.to_owned());
     let path = text::excerpt(path.trim_end_matches(['.', '?']));
-    Mistake::at(file, offset, path, format!("not valid JSON: {cause}"))
+    ParseError::at(file, offset, path, format!("not valid JSON: {cause}"))
 }
 
 /// What people write and JSON has no room for, if that is where a file breaks.

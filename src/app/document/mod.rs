@@ -3,6 +3,7 @@
 mod body;
 mod change;
 mod gaps;
+mod ids;
 mod index;
 mod json;
 mod models;
@@ -23,7 +24,6 @@ mod values;
 mod viewpoint;
 mod write;
 
-use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use crate::inspect::{self, Visits};
@@ -32,12 +32,13 @@ use crate::walk::{Role, WalkArea, WalkError, Walker};
 use crate::{Aabb, Hit, ObjectId, Ray, Scene};
 pub use body::Body;
 pub use change::State;
+pub use ids::{PartId, PieceId, Slot};
 use index::Index;
 pub use motion::Motion;
 pub use object::{Object, PALETTE, Piece, Properties};
 pub use parameter::Typed;
 pub use paths::Schema;
-pub use placed::{Origin, PlacedModel, PlacedPart, Pose};
+pub use placed::{Origin, PlacedModel, PlacedPart, PlacedSurface, Pose};
 pub use proxy::Proxy;
 pub use random::Random;
 pub use revision::{ChangeSet, Revision, Revisions};
@@ -85,7 +86,7 @@ struct ObjectEntry {
 
 #[derive(Clone, Copy, Debug)]
 struct PieceEntry {
-    id: ObjectId,
+    in_scene: ObjectId,
     /// The slot of the piece's object.
     object: u32,
     /// The piece's place in a model, and else 0.
@@ -142,7 +143,7 @@ impl Document {
         &self.scene
     }
 
-    pub fn object(&self, slot: usize) -> Object<'_> {
+    pub fn object(&self, id @ Slot(slot): Slot) -> Object<'_> {
         let &ObjectEntry { ref body, ref properties, is_deleted } = &self.objects[slot];
         let Index { units, all_units, unlisted, .. } = &*self.index;
         let (model, unit) = (body.model(), body.figure().map(|figure| figure.unit));
@@ -150,18 +151,18 @@ impl Document {
             Some(_) => (units.partition_point(|&unit| unit < slot), slot - all_units.rank(slot)),
             None => (unlisted.rank(slot), all_units.rank(slot)),
         };
-        Object { slot, serial, index, kind: body.kind(), properties, model, unit, is_deleted }
+        Object { slot: id, serial, index, kind: body.kind(), properties, model, unit, is_deleted }
     }
 
     /// All objects but the units and the deleted.
     pub fn objects(&self) -> impl ExactSizeIterator<Item = Object<'_>> {
         let unlisted = &self.index.unlisted;
-        (0..unlisted.rank(self.slots())).map(|index| self.object(unlisted.nth(index)))
+        (0..unlisted.rank(self.slots())).map(|index| self.object(Slot(unlisted.nth(index))))
     }
 
     /// All units but the deleted.
     pub fn units(&self) -> impl ExactSizeIterator<Item = Object<'_>> {
-        self.index.units.iter().map(|&slot| self.object(slot))
+        self.index.units.iter().map(|&slot| self.object(Slot(slot)))
     }
 
     /// How many objects the document has had.
@@ -169,23 +170,26 @@ impl Document {
         self.objects.len()
     }
 
-    pub fn pieces_of(&self, slot: usize) -> Range<usize> {
+    pub fn pieces_of(
+        &self,
+        Slot(slot): Slot,
+    ) -> impl ExactSizeIterator<Item = PieceId> + Clone + use<> {
         let start =
             |slot: usize| self.pieces.partition_point(|piece| (piece.object as usize) < slot);
-        start(slot)..start(slot + 1)
+        (start(slot)..start(slot + 1)).map(PieceId)
     }
 
     /// How many pieces a list has: all but the deleted.
     pub fn rows(&self) -> usize {
-        self.row_of(self.pieces.len())
+        self.row_of(PieceId(self.pieces.len()))
     }
 
-    pub fn row_of(&self, piece: usize) -> usize {
-        self.index.deleted_pieces.rank(piece)
+    pub fn row_of(&self, piece: PieceId) -> usize {
+        self.index.deleted_pieces.rank(piece.0)
     }
 
     pub fn in_row(&self, row: usize) -> Piece<'_> {
-        self.piece(self.index.deleted_pieces.nth(row))
+        self.piece(PieceId(self.index.deleted_pieces.nth(row)))
     }
 
     /// How many pieces are hidden.
@@ -193,15 +197,16 @@ impl Document {
         self.index.hidden
     }
 
-    pub fn piece(&self, number: usize) -> Piece<'_> {
-        let PieceEntry { id, object, part, is_hidden } = self.pieces[number];
-        let (figure, object) =
-            (self.objects[object as usize].body.figure(), self.object(object as usize));
+    pub fn piece(&self, id: PieceId) -> Piece<'_> {
+        let PieceEntry { in_scene, object, part, is_hidden } = self.pieces[id.0];
+        let (slot, body) = (Slot(object as usize), &self.objects[object as usize].body);
+        let part = body.model().map(|model| model.part(PartId(part as usize)));
         Piece {
-            number,
-            object,
-            part: object.model.map(|model| model.part(part as usize)).or(figure.map(Figure::part)),
-            shape: self.scene.get(id).expect("every listed piece is in the scene"),
+            id,
+            object: self.object(slot),
+            part,
+            placed: part.map(|part| part.placed).or(body.figure().map(Figure::placed)),
+            shape: self.scene.get(in_scene).expect("every listed piece is in the scene"),
             is_hidden,
             is_in_lone_object: self.objects().len() == 1,
         }
@@ -209,19 +214,17 @@ impl Document {
 
     /// All pieces. Those of deleted objects count as hidden.
     pub fn pieces(&self) -> impl ExactSizeIterator<Item = Piece<'_>> {
-        (0..self.pieces.len()).map(|number| self.piece(number))
+        (0..self.pieces.len()).map(|at| self.piece(PieceId(at)))
     }
 
     /// `None` for a deleted piece, and past the last one.
-    pub fn try_piece(&self, number: usize) -> Option<Piece<'_>> {
-        (number < self.pieces.len())
-            .then(|| self.piece(number))
-            .filter(|piece| !piece.object.is_deleted)
+    pub fn try_piece(&self, id: PieceId) -> Option<Piece<'_>> {
+        self.pieces.get(id.0).map(|_| self.piece(id)).filter(|piece| !piece.object.is_deleted)
     }
 
     /// `None` for a model with no faces.
-    pub fn first_piece(&self, slot: usize) -> Option<Piece<'_>> {
-        self.pieces_of(slot).next().map(|number| self.piece(number))
+    pub fn first_piece(&self, slot: Slot) -> Option<Piece<'_>> {
+        self.pieces_of(slot).next().map(|id| self.piece(id))
     }
 
     pub fn piece_of(&self, hit: &Hit) -> Piece<'_> {
@@ -229,11 +232,11 @@ impl Document {
     }
 
     pub fn piece_with(&self, id: ObjectId) -> Piece<'_> {
-        self.piece(self.number_of(id))
+        self.piece(PieceId(self.number_of(id)))
     }
 
     fn number_of(&self, id: ObjectId) -> usize {
-        self.pieces.partition_point(|piece| piece.id < id)
+        self.pieces.partition_point(|piece| piece.in_scene < id)
     }
 
     fn is_visible(&self, id: ObjectId) -> bool {
@@ -270,8 +273,8 @@ impl Document {
         self.index.bounds
     }
 
-    pub fn bounds_of(&self, pieces: &[usize]) -> Option<Aabb> {
-        index::bounds(self, pieces.iter().map(|&number| &self.pieces[number]))
+    pub fn bounds_of(&self, pieces: &[PieceId]) -> Option<Aabb> {
+        index::bounds(self, pieces.iter().map(|id| &self.pieces[id.0]))
     }
 
     pub fn visible_bounds(&self) -> Option<Aabb> {
@@ -300,6 +303,3 @@ impl Document {
         self.camera.or_else(framed).unwrap_or(Viewpoint::DEFAULT)
     }
 }
-
-pub type PieceId = usize;
-pub type Slot = usize;

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use glam::{Quat, Vec3};
 
-use super::json::{Fields, Mistake, Value};
+use super::json::{Fields, ParseError, Value};
 use super::values::{properties, refusal, rotation, vector};
-use super::{Body, Origin, PlacedModel, Pose, Properties, Purpose};
+use super::{Body, Origin, PartId, PlacedModel, Pose, Properties, Purpose};
 use crate::Error;
 use crate::app::{builtin, limits, text};
 use crate::model::{Format, Model, resolver};
@@ -36,11 +36,11 @@ pub struct ModelEntry<'a> {
     object: Value<'a>,
     path: String,
     pose: Pose,
-    overrides: BTreeMap<usize, Properties>,
+    overrides: BTreeMap<PartId, Properties>,
 }
 
 impl<'a> ModelEntry<'a> {
-    pub fn read(object: Value<'a>, fields: &Fields) -> Result<Self, Mistake> {
+    pub fn read(object: Value<'a>, fields: &Fields) -> Result<Self, ParseError> {
         let rotation = fields.optional("rotation", rotation)?.unwrap_or(Quat::IDENTITY);
         if rotation.as_dquat().length_squared() == 0.0 {
             return Err(refusal(&object, fields, Error::ZeroLength("rotation")));
@@ -55,19 +55,19 @@ impl<'a> ModelEntry<'a> {
         })
     }
 
-    fn mistake(&self, key: &str, message: String) -> Mistake {
-        let at_key = |fields: Fields| fields.get(key).unwrap_or(self.object).mistake(message);
-        self.object.fields().map_or_else(|mistake| mistake, at_key)
+    fn error(&self, key: &str, message: String) -> ParseError {
+        let at_key = |fields: Fields| fields.get(key).unwrap_or(self.object).error(message);
+        self.object.fields().map_or_else(|error| error, at_key)
     }
 }
 
-fn scale(value: &Value) -> Result<Vec3, Mistake> {
+fn scale(value: &Value) -> Result<Vec3, ParseError> {
     let scale = vector(value)?;
     let has_zero = scale.cmpeq(Vec3::ZERO).any();
     if has_zero { Err(value.expected("a scale with no zero in it")) } else { Ok(scale) }
 }
 
-fn path(value: &Value) -> Result<String, Mistake> {
+fn path(value: &Value) -> Result<String, ParseError> {
     let path = value.string()?;
     match (path.starts_with(BUILT_IN), Format::of(Path::new(&path))) {
         (true, _) if path != KNOT => {
@@ -78,14 +78,14 @@ fn path(value: &Value) -> Result<String, Mistake> {
     }
 }
 
-fn overrides(value: &Value) -> Result<BTreeMap<usize, Properties>, Mistake> {
+fn overrides(value: &Value) -> Result<BTreeMap<PartId, Properties>, ParseError> {
     let mut overrides = BTreeMap::new();
     for (name, key, part) in value.fields()?.all() {
         let index = name.parse().map_err(|_| key.expected("the number of a part, from 0"))?;
         let fields = part.fields()?;
         fields.allow(&[&["name", "color", "hidden"]])?;
-        if overrides.insert(index, properties(&fields)?).is_some() {
-            return Err(key.mistake("this part is given twice; expected it once"));
+        if overrides.insert(PartId(index), properties(&fields)?).is_some() {
+            return Err(key.error("this part is given twice; expected it once"));
         }
     }
     Ok(overrides)
@@ -138,15 +138,17 @@ impl<'a> Models<'a> {
         }
     }
 
-    pub fn place(&mut self, mut entry: ModelEntry) -> Result<Body, Mistake> {
+    pub fn place(&mut self, mut entry: ModelEntry) -> Result<Body, ParseError> {
         let (model, origin) =
-            self.named(&entry.path).map_err(|error| entry.mistake("path", format!("{error:#}")))?;
+            self.named(&entry.path).map_err(|error| entry.error("path", format!("{error:#}")))?;
         let parts = model.parts.len();
-        if let Some(last) = entry.overrides.keys().next_back().filter(|&&last| last >= parts) {
+        if let Some(PartId(last)) =
+            entry.overrides.keys().next_back().filter(|last| last.0 >= parts)
+        {
             let count = text::count(parts, "part");
             let message =
                 format!("there is no part {last}: the model has {count}, numbered from 0");
-            return Err(entry.mistake("parts", message));
+            return Err(entry.error("parts", message));
         }
         self.pieces += parts.saturating_sub(1);
         self.triangles += model.triangles();
@@ -158,14 +160,14 @@ impl<'a> Models<'a> {
             if count > limit {
                 let message =
                     format!("it takes the scene past the limit of {} {what}", text::grouped(limit));
-                return Err(entry.mistake("path", message));
+                return Err(entry.error("path", message));
             }
         }
         let placed =
             PlacedModel::new(model, origin, entry.pose, std::mem::take(&mut entry.overrides));
         placed
             .map(|placed| Body::Model(Arc::new(placed)))
-            .map_err(|error| entry.mistake("scale", format!("{error:#}")))
+            .map_err(|error| entry.error("scale", format!("{error:#}")))
     }
 
     fn named(&mut self, name: &str) -> Result<(Arc<Model>, Arc<Origin>)> {

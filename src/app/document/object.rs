@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Kind, PlacedModel, PlacedPart, Unit};
+use super::{Kind, PieceId, PlacedModel, PlacedPart, PlacedSurface, Slot, Unit};
 use crate::Shape;
 use crate::model::Rgb;
 
@@ -29,8 +29,7 @@ pub struct Properties {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Object<'a> {
-    /// The object's id for as long as the document is open.
-    pub slot: usize,
+    pub slot: Slot,
     /// The `index` if nothing had been deleted. The default name and colour come from this.
     pub serial: usize,
     pub is_deleted: bool,
@@ -49,14 +48,15 @@ impl<'a> Object<'a> {
     }
 }
 
-/// What is drawn, picked and lit up as one: a volume, or a part of a model.
+/// What is drawn, picked and lit up as one: a volume, a part of a model, or a unit's figure.
 #[derive(Clone, Copy, Debug)]
 pub struct Piece<'a> {
-    /// Its place among all the pieces, which are in the order of their objects.
-    pub number: usize,
+    pub id: PieceId,
     pub object: Object<'a>,
     pub part: Option<PlacedPart<'a>>,
-    /// What rays are cast against: for a part, its triangles or their proxy.
+    /// The triangles of a part or a figure.
+    pub placed: Option<PlacedSurface<'a>>,
+    /// What rays are cast against: a volume, those triangles, or their proxy.
     pub shape: &'a Shape,
     pub is_hidden: bool,
     /// Whether the document has no other object.
@@ -64,11 +64,6 @@ pub struct Piece<'a> {
 }
 
 impl<'a> Piece<'a> {
-    /// `None` for a unit, whose figure is no part to its user.
-    pub fn model_part(&self) -> Option<PlacedPart<'a>> {
-        self.part.filter(|_| self.object.kind == Kind::Model)
-    }
-
     /// As much of the object's and the part's name as it takes to tell the piece from the others.
     pub fn name(&self) -> Cow<'a, str> {
         match self.part.zip(self.object.model) {
@@ -88,13 +83,13 @@ impl<'a> Piece<'a> {
     /// The colour of a piece that has no other.
     pub fn default_color(&self) -> Rgb {
         const FLOOR: Rgb = [0x8d, 0x95, 0xa1];
-        let turn = self.model_part().map_or(self.object.serial, |part| part.index);
+        let turn = self.part.map_or(self.object.serial, |part| part.id.0);
         if self.is_floor() { FLOOR } else { PALETTE[turn % PALETTE.len()] }
     }
 
     /// The piece's colour; for a part of many colours, one of them.
     pub fn color(&self) -> Rgb {
-        let own = || self.part?.surface.geometry.sample_color();
+        let own = || self.placed?.surface.geometry.sample_color();
         self.given_color().or_else(own).unwrap_or_else(|| self.default_color())
     }
 

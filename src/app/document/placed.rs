@@ -7,11 +7,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use glam::{DAffine3, DMat3, DVec3, Quat, Vec2, Vec3};
 
-use super::Properties;
 use super::motion::{Motion, axes_of};
 use super::parameter::Parameter::{Rotation, Vector};
 use super::parameter::{Parameters, Typed};
 use super::shapes::Primitive;
+use super::{PartId, Properties};
 use crate::app::text;
 use crate::inspect::ext::*;
 use crate::model::{Instance, Model, Rgb, Surface};
@@ -73,7 +73,7 @@ pub struct PlacedModel {
     /// Each part's mesh, in the world.
     meshes: Vec<Mesh>,
     /// What the scene says of single parts.
-    pub overrides: BTreeMap<usize, Properties>,
+    pub overrides: BTreeMap<PartId, Properties>,
 }
 
 impl PartialEq for PlacedModel {
@@ -85,17 +85,21 @@ impl PartialEq for PlacedModel {
 
 #[derive(Clone, Copy, Debug)]
 pub struct PlacedPart<'a> {
-    /// Its place among the model's parts.
-    pub index: usize,
+    pub id: PartId,
     pub name: &'a str,
     pub color: Option<Rgb>,
     pub hidden: bool,
+    pub placed: PlacedSurface<'a>,
+}
+
+/// A surface's triangles at their place in the world.
+#[derive(Clone, Copy, Debug)]
+pub struct PlacedSurface<'a> {
     pub surface: &'a Arc<Surface>,
-    /// The surface's, in the world.
     pub mesh: &'a Mesh,
 }
 
-impl PlacedPart<'_> {
+impl PlacedSurface<'_> {
     pub fn corners_in_world(&self, triangle: usize) -> [DVec3; 3] {
         let transform = self.mesh.transform().as_daffine3();
         self.surface
@@ -115,7 +119,7 @@ impl PlacedModel {
         model: Arc<Model>,
         origin: Arc<Origin>,
         pose: Pose,
-        overrides: BTreeMap<usize, Properties>,
+        overrides: BTreeMap<PartId, Properties>,
     ) -> Result<Self> {
         let place = |part: &Instance| {
             pose.place(&model.surfaces[part.surface], part.transform)
@@ -154,26 +158,26 @@ impl PlacedModel {
     /// Changes what the scene says of each of these parts.
     pub fn change_parts(
         &mut self,
-        parts: impl Iterator<Item = usize>,
+        parts: impl Iterator<Item = PartId>,
         change: impl Fn(&mut Properties),
     ) {
         parts.for_each(|part| change(self.overrides.entry(part).or_default()));
         self.overrides.retain(|_, given| *given != Properties::default());
     }
 
-    pub fn part(&self, index: usize) -> PlacedPart<'_> {
-        let (part, given) = (&self.model.parts[index], self.overrides.get(&index));
+    pub fn part(&self, id: PartId) -> PlacedPart<'_> {
+        let (part, given) = (&self.model.parts[id.0], self.overrides.get(&id));
+        let (surface, mesh) = (&self.model.surfaces[part.surface], &self.meshes[id.0]);
         PlacedPart {
-            index,
+            id,
             name: given.and_then(|given| given.name.as_deref()).unwrap_or(&part.name),
             color: given.and_then(|given| given.color),
             hidden: given.is_some_and(|given| given.hidden),
-            surface: &self.model.surfaces[part.surface],
-            mesh: &self.meshes[index],
+            placed: PlacedSurface { surface, mesh },
         }
     }
 
     pub fn parts(&self) -> impl ExactSizeIterator<Item = PlacedPart<'_>> {
-        (0..self.meshes.len()).map(|index| self.part(index))
+        (0..self.meshes.len()).map(|at| self.part(PartId(at)))
     }
 }

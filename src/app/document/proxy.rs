@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DQuat, DVec3};
 
-use super::PlacedPart;
+use super::PlacedSurface;
 use crate::{Obb, Shape, Sphere};
 
 /// A share of a volume's size and coordinates: room for rounding its numbers to `f32`, so that no
@@ -35,20 +35,20 @@ impl Proxy {
     }
 
     /// The proxy's shape in the world. A volume too large for `f32` gives way to the AABB.
-    pub fn around(self, part: &PlacedPart) -> Shape {
+    pub fn around(self, placed: &PlacedSurface) -> Shape {
         let fitted = match self {
-            Self::Triangles => Some(part.mesh.clone().into()),
-            Self::Obb => obb(part).map(Shape::from),
-            Self::Sphere => sphere(part).map(Shape::from),
+            Self::Triangles => Some(placed.mesh.clone().into()),
+            Self::Obb => obb(placed).map(Shape::from),
+            Self::Sphere => sphere(placed).map(Shape::from),
             Self::Aabb => None,
         };
-        fitted.unwrap_or_else(|| part.mesh.bounds().into())
+        fitted.unwrap_or_else(|| placed.mesh.bounds().into())
     }
 }
 
 /// An uneven scale shears the surface's own box, so this is the box around that.
-fn obb(part: &PlacedPart) -> Option<Obb> {
-    let (fit, transform) = (part.surface.fit(), part.mesh.transform().as_daffine3());
+fn obb(placed: &PlacedSurface) -> Option<Obb> {
+    let (fit, transform) = (placed.surface.fit(), placed.mesh.transform().as_daffine3());
     let sheared = transform.matrix3 * fit.axes;
     let x = sheared.x_axis.try_normalize()?;
     let y = sheared.y_axis.reject_from_normalized(x).try_normalize()?;
@@ -59,8 +59,8 @@ fn obb(part: &PlacedPart) -> Option<Obb> {
     Obb::new(center.as_vec3(), half.as_vec3(), DQuat::from_mat3(&axes).as_quat()).ok()
 }
 
-fn sphere(part: &PlacedPart) -> Option<Sphere> {
-    let (fit, transform) = (part.surface.fit(), part.mesh.transform().as_daffine3());
+fn sphere(placed: &PlacedSurface) -> Option<Sphere> {
+    let (fit, transform) = (placed.surface.fit(), placed.mesh.transform().as_daffine3());
     // The largest stretch, by Gershgorin's circles. That is exact unless the transform shears.
     let squares = (transform.matrix3.transpose() * transform.matrix3).abs();
     let radius = fit.radius * (squares * DVec3::ONE).max_element().sqrt();

@@ -1,6 +1,6 @@
 //! Reads the scene file format. The library's constructors judge the values.
 
-use super::json::{Fields, Mistake, Value};
+use super::json::{Fields, ParseError, Value};
 use super::models::{Folders, ModelEntry, Models};
 use super::values::{properties, refusal, vector};
 use super::{Body, Document, Kind, Properties, Purpose, Schema, Unit, Viewpoint, Volume};
@@ -28,7 +28,7 @@ pub fn read(
     folders: Folders,
     purpose: Purpose,
     progress: &Progress,
-) -> Result<Document, Mistake> {
+) -> Result<Document, ParseError> {
     let root = Value::root(text.trim_start_matches('\u{feff}'))?;
     let fields = root.fields()?;
     // First, since a newer file is likely to have unknown keys too.
@@ -45,7 +45,7 @@ pub fn read(
     let read_units = |units: &Value| at_most(units, limits::UNITS, "unit")?.map(unit).collect();
     let units: Vec<_> = fields.optional("units", read_units)?.unwrap_or_default();
     let items = at_most(&objects, limits::OBJECTS - units.len(), "object")?;
-    let cancelled = |cancelled: Cancelled| objects.mistake(cancelled.to_string());
+    let cancelled = |cancelled: Cancelled| objects.error(cancelled.to_string());
     // Only a guess, for the bar: the shares have to be settled before the objects are read.
     let (listed_at, opened_at) = match text.contains("\"model\"") {
         true => MODEL_SHARES,
@@ -79,7 +79,7 @@ pub fn read(
         .into_iter()
         .map(open)
         .chain(units.into_iter().map(Ok))
-        .collect::<Result<_, Mistake>>()?;
+        .collect::<Result<_, ParseError>>()?;
     document.warnings = models.warnings;
     document.extended(opened, &progress.part(opened_at, 1.0)).map_err(cancelled)
 }
@@ -88,30 +88,30 @@ fn at_most<'a>(
     list: &'a Value,
     most: usize,
     what: &str,
-) -> Result<impl ExactSizeIterator<Item = Value<'a>> + use<'a>, Mistake> {
+) -> Result<impl ExactSizeIterator<Item = Value<'a>> + use<'a>, ParseError> {
     let items = list.items()?;
     if items.len() > most {
         let (most, found) = (text::count(most, what), text::grouped(items.len()));
-        return Err(list.mistake(format!("expected at most {most}, found {found}")));
+        return Err(list.error(format!("expected at most {most}, found {found}")));
     }
     Ok(items)
 }
 
-fn check_version(value: &Value) -> Result<(), Mistake> {
+fn check_version(value: &Value) -> Result<(), ParseError> {
     match value.number()? {
         VERSION => Ok(()),
-        newer if newer > VERSION && newer.fract() == 0.0 => Err(value.mistake(format!(
+        newer if newer > VERSION && newer.fract() == 0.0 => Err(value.error(format!(
             "format version {newer} is newer than this raypick, which reads version {VERSION}"
         ))),
         _ => Err(value.expected(&format!("version {VERSION}"))),
     }
 }
 
-fn camera(value: &Value) -> Result<Viewpoint, Mistake> {
+fn camera(value: &Value) -> Result<Viewpoint, ParseError> {
     let fields = value.fields()?;
     fields.allow(&[&["eye", "target", "up", "fov_y", "ortho_height", "near", "far"]])?;
     if let (Some(_), Some(second)) = (fields.get("fov_y"), fields.get("ortho_height")) {
-        return Err(second.mistake("expected fov_y or ortho_height, found both"));
+        return Err(second.error("expected fov_y or ortho_height, found both"));
     }
     let viewpoint = Viewpoint {
         eye: fields.vector("eye")?,
@@ -130,7 +130,7 @@ fn geometry_keys(kind: Kind) -> &'static [&'static str] {
     kind.shape_type().map_or(MODEL_KEYS, |shape| shape.keys)
 }
 
-fn kind(fields: &Fields) -> Result<Kind, Mistake> {
+fn kind(fields: &Fields) -> Result<Kind, ParseError> {
     if fields.get("shape").is_none() {
         // The key may be there, misspelt.
         let any_shape = Kind::ALL.map(geometry_keys).concat();
@@ -145,10 +145,10 @@ fn kind(fields: &Fields) -> Result<Kind, Mistake> {
     })
 }
 
-fn body<'a>(object: Value<'a>, fields: &Fields) -> Result<Listed<'a>, Mistake> {
+fn body<'a>(object: Value<'a>, fields: &Fields) -> Result<Listed<'a>, ParseError> {
     let kind = kind(fields)?;
     if let (Kind::Aabb, Some(rotation)) = (kind, fields.get("rotation")) {
-        return Err(rotation.mistake(r#"an aabb cannot be turned; expected "shape": "obb""#));
+        return Err(rotation.error(r#"an aabb cannot be turned; expected "shape": "obb""#));
     }
     fields.allow(&[OBJECT_KEYS, geometry_keys(kind)])?;
     let Some(shape) = kind.shape_type() else {
@@ -157,7 +157,7 @@ fn body<'a>(object: Value<'a>, fields: &Fields) -> Result<Listed<'a>, Mistake> {
     (shape.read)(fields)?.map(Listed::Volume).map_err(|error| refusal(&object, fields, error))
 }
 
-fn unit(entry: Value) -> Result<(Body, Properties), Mistake> {
+fn unit(entry: Value) -> Result<(Body, Properties), ParseError> {
     let fields = entry.fields()?;
     fields.allow(&[&["name", "position", "radius", "height", "facing", "color", "hidden"]])?;
     let number = |key, default| Ok(fields.optional(key, Value::number)?.unwrap_or(default));
@@ -167,5 +167,5 @@ fn unit(entry: Value) -> Result<(Body, Properties), Mistake> {
         walker: walker.map_err(|error| refusal(&entry, &fields, error))?,
         facing: number("facing", 0.0)?,
     });
-    Ok((body.map_err(|error| entry.mistake(error.to_string()))?, properties(&fields)?))
+    Ok((body.map_err(|error| entry.error(error.to_string()))?, properties(&fields)?))
 }

@@ -46,7 +46,7 @@ impl Document {
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         let folders = Folders { own: Path::new(""), of_link: None };
         let read = scene_file::read(name, text, folders, Purpose::Drawing, &Progress::default());
-        read.map_err(|mistake| anyhow!("{name}:{mistake}"))
+        read.map_err(|error| anyhow!("{name}:{error}"))
     }
 
     pub fn open(path: &Path, opening: Opening, progress: &Progress) -> Result<Self> {
@@ -71,7 +71,7 @@ impl Document {
             of_link: behind_link.as_ref().map(|_| folder),
         };
         let read = scene_file::read(&title, &text, folders, opening.purpose, progress);
-        let mut document = Self { file, ..read.map_err(|mistake| anyhow!("{name}:{mistake}"))? };
+        let mut document = Self { file, ..read.map_err(|error| anyhow!("{name}:{error}"))? };
         if ![UTF_8, UTF_16BE, UTF_16LE].contains(&encoding) {
             let guess = encoding.name();
             document.warnings.push(format!("{name}: it is not UTF-8, and was read as {guess}"));

@@ -8,7 +8,7 @@ use glam::{DAffine3, DMat3, DQuat, DVec3, Quat, Vec3, vec3};
 use super::motion::{Motion, rounded};
 use super::parameter::Parameter::{Number, Vector};
 use super::parameter::{Parameters, Typed};
-use super::{PlacedPart, Pose};
+use super::{PlacedSurface, Pose};
 use crate::Mesh;
 use crate::app::builtin;
 use crate::model::Surface;
@@ -103,14 +103,7 @@ impl Figure {
         })
     }
 
-    pub(super) fn part(&self) -> PlacedPart<'_> {
-        PlacedPart {
-            index: 0,
-            name: "",
-            color: None,
-            hidden: false,
-            surface: &SURFACE,
-            mesh: &self.mesh,
-        }
+    pub(super) fn placed(&self) -> PlacedSurface<'_> {
+        PlacedSurface { surface: &SURFACE, mesh: &self.mesh }
     }
 }

@@ -2,29 +2,29 @@
 
 use glam::{DQuat, Quat, Vec3};
 
-use super::json::{Fields, Mistake, Value};
+use super::json::{Fields, ParseError, Value};
 use super::motion::rounded;
 use super::{Properties, Rgb};
 use crate::Error;
 use crate::app::limits;
 
-pub fn vector(value: &Value) -> Result<Vec3, Mistake> {
+pub fn vector(value: &Value) -> Result<Vec3, ParseError> {
     value.numbers().map(Vec3::from)
 }
 
 /// Points a constructor's refusal at the key that its argument came from.
-pub fn refusal(object: &Value, fields: &Fields, error: Error) -> Mistake {
+pub fn refusal(object: &Value, fields: &Fields, error: Error) -> ParseError {
     let key = match error.argument() {
         "height" if fields.get("height").is_none() => "ortho_height",
         argument => argument,
     };
     match fields.get(key) {
-        Some(value) => value.mistake(format!("{error}, found {}", value.quoted())),
-        None => object.mistake(error.to_string()),
+        Some(value) => value.error(format!("{error}, found {}", value.quoted())),
+        None => object.error(error.to_string()),
     }
 }
 
-pub fn rotation(value: &Value) -> Result<Quat, Mistake> {
+pub fn rotation(value: &Value) -> Result<Quat, ParseError> {
     if !value.is_object() {
         if !value.items().is_ok_and(|items| items.len() == 4) {
             return Err(
@@ -44,7 +44,7 @@ pub fn turn_about(axis: Vec3, degrees: f32) -> Result<Quat, Error> {
     Ok(rounded(DQuat::from_axis_angle(axis, (f64::from(degrees) % 360.0).to_radians())))
 }
 
-pub fn properties(fields: &Fields) -> Result<Properties, Mistake> {
+pub fn properties(fields: &Fields) -> Result<Properties, ParseError> {
     Ok(Properties {
         name: fields.optional("name", name)?,
         color: fields.optional("color", color)?,
@@ -53,7 +53,7 @@ pub fn properties(fields: &Fields) -> Result<Properties, Mistake> {
     })
 }
 
-fn name(value: &Value) -> Result<Box<str>, Mistake> {
+fn name(value: &Value) -> Result<Box<str>, ParseError> {
     let name = value.string()?;
     if name.len() > limits::NAME_BYTES {
         return Err(value.expected(&format!("a name of at most {} bytes", limits::NAME_BYTES)));
@@ -61,7 +61,7 @@ fn name(value: &Value) -> Result<Box<str>, Mistake> {
     Ok(name.into())
 }
 
-fn color(value: &Value) -> Result<Rgb, Mistake> {
+fn color(value: &Value) -> Result<Rgb, ParseError> {
     let color = value.string().ok().and_then(|text| parse_color(&text));
     color.ok_or_else(|| value.expected(r##"a colour such as "#c87137""##))
 }

@@ -85,11 +85,11 @@ fn add_looks(line: &mut Line, properties: &Properties) {
 
 fn parts(model: &PlacedModel) -> Option<String> {
     let mut parts = Line::default();
-    for (index, given) in &model.overrides {
+    for (id, given) in &model.overrides {
         let mut line = Line::default();
         line.add("name", given.name.as_deref().map(string));
         add_looks(&mut line, given);
-        parts.add(&index.to_string(), line.finish());
+        parts.add(&id.0.to_string(), line.finish());
     }
     (!model.overrides.is_empty()).then(|| parts.finish())
 }
@@ -113,7 +113,7 @@ impl Document {
         }
         out += "  \"objects\": [";
         let mut add = |out: &mut String, object: Object| -> Result<()> {
-            progress.step("Writing objects", object.slot, self.slots())?;
+            progress.step("Writing objects", object.slot.0, self.slots())?;
             let comma = if object.index == 0 { "" } else { "," };
             Ok(write!(out, "{comma}\n    {}", self.line(object, &mut path_of)?)?)
         };
@@ -135,7 +135,7 @@ impl Document {
         if object.index != object.serial {
             let color = self
                 .first_piece(object.slot)
-                .filter(|piece| piece.model_part().is_none() && !piece.is_floor())
+                .filter(|piece| piece.part.is_none() && !piece.is_floor())
                 .map(|piece| piece.color())
                 .filter(|&color| color != PALETTE[object.index % PALETTE.len()]);
             state.properties.name = Some(object.name().into());

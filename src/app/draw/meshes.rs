@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat3, DVec3, Vec3};
 
-use crate::app::document::{Document, Piece, PlacedPart};
+use crate::app::document::{Document, Piece, PieceId, PlacedSurface};
 use crate::inspect::ext::*;
 use crate::model::Surface;
 
@@ -57,8 +57,8 @@ impl Pooled {
 }
 
 impl Instance {
-    fn new(piece: &Piece, part: &PlacedPart, pooled: &Pooled, first_id: usize) -> Self {
-        let transform = part.mesh.transform().as_daffine3();
+    fn new(piece: &Piece, placed: &PlacedSurface, pooled: &Pooled, first_id: usize) -> Self {
+        let transform = placed.mesh.transform().as_daffine3();
         // Where nothing is added to a corner or mixed into it, it is exact as it is.
         let entries = transform.matrix3.abs().to_cols_array();
         let count = |value: f64| entries.iter().filter(|&&entry| entry == value).count();
@@ -71,7 +71,7 @@ impl Instance {
 
         let [r, g, b] = piece.given_color().unwrap_or_else(|| piece.default_color());
         let flags = HAS_GRID * u8::from(piece.is_floor())
-            + REPLACES_COLORS * u8::from(piece.given_color().and(piece.model_part()).is_some());
+            + REPLACES_COLORS * u8::from(piece.given_color().and(piece.part).is_some());
         Self {
             axes: transform.matrix3.as_mat3().to_cols_array_2d(),
             normal_axes: (normals / largest).as_mat3().to_cols_array_2d(),
@@ -81,8 +81,8 @@ impl Instance {
             first_in_pool: pooled.triangles.start as u32,
             triangles: pooled.triangles.len() as u32,
             color: [r, g, b, flags],
-            error_scales: part.mesh.error_scales().into(),
-            piece: piece.number as u32,
+            error_scales: placed.mesh.error_scales().into(),
+            piece: piece.id.0 as u32,
         }
     }
 }
@@ -90,7 +90,7 @@ impl Instance {
 /// What an instance stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Owner {
-    pub piece: usize,
+    pub piece: PieceId,
     /// The index of the instance's surface in the pool.
     pub pooled: usize,
 }
@@ -110,27 +110,27 @@ impl Meshes {
         let (mut meshes, mut places) = (Self::default(), HashMap::new());
         let mut next_id = 1 + document.pieces().len();
         for piece in document.pieces() {
-            let Some(part) = piece.part else { continue };
-            let pooled = *places.entry(Arc::as_ptr(part.surface)).or_insert_with(|| {
-                meshes.pool.push(Pooled::new(part.surface, meshes.pooled_triangles()));
+            let Some(placed) = piece.placed else { continue };
+            let pooled = *places.entry(Arc::as_ptr(placed.surface)).or_insert_with(|| {
+                meshes.pool.push(Pooled::new(placed.surface, meshes.pooled_triangles()));
                 meshes.pool.len() - 1
             });
             if piece.is_hidden {
                 continue;
             }
-            meshes.instances.push(Instance::new(&piece, &part, &meshes.pool[pooled], next_id));
-            meshes.owners.push(Owner { piece: piece.number, pooled });
-            next_id += part.mesh.triangle_count();
+            meshes.instances.push(Instance::new(&piece, &placed, &meshes.pool[pooled], next_id));
+            meshes.owners.push(Owner { piece: piece.id, pooled });
+            next_id += placed.mesh.triangle_count();
         }
         meshes
     }
 
     /// Follows a part's place and colour. Returns false if it has been hidden or shown, which takes new
     /// meshes.
-    pub fn update(&mut self, piece: &Piece, part: &PlacedPart) -> bool {
-        let Some(at) = self.instance_of(piece.number) else { return piece.is_hidden };
+    pub fn update(&mut self, piece: &Piece, placed: &PlacedSurface) -> bool {
+        let Some(at) = self.instance_of(piece.id) else { return piece.is_hidden };
         let (pooled, first_id) = (&self.pool[self.owners[at].pooled], self.instances[at].first_id);
-        self.instances[at] = Instance::new(piece, part, pooled, first_id as usize);
+        self.instances[at] = Instance::new(piece, placed, pooled, first_id as usize);
         !piece.is_hidden
     }
 
@@ -140,25 +140,25 @@ impl Meshes {
     }
 
     /// The first id that a piece has in the picture, and how many it has.
-    pub fn ids_of(&self, piece: usize) -> [u32; 2] {
+    pub fn ids_of(&self, piece: PieceId) -> [u32; 2] {
         let instance = self.instance_of(piece).map(|at| &self.instances[at]);
-        instance.map_or([piece as u32 + 1, 1], |instance| [instance.first_id, instance.triangles])
+        instance.map_or([piece.0 as u32 + 1, 1], |instance| [instance.first_id, instance.triangles])
     }
 
     pub fn pooled_triangles(&self) -> usize {
         self.pool.last().map_or(0, |last| last.triangles.end)
     }
 
-    pub fn instance_of(&self, piece: usize) -> Option<usize> {
+    pub fn instance_of(&self, piece: PieceId) -> Option<usize> {
         self.owners.binary_search_by_key(&piece, |owner| owner.piece).ok()
     }
 
     /// The piece and the triangle that an id in the picture stands for. Id 0 is the background's.
-    pub fn identify(&self, id: u32) -> Option<(usize, Option<usize>)> {
+    pub fn identify(&self, id: u32) -> Option<(PieceId, Option<usize>)> {
         let after = self.instances.partition_point(|instance| instance.first_id <= id);
         Some(match after.checked_sub(1) {
             Some(at) => (self.owners[at].piece, Some((id - self.instances[at].first_id) as usize)),
-            None => (id.checked_sub(1)? as usize, None),
+            None => (PieceId(id.checked_sub(1)? as usize), None),
         })
     }
 }

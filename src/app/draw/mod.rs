@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use glam::{DMat4, DVec3, DVec4, UVec2, Vec3, dcamera::rh::proj::directx};
 
+use crate::app::document::PieceId;
 use crate::app::document::Viewpoint;
 use crate::inspect::Lens;
 use crate::inspect::ext::*;
@@ -131,7 +132,7 @@ pub enum HoverStyle {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Highlight {
     /// The pieces' numbers, ascending.
-    pub pieces: Arc<[usize]>,
+    pub pieces: Arc<[PieceId]>,
     /// The pieces' bounds; `None` if they may be anywhere, as a plane is.
     pub bounds: Option<Aabb>,
 }

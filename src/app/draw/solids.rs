@@ -41,7 +41,7 @@ impl Solid {
             extent: extent.into(),
             rotation: rotation.into(),
             color: [r, g, b, if piece.is_floor() { 255 } else { 0 }],
-            index_and_kind: (piece.number as u32) << 3 | kind,
+            index_and_kind: (piece.id.0 as u32) << 3 | kind,
         }
     }
 
@@ -79,8 +79,8 @@ impl Solids {
 
     /// Replaces the solid at the piece's number, which has to be there. Only that one is then uploaded again.
     pub fn set(&mut self, piece: Piece) {
-        let page = &mut Arc::make_mut(&mut self.pages)[piece.number / Self::PAGE];
-        Arc::make_mut(page)[piece.number % Self::PAGE] = Solid::new(piece);
+        let page = &mut Arc::make_mut(&mut self.pages)[piece.id.0 / Self::PAGE];
+        Arc::make_mut(page)[piece.id.0 % Self::PAGE] = Solid::new(piece);
     }
 
     pub fn pages(&self) -> &[Arc<[Solid]>] {

@@ -67,7 +67,7 @@ impl Context {
         let hit =
             self.probes.hover.filter(|_| !self.is_over_handle).and_then(|probe| probe.pick.hit);
         let previewed = || self.document().try_piece(self.preview?);
-        hit.map(|hit| self.document().piece_of(&hit)).or_else(previewed).map(|piece| piece.number)
+        hit.map(|hit| self.document().piece_of(&hit)).or_else(previewed).map(|piece| piece.id)
     }
 
     /// The view that commands go to: the one under the cursor, or else the last one used.

@@ -23,7 +23,7 @@ pub fn of(cx: &Context, layers: &[&dyn Overlay]) -> DrawList {
         meshes: store.meshes.clone(),
         bounds: cx.original().visible_bounds(),
         hover: hovered.map(|piece| Highlight {
-            pieces: [piece.number].into(),
+            pieces: [piece.id].into(),
             bounds: inspect::quick_bounds(piece.shape),
         }),
         hover_style: match hovered {

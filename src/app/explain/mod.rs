@@ -8,7 +8,7 @@ use std::fmt::Write;
 
 use glam::Vec2;
 
-use crate::app::document::{Document, Revision};
+use crate::app::document::{Document, PieceId, Revision};
 use crate::app::draw::View;
 use crate::app::text;
 use crate::inspect::{Unprojection, ext::*};
@@ -57,10 +57,10 @@ pub struct Explanation {
 
 impl Explanation {
     /// The steps of a pick. `asked` is a piece whose test is shown even if the ray misses it.
-    pub fn new(document: &Document, pick: Pick, asked: Option<usize>) -> Option<Self> {
+    pub fn new(document: &Document, pick: Pick, asked: Option<PieceId>) -> Option<Self> {
         let unprojection =
             pick.view.camera.unproject(pick.cursor.as_dvec2(), pick.view.viewport)?;
-        let hit = pick.hit.map(|hit| document.piece_of(&hit).number);
+        let hit = pick.hit.map(|hit| document.piece_of(&hit).id);
         let tested = hit.into_iter().chain(asked.filter(|_| asked != hit));
         let tests =
             tested.map(|number| Test::new(document.piece(number), &unprojection.ray)).collect();

@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use crate::app::document::Piece;
+use crate::app::document::PieceId;
 use crate::app::text;
 use crate::inspect::{self, Approach, Descent, MeshVisits, Slabs, Span, ext::*};
 use crate::{Ray, Shape, SurfaceHit};
@@ -31,7 +32,7 @@ pub enum Steps {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Test {
-    pub piece: usize,
+    pub piece: PieceId,
     pub hidden: bool,
     pub steps: Steps,
     pub hit: Option<SurfaceHit>,
@@ -53,15 +54,15 @@ impl Test {
             Shape::Plane(plane) => plane.trace(ray, |&descent| steps = Some(Steps::Plane(descent))),
             Shape::Mesh(mesh) => {
                 let (hit, visits) = inspect::mesh_visits(mesh, ray);
-                let triangle = hit.and_then(|hit| hit.triangle).zip(piece.part);
-                let corners =
-                    triangle.map(|(triangle, part)| part.surface.geometry.corners(triangle.index));
+                let triangle = hit.and_then(|hit| hit.triangle).zip(piece.placed);
+                let corners = triangle
+                    .map(|(triangle, placed)| placed.surface.geometry.corners(triangle.index));
                 steps = Some(Steps::Mesh { visits, triangles: mesh.triangle_count(), corners });
                 hit
             }
         };
         let steps = steps.expect("every trace reports its steps");
-        Self { piece: piece.number, hidden: piece.is_hidden, steps, hit }
+        Self { piece: piece.id, hidden: piece.is_hidden, steps, hit }
     }
 
     /// Where the ray's whole line is in a volume.

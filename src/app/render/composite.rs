@@ -11,6 +11,7 @@ use super::phases::Phase;
 use super::pipelines::{Compiler, Pipelines, Program, shader};
 use super::plan::Plan;
 use super::targets::Target;
+use crate::app::document::PieceId;
 use crate::app::draw::{DrawList, Highlight, Meshes, View};
 use crate::inspect::ext::*;
 
@@ -72,7 +73,7 @@ impl Compositor {
 }
 
 /// The work of drawing each of the pieces, if that can be afforded. Only their number limits solids.
-fn silhouettes(plan: &Plan, pieces: &[usize], max_work: usize) -> Option<Vec<Range<usize>>> {
+fn silhouettes(plan: &Plan, pieces: &[PieceId], max_work: usize) -> Option<Vec<Range<usize>>> {
     let pieces = Some(pieces).filter(|pieces| pieces.len() <= MAX_SILHOUETTES)?;
     let slices = Vec::from_iter(pieces.iter().filter_map(|&piece| plan.work_of(piece)));
     let work: usize = slices.iter().map(Range::len).filter(|&cost| cost > 1).sum();
@@ -80,7 +81,7 @@ fn silhouettes(plan: &Plan, pieces: &[usize], max_work: usize) -> Option<Vec<Ran
 }
 
 /// The ids of some pieces, as `shaders/id_ranges.wgsl` takes them. There has to be a piece.
-fn id_ranges(gpu: &Gpu, meshes: &Meshes, pieces: &[usize]) -> wgpu::BindGroup {
+fn id_ranges(gpu: &Gpu, meshes: &Meshes, pieces: &[PieceId]) -> wgpu::BindGroup {
     /// Every adapter takes this width, and so many rows hold the most pieces that are not neighbours.
     const MAX_WIDTH: usize = 2048;
     let mut ranges: Vec<_> = pieces.iter().map(|&piece| meshes.ids_of(piece)).collect();

@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use crate::app::document::PieceId;
+
 /// Pieces in a row that one renderer draws alike.
 pub struct Run {
     pub pieces: Range<usize>,
@@ -44,7 +46,7 @@ impl Plan {
         self.0.last().map_or(0, |(work, ..)| work.end)
     }
 
-    pub fn work_of(&self, piece: usize) -> Option<Range<usize>> {
+    pub fn work_of(&self, PieceId(piece): PieceId) -> Option<Range<usize>> {
         let (work, _, run) = self.0.get(self.0.partition_point(|it| it.2.pieces.end <= piece))?;
         let start = work.start + piece.checked_sub(run.pieces.start)? * run.cost;
         Some(start..start + run.cost)

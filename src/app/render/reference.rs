@@ -45,7 +45,7 @@ impl ReferencePass {
             let (projection, mut volumes) = (views[view].projection(), views[view].volumes.clone());
             let instance = |&Tessellated { piece, placement, .. }: &Tessellated| Instance {
                 clip_from_unit: (projection * DMat4::from(placement)).as_mat4().to_cols_array(),
-                id: piece as u32 + 1,
+                id: piece.0 as u32 + 1,
             };
             volumes.sort_by_key(|volume| volume.shape);
             for batch in volumes.chunk_by(|a, b| a.shape == b.shape) {

@@ -4,6 +4,7 @@ use std::f64::consts::{PI, SQRT_2};
 
 use glam::{DAffine3, DMat3, DMat4, DVec3, Vec3};
 
+use crate::app::document::PieceId;
 use crate::app::document::Volume;
 use crate::app::draw::{Solids, View};
 use crate::app::limits::{TESSELLATED_TRIANGLES, TESSELLATED_VOLUMES};
@@ -72,7 +73,7 @@ impl UnitShape {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Tessellated {
-    pub piece: usize,
+    pub piece: PieceId,
     pub(super) shape: UnitShape,
     /// The transform into world axes, with the eye at the origin.
     pub(super) placement: DAffine3,
@@ -116,7 +117,7 @@ impl Tessellation {
         let mut volumes: Vec<_> = in_view
             .into_iter()
             .filter_map(|(pixels, piece, solid)| {
-                Some(Tessellated::new(piece, solid.volume()?, pixels, eye, range))
+                Some(Tessellated::new(PieceId(piece), solid.volume()?, pixels, eye, range))
             })
             .take_while(|volume| {
                 triangles += volume.shape.triangles();
@@ -128,7 +129,7 @@ impl Tessellation {
     }
 
     /// The volume of a piece; `None` if it is left out.
-    pub fn of(&self, piece: usize) -> Option<&Tessellated> {
+    pub fn of(&self, piece: PieceId) -> Option<&Tessellated> {
         let at = self.volumes.binary_search_by_key(&piece, |volume| volume.piece).ok()?;
         Some(&self.volumes[at])
     }
@@ -162,7 +163,7 @@ fn radius_on_screen(view: &View, volume: Volume) -> Option<f64> {
 }
 
 impl Tessellated {
-    fn new(piece: usize, volume: Volume, radius_pixels: f64, eye: DVec3, range: f64) -> Self {
+    fn new(piece: PieceId, volume: Volume, radius_pixels: f64, eye: DVec3, range: f64) -> Self {
         let (shape, axes, size, center) = match volume {
             Volume::Aabb(aabb) => {
                 let (min, max) = (aabb.min().as_dvec3(), aabb.max().as_dvec3());

@@ -72,10 +72,10 @@ pub fn status_line(ui: &mut Ui, editor: &Editor, status: &Status) {
             let place = text::vector(hit.point, style::DIGITS);
             let triangle = hit
                 .triangle
-                .filter(|_| document.piece_of(&hit).model_part().is_some())
+                .filter(|_| document.piece_of(&hit).part.is_some())
                 .map(|triangle| format!(", triangle {},", triangle.index))
                 .unwrap_or_default();
-            RichText::new(format!("{}{triangle} at {place}", name(document.piece_of(&hit).number)))
+            RichText::new(format!("{}{triangle} at {place}", name(document.piece_of(&hit).id)))
         }
         (None, None) if document.units().len() > 0 => muted(
             "Point to pick  ·  click to select  ·  right-click to walk  ·  drag to orbit  ·  scroll to zoom",

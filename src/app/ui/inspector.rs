@@ -8,7 +8,7 @@ use egui::{Align, CollapsingHeader, Label, Layout, RichText, ScrollArea, Ui};
 use super::rows::ROW_HEIGHT;
 use super::style::{self, DIGITS, bright, formula, muted};
 use super::{Requests, diagrams, objects};
-use crate::app::document::{Document, Kind, Piece, Volume};
+use crate::app::document::{Document, Kind, Piece, PieceId, Volume};
 use crate::app::editor::{AXIS_COLORS, Editor, Inspected};
 use crate::app::explain::{Explanation, Steps, Test};
 use crate::app::text;
@@ -24,7 +24,7 @@ const TIMING_SPELL: Duration = Duration::from_micros(100);
 #[derive(Default)]
 pub struct Inspector {
     explained: Option<(Explanation, Duration)>,
-    selection: Option<usize>,
+    selection: Option<PieceId>,
 }
 
 impl Inspector {
@@ -184,16 +184,23 @@ fn summary(ui: &mut Ui, document: &Document, explanation: &Explanation) {
 }
 
 fn on_model(piece: Piece, hit: &Hit) -> Option<Vec<(&'static str, String)>> {
-    let part = piece.model_part()?;
-    let mut rows = vec![("part", format!("{}, {}", part.index, text::excerpt(part.name)))];
+    let part = piece.part?;
+    let mut rows = vec![("part", format!("{}, {}", part.id.0, text::excerpt(part.name)))];
     match hit.triangle {
         Some(triangle) => rows.extend([
             (
                 "triangle",
-                format!("{} of {}", triangle.index, text::grouped(part.mesh.triangle_count())),
+                format!(
+                    "{} of {}",
+                    triangle.index,
+                    text::grouped(part.placed.mesh.triangle_count())
+                ),
             ),
             ("weights", text::vector(triangle.barycentric, DIGITS)),
-            ("uv", part.uv_at(triangle).map_or("none".to_owned(), |uv| text::pair(uv, DIGITS))),
+            (
+                "uv",
+                part.placed.uv_at(triangle).map_or("none".to_owned(), |uv| text::pair(uv, DIGITS)),
+            ),
         ]),
         None => {
             rows.push(("proxy", format!("its {}, not its triangles", Kind::of(piece.shape).name())))

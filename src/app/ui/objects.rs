@@ -6,13 +6,14 @@ use super::Requests;
 use super::rows::{ROW_HEIGHT, Rows};
 use super::style::{self, bright, muted};
 use crate::app::document::Piece;
+use crate::app::document::PieceId;
 use crate::app::editor::{Command, Editor};
 use crate::app::text;
 
 #[derive(Default)]
 pub struct ObjectList {
     /// The selection that the list last scrolled to.
-    revealed: Option<usize>,
+    revealed: Option<PieceId>,
 
     rows: Rows,
 }
@@ -39,9 +40,9 @@ impl ObjectList {
         }
         self.rows.show(ui, count, |ui, rows| {
             for piece in rows.map(|row| document.in_row(row)) {
-                let note = match piece.model_part() {
+                let note = match piece.part {
                     _ if piece.is_hidden => "hidden".to_owned(),
-                    Some(part) => text::count(part.mesh.triangle_count(), "triangle"),
+                    Some(part) => text::count(part.placed.mesh.triangle_count(), "triangle"),
                     None => piece.object.kind.name().to_owned(),
                 };
                 row(ui, editor, piece, &note, requests);
@@ -55,9 +56,9 @@ pub fn row(ui: &mut Ui, editor: &Editor, piece: Piece, note: &str, requests: &mu
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
     let (painter, visuals) = (ui.painter(), ui.visuals());
-    if editor.selection().contains(piece.number) {
+    if editor.selection().contains(piece.id) {
         painter.rect_filled(rect, 3, visuals.selection.bg_fill);
-    } else if response.hovered() || editor.context().hovered() == Some(piece.number) {
+    } else if response.hovered() || editor.context().hovered() == Some(piece.id) {
         painter.rect_filled(rect, 3, visuals.widgets.inactive.bg_fill);
     }
     let swatch = Rect::from_center_size(rect.left_center() + vec2(10.0, 0.0), vec2(10.0, 10.0));
@@ -78,14 +79,14 @@ pub fn row(ui: &mut Ui, editor: &Editor, piece: Piece, note: &str, requests: &mu
         color,
     );
     if response.hovered() {
-        requests.preview = Some(piece.number);
+        requests.preview = Some(piece.id);
     }
     if response.clicked() {
         let adds = ui.input(|input| input.modifiers.shift || input.modifiers.command);
         requests.command(if adds {
-            Command::ToggleSelected(piece.number)
+            Command::ToggleSelected(piece.id)
         } else {
-            Command::Select(piece.number)
+            Command::Select(piece.id)
         });
     }
     if response.double_clicked() {

@@ -4,7 +4,7 @@ use egui::{Button, Grid, Id, Key, RichText, TextEdit, Ui, vec2};
 
 use super::style::{self, bright, muted};
 use super::{Requests, bars};
-use crate::app::document::{PALETTE, Piece, format_color, parse_color};
+use crate::app::document::{PALETTE, Piece, PieceId, format_color, parse_color};
 use crate::app::editor::commands::FOR_SELECTION;
 use crate::app::editor::{AXIS_COLORS, Editor, Entered};
 use crate::app::text;
@@ -22,7 +22,7 @@ enum Field {
 
 /// What is being typed. It takes effect when its field loses the keyboard, even by going out of sight.
 struct Typing {
-    piece: usize,
+    piece: PieceId,
     field: Field,
     text: String,
 }
@@ -32,7 +32,7 @@ pub struct Properties {
     typing: Option<Typing>,
 }
 
-fn id_of(piece: usize, field: Field) -> Id {
+fn id_of(piece: PieceId, field: Field) -> Id {
     Id::unique(("property", piece, field))
 }
 
@@ -91,28 +91,22 @@ impl Properties {
     }
 
     fn looks(&mut self, ui: &mut Ui, piece: Piece, width: f32, requests: &mut Requests) {
-        let part = piece.model_part().map(|part| ("part", Field::PartName, part.name.into()));
+        let part = piece.part.map(|part| ("part", Field::PartName, part.name.into()));
         for (label, field, name) in
             [("name", Field::Name, piece.object.name())].into_iter().chain(part)
         {
             ui.label(muted(label));
-            self.field(ui, (piece.number, field), name.into_owned(), width, requests);
+            self.field(ui, (piece.id, field), name.into_owned(), width, requests);
             ui.end_row();
         }
         ui.label(muted("colour"));
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
-            self.field(
-                ui,
-                (piece.number, Field::Color),
-                format_color(piece.color()),
-                70.0,
-                requests,
-            );
+            self.field(ui, (piece.id, Field::Color), format_color(piece.color()), 70.0, requests);
             for color in PALETTE {
                 let swatch = Button::new("").fill(style::rgb(color)).small();
                 if ui.add_sized([17.0, 17.0], swatch).on_hover_text(format_color(color)).clicked() {
-                    requests.entered.push((piece.number, Entered::Color(Some(color))));
+                    requests.entered.push((piece.id, Entered::Color(Some(color))));
                 }
             }
         });
@@ -148,14 +142,13 @@ impl Properties {
             ui.horizontal_top(|ui| {
                 for (axis, number) in numbers.into_iter().enumerate() {
                     let field = Field::Number(key, axis);
-                    let is_edited =
-                        ui.memory(|memory| memory.has_focus(id_of(piece.number, field)));
+                    let is_edited = ui.memory(|memory| memory.has_focus(id_of(piece.id, field)));
                     let shown = if is_edited {
                         text::number(number, text::FULL_DIGITS)
                     } else {
                         fitted(ui, number, third)
                     };
-                    self.field(ui, (piece.number, field), shown, third, requests);
+                    self.field(ui, (piece.id, field), shown, third, requests);
                 }
             });
             ui.end_row();
@@ -165,7 +158,7 @@ impl Properties {
     fn field(
         &mut self,
         ui: &mut Ui,
-        (piece, field): (usize, Field),
+        (piece, field): (PieceId, Field),
         shown: String,
         width: f32,
         requests: &mut Requests,
@@ -213,7 +206,7 @@ fn walkable(ui: &mut Ui, piece: Piece, requests: &mut Requests) {
             .on_hover_text("Units walk on it where it faces up")
             .changed()
         {
-            requests.entered.push((piece.number, Entered::Walkable(is_on)));
+            requests.entered.push((piece.id, Entered::Walkable(is_on)));
         }
         ui.end_row();
     }

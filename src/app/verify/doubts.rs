@@ -6,6 +6,7 @@ use glam::{UVec2, uvec2};
 use super::rays::{RayCaster, RayHit};
 use super::{Drawn, Verdict};
 use crate::app::document::Document;
+use crate::app::document::PieceId;
 use crate::app::text;
 
 /// One pixel in so many may be excused though no outline accounts for it, as happens where two faces
@@ -18,7 +19,7 @@ const DIGITS: usize = 3;
 /// A surface whose tolerance is more than a pixel.
 #[derive(Clone, Copy)]
 pub struct Coarse {
-    piece: usize,
+    piece: PieceId,
     /// The tolerance along the surface's normal, in world units.
     tolerance: f64,
     /// The view's height at the surface's depth, in world units.

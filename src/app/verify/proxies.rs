@@ -52,7 +52,7 @@ pub fn score_proxies(
 ) -> Result<Vec<Score>, Cancelled> {
     let rays = rays(views);
     let pieces = |document: &Document| -> Vec<_> {
-        rays.iter().map(|ray| Some(document.piece_of(&document.pick(ray)?).number)).collect()
+        rays.iter().map(|ray| Some(document.piece_of(&document.pick(ray)?).id)).collect()
     };
     let (truth, count) = (pieces(document), rays.len().max(1));
     let score = |proxy: Proxy| {

@@ -4,7 +4,7 @@
 use glam::{DVec3, UVec2, Vec2};
 
 use super::triangle::RayTriangle;
-use crate::app::document::{Document, Piece};
+use crate::app::document::{Document, Piece, PieceId};
 use crate::app::draw::View;
 use crate::inspect::ext::*;
 use crate::inspect::{Pair, error_scale};
@@ -26,7 +26,7 @@ const PAST_CLIP: f64 = 1e-4;
 /// What one side finds at a pixel. Depth is along the view, from where the rays start.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Seen {
-    pub piece: usize,
+    pub piece: PieceId,
     /// The triangle's index; `None` on a volume, and on a proxy.
     pub triangle: Option<usize>,
     pub depth: f32,
@@ -107,8 +107,8 @@ impl<'a> RayCaster<'a> {
         self.view.camera.ray(cursor, self.view.viewport)
     }
 
-    fn visible(&self, number: usize) -> Option<Piece<'a>> {
-        self.document.try_piece(number).filter(|piece| !piece.is_hidden)
+    fn visible(&self, id: PieceId) -> Option<Piece<'a>> {
+        self.document.try_piece(id).filter(|piece| !piece.is_hidden)
     }
 
     pub fn pick(&self, cursor: Vec2) -> Option<RayHit> {
@@ -178,8 +178,8 @@ impl<'a> RayCaster<'a> {
     }
 
     /// Casts against one piece alone, or one of its triangles. What is not there to be seen is not found.
-    pub fn cast(&self, cursor: Vec2, number: usize, triangle: Option<usize>) -> Option<RayHit> {
-        let (piece, ray) = (self.visible(number)?, self.ray(cursor)?);
+    pub fn cast(&self, cursor: Vec2, id: PieceId, triangle: Option<usize>) -> Option<RayHit> {
+        let (piece, ray) = (self.visible(id)?, self.ray(cursor)?);
         if let (Some(index), Shape::Mesh(_)) = (triangle, piece.shape) {
             let exact = ray_triangle(piece, index, &ray)?;
             let distance = exact.intersect().filter(|&distance| ray.in_range(distance))?.max(0.0);
@@ -208,8 +208,10 @@ impl<'a> RayCaster<'a> {
             Shape::Sphere(sphere) => from_eye(sphere.center()) + f64::from(sphere.radius()),
             Shape::Plane(plane) => from_eye(plane.point()),
             Shape::Mesh(mesh) => {
-                let corners =
-                    piece.part.zip(triangle).map(|(part, index)| part.corners_in_world(index));
+                let corners = piece
+                    .placed
+                    .zip(triangle)
+                    .map(|(placed, index)| placed.corners_in_world(index));
                 let furthest =
                     corners.iter().flatten().map(|corner| corner.distance(eye)).fold(0.0, f64::max);
                 // A transform works on corners that are up to twice the mesh's size from its pivot.
@@ -239,7 +241,7 @@ impl<'a> RayCaster<'a> {
         let (depth, n_dot_d) = (distance * depth_per_distance, normal.dot(ray.direction().into()));
         let leverage = depth_per_distance / n_dot_d.abs().max(f64::MIN_POSITIVE);
         RayHit {
-            seen: Seen { piece: piece.number, triangle, depth: depth as f32 },
+            seen: Seen { piece: piece.id, triangle, depth: depth as f32 },
             distance,
             normal,
             front: n_dot_d < 0.0,
@@ -252,6 +254,6 @@ impl<'a> RayCaster<'a> {
 
 /// One of a piece's triangles; `None` if it has no such triangle.
 fn ray_triangle(piece: Piece, triangle: usize, ray: &Ray) -> Option<RayTriangle> {
-    let part = piece.part.filter(|part| triangle < part.mesh.triangle_count())?;
-    Some(RayTriangle::new(part.corners_in_world(triangle), ray))
+    let placed = piece.placed.filter(|placed| triangle < placed.mesh.triangle_count())?;
+    Some(RayTriangle::new(placed.corners_in_world(triangle), ray))
 }

@@ -5,6 +5,7 @@ use glam::{DVec4, UVec2, Vec2, uvec2};
 
 use super::rays::{RayCaster, RayHit};
 use super::{Drawn, Seen};
+use crate::app::document::PieceId;
 use crate::app::render::{Tessellated, Tessellation};
 use crate::inspect::ext::*;
 
@@ -47,7 +48,7 @@ impl<'a> ShapeCheck<'a> {
 
     fn rasterized(&self, pixel: UVec2) -> Option<Rasterized<'a>> {
         let ((id, z), [z_row, w_row]) = (self.drawn.reference.texels.at(pixel), self.depth_rows);
-        let volume = self.tessellation.of(id.checked_sub(1)? as usize)?;
+        let volume = self.tessellation.of(PieceId(id.checked_sub(1)? as usize))?;
         let depth_at = |z: f64| {
             (z * w_row.w - z_row.w) / (z * w_row.z - z_row.z) - self.rays.view.start_depth()
         };

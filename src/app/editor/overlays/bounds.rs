@@ -29,9 +29,9 @@ fn shows(cx: &Context, kind: Kind) -> bool {
 }
 
 fn draw(cx: &Context, list: &mut Vec<OverlayShape>, piece: Piece, segments: u16) {
-    if let Some(part) = piece.part {
+    if let Some(placed) = piece.placed {
         let proxies = PROXIES.into_iter().filter(|&(kind, _)| shows(cx, kind));
-        let volumes = proxies.filter_map(|(_, proxy)| Volume::of(&proxy.around(&part)));
+        let volumes = proxies.filter_map(|(_, proxy)| Volume::of(&proxy.around(&placed)));
         return volumes.for_each(|volume| lines::volume(list, volume, segments));
     }
     if let Some(bounds) = piece.shape.bounds()
@@ -51,7 +51,7 @@ impl Overlay for BoundsOverlay {
         if !is_on || self.0.is_some() {
             return;
         }
-        let is_wanted = |piece: &Piece| match piece.part {
+        let is_wanted = |piece: &Piece| match piece.placed {
             _hidden if piece.is_hidden => false,
             Some(_) => PROXIES.iter().any(|&(kind, _)| shows(cx, kind)),
             None => shows(cx, piece.object.kind),

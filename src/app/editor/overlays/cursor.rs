@@ -29,13 +29,11 @@ impl Overlay for CursorOverlay {
         }
         let Some(hit) = probe.pick.hit else { return };
         let piece = cx.document().piece_of(&hit);
-        match (
-            piece.model_part().zip(hit.triangle),
-            piece.model_part().and(Volume::of(piece.shape)),
-        ) {
-            (Some((part, found)), _) => {
-                triangle(list, part.corners_in_world(found.index).map(|corner| corner.as_vec3()))
-            }
+        match (piece.part.zip(hit.triangle), piece.part.and(Volume::of(piece.shape))) {
+            (Some((part, found)), _) => triangle(
+                list,
+                part.placed.corners_in_world(found.index).map(|corner| corner.as_vec3()),
+            ),
             (None, Some(proxy)) => lines::volume(list, proxy, CIRCLE_SEGMENTS),
             (None, None) => {}
         }

@@ -90,7 +90,7 @@ impl Store {
             Edit::Select(piece) => self.selection = Selection::new(document, piece, None),
             Edit::ToggleSelected(piece) => self.selection = selection.toggled(document, piece),
             Edit::SelectAll => {
-                let shown = document.pieces().filter(|piece| !piece.is_hidden).map(|p| p.number);
+                let shown = document.pieces().filter(|piece| !piece.is_hidden).map(|p| p.id);
                 self.selection = Selection::new(document, shown, selection.active());
             }
             Edit::SelectIn(region) => {
@@ -105,7 +105,7 @@ impl Store {
             }
             Edit::ShowAll => {
                 let hidden = document.pieces().filter(|p| p.is_hidden && !p.object.is_deleted);
-                let hidden: Vec<_> = hidden.map(|piece| piece.number).collect();
+                let hidden: Vec<_> = hidden.map(|piece| piece.id).collect();
                 self.commit(restyle::with_hidden(document, &hidden, false), progress)?;
             }
             Edit::Duplicate => {

@@ -80,9 +80,9 @@ impl Store {
             progress.part(0.0, 0.7).step("Changing objects", done, count)?;
             self.documents().for_each(|document| changes |= document.set(slot, state.clone()));
             for piece in self.original.pieces_of(slot).map(|id| self.original.piece(id)) {
-                match &piece.part {
-                    Some(part) => {
-                        meshes_hold &= Arc::make_mut(&mut self.meshes).update(&piece, part)
+                match &piece.placed {
+                    Some(placed) => {
+                        meshes_hold &= Arc::make_mut(&mut self.meshes).update(&piece, placed)
                     }
                     None => self.solids.set(piece),
                 }
@@ -125,7 +125,7 @@ impl Store {
             added.iter().filter_map(|state| Some(state.body.model()?.model.triangles()));
         // Deleted objects count, since an undo may bring them back.
         let held =
-            self.original.pieces().filter_map(|piece| Some(piece.part?.mesh.triangle_count()));
+            self.original.pieces().filter_map(|piece| Some(piece.placed?.mesh.triangle_count()));
         for (count, limit, what) in [
             (self.original.pieces().len() + pieces, limits::OBJECTS, "objects and parts"),
             (self.original.units().len() + units, limits::UNITS, "units"),
@@ -133,7 +133,7 @@ impl Store {
         ] {
             ensure!(count <= limit, "that would pass the limit of {} {what}", text::grouped(limit));
         }
-        let slots: Vec<_> = (self.original.slots()..).take(added.len()).collect();
+        let slots: Vec<_> = (self.original.slots()..).take(added.len()).map(Slot).collect();
         self.documents().try_for_each(|document| document.append(added.clone(), progress))?;
         if self.proxied.is_none() {
             // The first mesh may have come.

@@ -96,12 +96,12 @@ pub fn reselect(selection: &Selection, old: &Document, new: &Document) -> Select
     // A part goes by its name in the model, which the scene file does not change.
     let own_name = |document: &Document, id: PieceId| {
         let piece = document.piece(id);
-        Some(piece.object.model?.model.parts[piece.part?.index].name.clone())
+        Some(piece.object.model?.model.parts[piece.part?.id.0].name.clone())
     };
     let again = |id: PieceId| {
         let (piece, name) = (old.piece(id), own_name(old, id));
         let pieces = new.pieces_of(*slots.get(&piece.object.slot)?);
-        let in_same_place = piece.part.and_then(|part| pieces.clone().nth(part.index));
+        let in_same_place = piece.part.and_then(|part| pieces.clone().nth(part.id.0));
         in_same_place.into_iter().chain(pieces).find(|&other| own_name(new, other) == name)
     };
     let pieces = selection.pieces().iter().filter_map(|&id| again(id));

@@ -42,7 +42,7 @@ fn restyled(
             change(&mut state.properties);
         }
         if let Body::Model(model) = &mut state.body {
-            let parts = pieces.iter().filter_map(|&id| Some(document.piece(id).part?.index));
+            let parts = pieces.iter().filter_map(|&id| Some(document.piece(id).part?.id));
             let of_part = |given: &mut _| if is_whole { clear(given) } else { change(given) };
             Arc::make_mut(model).change_parts(parts, of_part);
         }
@@ -92,7 +92,7 @@ pub fn with_entered(
         Entered::PartName(typed) => {
             let name = name(typed.trim())?;
             if let Body::Model(model) = &mut state.body {
-                let part = piece.part.map(|part| part.index).into_iter();
+                let part = piece.part.map(|part| part.id).into_iter();
                 Arc::make_mut(model).change_parts(part, |given| given.name.clone_from(&name));
             }
         }

@@ -127,6 +127,6 @@ impl Region {
             jobs::on_all_cores(in_rows).into_iter().collect::<Result<Vec<_>, _>>()?.concat()
         };
         let pieces = ids.into_iter().map(|id| document.piece_with(id));
-        Ok(pieces.filter(|piece| !piece.is_hidden).map(|piece| piece.number).collect())
+        Ok(pieces.filter(|piece| !piece.is_hidden).map(|piece| piece.id).collect())
     }
 }

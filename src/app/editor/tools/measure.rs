@@ -31,7 +31,8 @@ fn point_of(cx: &Context, probe: &Probe) -> Option<Vec3> {
     let hit = probe.pick.hit?;
     let piece = cx.document().piece_of(&hit);
     let of_volume = Volume::of(piece.shape).map(|volume| volume.primitive().snap_points());
-    let triangle = piece.part.zip(hit.triangle).map(|(part, at)| part.corners_in_world(at.index));
+    let triangle =
+        piece.placed.zip(hit.triangle).map(|(placed, at)| placed.corners_in_world(at.index));
     let of_triangle = triangle.into_iter().flatten().map(|corner| corner.as_vec3());
     let corners = of_volume.into_iter().flatten().chain(of_triangle).filter(|_| cx.snaps());
     let distance = |corner: &Vec3| corner.as_dvec3().distance(hit.point.into());

@@ -10,7 +10,7 @@ pub struct SelectTool;
 
 /// A plain click selects what it hits, and one with Shift adds that or takes it out.
 pub fn click(cx: &Context, probe: &Probe) -> Option<Edit> {
-    let piece = probe.pick.hit.map(|hit| cx.document().piece_of(&hit).number);
+    let piece = probe.pick.hit.map(|hit| cx.document().piece_of(&hit).id);
     if cx.modifiers.shift { piece.map(Edit::ToggleSelected) } else { Some(Edit::Select(piece)) }
 }
 
@@ -22,7 +22,7 @@ impl Tool for SelectTool {
             return click(cx, probe);
         }
         let hits = cx.document().pick_all(&probe.pick.ray);
-        let along = hits.iter().map(|hit| cx.document().piece_of(hit).number);
+        let along = hits.iter().map(|hit| cx.document().piece_of(hit).id);
         let place = along.clone().position(|id| Some(id) == cx.selection().active()).unwrap_or(0);
         Some(Edit::Select(along.cycle().nth(place + 1)))
     }

@@ -11,6 +11,7 @@ use std::sync::Arc;
 use wgpu::{BindGroup, Buffer, RenderPass};
 
 use super::{PIECE_PHASES, PrimitiveRenderer, Run, Stale, Totals};
+use crate::app::document::PieceId;
 use crate::app::draw::{DrawList, Instance, Meshes};
 use crate::app::render::Gpu;
 use crate::app::render::phases::Phase;
@@ -73,9 +74,11 @@ impl PrimitiveRenderer for MeshRenderer {
     fn runs(&self) -> Vec<Run> {
         let pages = self.meshes.owners.chunks(INSTANCES_PER_PAGE);
         pages
-            .flat_map(|page| page.chunk_by(|a, b| (a.piece + 1, a.pooled) == (b.piece, b.pooled)))
+            .flat_map(|page| {
+                page.chunk_by(|a, b| (a.piece.0 + 1, a.pooled) == (b.piece.0, b.pooled))
+            })
             .map(|owners| Run {
-                pieces: owners[0].piece..owners[0].piece + owners.len(),
+                pieces: owners[0].piece.0..owners[0].piece.0 + owners.len(),
                 cost: self.pool.batches[owners[0].pooled].last().map_or(0, |last| last.work.end),
             })
             .collect()
@@ -84,7 +87,7 @@ impl PrimitiveRenderer for MeshRenderer {
     fn draw_run(&mut self, pass: &mut RenderPass, phase: Phase, run: &Run, work: Range<usize>) {
         let Self { gpu, pipelines, meshes, instance_pages, pool } = self;
         let Some(pipeline) = pipelines.get(&phase) else { return };
-        let Some(first) = meshes.instance_of(run.pieces.start) else { return };
+        let Some(first) = meshes.instance_of(PieceId(run.pieces.start)) else { return };
         let (page, in_page) = (first / INSTANCES_PER_PAGE, first % INSTANCES_PER_PAGE);
         let buffer = instance_pages.entry(page).or_insert_with(|| {
             let rest = &meshes.instances[first - in_page..];
