@@ -130,6 +130,7 @@ fn slow_work() -> Vec<(&'static str, [f64; 3])> {
     let (mut rows, after_seconds) =
         (Vec::new(), |seconds| move |time: Duration| time.as_secs() >= seconds);
     with_window_on(&["--random", "1000000"], "vulkan", 1.0, |desktop| {
+        let desktop = &*desktop;
         let title_starts =
             |start| move |_| desktop.on_window("getwindowname", "").starts_with(start);
         desktop.rest();

@@ -54,7 +54,7 @@ impl Desktop {
         let card = |desktop: &Self| {
             let screen = desktop.screenshot();
             let rows = (self.size.y / 2 - 80..self.size.y / 2 + 80)
-                .flat_map(|y| (370..690).map(move |x| uvec2(x, y)));
+                .flat_map(|y| (300..690).map(move |x| uvec2(x, y)));
             Vec::from_iter(rows.map(|at| screen.pixel(at)))
         };
         let before = card(self);

@@ -43,6 +43,9 @@ fn moved(document: &Document, by: Vec3, viewpoint: Viewpoint) -> Document {
             Shape::Plane(plane) => {
                 volume(Plane::new(plane.point() + by, plane.normal()).map(Volume::Plane))
             }
+            Shape::Mesh(_) if let Some(unit) = piece.object.unit => {
+                Body::of_unit(document::Unit { position: unit.position + by, ..unit }).unwrap()
+            }
             Shape::Mesh(_) => {
                 let model = piece.object.model.unwrap();
                 let placed = model
