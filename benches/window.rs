@@ -76,16 +76,17 @@ fn compare_sizes() {
 
 /// Until `stop`, the most CPU time that the event thread takes without once sleeping, in milliseconds.
 fn longest_stretch(process: u32, stop: &AtomicBool) -> f64 {
-    let field = |file: &str, at: usize| {
-        let text = std::fs::read_to_string(format!("/proc/{process}/task/{process}/{file}"));
-        text.unwrap().split(' ').nth(at).unwrap().to_owned()
-    };
-    let milliseconds = || field("schedstat", 0).parse::<f64>().unwrap() / 1e6;
-    let (mut began, mut longest) = (milliseconds(), 0f64);
+    let read =
+        |file| std::fs::read_to_string(format!("/proc/{process}/task/{process}/{file}")).unwrap();
+    let milliseconds =
+        || read("schedstat").split(' ').next().unwrap().parse::<f64>().unwrap() / 1e6;
+    let sleeps =
+        || read("status").lines().find(|line| line.starts_with("voluntary")).map(str::to_owned);
+    let (mut began, mut slept, mut longest) = (milliseconds(), sleeps(), 0f64);
     while !stop.load(Ordering::Relaxed) {
-        let (is_running, now) = (field("stat", 2) == "R", milliseconds());
+        let (has_slept, now) = (std::mem::replace(&mut slept, sleeps()) != slept, milliseconds());
         longest = longest.max(now - began);
-        began = if is_running { began } else { now };
+        began = if has_slept { now } else { began };
         std::thread::sleep(Duration::from_micros(500));
     }
     longest
