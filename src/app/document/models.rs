@@ -54,11 +54,6 @@ impl<'a> ModelEntry<'a> {
             overrides: fields.optional("parts", overrides)?.unwrap_or_default(),
         })
     }
-
-    fn error(&self, key: &str, message: String) -> ParseError {
-        let at_key = |fields: Fields| fields.get(key).unwrap_or(self.object).error(message);
-        self.object.fields().map_or_else(|error| error, at_key)
-    }
 }
 
 fn scale(value: &Value) -> Result<Vec3, ParseError> {
@@ -91,19 +86,19 @@ fn overrides(value: &Value) -> Result<BTreeMap<PartId, Properties>, ParseError> 
     Ok(overrides)
 }
 
-/// Where a scene file's paths lead from.
+/// What reading a scene file needs besides its text.
 #[derive(Clone, Copy)]
-pub struct Folders<'a> {
-    /// The folder in which the file really lies.
-    pub own: &'a Path,
+pub struct Surroundings<'a> {
+    /// The folder in which the file really lies, and from which its paths lead.
+    pub folder: &'a Path,
     /// The folder of the link which it was opened through, for a model that lies only there.
-    pub of_link: Option<&'a Path>,
+    pub folder_of_link: Option<&'a Path>,
+    pub purpose: Purpose,
 }
 
 /// Opens each file once, however often and by whatever path it is named.
-pub struct Models<'a> {
-    folders: Folders<'a>,
-    purpose: Purpose,
+#[derive(Default)]
+pub struct Models {
     progress: Progress,
     /// How many paths there are, as they are written.
     paths: usize,
@@ -115,40 +110,26 @@ pub struct Models<'a> {
     pub warnings: Vec<String>,
 }
 
-impl<'a> Models<'a> {
+impl Models {
     /// `objects` counts those of every kind.
-    pub fn new<'e>(
-        entries: impl Iterator<Item = &'e ModelEntry<'e>>,
-        objects: usize,
-        folders: Folders<'a>,
-        purpose: Purpose,
-        progress: Progress,
-    ) -> Self {
-        Self {
-            folders,
-            purpose,
-            progress,
-            paths: entries.map(|entry| &entry.path).collect::<HashSet<_>>().len(),
-            by_name: HashMap::new(),
-            by_file: HashMap::new(),
-            pieces: objects,
-            stored_triangles: 0,
-            triangles: 0,
-            warnings: Vec::new(),
-        }
+    pub fn new(entries: &[&ModelEntry], objects: usize, progress: Progress) -> Self {
+        let paths = entries.iter().map(|entry| &entry.path).collect::<HashSet<_>>().len();
+        Self { progress, paths, pieces: objects, ..Self::default() }
     }
 
-    pub fn place(&mut self, mut entry: ModelEntry) -> Result<Body, ParseError> {
+    pub fn place(&mut self, entry: ModelEntry, from: Surroundings) -> Result<Body, ParseError> {
+        let ModelEntry { object, path, pose, overrides } = entry;
+        let error = |key, message: String| match object.fields() {
+            Ok(fields) => fields.get(key).unwrap_or(object).error(message),
+            Err(error) => error,
+        };
         let (model, origin) =
-            self.named(&entry.path).map_err(|error| entry.error("path", format!("{error:#}")))?;
+            self.named(&path, from).map_err(|e| error("path", format!("{e:#}")))?;
         let parts = model.parts.len();
-        if let Some(PartId(last)) =
-            entry.overrides.keys().next_back().filter(|last| last.0 >= parts)
-        {
-            let count = text::count(parts, "part");
-            let message =
-                format!("there is no part {last}: the model has {count}, numbered from 0");
-            return Err(entry.error("parts", message));
+        if let Some((PartId(last), _)) = overrides.range(PartId(parts)..).next_back() {
+            let has = text::count(parts, "part");
+            let message = format!("there is no part {last}: the model has {has}, numbered from 0");
+            return Err(error("parts", message));
         }
         self.pieces += parts.saturating_sub(1);
         self.triangles += model.triangles();
@@ -158,34 +139,33 @@ impl<'a> Models<'a> {
             (self.triangles, limits::DRAWN_TRIANGLES, "triangles, counting every instance"),
         ] {
             if count > limit {
-                let message =
-                    format!("it takes the scene past the limit of {} {what}", text::grouped(limit));
-                return Err(entry.error("path", message));
+                let limit = text::grouped(limit);
+                return Err(error(
+                    "path",
+                    format!("it takes the scene past the limit of {limit} {what}"),
+                ));
             }
         }
-        let placed =
-            PlacedModel::new(model, origin, entry.pose, std::mem::take(&mut entry.overrides));
-        placed
-            .map(|placed| Body::Model(Arc::new(placed)))
-            .map_err(|error| entry.error("scale", format!("{error:#}")))
+        let placed = PlacedModel::new(model, origin, pose, overrides);
+        Ok(Body::Model(placed.map_err(|cause| error("scale", format!("{cause:#}")))?))
     }
 
-    fn named(&mut self, name: &str) -> Result<(Arc<Model>, Arc<Origin>)> {
+    fn named(&mut self, name: &str, from: Surroundings) -> Result<(Arc<Model>, Arc<Origin>)> {
         if let Some(known) = self.by_name.get(name) {
             return Ok(known.clone());
         }
         let (model, origin) = if name == KNOT {
             (Arc::new(builtin::knot()?), Origin::Knot)
         } else {
-            let folder = self.folder_of(name);
-            let model = self.in_file(folder, name)?;
+            let folder = self.folder_of(name, from);
+            let model = self.in_file(folder, name, from.purpose)?;
             (model, Origin::File { folder: folder.join(".").canonicalize()?, name: name.into() })
         };
         Ok(self.by_name.entry(name.to_owned()).or_insert((model, Arc::new(origin))).clone())
     }
 
-    fn folder_of(&mut self, name: &str) -> &'a Path {
-        let Folders { own, of_link: Some(of_link) } = self.folders else { return self.folders.own };
+    fn folder_of<'a>(&mut self, name: &str, from: Surroundings<'a>) -> &'a Path {
+        let (own, Some(of_link)) = (from.folder, from.folder_of_link) else { return from.folder };
         match [own, of_link].map(|folder| resolver::find(folder, name).ok()?.canonicalize().ok()) {
             [None, Some(_)] => return of_link,
             [Some(used), Some(other)] if used != other => self.warnings.push(format!(
@@ -198,7 +178,7 @@ impl<'a> Models<'a> {
         own
     }
 
-    fn in_file(&mut self, folder: &Path, name: &str) -> Result<Arc<Model>> {
+    fn in_file(&mut self, folder: &Path, name: &str, purpose: Purpose) -> Result<Arc<Model>> {
         let unreadable = || format!("cannot read {}", text::quoted_name(name));
         let path = resolver::find(folder, name).with_context(unreadable)?;
         let (file, _) = resolver::identify(&path).with_context(unreadable)?;
@@ -206,7 +186,7 @@ impl<'a> Models<'a> {
             return Ok(known.clone());
         }
         let [from, to] = [0, 1].map(|more| (self.by_name.len() + more) as f32 / self.paths as f32);
-        let model = open_model(&path, self.purpose, &self.progress.part(from, to))?;
+        let model = open_model(&path, purpose, &self.progress.part(from, to))?;
         self.warnings.extend_from_slice(&model.warnings);
         self.stored_triangles +=
             model.surfaces.iter().map(|each| each.mesh.triangle_count()).sum::<usize>();

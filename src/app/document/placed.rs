@@ -102,10 +102,8 @@ pub struct PlacedSurface<'a> {
 impl PlacedSurface<'_> {
     pub fn corners_in_world(&self, triangle: usize) -> [DVec3; 3] {
         let transform = self.mesh.transform().as_daffine3();
-        self.surface
-            .geometry
-            .corners(triangle)
-            .map(|corner| transform.transform_point3(corner.into()))
+        let corners = self.surface.geometry.corners(triangle);
+        corners.map(|corner| transform.transform_point3(corner.into()))
     }
 
     /// The texture coordinates that the model's file has there, if any.
@@ -120,18 +118,17 @@ impl PlacedModel {
         origin: Arc<Origin>,
         pose: Pose,
         overrides: BTreeMap<PartId, Properties>,
-    ) -> Result<Self> {
+    ) -> Result<Arc<Self>> {
         let place = |part: &Instance| {
             pose.place(&model.surfaces[part.surface], part.transform)
                 .with_context(|| format!("cannot place the part \"{}\"", text::excerpt(&part.name)))
         };
         let meshes = model.parts.iter().map(place).collect::<Result<_>>()?;
-        Ok(Self { model, origin, pose, meshes, overrides })
+        Ok(Arc::new(Self { model, origin, pose, meshes, overrides }))
     }
 
     pub fn with_pose(&self, pose: Pose) -> Result<Arc<Self>> {
         Self::new(self.model.clone(), self.origin.clone(), pose, self.overrides.clone())
-            .map(Arc::new)
     }
 
     /// The mean of the parts' centres.

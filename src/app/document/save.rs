@@ -1,6 +1,5 @@
 //! Putting a scene file on disk without ever harming what is there.
 
-use std::collections::HashMap;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -10,7 +9,6 @@ use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
 use serde::{Deserialize, Serialize};
 
-use super::paths::model_path;
 use super::{Document, Viewpoint};
 use crate::app::{limits, text};
 use crate::model::Format;
@@ -60,36 +58,21 @@ impl Document {
     fn write_to(&self, path: &Path, camera: Option<Viewpoint>, progress: &Progress) -> Result<()> {
         // Through a link, or the link itself would be replaced.
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let is_model = Format::of(path).or(Format::of(&target)).is_some();
+        ensure!(!is_model, "that is the name of a model, and a model is never overwritten");
+        let is_own = self.file.as_ref().is_some_and(|file| file.path == path);
         ensure!(
-            Format::of(path).or(Format::of(&target)).is_none(),
-            "that is the name of a model, and a model is never overwritten"
-        );
-
-        ensure!(
-            SceneFile::has_extension(path)
-                || self.file.as_ref().is_some_and(|file| file.path == path),
+            is_own || SceneFile::has_extension(path),
             "a scene file's name has to end in .json"
         );
         if let Ok(old) = fs::metadata(&target) {
             ensure!(old.is_file(), "it is not a regular file");
             ensure!(!old.permissions().readonly(), "it is read-only");
         }
-
-        let (folder, mut known) =
-            (target.with_file_name(".").canonicalize().context("its folder")?, HashMap::new());
-        let text = self.text(
-            camera,
-            self.schema.as_ref().map(|schema| schema.seen_from(&folder)),
-            progress,
-            |origin| {
-                let address = std::ptr::from_ref(origin);
-                let path =
-                    known.remove(&address).map_or_else(|| model_path(&folder, origin), Ok)?;
-                Ok(known.entry(address).or_insert(path).clone())
-            },
-        )?;
-        let most = limits::SCENE_FILE_BYTES;
-        ensure!(text.len() as u64 <= most, "it would be past the limit of {} MiB", most >> 20);
+        let folder = target.with_file_name(".").canonicalize().context("its folder")?;
+        let text = self.text(&folder, camera, progress)?;
+        let limit = limits::SCENE_FILE_BYTES;
+        ensure!(text.len() as u64 <= limit, "it would be past the limit of {} MiB", limit >> 20);
         let mut file = AtomicWriteFile::open(target)?;
         file.write_all(text.as_bytes())?;
         Ok(file.commit()?)

@@ -1,9 +1,9 @@
 //! Reads the scene file format. The library's constructors judge the values.
 
 use super::json::{Fields, ParseError, Value};
-use super::models::{Folders, ModelEntry, Models};
+use super::models::{ModelEntry, Models, Surroundings};
 use super::values::{properties, refusal, vector};
-use super::{Body, Document, Kind, Properties, Purpose, Schema, Unit, Viewpoint, Volume};
+use super::{Body, Document, Kind, Properties, Schema, Unit, Viewpoint, Volume};
 use crate::app::{limits, text};
 use crate::progress::{Cancelled, Progress};
 use crate::walk::Walker;
@@ -22,13 +22,7 @@ enum Listed<'a> {
     Model(Box<ModelEntry<'a>>),
 }
 
-pub fn read(
-    title: &str,
-    text: &str,
-    folders: Folders,
-    purpose: Purpose,
-    progress: &Progress,
-) -> Result<Document, ParseError> {
+pub fn read(text: &str, from: Surroundings, progress: &Progress) -> Result<Document, ParseError> {
     let root = Value::root(text.trim_start_matches('\u{feff}'))?;
     let fields = root.fields()?;
     // First, since a newer file is likely to have unknown keys too.
@@ -36,10 +30,9 @@ pub fn read(
     fields.allow(&[&["$schema", "version", "camera", "objects", "units"]])?;
     fields.require("version")?;
 
-    let mut document = Document::new(title);
-    document.schema = fields
-        .optional("$schema", Value::string)?
-        .map(|reference| Schema::new(folders.own, reference));
+    let mut document = Document::default();
+    let schema = fields.optional("$schema", Value::string)?;
+    document.schema = schema.map(|reference| Schema::new(from.folder, reference));
     document.camera = fields.optional("camera", camera)?;
     let objects = fields.require("objects")?;
     let read_units = |units: &Value| at_most(units, limits::UNITS, "unit")?.map(unit).collect();
@@ -64,35 +57,27 @@ pub fn read(
         Listed::Model(entry) => Some(&**entry),
         Listed::Volume(_) => None,
     });
-    let mut models = Models::new(
-        entries,
-        count + units.len(),
-        folders,
-        purpose,
-        progress.part(listed_at, opened_at),
-    );
+    let opening = progress.part(listed_at, opened_at);
+    let mut models = Models::new(&Vec::from_iter(entries), count + units.len(), opening);
     let open = |(body, properties)| match body {
         Listed::Volume(volume) => Ok((Body::Volume(volume), properties)),
-        Listed::Model(entry) => Ok((models.place(*entry)?, properties)),
+        Listed::Model(entry) => Ok((models.place(*entry, from)?, properties)),
     };
-    let opened = listed
-        .into_iter()
-        .map(open)
-        .chain(units.into_iter().map(Ok))
-        .collect::<Result<_, ParseError>>()?;
+    let mut opened = listed.into_iter().map(open).collect::<Result<Vec<_>, ParseError>>()?;
+    opened.extend(units);
     document.warnings = models.warnings;
     document.extended(opened, &progress.part(opened_at, 1.0)).map_err(cancelled)
 }
 
 fn at_most<'a>(
     list: &'a Value,
-    most: usize,
+    limit: usize,
     what: &str,
 ) -> Result<impl ExactSizeIterator<Item = Value<'a>> + use<'a>, ParseError> {
     let items = list.items()?;
-    if items.len() > most {
-        let (most, found) = (text::count(most, what), text::grouped(items.len()));
-        return Err(list.error(format!("expected at most {most}, found {found}")));
+    if items.len() > limit {
+        let (limit, found) = (text::count(limit, what), text::grouped(items.len()));
+        return Err(list.error(format!("expected at most {limit}, found {found}")));
     }
     Ok(items)
 }

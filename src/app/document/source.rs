@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use glam::Vec3;
 
-use super::models::{Folders, open_model};
+use super::models::{Surroundings, open_model};
 use super::values::turn_about;
 use super::{
     Body, Document, Origin, PlacedModel, Pose, Properties, Purpose, SceneFile, scene_file,
@@ -44,9 +44,10 @@ impl Document {
 
     /// `name` stands for the text in the title and in errors.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
-        let folders = Folders { own: Path::new(""), of_link: None };
-        let read = scene_file::read(name, text, folders, Purpose::Drawing, &Progress::default());
-        read.map_err(|error| anyhow!("{name}:{error}"))
+        let from =
+            Surroundings { folder: Path::new(""), folder_of_link: None, purpose: Purpose::Drawing };
+        let read = scene_file::read(text, from, &Progress::default());
+        Ok(Self { title: name.into(), ..read.map_err(|error| anyhow!("{name}:{error}"))? })
     }
 
     pub fn open(path: &Path, opening: Opening, progress: &Progress) -> Result<Self> {
@@ -64,14 +65,13 @@ impl Document {
             resolver::read_whole(path, limits::SCENE_FILE_BYTES).with_context(unreadable)?;
         let (text, encoding) = text::decode_as(&bytes, None);
         check_is_scene(path, &text).with_context(unreadable)?;
-        let (folder, behind_link) =
+        let (given, real) =
             (path.parent().unwrap_or(Path::new("")), resolver::folder_behind_link(path));
-        let folders = Folders {
-            own: behind_link.as_deref().unwrap_or(folder),
-            of_link: behind_link.as_ref().map(|_| folder),
-        };
-        let read = scene_file::read(&title, &text, folders, opening.purpose, progress);
-        let mut document = Self { file, ..read.map_err(|error| anyhow!("{name}:{error}"))? };
+        let (folder, folder_of_link) =
+            real.as_deref().map_or((given, None), |to| (to, Some(given)));
+        let from = Surroundings { folder, folder_of_link, purpose: opening.purpose };
+        let read = scene_file::read(&text, from, progress);
+        let mut document = Self { title, file, ..read.map_err(|error| anyhow!("{name}:{error}"))? };
         if ![UTF_8, UTF_16BE, UTF_16LE].contains(&encoding) {
             let guess = encoding.name();
             document.warnings.push(format!("{name}: it is not UTF-8, and was read as {guess}"));
@@ -102,7 +102,7 @@ impl Document {
         let placed = PlacedModel::new(Arc::new(model), Arc::new(origin), pose, BTreeMap::new())?;
         let name = Some(path.file_stem().unwrap_or_default().to_string_lossy().into());
         let properties = Properties { name, ..Properties::default() };
-        Ok(self.extended(vec![(Body::Model(Arc::new(placed)), properties)], progress)?)
+        Ok(self.extended(vec![(Body::Model(placed), properties)], progress)?)
     }
 }
 

@@ -10,14 +10,14 @@ use crate::{Aabb, Camera, Error};
 /// on something tiny does not clip it.
 const NEAR_SHARE: f32 = 0.01;
 /// World units. The furthest that such a near plane gets.
-const FURTHEST_NEAR: f32 = 0.1;
+const MAX_NEAR: f32 = 0.1;
 /// Room around what is framed, as a factor.
 const FRAME_MARGIN: f64 = 1.05;
 /// The least distance from eye to target, as a share of the target's coordinates. Any closer, and
 /// rounding the two to `f32` turns the view by more than a pixel.
-const CLOSEST_SHARE: f64 = 1e-4;
+const MIN_DISTANCE_SHARE: f64 = 1e-4;
 /// World units. The same limit at the origin, where rounding sets none.
-const CLOSEST: f64 = 1e-9;
+const MIN_DISTANCE: f64 = 1e-9;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Viewpoint {
@@ -55,8 +55,8 @@ impl Viewpoint {
         self.near.unwrap_or_else(|| match self.ortho_height {
             Some(_) => 0.0,
             None => {
-                let reach = (self.distance() as f32).min(self.far.unwrap_or(f32::INFINITY));
-                (reach * NEAR_SHARE).clamp(f32::MIN_POSITIVE, FURTHEST_NEAR)
+                let depth = (self.distance() as f32).min(self.far.unwrap_or(f32::INFINITY));
+                (depth * NEAR_SHARE).clamp(f32::MIN_POSITIVE, MAX_NEAR)
             }
         })
     }
@@ -81,7 +81,7 @@ impl Viewpoint {
     }
 
     pub fn closest_distance(target: DVec3) -> f64 {
-        (target.abs().max_element() * CLOSEST_SHARE).max(CLOSEST)
+        (target.abs().max_element() * MIN_DISTANCE_SHARE).max(MIN_DISTANCE)
     }
 
     pub fn placed(self, target: DVec3, backward: DVec3, distance: f64) -> Self {

@@ -1,11 +1,14 @@
 //! Writes the scene file format: an object a line, keys in one order, and no default spelled out.
 
+use std::collections::HashMap;
 use std::fmt::Write;
+use std::path::Path;
 
 use anyhow::Result;
 use glam::{DVec3, Quat, Vec3};
 
 use super::parameter::Parameter;
+use super::paths::model_path;
 use super::values::{format_color, turn_about};
 use super::{
     Body, Document, Kind, Object, Origin, PALETTE, PlacedModel, Pose, Properties, Unit, Viewpoint,
@@ -95,20 +98,25 @@ fn parts(model: &PlacedModel) -> Option<String> {
 }
 
 impl Document {
-    /// `path_of` says how the file is to name a model.
+    /// The text of a scene file that is to lie in `folder`.
     pub(super) fn text(
         &self,
-        viewpoint: Option<Viewpoint>,
-        schema: Option<String>,
+        folder: &Path,
+        view: Option<Viewpoint>,
         progress: &Progress,
-        mut path_of: impl FnMut(&Origin) -> Result<String>,
     ) -> Result<String> {
-        let mut out = "{\n".to_owned();
-        if let Some(schema) = &schema {
-            writeln!(out, "  \"$schema\": {},", string(schema))?;
+        let (mut out, mut known) = ("{\n".to_owned(), HashMap::new());
+        // Finding a path asks the file system, and a model may have a million copies.
+        let mut path_of = |origin: &Origin| {
+            let address = std::ptr::from_ref(origin);
+            let path = known.remove(&address).map_or_else(|| model_path(folder, origin), Ok)?;
+            Ok(known.entry(address).or_insert(path).clone())
+        };
+        if let Some(schema) = &self.schema {
+            writeln!(out, "  \"$schema\": {},", string(&schema.seen_from(folder)))?;
         }
         out += "  \"version\": 1,\n";
-        if let Some(viewpoint) = viewpoint {
+        if let Some(viewpoint) = view {
             writeln!(out, "  \"camera\": {},", camera(&viewpoint))?;
         }
         out += "  \"objects\": [";

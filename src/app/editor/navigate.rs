@@ -14,7 +14,7 @@ const ORBIT_RADIANS_PER_PIXEL: f64 = 0.006;
 /// Radians. Orbiting stops this short of straight up or down, where the heading would be lost.
 const POLE_MARGIN: f64 = 0.005;
 /// World units. Zooming out stops here, well inside what can be drawn.
-const FURTHEST: f64 = 1e15;
+const MAX_SIZE: f64 = 1e15;
 
 /// `dragged` is in logical pixels.
 pub fn orbit(from: Viewpoint, camera: &Camera, dragged: Vec2) -> Viewpoint {
@@ -40,19 +40,14 @@ pub fn zoom(from: Viewpoint, anchor: DVec3, factor: f64) -> Viewpoint {
     let (target, backward) = (from.target.as_dvec3(), from.backward());
     let size = from.ortho_height.map_or(from.distance(), f64::from);
     let smallest = Viewpoint::closest_distance(target).min(size);
-    let shrink = (size / factor).clamp(smallest, FURTHEST.max(size)) / size;
+    let shrink = (size / factor).clamp(smallest, MAX_SIZE.max(size)) / size;
     let towards = (anchor - target) * (1.0 - shrink);
-    match from.ortho_height {
-        None => from.placed(target + towards, backward, size * shrink),
-        Some(_) => Viewpoint {
-            ortho_height: Some((size * shrink) as f32),
-            ..from.placed(
-                target + towards.reject_from_normalized(backward),
-                backward,
-                from.distance(),
-            )
-        },
+    if from.ortho_height.is_none() {
+        return from.placed(target + towards, backward, size * shrink);
     }
+    let moved =
+        from.placed(target + towards.reject_from_normalized(backward), backward, from.distance());
+    Viewpoint { ortho_height: Some((size * shrink) as f32), ..moved }
 }
 
 impl Side {
@@ -66,10 +61,7 @@ impl Side {
 }
 
 pub fn look_from(from: Viewpoint, side: Side) -> Viewpoint {
-    Viewpoint {
-        up: Vec3::Y,
-        ..from.placed(from.target.as_dvec3(), side.backward(), from.distance())
-    }
+    Viewpoint { up: Vec3::Y, ..from }.placed(from.target.into(), side.backward(), from.distance())
 }
 
 /// What lies at the target keeps its size on screen.

@@ -8,7 +8,7 @@ use crate::app::explain::Pick;
 use crate::inspect::ext::*;
 
 /// Distances to the target. Holding on to a point near the horizon would fling the camera away.
-const FURTHEST_ANCHOR: f64 = 8.0;
+const MAX_ANCHOR_DISTANCE: f64 = 8.0;
 
 /// A pick, and the view that it was made in.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,7 +26,8 @@ impl Probe {
             -ray.direction().as_dvec3().dot(view.camera.world_from_view().z_axis);
         let to_target =
             (self.viewpoint.distance() - view.depth_of(ray.origin().into())) / depth_per_distance;
-        let to_hit = hit.map(|hit| f64::from(hit.distance).min(to_target.abs() * FURTHEST_ANCHOR));
+        let to_hit =
+            hit.map(|hit| f64::from(hit.distance).min(to_target.abs() * MAX_ANCHOR_DISTANCE));
         ray.precise_point_at(to_hit.unwrap_or(to_target))
     }
 

@@ -17,7 +17,8 @@ const MIN_SHARE: f32 = 0.1;
 /// Radians. A view this close to an axis is named after it; orbiting by one pixel turns it further.
 const ALONG_AXIS: f64 = 1e-3;
 /// The sides that the second, third and fourth view look from.
-const SIDES: [Side; 3] = [Side::Top, Side::Front, Side::Right];
+const SIDES: [(Side, &str); 3] =
+    [(Side::Top, "Top"), (Side::Front, "Front"), (Side::Right, "Side")];
 
 #[derive(Clone, Debug)]
 pub struct Views {
@@ -60,10 +61,8 @@ impl Views {
     pub fn toggle_four(&mut self, bounds: Option<Aabb>) {
         (self.four, self.active) = (!self.four, 0);
         for index in self.viewpoints.len()..self.count() {
-            let flat = navigate::look_from(
-                navigate::toggle_projection(Viewpoint::DEFAULT),
-                SIDES[index - 1],
-            );
+            let flat = navigate::toggle_projection(Viewpoint::DEFAULT);
+            let flat = navigate::look_from(flat, SIDES[index - 1].0);
             let framed = bounds.and_then(|bounds| flat.framing(bounds, self.aspect(index)));
             self.viewpoints.push(framed.unwrap_or(flat));
         }
@@ -117,14 +116,9 @@ impl Views {
     pub fn name(&self, index: usize) -> String {
         let viewpoint = self.viewpoints[index];
         let lens = if viewpoint.ortho_height.is_some() { "orthographic" } else { "perspective" };
-        match SIDES
-            .into_iter()
-            .find(|side| side.backward().distance(viewpoint.backward()) < ALONG_AXIS)
-        {
-            Some(Side::Top) => format!("Top, {lens}"),
-            Some(Side::Front) => format!("Front, {lens}"),
-            Some(Side::Right) => format!("Side, {lens}"),
-            None => lens[..1].to_uppercase() + &lens[1..],
-        }
+        let is_along =
+            |(side, _): &(Side, _)| side.backward().distance(viewpoint.backward()) < ALONG_AXIS;
+        let named = SIDES.into_iter().find(is_along).map(|(_, name)| format!("{name}, {lens}"));
+        named.unwrap_or_else(|| lens[..1].to_uppercase() + &lens[1..])
     }
 }

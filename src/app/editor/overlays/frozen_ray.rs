@@ -10,7 +10,7 @@ use crate::app::editor::commands::{Command, Control, Vantage, row};
 use crate::app::editor::context::Context;
 use crate::app::editor::lines::{self, AXIS_COLORS, KEYLINE, RAY_COLOR, WHITE, faded};
 use crate::app::editor::probe::Probe;
-use crate::app::explain::{Steps, Test};
+use crate::app::explain::{Pick, Steps, Test};
 use crate::app::wireframe::box_edges;
 use crate::inspect::Span;
 use crate::inspect::ext::*;
@@ -21,7 +21,7 @@ const MAX_PASSAGES: usize = 200;
 const FRUSTUM_COLOR: Rgba = [170, 205, 255, 255];
 /// How far a slab's planes are drawn past their box, and at most to take in the ray's crossing,
 /// in the box's longest half extents.
-const SLAB_MARGIN: (f64, f64) = (0.5, 3.0);
+const SLAB_MARGINS: [f64; 2] = [0.5, 3.0];
 
 const VANTAGES: &[Control] = &[
     row("Beside", "", "Look at the ray from the side")
@@ -66,55 +66,43 @@ pub struct Frozen {
     /// Where the ray is inside each object that it meets.
     passages: Vec<Span>,
     length: f32,
+    /// The frustum's cross-sections at the near plane and where its drawing ends.
+    near: [Vec3; 4],
+    far: [Vec3; 4],
+    on_near_plane: Vec3,
+}
+
+/// The frustum's cross-section at a depth, with bit 0 of the index for right and bit 1 for up.
+fn section(view: &View, depth: f64) -> [Vec3; 4] {
+    let half = view.viewport.size().as_dvec2() / 2.0 * view.pixel_size(depth);
+    let in_view = [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)].map(DVec2::from);
+    let in_view = in_view.map(|signs| (half * signs).extend(-depth));
+    in_view.map(|corner| view.world_from_view().transform_point3(corner).as_vec3())
 }
 
 impl Frozen {
     fn new(document: &Document, probe: Probe) -> Self {
-        let ray = probe.pick.ray;
-        let hits = document.pick_all(&ray);
+        let Pick { ray, view, hit, .. } = probe.pick;
         let spans = |hit| match document.piece_of(hit) {
             Piece { shape: Shape::Mesh(mesh), .. } => passages_through(mesh, ray),
-            piece => Test::new(piece, &ray).span().into_iter().collect(),
+            volume => Test::new(volume, &ray).span().into_iter().collect(),
         };
+        let hits = document.pick_all(&ray);
         let passages: Vec<_> = hits.iter().flat_map(spans).take(MAX_PASSAGES).collect();
         let last_exit = passages.iter().map(|span| span.exit as f32).fold(0.0, f32::max);
         let length = probe.drawn_length().max(last_exit * 1.05).min(ray.max_distance());
-        Self { probe, passages, length }
-    }
-
-    fn near_depth(&self) -> f64 {
-        self.probe.pick.view.camera.near().into()
-    }
-
-    /// The frustum is drawn to its far plane if that is in sight, and else as far as the hit.
-    fn far_depth(&self) -> f64 {
-        let pick = &self.probe.pick;
-        let far = f64::from(pick.view.camera.far());
-        let to_hit = pick
-            .hit
-            .map_or(self.probe.viewpoint.distance(), |hit| pick.view.depth_of(hit.point.into()));
-        if far < 3.0 * to_hit { far } else { to_hit }
-    }
-
-    /// The frustum's cross-section, with bit 0 of the index for right and bit 1 for up.
-    fn section(&self, depth: f64) -> [Vec3; 4] {
-        let view = &self.probe.pick.view;
-        let half = view.viewport.size().as_dvec2() / 2.0 * view.pixel_size(depth);
-        [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)].map(|signs| {
-            view.world_from_view()
-                .transform_point3((half * DVec2::from(signs)).extend(-depth))
-                .as_vec3()
-        })
-    }
-
-    fn on_near_plane(&self) -> Vec3 {
-        self.probe.pick.ray.point_at(self.probe.pick.ray.min_distance())
+        // The frustum is drawn to its far plane if that is in sight, and else as far as the hit.
+        let to_hit = hit.map_or(probe.viewpoint.distance(), |hit| view.depth_of(hit.point.into()));
+        let [near, far] = [view.camera.near(), view.camera.far()].map(f64::from);
+        let far = if far < 3.0 * to_hit { far } else { to_hit };
+        let [near, far] = [near, far].map(|depth| section(&view, depth));
+        Self { probe, passages, length, near, far, on_near_plane: ray.point_at(ray.min_distance()) }
     }
 
     /// What to call the points that the panels put names on.
     pub fn labels(&self) -> Vec<(Vec3, &'static str)> {
         let pick = &self.probe.pick;
-        let mut labels = vec![(self.on_near_plane(), "cursor on the near plane")];
+        let mut labels = vec![(self.on_near_plane, "cursor on the near plane")];
         if !pick.view.is_orthographic() {
             labels.push((pick.ray.origin(), "eye"));
         }
@@ -128,12 +116,14 @@ impl Frozen {
             Vantage::ItsCamera => return Some(viewpoint),
             Vantage::Beside => {
                 let ends = [pick.ray.origin(), pick.ray.point_at(self.length)];
-                ([&ends[..], &self.section(self.far_depth())].concat(), DVec3::new(0.62, 0.16, 0.8))
+                ([&ends[..], &self.far].concat(), DVec3::new(0.62, 0.16, 0.8))
             }
             Vantage::NearPlane => {
-                let around =
-                    [self.section(self.near_depth()), self.section(1.5 * self.near_depth())];
-                ([around.as_flattened(), &[pick.ray.origin()]].concat(), DVec3::new(0.8, 0.25, 1.0))
+                let beyond = section(&pick.view, 1.5 * f64::from(pick.view.camera.near()));
+                (
+                    [&self.near[..], &beyond, &[pick.ray.origin()]].concat(),
+                    DVec3::new(0.8, 0.25, 1.0),
+                )
             }
         };
         let backward = pick.view.camera.world_from_view() * in_view.normalize();
@@ -144,9 +134,7 @@ impl Frozen {
     fn draw(&self, list: &mut Vec<OverlayShape>, selected: Option<Piece>) {
         let ray = self.probe.pick.ray;
         self.draw_frustum(list);
-        if let Some(piece) = selected {
-            self.draw_slabs(list, piece);
-        }
+        selected.into_iter().for_each(|piece| slab_planes(list, &ray, piece));
         lines::ray(list, &self.probe.pick, self.length);
         for span in &self.passages {
             let reached = |at: f64| at.clamp(ray.min_distance().into(), ray.max_distance().into());
@@ -162,79 +150,58 @@ impl Frozen {
                 dot(list, enter, WHITE);
             }
         }
-        dot(list, self.on_near_plane(), RAY_COLOR);
+        dot(list, self.on_near_plane, RAY_COLOR);
     }
 
     fn draw_frustum(&self, list: &mut Vec<OverlayShape>) {
-        let (near, far) = (self.section(self.near_depth()), self.section(self.far_depth()));
-        let corners =
-            std::array::from_fn(|corner| if corner < 4 { near[corner] } else { far[corner - 4] });
+        let Self { near, far, probe: Probe { pick, .. }, .. } = *self;
+        let corners = std::array::from_fn(|corner| [near, far][corner / 4][corner % 4]);
+        let line = |[a, b]: [Vec3; 2], opacity, width| {
+            overlay::line(a, b, faded(FRUSTUM_COLOR, opacity), width)
+        };
         list.push(overlay::quad([near[0], near[1], near[2]], faded(FRUSTUM_COLOR, 40)));
-        list.extend(
-            box_edges(corners).map(|[a, b]| {
-                overlay::line(a, b, faded(FRUSTUM_COLOR, 200), 1.2).when_hidden(0.35)
-            }),
-        );
-        let pick = &self.probe.pick;
+        list.extend(box_edges(corners).map(|edge| line(edge, 200, 1.2).when_hidden(0.35)));
         if !pick.view.is_orthographic() {
             let eye = pick.ray.origin();
-            list.extend(
-                near.map(|corner| overlay::line(eye, corner, faded(FRUSTUM_COLOR, 110), 1.0)),
-            );
-            list.push(overlay::line(eye, self.on_near_plane(), faded(RAY_COLOR, 150), 1.4));
+            list.extend(near.map(|corner| line([eye, corner], 110, 1.0)));
+            list.push(overlay::line(eye, self.on_near_plane, faded(RAY_COLOR, 150), 1.4));
             dot(list, eye, FRUSTUM_COLOR);
         }
     }
+}
 
-    fn draw_slabs(&self, list: &mut Vec<OverlayShape>, piece: Piece) {
-        let ray = self.probe.pick.ray;
-        let Steps::Box { slabs, .. } = Test::new(piece, &ray).steps else { return };
-        let (frame_origin, axes, min, max) = match piece.shape {
-            Shape::Aabb(aabb) => {
-                (DVec3::ZERO, DVec3::AXES, aabb.min().as_dvec3(), aabb.max().as_dvec3())
-            }
-            Shape::Obb(obb) => {
-                let half = obb.half_extents().as_dvec3();
-                (obb.center().as_dvec3(), obb.axes(), -half, half)
-            }
-            Shape::Sphere(_) | Shape::Plane(_) | Shape::Mesh(_) => return,
-        };
-        let to_world = |local: DVec3| {
-            (frame_origin + axes[0] * local.x + axes[1] * local.y + axes[2] * local.z).as_vec3()
-        };
-        let [margin, max_margin] =
-            [SLAB_MARGIN.0, SLAB_MARGIN.1].map(|halves| halves * (max - min).max_element() / 2.0);
-        for (axis, color) in AXIS_COLORS.into_iter().enumerate() {
-            let ends = [slabs.spans()[axis].enter, slabs.spans()[axis].exit];
-            let crossings = ends
-                .into_iter()
-                .filter(|&at| ray.in_range(at))
-                .map(|at| slabs.origin + slabs.direction * at);
-            let nearby: Vec<_> = crossings
-                .filter(|&point| point.clamp(min - max_margin, max + max_margin) == point)
-                .collect();
-            let (low, high) = nearby
-                .iter()
-                .fold((min, max), |(low, high), &point| (low.min(point), high.max(point)));
-            for level in [min[axis], max[axis]] {
-                let corners =
-                    [(false, false), (true, false), (true, true), (false, true)].map(|(u, v)| {
-                        let mut far_side = [false; 3];
-                        (far_side[(axis + 1) % 3], far_side[(axis + 2) % 3]) = (u, v);
-                        let mut corner =
-                            DVec3::select(far_side.into(), high + margin, low - margin);
-                        corner[axis] = level;
-                        to_world(corner)
-                    });
-                list.push(overlay::quad([corners[0], corners[1], corners[3]], faded(color, 34)));
-                list.extend((0..4).map(|at| {
-                    overlay::line(corners[at], corners[(at + 1) % 4], faded(color, 220), 1.2)
-                }));
-            }
-            for point in nearby {
-                list.push(overlay::point(to_world(point), color, 13.0).when_hidden(0.8));
-            }
+/// The six planes of a box's slab test, each with the point where the ray crosses it.
+fn slab_planes(list: &mut Vec<OverlayShape>, ray: &Ray, piece: Piece) {
+    let Steps::Box { slabs, .. } = Test::new(piece, ray).steps else { return };
+    let (center, axes, [min, max]) = match piece.shape {
+        Shape::Aabb(aabb) => (Vec3::ZERO, DVec3::AXES, [aabb.min(), aabb.max()]),
+        Shape::Obb(obb) => (obb.center(), obb.axes(), [-obb.half_extents(), obb.half_extents()]),
+        Shape::Sphere(_) | Shape::Plane(_) | Shape::Mesh(_) => return,
+    };
+    let [center, min, max] = [center, min, max].map(DVec3::from);
+    let to_world =
+        |at: DVec3| (center + axes[0] * at.x + axes[1] * at.y + axes[2] * at.z).as_vec3();
+    let [margin, max_margin] = SLAB_MARGINS.map(|halves| halves * (max - min).max_element() / 2.0);
+    for (axis, (span, color)) in slabs.spans().into_iter().zip(AXIS_COLORS).enumerate() {
+        let ends = [span.enter, span.exit].into_iter().filter(|&at| ray.in_range(at));
+        let mut nearby = Vec::from_iter(ends.map(|at| slabs.origin + slabs.direction * at));
+        nearby.retain(|&point| point.clamp(min - max_margin, max + max_margin) == point);
+        let low = nearby.iter().copied().fold(min, DVec3::min) - margin;
+        let high = nearby.iter().copied().fold(max, DVec3::max) + margin;
+        for level in [min[axis], max[axis]] {
+            let corner = |[u, v]: [DVec3; 2]| {
+                let mut corner = DVec3::splat(level);
+                let (next, last) = ((axis + 1) % 3, (axis + 2) % 3);
+                (corner[next], corner[last]) = (u[next], v[last]);
+                to_world(corner)
+            };
+            let [a, b, c, d] = [[low, low], [high, low], [high, high], [low, high]].map(corner);
+            list.push(overlay::quad([a, b, d], faded(color, 34)));
+            let edge = |(from, to)| overlay::line(from, to, faded(color, 220), 1.2);
+            list.extend([(a, b), (b, c), (c, d), (d, a)].map(edge));
         }
+        let crossing = |at| overlay::point(to_world(at), color, 13.0).when_hidden(0.8);
+        list.extend(nearby.into_iter().map(crossing));
     }
 }
 
@@ -255,8 +222,6 @@ fn passages_through(mesh: &Mesh, ray: Ray) -> Vec<Span> {
 }
 
 fn dot(list: &mut Vec<OverlayShape>, at: Vec3, color: Rgba) {
-    list.extend(
-        [overlay::point(at, KEYLINE, 10.0), overlay::point(at, color, 7.5)]
-            .map(|shape| shape.when_hidden(1.0)),
-    );
+    list.push(overlay::point(at, KEYLINE, 10.0).when_hidden(1.0));
+    list.push(overlay::point(at, color, 7.5).when_hidden(1.0));
 }

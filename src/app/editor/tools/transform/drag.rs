@@ -18,6 +18,17 @@ const MIN_FACTOR: f64 = 0.01;
 /// How far the line of a held axis is drawn, in the gizmo's size.
 const GUIDE_LENGTH: f64 = 200.0;
 
+const ABOUT_AXIS: &str = "The ray meets the plane through the axis that best faces the eye. \
+    The move across it is projected onto the axis, and the slide is dropped.";
+const ABOUT_TANGENT: &str = "The ring is seen edge-on, so the move is projected onto its tangent. \
+    One radius of that is one radian.";
+const ABOUT_DIAGONAL: &str =
+    "The move across the view is projected onto its diagonal, up and to the right.";
+const ABOUT_PLANE: &str =
+    "The ray meets the plane. None of the move lies along its normal, so all of it is slide.";
+const ABOUT_RING: &str = "The ray meets the ring's plane. \
+    The angle is that between the two spokes, and whole turns add up.";
+
 #[derive(Clone, Copy, Debug)]
 enum Drag {
     Axis(AxisDrag),
@@ -42,42 +53,30 @@ pub struct HandleDrag {
     motion: Motion,
 }
 
-fn snapped(value: f64, step: Option<f64>) -> f64 {
-    step.map_or(value, |step| (value / step).round() * step)
-}
-
 impl HandleDrag {
     pub(super) fn new(gizmo: Gizmo, handle: Handle, cursor: Vec2) -> Option<Self> {
         let press = gizmo.view.camera.drag_ray(cursor, gizmo.view.viewport)?;
         let (pivot, direction) = (gizmo.pivot.as_vec3(), gizmo.direction(handle).as_vec3());
-        let mut plane = Plane::new(pivot, direction).ok()?;
-        let drag = match (gizmo.mode, handle) {
-            (Mode::Rotate, _) => match gizmo.tangent(handle) {
-                Some(tangent) => {
-                    plane = Plane::new(pivot, press.direction()).ok()?;
-                    Drag::Tangent(AxisDrag::new(pivot, tangent.as_vec3(), &press).ok()?, tangent)
-                }
-                None => Drag::Ring(RingDrag::new(plane, &press)),
-            },
-            (Mode::Move | Mode::Scale, Handle::Axis(_)) => {
-                plane =
-                    Plane::new(pivot, Projection::new(press.direction(), direction).slide).ok()?;
-                Drag::Axis(AxisDrag::new(pivot, direction, &press).ok()?)
+        let along = |axis: Vec3| AxisDrag::new(pivot, axis, &press).ok();
+        let across = Plane::new(pivot, direction).ok()?;
+        // With each drag goes the normal of the plane in which the press is located.
+        let (drag, normal) = match (gizmo.tangent(handle), handle) {
+            (Some(way), _) => (Drag::Tangent(along(way.as_vec3())?, way), press.direction()),
+            _ring if gizmo.mode == Mode::Rotate => {
+                (Drag::Ring(RingDrag::new(across, &press)), direction)
             }
-            (Mode::Move | Mode::Scale, Handle::Plane(_) | Handle::View) => {
-                Drag::Plane(PlaneDrag::new(plane, &press))
+            (None, Handle::Axis(_)) => {
+                (Drag::Axis(along(direction)?), Projection::new(press.direction(), direction).slide)
+            }
+            (None, Handle::Plane(_) | Handle::View) => {
+                (Drag::Plane(PlaneDrag::new(across, &press)), direction)
             }
         };
-        let grabbed =
-            plane.hit(&press.with_range(0.0, f32::INFINITY).ok()?)?.point.as_dvec3() - gizmo.pivot;
-        let (projection, motion) =
-            (Projection::new(Vec3::ZERO, direction), Motion::Move(DVec3::ZERO));
+        let hit =
+            Plane::new(pivot, normal).ok()?.hit(&press.with_range(0.0, f32::INFINITY).ok()?)?;
+        let (grabbed, motion) = (hit.point.as_dvec3() - gizmo.pivot, Motion::Move(DVec3::ZERO));
+        let projection = Projection::new(Vec3::ZERO, direction);
         Some(Self { gizmo, handle, drag, grabbed, projection, angle: 0.0, motion })
-    }
-
-    /// A round length, from a twentieth of the gizmo's size to half of it.
-    fn snap_length(&self) -> f64 {
-        10f64.powf((self.gizmo.size / 2.0).log10().floor())
     }
 
     /// `None` if the motion is as it was, so that a resting cursor does not have the scene drawn again.
@@ -88,18 +87,18 @@ impl HandleDrag {
     }
 
     fn motion_for(&mut self, ray: &Ray, snaps: bool) -> Motion {
-        let (Gizmo { pivot, axes, size, view, mode, .. }, direction) =
-            (self.gizmo, self.gizmo.direction(self.handle));
-        let (step, length) = (|step: f64| snaps.then_some(step), self.snap_length());
-        let factor = |factor: f64| {
-            snapped(factor, step(SNAP_FACTOR)).max(step(SNAP_FACTOR).unwrap_or(MIN_FACTOR))
-        };
+        let Gizmo { pivot, axes, size, mode, .. } = self.gizmo;
+        let (direction, diagonal) = (self.gizmo.direction(self.handle), self.diagonal());
+        let snapped =
+            |value: f64, step: f64| if snaps { (value / step).round() * step } else { value };
+        // A round length, from a twentieth of the gizmo's size to half of it.
+        let length = 10f64.powf((size / 2.0).log10().floor());
+        let min_factor = if snaps { SNAP_FACTOR } else { MIN_FACTOR };
+        let factor = |growth: f64| snapped(1.0 + growth, SNAP_FACTOR).max(min_factor);
         let mut turn = |radians: f64| {
-            self.angle = snapped(radians.to_degrees(), step(SNAP_DEGREES));
-            Motion::Turn {
-                pivot,
-                turn: DQuat::from_axis_angle(direction, (self.angle % 360.0).to_radians()),
-            }
+            self.angle = snapped(radians.to_degrees(), SNAP_DEGREES);
+            let turn = DQuat::from_axis_angle(direction, (self.angle % 360.0).to_radians());
+            Motion::Turn { pivot, turn }
         };
         match &mut self.drag {
             Drag::Ring(drag) => turn(drag.follow(ray).into()),
@@ -111,33 +110,29 @@ impl HandleDrag {
                 self.projection = drag.follow(ray);
                 let along = f64::from(self.projection.length);
                 if mode == Mode::Move {
-                    return Motion::Move(direction * snapped(along, step(length)));
+                    return Motion::Move(direction * snapped(along, length));
                 }
-                let stretch = factor(1.0 + along / self.grabbed.dot(direction).max(0.1 * size));
-                let factors = DVec3::from(
-                    [0, 1, 2]
-                        .map(|axis| if self.handle == Handle::Axis(axis) { stretch } else { 1.0 }),
-                );
-                Motion::Scale { pivot, axes, factors }
+                let stretch = factor(along / self.grabbed.dot(direction).max(0.1 * size));
+                let on = |axis| if self.handle == Handle::Axis(axis) { stretch } else { 1.0 };
+                Motion::Scale { pivot, axes, factors: [0, 1, 2].map(on).into() }
             }
             Drag::Plane(drag) if mode == Mode::Scale => {
-                let up_and_right = view.camera.world_from_view() * DVec3::new(1.0, 1.0, 0.0);
-                self.projection = Projection::new(drag.follow(ray), up_and_right.as_vec3());
-                Motion::Scale {
-                    pivot,
-                    axes,
-                    factors: DVec3::splat(factor(1.0 + f64::from(self.projection.length) / size)),
-                }
+                self.projection = Projection::new(drag.follow(ray), diagonal.as_vec3());
+                let factors = DVec3::splat(factor(f64::from(self.projection.length) / size));
+                Motion::Scale { pivot, axes, factors }
             }
             Drag::Plane(drag) => {
                 let offset = drag.follow(ray);
                 self.projection = Projection::new(offset, direction.as_vec3());
-                Motion::Move(
-                    axes * (axes.transpose() * offset.as_dvec3())
-                        .map(|part| snapped(part, step(length))),
-                )
+                let local = axes.transpose() * offset.as_dvec3();
+                Motion::Move(axes * local.map(|part| snapped(part, length)))
             }
         }
+    }
+
+    /// The direction up and to the right in the view.
+    fn diagonal(&self) -> DVec3 {
+        self.gizmo.view.camera.world_from_view() * DVec3::new(1.0, 1.0, 0.0)
     }
 
     pub(super) fn pivot(&self) -> DVec3 {
@@ -168,8 +163,9 @@ impl HandleDrag {
 
     /// What the drag does with the ray, and the numbers that it gets.
     pub fn steps(&self, digits: usize) -> (&'static str, Vec<String>) {
-        let (Projection { along, slide, length, .. }, direction) =
-            (self.projection, self.gizmo.direction(self.handle));
+        let Projection { along, slide, length, .. } = self.projection;
+        let (direction, start) =
+            (self.gizmo.direction(self.handle), self.gizmo.pivot + self.grabbed);
         let row = |name: &str, value: DVec3| format!("{name:<19}= {}", text::vector(value, digits));
         let split = |axis: DVec3| {
             vec![
@@ -180,49 +176,26 @@ impl HandleDrag {
                 row("slide = v - along", slide.into()),
             ]
         };
+        let in_plane = vec![
+            row("n, the normal", direction),
+            row("hit at the press", start),
+            row("hit now", start + slide.as_dvec3()),
+            row("v, the move", slide.into()),
+        ];
+        let on_ring = vec![
+            row("n, the axis", direction),
+            row("p, spoke at press", self.grabbed),
+            row("q, spoke now", self.spoke()),
+            format!("atan2(n.(p x q), p.q) = {}°", text::number(self.angle, digits)),
+        ];
         match self.drag {
-            Drag::Axis(_) => (
-                "The ray meets the plane through the axis that best faces the eye. The move across it is projected onto the axis, and the slide is dropped.",
-                split(direction),
-            ),
-            Drag::Tangent(_, tangent) => (
-                "The ring is seen edge-on, so the move is projected onto its tangent. One radius of that is one radian.",
-                split(tangent),
-            ),
+            Drag::Axis(_) => (ABOUT_AXIS, split(direction)),
+            Drag::Tangent(_, tangent) => (ABOUT_TANGENT, split(tangent)),
             Drag::Plane(_) if self.gizmo.mode == Mode::Scale => {
-                let axis = self.gizmo.view.camera.world_from_view()
-                    * DVec3::new(1.0, 1.0, 0.0).normalize();
-                (
-                    "The move across the view is projected onto its diagonal, up and to the right.",
-                    split(axis),
-                )
+                (ABOUT_DIAGONAL, split(self.diagonal().normalize()))
             }
-            Drag::Plane(_) => {
-                let start = self.gizmo.pivot + self.grabbed;
-                let rows = [
-                    ("n, the normal", direction),
-                    ("hit at the press", start),
-                    ("hit now", start + slide.as_dvec3()),
-                    ("v, the move", slide.into()),
-                ];
-                (
-                    "The ray meets the plane. None of the move lies along its normal, so all of it is slide.",
-                    rows.map(|(name, value)| row(name, value)).into(),
-                )
-            }
-            Drag::Ring(_) => {
-                let rows = [
-                    ("n, the axis", direction),
-                    ("p, spoke at press", self.grabbed),
-                    ("q, spoke now", self.spoke()),
-                ];
-                let angle =
-                    format!("atan2(n.(p x q), p.q) = {}°", text::number(self.angle, digits));
-                (
-                    "The ray meets the ring's plane. The angle is that between the two spokes, and whole turns add up.",
-                    rows.map(|(name, value)| row(name, value)).into_iter().chain([angle]).collect(),
-                )
-            }
+            Drag::Plane(_) => (ABOUT_PLANE, in_plane),
+            Drag::Ring(_) => (ABOUT_RING, on_ring),
         }
     }
 
