@@ -18,15 +18,18 @@ use crate::progress::Progress;
 
 /// A JSON object on one line.
 #[derive(Default)]
-struct Line(Vec<String>);
+struct Line(String);
 
 impl Line {
     fn add(&mut self, key: &str, value: impl Into<Option<String>>) {
-        self.0.extend(value.into().map(|value| format!("\"{key}\": {value}")));
+        if let Some(value) = value.into() {
+            let lead = if self.0.is_empty() { "{ \"" } else { ", \"" };
+            self.0.extend([lead, key, "\": ", &value]);
+        }
     }
 
     fn finish(self) -> String {
-        format!("{{ {} }}", self.0.join(", "))
+        if self.0.is_empty() { "{}".to_owned() } else { self.0 + " }" }
     }
 }
 
@@ -38,12 +41,12 @@ fn number(value: f32) -> String {
     }
 }
 
-fn list(numbers: &[f32]) -> String {
-    format!("[{}]", numbers.iter().map(|&value| number(value)).collect::<Vec<_>>().join(", "))
+fn list<const N: usize>(numbers: [f32; N]) -> String {
+    ["[", &numbers.map(number).join(", "), "]"].concat()
 }
 
 fn vector(value: Vec3) -> String {
-    list(&value.to_array())
+    list(value.to_array())
 }
 
 fn string(value: &str) -> String {
@@ -62,7 +65,7 @@ fn rotation(turn: Quat) -> Option<String> {
     let degrees = round(angle.to_degrees() * largest.signum()) as f32;
     (turn != Quat::IDENTITY).then(|| match turn_about(axis, degrees) == Ok(turn) {
         true => format!("{{ \"axis\": {}, \"degrees\": {} }}", vector(axis), number(degrees)),
-        false => list(&turn.to_array()),
+        false => list(turn.to_array()),
     })
 }
 
