@@ -100,6 +100,7 @@ fn a_slow_edit_leaves_the_scene_in_use_and_a_cancelled_one_takes_those_after_it_
         (user.0.is_busy(), user.0.is_unsaved(), user.selected().len()),
         (false, false, MANY)
     );
+    assert_eq!(user.0.take_notice().unwrap(), "Cancelled, with what was to follow it");
     assert!(contents(user.0.original()) == contents(&random(MANY, 0)));
 }
 

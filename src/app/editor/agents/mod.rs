@@ -32,14 +32,11 @@ pub struct Agents {
     pub notice: Option<String>,
 }
 
-fn is_selected(cx: &Context, slot: Slot) -> bool {
-    cx.original().pieces_of(slot).any(|piece| cx.selection().contains(piece))
-}
-
 /// The selected units, or else the only one.
 fn commanded(cx: &Context) -> Result<Vec<Slot>, &'static str> {
     let all = cx.original().units().map(|unit| unit.slot).filter(|&slot| cx.unit(slot).is_some());
-    let (selected, others): (Vec<_>, Vec<_>) = all.partition(|&slot| is_selected(cx, slot));
+    let (selected, others): (Vec<_>, Vec<_>) =
+        all.partition(|&slot| cx.selection().touches(cx.original(), slot));
     match (selected.len(), others.len()) {
         (1.., _) => Ok(selected),
         (0, 0) => Err("There is no unit to walk. The Add tool (A) makes one"),
@@ -50,7 +47,8 @@ fn commanded(cx: &Context) -> Result<Vec<Slot>, &'static str> {
 
 /// `None` while the gizmo has the unit.
 fn free_unit(cx: &Context, slot: Slot) -> Option<Unit> {
-    cx.unit(slot).filter(|_| !(cx.gesture.holds(Target::Handle) && is_selected(cx, slot)))
+    let is_held = cx.gesture.holds(Target::Handle) && cx.selection().touches(cx.original(), slot);
+    cx.unit(slot).filter(|_| !is_held)
 }
 
 impl Agents {

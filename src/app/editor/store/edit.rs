@@ -74,7 +74,8 @@ impl Store {
             Edit::Undo => (Some("Undoing"), change + step(Direction::Undo)),
             Edit::Redo => (Some("Redoing"), change + step(Direction::Redo)),
             Edit::Drag { .. } => (None, moving),
-            Edit::MoveUnits(units) => (None, moving + units.len()),
+            Edit::MoveUnits(units) if self.selects_any(units) => (None, moving + units.len()),
+            Edit::MoveUnits(units) => (None, moving - selected + units.len()),
             Edit::EndDrag | Edit::CancelDrag | Edit::Settle => (None, change),
             Edit::PickBy(_) => (None, all),
             Edit::MarkSaved(_) => (None, 0),
@@ -146,10 +147,11 @@ impl Store {
                 self.selection.measure(&self.original);
             }
             Edit::MoveUnits(units) => {
+                let moves_selection = self.selects_any(&units);
                 let placed = |(slot, body)| (slot, State { body, ..document.state(slot) });
                 self.set(units.into_iter().map(placed).collect(), progress)?;
                 self.documents().for_each(Document::land);
-                self.selection.measure(&self.original);
+                moves_selection.then(|| self.selection.measure(&self.original));
             }
             Edit::Settle => self.settle(progress)?,
             Edit::PickBy(proxy) => self.pick_by(proxy),
@@ -162,6 +164,10 @@ impl Store {
             }
         }
         Ok(None)
+    }
+
+    fn selects_any(&self, units: &[(Slot, Body)]) -> bool {
+        units.iter().any(|&(slot, _)| self.selection.touches(&self.original, slot))
     }
 
     /// What the step changes is selected, to show where that was.

@@ -89,12 +89,19 @@ impl EditQueue {
     /// Returns whether there was an edit to cancel.
     pub fn cancel(&mut self) -> bool {
         let cancelled = self.running.take_if(|running| running.can_be_cancelled);
-        cancelled.inspect(|_| self.drop_waiting()).is_some()
+        if cancelled.is_some() {
+            let later = if self.drop_waiting() { ", with what was to follow it" } else { "" };
+            self.notice = Some(format!("Cancelled{later}"));
+        }
+        cancelled.is_some()
     }
 
     /// Edits that wait were meant for the outcome of the one before, as a deletion is for a selection.
-    fn drop_waiting(&mut self) {
+    /// Returns whether there were any.
+    fn drop_waiting(&mut self) -> bool {
+        let count = self.waiting.len();
         self.waiting.retain(|edit| self.store.forecast(edit).title.is_none());
+        self.waiting.len() < count
     }
 
     fn report(&mut self, outcome: Result<Option<String>>) {

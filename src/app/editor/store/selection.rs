@@ -84,6 +84,11 @@ impl Selection {
         self.pieces.binary_search(&piece).is_ok()
     }
 
+    /// Whether any piece of the object is selected.
+    pub fn touches(&self, document: &Document, slot: Slot) -> bool {
+        document.pieces_of(slot).any(|piece| self.contains(piece))
+    }
+
     /// The objects that the pieces belong to, in order.
     pub fn slots(&self, document: &Document) -> Vec<Slot> {
         let mut slots =
