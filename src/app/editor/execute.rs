@@ -75,10 +75,8 @@ impl Editor {
                 let viewpoint = frozen.and_then(|frozen| frozen.viewpoint(vantage, aspect));
                 self.move_camera(|_, _| viewpoint);
             }
-            Command::ShiftVerify(shift) if shift.is_finite() => {
-                self.cx.settings.verify_shift = shift
-            }
-            Command::ShiftVerify(_) => {}
+            Command::ShiftVerify(shift) if !shift.is_finite() => {}
+            Command::ShiftVerify(shift) => self.cx.settings.verify_shift = shift,
         }
     }
 

@@ -61,13 +61,6 @@ pub enum Event {
     Command(Command),
 }
 
-impl Event {
-    /// Whether the event takes a button or a key.
-    pub(super) fn is_deliberate(&self) -> bool {
-        matches!(self, Self::Pressed(_) | Self::Steer(..) | Self::Command(_))
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arrow {
     Up,

@@ -51,8 +51,7 @@ pub fn path(list: &mut Vec<OverlayShape>, points: &[Vec3], reaches: bool, width:
     let ring = points.last().into_iter().flat_map(|&end| circle(end, radii, 24));
     let lines: Vec<_> = points.windows(2).map(|leg| [leg[0], leg[1]]).chain(ring).collect();
     for (color, width) in [(KEYLINE, width + 2.0), (color, width)] {
-        list.extend(
-            lines.iter().map(|&[a, b]| overlay::line(a, b, color, width).when_hidden(0.35)),
-        );
+        let line = |&[a, b]: &[Vec3; 2]| overlay::line(a, b, color, width).when_hidden(0.35);
+        list.extend(lines.iter().map(line));
     }
 }

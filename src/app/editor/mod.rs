@@ -95,7 +95,8 @@ impl Editor {
     /// Returns the click that the event completed, if it did.
     pub fn handle(&mut self, event: Event) -> Option<Probe> {
         let (was_moving, mut click) = (self.is_moving(), None);
-        self.is_untouched &= !event.is_deliberate();
+        self.is_untouched &=
+            !matches!(event, Event::Pressed(_) | Event::Steer(..) | Event::Command(_));
         match event {
             Event::Layout(layout) => self.cx.views.layout = layout,
             Event::CursorMoved { position, over_panel } => {

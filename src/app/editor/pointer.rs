@@ -99,9 +99,8 @@ impl Editor {
     }
 
     pub(super) fn zoom(&mut self, factor: f32) {
-        if let (None, Some(probe), true) =
-            (self.cx.gesture.held, self.cx.probes.hover, factor > 0.0)
-        {
+        let is_free = self.cx.gesture.held.is_none();
+        if let Some(probe) = self.cx.probes.hover.filter(|_| is_free && factor > 0.0) {
             self.cx.views.active = probe.view_index;
             let zoomed = navigate::zoom(probe.viewpoint, probe.anchor(), factor.into());
             self.cx.views.set_viewpoint(probe.view_index, zoomed);

@@ -33,14 +33,8 @@ pub struct Views {
 
 impl Views {
     pub fn new(viewpoint: Viewpoint) -> Self {
-        let layout = Layout::without_panels(UVec2::ZERO);
-        Self {
-            layout,
-            viewpoints: vec![viewpoint],
-            active: 0,
-            four: false,
-            split: Vec2::splat(0.5),
-        }
+        let (layout, split) = (Layout::without_panels(UVec2::ZERO), Vec2::splat(0.5));
+        Self { layout, viewpoints: vec![viewpoint], active: 0, four: false, split }
     }
 
     pub fn count(&self) -> usize {

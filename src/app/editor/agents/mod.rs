@@ -81,10 +81,8 @@ impl Agents {
             moved.extend(self.walked(cx, slot, seconds).map(|unit| (slot, unit)));
         }
         moved.retain(|&(slot, unit)| Some(unit) != cx.unit(slot));
-        moved
-            .into_iter()
-            .filter_map(|(slot, unit)| Some((slot, Body::of_unit(unit).ok()?)))
-            .collect()
+        let with_body = |(slot, unit)| Some((slot, Body::of_unit(unit).ok()?));
+        moved.into_iter().filter_map(with_body).collect()
     }
 
     fn commanded_or_notice(&mut self, cx: &Context) -> Vec<Slot> {

@@ -29,13 +29,10 @@ impl Overlay for CursorOverlay {
         }
         let Some(hit) = probe.pick.hit else { return };
         let piece = cx.document().piece_of(&hit);
-        match (piece.part.zip(hit.triangle), piece.part.and(Volume::of(piece.shape))) {
-            (Some((part, found)), _) => triangle(
-                list,
-                part.placed.corners_in_world(found.index).map(|corner| corner.as_vec3()),
-            ),
-            (None, Some(proxy)) => lines::volume(list, proxy, CIRCLE_SEGMENTS),
-            (None, None) => {}
+        if let Some((part, found)) = piece.part.zip(hit.triangle) {
+            triangle(list, part.placed.corners_in_world(found.index).map(|at| at.as_vec3()));
+        } else if let Some(proxy) = piece.part.and(Volume::of(piece.shape)) {
+            lines::volume(list, proxy, CIRCLE_SEGMENTS);
         }
         normal(list, &hit, view, cx.views.layout.scale_factor);
     }

@@ -120,10 +120,8 @@ impl Frozen {
             }
             Vantage::NearPlane => {
                 let beyond = section(&pick.view, 1.5 * f64::from(pick.view.camera.near()));
-                (
-                    [&self.near[..], &beyond, &[pick.ray.origin()]].concat(),
-                    DVec3::new(0.8, 0.25, 1.0),
-                )
+                let points = [&self.near[..], &beyond, &[pick.ray.origin()]].concat();
+                (points, DVec3::new(0.8, 0.25, 1.0))
             }
         };
         let backward = pick.view.camera.world_from_view() * in_view.normalize();

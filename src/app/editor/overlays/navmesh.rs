@@ -127,8 +127,7 @@ impl Overlay for NavMeshOverlay {
             (None, None) => "It is being built…".to_owned(),
         };
         let rows = legend.chain([Row::Note(note)]).collect();
-        cx.settings
-            .is_on(Toggle::NavMesh)
-            .then_some(Card { title: "Walkable area (navmesh)", rows })
+        let card = Card { title: "Walkable area (navmesh)", rows };
+        cx.settings.is_on(Toggle::NavMesh).then_some(card)
     }
 }

@@ -151,7 +151,9 @@ impl Store {
                 let placed = |(slot, body)| (slot, State { body, ..document.state(slot) });
                 self.set(units.into_iter().map(placed).collect(), progress)?;
                 self.documents().for_each(Document::land);
-                moves_selection.then(|| self.selection.measure(&self.original));
+                if moves_selection {
+                    self.selection.measure(&self.original);
+                }
             }
             Edit::Settle => self.settle(progress)?,
             Edit::PickBy(proxy) => self.pick_by(proxy),

@@ -29,9 +29,8 @@ fn body_at(kind: Kind, probe: &Probe) -> Option<Body> {
     let normal = hit.map_or(Vec3::Y, |hit| if hit.front { hit.normal } else { -hit.normal });
     let pixel = view.pixel_size(view.depth_of(point)) * f64::from(probe.pick.scale_factor);
     let (_, rest) = kind.shape_type()?.added_as?;
-    rest(point, DVec3::from(normal).normalize(), round_below(pixel * HALF_SIZE)?)
-        .ok()
-        .map(Body::Volume)
+    let half_size = round_below(pixel * HALF_SIZE)?;
+    rest(point, DVec3::from(normal).normalize(), half_size).ok().map(Body::Volume)
 }
 
 /// The greatest of 1, 2 or 5 times a power of ten that is within `length`.

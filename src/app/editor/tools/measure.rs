@@ -83,12 +83,9 @@ impl Overlay for MeasureTool {
     }
 
     fn labels(&self, _: &Context) -> Vec<Label> {
-        Vec::from_iter(self.ends().map(|[from, to]| {
-            Label::Readout(
-                from.midpoint(to),
-                text::number(from.as_dvec3().distance(to.into()), DIGITS),
-            )
-        }))
+        let Some([from, to]) = self.ends() else { return Vec::new() };
+        let length = text::number(from.as_dvec3().distance(to.into()), DIGITS);
+        vec![Label::Readout(from.midpoint(to), length)]
     }
 }
 
