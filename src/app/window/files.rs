@@ -105,7 +105,7 @@ impl Files {
 
     pub fn save(&mut self, destination: Destination) {
         self.form.close();
-        self.saving.wanted = Some(destination);
+        self.saving.ask(destination);
     }
 
     pub fn leave(&mut self, next: Next) {

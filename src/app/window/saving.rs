@@ -11,6 +11,7 @@ use crate::app::jobs::Job;
 use crate::app::text;
 use crate::model::Format;
 
+#[derive(PartialEq)]
 pub enum Destination {
     /// The scene's own file, whichever that is when the save starts.
     Own,
@@ -29,7 +30,7 @@ pub enum Outcome {
 
 #[derive(Default)]
 pub struct Saving {
-    pub wanted: Option<Destination>,
+    wanted: Option<Destination>,
     pub running: Option<(PathBuf, Job<Saved>)>,
 }
 
@@ -38,10 +39,19 @@ impl Saving {
         self.wanted.is_some() || self.running.is_some()
     }
 
+    /// A plain save never displaces a "save as" that waits, or it would write over the old file.
+    pub fn ask(&mut self, destination: Destination) {
+        if destination != Destination::Own || self.wanted.is_none() {
+            self.wanted = Some(destination);
+        }
+    }
+
     /// Takes in a save that has ended, or else starts the one that is wanted.
     pub fn poll(&mut self, editor: &mut Editor, patience: Duration) -> Option<Outcome> {
         if let Some((_, job)) = &self.running {
             let saved = job.wait(patience)?.map(|saved| editor.mark_saved(saved));
+            // A plain save that waits was meant for the file that this one has failed to make.
+            self.wanted.take_if(|wanted| saved.is_err() && *wanted == Destination::Own);
             return Some(Outcome::Done(self.running.take()?.0, saved));
         }
         let (destination, own) = (
