@@ -179,7 +179,7 @@ impl Files {
         let has_changed =
             dropped.filter(|_| self.question.is_none()).map(|path| self.open(path)).is_some()
                 | self.poll_dialog().is_some()
-                | self.poll_saving(editor, window).is_some()
+                | self.poll_saving(editor, window)
                 | self.poll_loading(editor, is_in_use)?
                 | self.ask_what_is_due(editor).is_some();
         let is_free = !self.has_job() && self.next.is_none() && !is_in_use;
@@ -227,8 +227,23 @@ impl Files {
         Some(())
     }
 
-    pub fn poll_saving(&mut self, editor: &mut Editor, window: &Window) -> Option<()> {
-        match self.saving.poll(editor, Duration::ZERO)? {
+    /// Returns whether a save has ended, or needs an answer.
+    pub fn poll_saving(&mut self, editor: &mut Editor, window: &Window) -> bool {
+        let outcome = self.saving.poll(editor, Duration::ZERO);
+        outcome.map(|outcome| self.take_outcome(outcome, editor, window)).is_some()
+    }
+
+    /// Waits for a save that is running, which the end of the program would cut short.
+    pub fn finish_saving(&mut self, editor: &mut Editor, window: &Window) {
+        if self.saving.running.is_some()
+            && let Some(outcome) = self.saving.poll(editor, Duration::MAX)
+        {
+            self.take_outcome(outcome, editor, window);
+        }
+    }
+
+    fn take_outcome(&mut self, outcome: Outcome, editor: &Editor, window: &Window) {
+        match outcome {
             Outcome::NeedsPath => self.ask_for_path(FileAction::Save, editor, window),
             Outcome::NeedsConsent(path, objection) => {
                 let question = Question::overwriting(&text::file_name(&path), objection);
@@ -243,7 +258,6 @@ impl Files {
                 (self.next, self.refused) = (None, Some(path));
             }
         }
-        Some(())
     }
 
     fn poll_loading(&mut self, editor: &Editor, is_in_use: bool) -> Result<bool> {

@@ -83,13 +83,6 @@ impl Saving {
         None
     }
 
-    /// Waits for a save that is running, which the end of the program would cut short.
-    pub fn finish(&mut self, editor: &mut Editor) {
-        if self.running.is_some() {
-            self.poll(editor, Duration::MAX);
-        }
-    }
-
     fn start(&mut self, path: &Path, editor: &Editor) {
         let (title, snapshot) = (format!("Saving {}", text::file_name(path)), editor.snapshot());
         let target = path.to_owned();

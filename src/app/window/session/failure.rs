@@ -68,12 +68,12 @@ impl Session<'_> {
         }
     }
 
-    /// Makes every edit and save that has been asked for, a half-typed value among them.
+    /// Makes every edit that has been asked for, a half-typed value among them, and ends a running save.
     fn finish_work(&mut self) {
         let typed = self.graphics.panels.take_typing();
         self.apply(typed);
         self.editor.finish_edits();
-        self.files.saving.finish(&mut self.editor);
+        self.files.finish_saving(&mut self.editor, &self.window);
     }
 
     fn give_up(self, error: Error) -> Error {
