@@ -34,31 +34,32 @@ pub fn control(ui: &mut Ui, control: &Control, editor: &Editor, requests: &mut R
     }
 }
 
-pub fn status_line(ui: &mut Ui, editor: &Editor, status: &Status) {
+/// The selection, and the counts of what the scene has.
+fn contents(editor: &Editor) -> String {
     let document = editor.document();
-    let name = |piece| text::printable(&document.piece(piece).name());
-    let summary = match (editor.verify_shift(), status.report) {
-        (None, _) => {
-            let selected = match &editor.selection().pieces()[..] {
-                [] => None,
-                &[piece] => Some(format!("Selected: {}  ·  ", text::excerpt(&name(piece)))),
-                many => Some(format!("{} selected  ·  ", text::grouped(many.len()))),
-            };
-            let [units, triangles] =
-                [(document.units().len(), "unit"), (document.triangles(), "triangle")].map(
-                    |(count, what)| (count > 0).then(|| format!(", {}", text::count(count, what))),
-                );
-            muted(
-                selected.unwrap_or_default()
-                    + &text::count(document.objects().len(), "object")
-                    + &units.unwrap_or_default()
-                    + &triangles.unwrap_or_default(),
-            )
+    let mut line = match &editor.selection().pieces()[..] {
+        [] => String::new(),
+        &[piece] => {
+            let name = text::printable(&document.piece(piece).name());
+            format!("Selected: {}  ·  ", text::excerpt(&name))
         }
+        many => format!("{} selected  ·  ", text::grouped(many.len())),
+    };
+    line += &text::count(document.objects().len(), "object");
+    for (count, what) in [(document.units().len(), "unit"), (document.triangles(), "triangle")] {
+        line.extend((count > 0).then(|| format!(", {}", text::count(count, what))));
+    }
+    line
+}
+
+pub fn status_line(ui: &mut Ui, status: &Status) {
+    let (editor, document) = (status.editor, status.editor.document());
+    let summary = match (editor.verify_shift(), status.report) {
+        (None, _) => muted(contents(editor)),
         (Some(_), None) => muted("Verifying every pixel…"),
         (Some(_), Some(report)) => {
             let doubt = if report.doubts.is_empty() { "" } else { "Cannot tell  ·  " };
-            let color = if report.outcome() == Outcome::Proved { style::GOOD } else { style::BAD };
+            let color = style::good_if(report.outcome() == Outcome::Proved);
             RichText::new(format!("{doubt}{}", report.counts)).color(color)
         }
     };
@@ -69,20 +70,19 @@ pub fn status_line(ui: &mut Ui, editor: &Editor, status: &Status) {
             muted("Building the navmesh…")
         }
         (None, Some(hit)) => {
-            let place = text::vector(hit.point, style::DIGITS);
-            let triangle = hit
-                .triangle
-                .filter(|_| document.piece_of(&hit).part.is_some())
-                .map(|triangle| format!(", triangle {},", triangle.index))
-                .unwrap_or_default();
-            RichText::new(format!("{}{triangle} at {place}", name(document.piece_of(&hit).id)))
+            let (piece, place) = (document.piece_of(&hit), text::vector(hit.point, style::DIGITS));
+            let triangle =
+                piece.part.and(hit.triangle).map(|on| format!(", triangle {},", on.index));
+            let (name, triangle) = (text::printable(&piece.name()), triangle.unwrap_or_default());
+            RichText::new(format!("{name}{triangle} at {place}"))
         }
-        (None, None) if document.units().len() > 0 => muted(
-            "Point to pick  ·  click to select  ·  right-click to walk  ·  drag to orbit  ·  scroll to zoom",
-        ),
-        (None, None) => muted(
-            "Point to pick  ·  click to select  ·  drag to orbit  ·  right-drag to pan  ·  scroll to zoom",
-        ),
+        (None, None) => {
+            let middle = match document.units().len() {
+                0 => "drag to orbit  ·  right-drag to pan",
+                _ => "right-click to walk  ·  drag to orbit",
+            };
+            muted(format!("Point to pick  ·  click to select  ·  {middle}  ·  scroll to zoom"))
+        }
     };
     // A fixed height, or a change of text could move the viewport.
     let size = egui::vec2(ui.available_width(), 18.0);

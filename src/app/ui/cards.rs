@@ -1,15 +1,15 @@
 //! A card for each mode that is on: its legend and its settings.
 
-use egui::{Align2, Area, Context, Grid, Rect, RichText, ScrollArea, Slider, Ui, vec2};
+use egui::{Align2, Area, Context, Grid, Id, Rect, RichText, Slider, Ui, vec2};
 use glam::Vec2;
 
 use super::style::{self, bright, muted};
 use super::{Requests, Status, bars};
 use crate::app::document::Proxy;
-use crate::app::editor::card::Row;
+use crate::app::editor::card::{Card, Row};
 use crate::app::editor::{Command, Editor};
 use crate::app::text;
-use crate::app::verify::{Score, Verdict};
+use crate::app::verify::Verdict;
 
 /// Logical pixels.
 const CARD_WIDTH: f32 = 196.0;
@@ -36,72 +36,60 @@ pub fn are_docked(editor: &Editor, views_width: f32) -> bool {
     editor.views().count() > 1 || views_width < MIN_VIEW_WIDTH
 }
 
-pub fn in_corner(
-    context: &Context,
-    editor: &Editor,
-    status: &Status,
-    views: Rect,
-    asks: &mut Requests,
-) {
-    let cards = all(editor, status);
-    if cards.is_empty() {
+pub fn in_corner(context: &Context, status: &Status, views: Rect, requests: &mut Requests) {
+    let (editor, cards) = (status.editor, of_layers(status.editor));
+    if cards.is_empty() && editor.proxy().is_none() && editor.verify_shift().is_none() {
         return;
     }
     let corner = views.right_top() + vec2(-INSET, INSET);
-    let area = Area::new(egui::Id::unique("cards")).pivot(Align2::RIGHT_TOP).fixed_pos(corner);
+    let area = Area::new(Id::unique("cards")).pivot(Align2::RIGHT_TOP).fixed_pos(corner);
     area.constrain(false).show(context, |ui| {
         ui.shrink_clip_rect(views);
-        let height = (views.height() - 2.0 * INSET).max(0.0);
-        let scroll = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
-        scroll.show(ui, |ui| stack(ui, cards, CARD_WIDTH, asks));
+        let scroll = style::scroll_area((views.height() - 2.0 * INSET).max(0.0));
+        scroll.show(ui, |ui| stack(ui, cards, status, CARD_WIDTH, requests));
     });
 }
 
-pub fn docked(ui: &mut Ui, editor: &Editor, status: &Status, requests: &mut Requests) {
+pub fn docked(ui: &mut Ui, status: &Status, requests: &mut Requests) {
     let width = ui.available_width() - style::card_frame().total_margin().sum().x;
-    stack(ui, all(editor, status), width.max(0.0), requests);
+    stack(ui, of_layers(status.editor), status, width.max(0.0), requests);
 }
 
-/// A card's title, and what is under it.
-type Card<'a> = (&'static str, Box<dyn FnOnce(&mut Ui, &mut Requests) + 'a>);
-
-fn card<'a>(title: &'static str, contents: impl FnOnce(&mut Ui, &mut Requests) + 'a) -> Card<'a> {
-    (title, Box::new(contents))
+fn of_layers(editor: &Editor) -> Vec<Card> {
+    editor.layers().rev().filter_map(|layer| layer.card(editor.context())).collect()
 }
 
-/// The cards of the tool and the overlays, and then those whose figures come from the window's jobs.
-fn all<'a>(editor: &'a Editor, status: &'a Status) -> Vec<Card<'a>> {
-    let of_layers = editor.layers().rev().filter_map(|layer| layer.card(editor.context()));
-    let of_layers = of_layers.map(|shown| {
-        card(shown.title, |ui, asks| {
-            shown.rows.into_iter().for_each(|one| row(ui, one, editor, asks))
-        })
-    });
-    let proxies = editor.proxy().map(|chosen| {
-        card("Pick models by", move |ui, asks| proxies(ui, editor, chosen, status.scores, asks))
-    });
-    let shift = editor.verify_shift();
-    let verify = shift.map(|shift| card("Verify", move |ui, asks| verify(ui, shift, status, asks)));
-    of_layers.chain(proxies).chain(verify).collect()
-}
-
-fn stack(ui: &mut Ui, cards: Vec<Card>, width: f32, requests: &mut Requests) {
-    for (title, contents) in cards {
-        style::card_frame().show(ui, |ui| {
-            ui.set_width(width);
-            ui.label(bright(title));
-            contents(ui, requests);
+/// Shows `cards`, and then those whose figures come from the window's jobs.
+fn stack(ui: &mut Ui, cards: Vec<Card>, status: &Status, width: f32, requests: &mut Requests) {
+    let editor = status.editor;
+    for Card { title, rows } in cards {
+        card(ui, title, width, |ui| {
+            rows.into_iter().for_each(|one| row(ui, one, editor, requests))
         });
-        ui.add_space(3.0);
     }
+    if let Some(chosen) = editor.proxy() {
+        card(ui, "Pick models by", width, |ui| proxies(ui, chosen, status, requests));
+    }
+    if let Some(shift) = editor.verify_shift() {
+        card(ui, "Verify", width, |ui| verify(ui, shift, status, requests));
+    }
+}
+
+fn card(ui: &mut Ui, title: &str, width: f32, contents: impl FnOnce(&mut Ui)) {
+    style::card_frame().show(ui, |ui| {
+        ui.set_width(width);
+        ui.label(bright(title));
+        contents(ui);
+    });
+    ui.add_space(3.0);
 }
 
 fn row(ui: &mut Ui, row: Row, editor: &Editor, requests: &mut Requests) {
     match row {
-        Row::Note(note) => _ = ui.label(muted(note).small()),
-        Row::Heading(heading) => _ = ui.label(bright(heading).heading()),
+        Row::Note(note) => _ = ui.small(muted(note)),
+        Row::Heading(heading) => _ = ui.heading(bright(heading)),
         Row::Formula(line, color) => {
-            _ = ui.label(RichText::new(line).monospace().color(style::rgba(color)))
+            _ = ui.monospace(RichText::new(line).color(style::rgba(color)))
         }
         Row::Legend(color, label, about) => {
             ui.horizontal(|ui| {
@@ -132,15 +120,9 @@ fn row(ui: &mut Ui, row: Row, editor: &Editor, requests: &mut Requests) {
     }
 }
 
-fn proxies(
-    ui: &mut Ui,
-    editor: &Editor,
-    chosen: Proxy,
-    scores: Option<&[Score]>,
-    requests: &mut Requests,
-) {
-    if editor.document().triangles() == 0 {
-        ui.label(muted("This scene has no models. Drop one on the window.").small());
+fn proxies(ui: &mut Ui, chosen: Proxy, status: &Status, requests: &mut Requests) {
+    if status.editor.document().triangles() == 0 {
+        ui.small(muted("This scene has no models. Drop one on the window."));
         return;
     }
     Grid::new("proxies").min_col_width(48.0).spacing([6.0, 3.0]).show(ui, |ui| {
@@ -149,23 +131,22 @@ fn proxies(
             ("wrong", "The share of the view that gets another object or part than by triangles"),
             ("a pick", "The mean time of a pick, over the whole view"),
         ] {
-            ui.label(muted(heading).small()).on_hover_text(about);
+            ui.small(muted(heading)).on_hover_text(about);
         }
         ui.end_row();
         for proxy in Proxy::ALL {
             if ui.radio(proxy == chosen, proxy.label()).clicked() {
                 requests.command(Command::PickBy(proxy));
             }
-            let score = scores.into_iter().flatten().find(|score| score.proxy == proxy);
-            ui.label(
-                score
-                    .map_or("…".to_owned(), |score| format!("{:.1}%", score.share_wrong * 100.0)),
-            );
-            ui.label(score.map_or("…".to_owned(), |score| format!("{} ns", score.time.as_nanos())));
+            let score = status.scores.into_iter().flatten().find(|score| score.proxy == proxy);
+            let wrong = score.map(|score| format!("{:.1}%", score.share_wrong * 100.0));
+            let time = score.map(|score| format!("{} ns", score.time.as_nanos()));
+            ui.label(wrong.as_deref().unwrap_or("…"));
+            ui.label(time.as_deref().unwrap_or("…"));
             ui.end_row();
         }
     });
-    ui.label(muted("Verify (V) shows where it is wrong.").small());
+    ui.small(muted("Verify (V) shows where it is wrong."));
 }
 
 fn verify(ui: &mut Ui, shift: Vec2, status: &Status, requests: &mut Requests) {
@@ -181,19 +162,18 @@ fn verify(ui: &mut Ui, shift: Vec2, status: &Status, requests: &mut Requests) {
             });
         });
     }
-    ui.label(muted("Make it fail: shift the ray, in pixels.").small());
+    ui.small(muted("Make it fail: shift the ray, in pixels."));
     let mut moved = shift;
     ui.spacing_mut().slider_width = 118.0;
     for (axis, name) in ["x", "y"].into_iter().enumerate() {
-        ui.add(
-            Slider::new(&mut moved[axis], -1.0..=1.0).step_by(0.05).fixed_decimals(2).text(name),
-        );
+        let slider = Slider::new(&mut moved[axis], -1.0..=1.0).step_by(0.05);
+        ui.add(slider.fixed_decimals(2).text(name));
     }
     if moved != shift {
         requests.command(Command::ShiftVerify(moved));
     }
     // Last, or it would move the sliders while they are dragged.
     for doubt in status.report.iter().flat_map(|report| &report.doubts) {
-        ui.label(RichText::new(format!("Cannot tell: {doubt}.")).color(style::BAD).small());
+        ui.small(RichText::new(format!("Cannot tell: {doubt}.")).color(style::BAD));
     }
 }

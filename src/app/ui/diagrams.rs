@@ -1,17 +1,15 @@
 //! Pictures of the slab test, the sphere test and a hit on a triangle.
 
 use egui::{Align2, Color32, FontId, Painter, Rangef, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
-
 use glam::Vec3;
 
 use super::style::{self, DIGITS};
 use crate::app::editor::{AXIS_COLORS, TRIANGLE_COLOR};
 use crate::app::explain::AXIS_NAMES;
 use crate::app::text;
-use crate::inspect::Approach;
-use crate::inspect::Slabs;
-use crate::inspect::Span;
+use crate::inspect::{Approach, Slabs, Span};
 
+const FONT: FontId = FontId::monospace(10.0);
 /// Logical pixels.
 const BAR_PITCH: f32 = 12.0;
 const LABEL_HEIGHT: f32 = 16.0;
@@ -29,19 +27,18 @@ fn well(ui: &mut Ui, height: f32) -> (Rect, Painter) {
     (rect, painter)
 }
 
-fn font() -> FontId {
-    FontId::monospace(10.0)
+/// Three lines of words, which start at this share of the width.
+fn legend(painter: &Painter, rect: Rect, share: f32, lines: [(impl ToString, Color32); 3]) {
+    for (down, (words, color)) in [-15.0, 0.0, 15.0].into_iter().zip(lines) {
+        let at = pos2(rect.left() + rect.width() * share, rect.center().y + down);
+        painter.text(at, Align2::LEFT_CENTER, words, FONT, color);
+    }
 }
 
 /// The distances at the two ends of the axis.
 fn axis_range(slabs: &Slabs, enter: f64, exit: f64) -> (f64, f64) {
-    let finite = || {
-        slabs
-            .spans()
-            .into_iter()
-            .flat_map(|span| [span.enter, span.exit])
-            .filter(|at| at.is_finite())
-    };
+    let ends = slabs.spans().map(|span| [span.enter, span.exit]);
+    let finite = || ends.into_iter().flatten().filter(|at| at.is_finite());
     let (mut low, mut high) =
         (finite().fold(f64::MAX, f64::min), finite().fold(f64::MIN, f64::max));
     if enter.is_finite() && exit.is_finite() {
@@ -67,27 +64,18 @@ pub fn slabs(ui: &mut Ui, slabs: &Slabs) {
 
     let decided = enter.is_finite() && exit.is_finite();
     if decided {
-        let tint = if slabs.overlap().is_some() { style::GOOD } else { style::BAD };
+        let tint = style::good_if(slabs.overlap().is_some());
         let between = Rangef::new(x_of(enter), x_of(exit)).as_positive();
         painter.rect_filled(Rect::from_x_y_ranges(between, rows), 0, tint.gamma_multiply(0.22));
     }
     for (axis, span) in slabs.spans().into_iter().enumerate() {
-        let (y, color) =
-            (rows.min + (axis as f32 + 0.5) * BAR_PITCH, style::rgba(AXIS_COLORS[axis]));
-        painter.text(
-            pos2(rect.left() + 6.0, y),
-            Align2::LEFT_CENTER,
-            AXIS_NAMES[axis],
-            font(),
-            color,
-        );
+        let at = pos2(rect.left() + 6.0, rows.min + (axis as f32 + 0.5) * BAR_PITCH);
+        let (y, color) = (at.y, style::rgba(AXIS_COLORS[axis]));
+        painter.text(at, Align2::LEFT_CENTER, AXIS_NAMES[axis], FONT, color);
         painter.hline(track, y, Stroke::new(1.0, style::RULE));
         if span.enter <= span.exit {
-            let bar = Rect::from_x_y_ranges(
-                x_of(span.enter) - 0.5..=x_of(span.exit) + 0.5,
-                y - 3.5..=y + 3.5,
-            );
-            painter.rect_filled(bar, 1, color);
+            let length = x_of(span.enter) - 0.5..=x_of(span.exit) + 0.5;
+            painter.rect_filled(Rect::from_x_y_ranges(length, y - 3.5..=y + 3.5), 1, color);
         }
     }
     if decided {
@@ -95,24 +83,14 @@ pub fn slabs(ui: &mut Ui, slabs: &Slabs) {
             ("latest entry", enter, rows.min - LABEL_HEIGHT / 2.0),
             ("earliest exit", exit, rows.max + LABEL_HEIGHT / 2.0),
         ] {
-            let x = x_of(distance);
-            painter.vline(
-                x,
-                rows.min.min(y - 4.0)..=rows.max.max(y + 4.0),
-                Stroke::new(1.0, style::BRIGHT),
-            );
-            let (side, gap) = if x > track.center() {
-                (Align2::RIGHT_CENTER, -4.0)
-            } else {
-                (Align2::LEFT_CENTER, 4.0)
+            let (x, height) = (x_of(distance), rows.min.min(y - 4.0)..=rows.max.max(y + 4.0));
+            painter.vline(x, height, Stroke::new(1.0, style::BRIGHT));
+            let (side, gap) = match x > track.center() {
+                true => (Align2::RIGHT_CENTER, -4.0),
+                false => (Align2::LEFT_CENTER, 4.0),
             };
-            painter.text(
-                pos2(x + gap, y),
-                side,
-                format!("{name} {}", text::number(distance, DIGITS)),
-                font(),
-                style::TEXT,
-            );
+            let words = format!("{name} {}", text::number(distance, DIGITS));
+            painter.text(pos2(x + gap, y), side, words, FONT, style::TEXT);
         }
     }
 }
@@ -125,36 +103,20 @@ pub fn sphere(ui: &mut Ui, approach: &Approach, radius: f32) {
     let [gap, radius] = [gap, radius].map(|length| (length * scale) as f32);
     let center = pos2(rect.left() + rect.width() * 0.3, rect.bottom() - 8.0 - radius);
     let nearest = center - vec2(0.0, gap);
-    let verdict = if approach.half_chord.is_some() { style::GOOD } else { style::BAD };
+    let verdict = style::good_if(approach.half_chord.is_some());
     let radius_color = style::rgba(AXIS_COLORS[2]);
 
     painter.circle(center, radius, Color32::from_white_alpha(8), Stroke::new(1.0, style::MUTED));
-    painter.hline(
-        rect.left() + 6.0..=rect.left() + rect.width() * 0.58,
-        nearest.y,
-        Stroke::new(1.5, style::ACCENT),
-    );
-    painter
-        .line_segment([center, center + vec2(0.8, 0.6) * radius], Stroke::new(1.5, radius_color));
+    let ray = rect.left() + 6.0..=rect.left() + rect.width() * 0.58;
+    painter.hline(ray, nearest.y, Stroke::new(1.5, style::ACCENT));
+    let on_rim = center + vec2(0.8, 0.6) * radius;
+    painter.line_segment([center, on_rim], Stroke::new(1.5, radius_color));
     painter.line_segment([center, nearest], Stroke::new(2.0, verdict));
-    if let Some(half_chord) = approach.half_chord {
-        for side in [-1.0, 1.0] {
-            painter.circle_filled(
-                nearest + vec2((side * half_chord * scale) as f32, 0.0),
-                2.5,
-                style::BRIGHT,
-            );
-        }
+    for along in approach.half_chord.into_iter().flat_map(|half| [-half, half]) {
+        painter.circle_filled(nearest + vec2((along * scale) as f32, 0.0), 2.5, style::BRIGHT);
     }
-    for (row, (name, color)) in
-        [("ray", style::ACCENT), ("centre to ray", verdict), ("radius", radius_color)]
-            .into_iter()
-            .enumerate()
-    {
-        let at =
-            pos2(rect.left() + rect.width() * 0.64, rect.center().y + (row as f32 - 1.0) * 15.0);
-        painter.text(at, Align2::LEFT_CENTER, name, font(), color);
-    }
+    let lines = [("ray", style::ACCENT), ("centre to ray", verdict), ("radius", radius_color)];
+    legend(&painter, rect, 0.64, lines);
 }
 
 /// The triangle in its true shape, lying on its longest side. A corner's weight is the share of the area that lies
@@ -167,10 +129,8 @@ pub fn triangle(ui: &mut Ui, corners: [Vec3; 3], weights: Vec3) {
     let first = (0..3).max_by(|&a, &b| side(a).length().total_cmp(&side(b).length())).unwrap_or(0);
     let flat = [0, 1, 2].map(|at| {
         let (base, offset) = (side(first), corner(at) - corner(first));
-        vec2(
-            (offset.dot(base) / base.length_squared()) as f32,
-            -(offset.cross(base).length() / base.length_squared()) as f32,
-        )
+        let [x, y] = [offset.dot(base), -offset.cross(base).length()];
+        vec2((x / base.length_squared()) as f32, (y / base.length_squared()) as f32)
     });
     let height = -flat[(first + 2) % 3].y;
     let scale = (rect.width() * 0.5 - 12.0).min((rect.height() - 20.0) / height).max(0.0);
@@ -185,23 +145,11 @@ pub fn triangle(ui: &mut Ui, corners: [Vec3; 3], weights: Vec3) {
         }
         across.add_triangle(0, 1, 2);
         painter.add(Shape::mesh(across));
-        painter.line_segment(
-            [points[at], points[(at + 1) % 3]],
-            Stroke::new(1.0, style::rgba(TRIANGLE_COLOR)),
-        );
-        let place =
-            pos2(rect.left() + rect.width() * 0.57, rect.center().y + (at as f32 - 1.0) * 15.0);
-        painter.text(
-            place,
-            Align2::LEFT_CENTER,
-            format!("{:.3} {}", weights[at], NAMES[at]),
-            font(),
-            colors[at],
-        );
+        let edge = [points[at], points[(at + 1) % 3]];
+        painter.line_segment(edge, Stroke::new(1.0, style::rgba(TRIANGLE_COLOR)));
     }
-    points
-        .into_iter()
-        .zip(colors)
-        .for_each(|(point, color)| _ = painter.circle_filled(point, 3.5, color));
+    let lines = [0, 1, 2].map(|at| (format!("{:.3} {}", weights[at], NAMES[at]), colors[at]));
+    legend(&painter, rect, 0.57, lines);
+    (0..3).for_each(|at| _ = painter.circle_filled(points[at], 3.5, colors[at]));
     painter.circle_filled(hit, 2.5, style::BRIGHT);
 }

@@ -1,6 +1,6 @@
 //! The help card.
 
-use egui::{Align2, Area, Context, Grid, Order, Rect, RichText, ScrollArea, Ui};
+use egui::{Align2, Area, Context, Grid, Id, Order, Rect, Ui};
 
 use super::Requests;
 use super::style::{self, bright, muted};
@@ -24,21 +24,16 @@ const MOUSE: [(&str, &str); 11] = [
 ];
 
 pub fn show(context: &Context, window: Rect, requests: &mut Requests) {
-    let area = Area::new(egui::Id::unique("help"))
-        .order(Order::Foreground)
-        .anchor(Align2::CENTER_CENTER, [0.0; 2]);
-    area.default_size(window.size()).show(context, |ui| {
-        style::card_frame().inner_margin(18).show(ui, |ui| {
-            ui.label(bright("raypick").heading());
-            ui.label(muted("What is drawn is what is picked, at every pixel."));
-            ui.add_space(8.0);
-            let height = (window.height() - 150.0).max(0.0);
-            ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, table);
-            ui.add_space(10.0);
-            if ui.button("Close").on_hover_text("Close the help (H or Esc)").clicked() {
-                requests.command(Command::Toggle(Toggle::Help));
-            }
-        });
+    let area = Area::new(Id::unique("help")).order(Order::Foreground).default_size(window.size());
+    style::floating_card(context, area.anchor(Align2::CENTER_CENTER, [0.0; 2]), 18, |ui| {
+        ui.heading(bright("raypick"));
+        ui.label(muted("What is drawn is what is picked, at every pixel."));
+        ui.add_space(8.0);
+        style::scroll_area((window.height() - 150.0).max(0.0)).show(ui, table);
+        ui.add_space(10.0);
+        if ui.button("Close").on_hover_text("Close the help (H or Esc)").clicked() {
+            requests.command(Command::Toggle(Toggle::Help));
+        }
     });
 }
 
@@ -46,15 +41,12 @@ fn table(ui: &mut Ui) {
     let keys = commands::all().map(|control| (control.key, control.about));
     let escape = ("Esc", "Cancel the drag or the slow work, or clear the selection");
     let all: Vec<_> = MOUSE.into_iter().chain(keys).chain([escape]).collect();
-    let rows = if ui.ctx().content_rect().width() > TWO_COLUMNS {
-        all.len().div_ceil(2)
-    } else {
-        all.len()
-    };
+    let columns = if ui.ctx().content_rect().width() > TWO_COLUMNS { 2 } else { 1 };
+    let rows = all.len().div_ceil(columns);
     Grid::new("controls").spacing([22.0, 4.0]).show(ui, |ui| {
         for row in 0..rows {
             for &(input, about) in all[row..].iter().step_by(rows) {
-                ui.label(RichText::new(input).color(style::ACCENT));
+                ui.colored_label(style::ACCENT, input);
                 ui.label(about);
             }
             ui.end_row();

@@ -3,10 +3,10 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use egui::{Align, CollapsingHeader, Label, Layout, RichText, ScrollArea, Ui};
+use egui::{Button, CollapsingHeader, Label, RichText, Ui};
 
 use super::rows::ROW_HEIGHT;
-use super::style::{self, DIGITS, bright, formula, muted};
+use super::style::{self, DIGITS, bright, formulas, muted};
 use super::{Requests, diagrams, objects};
 use crate::app::document::{Document, Kind, Piece, PieceId, Volume};
 use crate::app::editor::{AXIS_COLORS, Editor, Inspected};
@@ -34,19 +34,30 @@ impl Inspector {
         let known = self.explained.as_ref().map(|(explanation, _)| explanation.pick);
         if (known, self.selection) != (pick, editor.selection().active()) {
             self.selection = editor.selection().active();
-            self.explained = pick.and_then(|pick| {
-                Some((
-                    Explanation::new(document, pick, self.selection)?,
-                    time_of(document, &pick.ray),
-                ))
-            });
+            let explanation =
+                pick.and_then(|pick| Explanation::new(document, pick, self.selection));
+            let time = explanation.as_ref().map(|explained| time_of(document, &explained.pick.ray));
+            self.explained = explanation.zip(time);
         }
-        contents(
-            ui,
-            editor,
-            inspected.map(|(which, _)| which).zip(self.explained.as_ref()),
-            requests,
-        );
+        let Some(((which, _), (explanation, time))) = inspected.zip(self.explained.as_ref()) else {
+            ui.heading(bright("Point at something"));
+            ui.label(muted(
+                "The cursor becomes a ray, and what it hits lights up. Every step is shown here. \
+                 Click to keep a ray while you read it.",
+            ));
+            return;
+        };
+        let caption = muted(match which {
+            Inspected::Frozen => "Frozen ray",
+            Inspected::Hover => "Under the cursor",
+            Inspected::LastClick => "Last click",
+        });
+        let copy = Button::new("Copy").small();
+        if style::row_with_button(ui, caption, copy, "Copy every step, with all its digits") {
+            ui.copy_text(explanation.text(document));
+        }
+        summary(ui, document, explanation);
+        sections(ui, editor, explanation, *time, requests);
     }
 }
 
@@ -65,46 +76,20 @@ fn time_of(document: &Document, ray: &Ray) -> Duration {
     least
 }
 
-fn contents(
+fn sections(
     ui: &mut Ui,
     editor: &Editor,
-    explained: Option<(Inspected, &(Explanation, Duration))>,
+    explanation: &Explanation,
+    time: Duration,
     requests: &mut Requests,
 ) {
     let document = editor.document();
-    let Some((which, (explanation, time))) = explained else {
-        ui.label(bright("Point at something").heading());
-        ui.label(muted(
-            "The cursor becomes a ray, and what it hits lights up. Every step is shown here. \
-             Click to keep a ray while you read it.",
-        ));
-        return;
-    };
-    ui.horizontal(|ui| {
-        ui.label(muted(match which {
-            Inspected::Frozen => "Frozen ray",
-            Inspected::Hover => "Under the cursor",
-            Inspected::LastClick => "Last click",
-        }));
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if ui
-                .small_button("Copy")
-                .on_hover_text("Copy every step, with all its digits")
-                .clicked()
-            {
-                ui.copy_text(explanation.text(document));
-            }
-        });
-    });
-    summary(ui, document, explanation);
     section(ui, header("Cursor to hit, step by step"), |ui| chain(ui, explanation));
     section(ui, header("Through the tree"), |ui| {
-        explanation.search(document).into_iter().for_each(|line| formula(ui, line));
+        formulas(ui, explanation.search(document));
         let microseconds = text::number(time.as_secs_f64() * 1e6, 2);
-        ui.label(RichText::new(format!("time taken     {microseconds} µs")).monospace())
-            .on_hover_text(
-                "Of this pick when it is repeated, so with its nodes in the CPU's cache",
-            );
+        let about = "Of this pick when it is repeated, so with its nodes in the CPU's cache";
+        ui.monospace(format!("time taken     {microseconds} µs")).on_hover_text(about);
     });
     // The floor is only what a ray that misses the selection happens to land on.
     let mut tests = explanation.tests.clone();
@@ -117,28 +102,18 @@ fn contents(
     let title = format!("Along the ray: {}", text::count(along.len(), "object"));
     section(ui, header(&title).id_salt("along").default_open(true), |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        let height = MAX_ROWS * ROW_HEIGHT;
-        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show_rows(
-            ui,
-            ROW_HEIGHT,
-            along.len(),
-            |ui, rows| {
-                for hit in &along[rows] {
-                    objects::row(
-                        ui,
-                        editor,
-                        document.piece_of(hit),
-                        &text::number(hit.distance, DIGITS),
-                        requests,
-                    );
-                }
-            },
-        );
+        let area = style::scroll_area(MAX_ROWS * ROW_HEIGHT);
+        area.show_rows(ui, ROW_HEIGHT, along.len(), |ui, rows| {
+            for hit in &along[rows] {
+                let distance = text::number(hit.distance, DIGITS);
+                objects::row(ui, editor, document.piece_of(hit), &distance, requests);
+            }
+        });
     });
     section(ui, header("Matrices"), |ui| {
         for matrix in explanation.matrices() {
-            ui.label(muted(matrix.title).small());
-            matrix.lines(DIGITS).into_iter().for_each(|line| formula(ui, line));
+            ui.small(muted(matrix.title));
+            formulas(ui, matrix.lines(DIGITS));
         }
     });
 }
@@ -157,7 +132,7 @@ fn section(ui: &mut Ui, header: CollapsingHeader, contents: impl FnOnce(&mut Ui)
 
 fn summary(ui: &mut Ui, document: &Document, explanation: &Explanation) {
     let Some(hit) = explanation.pick.hit else {
-        ui.label(muted("Nothing").heading());
+        ui.heading(muted("Nothing"));
         return;
     };
     let piece = document.piece_of(&hit);
@@ -165,48 +140,34 @@ fn summary(ui: &mut Ui, document: &Document, explanation: &Explanation) {
         style::swatch(ui, style::rgb(piece.color()));
         ui.add(Label::new(bright(text::printable(&piece.name())).heading()).truncate());
     });
-    let fit = share_of_bounds(piece.shape)
-        .map(|share| format!(", fills {:.0}% of its world AABB", share * 100.0));
-    let side = if hit.front { "front" } else { "back" };
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 1.0;
-        let what = on_model(piece, &hit).unwrap_or_else(|| {
-            vec![("shape", format!("{}{}", piece.object.kind.name(), fit.unwrap_or_default()))]
-        });
-        for (name, value) in what.into_iter().chain([
-            ("distance", text::number(hit.distance, DIGITS)),
-            ("point", text::vector(hit.point, DIGITS)),
-            ("normal", format!("{}, {side}", text::vector(hit.normal, DIGITS))),
-        ]) {
-            formula(ui, format!("{name:<9}{value}"));
-        }
+        facts(piece, &hit, |name, value| _ = ui.monospace(format!("{name:<9}{value}")));
     });
 }
 
-fn on_model(piece: Piece, hit: &Hit) -> Option<Vec<(&'static str, String)>> {
-    let part = piece.part?;
-    let mut rows = vec![("part", format!("{}, {}", part.id.0, text::excerpt(part.name)))];
-    match hit.triangle {
-        Some(triangle) => rows.extend([
-            (
-                "triangle",
-                format!(
-                    "{} of {}",
-                    triangle.index,
-                    text::grouped(part.placed.mesh.triangle_count())
-                ),
-            ),
-            ("weights", text::vector(triangle.barycentric, DIGITS)),
-            (
-                "uv",
-                part.placed.uv_at(triangle).map_or("none".to_owned(), |uv| text::pair(uv, DIGITS)),
-            ),
-        ]),
-        None => {
-            rows.push(("proxy", format!("its {}, not its triangles", Kind::of(piece.shape).name())))
+/// Hands `row` the name and the value of each thing that is known of a hit.
+fn facts(piece: Piece, hit: &Hit, mut row: impl FnMut(&str, String)) {
+    if let Some(part) = piece.part {
+        row("part", format!("{}, {}", part.id.0, text::excerpt(part.name)));
+        if let Some(triangle) = hit.triangle {
+            let count = text::grouped(part.placed.mesh.triangle_count());
+            let uv = part.placed.uv_at(triangle);
+            row("triangle", format!("{} of {count}", triangle.index));
+            row("weights", text::vector(triangle.barycentric, DIGITS));
+            row("uv", uv.map_or("none".to_owned(), |uv| text::pair(uv, DIGITS)));
+        } else {
+            row("proxy", format!("its {}, not its triangles", Kind::of(piece.shape).name()));
         }
+    } else {
+        let fit = share_of_bounds(piece.shape)
+            .map(|share| format!(", fills {:.0}% of its world AABB", share * 100.0));
+        row("shape", format!("{}{}", piece.object.kind.name(), fit.unwrap_or_default()));
     }
-    Some(rows)
+    let side = if hit.front { "front" } else { "back" };
+    row("distance", text::number(hit.distance, DIGITS));
+    row("point", text::vector(hit.point, DIGITS));
+    row("normal", format!("{}, {side}", text::vector(hit.normal, DIGITS)));
 }
 
 /// The share of its world AABB that a shape fills; `None` where that says nothing.
@@ -219,14 +180,14 @@ fn share_of_bounds(shape: &Shape) -> Option<f64> {
 
 fn chain(ui: &mut Ui, explanation: &Explanation) {
     for (number, step) in (1..).zip(explanation.chain(DIGITS)) {
-        ui.label(muted(format!("{number}  {}", step.title)).small()).on_hover_text(step.about);
-        step.lines.into_iter().for_each(|line| formula(ui, line));
+        ui.small(muted(format!("{number}  {}", step.title))).on_hover_text(step.about);
+        formulas(ui, step.lines);
         ui.add_space(1.0);
     }
 }
 
 fn intersection(ui: &mut Ui, test: &Test) {
-    test.setup(DIGITS).into_iter().for_each(|line| formula(ui, line));
+    formulas(ui, test.setup(DIGITS));
     match test.steps {
         Steps::Box { slabs, .. } => diagrams::slabs(ui, &slabs),
         Steps::Sphere { approach, radius } => diagrams::sphere(ui, &approach, radius),
@@ -242,10 +203,6 @@ fn intersection(ui: &mut Ui, test: &Test) {
     }
     let mut lines = test.conclusion(DIGITS);
     let verdict = lines.pop().unwrap_or_default();
-    lines.into_iter().for_each(|line| formula(ui, line));
-    ui.label(RichText::new(verdict).monospace().color(if test.hit.is_some() {
-        style::GOOD
-    } else {
-        style::BAD
-    }));
+    formulas(ui, lines);
+    ui.monospace(RichText::new(verdict).color(style::good_if(test.hit.is_some())));
 }

@@ -19,7 +19,7 @@ mod style;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use egui::{Panel, Rect, Ui};
+use egui::{Frame, Margin, Panel, Rect, Ui};
 use glam::{UVec2, Vec2};
 
 use crate::app::document::PieceId;
@@ -57,8 +57,11 @@ impl Requests {
     }
 }
 
-/// What the panels show besides the editor.
+/// All that the panels show.
 pub struct Status<'a> {
+    pub editor: &'a Editor,
+    /// The window's size, in physical pixels.
+    pub size: UVec2,
     pub report: Option<&'a Arc<Report>>,
     /// The outcome of the last action, such as where a screenshot went.
     pub notice: Option<&'a str>,
@@ -81,7 +84,6 @@ pub struct Panels {
 impl Panels {
     pub fn new(context: &egui::Context) -> Self {
         style::install(context);
-
         Self::default()
     }
 
@@ -92,24 +94,20 @@ impl Panels {
         requests
     }
 
-    /// `size` is the window's, in physical pixels. Returns the room that is left for the views.
+    /// Returns the room that is left for the views.
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        size: UVec2,
-        editor: &Editor,
         status: &Status,
         form: &mut PathForm,
         requests: &mut Requests,
     ) -> Layout {
-        let window = ui.max_rect();
-        Panel::top("toolbar")
-            .frame(style::bar_frame())
-            .show(ui, |ui| bars::toolbar(ui, editor, requests));
-        Panel::bottom("status")
-            .frame(style::bar_frame())
-            .show(ui, |ui| bars::status_line(ui, editor, status));
-        let area = self.side.show(ui, editor, status, requests);
+        let (&Status { editor, size, .. }, window) = (status, ui.max_rect());
+        // Docked panels have no fill: the frame is cleared to their colour, which costs far less.
+        let frame = Frame::new().inner_margin(Margin::symmetric(10, 5));
+        Panel::top("toolbar").frame(frame).show(ui, |ui| bars::toolbar(ui, editor, requests));
+        Panel::bottom("status").frame(frame).show(ui, |ui| bars::status_line(ui, status));
+        let area = self.side.show(ui, status, requests);
         let scale_factor = ui.pixels_per_point();
         let physical = |point: egui::Pos2| {
             (Vec2::new(point.x, point.y) * scale_factor).round().as_uvec2().min(size)
@@ -121,7 +119,7 @@ impl Panels {
             over_views::show(ui, editor, area, requests);
             status.share_drawn.into_iter().for_each(|share| progress::drawing(ui, area, share));
             if !cards::are_docked(editor, area.width()) {
-                cards::in_corner(ui.ctx(), editor, status, area, requests);
+                cards::in_corner(ui.ctx(), status, area, requests);
             }
             status.messages.show(ui.ctx(), area, requests);
             if let Some(activity) = &status.activity {

@@ -5,8 +5,7 @@ use egui::{Align2, FontId, Rect, Sense, Ui, vec2};
 use super::Requests;
 use super::rows::{ROW_HEIGHT, Rows};
 use super::style::{self, bright, muted};
-use crate::app::document::Piece;
-use crate::app::document::PieceId;
+use crate::app::document::{Piece, PieceId};
 use crate::app::editor::{Command, Editor};
 use crate::app::text;
 
@@ -14,7 +13,6 @@ use crate::app::text;
 pub struct ObjectList {
     /// The selection that the list last scrolled to.
     revealed: Option<PieceId>,
-
     rows: Rows,
 }
 
@@ -38,15 +36,14 @@ impl ObjectList {
         {
             self.rows.reveal(document.row_of(piece));
         }
-        self.rows.show(ui, count, |ui, rows| {
-            for piece in rows.map(|row| document.in_row(row)) {
-                let note = match piece.part {
-                    _ if piece.is_hidden => "hidden".to_owned(),
-                    Some(part) => text::count(part.placed.mesh.triangle_count(), "triangle"),
-                    None => piece.object.kind.name().to_owned(),
-                };
-                row(ui, editor, piece, &note, requests);
-            }
+        self.rows.show(ui, count, |ui, index| {
+            let piece = document.in_row(index);
+            let note = match piece.part {
+                _ if piece.is_hidden => "hidden".to_owned(),
+                Some(part) => text::count(part.placed.mesh.triangle_count(), "triangle"),
+                None => piece.object.kind.name().to_owned(),
+            };
+            row(ui, editor, piece, &note, requests);
         });
     }
 }
@@ -63,31 +60,19 @@ pub fn row(ui: &mut Ui, editor: &Editor, piece: Piece, note: &str, requests: &mu
     }
     let swatch = Rect::from_center_size(rect.left_center() + vec2(10.0, 0.0), vec2(10.0, 10.0));
     painter.rect_filled(swatch, 2, style::rgb(piece.color()));
-    let note = painter.text(
-        rect.right_center() - vec2(8.0, 0.0),
-        Align2::RIGHT_CENTER,
-        note,
-        FontId::monospace(11.0),
-        style::MUTED,
-    );
+    let (at, font) = (rect.right_center() - vec2(8.0, 0.0), FontId::monospace(11.0));
+    let note = painter.text(at, Align2::RIGHT_CENTER, note, font, style::MUTED);
+    let (at, font) = (rect.left_center() + vec2(22.0, 0.0), FontId::proportional(13.0));
     let color = if piece.is_hidden { style::MUTED } else { style::TEXT };
-    painter.with_clip_rect(rect.with_max_x(note.left() - 6.0)).text(
-        rect.left_center() + vec2(22.0, 0.0),
-        Align2::LEFT_CENTER,
-        text::printable(&piece.name()),
-        FontId::proportional(13.0),
-        color,
-    );
+    let beside_note = painter.with_clip_rect(rect.with_max_x(note.left() - 6.0));
+    beside_note.text(at, Align2::LEFT_CENTER, text::printable(&piece.name()), font, color);
     if response.hovered() {
         requests.preview = Some(piece.id);
     }
     if response.clicked() {
         let adds = ui.input(|input| input.modifiers.shift || input.modifiers.command);
-        requests.command(if adds {
-            Command::ToggleSelected(piece.id)
-        } else {
-            Command::Select(piece.id)
-        });
+        let select = if adds { Command::ToggleSelected } else { Command::Select };
+        requests.command(select(piece.id));
     }
     if response.double_clicked() {
         requests.command(Command::Frame);

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use egui::text::LayoutJob;
 use egui::{
-    Align2, Color32, ColorImage, CursorIcon, FontId, Painter, Pos2, Rect, TextureHandle, Ui, pos2,
-    vec2,
+    Align2, Color32, ColorImage, CursorIcon, FontId, Painter, Pos2, Rect, Stroke, StrokeKind,
+    TextureHandle, TextureOptions, Ui, pos2, vec2,
 };
 use glam::Vec2;
 
@@ -19,12 +20,8 @@ pub fn show(ui: &mut Ui, editor: &Editor, area: Rect, requests: &mut Requests) {
         let rect = logical(ui, view.viewport.top_left(), view.viewport.size());
         let painter = ui.painter_at(rect);
         let current = views.count() > 1 && index == editor.context().current_view();
-        tag(
-            &painter,
-            rect.min + vec2(10.0, 8.0),
-            &views.name(index),
-            if current { style::ACCENT } else { style::TEXT },
-        );
+        let color = if current { style::ACCENT } else { style::TEXT };
+        tag(&painter, rect.min + vec2(10.0, 8.0), &views.name(index), color);
 
         let mut taken: Vec<Rect> = Vec::new();
         for label in editor.layers().flat_map(|layer| layer.labels(editor.context())) {
@@ -47,14 +44,13 @@ pub fn show(ui: &mut Ui, editor: &Editor, area: Rect, requests: &mut Requests) {
         }
     }
     if let Some([a, b]) = editor.context().gesture.rectangle() {
-        let (rect, stroke) =
-            (logical(ui, a.min(b), (a - b).abs()), egui::Stroke::new(1.0, style::ACCENT));
+        let (fill, stroke) = (style::ACCENT.gamma_multiply(0.12), Stroke::new(1.0, style::ACCENT));
         ui.painter().rect(
-            rect,
+            logical(ui, a.min(b), (a - b).abs()),
             0,
-            style::ACCENT.gamma_multiply(0.12),
+            fill,
             stroke,
-            egui::StrokeKind::Inside,
+            StrokeKind::Inside,
         );
     }
     if views.count() > 1 {
@@ -68,13 +64,8 @@ pub fn nothing_to_pick(ui: &Ui, area: Rect) {
         ("There is nothing to pick here", -14.0, 19.0, style::TEXT),
         ("Drop a model on the window, or press Ctrl+O", 14.0, 13.5, style::MUTED),
     ] {
-        painter.text(
-            area.center() + vec2(0.0, down),
-            Align2::CENTER_CENTER,
-            line,
-            FontId::proportional(size),
-            color,
-        );
+        let at = area.center() + vec2(0.0, down);
+        painter.text(at, Align2::CENTER_CENTER, line, FontId::proportional(size), color);
     }
 }
 
@@ -84,21 +75,14 @@ pub fn first_steps(ui: &Ui, area: Rect, has_units: bool) {
     let words = format!(
         "Point at things, and click one.   Drag to look around.\n{walk}V checks every pixel.   H is help."
     );
-    let mut job = egui::text::LayoutJob::simple(
-        words,
-        FontId::proportional(15.0),
-        style::BRIGHT,
-        area.width() - 40.0,
-    );
+    let font = FontId::proportional(15.0);
+    let mut job = LayoutJob::simple(words, font, style::BRIGHT, area.width() - 40.0);
     job.halign = egui::Align::Center;
     let painter = ui.painter_at(area);
     let galley = painter.layout_job(job);
     let at = area.center_bottom() - vec2(0.0, galley.size().y + 24.0);
-    painter.rect_filled(
-        galley.rect.translate(at.to_vec2()).expand2(vec2(14.0, 8.0)),
-        8,
-        Color32::from_black_alpha(150),
-    );
+    let plate = galley.rect.translate(at.to_vec2()).expand2(vec2(14.0, 8.0));
+    painter.rect_filled(plate, 8, Color32::from_black_alpha(150));
     painter.galley(at, galley, style::BRIGHT);
 }
 
@@ -124,13 +108,9 @@ fn dividers(ui: &mut Ui, editor: &Editor, area: Rect, requests: &mut Requests) {
         ("both dividers", crossing, CursorIcon::Move, [true, true]),
     ] {
         if let Some(corner) = style::handle(ui, rect, id, icon) {
-            let (share, old) =
-                ((corner - area.min) / (area.size() - crossing.size()), editor.views().split());
-            requests.command(Command::MoveDividers(Vec2::select(
-                moves.into(),
-                Vec2::new(share.x, share.y),
-                old,
-            )));
+            let share = (corner - area.min) / (area.size() - crossing.size());
+            let (share, old) = (Vec2::new(share.x, share.y), editor.views().split());
+            requests.command(Command::MoveDividers(Vec2::select(moves.into(), share, old)));
         }
     }
 }
@@ -148,21 +128,12 @@ impl Verdicts {
         let (_, texture) = self.uploaded.get_or_insert_with(|| {
             let color =
                 |mark: [u8; 4]| if mark[3] == 0 { Color32::TRANSPARENT } else { style::rgba(mark) };
-            let image = ColorImage::new(
-                report.size.to_array().map(|side| side as usize),
-                report.overlay().into_iter().map(color).collect(),
-            );
-            (
-                report.clone(),
-                ui.ctx().load_texture("verdicts", image, egui::TextureOptions::NEAREST),
-            )
+            let size = report.size.to_array().map(|side| side as usize);
+            let image = ColorImage::new(size, report.overlay().into_iter().map(color).collect());
+            (report.clone(), ui.ctx().load_texture("verdicts", image, TextureOptions::NEAREST))
         });
+        let rect = logical(ui, Vec2::ZERO, report.size.as_vec2());
         let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
-        ui.painter().image(
-            texture.id(),
-            logical(ui, Vec2::ZERO, report.size.as_vec2()),
-            whole,
-            Color32::WHITE,
-        );
+        ui.painter().image(texture.id(), rect, whole, Color32::WHITE);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use egui::{Align2, Area, Button, Context, Key, Order, Rect, TextEdit, Ui, vec2};
+use egui::{Align2, Area, Button, Context, Id, Key, Order, Rect, TextEdit, Ui, vec2};
 use percent_encoding::percent_decode_str;
 
 use super::Requests;
@@ -25,18 +25,14 @@ pub enum FileAction {
 pub struct PathForm {
     /// The up axis of models, dropped ones too.
     pub up: Up,
-    action: Option<FileAction>,
-    is_untouched: bool,
-
+    /// `None` while the form is closed.
+    pub action: Option<FileAction>,
+    pub is_untouched: bool,
     /// The text is kept, so that a path with a typo can be mended.
     typed: String,
 }
 
 impl PathForm {
-    pub fn new(up: Up) -> Self {
-        Self { up, ..Self::default() }
-    }
-
     /// With no `suggestion`, the form holds what was last typed.
     pub fn open(&mut self, action: FileAction, suggestion: Option<String>) {
         (self.action, self.is_untouched) = (Some(action), true);
@@ -48,48 +44,30 @@ impl PathForm {
         self.action.take().is_some()
     }
 
-    /// `None` while the form is closed.
-    pub fn action(&self) -> Option<FileAction> {
-        self.action
-    }
-
-    pub fn is_untouched(&self) -> bool {
-        self.is_untouched
-    }
-
     pub(super) fn show(&mut self, context: &Context, window: Rect, requests: &mut Requests) {
         let Some(action) = self.action else { return };
-        let area = Area::new(egui::Id::unique("open"))
-            .order(Order::Foreground)
-            .anchor(Align2::CENTER_TOP, vec2(0.0, 70.0));
-        area.show(context, |ui| {
-            style::card_frame().inner_margin(16).show(ui, |ui| {
-                ui.set_width(WIDTH.min(window.width() - 48.0).max(0.0));
-                ui.spacing_mut().item_spacing.y = 7.0;
-                self.contents(ui, action, requests);
-            });
+        let area = Area::new(Id::unique("open")).order(Order::Foreground);
+        style::floating_card(context, area.anchor(Align2::CENTER_TOP, [0.0, 70.0]), 16, |ui| {
+            ui.set_width(WIDTH.min(window.width() - 48.0).max(0.0));
+            ui.spacing_mut().item_spacing.y = 7.0;
+            self.contents(ui, action, requests);
         });
     }
 
     fn contents(&mut self, ui: &mut Ui, action: FileAction, requests: &mut Requests) {
-        let (verb, title, about) = match action {
-            FileAction::Open => (
-                "Open",
-                "Open a model or a scene",
-                format!(
-                    "Type the path of a scene file or a {} model, or drop one on the window.",
-                    Format::LISTED
-                ),
-            ),
-            FileAction::Save => (
-                "Save",
-                "Save the scene",
-                "Type the path of a .json file. Models stay where they are.".to_owned(),
-            ),
+        let (verb, title) = match action {
+            FileAction::Open => ("Open", "Open a model or a scene"),
+            FileAction::Save => ("Save", "Save the scene"),
         };
-        ui.label(bright(title).heading());
-        ui.label(muted(about));
-        let id = egui::Id::unique("path");
+        let of_what = match action {
+            FileAction::Open => {
+                &format!("a scene file or a {} model, or drop one on the window", Format::LISTED)
+            }
+            FileAction::Save => "a .json file. Models stay where they are",
+        };
+        ui.heading(bright(title));
+        ui.label(muted(format!("Type the path of {of_what}.")));
+        let id = Id::unique("path");
         // Keys have nowhere else to go while the form is open.
         if ui.memory(|memory| memory.focused().is_none()) {
             style::select_all(ui, id);
@@ -106,12 +84,9 @@ impl PathForm {
         }
 
         let path = path_of(&self.typed);
-        if let Some(whole) = path
-            .as_ref()
-            .filter(|path| path.is_relative())
-            .and_then(|path| std::path::absolute(path).ok())
-        {
-            ui.label(muted(format!("That is {}", text::path(&whole))).small());
+        let relative = path.as_ref().filter(|path| path.is_relative());
+        if let Some(Ok(whole)) = relative.map(std::path::absolute) {
+            ui.small(muted(format!("That is {}", text::path(&whole))));
         }
         ui.horizontal(|ui| {
             let clicked = ui.add_enabled(path.is_some(), Button::new(verb)).clicked();

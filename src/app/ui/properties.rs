@@ -1,12 +1,13 @@
 //! The selection's name, colour and numbers, to be typed over.
 
-use egui::{Button, Grid, Id, Key, RichText, TextEdit, Ui, vec2};
+use egui::{Button, Grid, Id, Key, Label, RichText, TextEdit, Ui, vec2};
 
 use super::style::{self, bright, muted};
 use super::{Requests, bars};
-use crate::app::document::{PALETTE, Piece, PieceId, format_color, parse_color};
+use crate::app::document::{Body, PALETTE, Piece, PieceId, format_color, parse_color};
 use crate::app::editor::commands::FOR_SELECTION;
 use crate::app::editor::{AXIS_COLORS, Editor, Entered};
+use crate::app::explain::AXIS_NAMES;
 use crate::app::text;
 
 /// Logical pixels.
@@ -36,17 +37,15 @@ fn id_of(piece: PieceId, field: Field) -> Id {
     Id::unique(("property", piece, field))
 }
 
+fn has_focus(ui: &Ui, piece: PieceId, field: Field) -> bool {
+    ui.memory(|memory| memory.has_focus(id_of(piece, field)))
+}
+
 impl Properties {
     /// This has to be called in every frame, after the panel has or has not been shown.
     pub fn finish_typing(&mut self, ui: &Ui, requests: &mut Requests) {
-        let is_over = |typing: &mut Typing| {
-            !ui.memory(|memory| memory.has_focus(id_of(typing.piece, typing.field)))
-        };
-        if let Some(typing) = self
-            .typing
-            .take_if(is_over)
-            .filter(|_| !ui.input(|input| input.key_pressed(Key::Escape)))
-        {
+        let ended = self.typing.take_if(|typing| !has_focus(ui, typing.piece, typing.field));
+        if let Some(typing) = ended.filter(|_| !ui.input(|input| input.key_pressed(Key::Escape))) {
             typing.hand_over(requests);
         }
     }
@@ -59,110 +58,105 @@ impl Properties {
     pub fn show(&mut self, ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
         let (document, selection) = (editor.original(), editor.selection());
         ui.spacing_mut().item_spacing = vec2(4.0, 5.0);
-        match selection.active().map(|piece| document.piece(piece)) {
-            None => {
-                ui.label(bright("Nothing is selected").heading());
-                ui.label(muted(
-                    "Click an object. Shift+click adds more, and so does a rectangle: Shift+drag.",
-                ));
+        if let Some(piece) = selection.active().map(|piece| document.piece(piece)) {
+            if let more @ 1.. = selection.pieces().len() - 1 {
+                let more = text::grouped(more);
+                ui.label(muted(format!("And {more} more. A colour goes to all of them.")));
             }
-            Some(piece) => {
-                if let more @ 1.. = selection.pieces().len() - 1 {
-                    ui.label(muted(format!(
-                        "And {} more. A colour goes to all of them.",
-                        text::grouped(more)
-                    )));
-                }
-                let width = (ui.available_width() - LABEL_WIDTH - 12.0).max(60.0);
-                Grid::new("properties").min_col_width(LABEL_WIDTH).spacing([4.0, 5.0]).show(
-                    ui,
-                    |ui| {
-                        self.looks(ui, piece, width, requests);
-                        self.numbers(ui, editor, piece, width, requests);
-                        walkable(ui, piece, requests);
-                    },
-                );
-            }
+            let width = (ui.available_width() - LABEL_WIDTH - 12.0).max(60.0);
+            let mut form = Form { piece, typing: &mut self.typing, requests };
+            Grid::new("properties").min_col_width(LABEL_WIDTH).spacing([4.0, 5.0]).show(ui, |ui| {
+                form.looks(ui, width);
+                form.numbers(ui, &document.state(piece.object.slot).body, width);
+                form.walkable(ui);
+            });
+        } else {
+            ui.heading(bright("Nothing is selected"));
+            ui.label(muted(
+                "Click an object. Shift+click adds more, and so does a rectangle: Shift+drag.",
+            ));
         }
         ui.add_space(4.0);
         ui.horizontal_wrapped(|ui| {
             FOR_SELECTION.iter().for_each(|control| bars::control(ui, control, editor, requests))
         });
     }
+}
 
-    fn looks(&mut self, ui: &mut Ui, piece: Piece, width: f32, requests: &mut Requests) {
+/// The rows of one piece, in one frame.
+struct Form<'a> {
+    piece: Piece<'a>,
+    typing: &'a mut Option<Typing>,
+    requests: &'a mut Requests,
+}
+
+impl Form<'_> {
+    fn looks(&mut self, ui: &mut Ui, width: f32) {
+        let piece = self.piece;
+        let name = ("name", Field::Name, piece.object.name());
         let part = piece.part.map(|part| ("part", Field::PartName, part.name.into()));
-        for (label, field, name) in
-            [("name", Field::Name, piece.object.name())].into_iter().chain(part)
-        {
+        for (label, field, name) in [name].into_iter().chain(part) {
             ui.label(muted(label));
-            self.field(ui, (piece.id, field), name.into_owned(), width, requests);
+            self.field(ui, field, name.into_owned(), width);
             ui.end_row();
         }
         ui.label(muted("colour"));
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
-            self.field(ui, (piece.id, Field::Color), format_color(piece.color()), 70.0, requests);
+            self.field(ui, Field::Color, format_color(piece.color()), 70.0);
             for color in PALETTE {
                 let swatch = Button::new("").fill(style::rgb(color)).small();
                 if ui.add_sized([17.0, 17.0], swatch).on_hover_text(format_color(color)).clicked() {
-                    requests.entered.push((piece.id, Entered::Color(Some(color))));
+                    self.requests.entered.push((piece.id, Entered::Color(Some(color))));
                 }
             }
         });
         ui.end_row();
     }
 
-    fn numbers(
-        &mut self,
-        ui: &mut Ui,
-        editor: &Editor,
-        piece: Piece,
-        width: f32,
-        requests: &mut Requests,
-    ) {
-        ui.label(muted(piece.object.kind.name()));
+    fn numbers(&mut self, ui: &mut Ui, body: &Body, width: f32) {
+        ui.label(muted(self.piece.object.kind.name()));
         let third = (width - 8.0) / 3.0;
         ui.horizontal(|ui| {
-            for (name, color) in ["x", "y", "z"].into_iter().zip(AXIS_COLORS) {
-                ui.add_sized(
-                    [third, 12.0],
-                    egui::Label::new(RichText::new(name).color(style::rgba(color))),
-                );
+            for (name, color) in AXIS_NAMES.into_iter().zip(AXIS_COLORS.map(style::rgba)) {
+                ui.add_sized([third, 12.0], Label::new(RichText::new(name).color(color)));
             }
         });
         ui.end_row();
-        for (key, numbers) in editor.original().state(piece.object.slot).body.fields() {
+        for (key, numbers) in body.fields() {
             let label = ui.label(muted(key.replace('_', " ")));
             if key == "rotation" {
-                label.on_hover_text(
-                    "Degrees about the world's z, then x, then y. It makes an AABB an OBB.",
-                );
+                let about = "Degrees about the world's z, then x, then y. It makes an AABB an OBB.";
+                label.on_hover_text(about);
             }
             ui.horizontal_top(|ui| {
                 for (axis, number) in numbers.into_iter().enumerate() {
                     let field = Field::Number(key, axis);
-                    let is_edited = ui.memory(|memory| memory.has_focus(id_of(piece.id, field)));
-                    let shown = if is_edited {
-                        text::number(number, text::FULL_DIGITS)
-                    } else {
-                        fitted(ui, number, third)
+                    let shown = match has_focus(ui, self.piece.id, field) {
+                        true => text::number(number, text::FULL_DIGITS),
+                        false => fitted(ui, number, third),
                     };
-                    self.field(ui, (piece.id, field), shown, third, requests);
+                    self.field(ui, field, shown, third);
                 }
             });
             ui.end_row();
         }
     }
 
-    fn field(
-        &mut self,
-        ui: &mut Ui,
-        (piece, field): (PieceId, Field),
-        shown: String,
-        width: f32,
-        requests: &mut Requests,
-    ) {
+    fn walkable(&mut self, ui: &mut Ui) {
+        if self.piece.object.kind.shape_type().is_some_and(|shape| shape.can_be_walkable) {
+            let mut is_on = self.piece.object.properties.walkable;
+            ui.label("");
+            let checkbox = ui.checkbox(&mut is_on, "walkable");
+            if checkbox.on_hover_text("Units walk on it where it faces up").changed() {
+                self.requests.entered.push((self.piece.id, Entered::Walkable(is_on)));
+            }
+            ui.end_row();
+        }
+    }
+
+    fn field(&mut self, ui: &mut Ui, field: Field, shown: String, width: f32) {
+        let piece = self.piece.id;
         let is_this = |typing: &&Typing| (typing.piece, typing.field) == (piece, field);
         let mut text =
             self.typing.as_ref().filter(is_this).map_or(shown, |typing| typing.text.clone());
@@ -171,12 +165,11 @@ impl Properties {
         if response.gained_focus() {
             style::select_all(ui, response.id);
         }
-        if response.changed() {
-            let earlier = self.typing.replace(Typing { piece, field, text });
-            earlier
-                .filter(|earlier| !is_this(&earlier))
-                .into_iter()
-                .for_each(|earlier| earlier.hand_over(requests));
+        if response.changed()
+            && let Some(earlier) = self.typing.replace(Typing { piece, field, text })
+            && !is_this(&&earlier)
+        {
+            earlier.hand_over(self.requests);
         }
     }
 }
@@ -190,26 +183,9 @@ fn fitted(ui: &Ui, number: f32, width: f32) -> String {
         ui.painter().layout_no_wrap(text.clone(), font.clone(), style::TEXT).size().x
             <= width - MARGINS
     };
-    (2..=text::FULL_DIGITS)
-        .rev()
-        .map(|digits| text::number(number, digits))
-        .find(fits)
-        .unwrap_or_else(|| text::number(number, 1))
-}
-
-fn walkable(ui: &mut Ui, piece: Piece, requests: &mut Requests) {
-    if piece.object.kind.shape_type().is_some_and(|shape| shape.can_be_walkable) {
-        let mut is_on = piece.object.properties.walkable;
-        ui.label("");
-        if ui
-            .checkbox(&mut is_on, "walkable")
-            .on_hover_text("Units walk on it where it faces up")
-            .changed()
-        {
-            requests.entered.push((piece.id, Entered::Walkable(is_on)));
-        }
-        ui.end_row();
-    }
+    let mut longest_first =
+        (2..=text::FULL_DIGITS).rev().map(|digits| text::number(number, digits));
+    longest_first.find(fits).unwrap_or_else(|| text::number(number, 1))
 }
 
 impl Typing {
@@ -219,15 +195,15 @@ impl Typing {
             Field::Name => Entered::Name(text),
             Field::PartName => Entered::PartName(text),
             Field::Number(key, axis) => Entered::Number { key, axis, text },
-            Field::Color => match parse_color(&format!("#{}", text.trim().trim_start_matches('#')))
-            {
-                None if !text.trim().is_empty() => {
-                    requests.notice =
-                        Some("Not changed: a colour is written as #c87137".to_owned());
+            Field::Color if text.trim().is_empty() => Entered::Color(None),
+            Field::Color => {
+                let color = parse_color(&format!("#{}", text.trim().trim_start_matches('#')));
+                if color.is_none() {
+                    requests.notice = Some("Not changed: a colour is written as #c87137".into());
                     return;
                 }
-                color => Entered::Color(color),
-            },
+                Entered::Color(color)
+            }
         };
         requests.entered.push((piece, entered));
     }

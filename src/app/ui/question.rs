@@ -1,6 +1,6 @@
 //! A question that has to be answered before anything else is done.
 
-use egui::{Context, Event, Id, Key, Modal};
+use egui::{Button, Context, Event, Id, Key, Modal};
 
 use super::Requests;
 use super::style::{self, bright, muted};
@@ -13,7 +13,6 @@ pub enum Answer {
     Restore,
 }
 
-#[derive(Clone, Debug, PartialEq)]
 pub struct Question {
     title: String,
     detail: String,
@@ -51,29 +50,26 @@ impl Question {
     }
 
     pub(super) fn show(&self, context: &Context, requests: &mut Requests) {
-        Modal::new(Id::unique("question")).frame(style::card_frame().inner_margin(18)).show(
-            context,
-            |ui| {
-                ui.set_width((context.content_rect().width() - 56.0).clamp(0.0, 380.0));
-                ui.spacing_mut().item_spacing.y = 9.0;
-                ui.label(bright(&self.title).heading());
-                ui.label(muted(&self.detail));
-                ui.horizontal(|ui| {
-                    for (place, &(label, answer)) in self.answers.iter().enumerate() {
-                        let is_default = self.has_default && place == 0;
-                        let by_key = is_default
-                            && ui.memory(|memory| memory.focused().is_none())
-                            && ui.input(|input| input.events.iter().any(is_enter));
-                        if ui.add(egui::Button::new(label).selected(is_default)).clicked() || by_key
-                        {
-                            requests.answer = Some(answer);
-                        }
+        let modal = Modal::new(Id::unique("question")).frame(style::card_frame().inner_margin(18));
+        modal.show(context, |ui| {
+            ui.set_width((context.content_rect().width() - 56.0).clamp(0.0, 380.0));
+            ui.spacing_mut().item_spacing.y = 9.0;
+            ui.heading(bright(&self.title));
+            ui.label(muted(&self.detail));
+            ui.horizontal(|ui| {
+                for (place, &(label, answer)) in self.answers.iter().enumerate() {
+                    let is_default = self.has_default && place == 0;
+                    let by_key = is_default
+                        && ui.memory(|memory| memory.focused().is_none())
+                        && ui.input(|input| input.events.iter().any(is_enter));
+                    if ui.add(Button::new(label).selected(is_default)).clicked() || by_key {
+                        requests.answer = Some(answer);
                     }
-                    if ui.button(self.way_out).clicked() {
-                        requests.actions.push(Action::Escape);
-                    }
-                });
-            },
-        );
+                }
+                if ui.button(self.way_out).clicked() {
+                    requests.actions.push(Action::Escape);
+                }
+            });
+        });
     }
 }

@@ -1,8 +1,6 @@
 //! A scrolling list that lays out only the rows in sight. Its position is a row number: egui's own
 //! is in `f32` pixels, which cannot tell neighbouring rows apart among millions.
 
-use std::ops::Range;
-
 use egui::{Rect, Sense, Ui, UiBuilder, vec2};
 
 use super::style;
@@ -31,12 +29,7 @@ impl Rows {
     }
 
     /// Fills the rest of `ui`.
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        count: usize,
-        contents: impl FnOnce(&mut Ui, Range<usize>),
-    ) {
+    pub fn show(&mut self, ui: &mut Ui, count: usize, mut row: impl FnMut(&mut Ui, usize)) {
         let whole = ui.available_rect_before_wrap();
         if !whole.is_positive() {
             return;
@@ -56,10 +49,8 @@ impl Rows {
         let mut inside = ui.new_child(UiBuilder::new().max_rect(list.with_min_y(top)));
         inside.shrink_clip_rect(list);
         inside.spacing_mut().item_spacing.y = 0.0;
-        contents(
-            &mut inside,
-            self.first as usize..count.min((self.first + self.room).ceil() as usize),
-        );
+        let end = count.min((self.first + self.room).ceil() as usize);
+        (self.first as usize..end).for_each(|index| row(&mut inside, index));
     }
 
     fn scroll_bar(&mut self, ui: &mut Ui, bar: Rect, last_first: f64) {
@@ -82,10 +73,8 @@ impl Rows {
         });
         let corner = bar.left_top() + vec2(0.0, travel * (self.first / last_first) as f32);
         let is_active = response.hovered() || response.dragged();
-        ui.painter().rect_filled(
-            Rect::from_min_size(corner, vec2(BAR_WIDTH, thumb)).shrink2(vec2(3.0, 0.0)),
-            2,
-            style::MUTED.gamma_multiply(if is_active { 0.9 } else { 0.45 }),
-        );
+        let color = style::MUTED.gamma_multiply(if is_active { 0.9 } else { 0.45 });
+        let rect = Rect::from_min_size(corner, vec2(BAR_WIDTH, thumb)).shrink2(vec2(3.0, 0.0));
+        ui.painter().rect_filled(rect, 2, color);
     }
 }

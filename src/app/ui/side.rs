@@ -9,7 +9,7 @@ use egui::{CursorIcon, Margin, Rect, ScrollArea, Stroke, Ui, UiBuilder};
 use super::inspector::Inspector;
 use super::objects::ObjectList;
 use super::properties::Properties;
-use super::style::{self, bright, formula, handle, muted};
+use super::style::{self, bright, handle, muted};
 use super::{Requests, Status, cards};
 use crate::app::editor::card::Working;
 use crate::app::editor::{Editor, ToolKind};
@@ -47,14 +47,8 @@ impl Default for SidePanel {
 
 impl SidePanel {
     /// Returns the room that is left to its right.
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        editor: &Editor,
-        status: &Status,
-        requests: &mut Requests,
-    ) -> Rect {
-        let room = ui.available_rect_before_wrap();
+    pub fn show(&mut self, ui: &mut Ui, status: &Status, requests: &mut Requests) -> Rect {
+        let (editor, room) = (status.editor, ui.available_rect_before_wrap());
         let (panel, rest) =
             room.split_left_right_at_x(room.left() + self.width.min(room.width() * MAX_SHARE));
         let (edge, views) = rest.split_left_right_at_x(rest.left() + HANDLE_WIDTH);
@@ -63,13 +57,10 @@ impl SidePanel {
 
         within(ui, upper, "inspector", |ui| {
             let shows_selection = self.tabs(ui, editor);
-            let area = ScrollArea::vertical()
-                .id_salt(shows_selection)
-                .auto_shrink(false)
-                .min_scrolled_height(0.0);
-            area.show(ui, |ui| {
+            let area = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
+            area.id_salt(shows_selection).show(ui, |ui| {
                 if cards::are_docked(editor, views.width()) {
-                    cards::docked(ui, editor, status, requests);
+                    cards::docked(ui, status, requests);
                 }
                 let working = editor.tool().working().map(|working| show_working(ui, working));
                 if shows_selection {
@@ -111,8 +102,8 @@ impl SidePanel {
 
 fn show_working(ui: &mut Ui, Working { title, about, formulas }: Working) {
     ui.add(egui::Label::new(bright(title).heading()).truncate());
-    ui.label(muted(about).small());
-    formulas.into_iter().for_each(|line| formula(ui, line));
+    ui.small(muted(about));
+    style::formulas(ui, formulas);
     ui.separator();
 }
 

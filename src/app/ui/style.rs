@@ -1,11 +1,10 @@
 //! Colours, sizes, and the small widgets that several panels use.
 
-use egui::{
-    Color32, CursorIcon, FontId, Frame, Id, Margin, Pos2, Rect, RichText, Sense, Stroke, TextStyle,
-    Ui, vec2,
-};
-
 use egui::style::ScrollStyle;
+use egui::{
+    Align, Area, Button, Color32, Context, CursorIcon, FontId, Frame, Id, Layout, Pos2, Rect,
+    RichText, ScrollArea, Sense, Stroke, TextStyle, Ui, vec2,
+};
 
 use crate::app::draw::{PANEL_COLOR, Rgba};
 pub use crate::app::editor::card::DIGITS;
@@ -28,7 +27,11 @@ pub fn rgba([r, g, b, a]: Rgba) -> Color32 {
     Color32::from_rgba_unmultiplied(r, g, b, a)
 }
 
-pub fn install(context: &egui::Context) {
+pub fn good_if(is_good: bool) -> Color32 {
+    if is_good { GOOD } else { BAD }
+}
+
+pub fn install(context: &Context) {
     context.set_theme(egui::Theme::Dark);
     context.options_mut(|options| options.zoom_with_keyboard = false);
     context.global_style_mut(|style| {
@@ -72,11 +75,6 @@ pub fn install(context: &egui::Context) {
     });
 }
 
-/// Docked panels have no fill: the frame is cleared to their colour, which costs far less.
-pub fn bar_frame() -> Frame {
-    Frame::new().inner_margin(Margin::symmetric(10, 5))
-}
-
 pub fn card_frame() -> Frame {
     Frame::new().fill(PANEL).stroke(Stroke::new(1.0, RULE)).corner_radius(6).inner_margin(10)
 }
@@ -89,8 +87,27 @@ pub fn bright(text: impl Into<String>) -> RichText {
     RichText::new(text).color(BRIGHT)
 }
 
-pub fn formula(ui: &mut Ui, line: impl Into<String>) {
-    ui.label(RichText::new(line).monospace());
+pub fn formulas(ui: &mut Ui, lines: impl IntoIterator<Item = String>) {
+    lines.into_iter().for_each(|line| _ = ui.monospace(line));
+}
+
+/// A card that floats in `area`, with a margin in logical pixels.
+pub fn floating_card(context: &Context, area: Area, margin: i8, contents: impl FnOnce(&mut Ui)) {
+    area.show(context, |ui| card_frame().inner_margin(margin).show(ui, contents));
+}
+
+/// Scrolls what is taller than `height`.
+pub fn scroll_area(height: f32) -> ScrollArea {
+    ScrollArea::vertical().max_height(height).min_scrolled_height(height)
+}
+
+/// A row with a caption on the left and a button on the right. Returns whether that is clicked.
+pub fn row_with_button(ui: &mut Ui, caption: RichText, button: Button, tip: &str) -> bool {
+    let row = ui.horizontal(|ui| {
+        ui.label(caption);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.add(button)).inner
+    });
+    row.inner.on_hover_text(tip).clicked()
 }
 
 pub fn swatch(ui: &mut Ui, color: Color32) {

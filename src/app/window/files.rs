@@ -11,7 +11,7 @@ use super::loading::{self, Cause, Loading};
 use super::recovery::{self, Entry};
 use super::saving::{Destination, Outcome, Saving};
 use super::watch::{Finding, Watch};
-use crate::app::document::{Origin, Stamp};
+use crate::app::document::{Origin, Stamp, Up};
 use crate::app::editor::Editor;
 use crate::app::jobs::{Activity, Job};
 use crate::app::text;
@@ -62,8 +62,11 @@ pub fn holds_work(editor: &Editor) -> bool {
 }
 
 impl Files {
-    pub fn new(form: PathForm, loading: Option<Loading>, left_behind: Vec<Entry>) -> Self {
-        Self { form, loading, left_behind, ..Self::default() }
+    pub fn new(editor: &Editor, loading: Option<Loading>, up: Up) -> Self {
+        let mut files =
+            Self { loading, left_behind: recovery::left_behind(editor), ..Self::default() };
+        files.form.up = up;
+        files
     }
 
     /// The form shows at once, since nothing tells beforehand whether the system has a dialog.
@@ -85,7 +88,7 @@ impl Files {
 
     /// Takes the answer to the form.
     pub fn take_path(&mut self, path: PathBuf) {
-        match self.form.action() {
+        match self.form.action {
             Some(FileAction::Open) => self.open(path),
             Some(FileAction::Save) => self.save(Destination::Typed(path)),
             None => {}
@@ -154,7 +157,7 @@ impl Files {
 
     /// Whether a question or the form has the keyboard.
     pub fn is_asking(&self) -> bool {
-        self.question.is_some() || self.form.action().is_some()
+        self.question.is_some() || self.form.action.is_some()
     }
 
     pub fn has_job(&self) -> bool {
@@ -217,7 +220,7 @@ impl Files {
     fn poll_dialog(&mut self) -> Option<()> {
         let chosen = self.dialog.as_ref()?.1.wait(Duration::ZERO)?;
         let (action, _) = self.dialog.take()?;
-        let is_unanswered = self.form.action() == Some(action) && self.form.is_untouched();
+        let is_unanswered = self.form.action == Some(action) && self.form.is_untouched;
         match (chosen.ok().flatten(), action) {
             (Some(path), FileAction::Open) => self.open(path),
             // The dialog has asked about overwriting.

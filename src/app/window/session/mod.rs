@@ -16,13 +16,13 @@ use winit::window::Window;
 
 use super::files::{Files, Next};
 use super::loading::Loading;
-use super::recovery::{self, Recovery};
+use super::recovery::Recovery;
 use super::screen::Acquired;
 use super::{OnClick, OnWarning, screenshot};
 use crate::app::document::Up;
 use crate::app::editor::{Editor, Event};
 use crate::app::jobs;
-use crate::app::ui::{Messages, PathForm, Requests, Status};
+use crate::app::ui::{Messages, Requests, Status};
 use crate::app::verify::{Live, Survey};
 use graphics::Graphics;
 
@@ -104,7 +104,7 @@ impl<'a> Session<'a> {
         window.set_max_inner_size(Some(PhysicalSize::new(longest, longest)));
 
         let mut session = Self {
-            files: Files::new(PathForm::new(up), loading, recovery::left_behind(&editor)),
+            files: Files::new(&editor, loading, up),
             editor,
             recovery: Recovery::default(),
             has_told_of_recovery: false,
@@ -202,6 +202,8 @@ impl<'a> Session<'a> {
         self.graphics.live.ask(&self.editor);
         self.survey.ask(&self.editor);
         let status = Status {
+            editor: &self.editor,
+            size,
             report: self.graphics.live.report(),
             notice: self.notice.as_ref().map(|(notice, _)| &**notice),
             activity: self.files.activity().or(self.editor.context().edits.activity()),
@@ -212,14 +214,7 @@ impl<'a> Session<'a> {
         };
         let (mut requests, mut layout) = (Requests::default(), self.editor.views().layout);
         let outcome = self.graphics.gui.run(&self.window, &self.graphics.screen.gpu, size, |ui| {
-            layout = self.graphics.panels.show(
-                ui,
-                size,
-                &self.editor,
-                &status,
-                &mut self.files.form,
-                &mut requests,
-            );
+            layout = self.graphics.panels.show(ui, &status, &mut self.files.form, &mut requests);
         });
 
         let shown = (self.editor.views().layout, self.editor.hover().copied());
