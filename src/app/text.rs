@@ -1,6 +1,6 @@
-//! Vectors, names and JSON, written for people, beside all that the library's own module has.
+//! Vectors, names, JSON and warnings, written for people, beside all that the library's own module has.
 
-use std::fmt::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
 use glam::{DVec3, Vec2};
@@ -21,14 +21,16 @@ pub fn inert_json(json: String) -> String {
     if !json.contains(is_active) {
         return json;
     }
-    json.chars().fold(String::new(), |mut escaped, c| {
-        if is_active(c) {
-            _ = write!(escaped, "\\u{:04x}", u32::from(c))
-        } else {
-            escaped.push(c)
-        }
-        escaped
-    })
+    let mut escaped = String::new();
+    for c in json.chars() {
+        if is_active(c) { escaped += &format!("\\u{:04x}", u32::from(c)) } else { escaped.push(c) }
+    }
+    escaped
+}
+
+/// Prints a warning on standard error.
+pub fn warn(message: &str) {
+    _ = writeln!(io::stderr(), "warning: {message}");
 }
 
 /// The last part of a path, or all of it if it has none.

@@ -50,9 +50,8 @@ fn hit_text(document: &Document, hit: &Hit) -> String {
     if let Some(triangle) = hit.triangle {
         let weights = text::vector(triangle.barycentric, FULL_DIGITS);
         _ = write!(out, ", triangle {}, weights {weights}", triangle.index);
-        out.extend(
-            part.placed.uv_at(triangle).map(|uv| format!(", uv {}", text::pair(uv, FULL_DIGITS))),
-        );
+        let uv = part.placed.uv_at(triangle);
+        out.extend(uv.map(|uv| format!(", uv {}", text::pair(uv, FULL_DIGITS))));
     }
     out
 }

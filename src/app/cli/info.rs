@@ -10,17 +10,9 @@ use super::output::{Output, record};
 use crate::app::document::{Document, Kind, Purpose};
 use crate::app::text::{self, FULL_DIGITS};
 
-#[derive(clap::Args)]
-pub struct Info {
-    #[command(flatten)]
-    source: Source,
-}
-
-impl Info {
-    pub fn run(self, output: Output) -> Result<()> {
-        let document = self.source.load(Purpose::Picking)?;
-        output.print(|| record(&document), || describe(&document))
-    }
+pub fn run(source: &Source, output: Output) -> Result<()> {
+    let document = source.load(Purpose::Picking)?;
+    output.print(|| record(&document), || describe(&document))
 }
 
 fn record(document: &Document) -> impl Serialize {

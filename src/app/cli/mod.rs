@@ -56,7 +56,7 @@ enum Command {
     /// Find the shortest way between points on the floors (needs no GPU)
     Path(path::Path),
     /// Print counts, bounds, and the names of objects and parts (needs no GPU)
-    Info(info::Info),
+    Info(options::Source),
     /// Draw one frame to a PNG file (needs no display)
     Render(render::Render),
     /// Compare the pick with what the GPU draws, at every pixel (needs no display)
@@ -91,7 +91,7 @@ fn dispatch(Arguments { command, window, json }: Arguments) -> Result<ExitCode> 
         Some(Command::Pick(pick)) => pick.run(output)?,
         Some(Command::Cast(cast)) => cast.run(output)?,
         Some(Command::Path(path)) => path.run(output)?,
-        Some(Command::Info(info)) => info.run(output)?,
+        Some(Command::Info(source)) => info::run(&source, output)?,
         Some(Command::Render(render)) => render.run(output)?,
         Some(Command::Schema) => output::print_text(SCHEMA)?,
         Some(Command::Completions { shell }) => {

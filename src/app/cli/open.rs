@@ -5,9 +5,9 @@ use glam::UVec2;
 
 use super::answer::Answer;
 use super::options::{self, Source};
-use super::output::{self, Output, record};
+use super::output::{Output, record};
 use crate::app::document::Purpose;
-use crate::app::editor::Probe;
+use crate::app::editor::{Editor, Probe};
 use crate::app::{text, window};
 
 #[derive(clap::Args)]
@@ -27,27 +27,10 @@ impl Open {
 
     pub fn run(self, output: Output) -> Result<()> {
         let name = self.source.file.as_deref().map_or("the scene".to_owned(), text::file_name);
-        let start = window::Start { name, size: self.size, up: self.source.up.unwrap_or_default() };
-        window::run(
-            start,
-            move |progress| self.source.load_with(Purpose::Drawing, progress),
-            &output::warn,
-            &|editor, Probe { viewpoint, pick, .. }| {
-                let (document, cursor) = (editor.document(), pick.cursor.to_array());
-                let answer = Answer { document, ray: Some(pick.ray), hit: pick.hit, all: false };
-                // The record has enough to repeat the click with `pick`.
-                let click = || {
-                    record! {
-                        #[flatten] answer: answer.record(),
-                        cursor,
-                        size: editor.views().layout.size.to_array(),
-                        viewport: pick.view.rectangle().map(|pixels| pixels as u32),
-                        camera: viewpoint,
-                    }
-                };
-                output.print(click, || answer.text(&cursor))
-            },
-        )
+        let (size, up) = (self.size, self.source.up.unwrap_or_default());
+        let on_click = &|editor: &Editor, click| print_click(editor, click, output);
+        let start = window::Start { name, size, up, on_click };
+        window::run(start, move |progress| self.source.load_with(Purpose::Drawing, progress))
     }
 
     /// A misspelt command is taken for a file, and "no such file" would not say so.
@@ -64,4 +47,18 @@ impl Open {
         }
         Ok(())
     }
+}
+
+/// The record has enough to repeat the click with `pick`.
+fn print_click(editor: &Editor, click: Probe, output: Output) -> Result<()> {
+    let (document, Probe { viewpoint, pick, .. }) = (editor.document(), click);
+    let answer = Answer { document, ray: Some(pick.ray), hit: pick.hit, all: false };
+    let record = record! {
+        #[flatten] answer: answer.record(),
+        cursor: pick.cursor.to_array(),
+        size: editor.views().layout.size.to_array(),
+        viewport: pick.view.rectangle().map(|pixels| pixels as u32),
+        camera: viewpoint,
+    };
+    output.print(|| record, || answer.text(&pick.cursor.to_array()))
 }

@@ -7,7 +7,6 @@ use anyhow::{Context, Result, bail, ensure};
 use glam::{UVec2, Vec2};
 
 use super::bar::with_bar;
-use super::output;
 use super::queries::numbers;
 use crate::Viewport;
 use crate::app::document::{Document, Opening, Proxy, Purpose, Up};
@@ -49,7 +48,7 @@ impl Source {
     /// Loads with a progress bar, and then prints the warnings.
     pub fn load(&self, purpose: Purpose) -> Result<Document> {
         let document = with_bar(|progress| self.load_with(purpose, progress))?;
-        document.warnings.iter().for_each(|warning| output::warn(warning));
+        document.warnings.iter().for_each(|warning| text::warn(warning));
         Ok(document)
     }
 

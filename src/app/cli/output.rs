@@ -58,7 +58,3 @@ pub fn print_text(text: &str) -> Result<()> {
         written => written.context("cannot write to standard output"),
     }
 }
-
-pub fn warn(message: &str) {
-    _ = writeln!(io::stderr(), "warning: {message}");
-}

@@ -6,7 +6,7 @@ use glam::{UVec2, Vec2};
 use super::answer::Answer;
 use super::explained::explanation_record;
 use super::options::{self, Picking, Source};
-use super::output::{self, Output, record};
+use super::output::{Output, record};
 use super::queries;
 use crate::Viewport;
 use crate::app::document::{Document, Kind, Piece, PieceId};
@@ -51,7 +51,7 @@ impl Pick {
         let viewport =
             self.viewport.unwrap_or(Viewport::new(self.size.x as f32, self.size.y as f32)?);
         if let Some(overhang) = options::overhang(viewport, self.size) {
-            output::warn(&overhang);
+            text::warn(&overhang);
         }
         let document = &*self.picking.load(&self.source)?;
         let asked = self.object.as_deref().map(|wanted| find(document, wanted)).transpose()?;

@@ -7,7 +7,7 @@ use glam::{UVec2, Vec2};
 
 use super::bar::with_bar;
 use super::options::{self, DEFAULT_PICTURE_SIZE, Source};
-use super::output::{self, Output, record};
+use super::output::{Output, record};
 use crate::app::document::Purpose;
 use crate::app::editor::overlays::NavMeshOverlay;
 use crate::app::editor::{Command, Editor, Event, Layout, Toggle, Vantage};
@@ -55,6 +55,10 @@ pub fn png_path(text: &str) -> Result<PathBuf> {
     Ok(text.into())
 }
 
+fn execute(editor: &mut Editor, commands: impl IntoIterator<Item = Command>) {
+    commands.into_iter().for_each(|command| _ = editor.handle(Event::Command(command)));
+}
+
 impl Render {
     pub fn run(self, output: Output) -> Result<()> {
         let mut editor = Editor::new(self.source.load(Purpose::Drawing)?);
@@ -63,42 +67,32 @@ impl Render {
         if let Some(position) = self.cursor.or(shows_ray.then(|| self.size.as_vec2() / 2.0)) {
             editor.handle(Event::CursorMoved { position, over_panel: false });
             if editor.hover().is_none() {
-                output::warn("--cursor is outside the picture, so nothing is under it");
+                text::warn("--cursor is outside the picture, so nothing is under it");
             }
         }
         if shows_ray {
             // Selecting what was hit brings out its slabs.
             let select = editor.context().hovered().map(Command::Select);
-            for command in select
-                .into_iter()
-                .chain([Command::ToggleFrozenRay, Command::LookAtFrozenRay(Vantage::Beside)])
-            {
-                editor.handle(Event::Command(command));
-            }
+            let freeze = [Command::ToggleFrozenRay, Command::LookAtFrozenRay(Vantage::Beside)];
+            execute(&mut editor, select.into_iter().chain(freeze));
             editor.handle(Event::CursorLeft);
         }
         if self.overlay.contains(&Overlay::Bounds) {
-            editor.handle(Event::Command(Command::Toggle(Toggle::Bounds)));
+            execute(&mut editor, [Command::Toggle(Toggle::Bounds)]);
         }
         if self.overlay.contains(&Overlay::Tree) {
-            editor.handle(Event::Command(Command::SetBvhLevel(self.tree_depth)));
-            editor.handle(Event::Command(Command::Toggle(Toggle::Bvh)));
+            let level = Command::SetBvhLevel(self.tree_depth);
+            execute(&mut editor, [level, Command::Toggle(Toggle::Bvh)]);
         }
         if self.overlay.contains(&Overlay::Walk) {
-            editor.handle(Event::Command(Command::Toggle(Toggle::NavMesh)));
-            editor
-                .find()
-                .and_then(NavMeshOverlay::problem)
-                .iter()
-                .for_each(|problem| output::warn(&format!("--overlay walk: {problem}")));
-            let first = editor
-                .original()
-                .units()
-                .next()
-                .and_then(|unit| editor.original().pieces_of(unit.slot).next());
-            if let Some(piece) = first.filter(|_| self.cursor.is_some() && !shows_ray) {
-                editor.handle(Event::Command(Command::Select(piece)));
+            execute(&mut editor, [Command::Toggle(Toggle::NavMesh)]);
+            if let Some(problem) = editor.find().and_then(NavMeshOverlay::problem) {
+                text::warn(&format!("--overlay walk: {problem}"));
             }
+            let document = editor.original();
+            let unit = document.units().next().filter(|_| self.cursor.is_some() && !shows_ray);
+            let piece = unit.and_then(|unit| document.pieces_of(unit.slot).next());
+            execute(&mut editor, piece.map(Command::Select));
         }
         let (mut renderer, list) = (Renderer::offscreen(&Gpu::headless()?), editor.draw_list());
         with_bar(|progress| {

@@ -116,11 +116,8 @@ fn describe(document: &Document, report: &Report, adapter: &str) -> String {
         let name =
             document.try_piece(piece).map_or("an unknown object".into(), |piece| piece.name());
         let triangle = triangle.map(|index| format!(", triangle {index},")).unwrap_or_default();
-        format!(
-            "{}{triangle} at depth {}",
-            text::printable(&name),
-            text::number(depth, FULL_DIGITS)
-        )
+        let (name, depth) = (text::printable(&name), text::number(depth, FULL_DIGITS));
+        format!("{name}{triangle} at depth {depth}")
     };
     let mut out = format!("{}\ndrawn by {adapter}\n", report.counts);
     if report.tessellated > 0 {

@@ -45,10 +45,8 @@ impl Explanation {
         // Pixels are few digits and exact, so they are never rounded.
         let pixels =
             |value: glam::Vec2| value.to_array().map(|part| text::number(part, text::FULL_DIGITS));
-        let ([x, y], [logical_x, logical_y]) =
-            (pixels(pick.cursor), (pick.cursor / pick.scale_factor).to_array());
-        let ([left, top], [width, height]) =
-            (pixels(pick.view.viewport.top_left()), pixels(pick.view.viewport.size()));
+        let [[x, y], [left, top], [width, height]] =
+            [pick.cursor, pick.view.viewport.top_left(), pick.view.viewport.size()].map(pixels);
         let ([ndc_x, ndc_y], [p00, p11]) =
             (steps.ndc.to_array().map(number), steps.scale.to_array().map(number));
         let (eye, ray) = (vector(pick.view.camera.eye().into()), steps.ray);
@@ -85,7 +83,8 @@ impl Explanation {
         });
 
         let step = |title, about, lines| Step { title, about, lines };
-        let [logical_x, logical_y, scale] = [logical_x, logical_y, pick.scale_factor]
+        let logical = pick.cursor / pick.scale_factor;
+        let [logical_x, logical_y, scale] = [logical.x, logical.y, pick.scale_factor]
             .map(|part| text::number(part, digits.max(LOGICAL_DIGITS)));
         vec![
             step(
@@ -128,12 +127,10 @@ impl Explanation {
         let pixel_from_ndc = DMat4::from_translation(middle.extend(0.0))
             * DMat4::from_scale(DVec3::new(half.x, -half.y, 1.0));
         [
-            Matrix { title: "Viewport matrix (pixel from NDC)", matrix: pixel_from_ndc },
-            Matrix { title: "Projection matrix (clip from view)", matrix: view.clip_from_view() },
-            Matrix {
-                title: "Inverse view matrix (world from view)",
-                matrix: view.world_from_view(),
-            },
+            ("Viewport matrix (pixel from NDC)", pixel_from_ndc),
+            ("Projection matrix (clip from view)", view.clip_from_view()),
+            ("Inverse view matrix (world from view)", view.world_from_view()),
         ]
+        .map(|(title, matrix)| Matrix { title, matrix })
     }
 }

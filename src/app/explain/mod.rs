@@ -32,14 +32,8 @@ impl Pick {
     /// The pick under a cursor; `None` outside the viewport.
     pub fn new(document: &Document, view: View, cursor: Vec2, scale_factor: f32) -> Option<Self> {
         let ray = view.camera.ray(cursor, view.viewport)?;
-        Some(Self {
-            revision: document.revision(),
-            view,
-            cursor,
-            scale_factor,
-            ray,
-            hit: document.pick(&ray),
-        })
+        let (revision, hit) = (document.revision(), document.pick(&ray));
+        Some(Self { revision, view, cursor, scale_factor, ray, hit })
     }
 }
 
@@ -65,23 +59,16 @@ impl Explanation {
         let tests =
             tested.map(|number| Test::new(document.piece(number), &unprojection.ray)).collect();
         let visits = document.visits(&unprojection.ray);
-        Some(Self {
-            pick,
-            unprojection,
-            tests,
-            along: document.pick_all(&unprojection.ray),
-            nodes_visited: visits.scene_nodes.len(),
-            shapes_tested: visits.shapes.len(),
-        })
+        let (nodes_visited, shapes_tested) = (visits.scene_nodes.len(), visits.shapes.len());
+        let along = document.pick_all(&unprojection.ray);
+        Some(Self { pick, unprojection, tests, along, nodes_visited, shapes_tested })
     }
 
     /// Two lines on the work that the BVH saved.
     pub fn search(&self, document: &Document) -> [String; 2] {
-        let (tested, all) = (text::grouped(self.shapes_tested), text::grouped(document.rows()));
-        [
-            format!("nodes visited  {}", text::grouped(self.nodes_visited)),
-            format!("shapes tested  {tested} of {all}"),
-        ]
+        let [visited, tested, all] =
+            [self.nodes_visited, self.shapes_tested, document.rows()].map(text::grouped);
+        [format!("nodes visited  {visited}"), format!("shapes tested  {tested} of {all}")]
     }
 
     /// The whole explanation, for a terminal or the clipboard.

@@ -2,8 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use crate::app::document::Piece;
-use crate::app::document::PieceId;
+use crate::app::document::{Piece, PieceId};
 use crate::app::text;
 use crate::inspect::{self, Approach, Descent, MeshVisits, Slabs, Span, ext::*};
 use crate::{Ray, Shape, SurfaceHit};

@@ -1,6 +1,6 @@
 //! Opening, saving and leaving a scene, so that no work is lost without a word.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -72,15 +72,14 @@ impl Files {
     /// The form shows at once, since nothing tells beforehand whether the system has a dialog.
     pub fn ask_for_path(&mut self, action: FileAction, editor: &Editor, window: &Window) {
         let (document, is_save) = (editor.original(), action == FileAction::Save);
-        let named = || match document.objects().next().and_then(|first| Some(&*first.model?.origin))
-        {
-            Some(Origin::File { folder, name }) => folder.join(name).with_extension("json"),
-            Some(Origin::Knot) | None => {
-                Path::new(&document.title.to_lowercase()).with_extension("json")
-            }
+        let origin = document.objects().next().and_then(|first| Some(&*first.model?.origin));
+        let named = || match origin {
+            Some(Origin::File { folder, name }) => folder.join(name),
+            Some(Origin::Knot) | None => document.title.to_lowercase().into(),
         };
-        let own = || document.file.as_ref().map_or_else(named, |file| file.path.clone());
-        let suggestion = self.refused.take().filter(|_| is_save).unwrap_or_else(own);
+        let own = document.file.as_ref().map(|file| file.path.clone());
+        let known = self.refused.take().filter(|_| is_save).or(own);
+        let suggestion = known.unwrap_or_else(|| named().with_extension("json"));
         self.next.take_if(|_| !is_save);
         self.form.open(action, is_save.then(|| suggestion.to_string_lossy().into()));
         self.dialog.get_or_insert_with(|| (action, dialog::show(window, action, &suggestion)));

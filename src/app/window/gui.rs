@@ -6,6 +6,7 @@ use std::time::Duration;
 use egui::{ClippedPrimitive, OutputCommand, TexturesDelta, ViewportId};
 use egui_system_font_provider::SystemFontProvider;
 use egui_wgpu::ScreenDescriptor;
+use egui_winit::State;
 use glam::{UVec2, Vec2};
 use winit::event::WindowEvent;
 use winit::window::Window;
@@ -14,7 +15,7 @@ use crate::app::render::Gpu;
 
 pub struct Gui {
     pub context: egui::Context,
-    input: egui_winit::State,
+    input: State,
     painter: egui_wgpu::Renderer,
     /// The scale factor that was last announced. On X11 the window itself goes on giving the one that it began with.
     pub scale_factor: f64,
@@ -37,18 +38,11 @@ impl Gui {
         let context = egui::Context::default();
         // Asked only for characters that the built-in fonts lack.
         context.add_font_provider(Arc::new(SystemFontProvider::new()));
-        let (scale_factor, longest_side) =
-            (window.scale_factor() as f32, gpu.longest_side() as usize);
+        let (root, scale_factor) = (ViewportId::ROOT, window.scale_factor() as f32);
+        let max_side = Some(gpu.longest_side() as usize);
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         Self {
-            input: egui_winit::State::new(
-                context.clone(),
-                ViewportId::ROOT,
-                window,
-                Some(scale_factor),
-                None,
-                Some(longest_side),
-            ),
+            input: State::new(context.clone(), root, window, Some(scale_factor), None, max_side),
             context,
             painter: egui_wgpu::Renderer::new(&gpu.device, format, options),
             scale_factor: window.scale_factor(),
@@ -79,11 +73,8 @@ impl Gui {
     /// Whether a click or a key has come that the panels have not seen yet.
     pub fn is_behind(&self) -> bool {
         use egui::Event::{Key, PointerButton, Text};
-        self.input
-            .egui_input()
-            .events
-            .iter()
-            .any(|event| matches!(event, Key { .. } | PointerButton { .. } | Text(_)))
+        let events = &self.input.egui_input().events;
+        events.iter().any(|event| matches!(event, Key { .. } | PointerButton { .. } | Text(_)))
     }
 
     /// Lays out the panels for a window of `size`, and gets them ready to be painted.
@@ -113,37 +104,25 @@ impl Gui {
             _ => None,
         });
         self.input.handle_platform_output(window, output.platform_output);
-        self.screen = ScreenDescriptor {
-            size_in_pixels: size.into(),
-            pixels_per_point: output.pixels_per_point,
-        };
+        self.screen.size_in_pixels = size.into();
+        self.screen.pixels_per_point = output.pixels_per_point;
         self.primitives = self.context.tessellate(output.shapes, output.pixels_per_point);
         self.upload(gpu, &mut output.textures_delta);
-        let repaint_after = output
-            .viewport_output
-            .get(&ViewportId::ROOT)
-            .map_or(Duration::MAX, |root| root.repaint_delay);
-        Outcome { repaint_after, notice }
+        let root = output.viewport_output.get(&ViewportId::ROOT);
+        Outcome { repaint_after: root.map_or(Duration::MAX, |root| root.repaint_delay), notice }
     }
 
-    fn upload(&mut self, gpu: &Gpu, textures: &mut TexturesDelta) {
-        for id in std::mem::replace(&mut self.expired, textures.free.drain().collect()) {
-            self.painter.free_texture(&id);
+    fn upload(&mut self, Gpu { device, queue, .. }: &Gpu, textures: &mut TexturesDelta) {
+        let Self { painter, primitives, screen, expired, .. } = self;
+        for id in std::mem::replace(expired, textures.free.drain().collect()) {
+            painter.free_texture(&id);
         }
         for (id, deltas) in textures.set.drain() {
-            for delta in &deltas {
-                self.painter.update_texture(&gpu.device, &gpu.queue, id, delta);
-            }
+            deltas.iter().for_each(|delta| painter.update_texture(device, queue, id, delta));
         }
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let extra = self.painter.update_buffers(
-            &gpu.device,
-            &gpu.queue,
-            &mut encoder,
-            &self.primitives,
-            &self.screen,
-        );
-        gpu.queue.submit(extra.into_iter().chain([encoder.finish()]));
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let extra = painter.update_buffers(device, queue, &mut encoder, primitives, screen);
+        queue.submit(extra.into_iter().chain([encoder.finish()]));
     }
 
     pub fn paint(&self, pass: &mut wgpu::RenderPass<'static>) {

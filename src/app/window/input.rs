@@ -1,7 +1,7 @@
 //! winit's events as the editor's.
 
-use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
-use winit::keyboard::{Key, KeyCode, ModifiersState, NamedKey, PhysicalKey};
+use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::keyboard::{Key, ModifiersState, NamedKey, PhysicalKey};
 
 use crate::app::editor::{Arrow, Button, Event, Modifiers};
 
@@ -27,10 +27,7 @@ pub fn pointer_event(event: &WindowEvent, scale_factor: f64) -> Option<Event> {
                 MouseButton::Right => Button::Right,
                 _ => return None,
             };
-            match state {
-                ElementState::Pressed => Event::Pressed(button),
-                ElementState::Released => Event::Released(button),
-            }
+            if state.is_pressed() { Event::Pressed(button) } else { Event::Released(button) }
         }
         WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(_, notches), .. } => {
             Event::Scrolled(notches)
@@ -71,10 +68,7 @@ pub fn key_event_name(event: &KeyEvent, modifiers: ModifiersState) -> Option<Str
 /// The key's name in the table of controls. A Latin letter goes by what is printed on the key; other
 /// scripts go by position, and so do digits, which some layouts put behind Shift.
 fn key_name(logical: &Key, physical: PhysicalKey) -> Option<String> {
-    let position = match physical {
-        PhysicalKey::Code(code) => position_name(code),
-        PhysicalKey::Unidentified(_) => None,
-    };
+    let position = position_name(physical);
     match logical {
         Key::Named(NamedKey::Space) => Some("Space".to_owned()),
         Key::Named(NamedKey::Escape) => Some("Esc".to_owned()),
@@ -91,7 +85,8 @@ fn key_name(logical: &Key, physical: PhysicalKey) -> Option<String> {
 
 /// The letter or digit at this place on a US keyboard. The codes are named after it, as the W3C
 /// standard that winit follows has them.
-fn position_name(code: KeyCode) -> Option<String> {
+fn position_name(key: PhysicalKey) -> Option<String> {
+    let PhysicalKey::Code(code) = key else { return None };
     let name = format!("{code:?}");
     let symbol =
         ["Key", "Digit", "Numpad"].into_iter().find_map(|prefix| name.strip_prefix(prefix))?;
@@ -100,6 +95,8 @@ fn position_name(code: KeyCode) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
+    use winit::keyboard::KeyCode;
+
     use super::*;
 
     #[test]
@@ -114,9 +111,7 @@ mod tests {
         ] {
             assert_eq!(key_name(&Key::Character(typed.into()), code.into()).as_deref(), expected);
         }
-        assert_eq!(
-            key_name(&Key::Named(NamedKey::Home), KeyCode::Numpad7.into()).as_deref(),
-            Some("7")
-        );
+        let home = key_name(&Key::Named(NamedKey::Home), KeyCode::Numpad7.into());
+        assert_eq!(home.as_deref(), Some("7"));
     }
 }

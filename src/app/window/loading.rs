@@ -57,9 +57,8 @@ impl Loading {
 
 /// The file that is meant of several that are dropped together, such as a model with its textures.
 pub fn likeliest(dropped: Vec<PathBuf>) -> Option<PathBuf> {
-    dropped
-        .into_iter()
-        .min_by_key(|path| (!SceneFile::has_extension(path), Format::of(path).is_none()))
+    let rank = |path: &PathBuf| (!SceneFile::has_extension(path), Format::of(path).is_none());
+    dropped.into_iter().min_by_key(rank)
 }
 
 #[cfg(test)]

@@ -24,7 +24,7 @@ use crate::app::editor::{Editor, Probe};
 use crate::app::jobs::{self, catching_panics};
 use crate::progress::Progress;
 use loading::{Cause, Loading};
-use session::{Contents, Session};
+use session::Session;
 
 const NO_DISPLAY_ADVICE: &str = "\
 Run it on a desktop, with DISPLAY or WAYLAND_DISPLAY set. On Debian or Ubuntu, X11 needs:
@@ -32,36 +32,30 @@ Run it on a desktop, with DISPLAY or WAYLAND_DISPLAY set. On Debian or Ubuntu, X
 and with no screen at all: sudo apt install xvfb, then xvfb-run raypick
 These commands need no display: raypick pick, cast, path, info, render and verify";
 
-/// Called for each click in the scene. An error closes the window, unless there is unsaved work.
-pub type OnClick<'a> = &'a dyn Fn(&Editor, Probe) -> Result<()>;
-
-/// Called for each warning about a document that is opened.
-pub type OnWarning<'a> = &'a dyn Fn(&str);
-
-pub struct Start {
+pub struct Start<'a> {
     /// The name of what is opened first.
     pub name: String,
     /// The window's size, in physical pixels.
     pub size: Option<UVec2>,
     /// The up axis of models, until the user says otherwise.
     pub up: Up,
+    /// Called for each click in the scene. An error closes the window, unless there is unsaved work.
+    pub on_click: &'a dyn Fn(&Editor, Probe) -> Result<()>,
 }
 
 struct Application<'a> {
-    /// What the window will need, until it is open.
-    waiting: Option<(Contents, OnWarning<'a>, OnClick<'a>)>,
+    /// What the window will need, until it is open: a document, or an empty one and the load of another.
+    waiting: Option<(Start<'a>, Editor, Option<Loading>)>,
     session: Option<Session<'a>>,
     outcome: Result<()>,
 }
 
 /// Opens a window, and returns when it is closed.
 pub fn run(
-    Start { name, size, up }: Start,
+    start: Start,
     load: impl FnOnce(&Progress) -> Result<Document> + Send + 'static,
-    on_warning: OnWarning,
-    on_click: OnClick,
 ) -> Result<()> {
-    let loading = Loading::new(&name, Cause::Start, load);
+    let loading = Loading::new(&start.name, Cause::Start, load);
     // A bad file is mostly known by then, and gets no window.
     let (editor, loading) = match loading.job.wait(jobs::QUICK).transpose()? {
         Some(editor) => (editor, None),
@@ -69,11 +63,8 @@ pub fn run(
     };
     let event_loop = connect()
         .map_err(|cause| anyhow!("cannot reach a display.\n{NO_DISPLAY_ADVICE}\nCause: {cause}"))?;
-    let mut application = Application {
-        waiting: Some((Contents { editor, loading, size, up }, on_warning, on_click)),
-        session: None,
-        outcome: Ok(()),
-    };
+    let waiting = Some((start, editor, loading));
+    let mut application = Application { waiting, session: None, outcome: Ok(()) };
     let ran = event_loop.run_app(&mut application);
     // First, since it says where any unsaved work has gone.
     application.outcome?;
@@ -91,42 +82,31 @@ fn connect() -> Result<EventLoop<()>> {
 
 impl<'a> Application<'a> {
     /// A panic counts as an error, since wgpu has some for a lost device, and none may cost unsaved work.
-    fn work(
-        &mut self,
-        event_loop: &ActiveEventLoop,
-        job: impl FnOnce(&mut Session<'a>) -> Result<()>,
-    ) {
-        let Some(session) = &mut self.session else { return };
-        match catching_panics(|| job(session)) {
-            Ok(()) if session.is_closed => self.carry_on(event_loop, None),
-            Ok(()) => {}
-            Err(error) => {
-                let recovered =
-                    self.session.take().map(|session| session.recover(error, event_loop));
-                self.carry_on(event_loop, recovered);
-            }
-        }
+    fn work(&mut self, event_loop: &ActiveEventLoop, job: impl FnOnce(&mut Session) -> Result<()>) {
+        let Some(mut session) = self.session.take() else { return };
+        let session = match catching_panics(|| job(&mut session)) {
+            Ok(()) => Ok(session),
+            Err(error) => session.recover(error, event_loop),
+        };
+        self.carry_on(event_loop, session);
     }
 
-    /// Goes on with that session, or else ends.
-    fn carry_on(&mut self, event_loop: &ActiveEventLoop, session: Option<Result<Session<'a>>>) {
-        match session.transpose() {
-            Ok(session) => self.session = session,
-            Err(error) => self.outcome = Err(error),
-        }
-        if self.session.is_none() {
-            event_loop.exit();
+    /// Goes on with a session that is open, or else ends.
+    fn carry_on(&mut self, event_loop: &ActiveEventLoop, session: Result<Session<'a>>) {
+        match session {
+            Ok(session) if !session.is_closed => self.session = Some(session),
+            ended => {
+                self.outcome = ended.map(drop);
+                event_loop.exit();
+            }
         }
     }
 }
 
 impl ApplicationHandler for Application<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some((contents, on_warning, on_click)) = self.waiting.take() {
-            self.carry_on(
-                event_loop,
-                Some(Session::open(event_loop, contents, on_warning, on_click)),
-            );
+        if let Some((start, editor, loading)) = self.waiting.take() {
+            self.carry_on(event_loop, Session::open(event_loop, start, editor, loading));
         }
     }
 
@@ -140,9 +120,8 @@ impl ApplicationHandler for Application<'_> {
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         self.work(event_loop, |session| {
-            event_loop.set_control_flow(
-                session.idle()?.map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
-            );
+            let flow = session.idle()?.map_or(ControlFlow::Wait, ControlFlow::WaitUntil);
+            event_loop.set_control_flow(flow);
             Ok(())
         });
     }

@@ -1,6 +1,6 @@
 //! Saving as a job. A save waits for the edits that were asked for before it, and for an earlier save.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -54,10 +54,8 @@ impl Saving {
             self.wanted.take_if(|wanted| saved.is_err() && *wanted == Destination::Own);
             return Some(Outcome::Done(self.running.take()?.0, saved));
         }
-        let (destination, own) = (
-            self.wanted.take_if(|_| !editor.is_editing() && !editor.is_dragging())?,
-            &editor.original().file,
-        );
+        let destination = self.wanted.take_if(|_| !editor.is_editing() && !editor.is_dragging())?;
+        let own = &editor.original().file;
         let (path, is_agreed) = match (destination, own) {
             (Destination::Own, None) => return Some(Outcome::NeedsPath),
             (Destination::Own, Some(file)) => (file.path.clone(), false),
@@ -79,14 +77,10 @@ impl Saving {
         if let Some(objection) = objection.filter(|_| asks) {
             return Some(Outcome::NeedsConsent(path, objection));
         }
-        self.start(&path, editor);
-        None
-    }
-
-    fn start(&mut self, path: &Path, editor: &Editor) {
-        let (title, snapshot) = (format!("Saving {}", text::file_name(path)), editor.snapshot());
-        let target = path.to_owned();
+        let title = format!("Saving {}", text::file_name(&path));
+        let (snapshot, target) = (editor.snapshot(), path.clone());
         let job = Job::start(title, move |progress| snapshot.save(&target, progress));
-        self.running = Some((path.to_owned(), job));
+        self.running = Some((path, job));
+        None
     }
 }

@@ -42,17 +42,12 @@ impl Screen {
         let mut config = made.get_default_config(&gpu.adapter, 1, 1).with_context(unusable)?;
 
         // Both egui and our shaders write sRGB values, so the target must not encode them again.
-        let formats = made.get_capabilities(&gpu.adapter).formats;
-        let usable = formats.into_iter().filter(|format| {
-            matches!(
-                format.remove_srgb_suffix(),
-                TextureFormat::Rgba8Unorm | TextureFormat::Bgra8Unorm
-            )
-        });
-        config.format = usable.min_by_key(TextureFormat::is_srgb).with_context(unusable)?;
-        config
-            .view_formats
-            .extend(config.format.is_srgb().then(|| config.format.remove_srgb_suffix()));
+        let plain = [TextureFormat::Rgba8Unorm, TextureFormat::Bgra8Unorm];
+        let formats = made.get_capabilities(&gpu.adapter).formats.into_iter();
+        let usable = formats.filter(|format| plain.contains(&format.remove_srgb_suffix()));
+        let format = usable.min_by_key(TextureFormat::is_srgb).with_context(unusable)?;
+        config.format = format;
+        config.view_formats.extend(format.is_srgb().then(|| format.remove_srgb_suffix()));
         config.present_mode = wgpu::PresentMode::AutoVsync;
         // A queued frame would make the highlight trail the cursor.
         config.desired_maximum_frame_latency = 1;

@@ -45,23 +45,22 @@ pub struct Entry {
     lock: File,
 }
 
+fn paths_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|file| file.path())
+}
+
 impl Entry {
     /// Makes the label, with no scene file yet.
     pub fn create(folder: &Path, label: Label) -> Result<Self> {
         let mut builder = DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder
-            .recursive(true)
-            .create(folder)
-            .with_context(|| format!("cannot make {}", text::path(folder)))?;
+        let made = builder.recursive(true).create(folder);
+        made.with_context(|| format!("cannot make {}", text::path(folder)))?;
 
         let stem = label.title.rsplit_once('.').map_or(&*label.title, |(stem, _)| stem);
-        let stem: String = stem
-            .chars()
-            .take(MAX_NAME_CHARS)
-            .map(|c| if c.is_alphanumeric() { c } else { '_' })
-            .collect();
+        let plain = |c: char| if c.is_alphanumeric() { c } else { '_' };
+        let stem: String = stem.chars().take(MAX_NAME_CHARS).map(plain).collect();
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
         let scene = folder.join(format!("{stem}-{now}-{}.json", std::process::id()));
         let make = || -> Result<_> {
@@ -78,9 +77,8 @@ impl Entry {
 
     /// The entries that no window holds, the newest last.
     pub fn left_in(folder: &Path) -> Vec<Self> {
-        let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|file| file.path());
-        let labels = paths
-            .filter(|path| path.extension() == Some(LABEL_EXTENSION.as_ref()) && path.is_file());
+        let is_label = |path: &Path| path.extension() == Some(LABEL_EXTENSION.as_ref());
+        let labels = paths_in(folder).filter(|path| is_label(path) && path.is_file());
         let mut entries: Vec<_> = labels.filter_map(|path| Self::claim(&path)).collect();
         entries.sort_by_cached_key(Self::written);
         entries
@@ -121,13 +119,9 @@ impl Entry {
     pub fn remove(self) {
         // A write that was cut short leaves a hidden file that is named after the scene's.
         let unfinished = format!(".{}", text::file_name(&self.scene));
-        let neighbours =
-            fs::read_dir(self.scene.with_file_name("")).into_iter().flatten().flatten();
-        for file in
-            neighbours.filter(|file| file.file_name().to_string_lossy().starts_with(&unfinished))
-        {
-            _ = fs::remove_file(file.path());
-        }
+        paths_in(&self.scene.with_file_name(""))
+            .filter(|path| text::file_name(path).starts_with(&unfinished))
+            .for_each(|path| _ = fs::remove_file(path));
         _ = fs::remove_file(&self.scene);
         drop(self.lock);
         _ = fs::remove_file(self.scene.with_extension(LABEL_EXTENSION));

@@ -29,14 +29,11 @@ pub fn left_behind(editor: &Editor) -> Vec<Entry> {
 
 /// When the work was last changed and where it belongs, as a sentence.
 pub fn describe(entry: &Entry) -> String {
-    let time =
-        entry.written().map(|time| DateTime::<Local>::from(time).format(" on %-d %B %Y at %H:%M"));
+    let time = entry.written().map(DateTime::<Local>::from);
+    let time = time.map(|time| time.format(" on %-d %B %Y at %H:%M").to_string());
     let file = entry.label.file().map(|file| format!(" to {}", text::path(&file.path)));
-    format!(
-        "It was last changed{}, and not saved{}.",
-        time.map(|time| time.to_string()).unwrap_or_default(),
-        file.unwrap_or_default()
-    )
+    let (time, file) = (time.unwrap_or_default(), file.unwrap_or_default());
+    format!("It was last changed{time}, and not saved{file}.")
 }
 
 #[derive(Default)]
@@ -101,9 +98,8 @@ impl Recovery {
         self.writing = Some(Job::start("Keeping unsaved work", move |progress| {
             let mut write = || {
                 let label = Label::of(&document);
-                if let Some(entry) =
-                    entry.as_ref().filter(|entry| entry.label == label && entry.is_in(&folder))
-                {
+                let fits = |entry: &&Entry| entry.label == label && entry.is_in(&folder);
+                if let Some(entry) = entry.as_ref().filter(fits) {
                     return document.save(&entry.scene, camera, progress);
                 }
                 let fresh = Entry::create(&folder, label)?;

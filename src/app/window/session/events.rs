@@ -18,18 +18,17 @@ impl Session<'_> {
     pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
         match event {
             WindowEvent::RedrawRequested => {
-                return self
-                    .draw()
-                    .inspect_err(|error| self.graphics.screen.gpu.note_failure(error));
+                let drawn = self.draw();
+                return drawn.inspect_err(|error| self.graphics.screen.gpu.note_failure(error));
             }
             WindowEvent::KeyboardInput { event, is_synthetic, .. }
-                if !self.press_key(event, *is_synthetic)? =>
+                if !self.press_key(event, *is_synthetic) =>
             {
                 return Ok(());
             }
             WindowEvent::CloseRequested => {
                 self.editor.handle(Event::FocusLost);
-                self.finish_typing()?;
+                self.finish_typing();
                 self.files.leave(Next::Close);
                 self.window.request_redraw();
             }
@@ -37,7 +36,7 @@ impl Session<'_> {
             WindowEvent::MouseInput { state, .. }
                 if state.is_pressed() && self.editor.hover().is_some() =>
             {
-                self.finish_typing()?
+                self.finish_typing()
             }
             WindowEvent::DroppedFile(path) => self.files.dropped.push(path.clone()),
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
@@ -53,13 +52,13 @@ impl Session<'_> {
         }
         let click = input::pointer_event(event, self.window.scale_factor())
             .and_then(|event| self.tell_now(event));
-        let printed = click.map_or(Ok(()), |click| (self.on_click)(&self.editor, click));
+        let printed = click.map_or(Ok(()), |click| (self.start.on_click)(&self.editor, click));
         if self.editor.is_unsaved() { Ok(()) } else { printed }
     }
 
     /// Returns whether the panels are to get it: only while text is edited, or to copy from them.
-    fn press_key(&mut self, event: &KeyEvent, is_synthetic: bool) -> Result<bool> {
-        self.catch_up()?;
+    fn press_key(&mut self, event: &KeyEvent, is_synthetic: bool) -> bool {
+        self.catch_up();
         // Nothing else loses a device on demand, and the tests have to.
         if event.logical_key == NamedKey::F9
             && event.state.is_pressed()
@@ -83,22 +82,22 @@ impl Session<'_> {
                 self.act(action)
             }
             (Some(action @ (Action::Open | Action::Save | Action::SaveAs)), false, true) => {
-                self.finish_typing()?;
+                self.finish_typing();
                 self.act(action);
             }
             // A key that the panels saw go down has to come up for them, or its next press is a repeat.
             (None, false, false) if !event.state.is_pressed() => {
-                return Ok(self.graphics.gui.context.input(|input| !input.keys_down.is_empty()));
+                return self.graphics.gui.context.input(|input| !input.keys_down.is_empty());
             }
-            (None, false, false) => return Ok(is_chord),
+            (None, false, false) => return is_chord,
             (Some(_) | None, _, _) => {
                 if is_chord {
                     self.graphics.gui.read_clipboard();
                 }
-                return Ok(true);
+                return true;
             }
         }
-        Ok(false)
+        false
     }
 
     /// What moves is first brought up to this moment, so that no start or stop waits for a frame.
@@ -119,24 +118,22 @@ impl Session<'_> {
     }
 
     /// Who has the keyboard, and what has been typed, must not depend on how slow frames are.
-    fn catch_up(&mut self) -> Result<()> {
+    fn catch_up(&mut self) {
         let size = self.editor.views().layout.size;
         while size.min_element() > 0 && self.graphics.gui.is_behind() {
-            self.run_panels(size)?;
+            self.run_panels(size);
             self.window.request_redraw();
         }
-        Ok(())
     }
 
     /// Takes the value in the field that has the keyboard, and frees that.
-    fn finish_typing(&mut self) -> Result<()> {
-        self.catch_up()?;
+    fn finish_typing(&mut self) {
+        self.catch_up();
         if self.is_typing() {
             self.graphics.gui.context.memory_mut(egui::Memory::stop_text_input);
         }
         let requests = self.graphics.panels.take_typing();
         self.apply(requests);
-        Ok(())
     }
 
     pub(super) fn apply(&mut self, requests: Requests) {
@@ -178,10 +175,8 @@ impl Session<'_> {
 
     pub(super) fn report_cursor(&mut self) {
         if let Some(position) = self.cursor {
-            self.editor.handle(Event::CursorMoved {
-                position,
-                over_panel: self.graphics.gui.has_cursor(position),
-            });
+            let over_panel = self.graphics.gui.has_cursor(position);
+            self.editor.handle(Event::CursorMoved { position, over_panel });
         }
     }
 }

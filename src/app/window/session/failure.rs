@@ -52,7 +52,7 @@ impl Session<'_> {
         };
         self.graphics.gui.scale_factor = scale_factor;
         self.renewals.push(Instant::now());
-        (self.on_warning)(&format!("{failure:#}; it has been started again"));
+        text::warn(&format!("{failure:#}; it has been started again"));
         self.notify("The graphics device failed, and has been started again".to_owned());
         Ok(self)
     }
@@ -61,11 +61,10 @@ impl Session<'_> {
     pub fn vanish(mut self) -> Result<()> {
         self.finish_work();
         if holds_work(&self.editor) {
-            Err(self.give_up(anyhow!("the window was lost")))
-        } else {
-            self.recovery.discard();
-            Ok(())
+            return Err(self.give_up(anyhow!("the window was lost")));
         }
+        self.recovery.discard();
+        Ok(())
     }
 
     /// Makes every edit that has been asked for, a half-typed value among them, and ends a running save.

@@ -16,17 +16,18 @@ use winit::window::Window;
 
 use super::files::{Files, Next};
 use super::loading::Loading;
-use super::recovery::Recovery;
+use super::recovery::{Entry, Recovery};
 use super::screen::Acquired;
-use super::{OnClick, OnWarning, screenshot};
-use crate::app::document::Up;
+use super::{Start, screenshot};
 use crate::app::editor::{Editor, Event};
-use crate::app::jobs;
 use crate::app::ui::{Messages, Requests, Status};
 use crate::app::verify::{Live, Survey};
+use crate::app::{jobs, text};
 use graphics::Graphics;
 
 const DEFAULT_SIZE: LogicalSize<f64> = LogicalSize::new(1360.0, 860.0);
+/// X11 counts a window's sides in 16 bits, and winit panics on more.
+const MAX_SIZE: UVec2 = UVec2::splat(i16::MAX as u32);
 /// The most of the monitor that a window of the default size takes.
 const MONITOR_SHARE: f64 = 0.9;
 const NOTICE_TIME: Duration = Duration::from_secs(5);
@@ -37,22 +38,13 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(80);
 /// How long a surface that gave no frame is left alone.
 const RETRY_INTERVAL: Duration = Duration::from_millis(100);
 
-/// What a window opens with: a document, or an empty one and the promise of another.
-pub struct Contents {
-    pub editor: Editor,
-    pub loading: Option<Loading>,
-    pub size: Option<UVec2>,
-    pub up: Up,
-}
-
 pub struct Session<'a> {
     editor: Editor,
     files: Files,
     recovery: Recovery,
     /// Whether the user has been told that unsaved work cannot be kept. Once is enough.
     has_told_of_recovery: bool,
-    on_warning: OnWarning<'a>,
-    on_click: OnClick<'a>,
+    start: Start<'a>,
     survey: Survey,
     graphics: Graphics,
     /// The times at which `graphics` was made again.
@@ -72,44 +64,36 @@ pub struct Session<'a> {
 
 fn default_size(event_loop: &ActiveEventLoop) -> Size {
     let monitor = event_loop.primary_monitor().filter(|monitor| monitor.size().height > 0);
-    let room = monitor.map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()));
-    let fitted = room.map(|room| {
-        let (width, height) = (room.width * MONITOR_SHARE, room.height * MONITOR_SHARE);
-        LogicalSize::new(DEFAULT_SIZE.width.min(width), DEFAULT_SIZE.height.min(height))
-    });
-    fitted.unwrap_or(DEFAULT_SIZE).into()
+    let Some(monitor) = monitor else { return DEFAULT_SIZE.into() };
+    let room = monitor.size().to_logical::<f64>(monitor.scale_factor());
+    let (width, height) = (room.width * MONITOR_SHARE, room.height * MONITOR_SHARE);
+    LogicalSize::new(DEFAULT_SIZE.width.min(width), DEFAULT_SIZE.height.min(height)).into()
 }
 
 impl<'a> Session<'a> {
     pub fn open(
         event_loop: &ActiveEventLoop,
-        Contents { editor, loading, size, up }: Contents,
-        on_warning: OnWarning<'a>,
-        on_click: OnClick<'a>,
+        start: Start<'a>,
+        editor: Editor,
+        loading: Option<Loading>,
     ) -> Result<Self> {
-        // X11 counts a window's sides in 16 bits, and winit panics on more.
-        let size = size.map(|size| size.min(UVec2::splat(i16::MAX as u32)));
-        let size = size.map_or_else(
-            || default_size(event_loop),
-            |size| PhysicalSize::new(size.x, size.y).into(),
-        );
+        let size = match start.size.map(|size| size.min(MAX_SIZE)) {
+            Some(size) => PhysicalSize::new(size.x, size.y).into(),
+            None => default_size(event_loop),
+        };
         let attributes = Window::default_attributes().with_title(editor.title());
-        let window = Arc::new(
-            event_loop
-                .create_window(attributes.with_inner_size(size))
-                .context("cannot open a window")?,
-        );
+        let window = event_loop.create_window(attributes.with_inner_size(size));
+        let window = Arc::new(window.context("cannot open a window")?);
         let graphics = Graphics::new(&window, event_loop)?;
         let longest = graphics.screen.gpu.longest_side();
         window.set_max_inner_size(Some(PhysicalSize::new(longest, longest)));
 
         let mut session = Self {
-            files: Files::new(&editor, loading, up),
+            files: Files::new(&editor, loading, start.up),
             editor,
             recovery: Recovery::default(),
             has_told_of_recovery: false,
-            on_warning,
-            on_click,
+            start,
             survey: Survey::default(),
             graphics,
             renewals: Vec::new(),
@@ -130,7 +114,7 @@ impl<'a> Session<'a> {
     fn introduce_document(&mut self) {
         self.editor.set_patience(Duration::ZERO);
         let warnings = &self.editor.document().warnings;
-        warnings.iter().for_each(|warning| (self.on_warning)(warning));
+        warnings.iter().for_each(|warning| text::warn(warning));
         self.files.messages = Messages::of_warnings(warnings);
     }
 
@@ -163,40 +147,31 @@ impl<'a> Session<'a> {
         if self.editor.is_moving() {
             self.pass_time();
         }
-        let (settled, share_shown) = (self.run_panels(size)?, self.graphics.renderer.share_drawn());
-        let list = self.editor.draw_list();
-        let format = Some(self.graphics.screen.format());
-        let target = frame
-            .texture
-            .create_view(&wgpu::TextureViewDescriptor { format, ..Default::default() });
-        self.graphics.renderer.draw(&list, &target, |pass| self.graphics.gui.paint(pass))?;
+        let settled = self.run_panels(size);
+        let Graphics { gui, live, renderer, screen, .. } = &mut self.graphics;
+        let (list, share_shown) = (self.editor.draw_list(), renderer.share_drawn());
+        let view =
+            wgpu::TextureViewDescriptor { format: Some(screen.format()), ..Default::default() };
+        renderer.draw(&list, &frame.texture.create_view(&view), |pass| gui.paint(pass))?;
         self.window.pre_present_notify();
-        self.graphics.screen.gpu.queue.present(frame);
+        screen.gpu.queue.present(frame);
 
-        if !settled
-            || self.graphics.renderer.is_refining()
-            || share_shown != self.graphics.renderer.share_drawn()
-        {
+        if !settled || renderer.is_refining() || share_shown != renderer.share_drawn() {
             self.window.request_redraw();
         } else if !self.editor.is_dragging() && !self.editor.is_moving() {
-            self.graphics.live.start(&mut self.graphics.renderer, &list)?;
+            live.start(renderer, &list)?;
         }
-        let is_whole = share_shown.is_none()
-            && !self.editor.is_busy()
-            && !self.graphics.renderer.is_refining();
+        let is_whole = share_shown.is_none() && !self.editor.is_busy() && !renderer.is_refining();
         if settled && is_whole && std::mem::take(&mut self.wants_screenshot) {
-            let image =
-                self.graphics.renderer.snapshot(&list, |pass| self.graphics.gui.paint(pass))?;
-            self.notify(
-                screenshot::save(&image)
-                    .map_or_else(|error| format!("{error:#}"), |name| format!("Saved {name}")),
-            );
+            let image = renderer.snapshot(&list, |pass| gui.paint(pass))?;
+            let saved = screenshot::save(&image).map(|name| format!("Saved {name}"));
+            self.notify(saved.unwrap_or_else(|error| format!("{error:#}")));
         }
         Ok(())
     }
 
     /// Returns whether the panels showed the editor as it now is.
-    fn run_panels(&mut self, size: UVec2) -> Result<bool> {
+    fn run_panels(&mut self, size: UVec2) -> bool {
         let now = Instant::now();
         self.notice.take_if(|(_, until)| *until <= now);
         self.graphics.live.ask(&self.editor);
@@ -228,11 +203,27 @@ impl<'a> Session<'a> {
         let notice_ends = self.notice.as_ref().map(|&(_, until)| until);
         let bar_moves =
             (self.files.has_job() || self.editor.is_busy()).then(|| now + PROGRESS_INTERVAL);
-        self.next_frame = [now.checked_add(outcome.repaint_after), notice_ends, bar_moves]
-            .into_iter()
-            .flatten()
-            .min();
-        Ok(settled)
+        let repaint = now.checked_add(outcome.repaint_after);
+        self.next_frame = [repaint, notice_ends, bar_moves].into_iter().flatten().min();
+        settled
+    }
+
+    /// Goes on with another scene, which may be unsaved work that is kept in `restored`.
+    fn replace_editor(&mut self, editor: Editor, restored: Option<Entry>) {
+        if let Some(entry) = restored {
+            self.recovery = Recovery::adopting(entry, &editor);
+            self.files.notice = Some("Restored. It is not saved yet".to_owned());
+        }
+        let layout = self.editor.views().layout;
+        jobs::discard(std::mem::replace(&mut self.editor, editor));
+        self.graphics.live = Live::default();
+        self.introduce_document();
+        // What was being typed was not meant for this document.
+        self.graphics.panels.take_typing();
+        // Events may come before the next frame does.
+        self.editor.handle(Event::Layout(layout));
+        self.report_cursor();
+        self.window.request_redraw();
     }
 
     /// Does what is due, and returns when to be called again if no event comes.
@@ -241,41 +232,23 @@ impl<'a> Session<'a> {
         if was_busy {
             self.editor.update();
         }
-        if self.files.poll(&mut self.editor, &self.window, is_typing)?
-            || was_busy && !self.editor.is_busy()
-        {
+        let has_changed = self.files.poll(&mut self.editor, &self.window, is_typing)?;
+        if has_changed || was_busy && !self.editor.is_busy() {
             self.window.request_redraw();
         }
-        match self.files.take_next(&self.editor) {
-            None => {}
-            Some(Next::Close) => {
-                self.recovery.discard();
+        if let Some(next) = self.files.take_next(&self.editor) {
+            self.recovery.discard();
+            let Next::Replace(editor, restored) = next else {
                 self.is_closed = true;
                 return Ok(None);
-            }
-            Some(Next::Replace(editor, restored)) => {
-                self.recovery.discard();
-                if let Some(entry) = restored {
-                    self.recovery = Recovery::adopting(entry, &editor);
-                    self.files.notice = Some("Restored. It is not saved yet".to_owned());
-                }
-                let layout = self.editor.views().layout;
-                jobs::discard(std::mem::replace(&mut self.editor, *editor));
-                self.graphics.live = Live::default();
-                self.introduce_document();
-                // What was being typed was not meant for this document.
-                self.graphics.panels.take_typing();
-                // Events may come before the next frame does.
-                self.editor.handle(Event::Layout(layout));
-                self.report_cursor();
-                self.window.request_redraw();
-            }
+            };
+            self.replace_editor(*editor, restored);
         }
         if let Err(error) = self.recovery.follow(&self.editor)
             && !std::mem::replace(&mut self.has_told_of_recovery, true)
         {
             const HEADING: &str = "Unsaved work would not survive a crash";
-            (self.on_warning)(&format!("{}: {error:#}", HEADING.to_lowercase()));
+            text::warn(&format!("{}: {error:#}", HEADING.to_lowercase()));
             self.files.messages = Messages::of_error(HEADING, &error);
             self.window.request_redraw();
         }
@@ -287,10 +260,8 @@ impl<'a> Session<'a> {
             self.title = title;
         }
         let now = Instant::now();
-        if self.graphics.live.poll(self.editor.document())?
-            | self.survey.poll()?
-            | self.next_frame.take_if(|due| *due <= now).is_some()
-        {
+        let is_due = self.next_frame.take_if(|due| *due <= now).is_some();
+        if self.graphics.live.poll(self.editor.document())? | self.survey.poll()? | is_due {
             self.window.request_redraw();
         }
         let soon = now + POLL_INTERVAL;
