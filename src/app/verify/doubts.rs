@@ -5,8 +5,7 @@ use glam::{UVec2, uvec2};
 
 use super::rays::{RayCaster, RayHit};
 use super::{Drawn, Verdict};
-use crate::app::document::Document;
-use crate::app::document::PieceId;
+use crate::app::document::{Document, PieceId};
 use crate::app::text;
 
 /// One pixel in so many may be excused though no outline accounts for it, as happens where two faces
@@ -84,19 +83,18 @@ pub fn of_excuses(verdicts: &[Verdict], drawn: &Drawn, judged: usize) -> Vec<Str
     let on_outlines = pixels(drawn.size).filter(is_on_outline).take(needed).count();
 
     let are_many = ties + at_clip_plane > stray;
-    [
-        (are_many && ties > 0, ties, "two surfaces are too close to say which is in front"),
-        (
-            are_many && at_clip_plane > 0,
-            at_clip_plane,
-            "a surface is too close to a clip plane to say whether it is cut",
-        ),
-        (on_outlines < needed, edges, "an edge is too close to say on which side the centre lies"),
-    ]
-    .into_iter()
-    .filter(|&(holds, ..)| holds)
-    .map(|(_, pixels, cause)| {
-        format!("at {}, more than outlines account for, {cause}", text::count(pixels, "pixel"))
-    })
-    .collect()
+    let tie = "two surfaces are too close to say which is in front";
+    let clip = "a surface is too close to a clip plane to say whether it is cut";
+    let edge = "an edge is too close to say on which side the centre lies";
+    let doubt = |(is_excess, pixels, cause): (bool, usize, &str)| {
+        let at = text::count(pixels, "pixel");
+        (is_excess && pixels > 0)
+            .then(|| format!("at {at}, more than outlines account for, {cause}"))
+    };
+    let excuses = [
+        (are_many, ties, tie),
+        (are_many, at_clip_plane, clip),
+        (on_outlines < needed, edges, edge),
+    ];
+    excuses.into_iter().filter_map(doubt).collect()
 }

@@ -1,6 +1,7 @@
 //! The verdict on one pixel.
 
 use std::f32::consts::TAU;
+use std::sync::LazyLock;
 
 use glam::Vec2;
 
@@ -15,10 +16,22 @@ const MAX_OUTLINES: usize = 64;
 /// Boundaries are looked for on rings around the centre, each a quarter the size of the last.
 const RINGS: i32 = 4;
 const PROBES_PER_RING: u8 = 16;
+/// How far past a clip plane a surface is looked for, as a share of the plane's depth and the view's height.
+/// The surface's own tolerance then decides.
+const PAST_CLIP: f64 = 1e-4;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// The offset of each probe from the centre, from the outer ring inwards.
+static PROBES: LazyLock<Vec<Vec2>> = LazyLock::new(|| {
+    let on_outer_ring = |step: u8| {
+        Vec2::from_angle(f32::from(step) / f32::from(PROBES_PER_RING) * TAU) * EDGE_RADIUS
+    };
+    let ring =
+        |ring| (0..PROBES_PER_RING).map(move |step| on_outer_ring(step) * 0.25f32.powi(ring));
+    (0..RINGS).flat_map(ring).collect()
+});
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
-    #[default]
     Same,
     Edge,
     /// Only one side kept a surface at a clip plane. It counts as `Edge`, though no outline accounts for it.
@@ -39,128 +52,141 @@ impl Verdict {
     pub fn is_wrong(self) -> bool {
         matches!(self, Self::WrongDepth | Self::WrongObject | Self::WrongShape)
     }
-}
 
-pub struct Judge<'a> {
-    pub rays: RayCaster<'a>,
-    probes: Vec<Vec2>,
-}
-
-impl<'a> Judge<'a> {
-    pub fn new(rays: RayCaster<'a>) -> Self {
-        let ring = |ring: i32| {
-            let turn = move |step: u8| f32::from(step) / f32::from(PROBES_PER_RING) * TAU;
-            (0..PROBES_PER_RING)
-                .map(move |step| Vec2::from_angle(turn(step)) * EDGE_RADIUS * 0.25f32.powi(ring))
-        };
-        Self { rays, probes: (0..RINGS).flat_map(ring).collect() }
+    /// The colour in sRGB; `None` where there is nothing to mark.
+    pub fn color(self) -> Option<[u8; 3]> {
+        match self {
+            Self::Same => None,
+            Self::Edge | Self::AtClipPlane => Some([255, 214, 64]),
+            Self::Tie => Some([64, 200, 255]),
+            Self::WrongDepth | Self::WrongObject | Self::WrongShape => Some([255, 48, 80]),
+        }
     }
+}
 
-    /// The verdict, and what the ray through `cursor` found.
-    pub fn verdict(&self, cursor: Vec2, drawn: Option<Seen>) -> (Verdict, Option<RayHit>) {
-        let picked = self.rays.pick(cursor);
+/// What each side finds at one pixel.
+pub struct Judge<'a> {
+    pub rays: &'a RayCaster<'a>,
+    pub cursor: Vec2,
+    pub picked: Option<RayHit>,
+    pub drawn: Option<Seen>,
+}
+
+impl Judge<'_> {
+    pub fn verdict(&self) -> Verdict {
+        let Self { picked, drawn, .. } = *self;
         let seen = picked.map(|found| found.seen);
         let has_triangle = [seen, drawn].iter().flatten().any(|seen| seen.triangle.is_some());
-        let verdict = if agree(picked, drawn, 0.0) {
+        if agree(picked, drawn, 0.0) {
             Verdict::Same
-        } else if has_triangle && self.is_snapped(cursor, drawn) {
+        } else if has_triangle && self.is_snapped() {
             Verdict::Edge
-        } else if self.is_overlap(cursor, picked, drawn) {
+        } else if self.is_overlap() {
             Verdict::Tie
-        } else if self.is_edge(cursor, picked, drawn) {
+        } else if self.is_edge() {
             Verdict::Edge
-        } else if self.is_tie(cursor, picked, drawn) {
+        } else if self.is_tie() {
             Verdict::Tie
-        } else if self.rays.is_at_clip_plane(cursor, picked, drawn) {
+        } else if self.is_at_clip_plane() {
             Verdict::AtClipPlane
         } else if seen.map(|seen| seen.piece) == drawn.map(|seen| seen.piece) {
             Verdict::WrongDepth
         } else {
             Verdict::WrongObject
-        };
-        (verdict, picked)
+        }
     }
 
     /// Whether a ray within [`EDGE_RADIUS`] meets another surface than the centre's, and that one was drawn.
-    fn is_edge(&self, cursor: Vec2, picked: Option<RayHit>, drawn: Option<Seen>) -> bool {
+    fn is_edge(&self) -> bool {
+        let Self { rays, cursor, picked, drawn } = *self;
         let pieces = [picked.map(|found| found.seen.piece), drawn.map(|seen| seen.piece)];
         // One piece's faces meet at lines, which the outer ring is enough to find.
-        let count = if pieces[0] == pieces[1] { PROBES_PER_RING.into() } else { self.probes.len() };
-        self.probes[..count].iter().any(|&offset| {
+        let count = if pieces[0] == pieces[1] { PROBES_PER_RING.into() } else { PROBES.len() };
+        PROBES[..count].iter().any(|&offset| {
             let explains =
                 |found| agree(found, drawn, offset.length()) && !self.same_surface(found, picked);
             // Trying the two pieces alone first spares most probes the whole scene.
-            let of_two = pieces
-                .into_iter()
-                .flatten()
-                .filter_map(|piece| self.rays.cast(cursor + offset, piece, None));
+            let cast = |&piece| rays.cast(cursor + offset, piece, None);
+            let of_two = pieces.iter().flatten().filter_map(cast);
             let order = |found: &RayHit| (found.distance, found.seen.piece);
             let nearer = of_two.reduce(|a, b| if order(&b) < order(&a) { b } else { a });
-            explains(nearer) && explains(self.rays.pick(cursor + offset))
+            explains(nearer) && explains(rays.pick(cursor + offset))
         })
     }
 
     /// Whether vertex snapping explains the pixel: what was drawn is there, or has its outline there, and the ray
     /// meets nothing before it but outlines. This needs no probe to find a triangle, however thin.
-    fn is_snapped(&self, cursor: Vec2, drawn: Option<Seen>) -> bool {
-        let Some(ray) = self.rays.ray(cursor) else { return false };
+    fn is_snapped(&self) -> bool {
+        let Some(mut ray) = self.rays.ray(self.cursor) else { return false };
         // How deep the ray has to get.
-        let (goal, mut met_outline) = match drawn {
+        let (goal, mut met_outline) = match self.drawn {
             None => (f64::INFINITY, false),
             Some(seen) if self.rays.is_on_outline(&ray, seen) => (seen.depth.into(), true),
-            Some(seen) => match self.really_there(cursor, seen) {
+            Some(seen) => match self.really_there() {
                 Some(found) => (f64::from(found.seen.depth) - found.tolerance(0.0), false),
                 None => return false,
             },
         };
-        let mut rest = ray;
+        let in_front = |found: &RayHit| f64::from(found.seen.depth) + found.tolerance(0.0) < goal;
         for _ in 0..MAX_OUTLINES {
-            let hit = self.rays.document.pick(&rest);
-            let in_front =
-                |found: &RayHit| f64::from(found.seen.depth) + found.tolerance(0.0) < goal;
-            let Some(RayHit { seen, distance, .. }) =
-                hit.map(|hit| self.rays.found(&ray, &hit)).filter(in_front)
-            else {
+            let Some(found) = self.rays.pick_along(&ray).filter(in_front) else {
                 return met_outline;
             };
-            let outline = self.rays.outline(&ray, seen);
+            let outline = self.rays.outline(&ray, found.seen);
             if !outline.is_some_and(|(exact, radius)| exact.outline_to_line() <= radius) {
                 return false;
             }
             met_outline = true;
-            rest = ray.with_t_range([(distance as f32).next_up(), ray.t_max()]);
+            ray = ray.with_t_range([(found.distance as f32).next_up(), ray.t_max()]);
         }
         false
     }
 
     /// The hit on what was drawn, if the ray meets that at the drawn depth.
-    fn really_there(&self, cursor: Vec2, seen: Seen) -> Option<RayHit> {
-        self.rays
-            .cast(cursor, seen.piece, seen.triangle)
-            .filter(|&it| agree(Some(it), Some(seen), 0.0))
+    fn really_there(&self) -> Option<RayHit> {
+        let found = self.rays.cast(self.cursor, self.drawn?.piece, self.drawn?.triangle);
+        found.filter(|_| agree(found, self.drawn, 0.0))
     }
 
     /// Whether what was drawn is really there, at the depth of what was picked.
-    fn is_tie(&self, cursor: Vec2, picked: Option<RayHit>, drawn: Option<Seen>) -> bool {
-        let Some((picked, seen)) = picked.zip(drawn) else { return false };
-        self.really_there(cursor, seen).is_some_and(|other| {
-            self.rays.coincide(cursor, picked, other, other.tolerance(0.0) + picked.tolerance(0.0))
-        })
+    fn is_tie(&self) -> bool {
+        let Some((picked, other)) = self.picked.zip(self.really_there()) else { return false };
+        self.rays.coincide(self.cursor, picked, other, other.tolerance(0.0) + picked.tolerance(0.0))
     }
 
     /// Whether the pixel is a tie all around the centre. A probe may then find either surface, and would take
     /// speckle for an edge.
-    fn is_overlap(&self, cursor: Vec2, picked: Option<RayHit>, drawn: Option<Seen>) -> bool {
-        let ties_at = |offset: Vec2| {
-            let cast = |seen: Seen| self.rays.cast(cursor + offset, seen.piece, seen.triangle);
-            let (a, b) = (cast(picked?.seen)?, cast(drawn?)?);
+    fn is_overlap(&self) -> bool {
+        let ties_at = |cursor: Vec2| {
+            let cast = |seen: Seen| self.rays.cast(cursor, seen.piece, seen.triangle);
+            let (a, b) = (cast(self.picked?.seen)?, cast(self.drawn?)?);
             let slack = a.rounding * a.leverage + b.rounding * b.leverage;
-            Some(self.rays.coincide(cursor + offset, a, b, slack))
+            Some(self.rays.coincide(cursor, a, b, slack))
         };
-        self.is_tie(cursor, picked, drawn)
-            && [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y]
-                .into_iter()
-                .all(|way| ties_at(way * EDGE_RADIUS) == Some(true))
+        let ways = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
+        self.is_tie()
+            && ways.iter().all(|way| ties_at(self.cursor + way * EDGE_RADIUS) == Some(true))
+    }
+
+    /// Whether a clip plane passes so near a surface that one side kept it and the other did not, and
+    /// that explains what was drawn.
+    fn is_at_clip_plane(&self) -> bool {
+        let Self { rays, cursor, picked, drawn } = *self;
+        let Some(ray) = rays.ray(cursor) else { return false };
+        let explains = |plane: f32, end: usize, outwards: f64| {
+            // What is picked with this end of the ray's range moved outwards by a depth.
+            let moved = |depth: f64| {
+                let mut range = [ray.t_min(), ray.t_max()].map(f64::from);
+                range[end] += outwards * depth / rays.depth_per_distance(&ray);
+                rays.pick_along(&ray.with_t_range(range.map(|distance| distance as f32)))
+            };
+            let past =
+                moved(PAST_CLIP * (f64::from(plane.abs()) + f64::from(rays.view.focus_height)));
+            picked.is_some_and(|found| agree(moved(-found.tolerance(0.0)), drawn, 0.0))
+                || past.is_some_and(|found| agree(moved(found.tolerance(0.0)), drawn, 0.0))
+        };
+        let (near, far) = (rays.view.camera.near(), rays.view.camera.far());
+        explains(near, 0, -1.0) || (far.is_finite() && explains(far, 1, 1.0))
     }
 
     fn same_surface(&self, a: Option<RayHit>, b: Option<RayHit>) -> bool {

@@ -40,15 +40,9 @@ impl Live {
     /// Says what is on screen. An answer about anything else is dropped at once, so a stale one is
     /// never shown.
     pub fn ask(&mut self, editor: &Editor) {
-        let (size, views) =
-            (editor.views().layout.size, editor.views().all().map(|(_, view)| view));
-        let revision = editor.document().revision();
-        let question = editor.verify_shift().map(|shift| Question {
-            revision,
-            size,
-            views: views.collect(),
-            shift,
-        });
+        let (size, revision) = (editor.views().layout.size, editor.document().revision());
+        let views = editor.views().all().map(|(_, view)| view).collect();
+        let question = editor.verify_shift().map(|shift| Question { revision, size, views, shift });
         if question != self.question {
             *self = Self { question, stage: Stage::Waiting };
         }

@@ -12,10 +12,11 @@ mod triangle;
 
 use std::sync::Mutex;
 
-use glam::{UVec2, Vec2, uvec2};
+use glam::{Vec2, uvec2};
 
 use crate::app::document::Document;
 use crate::app::draw::View;
+use crate::app::jobs;
 use crate::progress::{Cancelled, Progress};
 use doubts::Coarse;
 pub use drawn::Drawn;
@@ -31,14 +32,16 @@ use shapes::ShapeCheck;
 const LISTED_MISMATCHES: usize = 10;
 
 /// The verdicts on one row of pixels, and what else is noted of them.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Row {
     verdicts: Vec<Verdict>,
+    first_wrong: Vec<Mismatch>,
     tessellated: usize,
     coarsest: Option<Coarse>,
 }
 
-/// Casts a ray through every pixel of the views, on all cores. `shift` moves the cursor, in pixels.
+/// Casts a ray through every pixel of the views, on all cores. Views that share a row are given from left to
+/// right. `shift` moves the cursor, in pixels.
 pub fn compare(
     document: &Document,
     views: &[View],
@@ -48,55 +51,50 @@ pub fn compare(
 ) -> Result<Report, Cancelled> {
     let check = |(view, tessellation)| {
         let rays = RayCaster::new(document, view);
-        (rays.pixels(), Judge::new(rays), ShapeCheck::new(rays, drawn, tessellation))
+        (rays.pixels(), rays, ShapeCheck::new(rays, drawn, tessellation))
     };
     let checks = Vec::from_iter(views.iter().zip(&drawn.reference.tessellations).map(check));
-    let cursor = |pixel: UVec2| pixel.as_vec2() + 0.5 + shift;
     let judge_row = |y: u32, row: &mut Row| {
+        row.verdicts = vec![Verdict::Same; drawn.size.x as usize];
         let in_row = checks.iter().filter(|([min, max], ..)| (min.y..max.y).contains(&y));
-        for ([min, max], judge, shapes) in in_row {
+        for ([min, max], rays, shapes) in in_row {
             for pixel in (min.x..max.x).map(|x| uvec2(x, y)) {
-                let (mut verdict, picked) = judge.verdict(cursor(pixel), drawn.at(pixel));
+                let cursor = pixel.as_vec2() + 0.5 + shift;
+                let (picked, gpu) = (rays.pick(cursor), drawn.at(pixel));
+                let mut verdict = Judge { rays, cursor, picked, drawn: gpu }.verdict();
                 if verdict == Verdict::Same
-                    && let Some(is_confirmed) = shapes.confirms(pixel, cursor(pixel), picked)
+                    && let Some(is_confirmed) = shapes.confirms(pixel, cursor, picked)
                 {
                     row.tessellated += 1;
                     verdict = if is_confirmed { verdict } else { Verdict::WrongShape };
                 }
+                if verdict.is_wrong() && row.first_wrong.len() < LISTED_MISMATCHES {
+                    let cpu = picked.map(|found| found.seen);
+                    let tessellated = (verdict == Verdict::WrongShape).then(|| shapes.seen(pixel));
+                    row.first_wrong.push(Mismatch { pixel: pixel.into(), gpu, cpu, tessellated });
+                }
                 row.verdicts[pixel.x as usize] = verdict;
-                let coarse = picked.and_then(|found| Coarse::of(&judge.rays, &found));
+                let coarse = picked.and_then(|found| Coarse::of(rays, &found));
                 row.coarsest = Coarse::coarser(row.coarsest, coarse);
             }
         }
     };
 
-    let (size, verdicts) = (drawn.size, vec![Verdict::Same; drawn.size.x as usize]);
-    let mut rows = vec![Row { verdicts, tessellated: 0, coarsest: None }; size.y as usize];
+    let (size, mut rows) = (drawn.size, vec![Row::default(); drawn.size.y as usize]);
     let queue = Mutex::new((0..).zip(&mut rows));
     let report = |y: u32| progress.set("Casting rays", y as f32 / size.y as f32);
     let next_row = || queue.lock().ok()?.next().filter(|&(y, _)| report(y).is_ok());
-    let work = || std::iter::from_fn(next_row).for_each(|(y, row)| judge_row(y, row));
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    std::thread::scope(|scope| (0..cores).for_each(|_| _ = scope.spawn(work)));
+    jobs::on_all_cores(|_, _| std::iter::from_fn(next_row).for_each(|(y, row)| judge_row(y, row)));
     report(size.y)?;
 
     let tessellated = rows.iter().map(|row| row.tessellated).sum();
     let coarsest = rows.iter().map(|row| row.coarsest).fold(None, Coarse::coarser);
+    let wrong = rows.iter().flat_map(|row| &row.first_wrong);
+    let first_wrong = wrong.copied().take(LISTED_MISMATCHES).collect();
     let verdicts = Vec::from_iter(rows.into_iter().flat_map(|row| row.verdicts));
     let pixels = checks.iter().map(|([min, max], ..)| (max - min).element_product() as usize).sum();
     let mut doubts = Vec::from_iter(coarsest.and_then(|coarse| coarse.doubt(document, drawn)));
     doubts.extend(doubts::of_excuses(&verdicts, drawn, pixels));
-    let mismatch = |(at, &verdict): (u32, &Verdict)| {
-        let pixel = uvec2(at % size.x, at / size.x);
-        let contains = |[min, max]: [UVec2; 2]| pixel.cmpge(min).all() && pixel.cmplt(max).all();
-        let (_, judge, shapes) = checks.iter().find(|(pixels, ..)| contains(*pixels))?;
-        let gpu = drawn.at(pixel);
-        let cpu = judge.verdict(cursor(pixel), gpu).1.map(|found| found.seen);
-        let tessellated = (verdict == Verdict::WrongShape).then(|| shapes.seen(pixel));
-        Some(Mismatch { pixel: pixel.into(), gpu, cpu, tessellated })
-    };
-    let wrong = (0..).zip(&verdicts).filter(|(_, verdict)| verdict.is_wrong());
-    let first_wrong = wrong.filter_map(mismatch).take(LISTED_MISMATCHES).collect();
     let counts = Counts::new(&verdicts, pixels);
     Ok(Report { counts, first_wrong, doubts, tessellated, size, verdicts })
 }

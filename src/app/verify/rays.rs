@@ -8,7 +8,7 @@ use crate::app::document::{Document, Piece, PieceId};
 use crate::app::draw::View;
 use crate::inspect::ext::*;
 use crate::inspect::{Pair, error_scale};
-use crate::{Hit, Ray, Shape, SurfaceHit};
+use crate::{Ray, Shape, SurfaceHit};
 
 /// The subpixel grid that rasterisers snap vertices to, in pixels.
 const VERTEX_SNAP: f64 = 1.0 / 256.0;
@@ -18,10 +18,6 @@ const SNAP_RADIUS: f64 = 2.0 * VERTEX_SNAP;
 /// The relative error bound of a depth. The GPU rounds to `f32` about sixteen times between an object's
 /// numbers and a depth, each time by at most half of `f32::EPSILON`.
 const ROUNDING: f64 = 8.0 * f32::EPSILON as f64;
-
-/// How far past a clip plane a surface is looked for, as a share of the plane's depth and the view's height.
-/// The surface's own tolerance then decides.
-const PAST_CLIP: f64 = 1e-4;
 
 /// What one side finds at a pixel. Depth is along the view, from where the rays start.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,10 +78,8 @@ impl<'a> RayCaster<'a> {
     pub fn is_on_outline(&self, ray: &Ray, seen: Seen) -> bool {
         let distance = f64::from(seen.depth) / self.depth_per_distance(ray);
         let rounded = [1.0 - ROUNDING, 1.0, 1.0 + ROUNDING].map(|factor| distance * factor);
-        rounded.into_iter().any(|distance| ray.in_range(distance))
-            && self
-                .outline(ray, seen)
-                .is_some_and(|(exact, radius)| exact.outline_to_point(distance) <= radius)
+        let Some((exact, radius)) = self.outline(ray, seen) else { return false };
+        rounded.iter().any(|&at| ray.in_range(at)) && exact.outline_to_point(distance) <= radius
     }
 
     /// The triangle that was seen, and how far in the world the GPU may have moved its outline.
@@ -112,46 +106,13 @@ impl<'a> RayCaster<'a> {
     }
 
     pub fn pick(&self, cursor: Vec2) -> Option<RayHit> {
-        let ray = self.ray(cursor)?;
-        Some(self.found(&ray, &self.document.pick(&ray)?))
+        self.pick_along(&self.ray(cursor)?)
     }
 
-    pub fn found(&self, ray: &Ray, hit: &Hit) -> RayHit {
-        let triangle = hit.triangle.map(|triangle| triangle.index);
-        let piece = self.document.piece_of(hit);
-        self.measure(ray, piece, triangle, hit.distance.into(), hit.normal.into())
-    }
-
-    /// Whether a clip plane passes so near a surface that one side kept it and the other did not, and
-    /// that explains what was drawn.
-    pub fn is_at_clip_plane(
-        &self,
-        cursor: Vec2,
-        picked: Option<RayHit>,
-        drawn: Option<Seen>,
-    ) -> bool {
-        let Some(ray) = self.ray(cursor) else { return false };
-        let depth_per_distance = self.depth_per_distance(&ray);
-        // What is picked with the near and the far plane moved outwards by these depths.
-        let with_planes_moved = |[near, far]: [f64; 2]| {
-            let [start, end] = [ray.t_min(), ray.t_max()].map(f64::from);
-            let moved = [start - near / depth_per_distance, end + far / depth_per_distance];
-            let moved = ray.with_t_range(moved.map(|distance| distance as f32));
-            Some(self.found(&ray, &self.document.pick(&moved)?))
-        };
-        let height = f64::from(self.view.focus_height);
-        let planes =
-            [self.view.camera.near(), self.view.camera.far()].map(|depth| f64::from(depth.abs()));
-        [0, 1].into_iter().filter(|&plane| planes[plane].is_finite()).any(|plane| {
-            let moved = |depth: f64| {
-                with_planes_moved([0, 1].map(|at| if at == plane { depth } else { 0.0 }))
-            };
-            let past = moved(PAST_CLIP * (planes[plane] + height));
-            [picked.map(|found| -found.tolerance(0.0)), past.map(|found| found.tolerance(0.0))]
-                .into_iter()
-                .flatten()
-                .any(|depth| agree(moved(depth), drawn, 0.0))
-        })
+    pub fn pick_along(&self, ray: &Ray) -> Option<RayHit> {
+        let hit = self.document.pick(ray)?;
+        let (piece, triangle) = (self.document.piece_of(&hit), hit.triangle.map(|it| it.index));
+        Some(self.measure(ray, piece, triangle, hit.distance.into(), hit.normal.into()))
     }
 
     /// Whether two surfaces under a cursor would coincide for a pick, were they `slack` closer in depth.
@@ -159,20 +120,17 @@ impl<'a> RayCaster<'a> {
         let Some(ray) = self.ray(cursor) else { return false };
         let [nearest, other] = if a.distance <= b.distance { [a, b] } else { [b, a] };
         let closer = (other.distance - slack / self.depth_per_distance(&ray)).max(nearest.distance);
-        let [(near_shape, near), (far_shape, far)] = [(nearest, nearest.distance), (other, closer)]
-            .map(|(found, distance)| {
-                let hit = SurfaceHit {
-                    distance: distance as f32,
-                    point: ray.point_at(found.distance as f32),
-                    normal: found.normal.as_vec3(),
-                    front: found.front,
-                    triangle: None,
-                };
-                (self.document.piece(found.seen.piece).shape, hit)
-            });
+        let surface = |found: RayHit, distance: f64| {
+            let (point, normal) = (ray.point_at(found.distance as f32), found.normal.as_vec3());
+            let (distance, front) = (distance as f32, found.front);
+            let hit = SurfaceHit { distance, point, normal, front, triangle: None };
+            (error_scale(self.document.piece(found.seen.piece).shape, &hit), hit)
+        };
+        let (near_scale, near) = surface(nearest, nearest.distance);
+        let (far_scale, far) = surface(other, closer);
         let pair = match a.seen.piece == b.seen.piece {
-            true => Pair::Triangles(error_scale(near_shape, &near)),
-            false => Pair::Objects(error_scale(near_shape, &near) + error_scale(far_shape, &far)),
+            true => Pair::Triangles(near_scale),
+            false => Pair::Objects(near_scale + far_scale),
         };
         pair.coincide(&ray, &near, &far)
     }
@@ -190,7 +148,7 @@ impl<'a> RayCaster<'a> {
         Some(self.measure(&ray, piece, triangle, hit.distance.into(), hit.normal.into()))
     }
 
-    fn depth_per_distance(&self, ray: &Ray) -> f64 {
+    pub fn depth_per_distance(&self, ray: &Ray) -> f64 {
         -ray.direction().as_dvec3().dot(self.view.camera.world_from_view().z_axis)
     }
 
@@ -208,12 +166,9 @@ impl<'a> RayCaster<'a> {
             Shape::Sphere(sphere) => from_eye(sphere.center()) + f64::from(sphere.radius()),
             Shape::Plane(plane) => from_eye(plane.point()),
             Shape::Mesh(mesh) => {
-                let corners = piece
-                    .placed
-                    .zip(triangle)
-                    .map(|(placed, index)| placed.corners_in_world(index));
-                let furthest =
-                    corners.iter().flatten().map(|corner| corner.distance(eye)).fold(0.0, f64::max);
+                let seen = piece.placed.zip(triangle).into_iter();
+                let corners = seen.flat_map(|(placed, index)| placed.corners_in_world(index));
+                let furthest = corners.map(|corner| corner.distance(eye)).fold(0.0, f64::max);
                 // A transform works on corners that are up to twice the mesh's size from its pivot.
                 let bounds = mesh.loose_bounds();
                 let size = bounds.min().as_dvec3().distance(bounds.max().into());

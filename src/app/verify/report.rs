@@ -68,18 +68,6 @@ pub struct Report {
     pub(super) verdicts: Vec<Verdict>,
 }
 
-impl Verdict {
-    /// The colour in sRGB; `None` where there is nothing to mark.
-    pub fn color(self) -> Option<[u8; 3]> {
-        match self {
-            Self::Same => None,
-            Self::Edge | Self::AtClipPlane => Some([255, 214, 64]),
-            Self::Tie => Some([64, 200, 255]),
-            Self::WrongDepth | Self::WrongObject | Self::WrongShape => Some([255, 48, 80]),
-        }
-    }
-}
-
 impl Report {
     pub fn outcome(&self) -> Outcome {
         match (self.counts.wrong, self.doubts.len()) {
@@ -104,10 +92,9 @@ impl Report {
             }
             let around = |middle: usize, end: usize| middle.saturating_sub(1)..end.min(middle + 2);
             for y in around(at / width, height) {
-                for x in around(at % width, width)
-                    .filter(|x| self.verdicts[y * width + x] == Verdict::Same)
-                {
-                    overlay[y * width + x] = [r, g, b, HALO];
+                let row = around(at % width, width).map(|x| y * width + x);
+                for near in row.filter(|&near| self.verdicts[near] == Verdict::Same) {
+                    overlay[near] = [r, g, b, HALO];
                 }
             }
             overlay[at] = [r, g, b, u8::MAX];

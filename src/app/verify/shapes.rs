@@ -83,11 +83,11 @@ impl<'a> ShapeCheck<'a> {
         }
         let [least, greatest] = self.depths_around(pixel)?;
         let spread = greatest - least;
-        let start = self.rays.view.start_depth();
-        let camera = self.tessellation.view.camera;
+        let (start, camera) = (self.rays.view.start_depth(), self.tessellation.view.camera);
+        let range = self.tessellation.range / 2.0;
         let is_in_range = |depth: f64, margin: f64| {
-            let far = f64::from(camera.far()).min(self.tessellation.range / 2.0);
-            depth + start - margin > camera.near().into() && depth + start + margin < far
+            depth + start - margin > camera.near().into()
+                && depth + start + margin < range.min(camera.far().into())
         };
         // The error counts twice, since a sphere's triangles are met at another slant than the sphere is.
         let tolerance = |found: &RayHit, error: f64| {
@@ -106,24 +106,20 @@ impl<'a> ShapeCheck<'a> {
         let (depth, error) =
             (f64::from(picked.seen.depth), volume.map_or(0.0, |volume| volume.error));
         let allowed = tolerance(&picked, error);
-        if !is_in_range(depth, spread + allowed) || picked.distance > self.tessellation.range / 2.0
-        {
+        if !is_in_range(depth, spread + allowed) || picked.distance > range {
             return None;
         }
-        let Some(rasterized) = rasterized else { return is_sharp(error, depth).then_some(false) };
-        if rasterized.volume.piece == picked.seen.piece {
-            return Some((rasterized.depth - depth).abs() <= allowed + rasterized.rounding);
+        let Some(at) = rasterized else { return is_sharp(error, depth).then_some(false) };
+        if at.volume.piece == picked.seen.piece {
+            return Some((at.depth - depth).abs() <= allowed + at.rounding);
         }
-        let is_behind_what_was_left_out = volume.is_none() && rasterized.depth >= depth;
+        let is_behind_what_was_left_out = volume.is_none() && at.depth >= depth;
         let is_too_close_to_tell =
-            self.rays.cast(cursor, rasterized.volume.piece, None).is_some_and(|other| {
-                let slack = allowed
-                    + tolerance(&other, rasterized.volume.error)
-                    + 2.0 * rasterized.rounding;
+            self.rays.cast(cursor, at.volume.piece, None).is_some_and(|other| {
+                let slack = allowed + tolerance(&other, at.volume.error) + 2.0 * at.rounding;
                 self.rays.coincide(cursor, picked, other, slack)
             });
-        let are_sharp =
-            is_sharp(error, depth) && is_sharp(rasterized.volume.error, rasterized.depth);
+        let are_sharp = is_sharp(error, depth) && is_sharp(at.volume.error, at.depth);
         (are_sharp && !is_behind_what_was_left_out && !is_too_close_to_tell).then_some(false)
     }
 }

@@ -13,10 +13,8 @@ pub struct RayTriangle {
 impl RayTriangle {
     pub fn new(corners: [DVec3; 3], ray: &Ray) -> Self {
         let origin = ray.origin().as_dvec3();
-        Self {
-            corners: corners.map(|corner| corner - origin),
-            direction: ray.direction().as_dvec3().normalize(),
-        }
+        let direction = ray.direction().as_dvec3().normalize();
+        Self { corners: corners.map(|corner| corner - origin), direction }
     }
 
     /// The unit normal, or zero for a degenerate triangle.
