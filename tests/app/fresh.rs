@@ -72,12 +72,7 @@ pub fn assert_as_if_fresh(editor: &mut Editor, title: &str, path: &Path, when: &
     assert_eq!(leaves(editor.document()), leaves(fresh.document()), "the tree, {when}");
 
     assert!(list.solids.pages() == Solids::new(original.pieces()).pages(), "the solids, {when}");
-    let meshes = Meshes::new(&original);
-    assert_eq!(
-        (&list.meshes.instances, &list.meshes.owners),
-        (&meshes.instances, &meshes.owners),
-        "{when}"
-    );
+    assert_eq!(list.meshes.instances, Meshes::new(&original).instances, "{when}");
     let fresh_list = fresh.draw_list();
     assert_eq!(text(list.bounds), text(fresh_list.bounds), "the bounds, {when}");
     assert!(

@@ -14,12 +14,9 @@ const TUBE_RADIUS: f64 = 0.2;
 
 /// The tube's centre line: twice around the z axis and three times through a torus about it.
 fn middle(angle: f64) -> DVec3 {
-    let radius = 0.75 + 0.3 * (3.0 * angle).cos();
-    DVec3::new(
-        radius * (2.0 * angle).sin(),
-        -radius * (2.0 * angle).cos(),
-        0.3 * (3.0 * angle).sin(),
-    )
+    let ((sin, cos), through) = ((2.0 * angle).sin_cos(), 3.0 * angle);
+    let radius = 0.75 + 0.3 * through.cos();
+    DVec3::new(radius * sin, -radius * cos, 0.3 * through.sin())
 }
 
 fn vertex(ring: u32, side: u32) -> Vertex {

@@ -28,7 +28,9 @@ pub struct Instance {
     /// The colour in sRGB, then the flags below.
     color: [u8; 4],
     error_scales: [f32; 3],
-    piece: u32,
+    pub piece: u32,
+    /// The index of the surface in the pool, which no shader reads.
+    pub pooled: u32,
 }
 
 const HAS_GRID: u8 = 1;
@@ -39,11 +41,12 @@ const REPLACES_COLORS: u8 = 2;
 pub struct Pooled {
     pub surface: Arc<Surface>,
     pub triangles: Range<usize>,
+    index: usize,
     pivot: Vec3,
 }
 
 impl Pooled {
-    fn new(surface: &Arc<Surface>, first: usize) -> Self {
+    fn new(surface: &Arc<Surface>, index: usize, first: usize) -> Self {
         let bounds = surface.mesh.bounds();
         // Numbers within a factor of two of each other are subtracted exactly.
         let on_axis = |axis: usize| match (bounds.min()[axis], bounds.max()[axis]) {
@@ -52,7 +55,7 @@ impl Pooled {
             _ => 0.0,
         };
         let triangles = first..first + surface.geometry.triangle_count();
-        Self { surface: surface.clone(), triangles, pivot: [0, 1, 2].map(on_axis).into() }
+        Self { surface: surface.clone(), triangles, index, pivot: [0, 1, 2].map(on_axis).into() }
     }
 }
 
@@ -83,16 +86,9 @@ impl Instance {
             color: [r, g, b, flags],
             error_scales: placed.mesh.error_scales().into(),
             piece: piece.id.0 as u32,
+            pooled: pooled.index as u32,
         }
     }
-}
-
-/// What an instance stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Owner {
-    pub piece: PieceId,
-    /// The index of the instance's surface in the pool.
-    pub pooled: usize,
 }
 
 /// The parts that are not hidden, in order.
@@ -101,8 +97,6 @@ pub struct Meshes {
     /// The surfaces, of hidden parts too, so that hiding one sends no triangle again.
     pub pool: Vec<Pooled>,
     pub instances: Vec<Instance>,
-    /// The owner of each instance.
-    pub owners: Vec<Owner>,
 }
 
 impl Meshes {
@@ -112,14 +106,14 @@ impl Meshes {
         for piece in document.pieces() {
             let Some(placed) = piece.placed else { continue };
             let pooled = *places.entry(Arc::as_ptr(placed.surface)).or_insert_with(|| {
-                meshes.pool.push(Pooled::new(placed.surface, meshes.pooled_triangles()));
-                meshes.pool.len() - 1
+                let index = meshes.pool.len();
+                meshes.pool.push(Pooled::new(placed.surface, index, meshes.pooled_triangles()));
+                index
             });
             if piece.is_hidden {
                 continue;
             }
             meshes.instances.push(Instance::new(&piece, &placed, &meshes.pool[pooled], next_id));
-            meshes.owners.push(Owner { piece: piece.id, pooled });
             next_id += placed.mesh.triangle_count();
         }
         meshes
@@ -129,8 +123,9 @@ impl Meshes {
     /// meshes.
     pub fn update(&mut self, piece: &Piece, placed: &PlacedSurface) -> bool {
         let Some(at) = self.instance_of(piece.id) else { return piece.is_hidden };
-        let (pooled, first_id) = (&self.pool[self.owners[at].pooled], self.instances[at].first_id);
-        self.instances[at] = Instance::new(piece, placed, pooled, first_id as usize);
+        let Instance { pooled, first_id, .. } = self.instances[at];
+        self.instances[at] =
+            Instance::new(piece, placed, &self.pool[pooled as usize], first_id as usize);
         !piece.is_hidden
     }
 
@@ -150,14 +145,14 @@ impl Meshes {
     }
 
     pub fn instance_of(&self, piece: PieceId) -> Option<usize> {
-        self.owners.binary_search_by_key(&piece, |owner| owner.piece).ok()
+        self.instances.binary_search_by_key(&piece.0, |instance| instance.piece as usize).ok()
     }
 
     /// The piece and the triangle that an id in the picture stands for. Id 0 is the background's.
     pub fn identify(&self, id: u32) -> Option<(PieceId, Option<usize>)> {
         let after = self.instances.partition_point(|instance| instance.first_id <= id);
-        Some(match after.checked_sub(1) {
-            Some(at) => (self.owners[at].piece, Some((id - self.instances[at].first_id) as usize)),
+        Some(match self.instances[..after].last() {
+            Some(part) => (PieceId(part.piece as usize), Some((id - part.first_id) as usize)),
             None => (PieceId(id.checked_sub(1)? as usize), None),
         })
     }

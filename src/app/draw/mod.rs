@@ -8,10 +8,8 @@ use std::sync::Arc;
 
 use glam::{DMat4, DVec3, DVec4, UVec2, Vec3, dcamera::rh::proj::directx};
 
-use crate::app::document::PieceId;
-use crate::app::document::Viewpoint;
-use crate::inspect::Lens;
-use crate::inspect::ext::*;
+use crate::app::document::{PieceId, Viewpoint};
+use crate::inspect::{Lens, ext::*};
 use crate::{Aabb, Camera, Viewport};
 pub use meshes::{Instance, Meshes, Pooled};
 pub use overlay::{OverlayShape, Rgba};

@@ -25,15 +25,14 @@ pub struct Solid {
 
 impl Solid {
     fn new(piece: Piece) -> Self {
+        let unturned = |kind, place, extent| (kind, place, extent, Quat::IDENTITY);
         let (kind, place, extent, rotation) = match piece.shape {
             _ if piece.is_hidden => return Self::zeroed(),
             Shape::Mesh(_) => return Self::zeroed(),
-            Shape::Aabb(aabb) => (1, aabb.min(), aabb.max(), Quat::IDENTITY),
+            Shape::Aabb(aabb) => unturned(1, aabb.min(), aabb.max()),
             Shape::Obb(obb) => (2, obb.center(), obb.half_extents(), obb.rotation()),
-            Shape::Sphere(sphere) => {
-                (3, sphere.center(), Vec3::splat(sphere.radius()), Quat::IDENTITY)
-            }
-            Shape::Plane(plane) => (4, plane.point(), plane.normal(), Quat::IDENTITY),
+            Shape::Sphere(sphere) => unturned(3, sphere.center(), Vec3::splat(sphere.radius())),
+            Shape::Plane(plane) => unturned(4, plane.point(), plane.normal()),
         };
         let [r, g, b] = piece.color();
         Self {
@@ -72,9 +71,8 @@ impl Solids {
     pub fn new<'a>(pieces: impl Iterator<Item = Piece<'a>>) -> Self {
         let mut solids = pieces.map(Solid::new);
         let page = || Some(Arc::from_iter(solids.by_ref().take(Self::PAGE)));
-        Self {
-            pages: Arc::new(std::iter::from_fn(page).take_while(|page| !page.is_empty()).collect()),
-        }
+        let pages = std::iter::from_fn(page).take_while(|page| !page.is_empty());
+        Self { pages: Arc::new(pages.collect()) }
     }
 
     /// Replaces the solid at the piece's number, which has to be there. Only that one is then uploaded again.

@@ -72,16 +72,14 @@ impl PrimitiveRenderer for MeshRenderer {
 
     /// The instances of a run share a surface and a buffer.
     fn runs(&self) -> Vec<Run> {
-        let pages = self.meshes.owners.chunks(INSTANCES_PER_PAGE);
-        pages
-            .flat_map(|page| {
-                page.chunk_by(|a, b| (a.piece.0 + 1, a.pooled) == (b.piece.0, b.pooled))
-            })
-            .map(|owners| Run {
-                pieces: owners[0].piece.0..owners[0].piece.0 + owners.len(),
-                cost: self.pool.batches[owners[0].pooled].last().map_or(0, |last| last.work.end),
-            })
-            .collect()
+        let continues = |a: &Instance, b: &Instance| (a.piece + 1, a.pooled) == (b.piece, b.pooled);
+        let run = |instances: &[Instance]| {
+            let (first, pooled) = (instances[0].piece as usize, instances[0].pooled as usize);
+            let cost = self.pool.batches[pooled].last().map_or(0, |last| last.work.end);
+            Run { pieces: first..first + instances.len(), cost }
+        };
+        let pages = self.meshes.instances.chunks(INSTANCES_PER_PAGE);
+        pages.flat_map(|page| page.chunk_by(continues)).map(run).collect()
     }
 
     fn draw_run(&mut self, pass: &mut RenderPass, phase: Phase, run: &Run, work: Range<usize>) {
@@ -105,7 +103,7 @@ impl PrimitiveRenderer for MeshRenderer {
             pass.draw(3 * start as u32..3 * end as u32, instances);
         };
         // A batch goes with the slice in which it starts. Several are drawn part by part, to keep the order.
-        match &pool.batches[meshes.owners[first].pooled][..] {
+        match &pool.batches[meshes.instances[first].pooled as usize][..] {
             [only] => draw(only, work.start.div_ceil(run.cost)..work.end.div_ceil(run.cost)),
             batches => {
                 for nth in work.start / run.cost..work.end.div_ceil(run.cost) {
