@@ -2,9 +2,16 @@
 
 @group(1) @binding(0) var composite: texture_2d<f32>;
 
+struct Fragment {
+    @builtin(position) position: vec4f,
+    // The triangle's number, which tells the outline pass what it draws.
+    @location(0) @interpolate(flat, either) role: u32,
+}
+
 @vertex
-fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
-    return fullscreen_triangle(index);
+fn vertex(@builtin(vertex_index) index: u32) -> Fragment {
+    let corner = index % 3u;
+    return Fragment(vec4f(vec2f(vec2u(corner & 1u, corner >> 1u)) * 4.0 - 1.0, 0.0, 1.0), index / 3u);
 }
 
 @fragment

@@ -5,20 +5,12 @@ const HUGE = 3e38;
 const TINY = 1e-37;
 // The least divisor of a number near 1, which leaves room to work on with the quotient.
 const MIN_DIVISOR = 1e-30;
-// The clip position of a vertex that is not to be drawn.
-const CULLED = vec4f(2.0, 2.0, 2.0, 1.0);
 
 // The tolerances for coincident faces. `scene/coincidence.rs` has the same, with units and reasons.
 const PARALLEL = 0.99;
 const DISTANCE_ROUNDING = 8.0 * 0x1p-23;
 const PLACE_ROUNDING = 2.0 * 0x1p-23;
 const MAX_GAP = 1.0 / 128.0;
-
-struct Hit {
-    depth: f32,
-    normal: vec3f,
-    found: bool,
-}
 
 fn nearest_depth() -> f32 {
     return view.kept_depths.x;
@@ -65,10 +57,6 @@ fn gbuffer_output(id: u32, depth: f32, face: Face, normal: vec3f, color: u32) ->
 
 // The coincident-face pass gives each pixel to the first face that coincides with the nearest, as a pick does.
 @group(1) @binding(0) var nearest_faces: texture_2d<u32>;
-
-fn nearest_piece(position: vec2f) -> u32 {
-    return textureLoad(nearest_faces, vec2i(position), 0).x;
-}
 
 fn nearest_face(position: vec2f) -> Face {
     let packed = textureLoad(nearest_faces, vec2i(position), 0);

@@ -24,16 +24,6 @@ const TAPS = 12u;
 // The turn from one tap to the next.
 const TAP_TURN = mat2x2f(0.8660254, 0.5, -0.5, 0.8660254);
 
-struct Fragment {
-    @builtin(position) position: vec4f,
-    @location(0) @interpolate(flat, either) role: u32,
-}
-
-@vertex
-fn vertex(@builtin(vertex_index) index: u32) -> Fragment {
-    return Fragment(fullscreen_triangle(index % 3u), index / 3u);
-}
-
 fn mask_at(pixel: vec2f, role: u32) -> vec2f {
     let both = textureSampleLevel(mask, mask_sampler, pixel / vec2f(textureDimensions(mask)), 0.0);
     return select(both.xy, both.zw, role == SELECTION);

@@ -30,10 +30,6 @@ struct Fragment {
     @location(3) @interpolate(flat, either) style: vec3f,
 }
 
-fn to_view(point: vec3f) -> vec3f {
-    return view.view_from_world * from_eye(point);
-}
-
 // The part of a line, as two shares of its length, on which a value going from a to b is not negative.
 fn where_positive(part: vec2f, a: f32, b: f32) -> vec2f {
     if a < 0.0 && b < 0.0 {
@@ -45,7 +41,7 @@ fn where_positive(part: vec2f, a: f32, b: f32) -> vec2f {
 
 fn line_vertex(shape: Shape, corner: vec2f) -> Fragment {
     var out: Fragment;
-    out.position = vec4f(2.0, 2.0, 2.0, 1.0);
+    out.position = CULLED;
     let a = to_view(shape.a);
     let b = to_view(shape.b);
     // The line is clipped to what is ahead and to twice the view, so that the pixel positions stay small. An

@@ -34,10 +34,6 @@ struct Solid {
     @location(4) index_and_kind: u32,
 }
 
-fn kind_of(solid: Solid) -> u32 {
-    return solid.index_and_kind & 7u;
-}
-
 struct Fragment {
     @builtin(position) position: vec4f,
     // On a sphere's impostor: the view-space x and y that were projected to here.
@@ -53,6 +49,12 @@ struct Fragment {
     @location(5) @interpolate(flat, either) error_scales: vec3f,
 }
 
+struct Hit {
+    depth: f32,
+    normal: vec3f,
+    found: bool,
+}
+
 fn rotate(q: vec4f, v: vec3f) -> vec3f {
     let twice = 2.0 * cross(q.xyz, v);
     return v + q.w * twice + cross(q.xyz, twice);
@@ -62,12 +64,12 @@ fn unrotate(q: vec4f, v: vec3f) -> vec3f {
     return rotate(vec4f(-q.xyz, q.w), v);
 }
 
-fn box_vertex(solid: Solid, signs: vec3f) -> Fragment {
+fn box_vertex(solid: Solid, kind: u32, signs: vec3f) -> Fragment {
     var out: Fragment;
     out.first = from_eye(solid.place);
     out.second = from_eye(solid.extent);
     var corner = select(out.first, out.second, signs > vec3f(0.0));
-    if kind_of(solid) == OBB {
+    if kind == OBB {
         let center = out.first;
         corner = center + rotate(solid.rotation, solid.extent * signs);
         out.first = unrotate(solid.rotation, center) - solid.extent;
@@ -116,14 +118,14 @@ fn sphere_corner(center: vec3f, radius: f32, corner: vec2f) -> vec2f {
 @vertex
 fn vertex(solid: Solid, @builtin(vertex_index) index: u32) -> Fragment {
     let signs = vec3f((vec3u(index) >> vec3u(0u, 1u, 2u)) & vec3u(1u)) * 2.0 - 1.0;
-    let kind = kind_of(solid);
+    let kind = solid.index_and_kind & 7u;
     // What is hidden has no area and lies outside the view.
     var out: Fragment;
     out.position = CULLED;
     if kind == AABB || kind == OBB {
-        out = box_vertex(solid, signs);
+        out = box_vertex(solid, kind, signs);
     } else if kind == SPHERE {
-        let center = view.view_from_world * from_eye(solid.place);
+        let center = to_view(solid.place);
         out = impostor_vertex(sphere_corner(center, solid.extent.x, signs.xy), center, solid.extent.x);
         out.error_scales = vec3f(2.0 * solid.extent.x);
     } else if kind == PLANE && view.draws_planes != 0u {
@@ -213,7 +215,7 @@ fn gbuffer(in: Fragment) -> GBufferOutput {
 fn coincident(in: Fragment) -> CoincidentOutput {
     var output: GBufferOutput;
     var wins = false;
-    if in.object.x - 1u < nearest_piece(in.position.xy) {
+    if in.object.x - 1u < nearest_face(in.position.xy).piece {
         let hit = intersect(in);
         wins = hit.found && coincide(in.position.xy, nearest_face(in.position.xy), face_of(in, hit));
         output = output_of(in, hit);

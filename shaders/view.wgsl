@@ -36,6 +36,9 @@ struct View {
 // Group 1 holds the inputs of the phase. For most phases, the first is this.
 @group(1) @binding(0) var id_buffer: texture_2d<u32>;
 
+// The clip position of a vertex that is not to be drawn.
+const CULLED = vec4f(2.0, 2.0, 2.0, 1.0);
+
 // A view ray. The direction has a depth of 1, so a distance along it is a depth.
 struct Ray {
     origin: vec3f,
@@ -55,6 +58,10 @@ fn sealed(value: vec3f) -> vec3f {
 
 fn from_eye(point: vec3f) -> vec3f {
     return sealed(point - view.eye);
+}
+
+fn to_view(point: vec3f) -> vec3f {
+    return view.view_from_world * from_eye(point);
 }
 
 fn lens_scale() -> vec2f {
@@ -91,10 +98,6 @@ fn ray_across(across: vec2f) -> Ray {
 fn fragment_ray(position: vec2f) -> Ray {
     let from_middle = position - (view.viewport.xy + 0.5 * view.viewport.zw);
     return ray_across((from_middle / (vec2f(0.5, -0.5) * view.viewport.zw) - view.jitter) / lens_scale());
-}
-
-fn fullscreen_triangle(vertex: u32) -> vec4f {
-    return vec4f(vec2f(vec2u(vertex & 1u, vertex >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
 }
 
 // Decodes a hemi-octahedral normal, whose y is never negative.

@@ -27,7 +27,7 @@ impl Compositor {
     pub fn new(compiler: &Compiler) -> Self {
         let source = shader!("gbuffer", "fullscreen", "id_ranges");
         let from_ids = Program { source, textures: &[ID_RANGES_FORMAT], ..Default::default() };
-        let outline = Program { source: shader!("outline"), ..Default::default() };
+        let outline = Program { source: shader!("fullscreen", "outline"), ..Default::default() };
         let mut pipelines = compiler.pipelines(from_ids, &[Phase::OutlineMask]);
         pipelines.extend(compiler.pipelines(outline, &[Phase::Outline]));
         Self(pipelines)
