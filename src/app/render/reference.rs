@@ -9,6 +9,7 @@ use super::phases::Phase;
 use super::pipelines::{Compiler, Pipelines, Program, instances};
 use super::targets::{COLOR_FORMAT, Target};
 use super::{Gpu, Readback, Tessellated, Tessellation};
+use crate::inspect::ext::*;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -30,10 +31,8 @@ impl ReferencePass {
         let buffers = &[Some(vertices), instances::<Instance>(&attributes)];
         let compiler = Compiler { gpu, output_format: COLOR_FORMAT, rewrite: &str::to_owned };
         let source = include_str!("../../../shaders/reference.wgsl");
-        Self(
-            compiler
-                .pipelines(Program { source, buffers, ..Default::default() }, &[Phase::Reference]),
-        )
+        let program = Program { source, buffers, ..Default::default() };
+        Self(compiler.pipelines(program, &[Phase::Reference]))
     }
 
     /// Draws for each pixel its piece's number plus 1, and the bits of a depth that is 1 at the near plane.
@@ -41,8 +40,10 @@ impl ReferencePass {
         let (gpu, mut pass) = (frame.gpu.clone(), frame.begin(Phase::Reference, 0));
         frame.bind_inputs(&mut pass, Phase::Reference);
         pass.set_pipeline(&self.0[&Phase::Reference]);
-        frame.views.each(&mut pass, |pass, view| {
-            let (projection, mut volumes) = (views[view].projection(), views[view].volumes.clone());
+        frame.views.each(&mut pass, |pass, index| {
+            let (view, mut volumes) = (views[index].view, views[index].volumes.clone());
+            let projection =
+                view.clip_from_view() * DMat4::from_mat3(view.camera.world_from_view().transpose());
             let instance = |&Tessellated { piece, placement, .. }: &Tessellated| Instance {
                 clip_from_unit: (projection * DMat4::from(placement)).as_mat4().to_cols_array(),
                 id: piece.0 as u32 + 1,

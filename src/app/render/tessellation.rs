@@ -2,11 +2,10 @@
 
 use std::f64::consts::{PI, SQRT_2};
 
-use glam::{DAffine3, DMat3, DMat4, DVec3, Vec3};
+use glam::{DAffine3, DMat3, DVec3, Vec3};
 
-use crate::app::document::PieceId;
-use crate::app::document::Volume;
-use crate::app::draw::{Solids, View};
+use crate::app::document::{PieceId, Volume};
+use crate::app::draw::{Solid, Solids, View};
 use crate::app::limits::{TESSELLATED_TRIANGLES, TESSELLATED_VOLUMES};
 use crate::inspect::{BOX_FACES, ext::*};
 
@@ -44,11 +43,9 @@ impl UnitShape {
                     DVec3::new(down.sin() * around.cos(), down.cos(), down.sin() * around.sin())
                         .as_vec3()
                 };
-                let cells =
-                    (0..rings).flat_map(|ring| (0..2 * rings).map(move |sector| (ring, sector)));
-                cells
-                    .map(|(r, s)| [(r, s), (r, s + 1), (r + 1, s + 1), (r + 1, s)].map(point))
-                    .collect()
+                let cell = |r, s| [(r, s), (r, s + 1), (r + 1, s + 1), (r + 1, s)].map(point);
+                let band = |ring| (0..2 * rings).map(move |sector| cell(ring, sector));
+                (0..rings).flat_map(band).collect()
             }
         };
         quads.into_iter().flat_map(|[a, b, c, d]| [a, b, c, a, c, d].map(Into::into)).collect()
@@ -101,29 +98,26 @@ impl Tessellation {
             view.camera = view.camera.with_clip(near, far).unwrap_or(view.camera);
         }
         let all = solids.pages().iter().flat_map(|page| page.iter()).enumerate();
-        let mut in_view: Vec<_> = all
-            .filter_map(|(piece, solid)| {
-                let volume = solid.volume()?;
-                Some((radius_on_screen(&view, volume)?, piece, solid))
-            })
-            .collect();
+        let measure = |(piece, solid): (usize, &Solid)| {
+            let volume = solid.volume()?;
+            Some((radius_on_screen(&view, volume)?, PieceId(piece), volume))
+        };
+        let mut in_view = Vec::from_iter(all.filter_map(measure));
         let largest_first = |a: &(f64, _, _), b: &(f64, _, _)| b.0.total_cmp(&a.0);
         if in_view.len() > TESSELLATED_VOLUMES {
             in_view.select_nth_unstable_by(TESSELLATED_VOLUMES, largest_first);
             in_view.truncate(TESSELLATED_VOLUMES);
         }
         in_view.sort_by(largest_first);
-        let mut triangles = 0;
-        let mut volumes: Vec<_> = in_view
-            .into_iter()
-            .filter_map(|(pixels, piece, solid)| {
-                Some(Tessellated::new(PieceId(piece), solid.volume()?, pixels, eye, range))
-            })
-            .take_while(|volume| {
-                triangles += volume.shape.triangles();
-                triangles <= TESSELLATED_TRIANGLES
-            })
-            .collect();
+        let (mut volumes, mut triangles) = (Vec::new(), 0);
+        for (pixels, piece, volume) in in_view {
+            let volume = Tessellated::new(piece, volume, pixels, eye, range);
+            triangles += volume.shape.triangles();
+            if triangles > TESSELLATED_TRIANGLES {
+                break;
+            }
+            volumes.push(volume);
+        }
         volumes.sort_unstable_by_key(|volume| volume.piece);
         Self { view, range, volumes }
     }
@@ -132,12 +126,6 @@ impl Tessellation {
     pub fn of(&self, piece: PieceId) -> Option<&Tessellated> {
         let at = self.volumes.binary_search_by_key(&piece, |volume| volume.piece).ok()?;
         Some(&self.volumes[at])
-    }
-
-    /// The projection from world axes, with the eye at the origin.
-    pub(super) fn projection(&self) -> DMat4 {
-        self.view.clip_from_view()
-            * DMat4::from_mat3(self.view.camera.world_from_view().transpose())
     }
 }
 

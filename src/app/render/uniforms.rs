@@ -80,8 +80,7 @@ impl Uniforms {
             scale_factor,
             draws_planes: 1,
             near: camera.near(),
-            zero: 0,
-            padding: 0,
+            ..Self::zeroed()
         }
     }
 

@@ -6,7 +6,7 @@ use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::app::draw::Meshes;
 use crate::app::render::Gpu;
-use crate::model::{Geometry, Material, Vertex};
+use crate::model::{Geometry, Material, Vertex, material::modulate};
 
 /// The side of a page, in triangles. A page is a texture of 6 MiB, which every adapter can make.
 const PAGE_SIDE: usize = 256;
@@ -50,12 +50,8 @@ fn pack(geometry: &Geometry, triangle: usize) -> Texels {
 fn pack_attributes(vertex: Vertex, material: Option<&Material>) -> [u32; 4] {
     let texture_map = material.and_then(|material| material.texture_map.as_ref());
     let uv = vertex.uv.unwrap_or_default();
-    let in_picture =
-        texture_map.map_or(Vec2::ZERO, |texture_map| texture_map.uv_transform.transform_point2(uv));
-    let color = crate::model::material::modulate(
-        material.and_then(|material| material.color),
-        vertex.color,
-    );
+    let in_picture = texture_map.map_or(Vec2::ZERO, |map| map.uv_transform.transform_point2(uv));
+    let color = modulate(material.and_then(|material| material.color), vertex.color);
     let color = color.or(texture_map.map(|_| [u8::MAX; 3]));
 
     let normal = vertex.normal.unwrap_or(Vec3::Y);
