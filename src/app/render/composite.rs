@@ -3,14 +3,13 @@
 use std::ops::Range;
 
 use glam::{UVec2, Vec2};
-use wgpu::{Color, TextureFormat};
+use wgpu::Color;
 
 use super::Gpu;
 use super::frame::Frame;
 use super::phases::Phase;
-use super::pipelines::{Compiler, Pipelines, Program, shader};
 use super::plan::Plan;
-use super::targets::Target;
+use super::targets::{ID_RANGES_FORMAT, Target};
 use crate::app::document::PieceId;
 use crate::app::draw::{DrawList, Highlight, Meshes, View};
 use crate::inspect::ext::*;
@@ -19,56 +18,40 @@ use crate::inspect::ext::*;
 const OUTLINE_RADIUS: f32 = 7.0;
 /// The most pieces whose whole silhouettes are drawn, each by a call of its own.
 const MAX_SILHOUETTES: usize = 256;
-const ID_RANGES_FORMAT: TextureFormat = TextureFormat::Rg32Uint;
 
-pub struct Compositor(Pipelines);
-
-impl Compositor {
-    pub fn new(compiler: &Compiler) -> Self {
-        let source = shader!("gbuffer", "fullscreen", "id_ranges");
-        let from_ids = Program { source, textures: &[ID_RANGES_FORMAT], ..Default::default() };
-        let outline = Program { source: shader!("fullscreen", "outline"), ..Default::default() };
-        let mut pipelines = compiler.pipelines(from_ids, &[Phase::OutlineMask]);
-        pipelines.extend(compiler.pipelines(outline, &[Phase::Outline]));
-        Self(pipelines)
-    }
-
-    /// Pieces that are more than `max_work` to draw are masked by their ids, so only where they are visible.
-    pub fn mask(&self, frame: &mut Frame, list: &DrawList, max_work: usize) {
-        let pass = &mut frame.begin(Phase::OutlineMask, 0);
-        // The blend constant chooses the channels.
-        for (highlight, rg, ba) in [(&list.hover, 1.0, 0.0), (&list.selection, 0.0, 1.0)] {
-            let Some(Highlight { pieces, .. }) = highlight else { continue };
-            pass.set_blend_constant(Color { r: rg, g: rg, b: ba, a: ba });
-            if let Some(slices) = silhouettes(&frame.plan, pieces, max_work) {
-                frame.draw(pass, Phase::OutlineMask, &slices);
-            } else {
-                frame.bind_inputs(pass, Phase::OutlineMask);
-                pass.set_bind_group(2, &id_ranges(&frame.gpu, &list.meshes, pieces), &[]);
-                pass.set_pipeline(&self.0[&Phase::OutlineMask]);
-                frame.views.each(pass, |pass, _| pass.draw(0..3, 0..1));
-            }
+/// Pieces that are more than `max_work` to draw are masked by their ids, so only where they are visible.
+pub fn draw_mask(frame: &mut Frame, list: &DrawList, max_work: usize) {
+    let pass = &mut frame.begin(Phase::OutlineMask, 0);
+    // The blend constant chooses the channels.
+    for (highlight, rg, ba) in [(&list.hover, 1.0, 0.0), (&list.selection, 0.0, 1.0)] {
+        let Some(Highlight { pieces, .. }) = highlight else { continue };
+        pass.set_blend_constant(Color { r: rg, g: rg, b: ba, a: ba });
+        if let Some(slices) = silhouettes(&frame.plan, pieces, max_work) {
+            frame.draw_pieces(pass, Phase::OutlineMask, &slices);
+        } else {
+            pass.set_bind_group(2, &id_ranges(&frame.gpu, &list.meshes, pieces), &[]);
+            frame.draw_fullscreen(pass, Phase::OutlineMask);
         }
     }
+}
 
-    pub fn composite(&self, frame: &mut Frame, list: &DrawList) {
-        let [from, to] = [Target::History, Target::Composite]
-            .map(|target| frame.targets.get(&frame.gpu, target).texture().clone());
-        frame.encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), to.size());
-        let pass = &mut frame.begin(Phase::Overlay, 0);
-        frame.draw(pass, Phase::Overlay, &[]);
+pub fn draw(frame: &mut Frame, list: &DrawList) {
+    let [from, to] = [Target::History, Target::Composite]
+        .map(|target| frame.targets.get(&frame.gpu, target).texture().clone());
+    frame.encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), to.size());
+    let pass = &mut frame.begin(Phase::Overlay, 0);
+    frame.draw_overlays(pass, Phase::Overlay);
 
-        frame.bind_inputs(pass, Phase::Outline);
-        pass.set_pipeline(&self.0[&Phase::Outline]);
-        // The vertex numbers tell the shader which role it draws.
-        for (highlight, role) in [(&list.selection, 0), (&list.hover, list.hover_style as u32)] {
-            let Some(highlight) = highlight else { continue };
-            frame.views.each(pass, |pass, view| {
-                let [min, max] = scissor(&list.views[view], highlight, list.scale_factor);
-                pass.set_scissor_rect(min.x, min.y, max.x - min.x, max.y - min.y);
-                pass.draw(3 * role..3 * role + 3, 0..1);
-            });
-        }
+    frame.bind_inputs(pass, Phase::Outline);
+    pass.set_pipeline(&frame.fullscreen[&Phase::Outline]);
+    // The vertex numbers tell the shader which role it draws.
+    for (highlight, role) in [(&list.selection, 0), (&list.hover, list.hover_style as u32)] {
+        let Some(highlight) = highlight else { continue };
+        frame.views.each(pass, |pass, view| {
+            let [min, max] = scissor(&list.views[view], highlight, list.scale_factor);
+            pass.set_scissor_rect(min.x, min.y, max.x - min.x, max.y - min.y);
+            pass.draw(3 * role..3 * role + 3, 0..1);
+        });
     }
 }
 

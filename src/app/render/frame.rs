@@ -6,16 +6,21 @@ use wgpu::{Color, CompareFunction, LoadOp, RenderPass, StoreOp, TextureView};
 
 use super::Gpu;
 use super::phases::{PassState, Phase};
-use super::plan::Plan;
-use super::renderers::PrimitiveRenderer;
-use super::targets::{Target, Targets};
+use super::pipelines::{Compiler, Pipelines, Program, shader};
+use super::plan::{Plan, Primitive};
+use super::renderers::{MeshRenderer, OverlayRenderer, SolidRenderer};
+use super::targets::{ID_RANGES_FORMAT, Target, Targets};
 use super::uniforms::Views;
 
 pub struct Frame {
     pub gpu: Gpu,
     /// The commands since the last submission.
     pub encoder: wgpu::CommandEncoder,
-    pub renderers: Vec<Box<dyn PrimitiveRenderer>>,
+    pub solids: SolidRenderer,
+    pub meshes: MeshRenderer,
+    pub overlays: OverlayRenderer,
+    /// The pipelines that draw one full-screen triangle.
+    pub fullscreen: Pipelines,
     pub plan: Plan,
     pub targets: Targets,
     pub views: Views,
@@ -24,10 +29,18 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub fn new(gpu: Gpu, renderers: Vec<Box<dyn PrimitiveRenderer>>) -> Self {
-        let (encoder, plan) = (gpu.encoder(), Plan::default());
-        let (targets, views, light) = Default::default();
-        Self { gpu, encoder, renderers, plan, targets, views, light }
+    pub fn new(compiler: &Compiler) -> Self {
+        let program =
+            Program { source: shader!("fullscreen", "shading", "outline"), ..Default::default() };
+        let mut fullscreen =
+            compiler.pipelines(program, &[Phase::Shading, Phase::Outline, Phase::Blit]);
+        let source = shader!("gbuffer", "fullscreen", "id_ranges");
+        let from_ids = Program { source, textures: &[ID_RANGES_FORMAT], ..Default::default() };
+        fullscreen.extend(compiler.pipelines(from_ids, &[Phase::OutlineMask]));
+        let (solids, meshes) = (SolidRenderer::new(compiler), MeshRenderer::new(compiler));
+        let (gpu, overlays) = (compiler.gpu.clone(), OverlayRenderer::new(compiler));
+        let (encoder, (plan, targets, views, light)) = (gpu.encoder(), Default::default());
+        Self { gpu, encoder, solids, meshes, overlays, fullscreen, plan, targets, views, light }
     }
 
     pub fn submit(&mut self) {
@@ -66,17 +79,29 @@ impl Frame {
         pass.set_bind_group(1, self.targets.as_inputs(&self.gpu, phase.state().inputs), &[]);
     }
 
-    /// Lets every renderer draw its part of a phase, in every view. Of the pieces, only those in `slices` are drawn.
-    pub fn draw(&mut self, pass: &mut RenderPass, phase: Phase, slices: &[Range<usize>]) {
+    /// Draws the pieces that are in `slices` of the plan's work.
+    pub fn draw_pieces(&mut self, pass: &mut RenderPass, phase: Phase, slices: &[Range<usize>]) {
         self.bind_inputs(pass, phase);
-        let Self { renderers, plan, views, light, .. } = self;
-        let views = if phase == Phase::Shadow { light } else { views };
-        views.each(pass, |pass, view| {
+        let views = if phase == Phase::Shadow { &self.light } else { &self.views };
+        views.each(pass, |pass, _| {
             for slice in slices {
-                plan.visit(slice, |at, run, work| renderers[at].draw_run(pass, phase, run, work));
+                self.plan.visit(slice, |run, work| match run.primitive {
+                    Primitive::Solid => self.solids.draw(pass, phase, run, work),
+                    Primitive::Mesh => self.meshes.draw(pass, phase, run, work),
+                });
             }
-            renderers.iter().for_each(|renderer| renderer.draw_view(pass, phase, view));
         });
+    }
+
+    pub fn draw_overlays(&mut self, pass: &mut RenderPass, phase: Phase) {
+        self.bind_inputs(pass, phase);
+        self.views.each(pass, |pass, view| self.overlays.draw(pass, phase, view));
+    }
+
+    pub fn draw_fullscreen(&mut self, pass: &mut RenderPass, phase: Phase) {
+        self.bind_inputs(pass, phase);
+        pass.set_pipeline(&self.fullscreen[&phase]);
+        self.views.each(pass, |pass, _| pass.draw(0..3, 0..1));
     }
 
     /// Runs one step of the schedule.
@@ -85,7 +110,11 @@ impl Frame {
         for (phase, work) in slices {
             let mut pass = self.begin(phase, work.start);
             pass.set_blend_constant(Color { r: weight, g: weight, b: weight, a: weight });
-            self.draw(&mut pass, phase, &[work]);
+            if phase == Phase::Shading {
+                self.draw_fullscreen(&mut pass, phase);
+            } else {
+                self.draw_pieces(&mut pass, phase, &[work]);
+            }
         }
         self.submit();
     }
@@ -95,8 +124,8 @@ impl Frame {
         self.targets.insert(Target::Output, output.clone());
         let mut pass = self.begin(Phase::Blit, 0);
         self.targets.release(&[Target::Output]);
-        self.draw(&mut pass, Phase::Blit, &[]);
-        self.draw(&mut pass, Phase::CursorOverlay, &[]);
+        self.draw_fullscreen(&mut pass, Phase::Blit);
+        self.draw_overlays(&mut pass, Phase::CursorOverlay);
         finish(&mut pass);
         drop(pass);
         self.submit();

@@ -28,7 +28,6 @@ use wgpu::{RenderPass, TextureFormat, TextureView};
 
 use crate::app::draw::{DrawList, View};
 use crate::progress::Progress;
-use composite::Compositor;
 use frame::Frame;
 pub use gpu::Gpu;
 pub use image::Image;
@@ -49,7 +48,6 @@ pub struct Renderer {
     pub budget: Budget,
     output_format: TextureFormat,
     frame: Frame,
-    compositor: Compositor,
     /// The pass for `verify`, which is made when it is first asked for.
     reference: Option<ReferencePass>,
     /// The list that the targets show.
@@ -83,8 +81,7 @@ impl Renderer {
         Self {
             budget: Budget::of(compiler.gpu.adapter.get_info().device_type),
             output_format: compiler.output_format,
-            frame: Frame::new(compiler.gpu.clone(), renderers::all(compiler)),
-            compositor: Compositor::new(compiler),
+            frame: Frame::new(compiler),
             reference: None,
             drawn: None,
             sun: None,
@@ -174,10 +171,10 @@ impl Renderer {
         self.set_sample(list, 0);
         let stale = stale.max((self.schedule != before).then_some(by_adding));
         if stale >= Some(Stale::OutlineMask) {
-            self.compositor.mask(&mut self.frame, list, self.budget.for_outlines());
+            composite::draw_mask(&mut self.frame, list, self.budget.for_outlines());
         }
         if stale.is_some() {
-            self.compositor.composite(&mut self.frame, list);
+            composite::draw(&mut self.frame, list);
             self.frame.submit();
         }
         added.and(self.frame.gpu.check())
@@ -185,15 +182,14 @@ impl Renderer {
 
     /// Hands `list` to the renderers, and takes the schedule back as far as it has to go.
     fn prepare(&mut self, list: &DrawList) -> Option<Stale> {
-        let Frame { gpu, renderers, plan, targets, light, .. } = &mut self.frame;
+        let Frame { gpu, solids, meshes, overlays, plan, targets, light, .. } = &mut self.frame;
         let sun = list.bounds.and_then(|bounds| sun::view(bounds, list.views.first()?));
         let old = self.drawn.replace(list.clone()).filter(|_| sun == self.sun);
-        let mut stale = old.map_or(Some(Stale::ShadowMap), |old| stale_by_views(&old, list));
-        for renderer in renderers.iter_mut() {
-            stale = stale.max(renderer.prepare(gpu, list, &mut self.totals));
-        }
+        let stale = old.map_or(Some(Stale::ShadowMap), |old| stale_by_views(&old, list));
+        let stale = stale.max(solids.prepare(gpu, list, &mut self.totals));
+        let stale = stale.max(meshes.prepare(list)).max(overlays.prepare(gpu, list));
         if stale == Some(Stale::Plan) {
-            *plan = Plan::new(list.solids.count(), renderers.iter().map(|each| each.runs()));
+            *plan = Plan::new(list.solids.count(), meshes.runs());
         }
         if stale >= Some(Stale::ShadowMap) {
             light.write(gpu, sun.as_slice(), Uniforms::for_shadow_map);

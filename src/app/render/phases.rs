@@ -1,4 +1,4 @@
-//! The draw phases: what each reads, writes and blends. A renderer takes part in those that it has a pipeline for.
+//! The draw phases: what each reads, writes and blends.
 
 use wgpu::{BlendFactor, BlendState, Color, CompareFunction};
 

@@ -11,6 +11,7 @@ use super::sun::SHADOW_MAP_SIDE;
 
 /// The format of colours. It holds sRGB values, which the shaders encode themselves.
 pub const COLOR_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
+pub const ID_RANGES_FORMAT: TextureFormat = TextureFormat::Rg32Uint;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Target {

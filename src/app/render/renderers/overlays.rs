@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use wgpu::{Buffer, PrimitiveTopology, RenderPass};
 
-use super::{PrimitiveRenderer, Stale, Totals};
+use super::Stale;
 use crate::app::draw::{DrawList, OverlayShape};
 use crate::app::render::Gpu;
 use crate::app::render::phases::Phase;
@@ -30,10 +30,8 @@ impl OverlayRenderer {
         let pipelines = compiler.pipelines(program, &[Phase::Overlay, Phase::CursorOverlay]);
         Self { pipelines, ..Self::default() }
     }
-}
 
-impl PrimitiveRenderer for OverlayRenderer {
-    fn prepare(&mut self, gpu: &Gpu, list: &DrawList, _: &mut Totals) -> Option<Stale> {
+    pub fn prepare(&mut self, gpu: &Gpu, list: &DrawList) -> Option<Stale> {
         let upload = |shapes: &[OverlayShape]| {
             (!shapes.is_empty()).then(|| gpu.buffer(shapes, wgpu::BufferUsages::VERTEX))
         };
@@ -48,9 +46,8 @@ impl PrimitiveRenderer for OverlayRenderer {
         stale
     }
 
-    fn draw_view(&self, pass: &mut RenderPass, phase: Phase, view: usize) {
-        let Some(pipeline) = self.pipelines.get(&phase) else { return };
-        pass.set_pipeline(pipeline);
+    pub fn draw(&self, pass: &mut RenderPass, phase: Phase, view: usize) {
+        pass.set_pipeline(&self.pipelines[&phase]);
         let layers = Vec::from_iter(self.layers.iter().map(|(_, buffer)| buffer));
         let buffers = if phase == Phase::Overlay { &layers[..] } else { &[&self.at_cursor[view]] };
         for buffer in buffers.iter().copied().flatten() {

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use wgpu::{Buffer, BufferUsages, RenderPass};
 
-use super::{PIECE_PHASES, PrimitiveRenderer, Run, Stale, Totals};
+use super::{PIECE_PHASES, Stale, Totals};
 use crate::app::draw::{DrawList, Solid, Solids};
 use crate::app::render::Gpu;
 use crate::app::render::phases::Phase;
 use crate::app::render::pipelines::{Compiler, Pipelines, Program, instances, shader};
+use crate::app::render::plan::Run;
 use crate::inspect::BOX_FACES;
 
 pub struct SolidRenderer {
@@ -35,10 +36,8 @@ impl SolidRenderer {
             buffers: Vec::new(),
         }
     }
-}
 
-impl PrimitiveRenderer for SolidRenderer {
-    fn prepare(&mut self, gpu: &Gpu, list: &DrawList, totals: &mut Totals) -> Option<Stale> {
+    pub fn prepare(&mut self, gpu: &Gpu, list: &DrawList, totals: &mut Totals) -> Option<Stale> {
         if self.solids.is_clone_of(&list.solids) {
             return None;
         }
@@ -64,9 +63,8 @@ impl PrimitiveRenderer for SolidRenderer {
         Some(if old.count() == self.solids.count() { Stale::ShadowMap } else { Stale::Plan })
     }
 
-    fn draw_run(&mut self, pass: &mut RenderPass, phase: Phase, run: &Run, work: Range<usize>) {
-        let Some(pipeline) = self.pipelines.get(&phase) else { return };
-        pass.set_pipeline(pipeline);
+    pub fn draw(&self, pass: &mut RenderPass, phase: Phase, run: &Run, work: Range<usize>) {
+        pass.set_pipeline(&self.pipelines[&phase]);
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
         let [start, end] = [work.start, work.end].map(|done| run.pieces.start + done);
         for page in start / Solids::PAGE..end.div_ceil(Solids::PAGE) {

@@ -10,12 +10,13 @@ use std::sync::Arc;
 
 use wgpu::{BindGroup, Buffer, RenderPass};
 
-use super::{PIECE_PHASES, PrimitiveRenderer, Run, Stale, Totals};
+use super::{PIECE_PHASES, Stale};
 use crate::app::document::PieceId;
 use crate::app::draw::{DrawList, Instance, Meshes};
 use crate::app::render::Gpu;
 use crate::app::render::phases::Phase;
 use crate::app::render::pipelines::{Compiler, Pipelines, Program, instances, shader};
+use crate::app::render::plan::{Primitive, Run};
 use crate::app::render::targets::COLOR_FORMAT;
 use batches::{Batch, Materials};
 
@@ -55,10 +56,8 @@ impl MeshRenderer {
         let (meshes, instance_pages, pool) = Default::default();
         Self { gpu, pipelines, meshes, instance_pages, pool }
     }
-}
 
-impl PrimitiveRenderer for MeshRenderer {
-    fn prepare(&mut self, _: &Gpu, list: &DrawList, _: &mut Totals) -> Option<Stale> {
+    pub fn prepare(&mut self, list: &DrawList) -> Option<Stale> {
         if Arc::ptr_eq(&self.meshes, &list.meshes) {
             return None;
         }
@@ -71,27 +70,27 @@ impl PrimitiveRenderer for MeshRenderer {
     }
 
     /// The instances of a run share a surface and a buffer.
-    fn runs(&self) -> Vec<Run> {
+    pub fn runs(&self) -> Vec<Run> {
         let continues = |a: &Instance, b: &Instance| (a.piece + 1, a.pooled) == (b.piece, b.pooled);
         let run = |instances: &[Instance]| {
             let (first, pooled) = (instances[0].piece as usize, instances[0].pooled as usize);
             let cost = self.pool.batches[pooled].last().map_or(0, |last| last.work.end);
-            Run { pieces: first..first + instances.len(), cost }
+            Run { pieces: first..first + instances.len(), cost, primitive: Primitive::Mesh }
         };
         let pages = self.meshes.instances.chunks(INSTANCES_PER_PAGE);
         pages.flat_map(|page| page.chunk_by(continues)).map(run).collect()
     }
 
-    fn draw_run(&mut self, pass: &mut RenderPass, phase: Phase, run: &Run, work: Range<usize>) {
+    /// Draws a slice of the work of one run.
+    pub fn draw(&mut self, pass: &mut RenderPass, phase: Phase, run: &Run, work: Range<usize>) {
         let Self { gpu, pipelines, meshes, instance_pages, pool } = self;
-        let Some(pipeline) = pipelines.get(&phase) else { return };
         let Some(first) = meshes.instance_of(PieceId(run.pieces.start)) else { return };
         let (page, in_page) = (first / INSTANCES_PER_PAGE, first % INSTANCES_PER_PAGE);
         let buffer = instance_pages.entry(page).or_insert_with(|| {
             let rest = &meshes.instances[first - in_page..];
             gpu.buffer(&rest[..rest.len().min(INSTANCES_PER_PAGE)], wgpu::BufferUsages::VERTEX)
         });
-        pass.set_pipeline(pipeline);
+        pass.set_pipeline(&pipelines[&phase]);
         pass.set_vertex_buffer(0, buffer.slice(..));
         let mut draw = |batch: &Batch, instances: Range<usize>| {
             let Range { start, end } = batch.triangles;
