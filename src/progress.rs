@@ -27,16 +27,11 @@ impl fmt::Display for Cancelled {
 
 impl std::error::Error for Cancelled {}
 
-#[derive(Debug)]
-struct Shared {
-    stage: Mutex<Stage>,
-    cancelled: AtomicBool,
-}
-
 /// The progress of some work, or of a part of it. Clones and parts all tell of the same work.
 #[derive(Clone, Debug)]
 pub struct Progress {
-    shared: Arc<Shared>,
+    stage: Arc<Mutex<Stage>>,
+    cancelled: Arc<AtomicBool>,
     /// Where this part starts and how long it is, as shares of the whole work.
     start: f32,
     length: f32,
@@ -44,9 +39,8 @@ pub struct Progress {
 
 impl Default for Progress {
     fn default() -> Self {
-        let stage = Mutex::new(Stage { name: "Reading", share: 0.0 });
-        let shared = Arc::new(Shared { stage, cancelled: false.into() });
-        Self { shared, start: 0.0, length: 1.0 }
+        let stage = Arc::new(Mutex::new(Stage { name: "Reading", share: 0.0 }));
+        Self { stage, cancelled: Arc::default(), start: 0.0, length: 1.0 }
     }
 }
 
@@ -54,28 +48,28 @@ impl Progress {
     /// The part between two shares of this one.
     pub fn part(&self, from: f32, to: f32) -> Self {
         let (start, length) = (self.start + self.length * from, self.length * (to - from));
-        Self { shared: self.shared.clone(), start, length }
+        Self { start, length, ..self.clone() }
     }
 
     /// Reports a share of this part. The bar never moves back.
     pub fn set(&self, name: &'static str, share: f32) -> Result<(), Cancelled> {
-        let mut stage = self.shared.stage.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut stage = self.stage.lock().unwrap_or_else(PoisonError::into_inner);
         *stage = Stage { name, share: stage.share.max(self.start + self.length * share) };
         self.check()
     }
 
     /// Fails once the work is cancelled.
     pub fn check(&self) -> Result<(), Cancelled> {
-        if self.shared.cancelled.load(Ordering::Relaxed) { Err(Cancelled) } else { Ok(()) }
+        if self.cancelled.load(Ordering::Relaxed) { Err(Cancelled) } else { Ok(()) }
     }
 
     pub fn get(&self) -> Stage {
-        *self.shared.stage.lock().unwrap_or_else(PoisonError::into_inner)
+        *self.stage.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The work ends at its next report.
     pub fn cancel(&self) {
-        self.shared.cancelled.store(true, Ordering::Relaxed);
+        self.cancelled.store(true, Ordering::Relaxed);
     }
 
     /// Reports one of many quick steps.

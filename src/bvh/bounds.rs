@@ -1,6 +1,6 @@
 //! The BVH's own box: unchecked, in SIMD registers, and able to be empty.
 
-use glam::Vec3A;
+use glam::{DVec3, Vec3A};
 
 /// The share of the squared L1 norm of a box's sides that is added to its area, so that boxes along one
 /// line, which have no area at all, still compare by length.
@@ -29,6 +29,10 @@ impl Bounds {
     #[inline]
     pub fn contains(self, other: Self) -> bool {
         (self.min.cmple(other.min) & self.max.cmpge(other.max)).all()
+    }
+
+    pub fn nearest_to(self, point: DVec3) -> DVec3 {
+        point.clamp(self.min.as_dvec3(), self.max.as_dvec3())
     }
 
     /// The surface area, up to a factor: the SAH's chance that a ray meets the box. It is an `f64` so that

@@ -94,8 +94,10 @@ fn add_node<const LEAF_SIZE: usize>(
             (lane, subtree::<LEAF_SIZE>(range, depth + 1, share))
         };
         for (lane, built) in in_parallel(for_threads, threads, build) {
-            nodes[index].links[lane] = Link::to(Child::Node(nodes.len()));
-            append(nodes, built, LaneId::new(index, lane));
+            let offset = nodes.len();
+            nodes.extend(built.into_iter().map(|node| node.renumbered(|below| below + offset)));
+            nodes[offset + ROOT].parent = LaneId::new(index, lane);
+            nodes[index].links[lane] = Link::to(Child::Node(offset));
         }
     }
 }
@@ -114,10 +116,8 @@ fn divide<const LEAF_SIZE: usize>(range: PrimRange, depth: usize) -> [Option<Pri
         };
         let open = (0..used).filter_map(|lane| Some((priority(lanes[lane].as_ref()?)?, lane)));
         let best = open.reduce(|best, other| if other.0 > best.0 { other } else { best });
-        let Some((lane, range)) = best.and_then(|(_, lane)| Some((lane, lanes[lane].take()?)))
-        else {
-            break;
-        };
+        let Some((_, lane)) = best else { break };
+        let Some(range) = lanes[lane].take() else { break };
         if LEAF_SIZE == 1 && range.len() <= WIDTH - used + 1 {
             let places = [lane].into_iter().chain(used..);
             used += range.len() - 1;
@@ -131,16 +131,6 @@ fn divide<const LEAF_SIZE: usize>(range: PrimRange, depth: usize) -> [Option<Pri
         }
     }
     lanes
-}
-
-/// Moves a subtree that was built on its own to the end of `nodes`.
-fn append(nodes: &mut Vec<Node>, built: Vec<Node>, parent: LaneId) {
-    let offset = nodes.len();
-    nodes.extend(built.into_iter().map(|mut node| {
-        node.renumber(|index| index + offset);
-        node
-    }));
-    nodes[offset + ROOT].parent = parent;
 }
 
 /// Does tasks on several threads. The results are in the order of the tasks, whichever thread did each.

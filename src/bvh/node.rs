@@ -129,8 +129,9 @@ impl Node {
         used.map(|(lane, link)| (lane, link.child()))
     }
 
-    /// Follows the node's parent and children to other indices.
-    pub fn renumber(&mut self, moved: impl Fn(usize) -> usize) {
+    /// The node after its parent and its children have moved to other indices.
+    #[inline]
+    pub fn renumbered(mut self, moved: impl Fn(usize) -> usize) -> Self {
         if let Some((node, lane)) = self.parent.get() {
             self.parent = LaneId::new(moved(node), lane);
         }
@@ -139,6 +140,7 @@ impl Node {
                 self.links[lane] = Link::to(Child::Node(moved(index)));
             }
         }
+        self
     }
 
     #[inline]

@@ -78,7 +78,6 @@ impl DynamicBvh {
 
         let targets: Vec<_> = if top == ROOT {
             (self.bvh, self.free_nodes) = (built, Vec::new());
-
             (0..self.bvh.nodes.len()).collect()
         } else {
             self.graft(top, built)
@@ -97,10 +96,9 @@ impl DynamicBvh {
     /// Collects the items below a node, and frees the nodes between.
     fn collect_prims(&mut self, index: usize, prims: &mut Vec<PrimRef>) {
         for (lane, child) in self.bvh.nodes[index].children() {
+            let bounds = self.bvh.nodes[index].lane(lane);
             match child {
-                Child::Item(item) => {
-                    prims.push(PrimRef::new(item, self.bvh.nodes[index].lane(lane)))
-                }
+                Child::Item(item) => prims.push(PrimRef::new(item, bounds)),
                 Child::Node(below) => {
                     self.collect_prims(below, prims);
                     self.free_nodes.push(below);
@@ -114,9 +112,8 @@ impl DynamicBvh {
         let target = |index| if index == ROOT { top } else { self.allocate() };
         let targets: Vec<_> = (0..built.nodes.len()).map(target).collect();
         let parent = self.bvh.nodes[top].parent;
-        for (mut node, &target) in built.nodes.into_iter().zip(&targets) {
-            node.renumber(|index| targets[index]);
-            self.bvh.nodes[target] = node;
+        for (node, &target) in built.nodes.into_iter().zip(&targets) {
+            self.bvh.nodes[target] = node.renumbered(|index| targets[index]);
         }
         self.bvh.nodes[top].parent = parent;
         targets

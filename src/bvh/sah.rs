@@ -1,5 +1,7 @@
 //! Splitting a range of primitives in two, by the surface area heuristic (SAH) with centroid binning.
 
+use std::hint::select_unpredictable;
+
 use glam::{Vec3A, Vec4};
 
 use super::Bounds;
@@ -74,9 +76,8 @@ impl<'a> PrimRange<'a> {
     pub fn split_median(self) -> [Self; 2] {
         let centroids = centroid_bounds(self.prims.iter());
         let (axis, middle) = ((centroids.max - centroids.min).max_position(), self.len() / 2);
-        self.prims.select_nth_unstable_by(middle, |a, b| {
-            a.centroid()[axis].total_cmp(&b.centroid()[axis])
-        });
+        let position = |prim: &PrimRef| prim.centroid()[axis];
+        self.prims.select_nth_unstable_by(middle, |a, b| position(a).total_cmp(&position(b)));
         self.split_at(middle)
     }
 
@@ -92,9 +93,8 @@ impl<'a> PrimRange<'a> {
                 bins[bin] = bins[bin].with(Bin { bounds: prim.bounds(), len: 1 });
             }
         }
-        let Some(split) = best_split(&bins, batch) else { return self.split_median() };
-        let (axis, mut middle) = (1 << split.axis, 0);
-        let border = Vec3A::splat(split.first_right_bin as f32);
+        let Some((axis, border)) = best_split(&bins, batch) else { return self.split_median() };
+        let (axis, border, mut middle) = (1 << axis, Vec3A::splat(border as f32), 0);
         // Swapping every primitive costs less than a branch that cannot be predicted.
         for at in 0..self.len() {
             let goes_left = binning.position(&self.prims[at]).cmplt(border).bitmask() & axis != 0;
@@ -144,9 +144,8 @@ impl<const BINS: usize> Binning<BINS> {
     fn bins_of(&self, prim: &PrimRef) -> [usize; 3] {
         /// Floats this large are whole numbers, so adding it leaves the bin in the lowest bits.
         const ROUNDER: f32 = (3 << 22) as f32;
-        (self.position(prim) - 0.5 + ROUNDER)
-            .to_array()
-            .map(|rounded| rounded.to_bits() as usize % BINS)
+        let rounded = self.position(prim) - 0.5 + ROUNDER;
+        rounded.to_array().map(|rounded| rounded.to_bits() as usize % BINS)
     }
 }
 
@@ -165,14 +164,9 @@ impl Bin {
     }
 }
 
-struct Split {
-    axis: usize,
-    first_right_bin: usize,
-}
-
-/// The border between bins with the least SAH cost; `None` if all the primitives share one bin on every
-/// axis.
-fn best_split<const BINS: usize>(bins: &[[Bin; BINS]; 3], batch: usize) -> Option<Split> {
+/// The border with the least SAH cost, as an axis and the first bin to its right; `None` if all the
+/// primitives share one bin on every axis.
+fn best_split<const BINS: usize>(bins: &[[Bin; BINS]; 3], batch: usize) -> Option<(usize, usize)> {
     let (round_up, shift) = (batch as u32 - 1, batch.trailing_zeros());
     // A ray that enters a side visits far from all of it. With the root of the count rather than the
     // count, rays visit up to 5% fewer nodes.
@@ -191,13 +185,9 @@ fn best_split<const BINS: usize>(bins: &[[Bin; BINS]; 3], batch: usize) -> Optio
             left = left.with(bins[bin - 1]);
             // An empty side costs infinity times zero, and NaN is never less.
             let total = cost(left) + right_costs[bin];
-            (min_cost, best) = std::hint::select_unpredictable(
-                total < min_cost,
-                (total, (axis, bin)),
-                (min_cost, best),
-            );
+            let here = (total, (axis, bin));
+            (min_cost, best) = select_unpredictable(total < min_cost, here, (min_cost, best));
         }
     }
-    let (axis, first_right_bin) = best;
-    min_cost.is_finite().then_some(Split { axis, first_right_bin })
+    min_cost.is_finite().then_some(best)
 }

@@ -64,14 +64,12 @@ impl Bvh {
         stack.extend((!self.nodes.is_empty()).then_some(Child::Node(ROOT)));
         std::iter::from_fn(move || {
             loop {
-                match stack.pop()? {
+                let node = match stack.pop()? {
                     Child::Item(item) => return Some(item),
-                    Child::Node(index) => {
-                        let node = &self.nodes[index];
-                        let kept = node.children().filter(|&(lane, _)| wanted(node.lane(lane)));
-                        stack.extend(kept.map(|(_, child)| child));
-                    }
-                }
+                    Child::Node(index) => &self.nodes[index],
+                };
+                let kept = node.children().filter(|&(lane, _)| wanted(node.lane(lane)));
+                stack.extend(kept.map(|(_, child)| child));
             }
         })
     }

@@ -46,11 +46,9 @@ impl DynamicBvh {
         require(reached + self.free_nodes.len() == nodes.len(), "nodes lost among", nodes.len())?;
         for (item, bounds) in expected {
             let place = self.places.get(item).and_then(|place| place.get());
-            let holds = |(index, lane): (usize, usize)| {
-                (nodes[index].links[lane].child(), nodes[index].lane(lane))
-                    == (Child::Item(item), bounds)
-            };
-            require(place.is_some_and(holds), "no lane with the box of item", item)?;
+            let held = place.map(|(at, lane)| (nodes[at].links[lane], nodes[at].lane(lane)));
+            let is_held = held == Some((Link::to(Child::Item(item)), bounds));
+            require(is_held, "no lane with the box of item", item)?;
             unmatched_items -= 1;
         }
         require(unmatched_items == 0, "items that should be gone:", unmatched_items)

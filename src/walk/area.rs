@@ -39,9 +39,6 @@ pub struct WalkArea {
     pub(super) navmesh: NavMesh,
 }
 
-/// A start, and where it is on the floor if that is off the navmesh.
-type Start = (Location, Option<DVec3>);
-
 /// What a path tries before it searches. Only the benchmark of what that saves tries nothing.
 enum Shortcut {
     LineOfSight,
@@ -78,20 +75,19 @@ impl WalkArea {
         let (navmesh, target) = (&self.navmesh, checked(to)?);
         let (start, lead) = self.start(checked(from)?, target)?;
         let goal = self.goal(start, target);
-        let nearest =
-            || navmesh.nearest(target, f64::INFINITY, |cell, _| navmesh.joins(start.cell, cell));
-        let end = goal.or_else(nearest).unwrap_or(start);
+        let is_joined = |cell, _| navmesh.joins(start.cell, cell);
+        let end = goal.or_else(|| navmesh.nearest(target, f64::INFINITY, is_joined));
+        let end = end.unwrap_or(start);
         let straight = match shortcut {
             Shortcut::LineOfSight => navmesh.straight_route(start, end.at, Some(end)).ok(),
             Shortcut::None => None,
         };
         let direct = straight.is_some() && goal.is_some() && lead.is_none();
-        Ok(match straight.or_else(|| navmesh.shortest_route(start, end, f64::INFINITY)) {
-            Some(route) => {
-                Path { reached: goal.is_some(), direct, ..navmesh.to_path(lead, &route) }
-            }
-            None => navmesh.to_path(lead, &vec![(start.at, start.cell); 2]),
-        })
+        let route = straight.or_else(|| navmesh.shortest_route(start, end, f64::INFINITY));
+        let reached = goal.is_some() && route.is_some();
+        let route = route.unwrap_or_else(|| vec![(start.at, start.cell); 2]);
+        let (points, length) = navmesh.waypoints(lead, &route);
+        Ok(Path { points, length, reached, direct })
     }
 
     /// Where the walker ends if it tries to move by `motion`, of which only x and z count. At a wall or a
@@ -99,11 +95,9 @@ impl WalkArea {
     pub fn slide(&self, from: impl Into<Vec3>, motion: impl Into<Vec3>) -> Result<Vec3, WalkError> {
         let (from, motion) = (from.into(), checked(motion.into())?.with_y(0.0));
         let (start, lead) = self.start(checked(from)?, from.as_dvec3() + motion)?;
-        Ok(match (self.navmesh.slide(start, motion.xz()), lead) {
-            (Some(end), _) => tidy(self.navmesh.in_world(end)),
-            (None, Some(_)) => tidy(self.navmesh.in_world(start)),
-            (None, None) => from.with_y(tidy(self.navmesh.in_world(start)).y),
-        })
+        let end = self.navmesh.slide(start, motion.xz());
+        let point = tidy(self.navmesh.in_world(end.unwrap_or(start)));
+        Ok(if end.is_none() && lead.is_none() { from.with_y(point.y) } else { point })
     }
 
     /// How far outside the navmesh a point may lie at which the walker really fits.
@@ -117,7 +111,8 @@ impl WalkArea {
         navmesh.towards(ties, point, navmesh.in_world(start), slack)
     }
 
-    fn start(&self, point: DVec3, goal: DVec3) -> Result<Start, WalkError> {
+    /// A start, and where it is on the floor if that is off the navmesh.
+    fn start(&self, point: DVec3, goal: DVec3) -> Result<(Location, Option<DVec3>), WalkError> {
         let on = |navmesh: &NavMesh, slack| {
             navmesh.towards(navmesh.under(point, slack, |_| true), point, goal, self.slack(goal))
         };
@@ -130,11 +125,8 @@ impl WalkArea {
                 polygon::nearest(&floor.outline, point.xz()).distance(point.xz()) <= touch
                     && floor.rise_of(point).abs() <= STEP + HEIGHT_ROUNDING
             };
-            return Err(if self.navmesh.floors.iter().any(holds) {
-                WalkError::InObstacle
-            } else {
-                WalkError::OffFloor
-            });
+            let is_on_a_floor = self.navmesh.floors.iter().any(holds);
+            return Err(if is_on_a_floor { WalkError::InObstacle } else { WalkError::OffFloor });
         };
         let can_step_to = |_, at: DVec3| {
             let stop = self.uneroded.follow(foot, at.xz(), |_, _| ());
@@ -142,11 +134,10 @@ impl WalkArea {
         };
         // This is far enough to leave a corner of 40 degrees. From further in, the walker would squeeze
         // down a passage that is too narrow.
-        let (foot, max_distance) =
-            (self.uneroded.in_world(foot), 3.0 * f64::from(self.walker.radius()) + STEP + touch);
-        let location =
-            self.navmesh.nearest(foot, max_distance, can_step_to).ok_or(WalkError::NoRoom)?;
-        Ok((location, Some(foot)))
+        let max_distance = 3.0 * f64::from(self.walker.radius()) + STEP + touch;
+        let foot = self.uneroded.in_world(foot);
+        let location = self.navmesh.nearest(foot, max_distance, can_step_to);
+        Ok((location.ok_or(WalkError::NoRoom)?, Some(foot)))
     }
 }
 

@@ -14,11 +14,7 @@ pub fn around(points: impl IntoIterator<Item = DVec3>, margin: DVec3) -> Bounds 
 }
 
 pub fn bvh_of(boxes: impl Iterator<Item = Bounds>) -> Bvh {
-    let prims: Vec<_> =
-        boxes.enumerate().map(|(item, bounds)| PrimRef::new(item, bounds)).collect();
-    if prims.is_empty() {
-        return Bvh::default();
-    }
+    let prims = Vec::from_iter(boxes.enumerate().map(|(item, bounds)| PrimRef::new(item, bounds)));
     Builder::<1>::new(prims, 0).finish(0, |leaf| leaf[0].item())
 }
 

@@ -27,10 +27,9 @@ impl Floor {
             let slope = -normal.xz() / normal.y;
             let outline = polygon::convex_hull(polygon::within(&outline, -EXTENT, EXTENT));
             let is_floor = slope.length() <= MAX_SLOPE && outline.len() >= 3;
-            let is_in_range =
-                |floor: &Self| floor.corners().all(|corner| corner.y.abs() < 4.0 * MAX_COORD);
-            Some(Self { object, outline, anchor, slope })
-                .filter(|floor| is_floor && is_in_range(floor))
+            let floor = is_floor.then_some(Self { object, outline, anchor, slope })?;
+            let is_in_range = floor.corners().all(|corner| corner.y.abs() < 4.0 * MAX_COORD);
+            is_in_range.then_some(floor)
         };
 
         if let Shape::Plane(plane) = shape {

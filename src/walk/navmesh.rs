@@ -1,6 +1,8 @@
 //! The navmesh: the walkable area as triangles, called cells. Storeys lie over one another in plan, and a
 //! cell knows only the neighbours that can be stepped to, so no query has to think about heights.
 
+use std::iter::successors;
+use std::mem::replace;
 use std::sync::{Arc, OnceLock};
 
 use glam::{DVec2, DVec3};
@@ -83,6 +85,11 @@ impl NavMesh {
         self.cells[edge.cell()].across[edge.side()]
     }
 
+    /// The number of a corner that a path can bend around.
+    pub fn turn_at(&self, corner: Edge) -> Option<usize> {
+        self.cells[corner.cell()].turns[corner.side()].map(|turn| turn as usize)
+    }
+
     /// Whether there is any way between two cells.
     pub fn joins(&self, cell: usize, other: usize) -> bool {
         self.cells[cell].island == self.cells[other].island
@@ -104,26 +111,20 @@ impl NavMesh {
     /// The walls in loops, each followed by the one that starts at its end.
     pub fn wall_loops(&self) -> Vec<Vec<Edge>> {
         let mut is_taken = vec![[false; 3]; self.cells.len()];
-        let mut from = |first: Edge| -> Vec<_> {
-            let onwards =
-                std::iter::successors(Some(first), |wall| self.to_the_right(wall.next()).last());
-            onwards
-                .take_while(|wall| {
-                    !std::mem::replace(&mut is_taken[wall.cell()][wall.side()], true)
-                })
-                .collect()
-        };
-        self.walls().map(&mut from).filter(|walls| !walls.is_empty()).collect()
+        let mut take = |wall: &Edge| !replace(&mut is_taken[wall.cell()][wall.side()], true);
+        let onward = |wall: &Edge| self.to_the_right(wall.next()).last();
+        let from = |first| Vec::from_iter(successors(Some(first), onward).take_while(&mut take));
+        self.walls().map(from).filter(|walls| !walls.is_empty()).collect()
     }
 
     /// A corner in each cell around it, from this one counter-clockwise. There has to be a wall at it.
     pub fn to_the_left(&self, corner: Edge) -> impl Iterator<Item = Edge> {
-        std::iter::successors(Some(corner), |corner| self.across(corner.previous()))
+        successors(Some(corner), |corner| self.across(corner.previous()))
     }
 
     /// [`Self::to_the_left`], but clockwise.
     pub fn to_the_right(&self, corner: Edge) -> impl Iterator<Item = Edge> {
-        std::iter::successors(Some(corner), |&corner| self.across(corner).map(Edge::next))
+        successors(Some(corner), |&corner| self.across(corner).map(Edge::next))
     }
 
     /// Radians of floor around the end of a wall, up to the next wall.

@@ -27,16 +27,15 @@ pub fn patches(area: &WalkArea, bounds: Aabb) -> impl Iterator<Item = Patch> {
         let floor = navmesh.floor(cell);
         let wall = |edge: Edge| {
             let ends @ [from, to] = navmesh.ends(edge);
-            let inside = (0..2).flat_map(|axis| {
-                [ends.map(|end| end[axis] - min[axis]), ends.map(|end| max[axis] - end[axis])]
-            });
-            let shares = polygon::span(inside).filter(|_| navmesh.across(edge).is_none())?;
+            let margins = |axis| polygon::margins(ends.map(|end| end[axis]), min[axis], max[axis]);
+            let shares = polygon::span((0..2).flat_map(margins))?;
             Some(shares.map(|share| floor.lift(from.lerp(to, share))))
         };
+        let walls = Edge::of(cell).into_iter().filter(|&edge| navmesh.across(edge).is_none());
         let inside = polygon::within(&navmesh.cells[cell].corners, min, max);
         Patch {
             corners: inside.into_iter().map(|at| floor.lift(at)).collect(),
-            walls: Edge::of(cell).into_iter().filter_map(wall).collect(),
+            walls: walls.filter_map(wall).collect(),
             level: floor.corners().map(|corner| corner.y).sum::<f64>() / floor.outline.len() as f64,
         }
     })

@@ -44,7 +44,8 @@ struct Wall {
 /// For each floor, what to cut from it.
 pub fn along_walls(navmesh: &NavMesh, floor_bvh: &Bvh, walker: Walker) -> Vec<Vec<Polygon>> {
     let width = (f64::from(walker.radius()) - PLAY).clamp(MIN_WIDTH, 4.0 * MAX_COORD);
-    let extent = DVec3::new(width + TOUCH, walker.storey(), width + TOUCH);
+    let storey = walker.storey();
+    let extent = DVec3::new(width + TOUCH, storey, width + TOUCH);
     let mut on_floors = vec![Vec::new(); navmesh.floors.len()];
     for walls in navmesh.wall_loops() {
         for [(ends, last), (next, _)] in polygon::edges(&straight_stretches(navmesh, &walls)) {
@@ -54,9 +55,7 @@ pub fn along_walls(navmesh: &NavMesh, floor_bvh: &Bvh, walker: Walker) -> Vec<Ve
             let turn = onward.perp_dot(along).atan2(onward.dot(along));
             let arc = turn + TAU * ((navmesh.angle_after(last) - PI - turn) / TAU).round();
             for floor in boxes::touching(floor_bvh, boxes::around(in_world, extent)) {
-                if let Some([start, end]) =
-                    on_storey_of(&navmesh.floors[floor], in_world, walker.storey())
-                {
+                if let Some([start, end]) = on_storey_of(&navmesh.floors[floor], in_world, storey) {
                     let ends = [ends[0].lerp(ends[1], start), ends[1].lerp(ends[0], 1.0 - end)];
                     let arc = if end == 1.0 { arc } else { 0.0 };
                     on_floors[floor].push(Wall { ends, along, arc });
@@ -66,10 +65,8 @@ pub fn along_walls(navmesh: &NavMesh, floor_bvh: &Bvh, walker: Walker) -> Vec<Ve
     }
     // One strip for all that bends outwards, since cutting costs most where strips overlap.
     let goes_on = |a: &Wall, b: &Wall| {
-        a.ends[1] == b.ends[0]
-            && a.arc > 0.0
-            && a.arc < MAX_STRIP_ANGLE
-            && a.turned(a.arc).distance(b.along) < SAME_DIRECTION
+        let is_gentle = a.arc > 0.0 && a.arc < MAX_STRIP_ANGLE;
+        is_gentle && a.ends[1] == b.ends[0] && a.turned(a.arc).distance(b.along) < SAME_DIRECTION
     };
     let capped = |run: &[Wall]| [strip(run, width), run[run.len() - 1].cap(width)];
     on_floors.iter().map(|walls| walls.chunk_by(goes_on).flat_map(capped).collect()).collect()
@@ -87,8 +84,7 @@ fn straight_stretches(navmesh: &NavMesh, mut walls: &[Edge]) -> Vec<([DVec2; 2],
             let mut corners = walls[1..=last].iter().map(|&wall| navmesh.start(wall));
             floor(walls[last]) == floor(first)
                 && chord[0] != chord[1]
-                && corners
-                    .all(|at| polygon::nearest_on_segment(chord, at).distance(at) <= CUT_ROUNDING)
+                && corners.all(|at| polygon::distance_to_segment(chord, at) <= CUT_ROUNDING)
         };
         let last = (1..walls.len().min(MAX_PIECES)).take_while(is_straight).last().unwrap_or(0);
         stretches.push((chord(walls[last]), walls[last]));
@@ -108,7 +104,7 @@ fn on_storey_of(floor: &Floor, wall: [DVec3; 2], storey: f64) -> Option<[f64; 2]
     let near = |rises: [f64; 2], condition: [f64; 2]| {
         polygon::span([rises.map(|rise| storey - rise), rises.map(|rise| storey + rise), condition])
     };
-    let within_heights = [level(low - storey), level(high + storey).map(|rise| -rise)];
+    let within_heights = polygon::margins(wall.map(|end| end.y), low - storey, high + storey);
     let [first, last] = polygon::span(within_heights)?;
     let stretches = [
         near(sloped, [0.0; 2]),
@@ -122,15 +118,13 @@ fn on_storey_of(floor: &Floor, wall: [DVec3; 2], storey: f64) -> Option<[f64; 2]
 /// The strip to the left of walls that follow each other, and a little way behind them.
 fn strip(run: &[Wall], width: f64) -> Polygon {
     let (first, last) = (run[0], run[run.len() - 1]);
-    let [front_start, back_start] =
-        across(first.ends[0] - first.along * OVERLAP, first.along, width);
-    let [front_end, back_end] = across(last.ends[1] + last.along * OVERLAP, last.along, width);
-    let behind_corner = |pair: &[Wall]| {
-        pair[0].ends[1]
-            - (pair[0].along + pair[1].along).perp() * OVERLAP
-                / (1.0 + pair[0].along.dot(pair[1].along))
-    };
-    let back = [back_start].into_iter().chain(run.windows(2).map(behind_corner)).chain([back_end]);
+    let (start, end) = (first.ends[0] - first.along * OVERLAP, last.ends[1] + last.along * OVERLAP);
+    let [front_start, back_start] = across(start, first.along, width);
+    let [front_end, back_end] = across(end, last.along, width);
+    let behind_corners = run.array_windows().map(|[a, b]| {
+        a.ends[1] - (a.along + b.along).perp() * OVERLAP / (1.0 + a.along.dot(b.along))
+    });
+    let back = [back_start].into_iter().chain(behind_corners).chain([back_end]);
     let arcs = run[..run.len() - 1].iter().flat_map(|stretch| stretch.arc_corners(width));
     back.chain([front_start].into_iter().chain(arcs).chain([front_end]).rev()).collect()
 }
@@ -152,9 +146,8 @@ impl Wall {
         let arc = self.arc.min(TAU);
         let steps = (arc / max_step - ARC_ROUNDING).ceil().max(1.0);
         let (step, extent) = (arc / steps, width / (arc / steps / 2.0).cos());
-        (0..steps as u32).map(move |index| {
-            self.ends[1] + self.turned((f64::from(index) + 0.5) * step).perp() * extent
-        })
+        let corner = move |angle| self.ends[1] + self.turned(angle).perp() * extent;
+        (0..steps as u32).map(move |index| corner((f64::from(index) + 0.5) * step))
     }
 
     /// What lies around the wall's end, between its strip and the next.
@@ -163,10 +156,8 @@ impl Wall {
             return Polygon::new();
         }
         let (end, onward) = (self.ends[1], self.turned(self.arc.min(TAU)));
-        let sides = [
-            across(end - self.along * OVERLAP, self.along, width),
-            across(end + onward * OVERLAP, onward, width),
-        ];
-        polygon::convex_hull(self.arc_corners(width).chain(sides.into_iter().flatten()).collect())
+        let before = across(end - self.along * OVERLAP, self.along, width);
+        let after = across(end + onward * OVERLAP, onward, width);
+        polygon::convex_hull(self.arc_corners(width).chain(before).chain(after).collect())
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::f64::consts::{PI, TAU};
+use std::iter::successors;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
@@ -78,9 +79,8 @@ impl<'a> Room<'a> {
         let [low, high] = self.band;
         let in_band = |ends @ [from, to]: [DVec3; 2]| {
             let rises = ends.map(|end| self.floor.rise_of(end));
-            let shares =
-                polygon::span([rises.map(|rise| rise - low), rises.map(|rise| high - rise)]);
-            shares.map(|shares| shares.map(|share| from.xz() + (to - from).xz() * share))
+            let shares = polygon::span(polygon::margins(rises, low, high))?;
+            Some(shares.map(|share| from.xz() + (to - from).xz() * share))
         };
         edges.filter_map(in_band).flatten().collect()
     }
@@ -113,30 +113,25 @@ impl<'a> Room<'a> {
         let sides = PI / (radius / (radius + CIRCLE_EXCESS)).acos();
         // Sides come in fours, so that one is square to each axis.
         let sides = (sides.clamp(CIRCLE_SIDES.0, CIRCLE_SIDES.1) / 4.0).ceil() * 4.0;
+        let normal = |side: u32| DVec2::from_angle(f64::from(side) * TAU / sides);
         let corner = |side: u32| {
-            let [a, b] =
-                [side, side + 1].map(|side| DVec2::from_angle(f64::from(side) * TAU / sides));
+            let (a, b) = (normal(side), normal(side + 1));
             center.xz() + (a.perp() * support(b) - b.perp() * support(a)) / a.perp_dot(b)
         };
         polygon::convex_hull((0..sides as u32).map(corner).collect())
     }
 
     fn of_mesh(&self, mesh: &Mesh) -> Vec<Polygon> {
-        let pieces = || {
-            let triangles = triangles_near(mesh, self.bounds());
-            let is_in_band = |corner: &DVec3| {
-                (self.band[0]..=self.band[1]).contains(&self.floor.rise_of(*corner))
-            };
-            triangles
-                .map(move |corners| match corners.iter().all(is_in_band) {
-                    true => corners.map(|corner| corner.xz()).into(),
-                    false => self.of_edges(polygon::edges(&corners)),
-                })
-                .filter(|piece| !piece.is_empty())
+        let [low, high] = self.band;
+        let is_in_band = |&corner: &DVec3| (low..=high).contains(&self.floor.rise_of(corner));
+        let piece = |corners: [DVec3; 3]| match corners.iter().all(is_in_band) {
+            true => corners.map(|corner| corner.xz()).into(),
+            false => self.of_edges(polygon::edges(&corners)),
         };
         let mut square = MESH_SQUARE;
         loop {
-            match wrapped(pieces(), square) {
+            let pieces = triangles_near(mesh, self.bounds()).map(piece);
+            match wrapped(pieces.filter(|piece| !piece.is_empty()), square) {
                 Some(footprints) => return footprints,
                 None => square *= 2.0,
             }
@@ -148,44 +143,36 @@ impl<'a> Room<'a> {
 /// step.
 fn add_skin(bare: &[DVec2]) -> Polygon {
     let skin = |at: DVec2| SKIN + rounding_at(at);
-    let directions: Vec<_> =
-        polygon::edges(bare).map(|[from, to]| (to - from).normalize()).collect();
+    let directions = Vec::from_iter(polygon::edges(bare).map(|[from, to]| (to - from).normalize()));
     let drawn_out = |([before, after], [_, at]): ([DVec2; 2], [DVec2; 2])| {
         let cosine = before.dot(after);
         let is_turned = [before, after].iter().any(|along| along.x != 0.0 && along.y != 0.0);
         let skin = if is_turned { DVec2::splat(skin(at).max_element()) } else { skin(at) };
         (cosine > SHARP).then(|| at - (before + after).perp() * skin / (1.0 + cosine))
     };
-    let mitred =
-        polygon::edges(&directions).zip(polygon::edges(bare)).map(drawn_out).collect::<Option<_>>();
+    let corners = polygon::edges(&directions).zip(polygon::edges(bare));
+    let mitred: Option<_> = corners.map(drawn_out).collect();
     mitred.map_or_else(|| polygon::grown(bare, skin), polygon::convex_hull)
 }
 
 /// A strip, cut at ever greater distances from the origin. Each piece then gets the skin that its own place
 /// needs, and not that of ends which may be millions of units out.
 fn in_stretches(strip: &[DVec2]) -> Vec<Polygon> {
-    let longest = polygon::edges(strip)
-        .map(|[from, to]| to - from)
-        .max_by(|a, b| a.length().total_cmp(&b.length()));
+    let sides = polygon::edges(strip).map(|[from, to]| to - from);
+    let longest = sides.max_by(|a, b| a.length().total_cmp(&b.length()));
     let along = longest.unwrap_or_default().normalize_or(DVec2::X);
-    let outwards = std::iter::successors(Some(16.0), |cut| Some(cut * 16.0))
-        .take_while(|&cut| cut <= 64.0 * MAX_COORD);
+    let outwards = successors(Some(16.0), |cut| Some(cut * 16.0));
+    let outwards = outwards.take_while(|&cut| cut <= 64.0 * MAX_COORD);
     let mut cuts: Vec<f64> = outwards.flat_map(|cut| [-cut, cut]).collect();
     cuts.sort_by(f64::total_cmp);
-    let between = |ends: &[f64]| {
-        polygon::clipped(&polygon::clipped(strip, |at| along.dot(at) - ends[0]), |at| {
-            ends[1] - along.dot(at)
-        })
-    };
-    cuts.windows(2).map(between).collect()
+    let stretch = |&[min, max]: &[f64; 2]| polygon::between(strip, |at| along.dot(at), min, max);
+    cuts.array_windows().map(stretch).collect()
 }
 
 /// A box's edges, each twice.
 fn box_edges(corners: [DVec3; 8]) -> impl Iterator<Item = [DVec3; 2]> {
-    let of_face = move |face: [usize; 4]| {
-        [0, 1, 2, 3].map(|at| [corners[face[at]], corners[face[(at + 1) % 4]]])
-    };
-    BOX_FACES.into_iter().flat_map(of_face)
+    let edges = BOX_FACES.iter().flat_map(|face| polygon::edges(face));
+    edges.map(move |ends| ends.map(|end| corners[end]))
 }
 
 /// Convex hulls around the pieces in each square; `None` if the squares have to be larger.
@@ -195,19 +182,16 @@ fn wrapped(pieces: impl Iterator<Item = Vec<DVec2>>, square: f64) -> Option<Vec<
         let min = piece.iter().copied().fold(DVec2::INFINITY, DVec2::min);
         if piece.iter().any(|&corner| (corner - min).max_element() > square) {
             large.push(polygon::convex_hull(piece));
-            if large.len() > MAX_LARGE_TRIANGLES {
-                return None;
+        } else {
+            let place = (min / square).to_array().map(|at| at.floor() as i64);
+            let points = squares.entry(place).or_default();
+            if points.len() + piece.len() > points.capacity() {
+                *points = polygon::convex_hull(std::mem::take(points));
+                points.reserve(HULL_EVERY + points.len());
             }
-            continue;
+            points.extend(piece);
         }
-        let points =
-            squares.entry((min / square).to_array().map(|at| at.floor() as i64)).or_default();
-        if points.len() + piece.len() > points.capacity() {
-            *points = polygon::convex_hull(std::mem::take(points));
-            points.reserve(HULL_EVERY + points.len());
-        }
-        points.extend(piece);
-        if squares.len() > MAX_SQUARES {
+        if large.len() > MAX_LARGE_TRIANGLES || squares.len() > MAX_SQUARES {
             return None;
         }
     }
@@ -225,6 +209,5 @@ fn triangles_near(mesh: &Mesh, wanted: Bounds) -> impl Iterator<Item = [DVec3; 3
         (center - extent).cmple(wanted.max.as_dvec3()).all()
             && (center + extent).cmpge(wanted.min.as_dvec3()).all()
     };
-    triangles_in(mesh, touches)
-        .map(move |corners| corners.map(|corner| transform.transform_point3(corner)))
+    triangles_in(mesh, touches).map(move |corners| corners.map(|at| transform.transform_point3(at)))
 }

@@ -1,5 +1,7 @@
 //! How a floor's outline changes where it meets another floor.
 
+use std::collections::BTreeSet;
+
 use glam::DVec2;
 
 use crate::walk::floor::Floor;
@@ -23,8 +25,7 @@ pub fn inflated(outline: &[DVec2]) -> Polygon {
 pub fn covered_by(floor: &Floor, other: &Floor) -> Polygon {
     let rise = |point| other.height_at(point) - floor.height_at(point);
     // Where the two cross, each goes on a little way under the other.
-    let above = polygon::clipped(&other.outline, |point| rise(point) - 4.0 * OVERLAP);
-    polygon::clipped(&above, |point| MAX_JOIN_STEP - rise(point))
+    polygon::between(&other.outline, rise, 4.0 * OVERLAP, MAX_JOIN_STEP)
 }
 
 /// `floor`, carried on across the cracks to `other`.
@@ -34,8 +35,8 @@ pub fn crack_fillers(floor: &Floor, other: &Floor) -> Vec<Polygon> {
         if along.dot((far[1] - far[0]).normalize()) > FACING {
             return None;
         }
-        let (offset, width) =
-            (|at: DVec2| along.dot(at - from), |at: DVec2| (at - from).perp_dot(along));
+        let offset = |at: DVec2| along.dot(at - from);
+        let width = |at: DVec2| (at - from).perp_dot(along);
         let rise = |at: DVec2| other.height_at(at) - floor.height_at(at);
         let step = STEP + HEIGHT_ROUNDING;
         let [start, end] = far.map(|at| {
@@ -63,13 +64,10 @@ pub fn holes_between_cracks(navmesh: &NavMesh, is_cracked: &[bool]) -> Vec<(usiz
         let is_small = corners().all(|corner| corner.distance(first) <= MAX_HOLE);
         let edges = || walls.iter().map(|&wall| navmesh.ends(wall));
         let area = || edges().map(|[a, b]| (a - first).perp_dot(b - first)).sum::<f64>();
-        let mut floors: Vec<_> =
-            walls.iter().map(|wall| navmesh.cells[wall.cell()].floor as usize).collect();
-        floors.sort_unstable();
-        floors.dedup();
-        if is_small && area() < 0.0 && floors.iter().any(|&floor| is_cracked[floor]) {
+        let floors = BTreeSet::from_iter(walls.iter().map(|wall| navmesh.cells[wall.cell()].floor));
+        if is_small && area() < 0.0 && floors.iter().any(|&floor| is_cracked[floor as usize]) {
             let hole = inflated(&Vec::from_iter(corners()));
-            holes.extend(floors.into_iter().map(|floor| (floor, hole.clone())));
+            holes.extend(floors.into_iter().map(|floor| (floor as usize, hole.clone())));
         }
     }
     holes

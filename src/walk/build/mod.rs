@@ -76,7 +76,8 @@ pub fn navmeshes(
         all_cuts.push(cuts);
     }
     let navmesh_of = |outlines: &[Outline]| {
-        Ok(survey::with_islands(triangulate::cells(outlines, &floors, walker)?, floors.clone()))
+        let cells = triangulate::cells(outlines, &floors, walker.storey())?;
+        Ok(survey::with_islands(cells, floors.clone()))
     };
     let cut = |all_parts: &[Vec<Polygon>]| -> Vec<_> {
         let floors = all_parts.iter().zip(&all_cuts);
@@ -93,7 +94,6 @@ pub fn navmeshes(
     }
 
     let margins = erode::along_walls(&uneroded, &floor_bvh, walker);
-    let outlines: Vec<_> =
-        outlines.into_iter().zip(&margins).map(|(outline, cuts)| outline.without(cuts)).collect();
-    Ok([uneroded, survey::for_searches(navmesh_of(&outlines)?)])
+    let eroded = outlines.into_iter().zip(&margins).map(|(outline, cuts)| outline.without(cuts));
+    Ok([uneroded, survey::for_searches(navmesh_of(&Vec::from_iter(eroded))?)])
 }

@@ -59,6 +59,5 @@ pub fn uncrossed(outlines: &[Outline]) -> Vec<[DVec2; 2]> {
     }
     let outside_nothing = ClipRule { invert: true, boundary_included: true };
     let lines = overlay.clip_string_lines(FillRule::NonZero, outside_nothing);
-    let pieces = lines.iter().flat_map(|line| line.windows(2));
-    pieces.map(|ends| [ends[0], ends[1]].map(in_plan)).collect()
+    lines.iter().flat_map(|line| line.array_windows()).map(|ends| ends.map(in_plan)).collect()
 }

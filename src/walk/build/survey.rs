@@ -11,7 +11,16 @@ const ANGLE_ROUNDING: f64 = 1e-6;
 
 /// A navmesh that is ready for every query but a search.
 pub fn with_islands(mut cells: Vec<Cell>, floors: Arc<[Floor]>) -> NavMesh {
-    mark_islands(&mut cells);
+    let (mut is_marked, mut stack) = (vec![false; cells.len()], Vec::new());
+    for seed in 0..cells.len() {
+        stack.push(seed);
+        while let Some(at) = stack.pop() {
+            if !std::mem::replace(&mut is_marked[at], true) {
+                cells[at].island = seed as u32;
+                stack.extend(cells[at].across.into_iter().flatten().map(Edge::cell));
+            }
+        }
+    }
     NavMesh { cells, floors, turn_count: 0, bvh: Default::default() }
 }
 
@@ -24,28 +33,14 @@ pub fn for_searches(mut navmesh: NavMesh) -> NavMesh {
     navmesh
 }
 
-fn mark_islands(cells: &mut [Cell]) {
-    let (mut is_marked, mut stack) = (vec![false; cells.len()], Vec::new());
-    for seed in 0..cells.len() {
-        stack.push(seed);
-        while let Some(at) = stack.pop() {
-            if !std::mem::replace(&mut is_marked[at], true) {
-                cells[at].island = seed as u32;
-                stack.extend(cells[at].across.into_iter().flatten().map(Edge::cell));
-            }
-        }
-    }
-}
-
 /// Takes away cells that have one neighbour left, until only those on loops remain.
 fn mark_dead_ends(cells: &mut [Cell]) {
     for leaf in 0..cells.len() {
         let mut at = leaf;
         while cells[at].exit_edge.is_none() {
-            let neighbours = Edge::of(at).into_iter().zip(cells[at].across);
-            let mut left = neighbours
-                .filter_map(|(edge, across)| Some((edge, across?.cell())))
-                .filter(|&(_, other)| cells[other].exit_edge.is_none());
+            let neighbour = |edge: Edge| Some((edge, cells[at].across[edge.side()]?.cell()));
+            let neighbours = Edge::of(at).into_iter().filter_map(neighbour);
+            let mut left = neighbours.filter(|&(_, other)| cells[other].exit_edge.is_none());
             let (Some((edge, other)), None) = (left.next(), left.next()) else { break };
             cells[at].exit_edge = Some(edge);
             at = other;

@@ -1,5 +1,7 @@
 //! Point location: from a point in the world to a place in a cell.
 
+use std::iter::successors;
+
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::bvh::{Branch, Child};
@@ -26,8 +28,7 @@ impl NavMesh {
                 return Location { cell, at };
             }
             for edge in Edge::of(cell) {
-                let is_near =
-                    polygon::nearest_on_segment(self.ends(edge), point).distance(point) <= OVERLAP;
+                let is_near = polygon::distance_to_segment(self.ends(edge), point) <= OVERLAP;
                 let other = self.across(edge).map(Edge::cell);
                 near.extend(other.filter(|other| is_near && !near.contains(other)));
             }
@@ -37,18 +38,17 @@ impl NavMesh {
 
     fn just_inside(&self, cell: usize, point: DVec2) -> Option<DVec2> {
         let corners = self.cells[cell].corners;
-        let is_inside =
-            |&at: &DVec2| polygon::edges(&corners).all(|[a, b]| orient2d(a, b, at).is_gt());
-        Some(point).filter(is_inside).or_else(|| {
-            let point = polygon::nearest(&corners, point);
-            let to_middle = (corners.iter().sum::<DVec2>() / 3.0 - point).normalize();
-            let [a, b, c] = Edge::of(cell).map(|edge| self.inward(edge));
-            let min_distance = f64::EPSILON * point.length().max(GRID);
-            let distances =
-                std::iter::successors(Some(min_distance), |distance| Some(distance * 8.0));
-            let around = |distance| [a, b, c, to_middle].map(|away| point + away * distance);
-            distances.take_while(|&distance| distance < OVERLAP).flat_map(around).find(is_inside)
-        })
+        let is_inside = |&at: &_| polygon::edges(&corners).all(|[a, b]| orient2d(a, b, at).is_gt());
+        if is_inside(&point) {
+            return Some(point);
+        }
+        let point = polygon::nearest(&corners, point);
+        let to_middle = (corners.iter().sum::<DVec2>() / 3.0 - point).normalize();
+        let [a, b, c] = Edge::of(cell).map(|edge| self.inward(edge));
+        let min_distance = f64::EPSILON * point.length().max(GRID);
+        let distances = successors(Some(min_distance), |distance| Some(distance * 8.0));
+        let around = |distance| [a, b, c, to_middle].map(|away| point + away * distance);
+        distances.take_while(|&distance| distance < OVERLAP).flat_map(around).find(is_inside)
     }
 
     pub fn in_world(&self, location: Location) -> DVec3 {
@@ -61,13 +61,13 @@ impl NavMesh {
         let extent = DVec3::new(slack, STEP + HEIGHT_ROUNDING, slack);
         let offer = |cell: usize| {
             let at = polygon::nearest(&self.cells[cell].corners, point.xz());
-            let (aside, above) =
-                (at.distance(point.xz()), (self.floor(cell).height_at(at) - point.y).abs());
+            let aside = at.distance(point.xz());
+            let above = (self.floor(cell).height_at(at) - point.y).abs();
             let is_near = aside <= slack && above <= extent.y;
             (is_near && wanted(cell)).then_some((aside + above, cell, at))
         };
-        let mut offers: Vec<_> =
-            boxes::touching(self.bvh(), boxes::around([point], extent)).filter_map(offer).collect();
+        let near = boxes::touching(self.bvh(), boxes::around([point], extent));
+        let mut offers: Vec<_> = near.filter_map(offer).collect();
         offers.sort_by(|a, b| a.0.total_cmp(&b.0));
         let ties = offers.iter().take_while(|offer| offer.0 <= offers[0].0 + OVERLAP);
         ties.map(|&(_, cell, at)| self.location(cell, at)).collect()
@@ -93,9 +93,8 @@ impl NavMesh {
     }
 
     fn nearest_in(&self, cell: usize, point: DVec3) -> DVec3 {
-        let floor = self.floor(cell);
-        let foot =
-            point.xz() + floor.slope * floor.rise_of(point) / (1.0 + floor.slope.length_squared());
+        let (floor, slope) = (self.floor(cell), self.floor(cell).slope);
+        let foot = point.xz() + slope * floor.rise_of(point) / (1.0 + slope.length_squared());
         if polygon::nearest(&self.cells[cell].corners, foot) == foot {
             return floor.lift(foot);
         }
@@ -104,9 +103,8 @@ impl NavMesh {
             from.lerp(to, t.clamp(0.0, 1.0))
         };
         let corners = self.corners_in_world(cell);
-        let nearer = |a: DVec3, b: DVec3| {
-            if b.distance_squared(point) < a.distance_squared(point) { b } else { a }
-        };
+        let distance = |at: DVec3| at.distance_squared(point);
+        let nearer = |a, b| if distance(b) < distance(a) { b } else { a };
         polygon::edges(&corners).map(on_edge).fold(corners[0], nearer)
     }
 
@@ -118,9 +116,7 @@ impl NavMesh {
         mut max_distance: f64,
         wanted: impl Fn(usize, DVec3) -> bool,
     ) -> Option<Location> {
-        let distance = |Branch { bounds, .. }: &Branch| {
-            Some(point.clamp(bounds.min.as_dvec3(), bounds.max.as_dvec3()).distance(point))
-        };
+        let distance = |branch: &Branch| Some(branch.bounds.nearest_to(point).distance(point));
         let mut best = None;
         for (min_distance, branch) in self.bvh().best_first(distance) {
             if min_distance > max_distance {

@@ -5,7 +5,6 @@ use glam::{DVec2, DVec3, Vec3};
 use super::search::Event;
 use super::sight::crossing;
 use super::{Location, Sight};
-
 use crate::walk::navmesh::NavMesh;
 use crate::walk::polygon;
 use crate::walk::sizes::{TOUCH, touch_at};
@@ -49,14 +48,15 @@ impl NavMesh {
             return Ok(route);
         }
         // A line that only brushes a corner is in sight, though the skin on that corner stops it.
-        let touches =
-            |at: DVec2| polygon::nearest_on_segment(line, at).distance(at) <= touch_at(at);
+        let touches = |at| polygon::distance_to_segment(line, at) <= touch_at(at);
         let brushes = stop.wall.is_some_and(|wall| self.ends(wall).into_iter().any(touches));
         let limit = line[0].distance(line[1]) + 2.0 * touch_at(stop.at);
-        goal.filter(|_| brushes)
-            .and_then(|goal| self.shortest_route(start, goal, limit))
-            .filter(|route| route.iter().all(|&(at, _)| touches(at)))
-            .ok_or_else(|| self.sight_from(&stop))
+        let detour = goal.filter(|_| brushes).and_then(|to| self.shortest_route(start, to, limit));
+        let lift = |at| self.floor(stop.cell).lift(at).as_vec3();
+        detour.filter(|route| route.iter().all(|&(at, _)| touches(at))).ok_or(match stop.wall {
+            Some(wall) => Sight::Blocked { point: lift(stop.at), edge: self.ends(wall).map(lift) },
+            None => Sight::OtherStorey { point: lift(stop.at) },
+        })
     }
 
     pub fn shortest_route(&self, start: Location, goal: Location, limit: f64) -> Option<Route> {
@@ -76,20 +76,15 @@ impl NavMesh {
         Some(route)
     }
 
-    /// A route laid onto the floors, as a path that has reached nothing. `lead` is where it starts from,
-    /// if that is off the navmesh.
-    pub fn to_path(&self, lead: Option<DVec3>, route: &Route) -> Path {
-        let on_floor = |pair: &[(DVec2, usize)]| {
-            [pair[0].0, pair[1].0].map(|at| self.floor(pair[0].1).lift(at))
-        };
-        let first = lead.map(|lead| [lead, self.floor(route[0].1).lift(route[0].0)]);
-        let legs: Vec<_> = first.into_iter().chain(route.windows(2).map(on_floor)).collect();
-        Path {
-            points: straightened(legs.as_flattened()),
-            length: legs.iter().map(|[from, to]| from.distance(*to)).sum::<f64>() as f32,
-            reached: false,
-            direct: false,
-        }
+    /// A route laid onto the floors: its waypoints and its length. `lead` is where it starts from, if that
+    /// is off the navmesh.
+    pub fn waypoints(&self, lead: Option<DVec3>, route: &Route) -> (Vec<Vec3>, f32) {
+        let lift = |cell, at| self.floor(cell).lift(at);
+        let on_floor = |&[(from, cell), (to, _)]: &[_; 2]| [lift(cell, from), lift(cell, to)];
+        let first = lead.map(|lead| [lead, lift(route[0].1, route[0].0)]);
+        let legs: Vec<_> = first.into_iter().chain(route.array_windows().map(on_floor)).collect();
+        let length: f64 = legs.iter().map(|[from, to]| from.distance(*to)).sum();
+        (straightened(legs.as_flattened()), length as f32)
     }
 }
 

@@ -6,6 +6,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::iter::successors;
 
 use glam::DVec2;
 
@@ -45,12 +46,8 @@ pub enum Event {
 enum Task {
     /// A cone is about to enter a cell by this edge.
     Expand(Cone, Edge),
-    Turn {
-        from: DVec2,
-        corner: Edge,
-        g: f64,
-        trail: Trail,
-    },
+    /// The way from a root is about to bend at this corner.
+    Turn(Root, Edge, Trail),
     Arrive(Trail),
 }
 
@@ -73,8 +70,7 @@ impl NavMesh {
     pub fn search(&self, start: Location, goal: Location, limit: f64) -> Option<Vec<Event>> {
         let mut leads_to_goal = vec![false; self.cells.len()];
         let outwards = |&cell: &usize| Some(self.across(self.cells[cell].exit_edge?)?.cell());
-        std::iter::successors(Some(goal.cell), outwards)
-            .for_each(|cell| leads_to_goal[cell] = true);
+        successors(Some(goal.cell), outwards).for_each(|cell| leads_to_goal[cell] = true);
         let mut search = Search {
             navmesh: self,
             goal,
@@ -84,10 +80,10 @@ impl NavMesh {
             tasks: Vec::new(),
             open: BinaryHeap::new(),
         };
+        let root = Root { at: start.at, g: 0.0 };
         for edge in Edge::of(start.cell) {
             let [right, left] = self.ends(edge);
-            search
-                .look(Cone { root: Root { at: start.at, g: 0.0 }, left, right, trail: None }, edge);
+            search.look(Cone { root, left, right, trail: None }, edge);
         }
         search.run(limit)
     }
@@ -97,13 +93,12 @@ impl Search<'_> {
     fn run(mut self, limit: f64) -> Option<Vec<Event>> {
         loop {
             let (_, task) =
-                self.open.pop().filter(|&(Reverse(bits), _)| f64::from_bits(bits) <= limit)?;
+                self.open.pop().filter(|&(Reverse(f), _)| f64::from_bits(f) <= limit)?;
             match self.tasks[task as usize] {
                 Task::Expand(cone, entry) => self.expand(cone, entry),
-                Task::Turn { from, corner, g, trail } => self.turn(from, corner, g, trail),
+                Task::Turn(from, corner, trail) => self.turn(from, corner, trail),
                 Task::Arrive(trail) => {
-                    let earlier = |&at: &u32| self.events[at as usize].1;
-                    let back = Vec::from_iter(std::iter::successors(trail, earlier));
+                    let back = Vec::from_iter(successors(trail, |&at| self.events[at as usize].1));
                     return Some(back.iter().rev().map(|&at| self.events[at as usize].0).collect());
                 }
             }
@@ -138,13 +133,12 @@ impl Search<'_> {
 
     /// Queues a turn at a corner that is in sight of the root, unless a shorter way there is known.
     fn visit_corner(&mut self, &Cone { root, trail, .. }: &Cone, corner: Edge) {
-        let Some(turn) = self.navmesh.cells[corner.cell()].turns[corner.side()] else { return };
+        let Some(turn) = self.navmesh.turn_at(corner) else { return };
         let at = self.navmesh.start(corner);
         let g = root.g + root.at.distance(at);
-        if g < self.g_costs[turn as usize] {
-            self.g_costs[turn as usize] = g;
-            let f = g + at.distance(self.goal.at);
-            self.push(f, Task::Turn { from: root.at, corner, g, trail });
+        if g < self.g_costs[turn] {
+            self.g_costs[turn] = g;
+            self.push(g + at.distance(self.goal.at), Task::Turn(root, corner, trail));
         }
     }
 
@@ -181,9 +175,8 @@ impl Search<'_> {
             if of_left.is_le() && of_right.is_ge() {
                 self.visit_corner(&cone, entry.previous());
             }
-            let left_part =
-                Cone { right: if of_right.is_gt() { apex } else { cone.right }, ..cone };
-            let right_part = Cone { left: if of_left.is_lt() { apex } else { cone.left }, ..cone };
+            let left_part = if of_right.is_gt() { Cone { right: apex, ..cone } } else { cone };
+            let right_part = if of_left.is_lt() { Cone { left: apex, ..cone } } else { cone };
             let left = of_left.is_lt().then(|| self.pass(left_part, entry.previous())).flatten();
             let right = of_right.is_gt().then(|| self.pass(right_part, entry.next())).flatten();
             match (left, right) {
@@ -197,30 +190,26 @@ impl Search<'_> {
     }
 
     /// Looks into the cells around a corner that lie past straight ahead, on either hand.
-    fn turn(&mut self, from: DVec2, corner: Edge, g: f64, trail: Trail) {
-        let navmesh = self.navmesh;
-        let turn = navmesh.cells[corner.cell()].turns[corner.side()];
-        if turn.is_some_and(|turn| self.g_costs[turn as usize] < g) {
+    fn turn(&mut self, from: Root, corner: Edge, trail: Trail) {
+        let (navmesh, at) = (self.navmesh, self.navmesh.start(corner));
+        let root = Root { at, g: from.g + from.at.distance(at) };
+        if navmesh.turn_at(corner).is_some_and(|turn| self.g_costs[turn] < root.g) {
             return;
         }
-        let root = Root { at: navmesh.start(corner), g };
-        let ahead = root.at + (root.at - from);
+        let ahead = at + (at - from.at);
         let mut look = |corner: Edge, left: Option<DVec2>, right: Option<DVec2>| {
             let [first, last] = navmesh.ends(corner.next());
-            let trail = self.record(Event::Bend(root.at, corner.cell()), trail);
-            let cone =
-                Cone { root, left: left.unwrap_or(last), right: right.unwrap_or(first), trail };
-            self.look(cone, corner.next());
+            let (left, right) = (left.unwrap_or(last), right.unwrap_or(first));
+            let trail = self.record(Event::Bend(at, corner.cell()), trail);
+            self.look(Cone { root, left, right, trail }, corner.next());
         };
-        let side_of = |corner: Edge| orient2d(from, root.at, navmesh.start(corner));
-        let leftwards =
-            navmesh.to_the_left(corner).skip_while(|corner| side_of(corner.previous()).is_le());
-        for (index, corner) in leftwards.enumerate() {
+        let side_of = |corner: Edge| orient2d(from.at, at, navmesh.start(corner));
+        let to_left = navmesh.to_the_left(corner).skip_while(|at| side_of(at.previous()).is_le());
+        for (index, corner) in to_left.enumerate() {
             look(corner, None, (index == 0).then_some(ahead));
         }
-        let rightwards =
-            navmesh.to_the_right(corner).skip_while(|corner| side_of(corner.next()).is_ge());
-        for (index, corner) in rightwards.enumerate() {
+        let to_right = navmesh.to_the_right(corner).skip_while(|at| side_of(at.next()).is_ge());
+        for (index, corner) in to_right.enumerate() {
             look(corner, (index == 0).then_some(ahead), None);
         }
     }

@@ -45,15 +45,12 @@ impl NavMesh {
         let mut cell = from.cell;
         loop {
             // A corner on the line counts as to its left, so there is always one way out.
-            let is_right =
-                self.cells[cell].corners.map(|corner| orient2d(from.at, to, corner).is_lt());
+            let is_right = self.cells[cell].corners.map(|at| orient2d(from.at, to, at).is_lt());
             let leads_out = |edge: &Edge| is_right[edge.side()] && !is_right[edge.next().side()];
             let exit = Edge::of(cell).into_iter().find(leads_out);
-            // This is the last of the crossing test's signs. Its point is worked out only where it is of
-            // use.
-            let is_passed =
-                |&edge: &Edge| orient2d(self.start(edge), self.start(edge.next()), to).is_lt();
-            let Some(edge) = exit.filter(is_passed) else {
+            // The last of the crossing test's signs. Its point is worked out only where it is of use.
+            let is_passed = |[start, end]: [DVec2; 2]| orient2d(start, end, to).is_lt();
+            let Some(edge) = exit.filter(|&edge| is_passed(self.ends(edge))) else {
                 return Stop { cell, at: to, wall: None };
             };
             let at = || crossing([from.at, to], self.ends(edge));
@@ -66,24 +63,14 @@ impl NavMesh {
             cell = next;
         }
     }
-
-    /// The verdict on a line that did not get to its goal.
-    pub fn sight_from(&self, stop: &Stop) -> Sight {
-        let lift = |at| self.floor(stop.cell).lift(at).as_vec3();
-        match stop.wall {
-            Some(wall) => Sight::Blocked { point: lift(stop.at), edge: self.ends(wall).map(lift) },
-            None => Sight::OtherStorey { point: lift(stop.at) },
-        }
-    }
 }
 
 /// Where a leg passes an edge, which may be by a rounding's width past its end.
 pub fn crossing(leg: [DVec2; 2], edge: [DVec2; 2]) -> DVec2 {
+    use Intersection::{Apart, Crossing, Overlap, Touching};
     match intersect(leg, edge) {
-        Intersection::Crossing(at)
-        | Intersection::Touching(at)
-        | Intersection::Overlap([at, _]) => at,
-        Intersection::Apart => {
+        Crossing(at) | Touching(at) | Overlap([at, _]) => at,
+        Apart => {
             let [a, b] = edge.map(|end| polygon::nearest_on_segment(leg, end));
             if a.distance(edge[0]) <= b.distance(edge[1]) { a } else { b }
         }

@@ -25,8 +25,8 @@ impl NavMesh {
         for _ in 0..MAX_WALLS {
             let (stopped, wall) = self.advance(location, heading * left);
             let Some(wall) = wall else {
-                return Some(stopped)
-                    .filter(|_| location == start || gain(start, stopped) > CLEARANCE);
+                let has_moved = location == start || gain(start, stopped) > CLEARANCE;
+                return has_moved.then_some(stopped);
             };
             left = (left - gain(location, stopped)).max(0.0);
             let [from, to] = self.ends(wall);
