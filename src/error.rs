@@ -50,11 +50,8 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 pub fn check_finite(argument: &'static str, values: &[f32]) -> Result<(), Error> {
-    if values.iter().all(|value| value.is_finite()) {
-        Ok(())
-    } else {
-        Err(Error::NotFinite(argument))
-    }
+    let is_finite = values.iter().all(|value| value.is_finite());
+    if is_finite { Ok(()) } else { Err(Error::NotFinite(argument)) }
 }
 
 pub fn check_size(argument: &'static str, values: &[f32]) -> Result<(), Error> {
@@ -62,17 +59,17 @@ pub fn check_size(argument: &'static str, values: &[f32]) -> Result<(), Error> {
     if values.iter().all(|&value| value >= 0.0) { Ok(()) } else { Err(Error::Negative(argument)) }
 }
 
-pub fn check_range(
-    holds: bool,
-    argument: &'static str,
-    expected: &'static str,
-) -> Result<(), Error> {
-    if holds { Ok(()) } else { Err(Error::OutOfRange { argument, expected }) }
+pub fn check_range(holds: bool, name: &'static str, expected: &'static str) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::OutOfRange { argument: name, expected }) }
+}
+
+pub fn checked_point(argument: &'static str, point: impl Into<Vec3>) -> Result<Vec3, Error> {
+    let point = point.into();
+    check_finite(argument, &point.to_array()).map(|()| point)
 }
 
 /// A direction scaled to length 1. In `f64` no `f32` is too small or too large to square.
-pub fn checked_unit(argument: &'static str, direction: Vec3) -> Result<Vec3, Error> {
-    check_finite(argument, &direction.to_array())?;
-    let unit = direction.as_dvec3().try_normalize().ok_or(Error::ZeroLength(argument))?;
-    Ok(unit.as_vec3())
+pub fn checked_unit(argument: &'static str, direction: impl Into<Vec3>) -> Result<Vec3, Error> {
+    let direction = checked_point(argument, direction)?.as_dvec3();
+    Ok(direction.try_normalize().ok_or(Error::ZeroLength(argument))?.as_vec3())
 }

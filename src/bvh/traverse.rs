@@ -25,13 +25,15 @@ pub struct TraversalRay {
     /// A bit for each axis along which the ray runs backwards.
     dir_is_neg: u32,
     t_min: f32,
+    /// The greatest distance that counts. It is finite: an empty lane is entered at infinity.
+    t_max: f32,
 }
 
 impl TraversalRay {
     /// `t_min` is the least distance that counts. Below zero, boxes are left that much later instead,
     /// twice over for rounding, so that distances on the stack stay positive.
     #[inline(always)]
-    pub fn new(origin: Vec3A, direction: Vec3A, t_min: f32) -> Self {
+    pub fn new(origin: Vec3A, direction: Vec3A, t_min: f32, t_max: f32) -> Self {
         let inv_dir = -1.0 / direction;
         // An entry must not be put off to infinity by a direction that is tiny but not zero.
         let early = inv_dir.clamp(Vec3A::MIN, Vec3A::MAX) * (1.0 - SLAB_ERROR);
@@ -41,14 +43,15 @@ impl TraversalRay {
             inv_dirs: [early, inv_dir * (1.0 + SLAB_ERROR)],
             dir_is_neg: direction.is_negative_bitmask(),
             t_min,
+            t_max,
         }
     }
 
     /// [`Self::new`] for a ray that `f32` cannot hold exactly.
     #[inline(always)]
-    pub fn around(origin: DVec3, direction: DVec3, t_min: f32) -> Self {
+    pub fn around(origin: DVec3, direction: DVec3, t_min: f32, t_max: f32) -> Self {
         let rounded = origin.as_vec3a().clamp(Vec3A::MIN, Vec3A::MAX);
-        let ray = Self::new(rounded, direction.as_vec3a(), t_min);
+        let ray = Self::new(rounded, direction.as_vec3a(), t_min, t_max);
         let error_bound =
             (rounded.abs() * f32::EPSILON + f32::MIN_POSITIVE).copysign(ray.inv_dirs[0]);
         Self { origins: [rounded - error_bound, ray.origins[1] + error_bound], ..ray }
@@ -57,38 +60,31 @@ impl TraversalRay {
 
 /// What a traversal calls. Implementations are `#[inline(always)]`, to be compiled for its CPU.
 pub trait Visitor {
-    type Item;
-
-    /// What the items' numbers index, so that they can be fetched ahead of a visit.
-    fn items(&self) -> &[Self::Item];
-
-    /// The greatest distance that still matters. It never grows, and it is finite: an empty lane
-    /// is entered at infinity.
-    fn t_max(&self) -> f32;
-
-    /// Called for each item whose box the ray meets within `t_max`.
-    fn visit<L: Lanes>(&mut self, item: usize);
+    /// Called for each item whose box the ray meets within `t_max`. Returns the new `t_max`, which never
+    /// grows.
+    fn visit<L: Lanes>(&mut self, item: usize) -> f32;
 
     /// Called for each node whose boxes are tested.
     fn enter(&mut self, node: usize);
 }
 
 impl Bvh {
+    /// `items` are what the items' numbers index, so that they can be fetched ahead of a visit.
     #[inline(always)]
-    pub fn traverse<L: Lanes, V: Visitor>(&self, ray: &TraversalRay, visitor: &mut V) {
+    pub fn traverse<L: Lanes, T>(&self, ray: &TraversalRay, items: &[T], query: &mut impl Visitor) {
         if self.nodes.is_empty() {
             return;
         }
         let [x, y, z] = [Slab::<L>::new(ray, 0), Slab::new(ray, 1), Slab::new(ray, 2)];
 
-        let (t_min, mut t_max) = (L::splat(ray.t_min), visitor.t_max());
-        let prefetcher = Prefetcher { nodes: self.nodes.as_ptr(), items: visitor.items().as_ptr() };
+        let (t_min, mut t_max) = (L::splat(ray.t_min), ray.t_max);
+        let prefetcher = Prefetcher { nodes: self.nodes.as_ptr(), items: items.as_ptr() };
         let mut room = [MaybeUninit::uninit(); (WIDTH - 1) * (MAX_DEPTH + 1)];
         let mut stack = Stack::new(&mut room);
         let mut next = Link::to(Child::Node(ROOT));
         loop {
             while let Child::Node(index) = next.child() {
-                visitor.enter(index);
+                query.enter(index);
                 let node = &self.nodes[index];
                 let span = x.clip(&node.planes[0..2], (t_min, L::splat(t_max)));
                 let (enter, exit) = z.clip(&node.planes[4..6], y.clip(&node.planes[2..4], span));
@@ -101,8 +97,7 @@ impl Bvh {
                 };
             }
             if let Child::Item(item) = next.child() {
-                L::call(Visit, &mut *visitor, item);
-                t_max = visitor.t_max();
+                t_max = L::call(Visit, &mut *query, item);
             }
             let Some(link) = pop_within(&mut stack, t_max) else { return };
             next = link;
@@ -114,11 +109,11 @@ impl Bvh {
 struct Visit;
 
 impl<V: Visitor> Kernel<&mut V, usize> for Visit {
-    type Output = ();
+    type Output = f32;
 
     #[inline(always)]
-    fn run<L: Lanes>(self, visitor: &mut V, item: usize) {
-        visitor.visit::<L>(item);
+    fn run<L: Lanes>(self, visitor: &mut V, item: usize) -> f32 {
+        visitor.visit::<L>(item)
     }
 }
 

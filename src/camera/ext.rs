@@ -48,11 +48,8 @@ impl CameraExt for Camera {
     }
 
     fn view_from_world(&self) -> DMat3 {
-        if self.framing.is_some() {
-            self.world_from_view.inverse()
-        } else {
-            self.world_from_view.transpose()
-        }
+        let axes = self.world_from_view;
+        if self.framing.is_some() { axes.inverse() } else { axes.transpose() }
     }
 
     fn posed(self, eye: Vec3, world_from_view: DMat3) -> Self {

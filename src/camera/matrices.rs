@@ -72,8 +72,8 @@ impl Camera {
     ) -> Result<Self, Error> {
         check_finite("view", view.as_flattened())?;
         check_finite("projection", projection.as_flattened())?;
-        let [view, projection] =
-            [view, projection].map(|columns| Mat4::from_cols_array_2d(&columns).as_dmat4());
+        let widen = |columns| Mat4::from_cols_array_2d(&columns).as_dmat4();
+        let (view, projection) = (widen(view), widen(projection));
         let is_affine = view.row(3).xyz() == DVec3::ZERO && view.determinant() != 0.0;
         check_range(is_affine, "view", "affine, invertible, and given by columns")?;
         let by_columns = !is_transposed(projection);
@@ -93,13 +93,10 @@ impl Camera {
         let origin = view.inverse().w_axis.xyz();
         let eye_plane = if is_perspective { w } else { forward.extend(-forward.dot(origin)) };
         let eye = intersect_planes([x, y, eye_plane]);
-        let center = if is_perspective {
-            DVec2::new(x.xyz().dot(forward), y.xyz().dot(forward))
-        } else {
-            DVec2::ZERO
-        };
-        let [(right, scale_x), (up, scale_y)] = [(x, center.x), (y, center.y)]
-            .map(|(row, center)| (row.xyz() - forward * center).normalize_and_length());
+        let center = DVec2::new(x.xyz().dot(forward), y.xyz().dot(forward));
+        let center = if is_perspective { center } else { DVec2::ZERO };
+        let (right, scale_x) = (x.xyz() - forward * center.x).normalize_and_length();
+        let (up, scale_y) = (y.xyz() - forward * center.y).normalize_and_length();
         let scale = DVec2::new(scale_x, scale_y);
         let is_invertible = eye.as_vec3().is_finite() && unit > 0.0 && scale.min_element() > 0.0;
         check_range(is_invertible, "projection", "invertible, and given by columns")?;
@@ -107,36 +104,26 @@ impl Camera {
         let tilt = near.xyz().normalize_or_zero().cross(forward).length();
         let skews = [right.dot(up), right.dot(forward), up.dot(forward)];
         let is_square = tilt <= MAX_NEAR_TILT && skews.iter().all(|skew| skew.abs() <= MAX_SKEW);
-        check_range(
-            is_square,
-            "projection",
-            "free of shear and tilt, as the view must be, and given by columns",
-        )?;
+        let expected = "free of shear and tilt, as the view must be, and given by columns";
+        check_range(is_square, "projection", expected)?;
 
         let depth_of = |plane: DVec4| -plane.dot(eye.extend(1.0)) / plane.xyz().dot(forward);
         // A far plane that does not face the eye is past infinity, as engines put it to be safe.
         let far = if far.xyz().dot(forward) < 0.0 { depth_of(far) as f32 } else { f32::INFINITY };
-        let near_depth = depth_of(near) as f32;
+        let faces_away = near.xyz().dot(forward) > 0.0;
+        let near = depth_of(near) as f32;
+        let is_ordered = faces_away && far > near && (near > 0.0 || !is_perspective);
+        let expected =
+            "that of the projection, whose depth may be reversed, or which may be transposed";
+        check_range(is_ordered, "clip_space", expected)?;
+
         let lens = match is_perspective {
             true => Lens::Perspective { fov_y: (2.0 * scale.y.recip().atan()) as f32 },
             false => Lens::Orthographic { height: (2.0 / scale.y) as f32 },
         };
-        let is_ordered = near.xyz().dot(forward) > 0.0
-            && far > near_depth
-            && (near_depth > 0.0 || !is_perspective);
-        check_range(
-            is_ordered,
-            "clip_space",
-            "that of the projection, whose depth may be reversed, or which may be transposed",
-        )?;
-        Ok(Self {
-            eye: eye.as_vec3(),
-            world_from_view: DMat3::from_cols(right, up, -forward).transpose().inverse(),
-            lens,
-            framing: Some(Framing { scale, center }),
-            near: near_depth,
-            far,
-        })
+        let world_from_view = DMat3::from_cols(right, up, -forward).transpose().inverse();
+        let framing = Some(Framing { scale, center });
+        Ok(Self { eye: eye.as_vec3(), world_from_view, lens, framing, near, far })
     }
 }
 

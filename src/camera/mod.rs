@@ -9,7 +9,7 @@ use std::f32::consts::PI;
 
 use glam::{DMat3, DVec2, DVec3, Vec2, Vec3};
 
-use crate::error::{Error, check_finite, check_range, checked_unit};
+use crate::error::{Error, check_finite, check_range, checked_point, checked_unit};
 use crate::geometry::{Ray, RayExt};
 pub use ext::CameraExt;
 pub use lens::{Framing, Lens};
@@ -92,9 +92,7 @@ impl Camera {
         target: impl Into<Vec3>,
         up: impl Into<Vec3>,
     ) -> Result<Self, Error> {
-        let (eye, target, up) = (eye.into(), target.into(), up.into());
-        check_finite("eye", &eye.to_array())?;
-        check_finite("target", &target.to_array())?;
+        let (eye, target) = (checked_point("eye", eye)?, checked_point("target", target)?);
         check_range(target != eye, "target", "a different point from eye")?;
         let up = checked_unit("up", up)?.as_dvec3();
         let backward = (eye.as_dvec3() - target.as_dvec3()).normalize();

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::PlaneDrag;
-use crate::error::{Error, check_finite, checked_unit};
+use crate::error::{Error, checked_point, checked_unit};
 use crate::geometry::{Projection, Ray, project};
 
 /// The sine of 5 degrees. An axis closer than this to the line of sight is little more than a dot.
@@ -34,8 +34,7 @@ pub struct AxisDrag {
 impl AxisDrag {
     /// The axis runs through `point`, and may have any length but zero.
     pub fn new(point: impl Into<Vec3>, axis: impl Into<Vec3>, press: &Ray) -> Result<Self, Error> {
-        let (point, axis) = (point.into(), axis.into());
-        check_finite("point", &point.to_array())?;
+        let point = checked_point("point", point)?;
         let axis = checked_unit("axis", axis)?.as_dvec3().normalize();
         let normal = press.direction().as_dvec3().reject_from_normalized(axis);
         let normal = if normal.length() < END_ON { DVec3::ZERO } else { normal };

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3, Vec3A};
 
 use super::{DIRECTION_ROUNDING, Ray, RayExt, Slabs, Span, SurfaceHit, Trace};
-use crate::error::{Error, check_finite, check_range};
+use crate::error::{Error, check_range, checked_point};
 
 /// A box whose edges run along the world's axes. It may have no thickness.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,9 +15,7 @@ pub struct Aabb {
 impl Aabb {
     /// The box between two corners. `max` must not be below `min` on any axis.
     pub fn new(min: impl Into<Vec3>, max: impl Into<Vec3>) -> Result<Self, Error> {
-        let (min, max) = (min.into(), max.into());
-        check_finite("min", &min.to_array())?;
-        check_finite("max", &max.to_array())?;
+        let (min, max) = (checked_point("min", min)?, checked_point("max", max)?);
         check_range(min.cmple(max).all(), "max", "at least min on every axis")?;
         Ok(Self { min, max })
     }
@@ -79,15 +77,14 @@ impl AabbExt for Aabb {
     }
 
     fn corners(&self) -> [Vec3; 8] {
-        std::array::from_fn(|corner| {
-            Vec3::select([1, 2, 4].map(|bit| corner & bit != 0).into(), self.max, self.min)
-        })
+        let is_max = |corner: usize| [1, 2, 4].map(|bit| corner & bit != 0).into();
+        std::array::from_fn(|corner| Vec3::select(is_max(corner), self.max, self.min))
     }
 
     fn is_near_line_of(&self, ray: &Ray) -> bool {
         let (origin, direction) = (ray.origin().as_dvec3(), ray.direction().as_dvec3());
-        let Span { enter, exit } =
-            Slabs::new(self.min.as_dvec3(), self.max.as_dvec3(), origin, direction).between();
+        let slabs = Slabs::new(self.min.as_dvec3(), self.max.as_dvec3(), origin, direction);
+        let Span { enter, exit } = slabs.between();
         enter.is_finite() && enter - exit <= 4.0 * DIRECTION_ROUNDING * enter.abs()
     }
 }

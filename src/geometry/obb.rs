@@ -5,7 +5,7 @@ use glam::{DVec3, Quat, Vec3};
 use super::{
     Aabb, AabbExt, DIRECTION_ROUNDING, Ray, Slabs, Span, SurfaceHit, Trace, UNIT_ROUNDING,
 };
-use crate::error::{Error, check_finite, check_size};
+use crate::error::{Error, check_finite, check_size, checked_point};
 
 /// A box that is turned about its centre. It may have no thickness.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,10 +24,9 @@ impl Obb {
         half_extents: impl Into<Vec3>,
         rotation: impl Into<[f32; 4]>,
     ) -> Result<Self, Error> {
-        let (center, half_extents) = (center.into(), half_extents.into());
-        let rotation = Quat::from_array(rotation.into());
-        check_finite("center", &center.to_array())?;
+        let (center, half_extents) = (checked_point("center", center)?, half_extents.into());
         check_size("half_extents", &half_extents.to_array())?;
+        let rotation = Quat::from_array(rotation.into());
         check_finite("rotation", &rotation.to_array())?;
         let rotation = rotation.as_dquat();
         if rotation.length_squared() == 0.0 {

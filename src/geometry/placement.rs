@@ -24,8 +24,7 @@ impl Placement {
         let terms = x.dot(y.yzx() * z.zxy() + y.zxy() * z.yzx());
         check_range(matrix.determinant().abs() > CANCELLED * terms, "transform", "invertible")?;
         let local_from_world = matrix.inverse();
-        let fits =
-            local_from_world.to_cols_array().iter().all(|entry| entry.abs() <= MAX_SHRINKING);
+        let fits = local_from_world.abs().to_cols_array().iter().all(|&size| size <= MAX_SHRINKING);
         check_range(fits, "transform", "of a scale of at least 1e-36")?;
         Ok(Self { world_from_local, local_from_world })
     }
@@ -39,12 +38,6 @@ impl Placement {
     pub fn offset_in_world(&self, origin: DVec3, point: DVec3) -> DVec3 {
         let transform = self.world_from_local.as_daffine3();
         transform.matrix3 * point + (transform.translation - origin)
-    }
-
-    /// The inverse transpose keeps a normal square to its surface, and outside under a mirror.
-    #[inline(always)]
-    pub fn normal_to_world(&self, normal: DVec3) -> DVec3 {
-        self.local_from_world.transpose() * normal
     }
 }
 

@@ -1,9 +1,9 @@
 //! The unbounded plane.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::{DIRECTION_ROUNDING, Ray, RayExt, SurfaceHit, Trace, UNIT_ROUNDING};
-use crate::error::{Error, check_finite, checked_unit};
+use crate::error::{Error, checked_point, checked_unit};
 
 /// An unbounded plane. Its front is the side that the normal points to.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,8 +26,7 @@ pub struct Descent {
 impl Plane {
     /// The plane through `point`. `normal` may have any length but zero; it is stored at length 1.
     pub fn new(point: impl Into<Vec3>, normal: impl Into<Vec3>) -> Result<Self, Error> {
-        let (point, normal) = (point.into(), normal.into());
-        check_finite("point", &point.to_array())?;
+        let (point, normal) = (checked_point("point", point)?, normal.into());
         let is_unit = (normal.as_dvec3().length_squared() - 1.0).abs() <= UNIT_ROUNDING;
         Ok(Self { point, normal: if is_unit { normal } else { checked_unit("normal", normal)? } })
     }
@@ -47,29 +46,24 @@ impl Plane {
     pub fn hit(&self, ray: &Ray) -> Option<SurfaceHit> {
         self.trace(ray, |_| ())
     }
-
-    fn descent(&self, ray: &Ray) -> Descent {
-        let normal = self.normal.as_dvec3();
-        // A sum that is no larger than the rounding of its terms is a zero that did not cancel.
-        let dot_or_zero = |vector: glam::DVec3| {
-            let sum = normal.dot(vector);
-            if sum.abs() <= DIRECTION_ROUNDING * normal.abs().dot(vector.abs()) { 0.0 } else { sum }
-        };
-        let height = dot_or_zero(ray.origin().as_dvec3() - self.point.as_dvec3());
-        let n_dot_d = dot_or_zero(ray.direction().as_dvec3());
-        Descent { height, n_dot_d, distance: (n_dot_d != 0.0).then(|| -height / n_dot_d) }
-    }
 }
 
 impl Trace for Plane {
     type Steps = Descent;
 
     fn trace(&self, ray: &Ray, observe: impl FnOnce(&Descent)) -> Option<SurfaceHit> {
-        let descent = self.descent(ray);
-        observe(&descent);
-        let distance =
-            descent.distance.filter(|&distance| ray.accepts(distance, descent.n_dot_d < 0.0))?;
-        let hit = ray.hit_at(distance, self.normal.as_dvec3(), descent.n_dot_d < 0.0)?;
+        let normal = self.normal.as_dvec3();
+        // A sum that is no larger than the rounding of its terms is a zero that did not cancel.
+        let dot_or_zero = |vector: DVec3| {
+            let sum = normal.dot(vector);
+            if sum.abs() <= DIRECTION_ROUNDING * normal.abs().dot(vector.abs()) { 0.0 } else { sum }
+        };
+        let height = dot_or_zero(ray.origin().as_dvec3() - self.point.as_dvec3());
+        let n_dot_d = dot_or_zero(ray.direction().as_dvec3());
+        let (distance, front) = ((n_dot_d != 0.0).then(|| -height / n_dot_d), n_dot_d < 0.0);
+        observe(&Descent { height, n_dot_d, distance });
+        let distance = distance.filter(|&distance| ray.accepts(distance, front))?;
+        let hit = ray.hit_at(distance, normal, front)?;
         // A plane square to an axis knows that coordinate exactly.
         let square = self.normal.abs().cmpeq(Vec3::splat(self.normal.abs().element_sum()));
         Some(SurfaceHit { point: Vec3::select(square, self.point, hit.point), ..hit })

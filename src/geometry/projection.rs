@@ -24,8 +24,7 @@ impl Projection {
     /// assert_eq!((into_the_wall.slide, into_the_wall.length), (vec3(3.0, 0.0, 0.0), -2.0));
     /// ```
     pub fn new(vector: impl Into<Vec3>, direction: impl Into<Vec3>) -> Self {
-        let (vector, direction) = (vector.into(), direction.into());
-        project(vector.into(), direction.as_dvec3().normalize_or_zero())
+        project(vector.into().as_dvec3(), direction.into().as_dvec3().normalize_or_zero())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3, Vec3A};
 
-use crate::error::{Error, check_finite, check_range, check_size, checked_unit};
+use crate::error::{Error, check_range, check_size, checked_point, checked_unit};
 
 /// A half-line, and the range of distances along it within which hits count.
 ///
@@ -55,12 +55,9 @@ pub struct TriangleHit {
 impl Ray {
     /// An unbounded ray. `direction` may have any length but zero; it is stored at length 1.
     pub fn new(origin: impl Into<Vec3>, direction: impl Into<Vec3>) -> Result<Self, Error> {
-        let (origin, direction) = (origin.into(), direction.into());
-        check_finite("origin", &origin.to_array())?;
-        let direction = checked_unit("direction", direction)?;
-        let (min_distance, max_distance) = (0.0, f32::INFINITY);
-        let (origin, direction) = (origin.into(), direction.into());
-        let t_range = [min_distance, max_distance];
+        let origin = checked_point("origin", origin)?.into();
+        let direction = checked_unit("direction", direction)?.into();
+        let t_range @ [min_distance, max_distance] = [0.0, f32::INFINITY];
         Ok(Self { origin, direction, min_distance, max_distance, t_range, culls_back_faces: false })
     }
 

@@ -77,15 +77,13 @@ pub fn intersect([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> Intersection {
     if sides[0] == sides[1] || sides[2] == sides[3] {
         return Intersection::Apart;
     }
-    match sides.iter().position(|side| side.is_eq()) {
-        Some(end) => Intersection::Touching([a, b, c, d][end]),
-        None => {
-            // The two areas have opposite signs, so nothing cancels however nearly parallel the two are.
-            let [before, after] = [a, b].map(|end| exact_area(c, d, end).abs());
-            let point = (a * after + b * before) / (before + after);
-            Intersection::Crossing(point.clamp(a.min(b), a.max(b)).clamp(c.min(d), c.max(d)))
-        }
+    if let Some(end) = sides.iter().position(|side| side.is_eq()) {
+        return Intersection::Touching([a, b, c, d][end]);
     }
+    // The two areas have opposite signs, so nothing cancels however nearly parallel the two are.
+    let [before, after] = [a, b].map(|end| exact_area(c, d, end).abs());
+    let point = (a * after + b * before) / (before + after);
+    Intersection::Crossing(point.clamp(a.min(b), a.max(b)).clamp(c.min(d), c.max(d)))
 }
 
 /// The intersection of two segments on one line, along which points are in the order of x and then y.

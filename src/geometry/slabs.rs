@@ -21,23 +21,18 @@ impl Slabs {
     pub(super) fn new(min: DVec3, max: DVec3, origin: DVec3, direction: DVec3) -> Self {
         let (to_min, to_max) = (min - origin, max - origin);
         let (at_min, at_max) = (to_min / direction, to_max / direction);
-        let mut slabs =
-            Self { origin, direction, entries: at_min.min(at_max), exits: at_min.max(at_max) };
+        let (mut entries, mut exits) = (at_min.min(at_max), at_min.max(at_max));
         // A line that lies in one of a slab's planes has just been given 0 / 0.
         if direction.element_product() == 0.0 {
             std::hint::cold_path();
             let parallel = direction.cmpeq(DVec3::ZERO);
             let inside = to_min.cmple(DVec3::ZERO) & to_max.cmpge(DVec3::ZERO);
-            let (always, never) = (Span::EVERYWHERE, Span::NOWHERE);
-            let end = |inside_end: f64, outside_end: f64, crossing: DVec3| {
-                let level =
-                    DVec3::select(inside, DVec3::splat(inside_end), DVec3::splat(outside_end));
-                DVec3::select(parallel, level, crossing)
-            };
-            slabs.entries = end(always.enter, never.enter, slabs.entries);
-            slabs.exits = end(always.exit, never.exit, slabs.exits);
+            // A parallel line's span is `Span::EVERYWHERE` or `Span::NOWHERE`.
+            let parallel_exits = DVec3::select(inside, DVec3::INFINITY, DVec3::NEG_INFINITY);
+            entries = DVec3::select(parallel, -parallel_exits, entries);
+            exits = DVec3::select(parallel, parallel_exits, exits);
         }
-        slabs
+        Self { origin, direction, entries, exits }
     }
 
     /// The line's spans between the two X planes, the two Y planes and the two Z planes.
@@ -80,11 +75,11 @@ impl Slabs {
         ray: &Ray,
         axis_in_world: impl FnOnce(usize) -> DVec3,
     ) -> Option<SurfaceHit> {
-        let crossing = self.overlap()?.first_crossing(ray)?;
-        let axis = self.deciding_axis(crossing.entering);
+        let (distance, entering) = self.overlap()?.first_crossing(ray)?;
+        let axis = self.deciding_axis(entering);
         // The outward normal opposes the ray on the way in, and follows it on the way out.
         let along = self.direction.to_array()[axis];
-        let sign = 1f64.copysign(if crossing.entering { -along } else { along });
-        ray.hit_at(crossing.distance, axis_in_world(axis) * sign, crossing.entering)
+        let sign = 1f64.copysign(if entering { -along } else { along });
+        ray.hit_at(distance, axis_in_world(axis) * sign, entering)
     }
 }

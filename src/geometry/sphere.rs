@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::{Aabb, DIRECTION_ROUNDING, Ray, RayExt, Span, SurfaceHit, Trace};
-use crate::error::{Error, check_finite, check_size};
+use crate::error::{Error, check_size, checked_point};
 
 /// A ball. Its radius may be zero.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,8 +33,7 @@ impl Approach {
 impl Sphere {
     /// The points within `radius` of `center`.
     pub fn new(center: impl Into<Vec3>, radius: f32) -> Result<Self, Error> {
-        let center = center.into();
-        check_finite("center", &center.to_array())?;
+        let center = checked_point("center", center)?;
         check_size("radius", &[radius])?;
         Ok(Self { center, radius })
     }
@@ -90,9 +89,9 @@ impl Trace for Sphere {
     fn trace(&self, ray: &Ray, observe: impl FnOnce(&Approach)) -> Option<SurfaceHit> {
         let approach = self.approach(ray);
         observe(&approach);
-        let crossing = approach.span()?.first_crossing(ray)?;
+        let (distance, entering) = approach.span()?.first_crossing(ray)?;
         let direction = ray.direction().as_dvec3();
-        let outward = approach.offset + direction * (crossing.distance - approach.along);
-        ray.hit_at(crossing.distance, outward.normalize_or(-direction), crossing.entering)
+        let outward = approach.offset + direction * (distance - approach.along);
+        ray.hit_at(distance, outward.normalize_or(-direction), entering)
     }
 }

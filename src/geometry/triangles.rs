@@ -71,10 +71,11 @@ impl<'a> LocalRay<'a> {
         Self { ray, placement, origin, direction, error_bound }
     }
 
+    /// The inverse transpose keeps a normal square to its surface, and outside under a mirror.
     #[inline(always)]
     pub fn normal_to_world(&self, normal: DVec3) -> DVec3 {
         match self.placement {
-            Some(placement) => placement.normal_to_world(normal),
+            Some(placement) => placement.local_from_world.transpose() * normal,
             None => normal,
         }
     }

@@ -21,8 +21,8 @@ pub fn intersect(corners: [DVec3; 3], direction: DVec3) -> Option<EdgeHit> {
     let reorder = |vector: DVec3| DVec3::from(axes.map(|axis| vector[axis]));
     let direction = reorder(direction);
     let slopes = direction.xy() / direction.z;
-    let sheared =
-        corners.map(reorder).map(|corner| (corner.xy() - slopes * corner.z).extend(corner.z));
+    let shear = |corner: DVec3| (corner.xy() - slopes * corner.z).extend(corner.z);
+    let sheared = corners.map(reorder).map(shear);
 
     let edge_function = |from: usize, to: usize| sheared[from].xy().perp_dot(sheared[to].xy());
     let edge_values = DVec3::new(edge_function(1, 2), edge_function(2, 0), edge_function(0, 1));

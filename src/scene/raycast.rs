@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::coincidence::{ClosestHit, Pair, coincide};
 use super::mesh::MeshHit;
-use super::observer::{NoObserver, Observer};
+use super::observer::{Step, ignore};
 use super::{Entry, ObjectId, Scene, Shape};
 use crate::bvh::{Kernel, Lanes, Portable, TraversalRay, Visitor};
 use crate::geometry::{Ray, RayExt, SurfaceHit, Trace, TriangleHit};
@@ -31,10 +31,8 @@ pub struct Hit {
 
 impl Hit {
     #[inline(always)]
-    fn on(
-        object: ObjectId,
-        SurfaceHit { distance, point, normal, front, triangle }: SurfaceHit,
-    ) -> Self {
+    fn on(object: ObjectId, hit: SurfaceHit) -> Self {
+        let SurfaceHit { distance, point, normal, front, triangle } = hit;
         Self { object, distance, point, normal, front, triangle }
     }
 
@@ -57,7 +55,7 @@ impl Scene {
     /// in what order, is not specified.
     #[inline]
     pub fn pick_where(&self, ray: &Ray, accept: impl FnMut(ObjectId) -> bool) -> Option<Hit> {
-        Pick { accept, observer: &mut NoObserver }.run_fastest(self, ray)
+        Pick { accept, observe: &mut ignore }.run_fastest(self, ray)
     }
 
     /// The nearest hit on every object along the ray, nearest first. Those that coincide are in the order
@@ -68,7 +66,7 @@ impl Scene {
 
     /// [`Self::pick_all`] among the objects that `accept` agrees to.
     pub fn pick_all_where(&self, ray: &Ray, accept: impl FnMut(ObjectId) -> bool) -> Vec<Hit> {
-        let mut hits = PickAll { accept }.run_fastest(self, ray);
+        let mut hits = PickAll(accept).run_fastest(self, ray);
         hits.sort_unstable_by(nearest_first);
         let mut rest = &mut hits[..];
         while let Some(&nearest) = rest.first() {
@@ -97,28 +95,28 @@ impl Scene {
 /// [`Scene::pick`] as a CPU without AVX2 runs it.
 #[inline]
 pub fn pick_portably(scene: &Scene, ray: &Ray) -> Option<Hit> {
-    Pick { accept: |_| true, observer: &mut NoObserver }.run_portably(scene, ray)
+    Pick { accept: |_| true, observe: &mut ignore }.run_portably(scene, ray)
 }
 
 /// The closest-hit query, among the objects that `accept` agrees to.
 pub struct Pick<'a, A, W> {
     pub accept: A,
-    pub observer: &'a mut W,
+    pub observe: &'a mut W,
 }
 
-impl<A: FnMut(ObjectId) -> bool, W: Observer> Kernel<&Scene, &Ray> for Pick<'_, A, W> {
+impl<A: FnMut(ObjectId) -> bool, W: FnMut(Step)> Kernel<&Scene, &Ray> for Pick<'_, A, W> {
     type Output = Option<Hit>;
 
     #[inline(always)]
     fn run<L: Lanes>(self, scene: &Scene, ray: &Ray) -> Option<Hit> {
-        let Self { mut accept, observer } = self;
+        let Self { mut accept, observe } = self;
         // A lone mesh in the world's own space has a BVH that serves for the scene.
         if let [Some(Entry { serial, shape: Shape::Mesh(mesh) })] = &scene.slots[..]
             && !mesh.is_transformed()
         {
-            observer.test_shape(0);
+            observe(Step::TestShape(0));
             let object = ObjectId { serial: *serial, slot: 0 };
-            let hit = MeshHit { t_max: ray.t_max(), observer }.run::<L>(mesh, ray)?;
+            let hit = MeshHit { t_max: ray.t_max(), observe }.run::<L>(mesh, ray)?;
             return accept(object).then(|| Hit::on(object, hit));
         }
         let (mut nearest, mut closest) = (None::<Hit>, ClosestHit::within(ray.t_max()));
@@ -126,7 +124,7 @@ impl<A: FnMut(ObjectId) -> bool, W: Observer> Kernel<&Scene, &Ray> for Pick<'_, 
             scene,
             ray,
             ray.t_max(),
-            observer,
+            observe,
             #[inline(always)]
             |hit| {
                 let is_nearer = nearest.as_ref().is_none_or(|old| nearest_first(&hit, old).is_lt());
@@ -157,7 +155,7 @@ fn first_coincident(
     mut accept: impl FnMut(ObjectId) -> bool,
 ) -> Hit {
     let mut first = nearest;
-    for_each_hit::<Portable>(scene, ray, t_max, &mut NoObserver, |hit| {
+    for_each_hit::<Portable>(scene, ray, t_max, &mut ignore, |hit| {
         if hit.object < first.object && scene.coincide(ray, &nearest, &hit) && accept(hit.object) {
             first = hit;
         }
@@ -166,18 +164,17 @@ fn first_coincident(
     first
 }
 
-struct PickAll<A> {
-    accept: A,
-}
+/// The query for every hit, among the objects that its function accepts.
+struct PickAll<A>(A);
 
 impl<A: FnMut(ObjectId) -> bool> Kernel<&Scene, &Ray> for PickAll<A> {
     type Output = Vec<Hit>;
 
     #[inline(always)]
-    fn run<L: Lanes>(mut self, scene: &Scene, ray: &Ray) -> Vec<Hit> {
-        let mut hits = Vec::new();
-        for_each_hit::<L>(scene, ray, ray.t_max(), &mut NoObserver, |hit| {
-            hits.extend(Some(hit).filter(|hit| (self.accept)(hit.object)));
+    fn run<L: Lanes>(self, scene: &Scene, ray: &Ray) -> Vec<Hit> {
+        let (Self(mut accept), mut hits) = (self, Vec::new());
+        for_each_hit::<L>(scene, ray, ray.t_max(), &mut ignore, |hit| {
+            hits.extend(Some(hit).filter(|hit| accept(hit.object)));
             ray.t_max()
         });
         hits
@@ -190,22 +187,22 @@ fn for_each_hit<L: Lanes>(
     scene: &Scene,
     ray: &Ray,
     t_max: f32,
-    observer: &mut impl Observer,
+    observe: &mut impl FnMut(Step),
     found: impl FnMut(Hit) -> f32,
 ) {
-    let mut query = Query { slots: &scene.slots, ray, t_max, found, observer };
+    let mut query = Query { slots: &scene.slots, ray, t_max, found, observe };
     // Planes go first, since a floor cuts most rays short.
     if !scene.unbounded.is_empty() {
         for &slot in &scene.unbounded {
-            query.observer.test_shape(slot);
+            (query.observe)(Step::TestShape(slot));
             if let Some((object, shape)) = scene.in_slot(slot) {
                 query.report(object, shape.hit(ray));
             }
         }
     }
     let (origin, direction) = ray.as_vec3a();
-    let traversal = TraversalRay::new(origin, direction, ray.t_min());
-    scene.bvh().traverse::<L, _>(&traversal, &mut query);
+    let traversal = TraversalRay::new(origin, direction, ray.t_min(), query.t_max);
+    scene.bvh().traverse::<L, _>(&traversal, query.slots, &mut query);
 }
 
 struct Query<'a, F, W> {
@@ -213,7 +210,7 @@ struct Query<'a, F, W> {
     ray: &'a Ray,
     t_max: f32,
     found: F,
-    observer: &'a mut W,
+    observe: &'a mut W,
 }
 
 impl<F: FnMut(Hit) -> f32, W> Query<'_, F, W> {
@@ -225,39 +222,28 @@ impl<F: FnMut(Hit) -> f32, W> Query<'_, F, W> {
     }
 }
 
-impl<F: FnMut(Hit) -> f32, W: Observer> Visitor for Query<'_, F, W> {
-    type Item = Option<Entry>;
-
+impl<F: FnMut(Hit) -> f32, W: FnMut(Step)> Visitor for Query<'_, F, W> {
     #[inline(always)]
-    fn items(&self) -> &[Option<Entry>] {
-        self.slots
-    }
-
-    #[inline(always)]
-    fn t_max(&self) -> f32 {
-        self.t_max
-    }
-
-    #[inline(always)]
-    fn visit<L: Lanes>(&mut self, slot: usize) {
-        self.observer.test_shape(slot);
-        let Some(Entry { serial, shape }) = &self.slots[slot] else { return };
+    fn visit<L: Lanes>(&mut self, slot: usize) -> f32 {
+        (self.observe)(Step::TestShape(slot));
+        let Some(Entry { serial, shape }) = &self.slots[slot] else { return self.t_max };
         let hit = match shape {
             Shape::Aabb(aabb) => aabb.trace(self.ray, |_| ()),
             Shape::Obb(obb) => obb.trace(self.ray, |_| ()),
             Shape::Sphere(sphere) => sphere.trace(self.ray, |_| ()),
             Shape::Plane(plane) => plane.hit(self.ray),
             Shape::Mesh(mesh) => {
-                let kernel = MeshHit { t_max: self.t_max, observer: &mut *self.observer };
+                let kernel = MeshHit { t_max: self.t_max, observe: &mut *self.observe };
                 L::call(kernel, mesh, self.ray)
             }
         };
         self.report(ObjectId { serial: *serial, slot }, hit);
+        self.t_max
     }
 
     #[inline(always)]
     fn enter(&mut self, node: usize) {
-        self.observer.enter_scene_node(node);
+        (self.observe)(Step::EnterSceneNode(node));
     }
 }
 

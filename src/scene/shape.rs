@@ -64,12 +64,10 @@ impl Shape {
             }
         };
         let center = Vec3A::from(center);
-        let extent =
-            extent + (center.abs() + extent.element_sum()) * BOUNDS_ROUNDING + f32::MIN_POSITIVE;
-        Some(Bounds {
-            min: (center - extent).max(Vec3A::MIN),
-            max: (center + extent).min(Vec3A::MAX),
-        })
+        let rounding = (center.abs() + extent.element_sum()) * BOUNDS_ROUNDING;
+        let extent = extent + rounding + f32::MIN_POSITIVE;
+        let (min, max) = ((center - extent).max(Vec3A::MIN), (center + extent).min(Vec3A::MAX));
+        Some(Bounds { min, max })
     }
 }
 

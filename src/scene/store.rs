@@ -182,15 +182,13 @@ impl Drop for Batch<'_> {
 /// [`Scene::replace`] for what is about to move again, at a cost that does not grow with the scene. The
 /// object stays out of the BVH, and every ray tests it, until [`land`].
 pub fn lift(scene: &mut Scene, id: ObjectId, shape: Shape) {
-    if let Some(Some(entry)) = scene.slots.get_mut(id.slot)
-        && entry.serial == id.serial
-    {
-        scene.max_error_scale = scene.max_error_scale.max(shape.max_error_scale());
-        entry.shape = shape;
-        if scene.unbounded.insert(id.slot) {
-            scene.bvh.set(id.slot, None);
-            scene.shelved.remove(&id.slot);
-        }
+    let entry = scene.slots.get_mut(id.slot).and_then(Option::as_mut);
+    let Some(entry) = entry.filter(|entry| entry.serial == id.serial) else { return };
+    scene.max_error_scale = scene.max_error_scale.max(shape.max_error_scale());
+    entry.shape = shape;
+    if scene.unbounded.insert(id.slot) {
+        scene.bvh.set(id.slot, None);
+        scene.shelved.remove(&id.slot);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use super::observer::Observer;
+use super::observer::Step;
 use super::raycast::Pick;
 use super::{Mesh, ObjectId, Scene, quick_bounds};
 use crate::bvh::{Branch, Child, Kernel};
@@ -29,34 +29,22 @@ impl Visits {
     pub fn shape_bounds(&self, scene: &Scene) -> impl Iterator<Item = Aabb> {
         self.shapes.iter().filter_map(|&slot| quick_bounds(scene.in_slot(slot)?.1))
     }
-}
 
-impl Observer for Visits {
-    fn enter_scene_node(&mut self, node: usize) {
-        self.scene_nodes.push(node);
-    }
-
-    fn test_shape(&mut self, slot: usize) {
-        self.shapes.push(slot);
-    }
-
-    fn enter_mesh(&mut self, origin: DVec3, direction: DVec3) {
-        self.meshes.local_ray = Some((origin, direction));
-    }
-
-    fn enter_mesh_node(&mut self) {
-        self.meshes.nodes += 1;
-    }
-
-    fn test_triangles(&mut self) {
-        self.meshes.blocks += 1;
+    fn record(&mut self, step: Step) {
+        match step {
+            Step::EnterSceneNode(node) => self.scene_nodes.push(node),
+            Step::TestShape(slot) => self.shapes.push(slot),
+            Step::EnterMesh(origin, direction) => self.meshes.local_ray = Some((origin, direction)),
+            Step::EnterMeshNode => self.meshes.nodes += 1,
+            Step::TestTriangles => self.meshes.blocks += 1,
+        }
     }
 }
 
 /// What [`Scene::pick_where`] looks at.
 pub fn visits(scene: &Scene, ray: &Ray, accept: impl FnMut(ObjectId) -> bool) -> Visits {
     let mut visits = Visits::default();
-    Pick { accept, observer: &mut visits }.run_fastest(scene, ray);
+    Pick { accept, observe: &mut |step| visits.record(step) }.run_fastest(scene, ray);
     visits
 }
 
@@ -74,7 +62,7 @@ pub struct MeshVisits {
 /// [`Mesh::hit`], and what it looks at.
 pub fn mesh_visits(mesh: &Mesh, ray: &Ray) -> (Option<SurfaceHit>, MeshVisits) {
     let mut visits = Visits::default();
-    (mesh.trace(ray, &mut visits), visits.meshes)
+    (mesh.trace(ray, &mut |step| visits.record(step)), visits.meshes)
 }
 
 /// The level of the deepest object in the scene's BVH. The root's is 0.
@@ -107,8 +95,7 @@ impl BvhBox {
 /// All boxes down to a depth, nearest to a point first. The BVH is opened only as far as is read.
 pub fn nearest_boxes(scene: &Scene, point: Vec3, max_depth: usize) -> impl Iterator<Item = BvhBox> {
     let distance = move |&Branch { bounds, depth, .. }: &Branch| {
-        let nearest = point.clamp(bounds.min.into(), bounds.max.into());
-        (depth <= max_depth).then(|| nearest.as_dvec3().distance_squared(point.into()))
+        (depth <= max_depth).then(|| bounds.nearest_to(point.into()).distance_squared(point.into()))
     };
     scene.bvh().best_first(distance).filter_map(|(_, branch)| BvhBox::new(scene, branch))
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use glam::{Affine3A, DAffine3, DVec3, Vec3, Vec3A};
 
 use crate::bvh::{Bounds, Builder, Bvh, Child, MAX_ITEMS, PrimRef, in_huge_pages};
-use crate::error::{Error, check_finite, check_range};
+use crate::error::{Error, check_range, checked_point};
 use crate::geometry::triangles::{NormBounds, Triangles};
 use crate::geometry::wide::LANES;
 use crate::geometry::{Aabb, Placement, aabb_holding};
@@ -69,9 +69,7 @@ impl Mesh {
         check_range((1..=MAX_ITEMS).contains(&count), "triangles", "from 1 to 2^29 in number")?;
         let indexed = triangles.as_flattened().iter().all(|&at| (at as usize) < positions.len());
         check_range(indexed, "triangles", "made of indices into positions")?;
-        positions
-            .iter()
-            .try_for_each(|&position| check_finite("positions", &position.into().to_array()))?;
+        positions.iter().try_for_each(|&at| checked_point("positions", at).map(drop))?;
 
         let corners = |triangle: usize| triangles[triangle].map(|at| positions[at as usize].into());
         let mut norms = NormBounds::default();
@@ -103,10 +101,9 @@ impl Mesh {
     }
 
     fn place(surface: Arc<Surface>, transform: Affine3A) -> Result<Self, Error> {
-        let placement =
-            (transform != Affine3A::IDENTITY).then(|| Placement::new(transform)).transpose()?;
-        let precise = transform.as_daffine3();
-        let local = surface.bvh.bounds();
+        let is_placed = transform != Affine3A::IDENTITY;
+        let placement = is_placed.then(|| Placement::new(transform)).transpose()?;
+        let (precise, local) = (transform.as_daffine3(), surface.bvh.bounds());
         let loose_bounds = enclose(|direction| box_support(&precise, local, direction));
         let furthest = local.min.abs().max(local.max.abs());
         let error_scales = (transform.matrix3.abs() * furthest * 2.0).min(Vec3A::MAX).into();

@@ -7,27 +7,27 @@ use crate::bvh::{Kernel, Lanes, Portable, TraversalRay, Visitor};
 use crate::geometry::triangles::LocalRay;
 use crate::geometry::{AabbExt, Ray, RayExt, SurfaceHit, TriangleHit};
 use crate::scene::coincidence::{ClosestHit, Pair};
-use crate::scene::observer::{NoObserver, Observer};
+use crate::scene::observer::{Step, ignore};
 
 impl Mesh {
     /// The first place within the ray's range where it meets a triangle. Of triangles that coincide
     /// there within rounding, the one with the lowest index is reported.
     pub fn hit(&self, ray: &Ray) -> Option<SurfaceHit> {
-        self.trace(ray, &mut NoObserver)
+        self.trace(ray, &mut ignore)
     }
 
     #[inline(always)]
     pub(in crate::scene) fn trace(
         &self,
         ray: &Ray,
-        observer: &mut impl Observer,
+        observe: &mut impl FnMut(Step),
     ) -> Option<SurfaceHit> {
         // This is the box test that a scene's BVH would make. From very far away, the mesh's own space
         // cannot tell.
         if !self.0.loose_bounds.is_near_line_of(ray) {
             return None;
         }
-        MeshHit { t_max: ray.t_max(), observer }.run_fastest(self, ray)
+        MeshHit { t_max: ray.t_max(), observe }.run_fastest(self, ray)
     }
 
     #[inline(always)]
@@ -44,10 +44,10 @@ fn index_of(hit: &SurfaceHit) -> Option<usize> {
 /// The hit on a mesh, if its nearest triangle is within `t_max`.
 pub struct MeshHit<'a, W> {
     pub t_max: f32,
-    pub observer: &'a mut W,
+    pub observe: &'a mut W,
 }
 
-impl<W: Observer> Kernel<&Mesh, &Ray> for MeshHit<'_, W> {
+impl<W: FnMut(Step)> Kernel<&Mesh, &Ray> for MeshHit<'_, W> {
     type Output = Option<SurfaceHit>;
 
     #[inline(always)]
@@ -57,7 +57,7 @@ impl<W: Observer> Kernel<&Mesh, &Ray> for MeshHit<'_, W> {
             mesh,
             ray,
             self.t_max,
-            self.observer,
+            self.observe,
             #[inline(always)]
             |hit| {
                 let order = |hit: &SurfaceHit| (hit.distance, index_of(hit));
@@ -81,7 +81,7 @@ impl<W: Observer> Kernel<&Mesh, &Ray> for MeshHit<'_, W> {
 #[inline(never)]
 fn first_coincident(mesh: &Mesh, ray: &Ray, nearest: SurfaceHit, t_max: f32) -> SurfaceHit {
     let (pair, mut first) = (mesh.pair_at(&nearest), nearest);
-    for_each_triangle::<Portable>(mesh, ray, t_max, &mut NoObserver, |hit| {
+    for_each_triangle::<Portable>(mesh, ray, t_max, &mut ignore, |hit| {
         if index_of(&hit) < index_of(&first) && pair.coincide(ray, &nearest, &hit) {
             first = hit;
         }
@@ -96,19 +96,19 @@ fn for_each_triangle<L: Lanes>(
     mesh: &Mesh,
     ray: &Ray,
     t_max: f32,
-    observer: &mut impl Observer,
+    observe: &mut impl FnMut(Step),
     found: impl FnMut(SurfaceHit) -> f32,
 ) {
     let (surface, placement) = (&*mesh.0.surface, mesh.0.placement.as_ref());
     let local = LocalRay::new(ray, placement, &surface.norms);
-    observer.enter_mesh(local.origin, local.direction);
+    observe(Step::EnterMesh(local.origin, local.direction));
     let (origin, direction) = ray.as_vec3a();
     let traversal = match placement {
-        None => TraversalRay::new(origin, direction, ray.t_min()),
-        Some(_) => TraversalRay::around(local.origin, local.direction, ray.t_min()),
+        None => TraversalRay::new(origin, direction, ray.t_min(), t_max),
+        Some(_) => TraversalRay::around(local.origin, local.direction, ray.t_min(), t_max),
     };
-    let mut cast = Cast { blocks: &surface.blocks, local, t_max, found, observer };
-    surface.bvh.traverse::<L, _>(&traversal, &mut cast);
+    let mut cast = Cast { blocks: &surface.blocks, local, t_max, found, observe };
+    surface.bvh.traverse::<L, _>(&traversal, cast.blocks, &mut cast);
 }
 
 struct Cast<'a, F, W> {
@@ -116,25 +116,13 @@ struct Cast<'a, F, W> {
     local: LocalRay<'a>,
     t_max: f32,
     found: F,
-    observer: &'a mut W,
+    observe: &'a mut W,
 }
 
-impl<F: FnMut(SurfaceHit) -> f32, W: Observer> Visitor for Cast<'_, F, W> {
-    type Item = Block;
-
+impl<F: FnMut(SurfaceHit) -> f32, W: FnMut(Step)> Visitor for Cast<'_, F, W> {
     #[inline(always)]
-    fn items(&self) -> &[Block] {
-        self.blocks
-    }
-
-    #[inline(always)]
-    fn t_max(&self) -> f32 {
-        self.t_max
-    }
-
-    #[inline(always)]
-    fn visit<L: Lanes>(&mut self, block: usize) {
-        self.observer.test_triangles();
+    fn visit<L: Lanes>(&mut self, block: usize) -> f32 {
+        (self.observe)(Step::TestTriangles);
         let Self { blocks, local, t_max, found, .. } = self;
         let block = &blocks[block];
         block.triangles.for_each_contact(
@@ -153,10 +141,11 @@ impl<F: FnMut(SurfaceHit) -> f32, W: Observer> Visitor for Cast<'_, F, W> {
                 }
             },
         );
+        *t_max
     }
 
     #[inline(always)]
     fn enter(&mut self, _node: usize) {
-        self.observer.enter_mesh_node();
+        (self.observe)(Step::EnterMeshNode);
     }
 }

@@ -41,8 +41,8 @@ impl Frustum {
     pub fn new(camera: &Camera, viewport: Viewport, corners: [Vec2; 2]) -> Option<Self> {
         let framing = camera.framing(viewport)?;
         let [a, b] = corners.map(|corner| viewport.any_ndc(corner.into()));
-        let [min, max] =
-            [a.min(b).max(DVec2::NEG_ONE), a.max(b).min(DVec2::ONE)].map(|ndc| framing.across(ndc));
+        let min = framing.across(a.min(b).max(DVec2::NEG_ONE));
+        let max = framing.across(a.max(b).min(DVec2::ONE));
         if a.is_nan() || b.is_nan() || min.cmpgt(max).any() {
             return None;
         }
@@ -71,21 +71,19 @@ impl Frustum {
     /// The frustum's corners at a depth, with bit 0 of the index for right and bit 1 for up.
     pub fn section(&self, depth: f64) -> [DVec3; 4] {
         let scale = if matches!(self.lens, Lens::Perspective { .. }) { depth } else { 1.0 };
-        [0, 1, 2, 3].map(|bits| {
-            (DVec2::select([bits & 1 != 0, bits & 2 != 0].into(), self.max, self.min) * scale)
-                .extend(-depth)
-        })
+        let (min, max) = (self.min * scale, self.max * scale);
+        [min, min.with_x(max.x), min.with_y(max.y), max].map(|corner| corner.extend(-depth))
     }
 
     /// Frustum culling: false only if the box is wholly outside.
     pub fn may_touch(&self, bounds: Bounds, view_from_local: &DAffine3) -> bool {
         let (min, max) = (bounds.min.as_dvec3(), bounds.max.as_dvec3());
-        let (center, half) =
-            (view_from_local.transform_point3((min + max) / 2.0), (max - min) / 2.0);
+        let center = view_from_local.transform_point3((min + max) / 2.0);
+        let half = (max - min) / 2.0;
         self.sides.iter().all(|side| {
             let extent = (view_from_local.matrix3.transpose() * side.normal).abs().dot(half);
-            side.height(center) + extent
-                >= -BOX_ROUNDING * (extent + side.normal.abs().dot(center.abs()))
+            let error_bound = BOX_ROUNDING * (extent + side.normal.abs().dot(center.abs()));
+            side.height(center) + extent >= -error_bound
         })
     }
 
@@ -97,8 +95,8 @@ impl Frustum {
             }
             let kept = |[from, to]: [DVec3; 2]| {
                 let (start, end) = (side.height(from), side.height(to));
-                let crossing =
-                    ((start < 0.0) != (end < 0.0)).then(|| from.lerp(to, start / (start - end)));
+                let crosses = (start < 0.0) != (end < 0.0);
+                let crossing = crosses.then(|| from.lerp(to, start / (start - end)));
                 (start >= 0.0).then_some(from).into_iter().chain(crossing)
             };
             polygon = edges(&polygon).flat_map(kept).collect();
@@ -116,13 +114,11 @@ impl Frustum {
             Shape::Aabb(aabb) => of_box(aabb.corners().map(DVec3::from)),
             Shape::Obb(obb) => of_box(obb.precise_corners()),
             Shape::Mesh(mesh) => {
-                let view_from_local = self.view_from_world * mesh.transform().as_daffine3();
-                let triangles =
-                    triangles_in(mesh, move |bounds| self.may_touch(bounds, &view_from_local));
+                let to_view = self.view_from_world * mesh.transform().as_daffine3();
+                let triangles = triangles_in(mesh, move |bounds| self.may_touch(bounds, &to_view));
                 let with_area = triangles.filter(|&[a, b, c]| (b - a).cross(c - a) != DVec3::ZERO);
-                Box::new(with_area.map(move |corners| {
-                    corners.map(|corner| view_from_local.transform_point3(corner)).into()
-                }))
+                let in_view = move |corner| to_view.transform_point3(corner);
+                Box::new(with_area.map(move |corners| corners.map(in_view).into()))
             }
             Shape::Sphere(_) | Shape::Plane(_) => Box::new(std::iter::empty()),
         };

@@ -31,9 +31,8 @@ impl Scene {
         viewport: Viewport,
         corners: [impl Into<Vec2>; 2],
     ) -> Vec<ObjectId> {
-        let Some(frustum) = Frustum::new(camera, viewport, corners.map(Into::into)) else {
-            return Vec::new();
-        };
+        let frustum = Frustum::new(camera, viewport, corners.map(Into::into));
+        let Some(frustum) = frustum else { return Vec::new() };
         let touched = self.candidates(&frustum).filter(|(_, shape)| frustum.touches(shape));
         let mut ids: Vec<_> = touched.map(|(id, _)| id).collect();
         ids.sort_unstable();
@@ -66,14 +65,12 @@ impl Scene {
             return Some(NearHit { object: hit.object, point: hit.point, pixels: 0.0 });
         }
         let frustum = Frustum::new(camera, viewport, [cursor - tolerance, cursor + tolerance])?;
-        let found = self.candidates(&frustum).filter(|&(id, _)| accept(id));
-        let found =
-            found.filter_map(|(id, shape)| Some((frustum.nearest(shape, cursor.into())?, id)));
-        let (found, object) =
-            found.min_by(|(a, first), (b, second)| a.order(b).then(first.cmp(second)))?;
+        let nearest_on = |(id, shape)| Some((frustum.nearest(shape, cursor.into())?, id));
+        let near = self.candidates(&frustum).filter(|&(id, _)| accept(id)).filter_map(nearest_on);
+        let (found, object) = near.min_by(|a, b| a.0.order(&b.0).then(a.1.cmp(&b.1)))?;
         let point = frustum.view_from_world.inverse().transform_point3(found.point).as_vec3();
-        Some(NearHit { object, point, pixels: found.pixels as f32 })
-            .filter(|hit| hit.pixels <= tolerance)
+        let pixels = found.pixels as f32;
+        (pixels <= tolerance).then_some(NearHit { object, point, pixels })
     }
 
     fn candidates(&self, frustum: &Frustum) -> impl Iterator<Item = (ObjectId, &Shape)> {

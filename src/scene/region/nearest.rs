@@ -25,18 +25,22 @@ pub struct Candidate {
 impl Candidate {
     /// Nearest on screen first; of those that `f32` cannot tell apart, the one in front.
     pub fn order(&self, other: &Self) -> Ordering {
-        (self.pixels as f32)
-            .total_cmp(&(other.pixels as f32))
-            .then(other.point.z.total_cmp(&self.point.z))
+        let on_screen = (self.pixels as f32).total_cmp(&(other.pixels as f32));
+        on_screen.then(other.point.z.total_cmp(&self.point.z))
     }
+}
+
+struct Circle {
+    center: DVec3,
+    axis: DVec3,
+    radius_squared: f64,
 }
 
 impl Frustum {
     pub fn nearest(&self, shape: &Shape, cursor: DVec2) -> Option<Candidate> {
-        let on_circle = |circle| self.nearest_on_circle(circle, cursor);
         if let Shape::Sphere(sphere) = shape {
-            let circles = self.outlines(sphere).into_iter().flatten();
-            return circles.filter_map(on_circle).min_by(Candidate::order);
+            let on_circle = |circle| self.nearest_on_circle(circle, cursor);
+            return self.outlines(sphere).filter_map(on_circle).min_by(Candidate::order);
         }
         let on_edge = |edge| self.nearest_on_edge(edge, cursor);
         let on_face = |face: Vec<DVec3>| edges(&face).filter_map(on_edge).min_by(Candidate::order);
@@ -60,32 +64,28 @@ impl Frustum {
         Some(Candidate { point: from.lerp(to, in_space), pixels: start.lerp(end, t).length() })
     }
 
-    /// A sphere's silhouette, and where the clip planes cut it: each a centre, an axis and a squared
-    /// radius.
-    fn outlines(&self, sphere: &Sphere) -> [Option<(DVec3, DVec3, f64)>; 3] {
+    /// A sphere's silhouette, and where the clip planes cut it.
+    fn outlines(&self, sphere: &Sphere) -> impl Iterator<Item = Circle> {
         let center = self.view_from_world.transform_point3(sphere.center().into());
         let square = f64::from(sphere.radius()).powi(2);
-        let silhouette = match self.lens {
+        let (shrink, axis) = match self.lens {
             Lens::Perspective { .. } => {
-                let shrink = 1.0 - square / center.length_squared();
-                (center * shrink, center.normalize_or(DVec3::Z), square * shrink)
+                (1.0 - square / center.length_squared(), center.normalize_or(DVec3::Z))
             }
-            Lens::Orthographic { .. } => (center, DVec3::Z, square),
+            Lens::Orthographic { .. } => (1.0, DVec3::Z),
         };
-        let cut =
-            |depth: f64| (center.with_z(-depth), DVec3::Z, square - (center.z + depth).powi(2));
-        [silhouette, cut(self.near), cut(self.far)]
-            .map(|circle| Some(circle).filter(|circle| circle.2 >= 0.0))
+        let silhouette = Circle { center: center * shrink, axis, radius_squared: square * shrink };
+        let [near, far] = [self.near, self.far].map(|depth| {
+            let radius_squared = square - (center.z + depth).powi(2);
+            Circle { center: center.with_z(-depth), axis: DVec3::Z, radius_squared }
+        });
+        [silhouette, near, far].into_iter().filter(|circle| circle.radius_squared >= 0.0)
     }
 
-    fn nearest_on_circle(
-        &self,
-        (center, axis, square): (DVec3, DVec3, f64),
-        cursor: DVec2,
-    ) -> Option<Candidate> {
-        let (u, v) = axis.any_orthonormal_pair();
+    fn nearest_on_circle(&self, circle: Circle, cursor: DVec2) -> Option<Candidate> {
+        let ((u, v), radius) = (circle.axis.any_orthonormal_pair(), circle.radius_squared.sqrt());
         let at = |angle: f64| {
-            let point = center + (u * angle.cos() + v * angle.sin()) * square.sqrt();
+            let point = circle.center + (u * angle.cos() + v * angle.sin()) * radius;
             let is_unclipped = (self.near..=self.far).contains(&-point.z);
             let pixels = self.offset(point, cursor).filter(|_| is_unclipped)?.length();
             Some((Candidate { point, pixels }, angle))
@@ -93,9 +93,8 @@ impl Frustum {
         let (mut best, mut step) = (None, TAU / f64::from(SAMPLES));
         for _ in 0..ROUNDS {
             let middle = best.map_or(0.0, |(_, angle)| angle);
-            let tried = (-SAMPLES / 2..=SAMPLES / 2)
-                .filter_map(|sample| at(middle + step * f64::from(sample)));
-            best = tried.min_by(|(a, _), (b, _)| a.pixels.total_cmp(&b.pixels));
+            let angles = (-SAMPLES / 2..=SAMPLES / 2).map(|steps| middle + step * f64::from(steps));
+            best = angles.filter_map(at).min_by(|(a, _), (b, _)| a.pixels.total_cmp(&b.pixels));
             step *= 2.0 / f64::from(SAMPLES);
         }
         best.map(|(found, _)| found)

@@ -7,6 +7,7 @@ use crate::geometry::{BOX_FACES, Plane, Sphere, edges};
 use crate::scene::Shape;
 
 impl Frustum {
+    /// Whether any of a shape's surface is inside.
     pub fn touches(&self, shape: &Shape) -> bool {
         match shape {
             Shape::Sphere(sphere) => self.touches_sphere(sphere),
@@ -22,15 +23,11 @@ impl Frustum {
         let normal = self.view_from_world.matrix3 * plane.normal().as_dvec3();
         let heights = |depth: f64| self.section(depth).map(|corner| normal.dot(corner - point));
         let near = heights(self.near);
-        let far = match self.far.is_finite() {
-            true => heights(self.far),
-            false => std::array::from_fn(|at| {
-                match normal.dot(self.section(1.0)[at] - self.section(0.0)[at]) {
-                    0.0 => near[at],
-                    n_dot_d => n_dot_d,
-                }
-            }),
+        let at_end = |corner: usize| {
+            let n_dot_d = normal.dot(self.section(1.0)[corner] - self.section(0.0)[corner]);
+            if n_dot_d == 0.0 { near[corner] } else { n_dot_d }
         };
+        let far = if self.far.is_finite() { heights(self.far) } else { [0, 1, 2, 3].map(at_end) };
         let all = || near.into_iter().chain(far);
         all().any(|height| height <= 0.0) && all().any(|height| height >= 0.0)
     }
@@ -43,10 +40,9 @@ impl Frustum {
         let far = self.far.min(self.near.max(-center.z) + 2.0 * radius);
         let corners = [self.section(self.near), self.section(far)];
         let corners = corners.as_flattened();
-        let is_near =
-            |face: [usize; 4]| distance_to_face(center, &face.map(|at| corners[at])) <= radius;
+        let distance = |face: [usize; 4]| distance_to_face(center, &face.map(|at| corners[at]));
         corners.iter().any(|corner| corner.distance(center) >= radius)
-            && (self.contains(center) || BOX_FACES.into_iter().any(is_near))
+            && (self.contains(center) || BOX_FACES.into_iter().any(|face| distance(face) <= radius))
     }
 }
 
@@ -57,7 +53,6 @@ fn distance_to_face(point: DVec3, face @ &[a, b, c, d]: &[DVec3; 4]) -> f64 {
     if let Some(normal) = (c - a).cross(d - b).try_normalize().filter(over_it) {
         return normal.dot(point - a).abs();
     }
-    let to_edge =
-        |[from, to]: [DVec3; 2]| point.distance(from.lerp(to, nearest_t(from - point, to - point)));
-    edges(face).map(to_edge).fold(f64::INFINITY, f64::min)
+    let nearest = edges(face).map(|[from, to]| from.lerp(to, nearest_t(from - point, to - point)));
+    nearest.map(|at| point.distance(at)).fold(f64::INFINITY, f64::min)
 }
