@@ -41,10 +41,8 @@ impl ModelError {
     /// A decoder's error, whose message may quote any amount of the file.
     pub(super) fn of_decoder(error: impl fmt::Display) -> Self {
         const MAX_BYTES: usize = 200;
-        Self::new(
-            ErrorKind::Malformed,
-            text::printable(text::prefix(&error.to_string(), MAX_BYTES)),
-        )
+        let message = text::printable(text::prefix(&error.to_string(), MAX_BYTES));
+        Self::new(ErrorKind::Malformed, message)
     }
 }
 

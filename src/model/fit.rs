@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DVec3};
 
-use super::geometry::Geometry;
+use super::Geometry;
 
 /// The most triangles that the principal axes are found from. So many tell how any surface lies.
 const TRIANGLES_SAMPLED: usize = 20_000;

@@ -66,10 +66,8 @@ impl Geometry {
         for position in &mut moved.positions {
             *position = (matrix * position.as_dvec3() + 0.0).as_vec3();
         }
-        for normal in &mut moved.normals {
-            *normal = normal
-                .and_then(|old| Some((cofactors * old.as_dvec3()).try_normalize()?.as_vec3()));
-        }
+        let turn = |normal: Vec3| Some((cofactors * normal.as_dvec3()).try_normalize()?.as_vec3());
+        moved.normals.iter_mut().for_each(|normal| *normal = normal.and_then(turn));
         if matrix.determinant() < 0.0 {
             moved.triangles.iter_mut().for_each(|corners| corners.swap(1, 2));
         }

@@ -1,6 +1,6 @@
 //! The largest models that are read. Anything past these is refused before the work starts.
 
-use super::error::Result;
+use super::Result;
 use crate::text;
 
 /// The size of a model and the files that it names, together and decompressed. No GLB is larger.

@@ -6,10 +6,8 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::error::{ModelError, Result};
-use super::limits;
-use super::resolver::Resolver;
 use super::texture::{Decoder, Texture};
+use super::{ModelError, Resolver, Result, limits};
 use crate::progress::Progress;
 use crate::text;
 
@@ -51,8 +49,8 @@ impl<'a> Loader<'a> {
 
     pub fn warn(&self, warning: &str) {
         let mut listed = self.so_far.warnings.borrow_mut();
-        if self.so_far.warned.borrow_mut().insert(warning.into()) && listed.len() < limits::WARNINGS
-        {
+        let is_new = self.so_far.warned.borrow_mut().insert(warning.into());
+        if is_new && listed.len() < limits::WARNINGS {
             listed.push(warning.into());
         }
     }
@@ -70,13 +68,9 @@ impl<'a> Loader<'a> {
 
     /// Counts triangles against their limit, before they are made.
     pub fn add_triangles(&self, count: usize) -> Result<()> {
-        self.so_far.triangles.update(|total| total.saturating_add(count));
-        limits::check(
-            self.so_far.triangles.get(),
-            limits::TRIANGLES,
-            "it has more than",
-            "triangle",
-        )
+        let total = &self.so_far.triangles;
+        total.update(|total| total.saturating_add(count));
+        limits::check(total.get(), limits::TRIANGLES, "it has more than", "triangle")
     }
 
     /// Counts parts against their limit, before they are made.

@@ -2,9 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use super::error::Result;
-use super::geometry::Geometry;
-use super::{Loader, limits};
+use super::{Geometry, Loader, Result, limits};
 
 /// The sine of an angle. Files give about six digits, so three corners in a line can seem to turn
 /// back by this much, and a face is not concave for that.

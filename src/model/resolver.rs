@@ -4,8 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
-use super::error::{Context, Result};
-use super::limits;
+use super::{Context, Result, limits};
 
 pub enum Resolver<'a> {
     /// A file is read from the first of these folders that has it.

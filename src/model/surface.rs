@@ -2,9 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::error::{ModelError, Result};
 use super::fit::Fit;
-use super::geometry::Geometry;
+use super::{Geometry, ModelError, Result};
 use crate::Mesh;
 use crate::progress::Progress;
 

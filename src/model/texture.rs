@@ -7,8 +7,7 @@ use glam::{UVec2, Vec4, uvec2};
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions};
 
-use super::error::{Context, ModelError, Result};
-use super::limits;
+use super::{Context, ModelError, Result, limits};
 
 /// Deflate packs 1,032 bytes into one at best, and a PNG eight pixels into a byte.
 const MAX_PIXELS_PER_BYTE: usize = 1032 * 8;

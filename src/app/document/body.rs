@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use glam::{DMat3, DVec3};
 
 use super::motion::{Motion, axes_of};
-use super::parameter::{Parameters, Typed};
+use super::parameter::Typed;
 use super::{Figure, Kind, PartId, PlacedModel, Proxy, Unit, Volume};
 use crate::Shape;
 
@@ -60,7 +60,7 @@ impl Body {
 
     /// The numbers that a person can type over, under their keys.
     pub fn fields(&self) -> Vec<(&'static str, Vec<f32>)> {
-        let parameters: Parameters = match self {
+        let parameters = match self {
             Self::Volume(volume) => volume.primitive().panel_parameters(),
             Self::Model(model) => model.pose.parameters(),
             Self::Unit(figure) => figure.unit.parameters(),

@@ -140,10 +140,8 @@ impl Models {
         ] {
             if count > limit {
                 let limit = text::grouped(limit);
-                return Err(error(
-                    "path",
-                    format!("it takes the scene past the limit of {limit} {what}"),
-                ));
+                let message = format!("it takes the scene past the limit of {limit} {what}");
+                return Err(error("path", message));
             }
         }
         let placed = PlacedModel::new(model, origin, pose, overrides);

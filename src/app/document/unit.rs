@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result};
 use glam::{DAffine3, DMat3, DQuat, DVec3, Quat, Vec3, vec3};
 
 use super::motion::{Motion, rounded};
@@ -96,11 +96,8 @@ impl Figure {
         let radius = unit.walker.radius().max(MIN_DRAWN_RADIUS * height);
         let scale = vec3(radius, height, radius);
         let pose = Pose { position: unit.position, rotation: unit.rotation(), scale };
-        let mesh = pose.place(&SURFACE, DAffine3::IDENTITY);
-        Ok(Self {
-            unit,
-            mesh: mesh.map_err(|_| anyhow!("a unit of that size cannot stand there"))?,
-        })
+        let mesh = pose.place(&SURFACE, DAffine3::IDENTITY).ok();
+        Ok(Self { unit, mesh: mesh.context("a unit of that size cannot stand there")? })
     }
 
     pub(super) fn placed(&self) -> PlacedSurface<'_> {

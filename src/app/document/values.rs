@@ -27,9 +27,8 @@ pub fn refusal(object: &Value, fields: &Fields, error: Error) -> ParseError {
 pub fn rotation(value: &Value) -> Result<Quat, ParseError> {
     if !value.is_object() {
         if !value.items().is_ok_and(|items| items.len() == 4) {
-            return Err(
-                value.expected_numbers(r#"a quaternion [x, y, z, w] or {"axis", "degrees"}"#)
-            );
+            let forms = r#"a quaternion [x, y, z, w] or {"axis", "degrees"}"#;
+            return Err(value.expected_numbers(forms));
         }
         return value.numbers().map(Quat::from_array);
     }

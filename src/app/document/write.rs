@@ -11,7 +11,7 @@ use super::parameter::Parameter;
 use super::paths::model_path;
 use super::values::{format_color, turn_about};
 use super::{
-    Body, Document, Kind, Object, Origin, PALETTE, PlacedModel, Pose, Properties, Unit, Viewpoint,
+    Body, Document, Kind, Object, PALETTE, PlacedModel, Pose, Properties, Unit, Viewpoint,
 };
 use crate::app::text;
 use crate::progress::Progress;
@@ -110,8 +110,8 @@ impl Document {
     ) -> Result<String> {
         let (mut out, mut known) = ("{\n".to_owned(), HashMap::new());
         // Finding a path asks the file system, and a model may have a million copies.
-        let mut path_of = |origin: &Origin| {
-            let address = std::ptr::from_ref(origin);
+        let mut path_of = |PlacedModel { origin, .. }: &PlacedModel| -> Result<String> {
+            let address = std::ptr::from_ref(&**origin);
             let path = known.remove(&address).map_or_else(|| model_path(folder, origin), Ok)?;
             Ok(known.entry(address).or_insert(path).clone())
         };
@@ -126,7 +126,8 @@ impl Document {
         let mut add = |out: &mut String, object: Object| -> Result<()> {
             progress.step("Writing objects", object.slot.0, self.slots())?;
             let comma = if object.index == 0 { "" } else { "," };
-            Ok(write!(out, "{comma}\n    {}", self.line(object, &mut path_of)?)?)
+            let path = object.model.map(&mut path_of).transpose()?;
+            Ok(write!(out, "{comma}\n    {}", self.line(object, path))?)
         };
         self.objects().try_for_each(|object| add(&mut out, object))?;
         if self.units().len() > 0 {
@@ -136,11 +137,8 @@ impl Document {
         Ok(out + "\n  ]\n}\n")
     }
 
-    fn line(
-        &self,
-        object: Object,
-        path_of: &mut impl FnMut(&Origin) -> Result<String>,
-    ) -> Result<String> {
+    /// `path` is that of a model.
+    fn line(&self, object: Object, path: Option<String>) -> String {
         let (mut line, mut state) = (Line::default(), self.state(object.slot));
         // Defaults come from an object's place, which a deletion before it has changed.
         if object.index != object.serial {
@@ -173,7 +171,7 @@ impl Document {
             }
             Body::Model(model) => {
                 let Pose { position, rotation: turn, scale } = model.pose;
-                line.add("path", string(&path_of(&model.origin)?));
+                line.add("path", path.as_deref().map(string));
                 line.add("position", (position != Vec3::ZERO).then(|| vector(position)));
                 line.add("rotation", rotation(turn));
                 line.add("scale", (scale != Vec3::ONE).then(|| vector(scale)));
@@ -181,6 +179,6 @@ impl Document {
         }
         add_looks(&mut line, &state.properties);
         line.add("parts", object.model.and_then(parts));
-        Ok(line.finish())
+        line.finish()
     }
 }

@@ -9,8 +9,7 @@ mod stl;
 
 use std::path::Path;
 
-use super::error::Result;
-use super::{Graph, Loader};
+use super::{Graph, Loader, Result};
 
 /// The format of a model's file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,10 +3,8 @@
 use anyhow::{Result, bail};
 use glam::{DMat3, DVec3, Quat, Vec3};
 
-use super::{Built, Primitive, ShapeType, Volume};
-use crate::app::document::motion::Motion;
+use super::{Built, Motion, Parameters, Primitive, ShapeType, Typed, Volume};
 use crate::app::document::parameter::Parameter::{Rotation, Vector};
-use crate::app::document::parameter::{Parameters, Typed};
 use crate::app::wireframe;
 use crate::inspect::ext::*;
 use crate::{Aabb, Obb};

@@ -3,11 +3,10 @@
 use anyhow::Result;
 use glam::{DQuat, DVec3, Quat, Vec3};
 
-use super::{Built, Primitive, ShapeType, Volume};
+use super::{Built, Motion, Parameters, Primitive, ShapeType, Typed, Volume};
 use crate::Obb;
-use crate::app::document::motion::{Motion, axes_of};
+use crate::app::document::motion::axes_of;
 use crate::app::document::parameter::Parameter::{Rotation, Vector};
-use crate::app::document::parameter::{Parameters, Typed};
 use crate::app::document::values::rotation;
 use crate::app::wireframe;
 use crate::inspect::ext::*;

@@ -3,10 +3,10 @@
 use anyhow::Result;
 use glam::{DQuat, DVec3, Quat};
 
-use super::{Built, Primitive, ShapeType, Volume};
+use super::{Built, Motion, Parameters, Primitive, ShapeType, Typed, Volume};
 use crate::Plane;
-use crate::app::document::motion::{Motion, axes_of};
-use crate::app::document::parameter::{Parameter::Vector, Parameters, Typed};
+use crate::app::document::motion::axes_of;
+use crate::app::document::parameter::Parameter::Vector;
 
 pub const TYPE: ShapeType = ShapeType {
     keys: &["point", "normal"],

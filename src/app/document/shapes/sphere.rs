@@ -3,11 +3,9 @@
 use anyhow::Result;
 use glam::{DVec3, Vec3};
 
-use super::{Built, Primitive, ShapeType, Volume};
+use super::{Built, Motion, Parameters, Primitive, ShapeType, Typed, Volume};
 use crate::Sphere;
-use crate::app::document::motion::Motion;
 use crate::app::document::parameter::Parameter::{Number, Vector};
-use crate::app::document::parameter::{Parameters, Typed};
 use crate::app::wireframe;
 
 pub const TYPE: ShapeType = ShapeType {

@@ -125,11 +125,8 @@ impl Root {
         let Head { asset, extensions_required } = parse(json)?;
         let version = asset.context("it has no \"asset\", so it is no glTF file")?.version;
         if !version.starts_with('2') {
-            bail!(
-                Unsupported,
-                "it is glTF \"{}\"; only version 2 is read",
-                text::excerpt(&version)
-            );
+            let version = text::excerpt(&version);
+            bail!(Unsupported, "it is glTF \"{version}\"; only version 2 is read");
         }
         let is_known =
             |name| KNOWN_EXTENSIONS.contains(&name) || name.starts_with(MATERIAL_EXTENSIONS);

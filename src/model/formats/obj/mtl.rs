@@ -86,10 +86,8 @@ impl Materials {
                 Some(TextureMap { texture, uv_transform, wrap: [wrap; 2], is_nearest: false })
             });
             // Beside a texture, exporters write a colour that they do not mean, often black.
-            Arc::new(Material {
-                color: entry.color.filter(|_| texture_map.is_none()).map(rgb),
-                texture_map,
-            })
+            let color = entry.color.filter(|_| texture_map.is_none()).map(rgb);
+            Arc::new(Material { color, texture_map })
         };
         entry.made.get_or_insert_with(make).clone()
     }
@@ -102,9 +100,9 @@ fn map_options(mut map: &str) -> (&str, Affine2, Wrap) {
         && option.starts_with('-')
         && !rest.is_empty()
     {
-        let (first, mut numbers) = (split_word(rest).0, Vec::new());
-        numbers.extend(first.parse::<f32>());
-        map = split_word(rest).1;
+        let (first, rest) = split_word(rest);
+        let mut numbers = Vec::from_iter(first.parse::<f32>());
+        map = rest;
         while let (word, rest) = split_word(map)
             && let Ok(number) = word.parse()
         {
