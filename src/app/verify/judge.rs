@@ -122,7 +122,7 @@ impl Judge<'_> {
         let (goal, mut met_outline) = match self.drawn {
             None => (f64::INFINITY, false),
             Some(seen) if self.rays.is_on_outline(&ray, seen) => (seen.depth.into(), true),
-            Some(seen) => match self.really_there() {
+            Some(_) => match self.really_there() {
                 Some(found) => (f64::from(found.seen.depth) - found.tolerance(0.0), false),
                 None => return false,
             },
