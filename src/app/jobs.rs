@@ -41,9 +41,9 @@ impl<T: Send + 'static> Job<T> {
         Self { title: title.into(), began: Instant::now(), progress, outcome }
     }
 
-    /// The job's outcome, once; `None` if it takes longer than `patience`.
-    pub fn wait(&self, patience: Duration) -> Option<Result<T>> {
-        self.outcome.recv_timeout(patience).ok()
+    /// The job's outcome, once; `None` if it takes longer than `timeout`.
+    pub fn wait(&self, timeout: Duration) -> Option<Result<T>> {
+        self.outcome.recv_timeout(timeout).ok()
     }
 
     /// `None` until the job has run long enough to be worth showing.
@@ -86,8 +86,8 @@ impl<K: PartialEq, T: Send + 'static> Latest<K, T> {
     }
 
     /// Returns whether an answer has just arrived.
-    pub fn wait(&mut self, patience: Duration) -> bool {
-        let Some(outcome) = self.running.as_ref().and_then(|(_, job)| job.wait(patience)) else {
+    pub fn wait(&mut self, timeout: Duration) -> bool {
+        let Some(outcome) = self.running.as_ref().and_then(|(_, job)| job.wait(timeout)) else {
             return false;
         };
         self.done = self.running.take().map(|(key, _)| (key, outcome));

@@ -15,7 +15,7 @@ use tempfile::TempDir;
 use crate::support::{BINARY, skip, with_gpu};
 
 /// Only ever waited out by a test that is failing.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 struct Process(Child);
 
@@ -54,7 +54,7 @@ pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
         if let Some(found) = attempt() {
             return found;
         }
-        assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
+        assert!(start.elapsed() < TIMEOUT, "gave up waiting for {what}");
         std::thread::sleep(Duration::from_millis(60));
     }
 }
@@ -234,7 +234,7 @@ impl Desktop {
     /// Returns the next line that the program prints.
     pub fn click(&self, pixel: UVec2) -> Value {
         self.xdotool(&format!("mousemove {} {} click 1", pixel.x, pixel.y));
-        self.clicks.recv_timeout(PATIENCE).expect("no click was printed")
+        self.clicks.recv_timeout(TIMEOUT).expect("no click was printed")
     }
 
     pub fn folder(&self) -> &Path {

@@ -19,7 +19,7 @@ const MANY: usize = 9000;
 
 fn in_a_window(document: Document) -> User {
     let mut user = User::with(document);
-    user.0.set_patience(Duration::ZERO);
+    user.0.set_timeout(Duration::ZERO);
     user
 }
 

@@ -275,14 +275,14 @@ fn nor_does_any_when_no_job_is_waited_for() {
     let (mut storm, folder) = (Storm(Random(2)), tempfile::tempdir().unwrap());
     for spell in 0..20 {
         let mut editor = Editor::new(open(UNITS_PATH.as_ref()));
-        editor.set_patience(Duration::ZERO);
+        editor.set_timeout(Duration::ZERO);
         editor.handle(Event::Layout(Layout::without_panels(uvec2(240, 200))));
         editor.handle(Event::Command(Command::Toggle(Toggle::NavMesh)));
         for _ in 0..500 {
             storm.strike(&mut editor);
             assert!(!editor.draw_list().per_view.iter().any(|shapes| has_nan(shapes)));
         }
-        editor.set_patience(Duration::MAX);
+        editor.set_timeout(Duration::MAX);
         editor.handle(Event::FocusLost);
         while editor.is_moving() {
             editor.handle(Event::Elapsed(1e30));

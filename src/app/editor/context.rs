@@ -29,7 +29,7 @@ pub struct Context {
     /// A cache, which is filled by whoever asks.
     pub navmeshes: RefCell<NavMeshes>,
     /// How long a job is waited for: to its end in commands and tests, and not at all in a window.
-    pub patience: Duration,
+    pub timeout: Duration,
 }
 
 impl Context {
@@ -44,7 +44,7 @@ impl Context {
             is_over_handle: false,
             preview: None,
             navmeshes: RefCell::default(),
-            patience: Duration::MAX,
+            timeout: Duration::MAX,
         }
     }
 
@@ -92,7 +92,7 @@ impl Context {
 
     /// `None` while the navmesh is being built. During a drag the last one will do, as it may never rest.
     pub fn navmesh(&self, walker: Walker) -> Option<NavMesh> {
-        let newest = self.navmeshes.borrow_mut().get(self.original(), walker, self.patience)?;
+        let newest = self.navmeshes.borrow_mut().get(self.original(), walker, self.timeout)?;
         let is_current = newest.key.1 == self.original().revisions().scenery;
         (is_current || self.gesture.drags(Target::Handle)).then_some(newest)
     }

@@ -81,7 +81,7 @@ impl Editor {
         if self.original().camera == old.original().camera {
             self.cx.views = old.cx.views.clone();
         }
-        (self.cx.settings, self.cx.patience) = (old.cx.settings.clone(), old.cx.patience);
+        (self.cx.settings, self.cx.timeout) = (old.cx.settings.clone(), old.cx.timeout);
         (self.tool, self.is_untouched) = (tools::new(self.cx.settings.tool), old.is_untouched);
         if let Some(proxy) = old.proxy() {
             self.edit(Edit::PickBy(proxy));
@@ -151,8 +151,8 @@ impl Editor {
     /// Makes the edits that are due, takes in what jobs have finished, and has all else follow.
     pub fn update(&mut self) {
         let cx = &mut self.cx;
-        cx.edits.advance(cx.patience);
-        cx.navmeshes.get_mut().wait(cx.patience);
+        cx.edits.advance(cx.timeout);
+        cx.navmeshes.get_mut().wait(cx.timeout);
         // A dragged handle has the cursor to itself.
         let cursor =
             self.cursor.filter(|_| !self.is_over_panel && !cx.gesture.drags(Target::Handle));
@@ -164,8 +164,8 @@ impl Editor {
 
     /// Sets how long each job is waited for. With less than for ever, [`Self::update`] has to be called
     /// while the editor [is busy](Self::is_busy).
-    pub fn set_patience(&mut self, patience: Duration) {
-        self.cx.patience = patience;
+    pub fn set_timeout(&mut self, timeout: Duration) {
+        self.cx.timeout = timeout;
     }
 
     pub fn is_busy(&self) -> bool {

@@ -36,21 +36,21 @@ impl NavMeshes {
         &mut self,
         scene: &Arc<Document>,
         walker: Walker,
-        patience: Duration,
+        timeout: Duration,
     ) -> Option<NavMesh> {
         let key = (walker, scene.revisions().scenery);
         if self.building.is_none() && self.kept.iter().all(|navmesh| navmesh.key != key) {
             let scene = scene.clone();
             let build = move |_: &_| scene.walk_area(walker).map_err(|cause| anyhow!(cause));
             self.building = Some((key, Job::start("Building the navmesh", build)));
-            self.wait(patience);
+            self.wait(timeout);
         }
         self.kept.iter().find(|navmesh| navmesh.key.0 == walker).cloned()
     }
 
-    pub fn wait(&mut self, patience: Duration) {
+    pub fn wait(&mut self, timeout: Duration) {
         let Some((key, job)) = &self.building else { return };
-        let Some(outcome) = job.wait(patience) else { return };
+        let Some(outcome) = job.wait(timeout) else { return };
         let (key, area) = (*key, outcome.map(Arc::new).map_err(|error| format!("{error:#}")));
         self.kept.retain(|navmesh| navmesh.key.0 != key.0);
         self.kept.insert(0, NavMesh { key, area });

@@ -47,9 +47,9 @@ impl Saving {
     }
 
     /// Takes in a save that has ended, or else starts the one that is wanted.
-    pub fn poll(&mut self, editor: &mut Editor, patience: Duration) -> Option<Outcome> {
+    pub fn poll(&mut self, editor: &mut Editor, timeout: Duration) -> Option<Outcome> {
         if let Some((_, job)) = &self.running {
-            let saved = job.wait(patience)?.map(|saved| editor.mark_saved(saved));
+            let saved = job.wait(timeout)?.map(|saved| editor.mark_saved(saved));
             // A plain save that waits was meant for the file that this one has failed to make.
             self.wanted.take_if(|wanted| saved.is_err() && *wanted == Destination::Own);
             return Some(Outcome::Done(self.running.take()?.0, saved));

@@ -96,12 +96,12 @@ impl Overlay for NavMeshOverlay {
         if cx.original().is_settled() || self.bounds.is_none() {
             self.bounds = cx.original().visible_bounds();
         }
-        self.drawing.wait(cx.patience);
+        self.drawing.wait(cx.timeout);
         if let (Some(navmesh), bounds) = (cx.navmesh(walker), self.bounds) {
             self.drawing.ask((navmesh.key, bounds), || {
                 Job::start("Drawing the navmesh", move |_| Drawing::of(navmesh, bounds))
             });
-            self.drawing.wait(cx.patience);
+            self.drawing.wait(cx.timeout);
         }
     }
 

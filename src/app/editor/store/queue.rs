@@ -54,11 +54,11 @@ impl EditQueue {
         self.waiting.push_back(edit);
     }
 
-    /// Makes edits until none is left, or a job takes longer than `patience`.
-    pub fn advance(&mut self, patience: Duration) {
+    /// Makes edits until none is left, or a job takes longer than `timeout`.
+    pub fn advance(&mut self, timeout: Duration) {
         loop {
             if let Some(running) = &self.running {
-                let Some(outcome) = running.job.wait(patience) else { return };
+                let Some(outcome) = running.job.wait(timeout) else { return };
                 self.running = None;
                 if outcome.is_err() {
                     self.drop_waiting();

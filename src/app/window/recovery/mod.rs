@@ -114,8 +114,8 @@ impl Recovery {
         Ok(())
     }
 
-    fn wait(&mut self, patience: Duration) -> Result<()> {
-        let Some(outcome) = self.writing.as_ref().and_then(|job| job.wait(patience)) else {
+    fn wait(&mut self, timeout: Duration) -> Result<()> {
+        let Some(outcome) = self.writing.as_ref().and_then(|job| job.wait(timeout)) else {
             return Ok(());
         };
         self.writing = None;

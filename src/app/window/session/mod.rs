@@ -112,7 +112,7 @@ impl<'a> Session<'a> {
     }
 
     fn introduce_document(&mut self) {
-        self.editor.set_patience(Duration::ZERO);
+        self.editor.set_timeout(Duration::ZERO);
         let warnings = &self.editor.document().warnings;
         warnings.iter().for_each(|warning| text::warn(warning));
         self.files.messages = Messages::of_warnings(warnings);
