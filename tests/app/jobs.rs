@@ -6,6 +6,7 @@ use raypick::app::document::{Document, Kind, PieceId};
 use raypick::app::editor::tools::Handle;
 use raypick::app::editor::{Arrow, Button, Command, Editor, Entered, Event, Toggle, ToolKind};
 use raypick::app::jobs::{self, Job, Latest};
+use raypick::app::window::saving::{Destination, Outcome, Saving};
 use raypick::glam::{Vec3, vec2, vec3};
 use serde_json::json;
 
@@ -118,6 +119,33 @@ fn work_that_is_edited_while_it_is_written_stays_unsaved_until_that_is_undone() 
     );
     user.order(Command::Undo);
     assert!(!user.0.is_unsaved());
+}
+
+#[test]
+fn a_save_that_follows_a_slow_save_as_never_writes_over_the_old_file() {
+    for (name, can_be_written) in [("new.json", true), ("no such folder/new.json", false)] {
+        for has_started in [false, true] {
+            let (folder, mut user) = (tempfile::tempdir().unwrap(), User::with(sample()));
+            let (old, new) = (folder.path().join("old.json"), folder.path().join(name));
+            user.0.save(&old).unwrap();
+            let before = std::fs::read(&old).unwrap();
+            user.0.enter(PieceId(BALL), Entered::Name("edited".into()));
+
+            let (mut saving, mut ends) = (Saving::default(), Vec::new());
+            saving.ask(Destination::Typed(new.clone()));
+            assert!(!has_started || saving.poll(&mut user.0, Duration::ZERO).is_none());
+            saving.ask(Destination::Own);
+            while saving.is_busy() {
+                if let Some(Outcome::Done(path, saved)) = saving.poll(&mut user.0, Duration::MAX) {
+                    ends.push((path, saved.is_ok()));
+                }
+            }
+            ends.dedup();
+            assert_eq!(ends, [(new, can_be_written)]);
+            assert_eq!(user.0.is_unsaved(), !can_be_written);
+            assert!(std::fs::read(&old).unwrap() == before);
+        }
+    }
 }
 
 #[test]

@@ -6,7 +6,7 @@ mod gui;
 mod input;
 mod loading;
 mod recovery;
-mod saving;
+pub mod saving;
 mod screen;
 mod screenshot;
 mod session;
