@@ -127,7 +127,8 @@ mod avx2 {
     // SAFETY: the type is private, so its methods are reached only through `run`, where AVX2 is
     // present. `load` checks its length. An `__m256` is eight `f32`, and any bits are valid as either.
     impl Lanes for Avx2 {
-        #[inline(always)]
+        // Were this inlined, Rust 1.95 would inline `run` too, whatever that is marked.
+        #[inline(never)]
         fn call<A, B, K: Kernel<A, B>>(kernel: K, a: A, b: B) -> K::Output {
             unsafe { run(kernel, a, b) }
         }

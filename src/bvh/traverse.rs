@@ -37,14 +37,15 @@ impl TraversalRay {
         let inv_dir = -1.0 / direction;
         // An entry must not be put off to infinity by a direction that is tiny but not zero.
         let early = inv_dir.clamp(Vec3A::MIN, Vec3A::MAX) * (1.0 - SLAB_ERROR);
-        let (behind, t_min) = if t_min < 0.0 { (2.0 * t_min, 0.0) } else { (0.0, t_min) };
-        Self {
-            origins: [origin, origin + direction * behind],
-            inv_dirs: [early, inv_dir * (1.0 + SLAB_ERROR)],
-            dir_is_neg: direction.is_negative_bitmask(),
-            t_min,
-            t_max,
+        let (inv_dirs, dir_is_neg) =
+            ([early, inv_dir * (1.0 + SLAB_ERROR)], direction.is_negative_bitmask());
+        let mut ray = Self { origins: [origin; 2], inv_dirs, dir_is_neg, t_min, t_max };
+        if t_min < 0.0 {
+            // As a branch, this does not hold up the first box test of other rays.
+            std::hint::cold_path();
+            (ray.origins[1], ray.t_min) = (origin + direction * (2.0 * t_min), 0.0);
         }
+        ray
     }
 
     /// [`Self::new`] for a ray that `f32` cannot hold exactly.

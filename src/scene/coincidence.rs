@@ -3,10 +3,10 @@
 //! Rounding alone decides which of two flush faces is nearer, and does so differently on a GPU and from
 //! pixel to pixel. So the rule has room in it, and `shaders/gbuffer.wgsl` follows the same one.
 
-use glam::{Vec3, Vec3A};
+use glam::Vec3;
 
 use super::{MeshExt, Shape};
-use crate::geometry::{Ray, RayExt, SurfaceHit};
+use crate::geometry::{Ray, SurfaceHit};
 
 /// The cosine of the widest angle between faces that coincide, 8 degrees. Faces that meet more steeply
 /// cross, and the nearer one wins. Rounded corners tilt a small triangle far from the origin by much more
@@ -21,6 +21,9 @@ const PLACE_ROUNDING: f32 = 2.0 * f32::EPSILON;
 /// The widest gap between faces that coincide, as a share of the distance. A wider one is several pixels
 /// and plain to see, however coarse the numbers are: a planet does not swallow a crate.
 const MAX_GAP: f32 = 1.0 / 128.0;
+/// How far a search goes on past its nearest hit, as a share of the distance. It changes no answer: most
+/// limits are within it, and so need not be worked out until the search is over.
+const LOOK_PAST: f32 = 1.0 / 1024.0;
 
 /// Where two faces are, which says what has been rounded in placing them.
 #[derive(Clone, Copy)]
@@ -35,15 +38,13 @@ impl Pair {
     /// The greatest distance at which the other face coincides with `nearest`.
     #[inline(always)]
     pub fn limit(self, ray: &Ray, nearest: &SurfaceHit) -> f32 {
-        let normal = Vec3A::from(nearest.normal);
+        let normal = nearest.normal;
         let rounded = match self {
-            Self::Objects(error_scales) => {
-                error_scales + normal.abs().dot(Vec3A::from(nearest.point).abs())
-            }
+            Self::Objects(error_scales) => error_scales + normal.abs().dot(nearest.point.abs()),
             Self::Triangles(error_scale) => 2.0 * error_scale,
         };
         let error_bound = DISTANCE_ROUNDING * nearest.distance + PLACE_ROUNDING * rounded;
-        let gap = error_bound / normal.dot(ray.as_vec3a().1).abs();
+        let gap = error_bound / normal.dot(ray.direction()).abs();
         let max_gap = MAX_GAP * nearest.distance;
         nearest.distance + if gap < max_gap { gap } else { max_gap }
     }
@@ -72,27 +73,26 @@ impl Shape {
 
 /// A search for the nearest hit, which also notices whether another may coincide with it.
 pub struct ClosestHit {
-    /// The greatest distance that still matters. It never grows.
+    /// The greatest distance that is still searched. It never grows.
     pub t_max: f32,
-    /// The distance of the nearest hit so far, and its [limit](Pair::limit).
+    /// The distances of the nearest hit so far, and of the nearest other one.
     nearest: f32,
-    limit: f32,
-    /// A lower bound on the distance of every other hit.
     runner_up: f32,
 }
 
 impl ClosestHit {
     #[inline(always)]
     pub fn within(t_max: f32) -> Self {
-        Self { t_max, nearest: f32::INFINITY, limit: f32::NEG_INFINITY, runner_up: t_max }
+        Self { t_max, nearest: f32::INFINITY, runner_up: f32::INFINITY }
     }
 
     /// Records a hit that is the nearest so far.
     #[inline(always)]
-    pub fn set_closest(&mut self, distance: f32, limit: f32) {
+    pub fn set_closest(&mut self, distance: f32) {
         self.add_other(self.nearest);
-        (self.nearest, self.limit) = (distance, limit);
-        self.t_max = if limit < self.t_max { limit } else { self.t_max };
+        let t_max = distance * (1.0 + LOOK_PAST);
+        (self.nearest, self.t_max) =
+            (distance, if t_max < self.t_max { t_max } else { self.t_max });
     }
 
     /// Records any other hit.
@@ -101,11 +101,11 @@ impl ClosestHit {
         self.runner_up = if distance < self.runner_up { distance } else { self.runner_up };
     }
 
-    /// The `t_max` of a second search, if the nearest hit may have a rival. That is rare, so the first one
-    /// keeps no list.
+    /// The `t_max` of a second search, if another hit is or may be within the nearest one's
+    /// [limit](Pair::limit). That is rare, so the first search keeps no list.
     #[inline(always)]
-    pub fn contested_up_to(&self) -> Option<f32> {
-        (self.runner_up <= self.limit).then(|| self.limit.min(f32::MAX))
+    pub fn contested_up_to(&self, limit: f32) -> Option<f32> {
+        ((self.runner_up <= limit) | (self.t_max <= limit)).then(|| limit.min(f32::MAX))
     }
 }
 

@@ -131,37 +131,39 @@ impl<A: FnMut(ObjectId) -> bool, W: FnMut(Step)> Kernel<&Scene, &Ray> for Pick<'
                 if !is_nearer {
                     closest.add_other(hit.distance);
                 } else if accept(hit.object) {
-                    let limit = scene.widest_pair().limit(ray, &hit.surface());
-                    closest.set_closest(hit.distance, limit);
+                    closest.set_closest(hit.distance);
                     nearest = Some(hit);
                 }
                 closest.t_max
             },
         );
-        match closest.contested_up_to() {
-            Some(t_max) => Some(first_coincident(scene, ray, nearest?, t_max, accept)),
-            None => nearest,
+        if let Some(hit) = &mut nearest
+            && let Some(t_max) =
+                closest.contested_up_to(scene.widest_pair().limit(ray, &hit.surface()))
+        {
+            settle_contest(scene, ray, hit, t_max, accept);
         }
+        nearest
     }
 }
 
-/// The second traversal of a contested pick: the first object that coincides with `nearest`.
+/// The second traversal of a contested pick. It replaces the nearest hit by the first that coincides with it.
+#[cold]
 #[inline(never)]
-fn first_coincident(
+fn settle_contest(
     scene: &Scene,
     ray: &Ray,
-    nearest: Hit,
+    first: &mut Hit,
     t_max: f32,
     mut accept: impl FnMut(ObjectId) -> bool,
-) -> Hit {
-    let mut first = nearest;
+) {
+    let nearest = *first;
     for_each_hit::<Portable>(scene, ray, t_max, &mut ignore, |hit| {
         if hit.object < first.object && scene.coincide(ray, &nearest, &hit) && accept(hit.object) {
-            first = hit;
+            *first = hit;
         }
         t_max
     });
-    first
 }
 
 /// The query for every hit, among the objects that its function accepts.

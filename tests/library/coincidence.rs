@@ -107,6 +107,25 @@ fn flush_triangles_go_to_the_first_and_a_thin_plate_far_out_keeps_its_front() {
 }
 
 #[test]
+fn faces_that_are_one_step_of_f32_apart_go_to_the_first_from_close_by() {
+    for wall in [16.0f32, 4096.0, 65536.0, 1048576.0] {
+        let (door, step) = (wall.next_up(), wall.next_up() - wall);
+        let block = |x| Aabb::new([0.0, -1.0, -1.0], [x, 1.0, 1.0]).unwrap();
+        let sheet = |x| [[x, -1.0, -1.0], [x, 1.0, -1.0], [x, 0.0, 1.0]];
+        let mut scene = Scene::new();
+        let ids = scene.insert_all([block(wall), block(door)]);
+        let mesh =
+            Mesh::new(&[sheet(wall), sheet(door)].concat(), &[[0, 1, 2], [3, 4, 5]]).unwrap();
+        // From 64 steps away, the gap is too wide a share of the distance to be rounding.
+        for (steps, winner) in [(64.0, 1), (256.0, 0), (1024.0, 0), (4096.0, 0)] {
+            let ray = Ray::new([door + steps * step, 0.0, 0.0], Vec3::NEG_X).unwrap();
+            assert_eq!(scene.pick(&ray).unwrap().object, ids[winner], "{wall}, {steps}");
+            assert_eq!(mesh.hit(&ray).unwrap().triangle.unwrap().index, winner, "{wall}, {steps}");
+        }
+    }
+}
+
+#[test]
 fn a_vast_shape_does_not_swallow_what_lies_on_it() {
     let level = DQuat::from_rotation_y(0.4).as_quat();
     let grounds: [(Shape, f32); 3] = [

@@ -1,7 +1,5 @@
 //! Casting a ray against a mesh, in the mesh's own space.
 
-use glam::Vec3A;
-
 use super::{Block, Mesh, MeshExt};
 use crate::bvh::{Kernel, Lanes, Portable, TraversalRay, Visitor};
 use crate::geometry::triangles::LocalRay;
@@ -32,7 +30,7 @@ impl Mesh {
 
     #[inline(always)]
     fn pair_at(&self, hit: &SurfaceHit) -> Pair {
-        Pair::Triangles(Vec3A::from(hit.normal).abs().dot(self.error_scales().into()))
+        Pair::Triangles(hit.normal.abs().dot(self.error_scales()))
     }
 }
 
@@ -62,7 +60,7 @@ impl<W: FnMut(Step)> Kernel<&Mesh, &Ray> for MeshHit<'_, W> {
             |hit| {
                 let order = |hit: &SurfaceHit| (hit.distance, index_of(hit));
                 if nearest.as_ref().is_none_or(|old| order(&hit) < order(old)) {
-                    closest.set_closest(hit.distance, mesh.pair_at(&hit).limit(ray, &hit));
+                    closest.set_closest(hit.distance);
                     nearest = Some(hit);
                 } else {
                     closest.add_other(hit.distance);
@@ -70,7 +68,8 @@ impl<W: FnMut(Step)> Kernel<&Mesh, &Ray> for MeshHit<'_, W> {
                 closest.t_max
             },
         );
-        match closest.contested_up_to() {
+        let hit = nearest.as_ref()?;
+        match closest.contested_up_to(mesh.pair_at(hit).limit(ray, hit)) {
             Some(t_max) => Some(first_coincident(mesh, ray, nearest?, t_max)),
             None => nearest,
         }
@@ -78,6 +77,7 @@ impl<W: FnMut(Step)> Kernel<&Mesh, &Ray> for MeshHit<'_, W> {
 }
 
 /// The second traversal of a contested hit: the first triangle that coincides with `nearest`.
+#[cold]
 #[inline(never)]
 fn first_coincident(mesh: &Mesh, ray: &Ray, nearest: SurfaceHit, t_max: f32) -> SurfaceHit {
     let (pair, mut first) = (mesh.pair_at(&nearest), nearest);
