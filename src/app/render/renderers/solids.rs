@@ -77,15 +77,34 @@ impl SolidRenderer {
 }
 
 /// Ranges that take in every difference between two pages of one length.
-fn dirty_ranges(old: &[Solid], new: &[Solid]) -> Vec<Range<usize>> {
+fn dirty_ranges<T: PartialEq>(old: &[T], new: &[T]) -> Vec<Range<usize>> {
     /// Sending this many unchanged solids costs about as much as starting another write.
     const MAX_GAP: usize = 16;
+    let differs = |index: &usize| old.get(*index) != new.get(*index);
     let mut ranges: Vec<Range<usize>> = Vec::new();
-    for index in (0..new.len()).filter(|&index| old[index] != new[index]) {
+    while let Some(first) = (ranges.last().map_or(0, |range| range.end)..new.len()).find(differs) {
+        // Strides spare reading all of a page that has changed throughout.
+        let last = (first..).step_by(MAX_GAP).take_while(differs).last().unwrap_or(first);
         match ranges.last_mut() {
-            Some(range) if index - range.end <= MAX_GAP => range.end = index + 1,
-            _ => ranges.push(index..index + 1),
+            Some(range) if first - range.end <= MAX_GAP => range.end = last + 1,
+            _ => ranges.push(first..last + 1),
         }
     }
     ranges
+}
+
+#[cfg(test)]
+mod tests {
+    use super::dirty_ranges;
+
+    #[test]
+    fn dirty_ranges_cover_every_change_and_end_on_changes() {
+        for (first, stride) in (0..40).flat_map(|first| (1..40).map(move |stride| (first, stride)))
+        {
+            let new = Vec::from_iter((0..100).map(|at| at >= first && (at - first) % stride == 0));
+            let ranges = dirty_ranges(&[false; 100], &new);
+            assert!((0..100).all(|at| !new[at] || ranges.iter().any(|range| range.contains(&at))));
+            assert!(ranges.iter().all(|range| new[range.start] && new[range.end - 1]));
+        }
+    }
 }
