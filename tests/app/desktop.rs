@@ -137,8 +137,10 @@ impl Desktop {
             std::fs::read_to_string(&log).unwrap().find("Took ownership")
         });
 
-        let mut program = Command::new(BINARY);
+        // A signal that the tests ignore, as under nohup, would be ignored by the program too.
+        let mut program = Command::new("/usr/bin/env");
         program
+            .args(["--default-signal", BINARY])
             .args(source)
             .args(["--json", "--size", "1000x700"])
             .current_dir(&folder)

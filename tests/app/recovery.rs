@@ -140,6 +140,11 @@ fn two_windows_keep_their_own_work_and_only_a_decision_removes_it() {
         later.end_by("HUP");
         assert_eq!(deleted(first), [1, all]);
 
+        let mut interrupted = first.another(&[]);
+        interrupted.until_asked();
+        interrupted.end_by("INT");
+        assert_eq!(deleted(first), [1, all]);
+
         let last = first.another(&[]);
         last.until_asked();
         ["Tab", "Tab"].into_iter().for_each(|key| last.go_on_in_question(key));
