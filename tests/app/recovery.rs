@@ -7,9 +7,9 @@ use raypick::app::document::Document;
 use raypick::glam::uvec2;
 
 use crate::desktop::{Desktop, eventually, with_window_on};
+use crate::screen::shows_error;
 use crate::support::open;
 use crate::user::contents;
-use crate::window::shows_error;
 
 /// Leaves the showcase with one object fewer.
 fn delete_the_ground(desktop: &Desktop) {

@@ -3,7 +3,7 @@
 
 use raypick::app::draw::PANEL_COLOR;
 use raypick::app::render::Image;
-use raypick::glam::uvec2;
+use raypick::glam::{UVec2, uvec2};
 
 use crate::desktop::{Desktop, eventually};
 
@@ -82,4 +82,25 @@ impl Desktop {
             desktop.row(76)[desktop.size.x as usize / 2] == PANEL_COLOR
         });
     }
+}
+
+pub fn pixels_where(image: &Image, wanted: impl Fn([u8; 3]) -> bool) -> Vec<UVec2> {
+    let all = (0..image.size.y).flat_map(|y| (0..image.size.x).map(move |x| uvec2(x, y)));
+    all.filter(|&at| wanted(image.pixel(at))).collect()
+}
+
+pub fn is_red_text([r, g, b]: [u8; 3]) -> bool {
+    r > 200 && (80..130).contains(&g) && b > g
+}
+
+pub fn shows_error(desktop: &Desktop) -> bool {
+    pixels_where(&desktop.screenshot(), is_red_text).iter().any(|at| at.x > 360 && at.y > 500)
+}
+
+/// Its empty track is several rows of one colour, about the middle of the window.
+pub fn shows_bar(desktop: &Desktop) -> bool {
+    let is_track = |&y: &u32| {
+        desktop.row(y).iter().filter(|&&pixel| pixel == [0x30, 0x35, 0x3f]).count() > 200
+    };
+    (desktop.size.y / 2 - 15..desktop.size.y / 2 + 40).filter(is_track).count() >= 4
 }

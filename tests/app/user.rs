@@ -1,15 +1,18 @@
 //! Somebody at the editor, who works it by events alone.
 
-use raypick::app::document::{Document, Kind, Viewpoint};
+use raypick::Shape;
+use raypick::app::document::{Document, Kind, PieceId, Slot, Viewpoint};
 use raypick::app::editor::tools::{Handle, Mode};
-use raypick::app::editor::{Button, Command, Editor, Event, Layout, Modifiers, Probe};
+use raypick::app::editor::{Button, Command, Editor, Event, Layout, Modifiers, Probe, ToolKind};
 use raypick::glam::{Vec2, Vec3, uvec2, vec3};
 
 use crate::inside::Inside;
 use crate::support::sample;
 
 pub const ADDABLE: [Kind; 4] = [Kind::Aabb, Kind::Obb, Kind::Sphere, Kind::Unit];
+pub const STAGE: usize = 2;
 pub const CRATE: usize = 3;
+pub const CRATE_CENTER: Vec3 = vec3(2.0, 1.5, 0.0);
 pub const BALL: usize = 5;
 pub const BALL_CENTER: Vec3 = vec3(-2.0, 1.0, 0.0);
 pub const LAYOUT: Layout = Layout {
@@ -151,4 +154,19 @@ pub fn contents(document: &Document) -> Vec<String> {
         .chain(models.map(|model| format!("{model:?}")))
         .chain([format!("{:?} {}", document.bounds(), document.triangles())])
         .collect()
+}
+
+pub fn using(document: Document, tool: ToolKind, pieces: &[usize]) -> User {
+    let mut user = User::with(document);
+    pieces.iter().for_each(|&piece| user.order(Command::ToggleSelected(PieceId(piece))));
+    user.order(Command::UseTool(tool));
+    user
+}
+
+pub fn center(user: &User, slot: usize) -> Vec3 {
+    user.0.original().state(Slot(slot)).body.center().as_vec3()
+}
+
+pub fn shape(user: &User, piece: usize) -> Shape {
+    user.0.original().piece(PieceId(piece)).shape.clone()
 }

@@ -1,0 +1,174 @@
+//! Opening, saving and reloading files in the real window.
+
+use raypick::glam::{Vec3, uvec2, vec3};
+use raypick::{Camera, Viewport};
+use serde_json::Value;
+
+use crate::desktop::{Desktop, eventually, with_window, with_window_on};
+use crate::rgb_scene::{SCENE, click_around_every_object, find, plain_picture};
+use crate::screen::{pixels_where, shows_bar, shows_error};
+
+#[test]
+fn an_object_dragged_along_an_axis_is_saved_where_the_cursor_left_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("s.json");
+    std::fs::write(&path, SCENE).unwrap();
+    with_window_on(&[path.to_str().unwrap()], "vulkan", 1.0, |desktop| {
+        let click = desktop.click(find(&plain_picture(desktop), 2).0);
+        desktop.xdotool("key w");
+        let [left, top, width, height] = serde_json::from_value(click["viewport"].clone()).unwrap();
+        let viewport = Viewport::new(width, height).unwrap().at(left, top).unwrap();
+        let camera = Camera::perspective(45f32.to_radians())
+            .unwrap()
+            .looking_at(vec3(2.0, 3.0, 10.0), Vec3::ZERO, Vec3::Y)
+            .unwrap();
+        let on_axis =
+            |x: f32| camera.pixel(vec3(x, 1.5, 0.0), viewport).unwrap().round().as_uvec2();
+        desktop.saved_picture();
+        desktop.drag(on_axis(0.6), on_axis(-1.4));
+        desktop.until_titled("*s.json - raypick");
+        desktop.xdotool("key ctrl+s");
+        desktop.until_titled("s.json - raypick");
+        let ball = || {
+            serde_json::from_str::<Value>(&std::fs::read_to_string(&path).unwrap()).unwrap()["objects"][2].clone()
+        };
+        // A pixel is 0.013 there.
+        assert!((ball()["center"][0].as_f64().unwrap() + 2.2).abs() < 0.02, "{}", ball());
+        assert_eq!([&ball()["center"][1], &ball()["center"][2]], [1.5, 0.0]);
+
+        // A name that is still being typed is saved too, and its letters are no commands.
+        desktop.saved_picture();
+        desktop.xdotool("mousemove 200 103 click 1");
+        desktop.xdotool("type hive");
+        desktop.xdotool("key ctrl+s");
+        eventually("the name", || (ball()["name"] == "hive").then_some(()));
+        assert!(ball()["hidden"].is_null());
+
+        // A drag takes the keyboard from a field, so Esc cancels the drag and the name stays.
+        let (saved, [from, to]) = (ball()["center"].clone(), [-1.4, 0.0].map(on_axis));
+        desktop.xdotool("mousemove 200 103 click 1 type nest");
+        desktop.xdotool(&format!(
+            "mousemove {} {} mousedown 1 mousemove {} {} key Escape",
+            from.x, from.y, to.x, to.y
+        ));
+        desktop.xdotool("mouseup 1 key ctrl+s");
+        eventually("the second name", || (ball()["name"] == "nest").then_some(()));
+        assert_eq!(ball()["center"], saved);
+    });
+}
+
+#[test]
+fn a_changed_file_is_reloaded_but_never_over_unsaved_work_and_opening_asks_first() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("s.json");
+    std::fs::write(&path, SCENE).unwrap();
+    with_window_on(&[path.to_str().unwrap()], "vulkan", 1.0, |desktop| {
+        let (ball, _) = find(&plain_picture(desktop), 2);
+        let name = |desktop: &Desktop| desktop.click(ball)["hit"]["name"].clone();
+        let read = || std::fs::read_to_string(&path).unwrap();
+        std::fs::write(&path, SCENE.replace("blue", "azure")).unwrap();
+        desktop.until("the reload", |desktop| name(desktop) == "azure");
+        std::fs::write(&path, "{ broken").unwrap();
+        desktop.until("the error", shows_error);
+        assert_eq!(name(desktop), "azure");
+        desktop.xdotool("key ctrl+d");
+        desktop.until_titled("*s.json - raypick");
+        std::fs::write(&path, SCENE).unwrap();
+        // No other notice is so long.
+        desktop.until("the notice of the conflict", |desktop| {
+            let is_orange = |[r, g, b]: [u8; 3]| r > 200 && (130..190).contains(&g) && b < 90;
+            pixels_where(&desktop.screenshot(), is_orange)
+                .iter()
+                .any(|at| at.x > 400 && at.y > desktop.size.y - 25)
+        });
+        assert_eq!(name(desktop), "azure");
+
+        // Saving would overwrite that change, and opening would lose the copy.
+        std::fs::write(desktop.folder().join("other.json"), SCENE).unwrap();
+        let back_out = |keys: &str| {
+            desktop.until_asked();
+            desktop.xdotool(keys);
+            desktop.until_not_asked();
+            desktop.saved_picture();
+            assert_eq!((&*desktop.title(), &*read()), ("*s.json - raypick", SCENE), "{keys}");
+        };
+        desktop.xdotool("key ctrl+s");
+        back_out("key Return key Escape");
+        desktop.open_the_form();
+        desktop.xdotool("type other.json");
+        desktop.xdotool("key Return");
+        back_out("key Escape");
+
+        desktop.open_the_form();
+        desktop.xdotool("key Return");
+        desktop.until_asked();
+        desktop.go_on_in_question("Return");
+        desktop.until_asked();
+        desktop.go_on_in_question("Tab");
+        desktop.xdotool("key Return");
+        desktop.until_titled("other.json - raypick");
+        assert!(read().contains("azure copy"));
+    });
+}
+
+#[test]
+fn a_typed_path_opens_a_model_and_a_failed_or_cancelled_load_keeps_the_scene() {
+    with_window(SCENE, "vulkan", 1.0, |desktop| {
+        std::fs::write(desktop.folder().join("hut.obj"), include_str!("../scenes/hut.obj"))
+            .unwrap();
+        std::fs::write(desktop.folder().join("bad.obj"), "v 0 0 0\nf 1 2 3\n").unwrap();
+        let made =
+            std::process::Command::new("mkfifo").arg(desktop.folder().join("slow.obj")).status();
+        assert!(made.unwrap().success());
+        let open = |name: &str| {
+            desktop.open_the_form();
+            desktop.xdotool(&format!("type {name}"));
+            desktop.xdotool("key Return");
+        };
+        let (ball, _) = find(&plain_picture(desktop), 2);
+        assert!(!shows_error(desktop));
+        open("bad.obj");
+        desktop.until("the error", shows_error);
+        assert_eq!(desktop.click(ball)["hit"]["name"], "blue");
+
+        open("slow.obj");
+        eventually("the bar", || shows_bar(desktop).then_some(()));
+        desktop.xdotool("key Escape");
+        desktop.leave();
+        desktop.finished_picture();
+        assert!(!shows_bar(desktop) && !shows_error(desktop));
+        assert_eq!(desktop.click(ball)["hit"]["name"], "blue");
+
+        open("hut.obj");
+        desktop.until_titled("hut.obj - raypick");
+        desktop.saved_picture();
+        let hit = &desktop.click(uvec2(660, 430))["hit"];
+        assert_eq!([&hit["name"], &hit["part"]["name"]], ["hut", "walls"]);
+        assert!(hit["triangle"].is_u64());
+    });
+}
+
+/// The file is a pipe, so it takes as long to open as the test likes.
+#[test]
+fn a_slow_file_opens_behind_a_progress_bar() {
+    let folder = tempfile::tempdir().unwrap();
+    let pipe = folder.path().join("slow.json");
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    for scene in [SCENE, "not a scene"] {
+        with_window_on(&[pipe.to_str().unwrap()], "vulkan", 1.0, |desktop| {
+            for size in [uvec2(700, 500), uvec2(1000, 700)] {
+                desktop.resize(size);
+                eventually("the bar", || shows_bar(desktop).then_some(()));
+            }
+            desktop.xdotool("mousemove 600 300");
+            desktop.leave();
+            std::fs::write(&pipe, scene).unwrap();
+            if scene == SCENE {
+                desktop.until_titled("slow.json - raypick");
+                click_around_every_object(desktop);
+            } else {
+                assert_eq!(eventually("the program to end", || desktop.exit_status()), 2);
+            }
+        });
+    }
+}
