@@ -1,6 +1,7 @@
 //! A collection of shapes that rays are cast against.
 
 mod coincidence;
+mod filter;
 mod mesh;
 mod observer;
 mod raycast;

@@ -5,9 +5,10 @@ use std::cmp::Ordering;
 use glam::Vec3;
 
 use super::coincidence::{ClosestHit, Pair, coincide};
+use super::filter::{Filter, OnHits, OnObjects, accept_all, first_accepted};
 use super::mesh::MeshHit;
 use super::observer::{Step, ignore};
-use super::{Entry, ObjectId, Scene, Shape};
+use super::{Entry, Mesh, ObjectId, Scene, Shape};
 use crate::bvh::{Kernel, Lanes, Portable, TraversalRay, Visitor};
 use crate::geometry::{Ray, RayExt, SurfaceHit, Trace, TriangleHit};
 
@@ -51,11 +52,37 @@ impl Scene {
         self.pick_where(ray, |_| true)
     }
 
-    /// The nearest hit on an object that `accept` agrees to. Which objects it is asked about, and
-    /// in what order, is not specified.
+    /// The nearest hit on an object that `accept` agrees to. It is asked before an object's shape is
+    /// tested. Which objects it is asked about, and in what order, is not specified.
     #[inline]
     pub fn pick_where(&self, ray: &Ray, accept: impl FnMut(ObjectId) -> bool) -> Option<Hit> {
-        Pick { accept, observe: &mut ignore }.run_fastest(self, ray)
+        Pick { filter: OnObjects(accept), observe: &mut ignore }.run_fastest(self, ray)
+    }
+
+    /// [`Self::pick_where`] with a filter on hits too, for cut-outs and one-sided faces. `accept_hit` sees
+    /// candidates during the traversal, so one that it rejects hides nothing: not the next triangle of the
+    /// same mesh, nor the far side of a box. Candidates come in no particular order, and may come twice.
+    ///
+    /// ```
+    /// use raypick::{Mesh, Ray, Scene};
+    ///
+    /// let sheet = |z| [[0.0, 0.0, z], [1.0, 0.0, z], [0.0, 1.0, z]];
+    /// let mut scene = Scene::new();
+    /// scene.insert(Mesh::new(&[sheet(1.0), sheet(0.0)].concat(), &[[0, 1, 2], [3, 4, 5]])?);
+    /// let ray = Ray::new([0.2, 0.2, 5.0], [0.0, 0.0, -1.0])?;
+    /// let hit = scene.pick_filtered(&ray, |_| true, |hit| hit.triangle.unwrap().index != 0);
+    /// assert_eq!(hit.unwrap().distance, 5.0);
+    /// # Ok::<(), raypick::Error>(())
+    /// ```
+    #[inline]
+    pub fn pick_filtered(
+        &self,
+        ray: &Ray,
+        accept_object: impl FnMut(ObjectId) -> bool,
+        accept_hit: impl FnMut(&Hit) -> bool,
+    ) -> Option<Hit> {
+        Pick { filter: OnHits(accept_object, accept_hit), observe: &mut ignore }
+            .run_fastest(self, ray)
     }
 
     /// The nearest hit on every object along the ray, nearest first. Those that coincide are in the order
@@ -66,7 +93,20 @@ impl Scene {
 
     /// [`Self::pick_all`] among the objects that `accept` agrees to.
     pub fn pick_all_where(&self, ray: &Ray, accept: impl FnMut(ObjectId) -> bool) -> Vec<Hit> {
-        let mut hits = PickAll(accept).run_fastest(self, ray);
+        self.in_order(ray, PickAll(OnObjects(accept)).run_fastest(self, ray))
+    }
+
+    /// [`Self::pick_all`] with the filters of [`Self::pick_filtered`].
+    pub fn pick_all_filtered(
+        &self,
+        ray: &Ray,
+        accept_object: impl FnMut(ObjectId) -> bool,
+        accept_hit: impl FnMut(&Hit) -> bool,
+    ) -> Vec<Hit> {
+        self.in_order(ray, PickAll(OnHits(accept_object, accept_hit)).run_fastest(self, ray))
+    }
+
+    fn in_order(&self, ray: &Ray, mut hits: Vec<Hit>) -> Vec<Hit> {
         hits.sort_unstable_by(nearest_first);
         let mut rest = &mut hits[..];
         while let Some(&nearest) = rest.first() {
@@ -95,44 +135,46 @@ impl Scene {
 /// [`Scene::pick`] as a CPU without AVX2 runs it.
 #[inline]
 pub fn pick_portably(scene: &Scene, ray: &Ray) -> Option<Hit> {
-    Pick { accept: |_| true, observe: &mut ignore }.run_portably(scene, ray)
+    Pick { filter: OnObjects(|_| true), observe: &mut ignore }.run_portably(scene, ray)
 }
 
-/// The closest-hit query, among the objects that `accept` agrees to.
-pub struct Pick<'a, A, W> {
-    pub accept: A,
+/// The closest-hit query.
+pub struct Pick<'a, F, W> {
+    pub filter: F,
     pub observe: &'a mut W,
 }
 
-impl<A: FnMut(ObjectId) -> bool, W: FnMut(Step)> Kernel<&Scene, &Ray> for Pick<'_, A, W> {
+impl<F: Filter, W: FnMut(Step)> Kernel<&Scene, &Ray> for Pick<'_, F, W> {
     type Output = Option<Hit>;
 
     #[inline(always)]
     fn run<L: Lanes>(self, scene: &Scene, ray: &Ray) -> Option<Hit> {
-        let Self { mut accept, observe } = self;
+        let Self { mut filter, observe } = self;
         // A lone mesh in the world's own space has a BVH that serves for the scene.
         if let [Some(Entry { serial, shape: Shape::Mesh(mesh) })] = &scene.slots[..]
             && !mesh.is_transformed()
         {
+            let object = Some(ObjectId { serial: *serial, slot: 0 })
+                .filter(|&id| filter.accepts_object(id))?;
             observe(Step::TestShape(0));
-            let object = ObjectId { serial: *serial, slot: 0 };
-            let hit = MeshHit { t_max: ray.t_max(), observe }.run::<L>(mesh, ray)?;
-            return accept(object).then(|| Hit::on(object, hit));
+            let accept = |hit: &SurfaceHit| filter.accepts_hit(&Hit::on(object, *hit));
+            let hit = MeshHit { t_max: ray.t_max(), accept, observe }.run::<L>(mesh, ray)?;
+            return Some(Hit::on(object, hit));
         }
         let (mut nearest, mut closest) = (None::<Hit>, ClosestHit::within(ray.t_max()));
         for_each_hit::<L>(
             scene,
             ray,
             ray.t_max(),
+            &mut filter,
             observe,
             #[inline(always)]
             |hit| {
-                let is_nearer = nearest.as_ref().is_none_or(|old| nearest_first(&hit, old).is_lt());
-                if !is_nearer {
-                    closest.add_other(hit.distance);
-                } else if accept(hit.object) {
+                if nearest.as_ref().is_none_or(|old| nearest_first(&hit, old).is_lt()) {
                     closest.set_closest(hit.distance);
                     nearest = Some(hit);
+                } else {
+                    closest.add_other(hit.distance);
                 }
                 closest.t_max
             },
@@ -141,7 +183,7 @@ impl<A: FnMut(ObjectId) -> bool, W: FnMut(Step)> Kernel<&Scene, &Ray> for Pick<'
             && let Some(t_max) =
                 closest.contested_up_to(scene.widest_pair().limit(ray, &hit.surface()))
         {
-            settle_contest(scene, ray, hit, t_max, accept);
+            settle_contest(scene, ray, hit, t_max, filter);
         }
         nearest
     }
@@ -150,55 +192,51 @@ impl<A: FnMut(ObjectId) -> bool, W: FnMut(Step)> Kernel<&Scene, &Ray> for Pick<'
 /// The second traversal of a contested pick. It replaces the nearest hit by the first that coincides with it.
 #[cold]
 #[inline(never)]
-fn settle_contest(
-    scene: &Scene,
-    ray: &Ray,
-    first: &mut Hit,
-    t_max: f32,
-    mut accept: impl FnMut(ObjectId) -> bool,
-) {
+fn settle_contest(scene: &Scene, ray: &Ray, first: &mut Hit, t_max: f32, mut filter: impl Filter) {
     let nearest = *first;
-    for_each_hit::<Portable>(scene, ray, t_max, &mut ignore, |hit| {
-        if hit.object < first.object && scene.coincide(ray, &nearest, &hit) && accept(hit.object) {
+    for_each_hit::<Portable>(scene, ray, t_max, &mut filter, &mut ignore, |hit| {
+        if hit.object < first.object && scene.coincide(ray, &nearest, &hit) {
             *first = hit;
         }
         t_max
     });
 }
 
-/// The query for every hit, among the objects that its function accepts.
-struct PickAll<A>(A);
+/// The query for every object's hit.
+struct PickAll<F>(F);
 
-impl<A: FnMut(ObjectId) -> bool> Kernel<&Scene, &Ray> for PickAll<A> {
+impl<F: Filter> Kernel<&Scene, &Ray> for PickAll<F> {
     type Output = Vec<Hit>;
 
     #[inline(always)]
     fn run<L: Lanes>(self, scene: &Scene, ray: &Ray) -> Vec<Hit> {
-        let (Self(mut accept), mut hits) = (self, Vec::new());
-        for_each_hit::<L>(scene, ray, ray.t_max(), &mut ignore, |hit| {
-            hits.extend(Some(hit).filter(|hit| accept(hit.object)));
+        let (Self(mut filter), mut hits) = (self, Vec::new());
+        for_each_hit::<L>(scene, ray, ray.t_max(), &mut filter, &mut ignore, |hit| {
+            hits.push(hit);
             ray.t_max()
         });
         hits
     }
 }
 
-/// Gives `found` each object's hit. It answers with the new `t_max`.
+/// Gives `found` each object's first hit that the filter accepts. It answers with the new `t_max`.
 #[inline(always)]
 fn for_each_hit<L: Lanes>(
     scene: &Scene,
     ray: &Ray,
     t_max: f32,
+    filter: &mut impl Filter,
     observe: &mut impl FnMut(Step),
     found: impl FnMut(Hit) -> f32,
 ) {
-    let mut query = Query { slots: &scene.slots, ray, t_max, found, observe };
+    let mut query = Query { slots: &scene.slots, ray, t_max, filter, found, observe };
     // Planes go first, since a floor cuts most rays short.
     if !scene.unbounded.is_empty() {
         for &slot in &scene.unbounded {
-            (query.observe)(Step::TestShape(slot));
-            if let Some((object, shape)) = scene.in_slot(slot) {
-                query.report(object, shape.hit(ray));
+            if let Some((object, shape)) = query.admit(slot) {
+                let hit =
+                    shape.hit_filtered(ray, |hit| query.filter.accepts_hit(&Hit::on(object, *hit)));
+                query.report(object, hit);
             }
         }
     }
@@ -207,15 +245,38 @@ fn for_each_hit<L: Lanes>(
     scene.bvh().traverse::<L, _>(&traversal, query.slots, &mut query);
 }
 
-struct Query<'a, F, W> {
+struct Query<'a, F, R, W> {
     slots: &'a [Option<Entry>],
     ray: &'a Ray,
     t_max: f32,
-    found: F,
+    filter: &'a mut F,
+    found: R,
     observe: &'a mut W,
 }
 
-impl<F: FnMut(Hit) -> f32, W> Query<'_, F, W> {
+impl<'a, F: Filter, R: FnMut(Hit) -> f32, W: FnMut(Step)> Query<'a, F, R, W> {
+    /// The object in a slot, if its shape is to be tested.
+    #[inline(always)]
+    fn admit(&mut self, slot: usize) -> Option<(ObjectId, &'a Shape)> {
+        let Entry { serial, shape } = self.slots[slot].as_ref()?;
+        let object = ObjectId { serial: *serial, slot };
+        self.filter.accepts_object(object).then(|| {
+            (self.observe)(Step::TestShape(slot));
+            (object, shape)
+        })
+    }
+
+    #[inline(always)]
+    fn hit_on_mesh<L: Lanes>(&mut self, object: ObjectId, mesh: &Mesh) -> Option<SurfaceHit> {
+        let (t_max, observe) = (self.t_max, &mut *self.observe);
+        if F::SEES_HITS {
+            let accept = |hit: &SurfaceHit| self.filter.accepts_hit(&Hit::on(object, *hit));
+            L::call(MeshHit { t_max, accept, observe }, mesh, self.ray)
+        } else {
+            L::call(MeshHit { t_max, accept: accept_all, observe }, mesh, self.ray)
+        }
+    }
+
     #[inline(always)]
     fn report(&mut self, object: ObjectId, hit: Option<SurfaceHit>) {
         if let Some(hit) = hit {
@@ -224,22 +285,24 @@ impl<F: FnMut(Hit) -> f32, W> Query<'_, F, W> {
     }
 }
 
-impl<F: FnMut(Hit) -> f32, W: FnMut(Step)> Visitor for Query<'_, F, W> {
+impl<F: Filter, R: FnMut(Hit) -> f32, W: FnMut(Step)> Visitor for Query<'_, F, R, W> {
     #[inline(always)]
     fn visit<L: Lanes>(&mut self, slot: usize) -> f32 {
-        (self.observe)(Step::TestShape(slot));
-        let Some(Entry { serial, shape }) = &self.slots[slot] else { return self.t_max };
-        let hit = match shape {
+        let Some((object, shape)) = self.admit(slot) else { return self.t_max };
+        let mut hit = match shape {
             Shape::Aabb(aabb) => aabb.trace(self.ray, |_| ()),
             Shape::Obb(obb) => obb.trace(self.ray, |_| ()),
             Shape::Sphere(sphere) => sphere.trace(self.ray, |_| ()),
             Shape::Plane(plane) => plane.hit(self.ray),
-            Shape::Mesh(mesh) => {
-                let kernel = MeshHit { t_max: self.t_max, observe: &mut *self.observe };
-                L::call(kernel, mesh, self.ray)
-            }
+            Shape::Mesh(mesh) => self.hit_on_mesh::<L>(object, mesh),
         };
-        self.report(ObjectId { serial: *serial, slot }, hit);
+        if F::SEES_HITS
+            && let Some(first @ SurfaceHit { triangle: None, .. }) = hit
+        {
+            let accept = |hit: &SurfaceHit| self.filter.accepts_hit(&Hit::on(object, *hit));
+            hit = first_accepted(first, self.ray, |beyond| shape.hit(beyond), accept);
+        }
+        self.report(object, hit);
         self.t_max
     }
 

@@ -2,6 +2,8 @@
 
 use glam::{Mat3A, Vec3A};
 
+use super::filter::first_accepted;
+use super::observer::ignore;
 use super::{Mesh, MeshExt};
 use crate::bvh::Bounds;
 use crate::geometry::{Aabb, Obb, Plane, Ray, Sphere, SurfaceHit};
@@ -35,6 +37,20 @@ impl Shape {
             Self::Sphere(sphere) => sphere.hit(ray),
             Self::Plane(plane) => plane.hit(ray),
             Self::Mesh(mesh) => mesh.hit(ray),
+        }
+    }
+
+    /// The first hit that `accept` agrees to, as in [`Scene::pick_filtered`](crate::Scene::pick_filtered).
+    pub fn hit_filtered(
+        &self,
+        ray: &Ray,
+        accept: impl FnMut(&SurfaceHit) -> bool,
+    ) -> Option<SurfaceHit> {
+        match self {
+            Self::Mesh(mesh) => mesh.trace(ray, accept, &mut ignore),
+            Self::Aabb(_) | Self::Obb(_) | Self::Sphere(_) | Self::Plane(_) => {
+                first_accepted(self.hit(ray)?, ray, |beyond| self.hit(beyond), accept)
+            }
         }
     }
 

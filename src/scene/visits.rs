@@ -2,9 +2,10 @@
 
 use glam::{DVec3, Vec3};
 
+use super::filter::OnHits;
 use super::observer::Step;
 use super::raycast::Pick;
-use super::{Mesh, ObjectId, Scene, quick_bounds};
+use super::{Hit, Mesh, ObjectId, Scene, quick_bounds};
 use crate::bvh::{Branch, Child, Kernel};
 use crate::geometry::{Aabb, Ray, SurfaceHit};
 
@@ -41,10 +42,15 @@ impl Visits {
     }
 }
 
-/// What [`Scene::pick_where`] looks at.
-pub fn visits(scene: &Scene, ray: &Ray, accept: impl FnMut(ObjectId) -> bool) -> Visits {
-    let mut visits = Visits::default();
-    Pick { accept, observe: &mut |step| visits.record(step) }.run_fastest(scene, ray);
+/// What [`Scene::pick_filtered`] looks at.
+pub fn visits(
+    scene: &Scene,
+    ray: &Ray,
+    accept_object: impl FnMut(ObjectId) -> bool,
+    accept_hit: impl FnMut(&Hit) -> bool,
+) -> Visits {
+    let (mut visits, filter) = (Visits::default(), OnHits(accept_object, accept_hit));
+    Pick { filter, observe: &mut |step| visits.record(step) }.run_fastest(scene, ray);
     visits
 }
 
@@ -59,10 +65,14 @@ pub struct MeshVisits {
     pub blocks: usize,
 }
 
-/// [`Mesh::hit`], and what it looks at.
-pub fn mesh_visits(mesh: &Mesh, ray: &Ray) -> (Option<SurfaceHit>, MeshVisits) {
+/// A mesh's first hit that `accept` agrees to, and what is looked at to find it.
+pub fn mesh_visits(
+    mesh: &Mesh,
+    ray: &Ray,
+    accept: impl FnMut(&SurfaceHit) -> bool,
+) -> (Option<SurfaceHit>, MeshVisits) {
     let mut visits = Visits::default();
-    (mesh.trace(ray, &mut |step| visits.record(step)), visits.meshes)
+    (mesh.trace(ray, accept, &mut |step| visits.record(step)), visits.meshes)
 }
 
 /// The level of the deepest object in the scene's BVH. The root's is 0.

@@ -5,6 +5,7 @@ mod boundary;
 mod camera;
 mod coincidence;
 mod drag;
+mod filter;
 mod generate;
 mod matrices;
 mod memory;

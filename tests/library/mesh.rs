@@ -261,7 +261,7 @@ fn a_ray_tests_few_of_a_large_mesh_s_triangles() {
         let origin = dice.vector(-1.0, 1.0).normalize() * 3.0;
         let ray = Ray::new(origin, dice.vector(-0.5, 0.5) - origin).unwrap();
         assert!(scene.pick(&ray).is_some());
-        let visits = inspect::visits(&scene, &ray, |_| true);
+        let visits = inspect::visits(&scene, &ray, |_| true, |_| true);
         steps += visits.meshes.nodes + visits.meshes.blocks;
     }
     assert!(triangles.len() > 200_000 && steps <= 12_000, "{steps}");

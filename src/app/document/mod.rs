@@ -261,7 +261,7 @@ impl Document {
 
     /// What [`Self::pick`] looks at.
     pub fn visits(&self, ray: &Ray) -> Visits {
-        inspect::visits(&self.scene, ray, |id| self.is_visible(id))
+        inspect::visits(&self.scene, ray, |id| self.is_visible(id), |_| true)
     }
 
     pub fn pick_all(&self, ray: &Ray) -> Vec<Hit> {

@@ -52,7 +52,7 @@ impl Test {
             }),
             Shape::Plane(plane) => plane.trace(ray, |&descent| steps = Some(Steps::Plane(descent))),
             Shape::Mesh(mesh) => {
-                let (hit, visits) = inspect::mesh_visits(mesh, ray);
+                let (hit, visits) = inspect::mesh_visits(mesh, ray, |_| true);
                 let triangle = hit.and_then(|hit| hit.triangle).zip(piece.placed);
                 let corners = triangle
                     .map(|(triangle, placed)| placed.surface.geometry.corners(triangle.index));

@@ -5,19 +5,21 @@ use crate::bvh::{Kernel, Lanes, Portable, TraversalRay, Visitor};
 use crate::geometry::triangles::LocalRay;
 use crate::geometry::{AabbExt, Ray, RayExt, SurfaceHit, TriangleHit};
 use crate::scene::coincidence::{ClosestHit, Pair};
+use crate::scene::filter::accept_all;
 use crate::scene::observer::{Step, ignore};
 
 impl Mesh {
     /// The first place within the ray's range where it meets a triangle. Of triangles that coincide
     /// there within rounding, the one with the lowest index is reported.
     pub fn hit(&self, ray: &Ray) -> Option<SurfaceHit> {
-        self.trace(ray, &mut ignore)
+        self.trace(ray, accept_all, &mut ignore)
     }
 
     #[inline(always)]
     pub(in crate::scene) fn trace(
         &self,
         ray: &Ray,
+        accept: impl FnMut(&SurfaceHit) -> bool,
         observe: &mut impl FnMut(Step),
     ) -> Option<SurfaceHit> {
         // This is the box test that a scene's BVH would make. From very far away, the mesh's own space
@@ -25,7 +27,7 @@ impl Mesh {
         if !self.0.loose_bounds.is_near_line_of(ray) {
             return None;
         }
-        MeshHit { t_max: ray.t_max(), observe }.run_fastest(self, ray)
+        MeshHit { t_max: ray.t_max(), accept, observe }.run_fastest(self, ray)
     }
 
     #[inline(always)]
@@ -39,38 +41,40 @@ fn index_of(hit: &SurfaceHit) -> Option<usize> {
     hit.triangle.map(|triangle| triangle.index)
 }
 
-/// The hit on a mesh, if its nearest triangle is within `t_max`.
-pub struct MeshHit<'a, W> {
+/// The hit on a mesh, if the nearest that `accept` agrees to is within `t_max`.
+pub struct MeshHit<'a, A, W> {
     pub t_max: f32,
+    pub accept: A,
     pub observe: &'a mut W,
 }
 
-impl<W: FnMut(Step)> Kernel<&Mesh, &Ray> for MeshHit<'_, W> {
+impl<A: FnMut(&SurfaceHit) -> bool, W: FnMut(Step)> Kernel<&Mesh, &Ray> for MeshHit<'_, A, W> {
     type Output = Option<SurfaceHit>;
 
     #[inline(always)]
     fn run<L: Lanes>(self, mesh: &Mesh, ray: &Ray) -> Option<SurfaceHit> {
-        let (mut nearest, mut closest) = (None::<SurfaceHit>, ClosestHit::within(self.t_max));
+        let Self { t_max, mut accept, observe } = self;
+        let (mut nearest, mut closest) = (None::<SurfaceHit>, ClosestHit::within(t_max));
         for_each_triangle::<L>(
             mesh,
             ray,
-            self.t_max,
-            self.observe,
+            t_max,
+            observe,
             #[inline(always)]
             |hit| {
                 let order = |hit: &SurfaceHit| (hit.distance, index_of(hit));
-                if nearest.as_ref().is_none_or(|old| order(&hit) < order(old)) {
+                if nearest.as_ref().is_some_and(|old| order(old) <= order(&hit)) {
+                    closest.add_other(hit.distance);
+                } else if accept(&hit) {
                     closest.set_closest(hit.distance);
                     nearest = Some(hit);
-                } else {
-                    closest.add_other(hit.distance);
                 }
                 closest.t_max
             },
         );
         let hit = nearest.as_ref()?;
         match closest.contested_up_to(mesh.pair_at(hit).limit(ray, hit)) {
-            Some(t_max) => Some(first_coincident(mesh, ray, nearest?, t_max)),
+            Some(t_max) => Some(first_coincident(mesh, ray, nearest?, t_max, accept)),
             None => nearest,
         }
     }
@@ -79,10 +83,16 @@ impl<W: FnMut(Step)> Kernel<&Mesh, &Ray> for MeshHit<'_, W> {
 /// The second traversal of a contested hit: the first triangle that coincides with `nearest`.
 #[cold]
 #[inline(never)]
-fn first_coincident(mesh: &Mesh, ray: &Ray, nearest: SurfaceHit, t_max: f32) -> SurfaceHit {
+fn first_coincident(
+    mesh: &Mesh,
+    ray: &Ray,
+    nearest: SurfaceHit,
+    t_max: f32,
+    mut accept: impl FnMut(&SurfaceHit) -> bool,
+) -> SurfaceHit {
     let (pair, mut first) = (mesh.pair_at(&nearest), nearest);
     for_each_triangle::<Portable>(mesh, ray, t_max, &mut ignore, |hit| {
-        if index_of(&hit) < index_of(&first) && pair.coincide(ray, &nearest, &hit) {
+        if index_of(&hit) < index_of(&first) && pair.coincide(ray, &nearest, &hit) && accept(&hit) {
             first = hit;
         }
         t_max
