@@ -12,12 +12,21 @@ const DISTANCE_ROUNDING = 8.0 * 0x1p-23;
 const PLACE_ROUNDING = 2.0 * 0x1p-23;
 const MAX_GAP = 1.0 / 128.0;
 
-fn nearest_depth() -> f32 {
-    return view.kept_depths.x;
+// The tolerance at the section plane. `document/section.rs` has the same, with its unit and reason.
+const HEIGHT_ROUNDING = 16.0 * 0x1p-23;
+
+// The least and the greatest depth that the clip planes and the section leave of a ray in world axes.
+fn kept_depths(ray: Ray) -> vec2f {
+    let offset = ray.origin - view.section_point;
+    let room = HEIGHT_ROUNDING * dot(abs(view.section_normal), abs(offset)) + view.section_room;
+    let climb = dot(view.section_normal, ray.direction) - HEIGHT_ROUNDING * length(ray.direction);
+    let crossing = (room - dot(view.section_normal, offset)) / select(climb, MIN_DIVISOR, climb == 0.0);
+    let kept = view.kept_depths;
+    return select(vec2f(kept.x, min(kept.y, crossing)), vec2f(max(kept.x, crossing), kept.y), climb < 0.0);
 }
 
-fn is_unclipped(depth: f32) -> bool {
-    return depth >= nearest_depth() && depth <= view.kept_depths.y;
+fn is_within(depth: f32, range: vec2f) -> bool {
+    return depth >= range.x && depth <= range.y;
 }
 
 fn in_world_axes(ray: Ray) -> Ray {
@@ -58,9 +67,12 @@ fn gbuffer_output(id: u32, depth: f32, face: Face, normal: vec3f, color: u32) ->
 // The coincident-face pass gives each pixel to the first face that coincides with the nearest, as a pick does.
 @group(1) @binding(0) var nearest_faces: texture_2d<u32>;
 
-fn nearest_face(position: vec2f) -> Face {
-    let packed = textureLoad(nearest_faces, vec2i(position), 0);
+fn unpack_face(packed: vec4u) -> Face {
     return Face(packed.x, bitcast<f32>(packed.y), unpack_normal(packed.z), bitcast<f32>(packed.w));
+}
+
+fn nearest_face(position: vec2f) -> Face {
+    return unpack_face(textureLoad(nearest_faces, vec2i(position), 0));
 }
 
 fn coincide(position: vec2f, nearest: Face, other: Face) -> bool {
@@ -78,12 +90,14 @@ fn coincide(position: vec2f, nearest: Face, other: Face) -> bool {
 struct CoincidentOutput {
     @location(0) id_depth: vec2u,
     @location(1) normal_color: vec2u,
+    // The emitted colour and the roughness, for which the first pass has no room.
+    @location(2) finish: u32,
     @builtin(frag_depth) depth: f32,
 }
 
 // All coincident faces get one depth, so the first that is drawn keeps the pixel.
 fn coincident_output(output: GBufferOutput) -> CoincidentOutput {
-    return CoincidentOutput(output.id_depth, output.normal_color, 0.0);
+    return CoincidentOutput(output.id_depth, output.normal_color, 0u, 0.0);
 }
 
 // The outline mask holds the whole silhouette, then its visible part, twice over:

@@ -6,24 +6,20 @@
 
 // The layout of a page, as in `render/renderers/meshes/triangles.rs`.
 const PAGE_SIDE = 256u;
-const TEXELS = 6u;
+const PLAIN_TEXELS = 6u;
 // Flags in the top byte of a vertex's colour.
 const HAS_COLOR = 1u;
 const HAS_NORMAL = 2u;
 const NORMAL_POINTS_DOWN = 4u;
-// Flags in the top byte of an instance's colour.
-const HAS_GRID = 1u;
+// Flags in the top byte of an instance's colour, after HAS_GRID.
 const REPLACES_COLORS = 2u;
+const IS_SOLID = 4u;
 
 // Pixels. This close to its outline, and outside, a triangle takes its depth from the outline: seen
 // edge-on, its plane could be anywhere.
 const OUTLINE_BAND = 1.0 / 1024.0;
-// A cosine. A smooth normal is bent until it faces the eye by this much, or it would be lit from behind.
-const MIN_FACING = 0.05;
 
 @group(2) @binding(0) var page: texture_2d<u32>;
-@group(3) @binding(0) var base_color: texture_2d<f32>;
-@group(3) @binding(1) var base_color_sampler: sampler;
 
 struct Instance {
     @location(0) x: vec3f,
@@ -53,9 +49,38 @@ struct Fragment {
     @location(4) @interpolate(flat, either) ids: vec4u,
     @location(5) normal: vec3f,
     @location(6) color: vec3f,
-    @location(7) uv: vec2f,
-    @location(8) @interpolate(flat, either) piece: u32,
+    // The first and the second UV.
+    @location(7) uvs: vec4f,
+    // The piece, and the triangle's number in the pool.
+    @location(8) @interpolate(flat, either) numbers: vec2u,
     @location(9) @interpolate(flat, either) error_scale: f32,
+}
+
+fn texels_per_triangle() -> u32 {
+    return textureDimensions(page).x / PAGE_SIDE;
+}
+
+fn triangle_texel(triangle: u32, texel: u32) -> vec4u {
+    return textureLoad(page, vec2u(triangle % PAGE_SIDE * texels_per_triangle() + texel, triangle / PAGE_SIDE % PAGE_SIDE), 0);
+}
+
+// Each corner's first UV, second UV and alpha. A page has the last two only if some triangle of it does.
+struct Corners {
+    uvs: mat3x4f,
+    alphas: vec3f,
+}
+
+fn corners_of(triangle: u32) -> Corners {
+    let one = triangle_texel(triangle, texels_per_triangle() - 2u);
+    let two = triangle_texel(triangle, texels_per_triangle() - 1u);
+    let has_extras = texels_per_triangle() > PLAIN_TEXELS;
+    let seconds = select(vec4u(0u), one, has_extras);
+    let uvs = mat3x4f(
+        bitcast<vec4f>(vec4u(triangle_texel(triangle, 3u).xy, seconds.xy)),
+        bitcast<vec4f>(vec4u(triangle_texel(triangle, 4u).xy, seconds.zw)),
+        bitcast<vec4f>(vec4u(triangle_texel(triangle, 5u).xy, select(vec2u(0u), two.xy, has_extras))),
+    );
+    return Corners(uvs, select(vec3f(1.0), vec3f(unpack2x16unorm(two.z), unpack2x16unorm(two.w).x), has_extras));
 }
 
 // What is large cancels within the two seals, so the rest may be summed in any order.
@@ -83,29 +108,31 @@ fn normal_in_world(instance: Instance, local: vec3f) -> vec3f {
 fn vertex(instance: Instance, @builtin(vertex_index) index: u32) -> Fragment {
     let triangle = index / 3u;
     let corner = index % 3u;
-    let at = vec2u(triangle % PAGE_SIDE * TEXELS, triangle / PAGE_SIDE % PAGE_SIDE);
-    let a = textureLoad(page, at, 0);
-    let b = textureLoad(page, at + vec2u(1u, 0u), 0);
-    let c = textureLoad(page, at + vec2u(2u, 0u), 0);
-    let attributes = textureLoad(page, at + vec2u(3u + corner, 0u), 0);
+    let a = triangle_texel(triangle, 0u);
+    let b = triangle_texel(triangle, 1u);
+    let c = triangle_texel(triangle, 2u);
+    let attributes = triangle_texel(triangle, 3u + corner);
     let local_normal = bitcast<vec3f>(vec3u(a.w, b.w, c.w));
 
     var out: Fragment;
     // Every corner is placed by the same arithmetic, so that neighbours leave no crack.
     let own = select(select(a, b, corner == 1u), c, corner == 2u);
     let position = project(view.view_from_world * corner_from_eye(instance, own));
-    // A degenerate triangle is never hit, though snapping could give it some.
-    out.position = select(position, CULLED, largest(local_normal) == 0.0);
     let first = corner_from_eye(instance, a);
     out.a = to_view_depth(first);
     out.b = to_view_depth(corner_from_eye(instance, b));
     out.c = to_view_depth(corner_from_eye(instance, c));
     let normal = normal_in_world(instance, local_normal);
     out.plane = vec4f(normal, dot(normal, first));
-    out.piece = instance.piece;
+    out.numbers = vec2u(instance.piece, triangle);
     out.error_scale = dot(abs(normalize(normal)), instance.error_scales);
     let numbers = instance.numbers;
     out.ids = vec4u(numbers.x + (triangle - numbers.y), numbers.x, numbers.z, numbers.w >> 24u);
+    // The side goes by the plane, not by the winding of snapped vertices, so a mirror needs no case of its own.
+    let is_back = dot(normal, select(first, world_from_view(vec3f(0.0, 0.0, -1.0)), is_orthographic())) > 0.0;
+    let is_culled = is_back & (material.is_one_sided != 0u) & ((out.ids.w & IS_SOLID) == 0u);
+    // A degenerate triangle is never hit, though snapping could give it some.
+    out.position = select(position, CULLED, is_culled | (largest(local_normal) == 0.0));
 
     let flags = attributes.w >> 24u;
     let smooth_normal = unpack_normal(attributes.z) * select(1.0, -1.0, (flags & NORMAL_POINTS_DOWN) != 0u);
@@ -113,7 +140,11 @@ fn vertex(instance: Instance, @builtin(vertex_index) index: u32) -> Fragment {
     out.normal = shading * select(1.0, -1.0, dot(shading, normal) < 0.0);
     let has_own_color = (flags & HAS_COLOR) != 0u && (out.ids.w & REPLACES_COLORS) == 0u;
     out.color = unpack4x8unorm(select(numbers.w, attributes.w, has_own_color)).rgb;
-    out.uv = bitcast<vec2f>(attributes.xy);
+    out.uvs = bitcast<vec2f>(attributes.xy).xyxy;
+    if USES_SECOND_UVS {
+        let all = corners_of(triangle).uvs;
+        out.uvs = select(select(all[0], all[1], corner == 1u), all[2], corner == 2u);
+    }
     return out;
 }
 
@@ -126,12 +157,23 @@ fn edge_passing(start: vec3f, end: vec3f) -> vec2f {
     return vec2f(select(HUGE, length(nearest.xy / pixel), pixel > 0.0), nearest.z);
 }
 
-fn side_of(start: vec3f, end: vec3f, scale: f32) -> f32 {
-    return sign((start.x * scale) * (end.y * scale) - (start.y * scale) * (end.x * scale));
+// Twice the signed area between an edge and the view ray.
+fn area_of(start: vec3f, end: vec3f, scale: f32) -> f32 {
+    return (start.x * scale) * (end.y * scale) - (start.y * scale) * (end.x * scale);
 }
 
-// The depth to draw at, and the one to compare with other faces.
-fn depths_at(in: Fragment) -> vec2f {
+// What the view ray finds on the triangle.
+struct Hit {
+    // The depth to draw at. The face has the one to compare with other faces.
+    depth: f32,
+    face: Face,
+    // The weights of the corners. Unlike interpolated ones, they owe nothing to snapping.
+    weights: vec3f,
+    // Whether the clip planes and the section leave it.
+    is_kept: bool,
+}
+
+fn intersect(in: Fragment) -> Hit {
     let ray = fragment_ray(in.position.xy);
     let a = vec3f(in.a.xy - ray.origin.xy - ray.direction.xy * in.a.z, in.a.z);
     let b = vec3f(in.b.xy - ray.origin.xy - ray.direction.xy * in.b.z, in.b.z);
@@ -144,57 +186,68 @@ fn depths_at(in: Fragment) -> vec2f {
 
     // Unscaled, the products of a very small or large model would leave what f32 holds.
     let scale = 1.0 / max(largest(vec3f(a.xy - b.xy, 0.0)), largest(vec3f(a.xy - c.xy, TINY)));
-    let is_inside = abs(side_of(a, b, scale) + side_of(b, c, scale) + side_of(c, a, scale)) == 3.0;
+    let areas = vec3f(area_of(b, c, scale), area_of(c, a, scale), area_of(a, b, scale));
+    let is_inside = abs(dot(sign(areas), vec3f(1.0))) == 3.0;
     let in_world = in_world_axes(ray);
     let on_plane = (in.plane.w - dot(in.plane.xyz, in_world.origin)) / dot(in.plane.xyz, in_world.direction);
     let depth = select(nearest.y, on_plane, is_inside && nearest.x > OUTLINE_BAND);
     // The outline's depth is off by more than rounding, and would let a flush face show along every edge.
-    return vec2f(depth, select(depth, on_plane, abs(on_plane - depth) <= pixel_size(depth)));
+    let face_depth = select(depth, on_plane, abs(on_plane - depth) <= pixel_size(depth));
+    let face = Face(in.numbers.x, face_depth, normalize(in.plane.xyz), in.error_scale);
+    let shares = max(areas * sign(dot(areas, vec3f(1.0))), vec3f(MIN_DIVISOR));
+    return Hit(depth, face, shares / dot(shares, vec3f(1.0)), is_within(depth, kept_depths(in_world)));
 }
 
-fn face_of(in: Fragment, depth: f32) -> Face {
-    return Face(in.piece, depth, normalize(in.plane.xyz), in.error_scale);
+// Without an alpha test, all of a triangle passes any limit.
+fn is_covered(in: Fragment, hit: Hit, min_alpha: f32) -> bool {
+    if TESTS_ALPHA {
+        return hit.is_kept & (alpha_at(in, hit.weights) >= min_alpha);
+    }
+    return hit.is_kept;
 }
 
-fn output_of(in: Fragment, depth: f32, face: Face, texel: vec3f) -> GBufferOutput {
-    let to_eye = -normalize(world_from_view(fragment_ray(in.position.xy).direction));
-    let facing = normalize(in.normal) * select(1.0, -1.0, dot(in.plane.xyz, to_eye) < 0.0);
-    let normal = facing + to_eye * max(MIN_FACING - dot(facing, to_eye), 0.0);
-    let color = in.color * select(texel, vec3f(1.0), (in.ids.w & REPLACES_COLORS) != 0u);
-    return gbuffer_output(in.ids.x, depth, face, normal, pack4x8unorm(vec4f(color, f32(in.ids.w & HAS_GRID))));
+fn output_of(in: Fragment, hit: Hit, normal: vec3f, color: vec3f, flags: u32) -> GBufferOutput {
+    let packed = pack4x8unorm(vec4f(color, 0.0)) | (flags | (in.ids.w & HAS_GRID)) << 24u;
+    return gbuffer_output(in.ids.x, hit.depth, hit.face, towards_eye(in, normal), packed);
 }
 
 @fragment
 fn gbuffer(in: Fragment) -> GBufferOutput {
-    let texel = textureSample(base_color, base_color_sampler, in.uv).rgb;
-    let depths = depths_at(in);
-    if !is_unclipped(depths.x) {
+    let color = base_color_at(in);
+    let hit = intersect(in);
+    if !is_covered(in, hit, material.min_opaque_alpha) {
         discard;
     }
-    return output_of(in, depths.x, face_of(in, depths.y), texel);
+    return output_of(in, hit, normalize(in.normal), color, 0u);
 }
 
 // The nearest triangle coincides with itself, and so keeps out those that come after it.
 @fragment
 fn coincident(in: Fragment) -> CoincidentOutput {
-    let texel = textureSample(base_color, base_color_sampler, in.uv).rgb;
-    let depths = depths_at(in);
-    let face = face_of(in, depths.y);
+    let surface = surface_at(in);
+    let hit = intersect(in);
     let nearest = nearest_face(in.position.xy);
-    if in.piece > nearest.piece || !is_unclipped(depths.x) || !coincide(in.position.xy, nearest, face) {
+    if hit.face.piece > nearest.piece || !is_covered(in, hit, material.min_opaque_alpha) || !coincide(in.position.xy, nearest, hit.face) {
         discard;
     }
-    return coincident_output(output_of(in, depths.x, face, texel));
+    let flags = surface.flags | u32(round(surface.metallic * 31.0)) << 3u;
+    var out = coincident_output(output_of(in, hit, surface.normal, surface.color, flags));
+    out.finish = pack4x8unorm(vec4f(surface.emissive, surface.roughness));
+    return out;
 }
 
 @fragment
 fn shadow(in: Fragment) -> @builtin(frag_depth) f32 {
-    return depths_at(in).x * view.depth_scale;
+    let hit = intersect(in);
+    if !is_covered(in, hit, material.min_shadow_alpha) {
+        discard;
+    }
+    return hit.depth * view.depth_scale;
 }
 
 @fragment
 fn outline_mask(in: Fragment) -> @location(0) vec4f {
-    if !is_unclipped(depths_at(in).x) {
+    if !is_covered(in, intersect(in), material.min_picked_alpha) {
         discard;
     }
     return mask_output(textureLoad(id_buffer, vec2i(in.position.xy), 0).x - in.ids.y < in.ids.z);

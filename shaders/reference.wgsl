@@ -4,6 +4,8 @@
 struct Fragment {
     @builtin(position) position: vec4f,
     @location(0) @interpolate(flat, either) id: u32,
+    // The height above the section plane.
+    @location(1) height: f32,
 }
 
 @vertex
@@ -14,11 +16,15 @@ fn vertex(
     @location(3) z: vec4f,
     @location(4) w: vec4f,
     @location(5) id: u32,
+    @location(6) section: vec4f,
 ) -> Fragment {
-    return Fragment(mat4x4f(x, y, z, w) * vec4f(corner, 1.0), id);
+    return Fragment(mat4x4f(x, y, z, w) * vec4f(corner, 1.0), id, dot(section, vec4f(corner, 1.0)));
 }
 
 @fragment
 fn reference(in: Fragment) -> @location(0) vec2u {
+    if in.height > 0.0 {
+        discard;
+    }
     return vec2u(in.id, bitcast<u32>(in.position.z));
 }

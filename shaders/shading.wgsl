@@ -1,40 +1,24 @@
 // Deferred shading: lights each pixel from the id, depth, normal and colour in the G-buffer. The
-// picture is made from the buffer that `verify` checks, so the two cannot differ.
+// buffer that `verify` checks is that one, with the see-through surfaces added, so the two cannot differ.
 
 @group(1) @binding(1) var normal_color_buffer: texture_2d<u32>;
-@group(1) @binding(2) var shadow_map: texture_depth_2d;
-@group(1) @binding(3) var shadow_sampler: sampler_comparison;
+@group(1) @binding(2) var finish_buffer: texture_2d<u32>;
+// The sums over the see-through layers, from `see_through.wgsl`.
+@group(1) @binding(3) var layers_light: texture_2d<f32>;
+@group(1) @binding(4) var layers_absorbance: texture_2d<f32>;
+@group(1) @binding(5) var shadow_map: texture_depth_2d;
+@group(1) @binding(6) var shadow_sampler: sampler_comparison;
 
-// The lights, in linear RGB.
-const SUN = vec3f(0.8, 0.72, 0.6);
-const SKY = vec3f(0.29, 0.33, 0.41);
-const BOUNCE = vec3f(0.21, 0.185, 0.165);
-// A headlight, so that faces in the shade can be told apart.
-const FILL = 0.19;
+// What the pipeline is specialised for, so that a plain scene pays for neither.
+override HAS_FINISHES = false;
+override HAS_LAYERS = false;
 
 // The backdrop's gradient, in sRGB.
 const BACKDROP_TOP = vec3f(0.135, 0.155, 0.205);
 const BACKDROP_BOTTOM = vec3f(0.255, 0.28, 0.335);
 
-// In texels of the shadow map: how far a point is moved off its surface, against shadow acne.
-const SHADOW_NORMAL_OFFSET = 2.6;
-
-// As a share of the map's depths. In a vast scene, their rounding is more than the normal offset.
-const SHADOW_DEPTH_BIAS = 5e-7;
-
 // Pixels. Grid lines closer than this give way to those ten times further apart.
 const GRID_CLOSEST = 6.0;
-
-fn sunlight(position: vec3f, normal: vec3f) -> f32 {
-    let at = (view.shadow_from_world * vec4f(position + normal * view.shadow_texel * SHADOW_NORMAL_OFFSET, 1.0)).xyz;
-    let tap = view.shadow_tap;
-    // The depth stays just short of the cleared 1, so that what lies beyond the map's depths is lit unless shaded.
-    let depth = min(at.z, 0.9999) - SHADOW_DEPTH_BIAS;
-    let lit = textureSampleCompareLevel(shadow_map, shadow_sampler, at.xy + tap, depth)
-        + textureSampleCompareLevel(shadow_map, shadow_sampler, at.xy - tap, depth);
-    let from_middle = abs(at.xy - 0.5);
-    return mix(0.5 * lit, 1.0, smoothstep(0.47, 0.5, max(from_middle.x, from_middle.y)));
-}
 
 fn grid_lines(at: vec2f, per_pixel: vec2f, spacing: f32) -> f32 {
     let pixels_away = abs(fract(at / spacing + 0.5) - 0.5) * spacing / per_pixel;
@@ -69,6 +53,7 @@ fn grid(position: vec3f, normal: vec3f, direction: vec3f, depth: f32) -> f32 {
 fn shading(@builtin(position) fragment: vec4f) -> @location(0) vec4f {
     let id_depth = textureLoad(id_buffer, vec2i(fragment.xy), 0).xy;
     var color = mix(BACKDROP_TOP, BACKDROP_BOTTOM, (fragment.y - view.viewport.y) / view.viewport.w);
+    color *= color;
     if id_depth.x != 0u {
         let normal_color = textureLoad(normal_color_buffer, vec2i(fragment.xy), 0).xy;
         let depth = bitcast<f32>(id_depth.y);
@@ -79,18 +64,24 @@ fn shading(@builtin(position) fragment: vec4f) -> @location(0) vec4f {
         var normal = unpack_normal(normal_color.x);
         normal *= select(-1.0, 1.0, dot(normal, to_eye) >= 0.0);
 
-        // A gamma of 2 stands in for sRGB, both ways, so a fully lit colour comes out as given.
-        let base_color = unpack4x8unorm(normal_color.y);
-        var albedo = base_color.rgb * base_color.rgb;
-        if base_color.a > 0.5 {
-            albedo *= 1.0 - 0.3 * grid(position, normal, direction, depth);
+        let flags = normal_color.y >> 24u;
+        var surface = Surface(unpack4x8unorm(normal_color.y).rgb, normal, vec3f(0.0), 0.0, 0.0, 0u);
+        if (flags & HAS_GRID) != 0u {
+            surface.color *= sqrt(1.0 - 0.3 * grid(position, normal, direction, depth));
         }
-        let sun = saturate(dot(normal, view.to_sun)) * sunlight(position, normal);
-        let light = SUN * sun + mix(BOUNCE, SKY, 0.5 + 0.5 * normal.y) + FILL * dot(normal, to_eye);
-        let specular = pow(saturate(dot(normal, normalize(view.to_sun + to_eye))), 60.0);
-        color = sqrt(albedo * light + 0.16 * specular * sun);
+        if HAS_FINISHES {
+            let finish = unpack4x8unorm(textureLoad(finish_buffer, vec2i(fragment.xy), 0).x);
+            surface = Surface(surface.color, normal, finish.rgb, f32(flags >> 3u) / 31.0, finish.a, flags);
+        }
+        let lit = light_up(surface, position, to_eye);
+        color = lit.diffuse + lit.rest;
+    }
+    if HAS_LAYERS {
+        let light = textureLoad(layers_light, vec2i(fragment.xy), 0);
+        let through = exp(-textureLoad(layers_absorbance, vec2i(fragment.xy), 0).rgb);
+        color = color * through + light.rgb / max(light.a, 1e-4) * (1.0 - dot(through, vec3f(1.0 / 3.0)));
     }
     // Dither of one step, against banding in the gradients.
     let dither = fract(dot(fragment.xy, vec2f(0.7548777, 0.5698403))) - 0.5;
-    return vec4f(color + dither / 255.0, 1.0);
+    return vec4f(sqrt(max(color, vec3f(0.0))) + dither / 255.0, 1.0);
 }

@@ -111,7 +111,7 @@ fn between_tangents(center: vec3f, radius: f32, corner: vec2f) -> vec2f {
 
 fn sphere_corner(center: vec3f, radius: f32, corner: vec2f) -> vec2f {
     let across = select(between_tangents(center, radius, corner), center.xy + corner * radius, is_orthographic());
-    let is_clipped = depth_of(center) + radius * AROUND_THE_EYE < nearest_depth();
+    let is_clipped = depth_of(center) + radius * AROUND_THE_EYE < view.kept_depths.x;
     return select(across + corner * IMPOSTOR_MARGIN * pixel_size(1.0), vec2f(0.0), is_clipped);
 }
 
@@ -138,7 +138,7 @@ fn vertex(solid: Solid, @builtin(vertex_index) index: u32) -> Fragment {
 }
 
 // The view ray comes from the interpolated impostor, which was only ever projected forwards.
-fn intersect_sphere(in: Fragment) -> Hit {
+fn intersect_sphere(in: Fragment, nearest_depth: f32) -> Hit {
     let ray = ray_across(in.across);
     let radius = in.second.x;
     let to_center = in.first - ray.origin;
@@ -147,13 +147,13 @@ fn intersect_sphere(in: Fragment) -> Hit {
     let offset = ray.direction * along - to_center;
     let inside = radius * radius - dot(offset, offset);
     let half_chord = sqrt(max(inside, 0.0) / d_dot_d);
-    let to_surface = select(half_chord, -half_chord, along - half_chord >= nearest_depth());
+    let to_surface = select(half_chord, -half_chord, along - half_chord >= nearest_depth);
     return Hit(along + to_surface, world_from_view(offset + ray.direction * to_surface), inside > 0.0);
 }
 
 // Boxes and planes take the view ray from the pixel itself, in world axes. Faces in one plane then
 // get the same depth to the bit, and the first object wins, as it does in a pick.
-fn intersect_box(in: Fragment, ray: Ray) -> Hit {
+fn intersect_box(in: Fragment, ray: Ray, nearest_depth: f32) -> Hit {
     let origin = unrotate(in.rotation, ray.origin);
     let direction = unrotate(in.rotation, ray.direction);
     let seam = select(0.0, SEAM_ROUNDING * length(0.5 * (in.first + in.second)), in.object.z == OBB);
@@ -167,7 +167,7 @@ fn intersect_box(in: Fragment, ray: Ray) -> Hit {
     let exits = select(max(to_first / direction, to_second / direction), always, parallel);
     let enter = max(entries.x, max(entries.y, entries.z));
     let exit = min(exits.x, min(exits.y, exits.z));
-    let entering = enter >= nearest_depth();
+    let entering = enter >= nearest_depth;
     let depth = select(exit, enter, entering);
     let axis = vec3f(select(exits, entries, entering) == vec3f(depth));
     return Hit(depth, rotate(in.rotation, axis * sign(direction)), enter <= exit);
@@ -180,15 +180,16 @@ fn intersect_plane(in: Fragment, ray: Ray) -> Hit {
 
 fn intersect(in: Fragment) -> Hit {
     let ray = in_world_axes(fragment_ray(in.position.xy));
+    let kept = kept_depths(ray);
     var hit: Hit;
     if in.object.z == SPHERE {
-        hit = intersect_sphere(in);
+        hit = intersect_sphere(in, kept.x);
     } else if in.object.z == PLANE {
         hit = intersect_plane(in, ray);
     } else {
-        hit = intersect_box(in, ray);
+        hit = intersect_box(in, ray, kept.x);
     }
-    hit.found = hit.found && is_unclipped(hit.depth);
+    hit.found = hit.found && is_within(hit.depth, kept);
     return hit;
 }
 

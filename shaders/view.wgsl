@@ -30,6 +30,13 @@ struct View {
     near: f32,
     // Always 0, which no compiler can know.
     zero: u32,
+    // The ids up to this are those of solids, and the rest those of triangles.
+    last_solid_id: u32,
+    // The section plane, relative to the eye. With none, the normal is zero.
+    section_point: vec3f,
+    // The error bound of its place.
+    section_room: f32,
+    section_normal: vec3f,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -38,6 +45,11 @@ struct View {
 
 // The clip position of a vertex that is not to be drawn.
 const CULLED = vec4f(2.0, 2.0, 2.0, 1.0);
+
+// Flags in the top byte of the G-buffer's colour. The five bits above them are the metalness.
+const HAS_GRID = 1u;
+const HAS_FINISH = 2u;
+const IS_UNLIT = 4u;
 
 // A view ray. The direction has a depth of 1, so a distance along it is a depth.
 struct Ray {

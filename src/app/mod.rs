@@ -6,7 +6,7 @@
 
 #![allow(missing_docs)]
 
-mod builtin;
+pub mod builtin;
 pub mod cli;
 pub mod document;
 pub mod draw;

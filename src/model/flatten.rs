@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::DAffine3;
+use glam::{DAffine3, DVec3};
 
 use super::error::{Context, Result};
 use super::graph::{self, Graph, Space};
@@ -22,14 +22,23 @@ pub struct Instance {
     pub surface: usize,
     /// The transform from the surface's space to the model's. It is never singular.
     pub transform: DAffine3,
+    /// Whether the file hides the part's node, or one above it.
+    pub is_hidden: bool,
 }
 
 /// A part for each instance of each node's mesh, named after the node, or else the mesh, or else the
 /// nearest node above it. Geometries under a singular transform are baked, and added to the graph's.
-pub fn flatten(graph: &mut Graph, title: &str, loader: &Loader) -> Result<Vec<Instance>> {
+/// `origin` is what their positions are measured from.
+pub fn flatten(
+    graph: &mut Graph,
+    origin: DVec3,
+    title: &str,
+    loader: &Loader,
+) -> Result<Vec<Instance>> {
     let (transforms, nodes) = (graph.world_transforms()?, &graph.nodes);
     let is_given = |name: &&Arc<str>| !name.is_empty();
     let names = graph.inherit(None, |up, node| Some(&nodes[node].name).filter(is_given).or(up))?;
+    let hidden = graph.inherit(false, |above, node| above || nodes[node].is_hidden)?;
     // Baked copies are shared by geometry and matrix: animated files hide many nodes by a zero scale.
     let (mut parts, mut baked) = (Vec::new(), HashMap::new());
     for (index, node) in nodes.iter().enumerate() {
@@ -42,6 +51,7 @@ pub fn flatten(graph: &mut Graph, title: &str, loader: &Loader) -> Result<Vec<In
         };
         for &instance in mesh.instances.as_deref().unwrap_or(&[DAffine3::IDENTITY]) {
             let (mut surface, mut transform) = (mesh.geometry, model_from_mesh * instance);
+            transform.translation = transform.transform_point3(origin);
             let is_finite = transform.as_affine3a().is_finite();
             ensure!(is_finite, "nodes[{index}]: its transform is NaN or infinite");
             if is_singular(transform) {
@@ -55,7 +65,8 @@ pub fn flatten(graph: &mut Graph, title: &str, loader: &Loader) -> Result<Vec<In
                     geometries.push(geometries[mesh.geometry].transformed(matrix));
                 }
             }
-            parts.push(Instance { name: name.cloned().unwrap_or_default(), surface, transform });
+            let name = name.cloned().unwrap_or_default();
+            parts.push(Instance { name, surface, transform, is_hidden: hidden[index] });
         }
     }
     let is_lone = parts.len() == 1 && !title.is_empty();

@@ -3,57 +3,116 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{DMat3, Vec2, Vec3};
+use glam::{DMat3, DVec3, Vec2, Vec3};
 
-use super::material::{Material, Rgb, modulate};
+use super::material::{MapKind, Material, Rgb, modulate};
+use super::origin::{Extent, FAR};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Vertex {
-    pub position: Vec3,
+    pub position: DVec3,
     /// The shading normal, of length 1 once it is in a [`Geometry`].
     pub normal: Option<Vec3>,
-    /// The texture coordinates, as the file has them.
+    /// The base colour's texture coordinates, as the file has them.
     pub uv: Option<Vec2>,
+    /// The coordinates of textures that do not share those.
+    pub second_uv: Option<Vec2>,
     pub color: Option<Rgb>,
+    /// The colour's alpha, with the greatest number for 1.
+    pub alpha: Option<u16>,
+}
+
+impl Vertex {
+    pub fn opacity(&self) -> f32 {
+        self.alpha.map_or(1.0, |alpha| f32::from(alpha) / f32::from(u16::MAX))
+    }
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Geometry {
     pub(super) positions: Vec<Vec3>,
     pub(crate) triangles: Vec<[u32; 3]>,
-    /// The three attribute lists end at the last vertex that has one, so a file without them pays nothing.
-    normals: Vec<Option<Vec3>>,
-    uvs: Vec<Option<Vec2>>,
-    colors: Vec<Option<Rgb>>,
+    /// What `f32` has left of far positions, until they are [rebased](Self::rebase).
+    remainders: Attribute<Vec3>,
+    normals: Attribute<Vec3>,
+    uvs: Attribute<Vec2>,
+    second_uvs: Attribute<Vec2>,
+    colors: Attribute<Rgb>,
+    alphas: Attribute<u16>,
     /// Each material with its first triangle. The triangles before the first have none.
     materials: Vec<(usize, Arc<Material>)>,
 }
 
+/// A value for some vertices. The list ends at the last that has one, so a file with none pays nothing.
+#[derive(Clone, Debug, Default)]
+struct Attribute<T>(Vec<Option<T>>);
+
+impl<T: Copy> Attribute<T> {
+    fn add(&mut self, vertex: usize, value: Option<T>) {
+        if value.is_some() {
+            self.0.resize(vertex, None);
+            self.0.push(value);
+        }
+    }
+
+    fn get(&self, vertex: usize) -> Option<T> {
+        self.0.get(vertex).copied().flatten()
+    }
+}
+
 impl Geometry {
     /// Returns the vertex's index. A normal or a UV that is of no use is dropped: exporters write NaN there
-    /// for faces with no area, and neither bears on a pick.
-    pub(crate) fn add_vertex(&mut self, Vertex { position, normal, uv, color }: Vertex) -> u32 {
-        fn keep<T: Clone>(list: &mut Vec<Option<T>>, index: usize, value: Option<T>) {
-            if value.is_some() {
-                list.resize(index, None);
-                list.push(value);
-            }
-        }
-        let index = self.positions.len();
-        self.positions.push(position);
-        keep(&mut self.normals, index, normal.and_then(Vec3::try_normalize));
-        keep(&mut self.uvs, index, uv.filter(|uv| uv.is_finite()));
-        keep(&mut self.colors, index, color);
+    /// for faces with no area.
+    pub(crate) fn add_vertex(&mut self, vertex: Vertex) -> u32 {
+        let Vertex { position, normal, uv, second_uv, color, alpha } = vertex;
+        let (index, rounded) = (self.positions.len(), position.as_vec3());
+        self.positions.push(rounded);
+        let remainder = (position - rounded.as_dvec3()).as_vec3();
+        let is_worth_keeping = position.abs().max_element() >= FAR && remainder != Vec3::ZERO;
+        self.remainders.add(index, is_worth_keeping.then_some(remainder));
+        self.normals.add(index, normal.and_then(Vec3::try_normalize));
+        self.uvs.add(index, uv.filter(|uv| uv.is_finite()));
+        self.second_uvs.add(index, second_uv.filter(|uv| uv.is_finite()));
+        self.colors.add(index, color);
+        self.alphas.add(index, alpha);
         index as u32
     }
 
     /// Adds a vertex with no other attribute, and returns its index.
-    pub(super) fn add_position(&mut self, position: Vec3) -> u32 {
+    pub(crate) fn add_position(&mut self, position: DVec3) -> u32 {
         self.add_vertex(Vertex { position, ..Vertex::default() })
     }
 
+    /// Gives the first vertices their colours.
+    pub(super) fn set_colors(&mut self, colors: impl Iterator<Item = Option<Rgb>>) {
+        self.colors = Attribute(colors.collect());
+    }
+
+    /// A position with all the digits that are known of it.
+    pub(super) fn position(&self, vertex: u32) -> DVec3 {
+        let remainder = self.remainders.get(vertex as usize);
+        let rounded = self.positions[vertex as usize].as_dvec3();
+        remainder.map_or(rounded, |remainder| rounded + remainder.as_dvec3())
+    }
+
+    /// The box around the triangles, if there are any.
+    pub(super) fn extent(&self) -> Option<Extent> {
+        let corners = self.triangles.as_flattened().iter().map(|&at| self.positions[at as usize]);
+        let (min, max) = corners.map(|at| (at, at)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+        Some(Extent(min.into(), max.into()))
+    }
+
+    /// Measures the positions from `origin`. One that `f32` cannot hold is in no triangle, and becomes zero.
+    pub(super) fn rebase(&mut self, origin: DVec3) {
+        for vertex in 0..self.positions.len() {
+            let position = (self.position(vertex as u32) - origin).as_vec3();
+            self.positions[vertex] = if position.is_finite() { position } else { Vec3::ZERO };
+        }
+        self.remainders = Attribute::default();
+    }
+
     /// Sets the material of the triangles that are added next.
-    pub(super) fn use_material(&mut self, material: &Arc<Material>) {
+    pub(crate) fn use_material(&mut self, material: &Arc<Material>) {
         if !self.materials.last().is_some_and(|(_, last)| Arc::ptr_eq(last, material)) {
             self.materials.push((self.triangles.len(), material.clone()));
         }
@@ -67,7 +126,7 @@ impl Geometry {
             *position = (matrix * position.as_dvec3() + 0.0).as_vec3();
         }
         let turn = |normal: Vec3| Some((cofactors * normal.as_dvec3()).try_normalize()?.as_vec3());
-        moved.normals.iter_mut().for_each(|normal| *normal = normal.and_then(turn));
+        moved.normals.0.iter_mut().for_each(|normal| *normal = normal.and_then(turn));
         if matrix.determinant() < 0.0 {
             moved.triangles.iter_mut().for_each(|corners| corners.swap(1, 2));
         }
@@ -83,12 +142,30 @@ impl Geometry {
     }
 
     pub fn vertices(&self, triangle: usize) -> [Vertex; 3] {
-        self.triangles[triangle].map(|index| index as usize).map(|index| Vertex {
-            position: self.positions[index],
-            normal: self.normals.get(index).copied().flatten(),
-            uv: self.uvs.get(index).copied().flatten(),
-            color: self.colors.get(index).copied().flatten(),
-        })
+        self.triangles[triangle].map(|index| self.vertex(index))
+    }
+
+    pub(super) fn vertex(&self, index: u32) -> Vertex {
+        let at = index as usize;
+        Vertex {
+            position: self.position(index),
+            normal: self.normals.get(at),
+            uv: self.uvs.get(at),
+            second_uv: self.second_uvs.get(at),
+            color: self.colors.get(at),
+            alpha: self.alphas.get(at),
+        }
+    }
+
+    /// Whether any vertex has a second UV or an alpha.
+    pub fn has_extras(&self) -> bool {
+        !self.second_uvs.0.is_empty() || !self.alphas.0.is_empty()
+    }
+
+    /// Whether any triangle is more than a line or a point.
+    pub(super) fn has_area(&self) -> bool {
+        let mut triangles = (0..self.triangle_count()).map(|at| self.corners(at).map(DVec3::from));
+        triangles.any(|[a, b, c]| (b - a).cross(c - a) != DVec3::ZERO)
     }
 
     pub fn uv_at(&self, triangle: usize, weights: Vec3) -> Option<Vec2> {
@@ -113,7 +190,7 @@ impl Geometry {
     /// The colour that stands for the geometry in a list: that of its first corner.
     pub fn sample_color(&self) -> Option<Rgb> {
         let material = self.material_of(0);
-        let map = material.and_then(|material| material.texture_map.as_ref());
+        let map = material.and_then(|material| material.map(MapKind::BaseColor));
         let mean = map.and_then(|map| map.texture.levels().last()?.1[0].first_chunk().copied());
         let factor = material.and_then(|material| material.color);
         modulate(modulate(factor, self.vertices(0)[0].color), mean)

@@ -16,6 +16,8 @@ pub struct Graph {
     pub nodes: Vec<Node>,
     /// Each geometry has triangles by the time that its file is read.
     pub geometries: Vec<Geometry>,
+    /// Whether the vertices come from text, doubles or a skin, and so have more digits than `f32`.
+    pub has_precise_vertices: bool,
 }
 
 #[derive(Debug, Default)]
@@ -27,6 +29,8 @@ pub struct Node {
     pub transform: DAffine3,
     /// The triangles that the node shows. A node outside the default scene shows none.
     pub mesh: Option<NodeMesh>,
+    /// Whether the file hides the node, and with it those below.
+    pub is_hidden: bool,
 }
 
 #[derive(Clone, Debug, Default)]

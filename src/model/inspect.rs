@@ -23,12 +23,12 @@ pub fn part_surface(part: Part<'_>) -> &Surface {
     part.surface
 }
 
-/// [`Model::open`], with the textures decoded too.
+/// [`Model::open`] as the program does it: rebased, and with all textures decoded.
 pub fn open_for_drawing(path: &Path) -> Result<Model> {
     Model::open_for(Purpose::Drawing, path, &Progress::default())
 }
 
-/// [`Model::read`], with the textures decoded too.
+/// The same for [`Model::read`].
 pub fn read_for_drawing(
     bytes: &[u8],
     format: Format,

@@ -21,8 +21,11 @@ pub const TEXTURE_PIXELS: usize = 1 << 28;
 /// The side of the largest mip level that is kept. Every adapter takes this size.
 pub const KEPT_TEXTURE_SIDE: u32 = 2048;
 
-/// The size of all the mip levels of a model: about a hundred of the largest textures.
+/// The size of the mip levels of a model's colours and alphas: about a hundred of the largest textures.
 pub const KEPT_TEXTURE_BYTES: u64 = 1 << 31;
+
+/// The same for its other maps, which have room of their own so that they crowd out no cut-out.
+pub const KEPT_FINISH_BYTES: u64 = 1 << 30;
 
 /// The warnings that are listed for a model. The rest are only counted.
 pub const WARNINGS: usize = 20;

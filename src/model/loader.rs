@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::material::MapKind;
+use super::resolver::Listings;
 use super::texture::{Decoder, Texture};
 use super::{ModelError, Resolver, Result, limits};
 use crate::progress::Progress;
@@ -17,16 +19,21 @@ pub enum Purpose {
     /// Textures are decoded.
     #[default]
     Drawing,
-    /// Textures are looked for, but only their headers are read.
+    /// Only alpha maps are decoded. Of base colours, the headers are read.
     Picking,
+    /// The same, but with no [rebasing](super::origin): the API's meshes are in the file's own space.
+    Library,
 }
 
 pub type File = Rc<Vec<u8>>;
 
+/// A format's key for an image, whether it is read as colours, and whether it is decoded.
+type TextureKey = (String, bool, bool);
+
 pub struct Loader<'a> {
     pub progress: Progress,
     resolver: Resolver<'a>,
-    purpose: Purpose,
+    pub purpose: Purpose,
     so_far: SoFar,
 }
 
@@ -37,7 +44,10 @@ struct SoFar {
     warned: RefCell<HashSet<String>>,
     files: RefCell<HashMap<PathBuf, File>>,
     bytes: Cell<u64>,
+    textures: RefCell<HashMap<TextureKey, Option<Arc<Texture>>>>,
+    listings: Listings,
     texture_bytes: Cell<u64>,
+    finish_bytes: Cell<u64>,
     triangles: Cell<usize>,
     parts: Cell<usize>,
 }
@@ -57,6 +67,10 @@ impl<'a> Loader<'a> {
 
     pub fn warn_of_points_and_lines(&self) {
         self.warn("its points and lines are skipped: only faces can be picked");
+    }
+
+    pub fn warn_of_unusable_vertices(&self) {
+        self.warn("its vertices that are NaN or infinite are skipped: no face uses them");
     }
 
     pub fn into_warnings(self) -> Vec<String> {
@@ -94,7 +108,7 @@ impl<'a> Loader<'a> {
 
     /// A file that the model names. It is read once, however often it is named.
     pub fn file(&self, name: &str) -> Result<File> {
-        let (key, size) = self.resolver.locate(name)?;
+        let (key, size) = self.resolver.locate(name, &self.so_far.listings)?;
         if let Some(known) = self.so_far.files.borrow().get(&key) {
             return Ok(known.clone());
         }
@@ -112,26 +126,41 @@ impl<'a> Loader<'a> {
         })
     }
 
-    pub fn texture_in(&self, name: &str, file: Result<File>) -> Option<Arc<Texture>> {
-        self.texture(name, file.as_ref().map(|file| &file[..]).map_err(Clone::clone))
-    }
-
-    /// A texture that cannot be shown costs only a warning.
-    pub fn texture(&self, name: &str, bytes: Result<&[u8]>) -> Option<Arc<Texture>> {
+    /// The texture that `read` gives the file of. It is read once for each `key`. One that cannot be shown
+    /// costs only a warning, under the name that `read` gives with it.
+    pub fn texture(
+        &self,
+        key: &str,
+        kind: MapKind,
+        read: impl FnOnce() -> (String, Result<File>),
+    ) -> Option<Arc<Texture>> {
+        let is_decoded = self.purpose == Purpose::Drawing || kind == MapKind::Alpha;
+        if kind.is_finish() && !is_decoded {
+            return None;
+        }
         let decode = |decoder: Decoder| {
-            if self.purpose == Purpose::Picking {
-                return Ok(None);
-            }
-            let kept = &self.so_far.texture_bytes;
-            limits::check_bytes(kept.get() + 1, limits::KEPT_TEXTURE_BYTES, "the others fill")?;
+            let (kept, limit) = match kind.is_finish() {
+                true => (&self.so_far.finish_bytes, limits::KEPT_FINISH_BYTES),
+                false => (&self.so_far.texture_bytes, limits::KEPT_TEXTURE_BYTES),
+            };
+            limits::check_bytes(kept.get() + 1, limit, "the others fill")?;
             self.progress.set("Unpacking textures", 0.0)?;
-            let texture = decoder.decode()?;
+            let texture = decoder.decode(kind.is_color())?;
             kept.set(kept.get() + texture.bytes() as u64);
-            Ok(Some(Arc::new(texture)))
+            Ok(Arc::new(texture))
         };
-        bytes.and_then(Decoder::new).and_then(decode).unwrap_or_else(|error: ModelError| {
-            self.warn(&format!("the texture {} is skipped: {error}", text::quoted_name(name)));
-            None
-        })
+        let make = || {
+            let (name, file) = read();
+            let made = file.and_then(|file| {
+                let decoder = Decoder::new(&file)?;
+                is_decoded.then(|| decode(decoder)).transpose()
+            });
+            made.unwrap_or_else(|error: ModelError| {
+                self.warn(&format!("the texture {} is skipped: {error}", text::quoted_name(&name)));
+                None
+            })
+        };
+        let mut textures = self.so_far.textures.borrow_mut();
+        textures.entry((key.to_owned(), kind.is_color(), is_decoded)).or_insert_with(make).clone()
     }
 }

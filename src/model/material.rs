@@ -1,8 +1,8 @@
-//! Materials: a base colour and a texture map.
+//! Materials: what a file says of a surface's colour, alpha, sides and shine.
 
 use std::sync::Arc;
 
-use glam::{Affine2, Vec3};
+use glam::{Affine2, Vec2, Vec3};
 
 use super::texture::Texture;
 
@@ -22,16 +22,105 @@ pub fn modulate(a: Option<Rgb>, b: Option<Rgb>) -> Option<Rgb> {
     a.zip(b).map(product).or(a).or(b)
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Material {
     pub color: Option<Rgb>,
-    pub texture_map: Option<TextureMap>,
+    /// The factor of alpha, from 0 to 1.
+    pub alpha: f32,
+    pub alpha_mode: AlphaMode,
+    pub is_one_sided: bool,
+    /// The share of light that passes through, as through glass.
+    pub transmission: f32,
+    /// How the surface shines; `None` for the plain look that volumes have.
+    pub finish: Option<Finish>,
+    /// The textures, in the order of [`MapKind::ALL`].
+    pub maps: [Option<TextureMap>; MapKind::ALL.len()],
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self {
+            color: None,
+            alpha: 1.0,
+            alpha_mode: AlphaMode::Opaque,
+            is_one_sided: false,
+            transmission: 0.0,
+            finish: None,
+            maps: Default::default(),
+        }
+    }
+}
+
+impl Material {
+    pub fn map(&self, kind: MapKind) -> Option<&TextureMap> {
+        self.maps[kind as usize].as_ref()
+    }
+
+    /// Whether what lies behind may show through where the surface is drawn.
+    pub fn is_see_through(&self) -> bool {
+        self.alpha_mode == AlphaMode::Blend || self.transmission > 0.0
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AlphaMode {
+    Opaque,
+    /// A cut-out, with its cutoff.
+    Mask(f32),
+    Blend,
+}
+
+impl AlphaMode {
+    pub const DEFAULT_CUTOFF: f32 = 0.5;
+}
+
+/// The factors of glTF's metallic-roughness model.
+#[derive(Clone, Copy, Debug)]
+pub struct Finish {
+    pub metallic: f32,
+    pub roughness: f32,
+    /// The light that the surface gives off, in linear RGB.
+    pub emissive: Vec3,
+    pub normal_scale: f32,
+    pub is_unlit: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MapKind {
+    BaseColor,
+    Alpha,
+    Emissive,
+    MetallicRoughness,
+    Normal,
+    Transmission,
+}
+
+impl MapKind {
+    pub const ALL: [Self; 6] = [
+        Self::BaseColor,
+        Self::Alpha,
+        Self::Emissive,
+        Self::MetallicRoughness,
+        Self::Normal,
+        Self::Transmission,
+    ];
+
+    /// Whether the texels are in sRGB, and not plain numbers.
+    pub fn is_color(self) -> bool {
+        matches!(self, Self::BaseColor | Self::Alpha | Self::Emissive)
+    }
+
+    /// Whether the map says only how the surface shines.
+    pub fn is_finish(self) -> bool {
+        !matches!(self, Self::BaseColor | Self::Alpha)
+    }
 }
 
 /// A texture with its UV transform and its sampler.
 #[derive(Clone, Debug)]
 pub struct TextureMap {
     pub texture: Arc<Texture>,
+    pub uses_second_uvs: bool,
     /// The UV transform, to shares of the texture's width and height from its top left.
     pub uv_transform: Affine2,
     pub wrap: [Wrap; 2],
@@ -39,6 +128,23 @@ pub struct TextureMap {
     pub is_nearest: bool,
 }
 
+impl TextureMap {
+    /// The UV transform of formats whose v runs upwards.
+    pub const V_UP: Affine2 = Affine2::from_cols(Vec2::X, Vec2::NEG_Y, Vec2::Y);
+
+    /// A map that repeats, and is filtered smoothly.
+    pub fn new(texture: Arc<Texture>, uv_transform: Affine2) -> Self {
+        Self {
+            texture,
+            uses_second_uvs: false,
+            uv_transform,
+            wrap: [Wrap::Repeat; 2],
+            is_nearest: false,
+        }
+    }
+}
+
+/// What lies past a texture's edge. `shaders/materials.wgsl` numbers these in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Wrap {
     Repeat,

@@ -7,6 +7,7 @@
 #[macro_use]
 mod error;
 
+pub(crate) mod coverage;
 mod fit;
 mod flatten;
 mod formats;
@@ -16,18 +17,20 @@ pub(crate) mod inspect;
 pub(crate) mod limits;
 pub(crate) mod loader;
 pub(crate) mod material;
+pub(crate) mod origin;
 mod polygon;
 pub(crate) mod resolver;
 mod surface;
-mod texture;
+pub(crate) mod texture;
 
 use std::cell::RefCell;
 use std::io;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use crate::inspect::ext::*;
 use crate::progress::Progress;
-use crate::{Mesh, text};
+use crate::{Hit, Mesh, ObjectId, Ray, Scene, text};
 use error::{Context, Result};
 pub use error::{ErrorKind, ModelError};
 pub(crate) use flatten::Instance;
@@ -35,13 +38,18 @@ pub use formats::Format;
 pub(crate) use geometry::{Geometry, Vertex};
 pub(crate) use graph::{Graph, Node};
 pub(crate) use loader::{Loader, Purpose};
-pub(crate) use material::{Material, Rgb, TextureMap, Wrap, rgb};
+pub(crate) use material::{AlphaMode, Finish, MapKind, Material, Rgb, TextureMap, Wrap, rgb};
+pub(crate) use origin::Extent;
 pub(crate) use resolver::Resolver;
 pub(crate) use surface::Surface;
-use texture::Texture;
 
 /// The share of opening a model that is done once its file has been read.
 const SHARE_WHEN_READ: f32 = 0.5;
+
+const TOO_FAR: &str =
+    "it lies so far from its origin that 32-bit numbers lose its detail; export it centred";
+const TOO_SPREAD: &str = "its parts lie so far apart that 32-bit numbers lose the detail of some";
+const NO_FACES: &str = "it has no faces, so there is nothing to pick";
 
 /// The named parts of a model's file, in the file's own units and axes.
 ///
@@ -51,10 +59,15 @@ const SHARE_WHEN_READ: f32 = 0.5;
 ///
 /// let obj = "o sail\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
 /// let model = Model::read(obj, Format::Obj, |name| std::fs::read(name))?;
-/// let (mut scene, sail) = (Scene::new(), model.parts().next().unwrap());
+/// let ray = Ray::new([0.2, 0.2, 1.0], [0.0, 0.0, -1.0])?;
+/// let (sail, hit) = model.pick(&ray).unwrap();
+/// assert_eq!((sail.name(), hit.distance), ("sail", 1.0));
+///
+/// // Among other objects, a part is a mesh and a filter.
+/// let mut scene = Scene::new();
 /// let id = scene.insert(sail.mesh());
-/// let hit = scene.pick(&Ray::new([0.2, 0.2, 1.0], [0.0, 0.0, -1.0])?).unwrap();
-/// assert_eq!((hit.object, sail.name()), (id, "sail"));
+/// let hit = scene.pick_filtered(&ray, |_| true, |hit| hit.object != id || sail.is_drawn_at(hit));
+/// assert_eq!(hit.unwrap().object, id);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug)]
@@ -64,13 +77,17 @@ pub struct Model {
     pub(crate) surfaces: Vec<Arc<Surface>>,
     pub(crate) parts: Vec<Instance>,
     pub(crate) warnings: Vec<String>,
+    /// A loose box around the parts that have any area.
+    pub(crate) extent: Option<Extent>,
+    /// The parts for [`Self::pick`], and their ids in order.
+    scene: OnceLock<(Scene, Vec<ObjectId>)>,
 }
 
 impl Model {
     /// Reads the file at `path`, in the format that its extension names, and the local files that it
     /// names in turn. Errors and warnings name the file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, ModelError> {
-        Self::open_for(Purpose::Picking, path.as_ref(), &Progress::default())
+        Self::open_for(Purpose::Library, path.as_ref(), &Progress::default())
     }
 
     /// Reads a model from memory. `resolver` returns the bytes of a file that the model names: a
@@ -85,12 +102,31 @@ impl Model {
     ) -> Result<Self, ModelError> {
         let resolver = RefCell::new(resolver);
         let resolver = Resolver::Caller(&|name| resolver.borrow_mut()(name));
-        Self::load(bytes, format, "", resolver, Purpose::Picking, &Progress::default())
+        Self::load(bytes, format, "", resolver, Purpose::Library, &Progress::default())
     }
 
     /// The parts that have triangles, in file order.
     pub fn parts(&self) -> impl ExactSizeIterator<Item = Part<'_>> {
-        self.parts.iter().map(|part| Part { instance: part, surface: &self.surfaces[part.surface] })
+        (0..self.parts.len()).map(|index| self.part(index))
+    }
+
+    /// Picks the model as its file draws it: the ray passes through cut-outs, the backs of one-sided
+    /// faces, what is all but clear, and hidden nodes. The first call builds a BVH over the parts. The hit's
+    /// `object` belongs to no scene of yours; for a model among other objects, see [`Part::is_drawn_at`].
+    pub fn pick(&self, ray: &Ray) -> Option<(Part<'_>, Hit)> {
+        let (scene, ids) = self.scene.get_or_init(|| {
+            let mut scene = Scene::new();
+            let ids = scene.insert_all(self.parts().map(|part| part.mesh()));
+            (scene, ids)
+        });
+        let part = |id: ObjectId| self.part(ids.partition_point(|&other| other < id));
+        let hit = scene.pick_filtered(ray, |_| true, |hit| part(hit.object).is_drawn_at(hit))?;
+        Some((part(hit.object), hit))
+    }
+
+    fn part(&self, index: usize) -> Part<'_> {
+        let instance = &self.parts[index];
+        Part { index, instance, surface: &self.surfaces[instance.surface] }
     }
 
     /// What was skipped or looks wrong, in words for people. The words may change.
@@ -135,22 +171,43 @@ impl Model {
         loader: Loader,
         progress: &Progress,
     ) -> Result<Self> {
-        let parts = flatten::flatten(&mut graph, title, &loader)?;
+        let (origin, is_coarse) = origin::rebase(&mut graph, loader.purpose != Purpose::Library);
+        let parts = flatten::flatten(&mut graph, origin, title, &loader)?;
         let mut warnings = loader.into_warnings();
         let surfaces = surface::build(graph.geometries, progress)?;
-        warnings.extend(surface::warning(&surfaces).map(str::to_owned));
-        Ok(Self { nodes: graph.nodes, surfaces, parts, warnings })
+        let extent_of = |part: &Instance| {
+            let surface = Some(&surfaces[part.surface]).filter(|surface| surface.has_area)?;
+            let bounds = surface.mesh.loose_bounds();
+            Some(Extent(bounds.min().into(), bounds.max().into()).transformed(part.transform))
+        };
+        let extent = parts.iter().filter_map(extent_of).reduce(Extent::union);
+        let middle = extent.map(Extent::origin).unwrap_or_default();
+        let is_spread =
+            || parts.iter().filter_map(extent_of).any(|part| part.is_too_far_from(middle));
+        let remark = match surfaces.is_empty() {
+            true => Some(NO_FACES),
+            false if is_coarse => Some(TOO_FAR),
+            false => is_spread().then_some(TOO_SPREAD),
+        };
+        warnings.extend(remark.map(str::to_owned));
+        Ok(Self { nodes: graph.nodes, surfaces, parts, warnings, extent, scene: OnceLock::new() })
     }
 }
 
 /// What is picked by itself: a glTF node or instance, an OBJ group, an STL solid, or all of a PLY.
 #[derive(Clone, Copy, Debug)]
 pub struct Part<'a> {
+    index: usize,
     instance: &'a Instance,
     surface: &'a Surface,
 }
 
 impl<'a> Part<'a> {
+    /// Its place among the model's [parts](Model::parts), from 0.
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
     /// The name that the file gives it, or else one that is made up. Parts may share a name.
     pub fn name(&self) -> &'a str {
         &self.instance.name
@@ -160,5 +217,14 @@ impl<'a> Part<'a> {
     pub fn mesh(&self) -> Mesh {
         let placed = self.surface.mesh.instance(self.instance.transform.as_affine3a());
         placed.expect("flattening bakes every transform that a mesh would refuse")
+    }
+
+    /// Whether the file draws anything where a ray has hit the part's mesh, or an instance of that. It is the
+    /// filter to give [`Scene::pick_filtered`]. A hit that cannot be on this part gives `false`.
+    pub fn is_drawn_at(&self, hit: &Hit) -> bool {
+        let geometry = &self.surface.geometry;
+        let triangle = hit.triangle.filter(|at| at.index < geometry.triangle_count());
+        !self.instance.is_hidden
+            && triangle.is_some_and(|at| geometry.uncovered(at, hit.front).is_none())
     }
 }

@@ -1,6 +1,6 @@
 //! Triangulating a face of n corners into n - 2 triangles: as a fan, or else by ear clipping.
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
 use super::{Geometry, Loader, Result, limits};
 
@@ -16,7 +16,7 @@ impl Geometry {
             self.triangles.push([a, b, c]);
             return Ok(());
         }
-        let position = |corner: u32| Vec3::as_dvec3(self.positions[corner as usize]);
+        let position = |corner: u32| self.position(corner);
         let first = position(corners[0]);
         let spokes = || {
             corners[1..].array_windows().map(|&[b, c]| (position(b) - first, position(c) - first))

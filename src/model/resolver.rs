@@ -1,5 +1,8 @@
 //! Finding and reading the files that a model names.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
@@ -14,9 +17,10 @@ pub enum Resolver<'a> {
 
 impl Resolver<'_> {
     /// Returns a key that is the same for all of a file's names, and as much of its size as is known.
-    pub(super) fn locate(&self, name: &str) -> Result<(PathBuf, u64)> {
+    pub(super) fn locate(&self, name: &str, listings: &Listings) -> Result<(PathBuf, u64)> {
         let Self::Folders(folders) = self else { return Ok((name.into(), 0)) };
-        let paths = folders.iter().map(|folder| find(folder, name)).collect::<Result<Vec<_>>>()?;
+        let paths =
+            folders.iter().map(|folder| listings.find(folder, name)).collect::<Result<Vec<_>>>()?;
         let path = paths.iter().find(|path| path.exists()).or(paths.first());
         identify(path.context("the model is in no folder")?)
     }
@@ -61,30 +65,53 @@ pub fn folder_behind_link(path: &Path) -> Option<PathBuf> {
     Some(path.is_symlink().then(|| path.canonicalize().ok())??.parent()?.to_owned())
 }
 
-/// Where `name` leads from `folder`. Models made on Windows have backslashes, and letter case that
-/// mattered to nobody there.
+/// [`Listings::find`], for one name.
 pub fn find(folder: &Path, name: &str) -> Result<PathBuf> {
-    let name = name.replace('\\', "/");
-    // One letter before a colon is a drive.
-    let has_scheme = name.split_once(':').is_some_and(|(scheme, _)| {
-        scheme.len() > 1 && scheme.chars().all(|c| c.is_ascii_alphanumeric() || "+-".contains(c))
-    });
-    let is_local = !has_scheme && !name.starts_with("//");
-    ensure!(is_local, Unsupported, "it is not a local file, and nothing is fetched");
-    Ok(Path::new(&name).components().fold(folder.to_owned(), |folder, component| {
-        let exact = folder.join(component);
-        match component {
-            Component::Normal(wanted) if !exact.exists() => {
-                in_any_case(&folder, &wanted.to_string_lossy()).unwrap_or(exact)
-            }
-            _ => exact,
-        }
-    }))
+    Listings::default().find(folder, name)
 }
 
-fn in_any_case(folder: &Path, wanted: &str) -> Option<PathBuf> {
-    let wanted = wanted.to_lowercase();
-    let names = fs::read_dir(folder.join(".")).ok()?.flatten().map(|entry| entry.file_name());
-    let found = names.filter(|name| name.to_string_lossy().to_lowercase() == wanted).min()?;
-    Some(folder.join(found))
+/// The names in each folder, by their lower case. A folder is listed once, however many files are looked for.
+#[derive(Default)]
+pub struct Listings(RefCell<HashMap<PathBuf, HashMap<String, OsString>>>);
+
+impl Listings {
+    /// Where `name` leads from `folder`. Models made on Windows have backslashes, and letter case that
+    /// mattered to nobody there.
+    pub fn find(&self, folder: &Path, name: &str) -> Result<PathBuf> {
+        let name = name.replace('\\', "/");
+        // One letter before a colon is a drive.
+        let has_scheme = name.split_once(':').is_some_and(|(scheme, _)| {
+            scheme.len() > 1
+                && scheme.chars().all(|c| c.is_ascii_alphanumeric() || "+-".contains(c))
+        });
+        let is_local = !has_scheme && !name.starts_with("//");
+        ensure!(is_local, Unsupported, "it is not a local file, and nothing is fetched");
+        Ok(Path::new(&name).components().fold(folder.to_owned(), |folder, component| {
+            let exact = folder.join(component);
+            match component {
+                Component::Normal(wanted) if !exact.exists() => {
+                    self.in_any_case(&folder, &wanted.to_string_lossy()).unwrap_or(exact)
+                }
+                _ => exact,
+            }
+        }))
+    }
+
+    /// Of names that differ only in case, the first in order is taken.
+    fn in_any_case(&self, folder: &Path, wanted: &str) -> Option<PathBuf> {
+        let list = || {
+            let entries = fs::read_dir(folder.join(".")).into_iter().flatten().flatten();
+            let mut names = Vec::from_iter(entries.map(|entry| entry.file_name()));
+            names.sort_unstable();
+            names
+                .into_iter()
+                .rev()
+                .map(|name| (name.to_string_lossy().to_lowercase(), name))
+                .collect()
+        };
+        let mut listings = self.0.borrow_mut();
+        Some(folder.join(
+            listings.entry(folder.to_owned()).or_insert_with(list).get(&wanted.to_lowercase())?,
+        ))
+    }
 }

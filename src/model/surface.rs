@@ -7,13 +7,12 @@ use super::{Geometry, ModelError, Result};
 use crate::Mesh;
 use crate::progress::Progress;
 
-/// As a share of the model's size: a step between two `f32` that shows when the model fills the view.
-const VISIBLE_STEP: f32 = 1e-3;
-
 #[derive(Debug)]
 pub struct Surface {
     pub geometry: Geometry,
     pub mesh: Mesh,
+    /// Whether there is anything to see or hit. A node that is scaled to nothing has no area.
+    pub has_area: bool,
     fit: OnceLock<Fit>,
 }
 
@@ -31,19 +30,12 @@ pub(super) fn build(geometries: Vec<Geometry>, progress: &Progress) -> Result<Ve
         done += geometry.triangle_count();
         let mesh = Mesh::new(&geometry.positions, &geometry.triangles);
         let mesh = mesh.map_err(ModelError::of_decoder)?;
-        Ok(Arc::new(Surface { geometry, mesh, fit: OnceLock::new() }))
+        Ok(Arc::new(Surface {
+            has_area: geometry.has_area(),
+            geometry,
+            mesh,
+            fit: OnceLock::new(),
+        }))
     };
     geometries.into_iter().map(build).collect()
-}
-
-/// Warns of a model that is empty, or far from its origin, as a survey is in its map's coordinates.
-pub(super) fn warning(surfaces: &[Arc<Surface>]) -> Option<&'static str> {
-    let meshes: Vec<_> = surfaces.iter().map(|surface| &surface.mesh).collect();
-    let Some(bounds) = crate::inspect::bounds_of_all(&meshes) else {
-        return Some("it has no faces, so there is nothing to pick");
-    };
-    let step = bounds.min().abs().max(bounds.max().abs()).max_element() * f32::EPSILON;
-    (step > (bounds.max() - bounds.min()).max_element() * VISIBLE_STEP).then_some(
-        "it lies so far from its origin that 32-bit numbers lose its detail; export it centred",
-    )
 }

@@ -12,25 +12,42 @@ use super::{Context, ModelError, Result, limits};
 /// Deflate packs 1,032 bytes into one at best, and a PNG eight pixels into a byte.
 const MAX_PIXELS_PER_BYTE: usize = 1032 * 8;
 
-/// A size, and its texels from the top left: sRGB and an unused byte.
+/// A size, and its texels from the top left, with straight alpha.
 type MipLevel = (UVec2, Vec<[u8; 4]>);
 
-pub struct Texture(Vec<MipLevel>);
+pub struct Texture {
+    levels: Vec<MipLevel>,
+    /// Whether any texel is less than opaque.
+    pub has_alpha: bool,
+}
 
 impl Texture {
+    /// `is_color` says that the texels are in sRGB, and not plain numbers.
+    pub(crate) fn new(largest: MipLevel, is_color: bool) -> Self {
+        let has_alpha = largest.1.iter().any(|texel| texel[3] < u8::MAX);
+        let all = std::iter::successors(Some(largest), |level| downsample(level, is_color));
+        let is_kept = |(size, _): &MipLevel| size.max_element() <= limits::KEPT_TEXTURE_SIDE;
+        Self { levels: all.filter(is_kept).collect(), has_alpha }
+    }
+
+    /// The channel that an alpha map is read from. A picture with no alpha is a grey mask.
+    pub fn alpha_channel(&self) -> usize {
+        if self.has_alpha { 3 } else { 1 }
+    }
+
     /// Each level is half the size of the last, rounded down, and the last is one texel.
     pub fn levels(&self) -> &[MipLevel] {
-        &self.0
+        &self.levels
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.0.iter().map(|(_, texels)| size_of_val(&texels[..])).sum()
+        self.levels.iter().map(|(_, texels)| size_of_val(&texels[..])).sum()
     }
 }
 
 impl fmt::Debug for Texture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Texture({})", self.0[0].0)
+        write!(f, "Texture({})", self.levels[0].0)
     }
 }
 
@@ -78,32 +95,37 @@ impl<'a> Decoder<'a> {
         Ok(Self { size: uvec2(info.width.into(), info.height.into()), samples })
     }
 
-    pub fn decode(self) -> Result<Texture> {
+    pub fn decode(self, is_color: bool) -> Result<Texture> {
         let samples = (self.samples)()?;
         let channels = samples.len() / self.size.element_product() as usize;
         ensure!((1..=4).contains(&channels), "it has {channels} channels");
         let texel = |pixel: &[u8]| match *pixel {
-            [r, g, b, ..] => [r, g, b, u8::MAX],
+            [r, g, b, a] => [r, g, b, a],
+            [r, g, b] => [r, g, b, u8::MAX],
+            [grey, a] => [grey, grey, grey, a],
             _ => [pixel[0], pixel[0], pixel[0], u8::MAX],
         };
         let largest = (self.size, samples.chunks_exact(channels).map(texel).collect());
         drop(samples);
-        let is_kept = |(size, _): &MipLevel| size.max_element() <= limits::KEPT_TEXTURE_SIDE;
-        Ok(Texture(std::iter::successors(Some(largest), downsample).filter(is_kept).collect()))
+        Ok(Texture::new(largest, is_color))
     }
 }
 
-/// The next level, by a box filter. Light is averaged, with a gamma of 2 for sRGB as in the shaders.
-fn downsample((size, texels): &MipLevel) -> Option<MipLevel> {
+/// The next level, by a box filter. Of colours, light is averaged, with a gamma of 2 for sRGB as in the shaders,
+/// and by its alpha, so that what is cut out leaves no fringe.
+fn downsample((size, texels): &MipLevel, is_color: bool) -> Option<MipLevel> {
     let half = (size / 2).max(UVec2::ONE);
-    let light = |x: u32, y: u32| {
-        let texel = texels[(y.min(size.y - 1) * size.x + x.min(size.x - 1)) as usize];
-        let color = Vec4::from(texel.map(f32::from));
-        color * color
-    };
     let mean = |x: u32, y: u32| {
-        let sum = light(x, y) + light(x + 1, y) + light(x, y + 1) + light(x + 1, y + 1);
-        (sum / 4.0).to_array().map(|part| (part.sqrt() + 0.5) as u8)
+        let four = [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)].map(|(x, y)| {
+            let texel = texels[(y.min(size.y - 1) * size.x + x.min(size.x - 1)) as usize];
+            Vec4::from(texel.map(f32::from))
+        });
+        let mut mean = four.iter().sum::<Vec4>() / 4.0;
+        if is_color {
+            let light = four.iter().map(|texel| texel * texel * (texel.w + 1.0)).sum::<Vec4>();
+            mean = (light / (4.0 * (mean.w + 1.0))).map(f32::sqrt).with_w(mean.w);
+        }
+        mean.to_array().map(|part| (part + 0.5) as u8)
     };
     let means = (0..half.y).flat_map(|y| (0..half.x).map(move |x| mean(2 * x, 2 * y)));
     (half != *size).then(|| (half, means.collect()))

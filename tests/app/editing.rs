@@ -74,7 +74,7 @@ fn typed_values_are_exact_and_bad_ones_change_nothing() {
     );
     user.0.enter(PieceId(STAGE), number("rotation", 1, "130"));
     assert_eq!(
-        user.0.original().state(Slot(STAGE)).body.fields()[2],
+        user.0.original().state(Slot(STAGE)).body.fields(Default::default())[2],
         ("rotation", vec![0.0, 130.0, 0.0])
     );
 }

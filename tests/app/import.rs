@@ -1,9 +1,13 @@
 //! Opening files that a test makes, as documents.
 
+#[expect(dead_code, reason = "the importers' tests use more of it")]
+#[path = "../model/gltf_file.rs"]
+mod gltf_file;
 #[path = "../model/png_file.rs"]
 mod png_file;
 
-pub use png_file::png;
+pub use gltf_file::Gltf;
+pub use png_file::{png, png_with_alpha};
 use raypick::app::document::{Document, Opening};
 
 /// The first file is the one that is opened.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use raypick::app::draw::{OverlayShape, View};
 use raypick::app::editor::overlays::{BvhOverlay, NavMeshOverlay, Overlay};
+use raypick::app::editor::tools::section::SectionTool;
 use raypick::app::editor::tools::{Gizmo, Handle, HandleDrag, MeasureTool, TransformTool};
 use raypick::app::editor::{Editor, Inspected, Probe};
 use raypick::glam::Vec3;
@@ -29,6 +30,10 @@ pub trait Inside {
     fn save(&mut self, path: &Path) -> anyhow::Result<()>;
 }
 
+fn transform_tool(editor: &Editor) -> Option<&TransformTool> {
+    editor.find().or_else(|| Some(&editor.find::<SectionTool>()?.0))
+}
+
 impl Inside for Editor {
     fn steps(&self) -> (usize, usize) {
         self.history().steps()
@@ -47,15 +52,15 @@ impl Inside for Editor {
     }
 
     fn gizmo_in(&self, view: View) -> Option<Gizmo> {
-        self.find::<TransformTool>()?.gizmo(self.context(), view)
+        transform_tool(self)?.gizmo(self.context(), view)
     }
 
     fn lit_handle(&self) -> Option<Handle> {
-        Some(self.find::<TransformTool>()?.lit?.0)
+        Some(transform_tool(self)?.lit?.0)
     }
 
     fn transform(&self) -> Option<&HandleDrag> {
-        self.find::<TransformTool>()?.dragged.as_ref()
+        transform_tool(self)?.dragged.as_ref()
     }
 
     fn measured(&self) -> Option<[Vec3; 2]> {

@@ -61,9 +61,11 @@ fn every_shader_is_valid_without_optional_capabilities() {
 
 #[test]
 fn a_tolerance_as_large_as_what_is_in_view_is_no_proof() {
+    // The pin at the origin keeps the scene from being rebased.
     let survey = r#"{"version": 1, "camera": {"eye": [500000, 40, 5400000], "target": [500000, 0, 5400000], "ortho_height": 8},
         "objects": [{"name": "house", "shape": "aabb", "min": [499000, 0, 5399000], "max": [501000, 3, 5401000]},
-        {"name": "tank", "shape": "aabb", "min": [499000, 3, 5399000], "max": [501000, 4, 5401000]}]}"#;
+        {"name": "tank", "shape": "aabb", "min": [499000, 3, 5399000], "max": [501000, 4, 5401000]},
+        {"name": "pin", "shape": "sphere", "center": [0, 0, 0], "radius": 1}]}"#;
     with_gpu(Backends::PRIMARY, |_| {
         let file = tempfile::NamedTempFile::new().unwrap();
         let arguments = ["verify", file.path().to_str().unwrap(), "--size", "320x200", "--json"];
@@ -105,7 +107,7 @@ fn excuses_that_no_outline_accounts_for_are_no_proof() {
             (&door, ("PARALLEL = 0.99", "PARALLEL = 2.0"), "which is in front"),
             (
                 &block,
-                ("return view.kept_depths.x;", "return view.kept_depths.x + 8e-6;"),
+                ("let kept = view.kept_depths;", "let kept = view.kept_depths + vec2f(8e-6, 0.0);"),
                 "clip plane",
             ),
         ] {
@@ -184,7 +186,8 @@ fn plain_triangles_notice_a_fault_that_picture_and_pick_share() {
 fn no_grouping_of_its_sums_moves_a_distant_model() {
     const SUM: &str = "turned + instance.place_rest + from_eye(instance.place)";
     let scene = json!({"version": 1, "camera": {"eye": [50_003, 20_002, -69_995], "target": [50_000, 20_000, -70_000]},
-        "objects": [{"shape": "model", "path": "builtin:knot", "position": [50_000, 20_000, -70_000], "rotation": [1, 2, 3, 4]}]});
+        "objects": [{"shape": "model", "path": "builtin:knot", "position": [50_000, 20_000, -70_000], "rotation": [1, 2, 3, 4]},
+            {"name": "pin, against rebasing", "shape": "sphere", "center": [0, 0, 0], "radius": 1}]});
     let document = Document::parse("", &scene.to_string()).unwrap();
     with_gpu(Backends::PRIMARY, |gpu| {
         let wrong = |sum| report(&mut with_rewritten(gpu, &[(SUM, sum)]), &document).counts.wrong;
@@ -229,7 +232,7 @@ fn spheres_beside_the_eye_are_right_and_cost_only_the_pixels_near_them() {
         // With this, every pixel that an impostor covers shows it.
         let mut impostors = with_rewritten(
             gpu,
-            &[("hit.found && is_unclipped(hit.depth);", "true;\n    hit.depth = 1.0;")],
+            &[("hit.found && is_within(hit.depth, kept);", "true;\n    hit.depth = 1.0;")],
         );
         for (center, is_in_view) in
             [(Vec3::X * 3.0, false), (Vec3::new(-4.0, -15.0, 0.2), false), (Vec3::NEG_Z, true)]

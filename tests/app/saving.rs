@@ -78,7 +78,7 @@ fn edit_at_random(user: &mut User, random: &mut Random) {
                 .original()
                 .state(user.0.document().piece(PieceId(piece)).object.slot)
                 .body
-                .fields();
+                .fields(Default::default());
             user.0.enter(
                 PieceId(piece),
                 Entered::Number {

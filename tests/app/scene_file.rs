@@ -181,7 +181,11 @@ fn a_bad_camera_or_version_is_refused() {
         ),
         (camera(r#""target":[0,0,0],"ortho_height":1,"fov_y":9"#), "found both"),
         (camera(r#""target":[0,0,0],"near":0"#), "camera.near: near must be above 0"),
-        (r#"{"lights":[],"version":2}"#.to_owned(), "format version 2 is newer"),
+        (r#"{"lights":[],"version":3}"#.to_owned(), "format version 3 is newer"),
+        (
+            r#"{"version":2,"objects":[],"section":{"point":[0,0,0],"normal":[0,0,0]}}"#.to_owned(),
+            "section.normal: normal must not have zero length",
+        ),
         (String::new(), "1:1: not valid JSON: the file is empty"),
         (r#"{"version":1,"objects":[]} x"#.to_owned(), "1:28: not valid JSON: trailing characters"),
     ] {

@@ -23,7 +23,7 @@ const BEYOND_A_SCHEMA: [&str; 8] = [
 
 fn one_of_each() -> Value {
     let (zero, one) = ([0, 0, 0], [1, 1, 1]);
-    json!({"version": 1, "camera": {"eye": [9, 9, 9], "target": zero, "fov_y": 40}, "units": [{"position": zero}], "objects": [
+    json!({"version": 2, "camera": {"eye": [9, 9, 9], "target": zero, "fov_y": 40}, "section": {"point": zero, "normal": one}, "units": [{"position": zero}], "objects": [
         {"shape": "aabb", "min": zero, "max": one},
         {"shape": "obb", "center": zero, "half_extents": one, "rotation": {"axis": one, "degrees": 5}},
         {"shape": "sphere", "center": zero, "radius": 1},
@@ -66,6 +66,7 @@ fn with_any_key_set_to_any_kind_of_value_schema_and_reader_agree() {
         crate::support::SAMPLE,
         include_str!("../scenes/version-1-models.json"),
         include_str!("../scenes/version-1-units.json"),
+        include_str!("../scenes/version-2.json"),
         include_str!("../../assets/showcase.json"),
     ] {
         schemas.validate(&serde_json::from_str(text).unwrap(), compiled).unwrap();
@@ -107,6 +108,8 @@ fn with_any_key_set_to_any_kind_of_value_schema_and_reader_agree() {
         "#a0F",
         "#abcd",
         "sphere",
+        "solid",
+        2,
         [],
         [1, 1],
         [2, 2, 2],

@@ -13,7 +13,7 @@ use raypick::inspect;
 
 use crate::fresh::assert_as_if_fresh;
 use crate::inside::Inside;
-use crate::support::{UNITS_PATH, faceless_models, models, open, sample};
+use crate::support::{UNITS_PATH, VERSION_2_PATH, faceless_models, models, open, sample};
 use crate::user::ADDABLE;
 
 const EVENTS: usize = 100_000;
@@ -92,6 +92,7 @@ impl Storm {
             ToolKind::Scale,
             ToolKind::Measure,
             ToolKind::Add,
+            ToolKind::Section,
         ]));
         let all = [
             Select(PieceId(piece)),
@@ -128,6 +129,9 @@ impl Storm {
             SetBvhLevel(piece),
             Command::Toggle(Toggle::Proxies),
             PickBy(self.one_of(&Proxy::ALL)),
+            Command::ToggleSurfaces,
+            self.one_of(&[Command::SectionAcross(piece % 3), Command::FlipSection]),
+            Command::RemoveSection,
             ToggleFrozenRay,
             LookAtFrozenRay(self.one_of(&[
                 Vantage::Beside,
@@ -211,6 +215,7 @@ fn no_run_of_events_panics_makes_a_nan_or_leaves_anything_stale_or_unsavable() {
         || open(UNITS_PATH.as_ref()),
         models,
         faceless_models,
+        || open(VERSION_2_PATH.as_ref()),
         || Document::showcase().unwrap(),
         || Document::new("empty"),
     ];

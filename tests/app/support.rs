@@ -17,6 +17,8 @@ pub const MODELS_PATH: &str =
     concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scenes/version-1-models.json");
 pub const UNITS_PATH: &str =
     concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scenes/version-1-units.json");
+pub const VERSION_2_PATH: &str =
+    concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scenes/version-2.json");
 pub const SAMPLE: &str = include_str!("../scenes/version-1.json");
 
 pub fn sample() -> Document {

@@ -148,11 +148,17 @@ pub fn contents(document: &Document) -> Vec<String> {
             .replace("-0.0]", "0.0]")
     });
     let models = document.objects().filter_map(|object| {
-        Some((object.index, object.name(), object.model?.pose.position + 0.0))
+        Some((
+            object.index,
+            object.name(),
+            object.model?.pose.position + 0.0,
+            object.model?.is_solid,
+        ))
     });
+    let section = document.section().map(|plane| (plane.point() + 0.0, plane.normal() + 0.0));
     described
         .chain(models.map(|model| format!("{model:?}")))
-        .chain([format!("{:?} {}", document.bounds(), document.triangles())])
+        .chain([format!("{:?} {} {section:?}", document.bounds(), document.triangles())])
         .collect()
 }
 

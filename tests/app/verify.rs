@@ -48,8 +48,10 @@ fn moved(document: &Document, by: Vec3, viewpoint: Viewpoint) -> Document {
             }
             Shape::Mesh(_) => {
                 let model = piece.object.model.unwrap();
-                let placed = model
-                    .with_pose(document::Pose { position: model.pose.position + by, ..model.pose });
+                let placed = model.with_pose(document::Pose {
+                    position: model.pose.position + by.as_dvec3(),
+                    ..model.pose
+                });
                 Body::Model(placed.unwrap())
             }
             other => panic!("cannot move {other:?}"),

@@ -40,7 +40,7 @@ proptest! {
     ) {
         let scale = if is_mirrored { Vec3::new(-1.0, 0.5, 1.5) } else { Vec3::ONE };
         let mesh = soup(&corners).instance(Affine3A::from_scale(scale)).unwrap();
-        let keeps = |index: usize, weight: f64, front: bool| (front || index % 2 == 0) && weight < 0.6;
+        let keeps = |index: usize, weight: f64, front: bool| (front || index.is_multiple_of(2)) && weight < 0.6;
         let world = Vec::from_iter(corners.iter().map(|&at| DVec3::from(at) * scale.as_dvec3()));
         let kept = world.chunks(3).enumerate().filter_map(|(index, triangle)| {
             let (_, weights, found) = first_triangle(triangle, is_mirrored, &ray)?;

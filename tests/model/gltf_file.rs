@@ -29,6 +29,25 @@ impl Gltf {
         file
     }
 
+    /// A square from -1 to 1 that faces along +z. Its UVs run from 0 to 1, from its top left.
+    pub fn square(material: Value) -> Self {
+        let uvs = [[0.0, 1.0], [1.0, 1.0], [1.0, 0.0], [0.0, 1.0], [1.0, 0.0], [0.0, 0.0]];
+        let mut file = Self::of(&uvs.map(|[u, v]| [2.0 * u - 1.0, 1.0 - 2.0 * v, 0.0]));
+        file.primitive()["attributes"]["TEXCOORD_0"] = file.floats(&uvs).into();
+        file.primitive()["material"] = 0.into();
+        file.json["materials"] = json!([material]);
+        ["textures", "samplers", "images"].into_iter().for_each(|list| file.json[list] = json!([]));
+        file
+    }
+
+    /// Adds a texture, and returns its number.
+    pub fn texture(&mut self, image: &[u8], sampler: Value) -> usize {
+        let view = self.view(image);
+        let (source, sampler) =
+            (self.push("images", json!({"bufferView": view})), self.push("samplers", sampler));
+        self.push("textures", json!({"source": source, "sampler": sampler}))
+    }
+
     pub fn primitive(&mut self) -> &mut Value {
         &mut self.json["meshes"][0]["primitives"][0]
     }

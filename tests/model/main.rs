@@ -1,8 +1,10 @@
 //! The feature `model`. The tests write their files themselves.
 
 mod api;
+mod coverage;
 mod gltf;
 mod gltf_file;
+mod ordinary;
 mod png_file;
 mod text;
 

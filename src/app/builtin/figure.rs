@@ -40,7 +40,12 @@ fn vertex(ring: usize, side: u32, color: Option<Rgb>) -> Vertex {
     let rising = |from: Vec2, to: Vec2| ((to - from) * stretch).normalize_or_zero();
     let along = rising(below, PROFILE[ring].into()) + rising(PROFILE[ring].into(), above);
     let normal: Vec3 = around((-along.perp() * stretch).into());
-    Vertex { position: around(PROFILE[ring]), normal: Some(normal), uv: None, color }
+    Vertex {
+        position: around(PROFILE[ring]).into(),
+        normal: Some(normal),
+        color,
+        ..Vertex::default()
+    }
 }
 
 pub fn geometry() -> Geometry {

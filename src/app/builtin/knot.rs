@@ -1,6 +1,4 @@
-//! The built-in model: a trefoil knot, whose holes every bounding volume gets wrong.
-//!
-//! Scene files name it, so its triangles stay as they are.
+//! A trefoil knot, whose holes every bounding volume gets wrong.
 
 use std::f64::consts::TAU;
 
@@ -27,10 +25,10 @@ fn vertex(ring: u32, side: u32) -> Vertex {
     let outward = DVec3::Z.cross(ahead).normalize();
     let normal = outward * around.cos() + ahead.cross(outward) * around.sin();
     Vertex {
-        position: (middle(along) + normal * TUBE_RADIUS).as_vec3(),
+        position: middle(along) + normal * TUBE_RADIUS,
         normal: Some(normal.as_vec3()),
         uv: Some(Vec2::new(ring as f32 / RINGS as f32, side as f32 / SIDES as f32)),
-        color: None,
+        ..Vertex::default()
     }
 }
 

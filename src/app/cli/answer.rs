@@ -25,7 +25,7 @@ pub fn hit_record<'a>(document: &'a Document, hit: &Hit) -> impl Serialize + use
     record! {
         #[flatten] piece: piece_record(piece),
         distance: hit.distance,
-        point: hit.point.to_array(),
+        point: document.world_origin.to_world(hit.point),
         normal: hit.normal.to_array(),
         front: hit.front,
         #[flatten] triangle: piece.part.zip(hit.triangle).map(|(part, triangle)| record! {
@@ -40,7 +40,8 @@ fn hit_text(document: &Document, hit: &Hit) -> String {
     let piece @ Piece { object, .. } = document.piece_of(hit);
     let (name, shape, index) = (text::printable(&object.name()), object.kind.name(), object.index);
     let distance = text::number(hit.distance, FULL_DIGITS);
-    let [point, normal] = [hit.point, hit.normal].map(|parts| text::vector(parts, FULL_DIGITS));
+    let (point, normal) =
+        (document.world_origin.text(hit.point, FULL_DIGITS), text::vector(hit.normal, FULL_DIGITS));
     let side = if hit.front { "front" } else { "back" };
     let mut out = format!(
         "{name} ({shape}, index {index}) at distance {distance}, point {point}, normal {normal}, {side}"
@@ -74,7 +75,7 @@ impl Answer<'_> {
         let hit_record = |hit| hit_record(self.document, &hit);
         record! {
             ray: self.ray.map(|ray| record! {
-                origin: (ray.origin() + 0.0).to_array(),
+                origin: self.document.world_origin.to_world(ray.origin()),
                 direction: (ray.direction() + 0.0).to_array(),
                 min_distance: ray.min_distance(),
                 max_distance: Some(ray.max_distance()).filter(|distance| distance.is_finite()),
@@ -85,7 +86,7 @@ impl Answer<'_> {
     }
 
     /// The answer in words, led by the numbers that were asked about.
-    pub fn text(&self, query: &[f32]) -> String {
+    pub fn text(&self, query: &[f64]) -> String {
         let answer = match (self.ray, self.hit) {
             (None, _) => "outside the viewport".to_owned(),
             (_, None) => "miss".to_owned(),

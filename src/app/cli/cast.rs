@@ -1,13 +1,14 @@
 //! `raypick cast`
 
 use anyhow::{Result, anyhow};
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::answer::Answer;
 use super::options::{Picking, Source};
 use super::output::Output;
 use super::queries;
 use crate::Ray;
+use crate::app::document::Surfaces;
 
 const FORM: &str = "OX,OY,OZ,DX,DY,DZ";
 
@@ -39,9 +40,10 @@ impl Cast {
         // A bad range is the flags' fault, not the first query's.
         ray(Vec3::ZERO, Vec3::X)
             .map_err(|error| anyhow!("--{}", error.to_string().replace('_', "-")))?;
-        let document = &*self.picking.load(&self.source)?;
-        queries::for_each(&self.at, FORM, |query: [f32; 6]| {
-            let ray = ray(Vec3::from_slice(&query[..3]), Vec3::from_slice(&query[3..]))?;
+        let document = &*self.picking.load(&self.source, Surfaces::Solid)?;
+        queries::for_each(&self.at, FORM, |query: [f64; 6]| {
+            let [origin, direction] = [0, 3].map(|start| DVec3::from_slice(&query[start..]));
+            let ray = ray(document.world_origin.to_scene(origin), direction.as_vec3())?;
             let answer =
                 Answer { document, ray: Some(ray), hit: document.pick(&ray), all: self.all };
             output.print(|| answer.record(), || answer.text(&query))

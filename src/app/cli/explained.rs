@@ -9,8 +9,9 @@ use crate::app::explain::{AXIS_NAMES, Explanation, Steps, Test};
 use crate::app::text::FULL_DIGITS;
 
 pub fn explanation_record(document: &Document, explanation: &Explanation) -> impl Serialize {
-    let Explanation { pick, unprojection, tests, along, nodes_visited, shapes_tested } =
-        explanation;
+    let Explanation {
+        pick, unprojection, tests, along, passed, nodes_visited, shapes_tested, ..
+    } = explanation;
     let [pixel_from_ndc, clip_from_view, world_from_view] =
         explanation.matrices().map(|matrix| matrix.rows());
     record! {
@@ -29,6 +30,10 @@ pub fn explanation_record(document: &Document, explanation: &Explanation) -> imp
         shapes_tested,
         tests: Vec::from_iter(tests.iter().map(|test| test_record(document, test))),
         along: Vec::from_iter(along.iter().map(|hit| hit_record(document, hit))),
+        passed: Vec::from_iter(passed.iter().map(|(hit, reason)| record! {
+            #[flatten] hit: hit_record(document, hit),
+            reason: reason.to_string(),
+        })),
     }
 }
 

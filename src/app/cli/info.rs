@@ -16,6 +16,7 @@ pub fn run(source: &Source, output: Output) -> Result<()> {
 }
 
 fn record(document: &Document) -> impl Serialize {
+    let origin = document.world_origin;
     let parts = document.pieces().filter_map(|piece| {
         let (object, part) = (piece.object.index, piece.part?);
         let triangles = part.placed.mesh.triangle_count();
@@ -24,7 +25,7 @@ fn record(document: &Document) -> impl Serialize {
     record! {
         objects: document.objects().len(),
         triangles: document.triangles(),
-        bounds: document.bounds().map(|all| record! { min: all.min().to_array(), max: all.max().to_array() }),
+        bounds: document.bounds().map(|all| record! { min: origin.to_world(all.min()), max: origin.to_world(all.max()) }),
         names: Vec::from_iter(document.objects().map(|object| object.name())),
         parts: Vec::from_iter(parts),
         units: Vec::from_iter(document.units().map(|unit| unit.name())),
@@ -42,7 +43,9 @@ fn describe(document: &Document) -> String {
         _ = write!(out, "\n{label:<9} {}", text::grouped(count));
     }
     let bounds = document.bounds().map_or("none".to_owned(), |bounds| {
-        [bounds.min(), bounds.max()].map(|corner| text::vector(corner, FULL_DIGITS)).join(" to ")
+        [bounds.min(), bounds.max()]
+            .map(|corner| document.world_origin.text(corner, FULL_DIGITS))
+            .join(" to ")
     });
     _ = writeln!(out, "\nbounds    {bounds}\n");
     for object in document.objects().chain(document.units()) {
@@ -52,7 +55,11 @@ fn describe(document: &Document) -> String {
         let model = object.model.filter(|_| object.kind == Kind::Model);
         for part in model.iter().flat_map(|model| model.parts()) {
             let name = text::printable(part.name);
-            let hidden = if part.hidden { ", hidden" } else { "" };
+            let hidden = match (part.hidden, part.is_hidden_by_file) {
+                (true, _) => ", hidden",
+                (false, true) => ", hidden by its file",
+                (false, false) => "",
+            };
             let triangles = text::count(part.placed.mesh.triangle_count(), "triangle");
             _ = writeln!(out, "{:17}part {}  {name} ({triangles}{hidden})", "", part.id.0);
         }

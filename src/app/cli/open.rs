@@ -2,11 +2,12 @@
 
 use anyhow::{Result, bail};
 use glam::UVec2;
+use serde::Serialize;
 
 use super::answer::Answer;
-use super::options::{self, Source};
+use super::options::{self, Showing, Source};
 use super::output::{Output, record};
-use crate::app::document::Purpose;
+use crate::app::document::{Purpose, Surfaces, Viewpoint, WorldOrigin};
 use crate::app::editor::{Editor, Probe};
 use crate::app::{text, window};
 
@@ -17,12 +18,15 @@ pub struct Open {
     /// The window, in physical pixels
     #[arg(long, value_name = "WxH", value_parser = options::picture_size)]
     size: Option<UVec2>,
+    #[command(flatten)]
+    showing: Showing,
 }
 
 impl Open {
     pub fn is_given(&self) -> bool {
         let Source { file, random, up, .. } = &self.source;
-        file.is_some() || random.is_some() || up.is_some() || self.size.is_some()
+        let shows = self.showing.surfaces.is_some() || self.showing.section.is_some();
+        file.is_some() || random.is_some() || up.is_some() || self.size.is_some() || shows
     }
 
     pub fn run(self, output: Output) -> Result<()> {
@@ -30,7 +34,9 @@ impl Open {
         let (size, up) = (self.size, self.source.up.unwrap_or_default());
         let on_click = &|editor: &Editor, click| print_click(editor, click, output);
         let start = window::Start { name, size, up, on_click };
-        window::run(start, move |progress| self.source.load_with(Purpose::Drawing, progress))
+        window::run(start, move |progress| {
+            self.showing.apply(self.source.load_with(Purpose::Drawing, progress)?, Surfaces::Drawn)
+        })
     }
 
     /// A misspelt command is taken for a file, and "no such file" would not say so.
@@ -58,7 +64,26 @@ fn print_click(editor: &Editor, click: Probe, output: Output) -> Result<()> {
         cursor: pick.cursor.to_array(),
         size: editor.views().layout.size.to_array(),
         viewport: pick.view.rectangle().map(|pixels| pixels as u32),
-        camera: viewpoint,
+        camera: camera_record(viewpoint, document.world_origin),
+        surfaces: document.surfaces(),
+        section: document.section().map(|plane| record! {
+            point: document.world_origin.to_world(plane.point()),
+            normal: plane.normal().to_array(),
+        }),
     };
-    output.print(|| record, || answer.text(&pick.cursor.to_array()))
+    output.print(|| record, || answer.text(&pick.cursor.as_dvec2().to_array()))
+}
+
+/// A camera as a scene file has it, but with the near plane that was in force.
+fn camera_record(viewpoint: Viewpoint, origin: WorldOrigin) -> impl Serialize {
+    let Viewpoint { eye, target, up, fov_y, ortho_height, far, .. } = viewpoint;
+    record! {
+        eye: origin.to_world(eye),
+        target: origin.to_world(target),
+        up: up.to_array(),
+        #[flatten] perspective: ortho_height.is_none().then_some(record! { fov_y }),
+        #[flatten] orthographic: ortho_height.map(|ortho_height| record! { ortho_height }),
+        near: viewpoint.near_plane(),
+        #[flatten] far: far.map(|far| record! { far }),
+    }
 }

@@ -4,17 +4,18 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use glam::{UVec2, Vec2};
+use glam::{DVec2, DVec3, UVec2, Vec2};
 
 use super::bar::with_bar;
 use super::queries::numbers;
-use crate::Viewport;
-use crate::app::document::{Document, Opening, Proxy, Purpose, Up};
+use crate::app::document::{Document, Opening, Proxy, Purpose, Surfaces, Up};
 use crate::app::{limits, text};
 use crate::model::Format;
 use crate::progress::Progress;
+use crate::{Plane, Viewport};
 
 pub const DEFAULT_PICTURE_SIZE: &str = "1280x800";
+const SECTION_FORM: &str = "PX,PY,PZ,NX,NY,NZ";
 
 #[derive(clap::Args)]
 pub struct Source {
@@ -36,11 +37,42 @@ pub struct Picking {
     /// What rays are cast against in place of each part of a model
     #[arg(long, value_name = "SHAPE", default_value = "triangles", ignore_case = true)]
     pub proxy: Proxy,
+    #[command(flatten)]
+    pub showing: Showing,
+}
+
+/// What of a scene is drawn and picked.
+#[derive(Clone, Copy, clap::Args)]
+pub struct Showing {
+    /// Which of a model's triangles count [default: drawn; for cast, solid]
+    #[arg(long, value_name = "RULE", ignore_case = true)]
+    pub surfaces: Option<Surfaces>,
+    /// Cut away what lies on the side of this plane that its normal points to
+    #[arg(long, value_name = SECTION_FORM, value_parser = section, allow_hyphen_values = true)]
+    pub section: Option<[DVec3; 2]>,
+}
+
+impl Showing {
+    pub fn apply(self, mut document: Document, default: Surfaces) -> Result<Document> {
+        document.set_surfaces(self.surfaces.unwrap_or(default));
+        if let Some([point, normal]) = self.section {
+            document.set_section(Some(
+                document.world_origin.plane(point, normal).context("--section")?,
+            ));
+        }
+        Ok(document)
+    }
+
+    /// The scene, for a command that draws it.
+    pub fn load(self, source: &Source, purpose: Purpose) -> Result<Document> {
+        self.apply(source.load(purpose)?, Surfaces::Drawn)
+    }
 }
 
 impl Picking {
-    pub fn load(&self, source: &Source) -> Result<Arc<Document>> {
-        Ok(Arc::new(source.load(Purpose::Picking)?).with_proxy(self.proxy))
+    pub fn load(&self, source: &Source, default: Surfaces) -> Result<Arc<Document>> {
+        Ok(Arc::new(self.showing.apply(source.load(Purpose::Picking)?, default)?)
+            .with_proxy(self.proxy))
     }
 }
 
@@ -87,11 +119,18 @@ pub fn picture_size(text: &str) -> Result<UVec2> {
 }
 
 pub fn point(text: &str) -> Result<Vec2> {
-    numbers(text, "X,Y").map(Vec2::from)
+    numbers(text, "X,Y").map(|point| DVec2::from(point).as_vec2())
+}
+
+fn section(text: &str) -> Result<[DVec3; 2]> {
+    let numbers: [f64; 6] = numbers(text, SECTION_FORM)?;
+    let [point, normal] = [0, 3].map(|start| DVec3::from_slice(&numbers[start..]));
+    Plane::new(point.as_vec3(), normal.as_vec3())?;
+    Ok([point, normal])
 }
 
 pub fn viewport(text: &str) -> Result<Viewport> {
-    let [left, top, width, height] = numbers(text, "X,Y,W,H")?;
+    let [left, top, width, height] = numbers(text, "X,Y,W,H")?.map(|number| number as f32);
     Ok(Viewport::new(width, height)?.at(left, top)?)
 }
 

@@ -1,13 +1,13 @@
 //! `raypick path`
 
 use anyhow::{Result, anyhow};
-use glam::Vec3;
+use glam::DVec3;
 
 use super::bar::with_bar;
 use super::options::Source;
 use super::output::{Output, record};
 use super::queries;
-use crate::app::document::{Purpose, Unit};
+use crate::app::document::{Purpose, Unit, WorldOrigin};
 use crate::app::text::{self, FULL_DIGITS};
 use crate::walk::{self, Walker};
 
@@ -36,23 +36,25 @@ impl Path {
             progress.set("Finding the walkable area", 0.0)?;
             document.walk_area(walker).map_err(|cause| anyhow!(cause))
         })?;
-        queries::for_each(&self.at, FORM, |query: [f32; 6]| {
-            let path = area.path(Vec3::from_slice(&query[..3]), Vec3::from_slice(&query[3..]))?;
+        queries::for_each(&self.at, FORM, |query: [f64; 6]| {
+            let origin = document.world_origin;
+            let [start, goal] = [0, 3].map(|at| origin.to_scene(DVec3::from_slice(&query[at..])));
+            let path = area.path(start, goal)?;
             let walk::Path { reached, direct, length, .. } = path;
-            let points = || Vec::from_iter(path.points.iter().map(Vec3::to_array));
+            let points = || Vec::from_iter(path.points.iter().map(|&point| origin.to_world(point)));
             let record = || record! { reached, direct, length, points: points() };
-            output.print(record, || describe(&query, &path))
+            output.print(record, || describe(&query, &path, origin))
         })
     }
 }
 
-fn describe(query: &[f32], path: &walk::Path) -> String {
+fn describe(query: &[f64], path: &walk::Path, origin: WorldOrigin) -> String {
     let how = match (path.reached, path.direct) {
         (true, true) => "reached in a straight line",
         (true, false) => "reached",
         (false, _) => "not reached; as near as it gets",
     };
-    let row = |&point| format!("\n    {}", text::vector(point, FULL_DIGITS));
+    let row = |&point| format!("\n    {}", origin.text(point, FULL_DIGITS));
     let points: String = path.points.iter().map(row).collect();
     let length = text::number(path.length, FULL_DIGITS);
     format!("{}: {how}, length {length}{points}", queries::echo(query))

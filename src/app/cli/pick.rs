@@ -1,7 +1,7 @@
 //! `raypick pick`
 
 use anyhow::{Context, Result, ensure};
-use glam::{UVec2, Vec2};
+use glam::{DVec2, UVec2};
 
 use super::answer::Answer;
 use super::explained::explanation_record;
@@ -9,7 +9,7 @@ use super::options::{self, Picking, Source};
 use super::output::{Output, record};
 use super::queries;
 use crate::Viewport;
-use crate::app::document::{Document, Kind, Piece, PieceId};
+use crate::app::document::{Document, Kind, Piece, PieceId, Surfaces};
 use crate::app::draw::View;
 use crate::app::explain::{self, Explanation};
 use crate::app::text;
@@ -53,12 +53,12 @@ impl Pick {
         if let Some(overhang) = options::overhang(viewport, self.size) {
             text::warn(&overhang);
         }
-        let document = &*self.picking.load(&self.source)?;
+        let document = &*self.picking.load(&self.source, Surfaces::Drawn)?;
         let asked = self.object.as_deref().map(|wanted| find(document, wanted)).transpose()?;
         let view = View::new(&document.viewpoint(), viewport);
 
         queries::for_each(&self.at, "X,Y", |position| {
-            let cursor = Vec2::from(position) * scale_factor;
+            let cursor = DVec2::from(position).as_vec2() * scale_factor;
             let pick =
                 view.and_then(|view| explain::Pick::new(document, view, cursor, scale_factor));
             let (ray, hit) = (pick.map(|pick| pick.ray), pick.and_then(|pick| pick.hit));

@@ -8,15 +8,15 @@ use encoding_rs_io::DecodeReaderBytes;
 use crate::app::{limits, text};
 
 /// Parses exactly `N` numbers, separated by commas or semicolons, spaces or both. `form` names them, for messages.
-pub fn numbers<const N: usize>(query: &str, form: &str) -> Result<[f32; N]> {
+pub fn numbers<const N: usize>(query: &str, form: &str) -> Result<[f64; N]> {
     let mut numbers = Vec::with_capacity(N);
     // Beside semicolons a comma is a decimal one, and must not part a number in two.
     let separator = if query.contains(';') { ';' } else { ',' };
     for field in query.trim().trim_end_matches(separator).split(separator) {
         ensure!(!field.trim().is_empty(), "expected {form}, but a number is missing");
         for word in field.split_whitespace() {
-            match word.trim_matches('"').parse::<f32>() {
-                Ok(number) if number.is_finite() => numbers.push(number),
+            match word.trim_matches('"').parse::<f64>() {
+                Ok(number) if (number as f32).is_finite() => numbers.push(number),
                 _ => bail!("expected a finite number, found \"{}\"", text::excerpt(word)),
             }
         }
@@ -26,8 +26,8 @@ pub fn numbers<const N: usize>(query: &str, form: &str) -> Result<[f32; N]> {
 }
 
 /// A query, as its answer repeats it.
-pub fn echo(query: &[f32]) -> String {
-    query.iter().map(f32::to_string).collect::<Vec<_>>().join(",")
+pub fn echo(query: &[f64]) -> String {
+    query.iter().map(f64::to_string).collect::<Vec<_>>().join(",")
 }
 
 /// Hands `answer` each query of `given`, or if there are none each line of standard input, before
@@ -35,7 +35,7 @@ pub fn echo(query: &[f32]) -> String {
 pub fn for_each<const N: usize>(
     given: &[String],
     form: &str,
-    mut answer: impl FnMut([f32; N]) -> Result<()>,
+    mut answer: impl FnMut([f64; N]) -> Result<()>,
 ) -> Result<()> {
     let mut ask = |query: &str| answer(numbers(query, form)?);
     if !given.is_empty() {

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use glam::{UVec2, Vec2};
 
 use super::bar::with_bar;
-use super::options::{self, DEFAULT_PICTURE_SIZE, Source};
+use super::options::{self, DEFAULT_PICTURE_SIZE, Showing, Source};
 use super::output::{Output, record};
 use crate::app::document::Purpose;
 use crate::app::editor::overlays::NavMeshOverlay;
@@ -45,6 +45,8 @@ pub struct Render {
     /// The level that --overlay tree shows; the root is 0
     #[arg(long, value_name = "N", default_value_t = 1)]
     tree_depth: usize,
+    #[command(flatten)]
+    showing: Showing,
 }
 
 /// Refuses another kind of file, which would be overwritten or would get the wrong contents.
@@ -61,7 +63,7 @@ fn execute(editor: &mut Editor, commands: impl IntoIterator<Item = Command>) {
 
 impl Render {
     pub fn run(self, output: Output) -> Result<()> {
-        let mut editor = Editor::new(self.source.load(Purpose::Drawing)?);
+        let mut editor = Editor::new(self.showing.load(&self.source, Purpose::Drawing)?);
         editor.handle(Event::Layout(Layout::without_panels(self.size)));
         let shows_ray = self.overlay.contains(&Overlay::Ray);
         if let Some(position) = self.cursor.or(shows_ray.then(|| self.size.as_vec2() / 2.0)) {

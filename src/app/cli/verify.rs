@@ -43,7 +43,7 @@ impl Verify {
     pub fn run(self, output: Output) -> Result<Outcome> {
         let layout = self.layout()?;
         let purpose = if self.output.is_some() { Purpose::Drawing } else { Purpose::Picking };
-        let mut editor = Editor::new(self.source.load(purpose)?);
+        let mut editor = Editor::new(self.picking.showing.load(&self.source, purpose)?);
         editor.handle(Event::Command(Command::PickBy(self.picking.proxy)));
         editor.handle(Event::Layout(layout));
         let (gpu, list) = (Gpu::headless()?, editor.draw_list());

@@ -6,8 +6,8 @@ use anyhow::{Result, ensure};
 use glam::{DMat3, DVec3};
 
 use super::motion::{Motion, axes_of};
-use super::parameter::Typed;
-use super::{Figure, Kind, PartId, PlacedModel, Proxy, Unit, Volume};
+use super::parameter::{Parameter, Parameters, Typed};
+use super::{Figure, Kind, PartId, PlacedModel, Proxy, Unit, Volume, WorldOrigin};
 use crate::Shape;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -58,22 +58,43 @@ impl Body {
         })
     }
 
-    /// The numbers that a person can type over, under their keys.
-    pub fn fields(&self) -> Vec<(&'static str, Vec<f32>)> {
-        let parameters = match self {
-            Self::Volume(volume) => volume.primitive().panel_parameters(),
+    /// The numbers that define the body, under their keys in a scene file.
+    pub(super) fn parameters(&self) -> Parameters {
+        match self {
+            Self::Volume(volume) => volume.primitive().parameters(),
             Self::Model(model) => model.pose.parameters(),
             Self::Unit(figure) => figure.unit.parameters(),
-        };
-        parameters.into_iter().map(|(key, parameter)| (key, parameter.numbers())).collect()
+        }
+    }
+
+    fn panel_parameters(&self) -> Parameters {
+        match self {
+            Self::Volume(volume) => volume.primitive().panel_parameters(),
+            Self::Model(_) | Self::Unit(_) => self.parameters(),
+        }
+    }
+
+    /// The numbers that a person can type over, under their keys. Points are in the world.
+    pub fn fields(&self, origin: WorldOrigin) -> Vec<(&'static str, Vec<f64>)> {
+        self.panel_parameters()
+            .into_iter()
+            .map(|(key, parameter)| (key, parameter.numbers(origin)))
+            .collect()
     }
 
     /// The body with one number of its [fields](Self::fields) replaced, if it has that number.
-    pub fn with_typed(&self, typed @ Typed { key, axis, value }: Typed) -> Result<Self> {
-        ensure!(value.is_finite(), "{key} must be finite");
-        let field = self.fields().into_iter().find(|(other, _)| *other == key);
-        if field.is_none_or(|(_, numbers)| numbers.get(axis).is_none_or(|&old| old == value)) {
+    pub fn with_typed(&self, mut typed: Typed, origin: WorldOrigin) -> Result<Self> {
+        let Typed { key, axis, value } = typed;
+        ensure!((value as f32).is_finite(), "{key} must be finite");
+        let parameter = self
+            .panel_parameters()
+            .into_iter()
+            .find_map(|(other, it)| (other == key).then_some(it));
+        if parameter.is_none_or(|it| it.numbers(origin).get(axis).is_none_or(|&old| old == value)) {
             return Ok(self.clone());
+        }
+        if let Some(Parameter::Point(_)) = parameter {
+            typed.value -= origin.0[axis];
         }
         match self {
             Self::Volume(volume) => volume.primitive().with_typed(typed).map(Self::Volume),
@@ -89,7 +110,7 @@ impl Body {
         }
         match self {
             Self::Volume(volume) => Ok(Self::Volume(volume.primitive().after(motion)?)),
-            Self::Model(model) => Ok(Self::Model(model.with_pose(model.pose_after(motion))?)),
+            Self::Model(model) => Ok(Self::Model(model.after(motion)?)),
             Self::Unit(figure) => Self::of_unit(figure.unit.after(motion)?),
         }
     }
@@ -106,9 +127,9 @@ impl Body {
     /// The body's local x, y and z.
     pub fn axes(&self) -> DMat3 {
         axes_of(match self {
-            Self::Volume(volume) => volume.primitive().orientation(),
+            Self::Volume(volume) => volume.primitive().orientation().as_dquat(),
             Self::Model(model) => model.pose.rotation,
-            Self::Unit(figure) => figure.unit.rotation(),
+            Self::Unit(figure) => figure.unit.rotation().as_dquat(),
         })
     }
 }

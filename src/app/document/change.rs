@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::index::{self, Index};
 use super::{
     Body, ChangeSet, Document, Kind, ObjectEntry, PartId, Piece, PieceEntry, Properties, Proxy,
-    Revisions, SceneFile, Slot, StoredBody, Volume,
+    Revisions, SceneFile, Slot, StoredBody, Surfaces, Volume,
 };
 use crate::inspect::ext::*;
 use crate::progress::{Cancelled, Progress};
-use crate::{Scene, inspect};
+use crate::{ObjectId, Plane, Scene, inspect};
 
 /// All that an edit can change about an object.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,16 +30,31 @@ impl State {
             || self.body.model().is_some_and(|model| model.part(PartId(part)).hidden)
     }
 
+    fn piece_entry(&self, object: u32, part: usize, in_scene: ObjectId) -> PieceEntry {
+        let model = self.body.model();
+        PieceEntry {
+            in_scene,
+            object,
+            part: part as u32,
+            is_hidden: self.hides(part),
+            is_hidden_by_file: model
+                .is_some_and(|it| !it.is_solid && it.model.parts[part].is_hidden),
+            has_area: model.is_none_or(|model| model.surface(PartId(part)).has_area),
+        }
+    }
+
     fn changes_since(&self, old: &Self) -> ChangeSet {
         let has_moved = match self.body.model().zip(old.body.model()) {
             Some((now, then)) => now.pose != then.pose,
             None => self.body != old.body,
         };
+        let is_solid = |state: &Self| state.body.model().map(|model| model.is_solid);
         let geometry = has_moved
             || self.is_deleted != old.is_deleted
             || (0..self.body.piece_count()).any(|part| self.hides(part) != old.hides(part));
         let is_refloored = self.properties.walkable != old.properties.walkable;
         let scenery = (geometry || is_refloored) && self.body.kind() != Kind::Unit;
+        let geometry = geometry || is_solid(self) != is_solid(old);
         ChangeSet { objects: self != old, geometry, scenery }
     }
 }
@@ -82,8 +97,7 @@ impl Document {
         for (done, state) in added.into_iter().enumerate() {
             listing.step("Measuring the scene", done, count)?;
             for (part, in_scene) in (0..state.body.piece_count()).zip(&mut ids) {
-                let (object, is_hidden) = (objects.len() as u32, state.hides(part));
-                pieces.push(PieceEntry { in_scene, object, part: part as u32, is_hidden });
+                pieces.push(state.piece_entry(objects.len() as u32, part, in_scene));
             }
             objects.push(state.into());
         }
@@ -118,12 +132,15 @@ impl Document {
             let pieces = Arc::make_mut(&mut self.pieces);
             for (id, shape) in ids.zip(state.body.shapes(self.proxy)) {
                 let piece = &mut pieces[id.0];
-                piece.is_hidden = state.hides(piece.part as usize);
-                if let Some(bounds) = inspect::quick_bounds(&shape).filter(|_| !piece.is_hidden) {
+                *piece = state.piece_entry(piece.object, piece.part as usize, piece.in_scene);
+                let is_drawn = piece.is_drawn(self.surfaces);
+                if let Some(bounds) =
+                    inspect::quick_bounds(&shape).filter(|_| is_drawn && piece.has_area)
+                {
                     self.visible_bounds =
                         Some(self.visible_bounds.map_or(bounds, |all| all.union(&bounds)));
                 }
-                self.hides_any |= piece.is_hidden;
+                self.hides_any |= !is_drawn;
                 inspect::lift(scene, piece.in_scene, shape);
                 if state.is_deleted {
                     inspect::shelve(scene, piece.in_scene);
@@ -132,6 +149,20 @@ impl Document {
         }
         Arc::make_mut(&mut self.objects)[slot.0] = state.into();
         changes
+    }
+
+    pub fn set_section(&mut self, section: Option<Plane>) {
+        if std::mem::replace(&mut self.section, section) != section {
+            self.revisions.advance(ChangeSet { objects: true, geometry: true, scenery: false });
+            self.proxied = Default::default();
+        }
+    }
+
+    pub fn set_surfaces(&mut self, surfaces: Surfaces) {
+        if std::mem::replace(&mut self.surfaces, surfaces) != surfaces {
+            self.record(ChangeSet { objects: true, geometry: true, scenery: false });
+            self.settle();
+        }
     }
 
     /// Takes a saved file as the document's own.
@@ -157,9 +188,10 @@ impl Document {
     pub fn settle(&mut self) {
         self.land();
         if std::mem::take(&mut self.is_unsettled) {
-            self.visible_bounds = index::bounds(self, self.pieces.iter().filter(|p| !p.is_hidden));
+            let drawn = self.pieces.iter().filter(|piece| piece.is_drawn(self.surfaces));
+            self.hides_any = drawn.clone().count() < self.pieces.len();
+            self.visible_bounds = index::bounds(self, drawn);
             self.index = Arc::new(Index::of(self));
-            self.hides_any = self.index.hidden + self.index.deleted_pieces.0.len() > 0;
         }
     }
 

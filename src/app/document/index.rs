@@ -32,7 +32,8 @@ impl Index {
         let all_units: Vec<_> = unlisted.iter().copied().filter(|&slot| is_unit(slot)).collect();
         let deleted_pieces: Vec<_> = (0..pieces.len()).filter(|&at| is_gone(&pieces[at])).collect();
         let kept = objects.iter().filter(|entry| !entry.is_deleted);
-        let of_hidden = bounds(document, pieces.iter().filter(|p| p.is_hidden && !is_gone(p)));
+        let undrawn = pieces.iter().filter(|p| !p.is_drawn(document.surfaces) && !is_gone(p));
+        let of_hidden = bounds(document, undrawn);
         Self {
             units: all_units.iter().copied().filter(|&slot| !is_deleted(slot)).collect(),
             hidden: pieces.iter().filter(|piece| piece.is_hidden).count() - deleted_pieces.len(),
@@ -45,7 +46,7 @@ impl Index {
     }
 }
 
-/// The tight bounds of some pieces, planes aside.
+/// The tight bounds of some pieces, but for planes and parts with no area.
 pub fn bounds<'a>(
     document: &Document,
     pieces: impl Iterator<Item = &'a PieceEntry>,
@@ -58,6 +59,6 @@ pub fn bounds<'a>(
         None
     };
     let union = |a: Aabb, b: Aabb| a.union(&b);
-    let volumes = pieces.filter_map(of_volume).reduce(union);
+    let volumes = pieces.filter(|piece| piece.has_area).filter_map(of_volume).reduce(union);
     volumes.into_iter().chain(inspect::bounds_of_all(&meshes)).reduce(union)
 }

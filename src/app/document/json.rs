@@ -77,6 +77,10 @@ impl<'a> Value<'a> {
         ParseError::at(self.file, offset, self.path(), message.into())
     }
 
+    pub fn text(&self) -> &'a str {
+        self.text
+    }
+
     /// The value as it was written, for a message.
     pub fn quoted(&self) -> String {
         text::excerpt(&self.text.split_ascii_whitespace().take(40).collect::<Vec<_>>().join(" "))
@@ -121,12 +125,21 @@ impl<'a> Value<'a> {
         }
     }
 
-    pub fn numbers<const N: usize>(&self) -> Result<[f32; N], ParseError> {
+    /// [`Self::number`], with all its digits.
+    pub fn precise_number(&self) -> Result<f64, ParseError> {
+        self.number().map(|rounded| f64::from_str(self.text).unwrap_or(rounded.into()))
+    }
+
+    /// A list of numbers. `read` is given each with its place.
+    pub fn numbers<T: Copy + Default, const N: usize>(
+        &self,
+        read: impl Fn(usize, &Value) -> Result<T, ParseError>,
+    ) -> Result<[T; N], ParseError> {
         let wrong = || self.expected_numbers(&format!("a list of {N} numbers"));
         let items = self.items().ok().filter(|items| items.len() == N).ok_or_else(wrong)?;
-        let mut numbers = [0.0; N];
-        for (number, item) in numbers.iter_mut().zip(items) {
-            *number = item.number()?;
+        let mut numbers = [T::default(); N];
+        for (at, item) in items.enumerate() {
+            numbers[at] = read(at, &item)?;
         }
         Ok(numbers)
     }
@@ -206,10 +219,6 @@ impl Fields<'_> {
         let missing =
             || self.value(name, self.object.text).error("expected this key, but it is missing");
         self.get(name).ok_or_else(missing)
-    }
-
-    pub fn vector(&self, name: &str) -> Result<glam::Vec3, ParseError> {
-        self.require(name)?.numbers().map(Into::into)
     }
 
     pub fn optional<'a, T>(

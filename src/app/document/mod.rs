@@ -6,30 +6,35 @@ mod gaps;
 mod ids;
 mod index;
 mod json;
+mod listing;
 mod models;
 mod motion;
 mod object;
 mod parameter;
 mod paths;
+mod pick;
 mod placed;
+mod pose;
 mod proxy;
 mod random;
 mod revision;
 mod save;
 mod scene_file;
+pub mod section;
 mod shapes;
 mod source;
 mod unit;
 mod values;
+mod verbatim;
 mod viewpoint;
+mod world_origin;
 mod write;
 
 use std::sync::{Arc, OnceLock};
 
-use crate::inspect::{self, Visits};
 pub use crate::model::{loader::Purpose, material::Rgb};
 use crate::walk::{Role, WalkArea, WalkError, Walker};
-use crate::{Aabb, Hit, ObjectId, Ray, Scene};
+use crate::{Aabb, Hit, ObjectId, Plane, Scene};
 pub use body::Body;
 pub use change::State;
 pub use ids::{PartId, PieceId, Slot};
@@ -38,7 +43,9 @@ pub use motion::Motion;
 pub use object::{Object, PALETTE, Piece, Properties};
 pub use parameter::Typed;
 pub use paths::Schema;
-pub use placed::{Origin, PlacedModel, PlacedPart, PlacedSurface, Pose};
+pub use pick::{Crossing, Passed, Surfaces};
+pub use placed::{Origin, PlacedModel, PlacedPart, PlacedSurface};
+pub use pose::Pose;
 pub use proxy::Proxy;
 pub use random::Random;
 pub use revision::{ChangeSet, Revision, Revisions};
@@ -48,7 +55,9 @@ pub use shapes::{Kind, Volume};
 pub use source::{Opening, Up};
 pub use unit::{Figure, Unit};
 pub use values::{format_color, parse_color};
+use verbatim::Verbatim;
 pub use viewpoint::Viewpoint;
+pub use world_origin::WorldOrigin;
 
 /// A [`Body`] as a document keeps it.
 #[derive(Clone, Debug)]
@@ -92,6 +101,16 @@ struct PieceEntry {
     /// The piece's place in a model, and else 0.
     part: u32,
     is_hidden: bool,
+    /// Whether the piece's node is hidden by its file, in a model that is not held to be solid.
+    is_hidden_by_file: bool,
+    /// Whether the piece is more than a line or a point, and so counts in bounds.
+    has_area: bool,
+}
+
+impl PieceEntry {
+    fn is_drawn(&self, surfaces: Surfaces) -> bool {
+        !(self.is_hidden || self.is_hidden_by_file && surfaces == Surfaces::Drawn)
+    }
 }
 
 /// A clone is cheap: it shares all that is large, until one of the two changes that.
@@ -106,6 +125,11 @@ pub struct Document {
     pub file: Option<SceneFile>,
     /// What was skipped in opening the document.
     pub warnings: Vec<String>,
+    /// What every point here is measured from.
+    pub world_origin: WorldOrigin,
+    verbatim: Arc<Verbatim>,
+    section: Option<Plane>,
+    surfaces: Surfaces,
     revisions: Revisions,
     scene: Arc<Scene>,
     objects: Arc<Vec<ObjectEntry>>,
@@ -198,7 +222,7 @@ impl Document {
     }
 
     pub fn piece(&self, id: PieceId) -> Piece<'_> {
-        let PieceEntry { in_scene, object, part, is_hidden } = self.pieces[id.0];
+        let entry @ PieceEntry { in_scene, object, part, is_hidden, .. } = self.pieces[id.0];
         let (slot, body) = (Slot(object as usize), &self.objects[object as usize].body);
         let part = body.model().map(|model| model.part(PartId(part as usize)));
         Piece {
@@ -208,6 +232,12 @@ impl Document {
             placed: part.map(|part| part.placed).or(body.figure().map(Figure::placed)),
             shape: self.scene.get(in_scene).expect("every listed piece is in the scene"),
             is_hidden,
+            is_drawn: entry.is_drawn(self.surfaces),
+            surfaces: if body.model().is_some_and(|model| model.is_solid) {
+                Surfaces::Solid
+            } else {
+                self.surfaces
+            },
             is_in_lone_object: self.objects().len() == 1,
         }
     }
@@ -239,33 +269,19 @@ impl Document {
         self.pieces.partition_point(|piece| piece.in_scene < id)
     }
 
-    fn is_visible(&self, id: ObjectId) -> bool {
-        !(self.hides_any && self.pieces[self.number_of(id)].is_hidden)
-    }
-
     /// The triangles of all models, with every instance counted.
     pub fn triangles(&self) -> usize {
         self.index.triangles
     }
 
-    pub fn pick(&self, ray: &Ray) -> Option<Hit> {
-        self.scene.pick_where(ray, |id| self.is_visible(id))
+    /// Which of the models' triangles are drawn and picked. It is no part of a scene file.
+    pub fn surfaces(&self) -> Surfaces {
+        self.surfaces
     }
 
-    /// Where a unit is sent by a click.
-    pub fn pick_past_units(&self, ray: &Ray) -> Option<Hit> {
-        self.scene.pick_where(ray, |id| {
-            self.is_visible(id) && self.piece_with(id).object.kind != Kind::Unit
-        })
-    }
-
-    /// What [`Self::pick`] looks at.
-    pub fn visits(&self, ray: &Ray) -> Visits {
-        inspect::visits(&self.scene, ray, |id| self.is_visible(id), |_| true)
-    }
-
-    pub fn pick_all(&self, ray: &Ray) -> Vec<Hit> {
-        self.scene.pick_all_where(ray, |id| self.is_visible(id))
+    /// The plane that cuts away what its normal points to.
+    pub fn section(&self) -> Option<Plane> {
+        self.section
     }
 
     /// The bounds of everything but planes.

@@ -5,18 +5,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use glam::{Quat, Vec3};
+use glam::{DQuat, DVec3};
 
 use super::json::{Fields, ParseError, Value};
-use super::values::{properties, refusal, rotation, vector};
-use super::{Body, Origin, PartId, PlacedModel, Pose, Properties, Purpose};
+use super::values::{precise_rotation, precise_vector, properties, refusal};
+use super::{Body, Origin, PartId, PlacedModel, Pose, Properties, Purpose, WorldOrigin};
 use crate::Error;
-use crate::app::{builtin, limits, text};
-use crate::model::{Format, Model, resolver};
+use crate::app::builtin::BuiltIn;
+use crate::app::{limits, text};
+use crate::model::{Extent, Format, Model, resolver};
 use crate::progress::Progress;
-
-const BUILT_IN: &str = "builtin:";
-pub const KNOT: &str = "builtin:knot";
 
 impl Model {
     /// The number of triangles, with every instance counted.
@@ -35,38 +33,77 @@ pub fn open_model(path: &Path, purpose: Purpose, progress: &Progress) -> Result<
 pub struct ModelEntry<'a> {
     object: Value<'a>,
     path: String,
-    pose: Pose,
+    pub pose: Pose,
+    is_solid: bool,
     overrides: BTreeMap<PartId, Properties>,
+}
+
+/// An entry whose model is open, and waits for the scene's origin to be known.
+pub struct Opened<'a> {
+    entry: ModelEntry<'a>,
+    model: Arc<Model>,
+    origin: Arc<Origin>,
+}
+
+impl Opened<'_> {
+    /// A loose box around the model, in the world.
+    pub fn extent(&self) -> Option<Extent> {
+        Some(self.model.extent?.transformed(self.entry.pose.transform(WorldOrigin::default())))
+    }
+
+    pub fn place(self, world_origin: WorldOrigin) -> Result<Body, ParseError> {
+        let placed = PlacedModel::new(self.model, self.origin, self.entry.pose, world_origin);
+        let mut placed = placed.map_err(|cause| self.entry.error("scale", format!("{cause:#}")))?;
+        (placed.is_solid, placed.overrides) = (self.entry.is_solid, self.entry.overrides);
+        Ok(Body::Model(Arc::new(placed)))
+    }
 }
 
 impl<'a> ModelEntry<'a> {
     pub fn read(object: Value<'a>, fields: &Fields) -> Result<Self, ParseError> {
-        let rotation = fields.optional("rotation", rotation)?.unwrap_or(Quat::IDENTITY);
-        if rotation.as_dquat().length_squared() == 0.0 {
+        let rotation = fields.optional("rotation", precise_rotation)?.unwrap_or(DQuat::IDENTITY);
+        if rotation.as_quat().to_array() == [0.0; 4] {
             return Err(refusal(&object, fields, Error::ZeroLength("rotation")));
         }
-        let scale = fields.optional("scale", scale)?.unwrap_or(Vec3::ONE);
-        let position = fields.optional("position", vector)?.unwrap_or(Vec3::ZERO);
+        let scale = fields.optional("scale", scale)?.unwrap_or(DVec3::ONE);
+        let position = fields.optional("position", precise_vector)?.unwrap_or(DVec3::ZERO);
         Ok(Self {
             object,
             path: path(&fields.require("path")?)?,
             pose: Pose { position, rotation, scale },
+            is_solid: fields.optional("surfaces", is_solid)?.unwrap_or(false),
             overrides: fields.optional("parts", overrides)?.unwrap_or_default(),
         })
     }
+
+    fn error(&self, key: &str, message: String) -> ParseError {
+        match self.object.fields() {
+            Ok(fields) => fields.get(key).unwrap_or(self.object).error(message),
+            Err(error) => error,
+        }
+    }
 }
 
-fn scale(value: &Value) -> Result<Vec3, ParseError> {
-    let scale = vector(value)?;
-    let has_zero = scale.cmpeq(Vec3::ZERO).any();
+fn is_solid(value: &Value) -> Result<bool, ParseError> {
+    match value.string().as_deref() {
+        Ok("solid") => Ok(true),
+        Ok("drawn") => Ok(false),
+        _ => Err(value.expected(r#""solid" or "drawn""#)),
+    }
+}
+
+fn scale(value: &Value) -> Result<DVec3, ParseError> {
+    let scale = precise_vector(value)?;
+    let has_zero = scale.as_vec3().to_array().contains(&0.0);
     if has_zero { Err(value.expected("a scale with no zero in it")) } else { Ok(scale) }
 }
 
 fn path(value: &Value) -> Result<String, ParseError> {
     let path = value.string()?;
-    match (path.starts_with(BUILT_IN), Format::of(Path::new(&path))) {
-        (true, _) if path != KNOT => {
-            Err(value.expected(&format!("\"{KNOT}\", the one built-in model")))
+    match (path.starts_with(BuiltIn::SCHEME), Format::of(Path::new(&path))) {
+        (true, _) if BuiltIn::at(&path).is_none() => {
+            let [others @ .., last] = BuiltIn::ALL.map(|model| format!("\"{}\"", model.path()));
+            Err(value.expected(&format!("{} or {last}", others.join(", "))))
         }
         (false, None) => Err(value.expected(&format!("the path of a {} file", Format::LISTED))),
         _ => Ok(path),
@@ -117,16 +154,16 @@ impl Models {
         Self { progress, paths, pieces: objects, ..Self::default() }
     }
 
-    pub fn place(&mut self, entry: ModelEntry, from: Surroundings) -> Result<Body, ParseError> {
-        let ModelEntry { object, path, pose, overrides } = entry;
-        let error = |key, message: String| match object.fields() {
-            Ok(fields) => fields.get(key).unwrap_or(object).error(message),
-            Err(error) => error,
-        };
+    pub fn open<'a>(
+        &mut self,
+        entry: ModelEntry<'a>,
+        from: Surroundings,
+    ) -> Result<Opened<'a>, ParseError> {
+        let error = |key, message| entry.error(key, message);
         let (model, origin) =
-            self.named(&path, from).map_err(|e| error("path", format!("{e:#}")))?;
+            self.named(&entry.path, from).map_err(|e| error("path", format!("{e:#}")))?;
         let parts = model.parts.len();
-        if let Some((PartId(last), _)) = overrides.range(PartId(parts)..).next_back() {
+        if let Some((PartId(last), _)) = entry.overrides.range(PartId(parts)..).next_back() {
             let has = text::count(parts, "part");
             let message = format!("there is no part {last}: the model has {has}, numbered from 0");
             return Err(error("parts", message));
@@ -144,16 +181,15 @@ impl Models {
                 return Err(error("path", message));
             }
         }
-        let placed = PlacedModel::new(model, origin, pose, overrides);
-        Ok(Body::Model(placed.map_err(|cause| error("scale", format!("{cause:#}")))?))
+        Ok(Opened { entry, model, origin })
     }
 
     fn named(&mut self, name: &str, from: Surroundings) -> Result<(Arc<Model>, Arc<Origin>)> {
         if let Some(known) = self.by_name.get(name) {
             return Ok(known.clone());
         }
-        let (model, origin) = if name == KNOT {
-            (Arc::new(builtin::knot()?), Origin::Knot)
+        let (model, origin) = if let Some(built_in) = BuiltIn::at(name) {
+            (Arc::new(built_in.model()?), Origin::BuiltIn(built_in))
         } else {
             let folder = self.folder_of(name, from);
             let model = self.in_file(folder, name, from.purpose)?;

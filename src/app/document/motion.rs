@@ -7,17 +7,36 @@ const MIN_SIZE: f64 = 1e-6;
 /// What `f64` leaves of the cosine of a right angle is below this, and is meant to be zero.
 const ZERO_BY_ROUNDING: f64 = 2.0 * f64::EPSILON;
 
-/// The rotation in `f32`, with right angles exact.
-pub fn rounded(turn: DQuat) -> Quat {
+/// The rotation with right angles exact.
+pub fn snapped(turn: DQuat) -> DQuat {
     let snap = |part: f64| if part.abs() < ZERO_BY_ROUNDING { 0.0 } else { part };
-    Quat::from_vec4(DVec4::from(turn).map(snap).as_vec4())
+    DQuat::from_vec4(DVec4::from(turn).map(snap))
+}
+
+/// The same in `f32`.
+pub fn rounded(turn: DQuat) -> Quat {
+    snapped(turn).as_quat()
+}
+
+/// The turn about an axis of any length; `None` if that is zero.
+pub fn turn_about(axis: DVec3, degrees: f64) -> Option<DQuat> {
+    Some(snapped(DQuat::from_axis_angle(axis.try_normalize()?, (degrees % 360.0).to_radians())))
+}
+
+/// A rotation's axis, with its largest part 1, and its degrees, both to four decimals.
+pub fn round_axis_and_degrees(turn: DQuat) -> (DVec3, f64) {
+    const STEPS: f64 = 1e4;
+    let round = |value: f64| (value * STEPS).round() / STEPS;
+    let (axis, angle) = turn.normalize().to_axis_angle();
+    let largest = axis[axis.abs().max_position()];
+    ((axis / largest).map(round), round(angle.to_degrees() * largest.signum()))
 }
 
 /// A rotation's matrix, with right angles exact, so that a face which is turned by one stays level.
-pub fn axes_of(rotation: Quat) -> DMat3 {
+pub fn axes_of(rotation: DQuat) -> DMat3 {
     // An entry adds up four products of the quaternion's parts.
     let snap = |entry: f64| if entry.abs() < 4.0 * ZERO_BY_ROUNDING { 0.0 } else { entry };
-    let [x, y, z] = DVec3::AXES.map(|axis| (rotation.as_dquat().normalize() * axis).map(snap));
+    let [x, y, z] = DVec3::AXES.map(|axis| (rotation.normalize() * axis).map(snap));
     DMat3::from_cols(x, y, z)
 }
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Kind, PieceId, PlacedModel, PlacedPart, PlacedSurface, Slot, Unit};
+use super::{Kind, PieceId, PlacedModel, PlacedPart, PlacedSurface, Slot, Surfaces, Unit};
 use crate::Shape;
 use crate::model::Rgb;
 
@@ -58,7 +58,12 @@ pub struct Piece<'a> {
     pub placed: Option<PlacedSurface<'a>>,
     /// What rays are cast against: a volume, those triangles, or their proxy.
     pub shape: &'a Shape,
+    /// Whether the user has hidden or deleted it.
     pub is_hidden: bool,
+    /// Whether neither the user nor its file hides it.
+    pub is_drawn: bool,
+    /// The rule that its triangles are drawn and picked by.
+    pub surfaces: Surfaces,
     /// Whether the document has no other object.
     pub(super) is_in_lone_object: bool,
 }

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
-use glam::{DAffine3, DMat3, DVec3, Quat, Vec2, Vec3};
+use anyhow::{Context, Result};
+use glam::{DVec3, Vec2};
 
-use super::motion::{Motion, axes_of};
-use super::parameter::Parameter::{Rotation, Vector};
-use super::parameter::{Parameters, Typed};
+use super::motion::Motion;
+use super::pose::{self, Pose};
 use super::shapes::Primitive;
-use super::{PartId, Properties};
+use super::{PartId, Properties, WorldOrigin};
+use crate::app::builtin::BuiltIn;
 use crate::app::text;
 use crate::inspect::ext::*;
 use crate::model::{Instance, Model, Rgb, Surface};
@@ -20,7 +20,7 @@ use crate::{Mesh, TriangleHit};
 /// Where a model was read from.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Origin {
-    Knot,
+    BuiltIn(BuiltIn),
     /// `name` leads from `folder`, which has no links in it, as a scene file there would write it.
     File {
         folder: PathBuf,
@@ -28,49 +28,15 @@ pub enum Origin {
     },
 }
 
-/// A placement: scaled, then turned, then moved.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pose {
-    pub position: Vec3,
-    /// A quaternion of any length but zero.
-    pub rotation: Quat,
-    pub scale: Vec3,
-}
-
-impl Pose {
-    pub const IDENTITY: Self =
-        Self { position: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
-
-    /// A surface's mesh in the world. Fails if `f32` cannot hold it there.
-    pub(super) fn place(&self, surface: &Surface, local: DAffine3) -> Result<Mesh> {
-        let matrix = axes_of(self.rotation) * DMat3::from_diagonal(self.scale.into());
-        let transform = DAffine3::from_mat3_translation(matrix, self.position.into()) * local;
-        let mesh = surface.mesh.instance(transform.as_affine3a())?;
-        let bounds = mesh.loose_bounds();
-        let furthest = bounds.min().abs().max(bounds.max().abs()).max_element();
-        ensure!(furthest < f32::MAX, "it reaches past 3.4e38");
-        Ok(mesh)
-    }
-
-    pub(super) fn parameters(&self) -> Parameters {
-        let (position, scale) = (Vector(self.position), Vector(self.scale));
-        vec![("position", position), ("scale", scale), ("rotation", Rotation(self.rotation))]
-    }
-
-    pub(super) fn with_typed(&self, typed: Typed) -> Result<Self> {
-        let (position, scale) =
-            (typed.vector("position", self.position), typed.vector("scale", self.scale));
-        ensure!(scale.cmpne(Vec3::ZERO).all(), "scale must not be zero");
-        Ok(Self { position, scale, rotation: typed.rotation(self.rotation) })
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct PlacedModel {
     pub model: Arc<Model>,
     pub origin: Arc<Origin>,
     pub pose: Pose,
-    /// Each part's mesh, in the world.
+    /// Whether every triangle is drawn and picked, whatever the rule for the other models is.
+    pub is_solid: bool,
+    world_origin: WorldOrigin,
+    /// Each part's mesh, in the scene.
     meshes: Vec<Mesh>,
     /// What the scene says of single parts.
     pub overrides: BTreeMap<PartId, Properties>,
@@ -79,7 +45,8 @@ pub struct PlacedModel {
 impl PartialEq for PlacedModel {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.model, &other.model)
-            && (self.pose, &self.overrides) == (other.pose, &other.overrides)
+            && (self.pose, self.is_solid, &self.overrides)
+                == (other.pose, other.is_solid, &other.overrides)
     }
 }
 
@@ -89,6 +56,7 @@ pub struct PlacedPart<'a> {
     pub name: &'a str,
     pub color: Option<Rgb>,
     pub hidden: bool,
+    pub is_hidden_by_file: bool,
     pub placed: PlacedSurface<'a>,
 }
 
@@ -117,39 +85,45 @@ impl PlacedModel {
         model: Arc<Model>,
         origin: Arc<Origin>,
         pose: Pose,
-        overrides: BTreeMap<PartId, Properties>,
-    ) -> Result<Arc<Self>> {
+        world_origin: WorldOrigin,
+    ) -> Result<Self> {
+        let transform = pose.transform(world_origin);
         let place = |part: &Instance| {
-            pose.place(&model.surfaces[part.surface], part.transform)
+            pose::place(&model.surfaces[part.surface], transform * part.transform)
                 .with_context(|| format!("cannot place the part \"{}\"", text::excerpt(&part.name)))
         };
         let meshes = model.parts.iter().map(place).collect::<Result<_>>()?;
-        Ok(Arc::new(Self { model, origin, pose, meshes, overrides }))
+        Ok(Self {
+            model,
+            origin,
+            pose,
+            is_solid: false,
+            world_origin,
+            meshes,
+            overrides: BTreeMap::new(),
+        })
     }
 
     pub fn with_pose(&self, pose: Pose) -> Result<Arc<Self>> {
-        Self::new(self.model.clone(), self.origin.clone(), pose, self.overrides.clone())
+        let placed = Self::new(self.model.clone(), self.origin.clone(), pose, self.world_origin)?;
+        Ok(Arc::new(Self { is_solid: self.is_solid, overrides: self.overrides.clone(), ..placed }))
     }
 
-    /// The mean of the parts' centres.
+    /// The mean of the centres of the parts that have any area, or else of all.
     pub(super) fn center(&self) -> DVec3 {
-        let centers = self.meshes.iter().map(|mesh| mesh.loose_bounds().pivot());
-        centers.sum::<DVec3>() / self.meshes.len() as f64
+        let counts =
+            |part: &PlacedPart| part.placed.surface.has_area || self.model.extent.is_none();
+        let centers =
+            || self.parts().filter(counts).map(|part| part.placed.mesh.loose_bounds().pivot());
+        centers().sum::<DVec3>() / centers().count() as f64
     }
 
-    /// The model's centre goes where the motion takes it, wherever its origin is.
-    pub(super) fn pose_after(&self, motion: &Motion) -> Pose {
-        let (old, axes) = (self.pose, axes_of(self.pose.rotation));
-        let scale = motion.sizes(old.scale.into(), axes).as_vec3();
-        let position = match motion {
-            Motion::Move(_) | Motion::Turn { .. } => motion.point(old.position.into()),
-            Motion::Scale { .. } => {
-                let center = self.center();
-                let local = axes.transpose() * (center - old.position.as_dvec3());
-                motion.point(center) - axes * (local / old.scale.as_dvec3() * scale.as_dvec3())
-            }
-        };
-        Pose { position: position.as_vec3(), rotation: motion.rotation(old.rotation), scale }
+    pub(super) fn after(&self, motion: &Motion) -> Result<Arc<Self>> {
+        self.with_pose(self.pose.after(motion, self.center(), self.world_origin))
+    }
+
+    pub(super) fn surface(&self, id: PartId) -> &Arc<Surface> {
+        &self.model.surfaces[self.model.parts[id.0].surface]
     }
 
     /// Changes what the scene says of each of these parts.
@@ -164,12 +138,13 @@ impl PlacedModel {
 
     pub fn part(&self, id: PartId) -> PlacedPart<'_> {
         let (part, given) = (&self.model.parts[id.0], self.overrides.get(&id));
-        let (surface, mesh) = (&self.model.surfaces[part.surface], &self.meshes[id.0]);
+        let (surface, mesh) = (self.surface(id), &self.meshes[id.0]);
         PlacedPart {
             id,
             name: given.and_then(|given| given.name.as_deref()).unwrap_or(&part.name),
             color: given.and_then(|given| given.color),
             hidden: given.is_some_and(|given| given.hidden),
+            is_hidden_by_file: part.is_hidden,
             placed: PlacedSurface { surface, mesh },
         }
     }

@@ -1,20 +1,20 @@
 //! Where a document comes from: a scene file, a model, or the binary itself.
 
-use std::collections::BTreeMap;
+use std::f64::consts::FRAC_PI_2;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
-use glam::Vec3;
+use glam::{DQuat, DVec3};
 
 use super::models::{Surroundings, open_model};
-use super::values::turn_about;
 use super::{
-    Body, Document, Origin, PlacedModel, Pose, Properties, Purpose, SceneFile, scene_file,
+    Body, Document, Origin, PlacedModel, Pose, Properties, Purpose, SceneFile, WorldOrigin,
+    scene_file,
 };
 use crate::app::{limits, text};
-use crate::model::{Format, Model, resolver};
+use crate::model::{Extent, Format, Model, resolver};
 use crate::progress::Progress;
 
 /// The share of opening a lone model that is done before it is put in a scene.
@@ -95,11 +95,14 @@ impl Document {
         }
         let pose = match up {
             Up::Y => Pose::IDENTITY,
-            Up::Z => Pose { rotation: turn_about(Vec3::X, -90.0)?, ..Pose::IDENTITY },
+            Up::Z => Pose { rotation: DQuat::from_rotation_x(-FRAC_PI_2), ..Pose::IDENTITY },
         };
         let folder = path.with_file_name(".").canonicalize()?;
         let origin = Origin::File { folder, name: path.file_name().unwrap_or_default().into() };
-        let placed = PlacedModel::new(Arc::new(model), Arc::new(origin), pose, BTreeMap::new())?;
+        let extent = model.extent.map(|it| it.transformed(pose.transform(WorldOrigin::default())));
+        self.world_origin = WorldOrigin(extent.map_or(DVec3::ZERO, Extent::origin));
+        let placed =
+            Arc::new(PlacedModel::new(Arc::new(model), Arc::new(origin), pose, self.world_origin)?);
         let name = Some(path.file_stem().unwrap_or_default().to_string_lossy().into());
         let properties = Properties { name, ..Properties::default() };
         Ok(self.extended(vec![(Body::Model(placed), properties)], progress)?)

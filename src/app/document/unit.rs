@@ -3,12 +3,12 @@
 use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context, Result};
-use glam::{DAffine3, DMat3, DQuat, DVec3, Quat, Vec3, vec3};
+use glam::{DMat3, DQuat, DVec3, Quat, Vec3, vec3};
 
 use super::motion::{Motion, rounded};
-use super::parameter::Parameter::{Number, Vector};
+use super::parameter::Parameter::{Number, Point};
 use super::parameter::{Parameters, Typed};
-use super::{PlacedSurface, Pose};
+use super::{PlacedSurface, Pose, WorldOrigin, pose};
 use crate::Mesh;
 use crate::app::builtin;
 use crate::model::Surface;
@@ -50,7 +50,7 @@ impl Unit {
 
     pub(super) fn parameters(&self) -> Parameters {
         let [radius, height] = [self.walker.radius(), self.walker.height()].map(Number);
-        let (position, facing) = (Vector(self.position), Number(self.facing));
+        let (position, facing) = (Point(self.position), Number(self.facing));
         vec![("position", position), ("radius", radius), ("height", height), ("facing", facing)]
     }
 
@@ -95,8 +95,12 @@ impl Figure {
         let height = unit.walker.height();
         let radius = unit.walker.radius().max(MIN_DRAWN_RADIUS * height);
         let scale = vec3(radius, height, radius);
-        let pose = Pose { position: unit.position, rotation: unit.rotation(), scale };
-        let mesh = pose.place(&SURFACE, DAffine3::IDENTITY).ok();
+        let pose = Pose {
+            position: unit.position.into(),
+            rotation: unit.rotation().as_dquat(),
+            scale: scale.into(),
+        };
+        let mesh = pose::place(&SURFACE, pose.transform(WorldOrigin::default())).ok();
         Ok(Self { unit, mesh: mesh.context("a unit of that size cannot stand there")? })
     }
 

@@ -1,15 +1,40 @@
 //! The values that several kinds of entry in a scene file have.
 
-use glam::{DQuat, Quat, Vec3};
+use glam::{DQuat, DVec3, Quat, Vec3};
 
 use super::json::{Fields, ParseError, Value};
-use super::motion::rounded;
-use super::{Properties, Rgb};
-use crate::Error;
+use super::motion::turn_about;
+use super::{Properties, Rgb, WorldOrigin};
 use crate::app::limits;
+use crate::{Error, Plane};
 
 pub fn vector(value: &Value) -> Result<Vec3, ParseError> {
-    value.numbers().map(Vec3::from)
+    value.numbers(|_, item| item.number()).map(Vec3::from_array)
+}
+
+pub fn precise_vector(value: &Value) -> Result<DVec3, ParseError> {
+    value.numbers(|_, item| item.precise_number()).map(DVec3::from_array)
+}
+
+impl Fields<'_> {
+    pub fn vector(&self, name: &str) -> Result<Vec3, ParseError> {
+        vector(&self.require(name)?)
+    }
+
+    /// A point of the world, as the scene has it.
+    pub fn point(&self, name: &str, origin: WorldOrigin) -> Result<Vec3, ParseError> {
+        let coordinate = |axis: usize, item: &Value| match origin.0[axis] {
+            0.0 => item.number(),
+            start => Ok((item.precise_number()? - start) as f32),
+        };
+        self.require(name)?.numbers(coordinate).map(Vec3::from_array)
+    }
+}
+
+/// The plane of a `point` and a `normal`, or the library's reason to refuse them.
+pub fn plane(fields: &Fields, origin: WorldOrigin) -> Result<Result<Plane, Error>, ParseError> {
+    let [point, normal] = ["point", "normal"].map(|key| precise_vector(&fields.require(key)?));
+    Ok(origin.plane(point?, normal?))
 }
 
 /// Points a constructor's refusal at the key that its argument came from.
@@ -25,22 +50,29 @@ pub fn refusal(object: &Value, fields: &Fields, error: Error) -> ParseError {
 }
 
 pub fn rotation(value: &Value) -> Result<Quat, ParseError> {
+    rotation_of(value, |item| item.number().map(f64::from)).map(DQuat::as_quat)
+}
+
+pub fn precise_rotation(value: &Value) -> Result<DQuat, ParseError> {
+    rotation_of(value, |item| item.precise_number())
+}
+
+fn rotation_of(
+    value: &Value,
+    number: fn(&Value) -> Result<f64, ParseError>,
+) -> Result<DQuat, ParseError> {
     if !value.is_object() {
         if !value.items().is_ok_and(|items| items.len() == 4) {
             let forms = r#"a quaternion [x, y, z, w] or {"axis", "degrees"}"#;
             return Err(value.expected_numbers(forms));
         }
-        return value.numbers().map(Quat::from_array);
+        return value.numbers(|_, item| number(item)).map(DQuat::from_array);
     }
     let fields = value.fields()?;
     fields.allow(&[&["axis", "degrees"]])?;
-    let (axis, degrees) = (fields.vector("axis")?, fields.require("degrees")?.number()?);
-    turn_about(axis, degrees).map_err(|error| refusal(value, &fields, error))
-}
-
-pub fn turn_about(axis: Vec3, degrees: f32) -> Result<Quat, Error> {
-    let axis = axis.as_dvec3().try_normalize().ok_or(Error::ZeroLength("axis"))?;
-    Ok(rounded(DQuat::from_axis_angle(axis, (f64::from(degrees) % 360.0).to_radians())))
+    let axis = fields.require("axis")?.numbers(|_, item| number(item))?;
+    let turn = turn_about(DVec3::from_array(axis), number(&fields.require("degrees")?)?);
+    turn.ok_or_else(|| refusal(value, &fields, Error::ZeroLength("axis")))
 }
 
 pub fn properties(fields: &Fields) -> Result<Properties, ParseError> {

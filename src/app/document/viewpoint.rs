@@ -1,8 +1,10 @@
 //! A camera as people describe it: where it stands and what it looks at.
 
 use glam::{DVec3, Vec3};
-use serde::ser::{Serialize, SerializeMap, Serializer};
 
+use super::WorldOrigin;
+use super::parameter::Parameter::{Number, Point, Vector};
+use super::parameter::Parameters;
 use crate::inspect::ext::*;
 use crate::{Aabb, Camera, Error};
 
@@ -51,7 +53,29 @@ impl Viewpoint {
         placed.with_clip(self.near_plane(), self.far.unwrap_or(f32::INFINITY))
     }
 
-    fn near_plane(&self) -> f32 {
+    /// The numbers that a scene file has for it.
+    pub(super) fn parameters(&self) -> Parameters {
+        let mut all = vec![("eye", Point(self.eye)), ("target", Point(self.target))];
+        all.extend((self.up != Self::DEFAULT.up).then_some(("up", Vector(self.up))));
+        let lens =
+            self.ortho_height.map_or(("fov_y", self.fov_y), |height| ("ortho_height", height));
+        let clip = [("near", self.near), ("far", self.far)]
+            .into_iter()
+            .filter_map(|(key, depth)| Some((key, depth?)));
+        all.extend([lens].into_iter().chain(clip).map(|(key, number)| (key, Number(number))));
+        all
+    }
+
+    /// Those numbers, in the world.
+    pub fn numbers(&self, origin: WorldOrigin) -> Vec<(&'static str, Vec<f64>)> {
+        self.parameters()
+            .into_iter()
+            .map(|(key, parameter)| (key, parameter.numbers(origin)))
+            .collect()
+    }
+
+    /// The near plane that is in force.
+    pub fn near_plane(&self) -> f32 {
         self.near.unwrap_or_else(|| match self.ortho_height {
             Some(_) => 0.0,
             None => {
@@ -115,24 +139,5 @@ impl Viewpoint {
         let framed =
             Self { ortho_height, ..self.placed(center, self.backward(), distance.max(closest)) };
         framed.camera().is_ok().then_some(framed)
-    }
-}
-
-/// A viewpoint prints as a scene file has it, but with the near plane that was in force.
-impl Serialize for Viewpoint {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("eye", &self.eye.to_array())?;
-        map.serialize_entry("target", &self.target.to_array())?;
-        map.serialize_entry("up", &self.up.to_array())?;
-        match self.ortho_height {
-            Some(height) => map.serialize_entry("ortho_height", &height)?,
-            None => map.serialize_entry("fov_y", &self.fov_y)?,
-        }
-        map.serialize_entry("near", &self.near_plane())?;
-        if let Some(far) = self.far {
-            map.serialize_entry("far", &far)?;
-        }
-        map.end()
     }
 }

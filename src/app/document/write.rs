@@ -5,13 +5,17 @@ use std::fmt::Write;
 use std::path::Path;
 
 use anyhow::Result;
-use glam::{DVec3, Quat, Vec3};
+use glam::{DQuat, DVec3};
 
-use super::parameter::Parameter;
+use super::motion::{round_axis_and_degrees, turn_about};
+use super::parameter::{Parameter, Parameters};
 use super::paths::model_path;
-use super::values::{format_color, turn_about};
+use super::shapes::Primitive;
+use super::values::format_color;
+use super::verbatim::Owner;
+use super::world_origin::decimal;
 use super::{
-    Body, Document, Kind, Object, PALETTE, PlacedModel, Pose, Properties, Unit, Viewpoint,
+    Document, Kind, Object, Origin, PALETTE, PlacedModel, Pose, Properties, Viewpoint, WorldOrigin,
 };
 use crate::app::text;
 use crate::progress::Progress;
@@ -34,53 +38,62 @@ impl Line {
 }
 
 /// The fewest digits that read back as the same number.
-fn number(value: f32) -> String {
+fn number(value: f64) -> String {
     match value.abs() {
         0.0 | 1e-6..1e12 => (value + 0.0).to_string(),
         _ => format!("{value:e}"),
     }
 }
 
-fn list<const N: usize>(numbers: [f32; N]) -> String {
-    ["[", &numbers.map(number).join(", "), "]"].concat()
-}
-
-fn vector(value: Vec3) -> String {
-    list(value.to_array())
+fn list(numbers: impl IntoIterator<Item = f64>) -> String {
+    ["[", &Vec::from_iter(numbers.into_iter().map(number)).join(", "), "]"].concat()
 }
 
 fn string(value: &str) -> String {
     text::inert_json(serde_json::Value::from(value).to_string())
 }
 
-/// A rotation as an axis and an angle if some round ones give the very same quaternion.
-fn rotation(turn: Quat) -> Option<String> {
-    /// Steps to 1 that count as round.
-    const STEPS: f64 = 1e4;
-    let round = |value: f64| (value * STEPS).round() / STEPS;
-    let (axis, angle) = turn.as_dquat().normalize().to_axis_angle();
-    // With its largest part 1.
-    let largest = axis[axis.abs().max_position()];
-    let axis = DVec3::map(axis / largest, round).as_vec3();
-    let degrees = round(angle.to_degrees() * largest.signum()) as f32;
-    (turn != Quat::IDENTITY).then(|| match turn_about(axis, degrees) == Ok(turn) {
-        true => format!("{{ \"axis\": {}, \"degrees\": {} }}", vector(axis), number(degrees)),
-        false => list(turn.to_array()),
-    })
+/// A rotation as an axis and an angle, if `read_back` makes the very same quaternion of some round ones.
+fn axis_and_degrees(turn: DQuat, read_back: fn(DVec3, f64) -> Option<DQuat>) -> Option<String> {
+    let (axis, degrees) = round_axis_and_degrees(turn);
+    let words =
+        || format!("{{ \"axis\": {}, \"degrees\": {} }}", list(axis.to_array()), number(degrees));
+    (read_back(axis, degrees) == Some(turn)).then(words)
 }
 
-fn camera(viewpoint: &Viewpoint) -> String {
-    let mut line = Line::default();
-    line.add("eye", vector(viewpoint.eye));
-    line.add("target", vector(viewpoint.target));
-    line.add("up", (viewpoint.up != Viewpoint::DEFAULT.up).then(|| vector(viewpoint.up)));
-    match viewpoint.ortho_height {
-        Some(height) => line.add("ortho_height", number(height)),
-        None => line.add("fov_y", number(viewpoint.fov_y)),
+fn value(parameter: Parameter, origin: WorldOrigin) -> String {
+    match parameter {
+        Parameter::Number(value) => number(decimal(value)),
+        Parameter::Vector(_) | Parameter::Point(_) | Parameter::PreciseVector(_) => {
+            list(parameter.numbers(origin))
+        }
+        Parameter::Rotation(turn) => {
+            let in_f32 = |axis: DVec3, degrees: f64| {
+                Some(
+                    turn_about(axis.as_vec3().into(), (degrees as f32).into())?
+                        .as_quat()
+                        .as_dquat(),
+                )
+            };
+            axis_and_degrees(turn.as_dquat(), in_f32)
+                .unwrap_or_else(|| list(turn.to_array().map(decimal)))
+        }
+        Parameter::PreciseRotation(turn) => {
+            axis_and_degrees(turn, turn_about).unwrap_or_else(|| list(turn.to_array()))
+        }
     }
-    line.add("near", viewpoint.near.map(number));
-    line.add("far", viewpoint.far.map(number));
-    line.finish()
+}
+
+/// Whether a file means this value by leaving its key out.
+fn is_default(key: &str, parameter: Parameter) -> bool {
+    match parameter {
+        Parameter::Number(value) => key == "facing" && value == 0.0,
+        Parameter::Rotation(turn) => turn.as_dquat() == DQuat::IDENTITY,
+        Parameter::PreciseVector(_) | Parameter::PreciseRotation(_) => {
+            Pose::IDENTITY.parameters().contains(&(key, parameter))
+        }
+        Parameter::Vector(_) | Parameter::Point(_) => false,
+    }
 }
 
 fn add_looks(line: &mut Line, properties: &Properties) {
@@ -118,9 +131,13 @@ impl Document {
         if let Some(schema) = &self.schema {
             writeln!(out, "  \"$schema\": {},", string(&schema.seen_from(folder)))?;
         }
-        out += "  \"version\": 1,\n";
-        if let Some(viewpoint) = view {
-            writeln!(out, "  \"camera\": {},", camera(&viewpoint))?;
+        writeln!(out, "  \"version\": {},", self.version())?;
+        let camera = view.map(|view| ("camera", Owner::Camera, view.parameters()));
+        let section = self.section.map(|plane| ("section", Owner::Section, plane.parameters()));
+        for (key, owner, parameters) in camera.into_iter().chain(section) {
+            let mut line = Line::default();
+            self.add_numbers(&mut line, owner, parameters);
+            writeln!(out, "  \"{key}\": {},", line.finish())?;
         }
         out += "  \"objects\": [";
         let mut add = |out: &mut String, object: Object| -> Result<()> {
@@ -135,6 +152,27 @@ impl Document {
             self.units().try_for_each(|unit| add(&mut out, unit))?;
         }
         Ok(out + "\n  ]\n}\n")
+    }
+
+    /// The oldest version of the format that has all that the scene needs.
+    fn version(&self) -> u32 {
+        let of_model = |model: &PlacedModel| match *model.origin {
+            _ if model.is_solid => 2,
+            Origin::BuiltIn(built_in) => built_in.first_version(),
+            Origin::File { .. } => 1,
+        };
+        let of_models = self.objects().filter_map(|object| object.model.map(of_model));
+        of_models.chain(self.section.map(|_| 2)).max().unwrap_or(1)
+    }
+
+    fn add_numbers(&self, line: &mut Line, owner: Owner, parameters: Parameters) {
+        for (key, parameter) in parameters.into_iter().filter(|&(key, it)| !is_default(key, it)) {
+            let as_read = self.verbatim.get(owner, key, parameter);
+            line.add(
+                key,
+                as_read.map_or_else(|| value(parameter, self.world_origin), str::to_owned),
+            );
+        }
     }
 
     /// `path` is that of a model.
@@ -152,31 +190,9 @@ impl Document {
         }
         line.add("name", state.properties.name.as_deref().map(string));
         line.add("shape", (object.kind != Kind::Unit).then(|| string(object.kind.name())));
-        match &state.body {
-            Body::Volume(volume) => {
-                for (key, parameter) in volume.primitive().parameters() {
-                    match parameter {
-                        Parameter::Number(value) => line.add(key, number(value)),
-                        Parameter::Vector(value) => line.add(key, vector(value)),
-                        Parameter::Rotation(turn) => line.add(key, rotation(turn)),
-                    }
-                }
-            }
-            Body::Unit(figure) => {
-                let Unit { position, walker, facing } = figure.unit;
-                line.add("position", vector(position));
-                line.add("radius", number(walker.radius()));
-                line.add("height", number(walker.height()));
-                line.add("facing", (facing != 0.0).then(|| number(facing)));
-            }
-            Body::Model(model) => {
-                let Pose { position, rotation: turn, scale } = model.pose;
-                line.add("path", path.as_deref().map(string));
-                line.add("position", (position != Vec3::ZERO).then(|| vector(position)));
-                line.add("rotation", rotation(turn));
-                line.add("scale", (scale != Vec3::ONE).then(|| vector(scale)));
-            }
-        }
+        line.add("path", path.as_deref().map(string));
+        self.add_numbers(&mut line, object.slot.into(), state.body.parameters());
+        line.add("surfaces", object.model.filter(|model| model.is_solid).map(|_| string("solid")));
         add_looks(&mut line, &state.properties);
         line.add("parts", object.model.and_then(parts));
         line.finish()

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat3, DVec3, Vec3};
 
-use crate::app::document::{Document, Piece, PieceId, PlacedSurface};
+use crate::app::document::{Document, Piece, PieceId, PlacedSurface, Surfaces};
 use crate::inspect::ext::*;
 use crate::model::Surface;
 
@@ -35,6 +35,7 @@ pub struct Instance {
 
 const HAS_GRID: u8 = 1;
 const REPLACES_COLORS: u8 = 2;
+const IS_SOLID: u8 = 4;
 
 /// A surface, and the numbers that its triangles have among those of all surfaces.
 #[derive(Clone, Debug)]
@@ -60,6 +61,11 @@ impl Pooled {
 }
 
 impl Instance {
+    /// Whether every triangle is drawn opaque and from both sides, whatever its material says.
+    pub fn is_solid(&self) -> bool {
+        self.color[3] & IS_SOLID != 0
+    }
+
     fn new(piece: &Piece, placed: &PlacedSurface, pooled: &Pooled, first_id: usize) -> Self {
         let transform = placed.mesh.transform().as_daffine3();
         // Where nothing is added to a corner or mixed into it, it is exact as it is.
@@ -74,7 +80,8 @@ impl Instance {
 
         let [r, g, b] = piece.given_color().unwrap_or_else(|| piece.default_color());
         let flags = HAS_GRID * u8::from(piece.is_floor())
-            + REPLACES_COLORS * u8::from(piece.given_color().and(piece.part).is_some());
+            + REPLACES_COLORS * u8::from(piece.given_color().and(piece.part).is_some())
+            + IS_SOLID * u8::from(piece.surfaces == Surfaces::Solid);
         Self {
             axes: transform.matrix3.as_mat3().to_cols_array_2d(),
             normal_axes: (normals / largest).as_mat3().to_cols_array_2d(),
@@ -91,7 +98,7 @@ impl Instance {
     }
 }
 
-/// The parts that are not hidden, in order.
+/// The parts that are drawn, in order.
 #[derive(Clone, Debug, Default)]
 pub struct Meshes {
     /// The surfaces, of hidden parts too, so that hiding one sends no triangle again.
@@ -110,7 +117,7 @@ impl Meshes {
                 meshes.pool.push(Pooled::new(placed.surface, index, meshes.pooled_triangles()));
                 index
             });
-            if piece.is_hidden {
+            if !piece.is_drawn {
                 continue;
             }
             meshes.instances.push(Instance::new(&piece, &placed, &meshes.pool[pooled], next_id));
@@ -122,11 +129,11 @@ impl Meshes {
     /// Follows a part's place and colour. Returns false if it has been hidden or shown, which takes new
     /// meshes.
     pub fn update(&mut self, piece: &Piece, placed: &PlacedSurface) -> bool {
-        let Some(at) = self.instance_of(piece.id) else { return piece.is_hidden };
+        let Some(at) = self.instance_of(piece.id) else { return !piece.is_drawn };
         let Instance { pooled, first_id, .. } = self.instances[at];
         self.instances[at] =
             Instance::new(piece, placed, &self.pool[pooled as usize], first_id as usize);
-        !piece.is_hidden
+        piece.is_drawn
     }
 
     pub fn has_pool_of(&self, other: &Self) -> bool {

@@ -10,7 +10,7 @@ use glam::{DMat4, DVec3, DVec4, UVec2, Vec3, dcamera::rh::proj::directx};
 
 use crate::app::document::{PieceId, Viewpoint};
 use crate::inspect::{Lens, ext::*};
-use crate::{Aabb, Camera, Viewport};
+use crate::{Aabb, Camera, Plane, Viewport};
 pub use meshes::{Instance, Meshes, Pooled};
 pub use overlay::{OverlayShape, Rgba};
 pub use solids::{Solid, Solids};
@@ -28,6 +28,8 @@ pub struct DrawList {
     pub meshes: Arc<Meshes>,
     /// The bounds of all shadow casters.
     pub bounds: Option<Aabb>,
+    /// The plane that cuts away what its normal points to.
+    pub section: Option<Plane>,
     pub views: Vec<View>,
     pub hover: Option<Highlight>,
     pub hover_style: HoverStyle,

@@ -17,7 +17,7 @@ pub struct Solid {
     /// The greatest corner, the half extents, the radius, or the normal.
     extent: [f32; 3],
     rotation: [f32; 4],
-    /// The colour in sRGB, then 255 for a grid.
+    /// The colour in sRGB, then 1 for a grid.
     color: [u8; 4],
     /// The piece's number, above three bits for the kind. Kind 0 is not drawn.
     index_and_kind: u32,
@@ -39,7 +39,7 @@ impl Solid {
             place: place.into(),
             extent: extent.into(),
             rotation: rotation.into(),
-            color: [r, g, b, if piece.is_floor() { 255 } else { 0 }],
+            color: [r, g, b, piece.is_floor().into()],
             index_and_kind: (piece.id.0 as u32) << 3 | kind,
         }
     }

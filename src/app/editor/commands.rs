@@ -31,6 +31,7 @@ pub enum ToolKind {
     Scale,
     Measure,
     Add,
+    Section,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,6 +75,12 @@ pub enum Command {
     ChooseShape(Kind),
     SetBvhLevel(usize),
     PickBy(Proxy),
+    /// Switches between models as their files draw them, and as solids.
+    ToggleSurfaces,
+    /// Lays the section plane across an axis.
+    SectionAcross(usize),
+    FlipSection,
+    RemoveSection,
     ToggleFrozenRay,
     LookAtFrozenRay(Vantage),
     ShiftVerify(Vec2),
@@ -106,6 +113,8 @@ pub enum Condition {
     RayIsFrozen,
     IsOrthographic,
     HasFourViews,
+    IsSolid,
+    HasSection,
 }
 
 /// A row of the table.
@@ -146,7 +155,7 @@ impl Control {
         Self { lit_when: Some(condition), ..self }
     }
 
-    const fn needs(self, condition: Condition) -> Self {
+    pub const fn needs(self, condition: Condition) -> Self {
         Self { enabled_when: Some(condition), ..self }
     }
 }
@@ -169,6 +178,7 @@ const TOOLS: &[Control] = &[
     row("Scale", "R", "Scale the selection").uses(ToolKind::Scale),
     row("Measure", "M", "Measure between two clicks").uses(ToolKind::Measure),
     row("Add", "A", "Add a box, a sphere or a unit with a click").uses(ToolKind::Add),
+    row("Section", "C", "Cut the scene open with a plane").uses(ToolKind::Section),
 ];
 
 const X_RAY: Control =
@@ -182,6 +192,9 @@ const OVERLAYS: &[Control] = &[
     row("Tree", "T", "Show the BVH, and the nodes that the ray visits").toggles(Toggle::Bvh),
     row("Walk area", "N", "Show the navmesh: where a unit can walk").toggles(Toggle::NavMesh),
     row("Proxies", "P", "Pick models by a box or a sphere").toggles(Toggle::Proxies),
+    row("Solid", "S", "Draw and pick models opaque, from both sides")
+        .does(Command::ToggleSurfaces)
+        .lit_when(Condition::IsSolid),
     row("Freeze ray", "Space", "Hold the ray of the cursor or the last click still")
         .does(Command::ToggleFrozenRay)
         .lit_when(Condition::RayIsFrozen)

@@ -12,7 +12,7 @@ use super::probe::Probes;
 use super::settings::Settings;
 use super::store::{EditQueue, Selection, Store};
 use super::views::Views;
-use crate::app::document::{Document, PieceId, Slot, Unit};
+use crate::app::document::{Document, PieceId, Slot, Surfaces, Unit};
 use crate::walk::Walker;
 
 pub struct Context {
@@ -113,6 +113,8 @@ impl Context {
                 self.views.viewpoint(self.current_view()).ortho_height.is_some()
             }
             Condition::HasFourViews => self.views.count() > 1,
+            Condition::IsSolid => self.original().surfaces() == Surfaces::Solid,
+            Condition::HasSection => self.original().section().is_some(),
         }
     }
 }

@@ -22,6 +22,7 @@ pub fn of(cx: &Context, layers: &[&dyn Overlay]) -> DrawList {
         solids: store.solids.clone(),
         meshes: store.meshes.clone(),
         bounds: cx.original().visible_bounds(),
+        section: cx.original().section(),
         hover: hovered.map(|piece| Highlight {
             pieces: [piece.id].into(),
             bounds: inspect::quick_bounds(piece.shape),

@@ -64,6 +64,12 @@ impl Editor {
                 self.cx.settings.set(Toggle::Proxies, true);
                 self.edit(Edit::PickBy(proxy));
             }
+            Command::ToggleSurfaces => self.edit(Edit::ToggleSurfaces),
+            Command::SectionAcross(axis) => {
+                self.edit(Edit::SetSection(tools::section::across(&self.cx, axis)))
+            }
+            Command::FlipSection => self.edit(Edit::FlipSection),
+            Command::RemoveSection => self.edit(Edit::SetSection(None)),
             Command::ToggleFrozenRay => {
                 let probes = &mut self.cx.probes;
                 probes.frozen =

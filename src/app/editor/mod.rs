@@ -78,8 +78,14 @@ impl Editor {
 
     /// Goes on from where the user of `old` was, in a new reading of the same file.
     pub fn take_over(&mut self, old: &Self) {
-        if self.original().camera == old.original().camera {
-            self.cx.views = old.cx.views.clone();
+        let (new, was) = (self.cx.edits.store().original.as_ref(), old.original());
+        let camera =
+            |document: &Document| document.camera.map(|it| it.numbers(document.world_origin));
+        if camera(new) == camera(was) {
+            self.cx.views = old.cx.views.moved_by(was.world_origin.0 - new.world_origin.0);
+        }
+        if new.surfaces() != was.surfaces() {
+            self.edit(Edit::ToggleSurfaces);
         }
         (self.cx.settings, self.cx.timeout) = (old.cx.settings.clone(), old.cx.timeout);
         (self.tool, self.is_untouched) = (tools::new(self.cx.settings.tool), old.is_untouched);

@@ -50,7 +50,11 @@ impl Editor {
             Target::Handle => {
                 if let Some(motion) = self.tool.drag(&self.cx, reached) {
                     let updates_bvh = self.overlays.iter().any(|overlay| overlay.reads_bvh());
-                    self.cx.edits.push(Edit::Drag { motion, updates_bvh });
+                    self.cx.edits.push(Edit::Drag {
+                        subject: self.tool.subject(),
+                        motion,
+                        updates_bvh,
+                    });
                 }
             }
         }

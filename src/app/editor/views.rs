@@ -1,6 +1,6 @@
 //! One view or four: their cameras, and where they lie in the window.
 
-use glam::{UVec2, Vec2, uvec2};
+use glam::{DVec3, UVec2, Vec2, Vec3, uvec2};
 
 use super::commands::Side;
 use super::input::Layout;
@@ -35,6 +35,19 @@ impl Views {
     pub fn new(viewpoint: Viewpoint) -> Self {
         let (layout, split) = (Layout::without_panels(UVec2::ZERO), Vec2::splat(0.5));
         Self { layout, viewpoints: vec![viewpoint], active: 0, four: false, split }
+    }
+
+    /// The same views, for a scene whose points have all moved by this offset.
+    pub fn moved_by(&self, offset: DVec3) -> Self {
+        let (mut views, moved) =
+            (self.clone(), |point: Vec3| (point.as_dvec3() + offset).as_vec3());
+        for (index, old) in self.viewpoints.iter().enumerate() {
+            views.set_viewpoint(
+                index,
+                Viewpoint { eye: moved(old.eye), target: moved(old.target), ..*old },
+            );
+        }
+        views
     }
 
     pub fn count(&self) -> usize {

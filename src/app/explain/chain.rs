@@ -49,8 +49,9 @@ impl Explanation {
             [pick.cursor, pick.view.viewport.top_left(), pick.view.viewport.size()].map(pixels);
         let ([ndc_x, ndc_y], [p00, p11]) =
             (steps.ndc.to_array().map(number), steps.scale.to_array().map(number));
-        let (eye, ray) = (vector(pick.view.camera.eye().into()), steps.ray);
-        let (origin, direction) = (vector(ray.origin().into()), vector(ray.direction().into()));
+        let point = |point: glam::Vec3| self.world_origin.text(point, digits);
+        let (eye, ray) = (point(pick.view.camera.eye()), steps.ray);
+        let (origin, direction) = (point(ray.origin()), vector(ray.direction().into()));
 
         let orthographic = pick.view.is_orthographic();
         let across = if orthographic { steps.view_origin } else { steps.view_direction };
@@ -78,7 +79,7 @@ impl Explanation {
         let hit = pick.hit.map_or(vec!["nothing".to_owned()], |hit| {
             vec![
                 format!("point = origin + {}*direction", number(hit.distance.into())),
-                format!("      = {}", vector(hit.point.into())),
+                format!("      = {}", point(hit.point)),
             ]
         });
 
@@ -129,7 +130,10 @@ impl Explanation {
         [
             ("Viewport matrix (pixel from NDC)", pixel_from_ndc),
             ("Projection matrix (clip from view)", view.clip_from_view()),
-            ("Inverse view matrix (world from view)", view.world_from_view()),
+            (
+                "Inverse view matrix (world from view)",
+                DMat4::from_translation(self.world_origin.0) * view.world_from_view(),
+            ),
         ]
         .map(|(title, matrix)| Matrix { title, matrix })
     }

@@ -8,7 +8,7 @@ use std::fmt::Write;
 
 use glam::Vec2;
 
-use crate::app::document::{Document, PieceId, Revision};
+use crate::app::document::{Crossing, Document, Passed, PieceId, Revision, WorldOrigin};
 use crate::app::draw::View;
 use crate::app::text;
 use crate::inspect::{Unprojection, ext::*};
@@ -45,6 +45,9 @@ pub struct Explanation {
     pub tests: Vec<Test>,
     /// Every hit along the ray, nearest first.
     pub along: Vec<Hit>,
+    /// The surfaces before the hit that the ray has passed through, nearest first, and why.
+    pub passed: Vec<(Hit, Passed)>,
+    pub world_origin: WorldOrigin,
     pub nodes_visited: usize,
     pub shapes_tested: usize,
 }
@@ -56,12 +59,29 @@ impl Explanation {
             pick.view.camera.unproject(pick.cursor.as_dvec2(), pick.view.viewport)?;
         let hit = pick.hit.map(|hit| document.piece_of(&hit).id);
         let tested = hit.into_iter().chain(asked.filter(|_| asked != hit));
-        let tests =
-            tested.map(|number| Test::new(document.piece(number), &unprojection.ray)).collect();
+        let tests = tested
+            .map(|number| Test::new(document, document.piece(number), &unprojection.ray))
+            .collect();
         let visits = document.visits(&unprojection.ray);
         let (nodes_visited, shapes_tested) = (visits.scene_nodes.len(), visits.shapes.len());
         let along = document.pick_all(&unprojection.ray);
-        Some(Self { pick, unprojection, tests, along, nodes_visited, shapes_tested })
+        let end = pick.hit.map_or(pick.ray.t_max(), |hit| hit.distance);
+        let crossings = document.crossings(&pick.ray.with_t_range([pick.ray.t_min(), end]));
+        let passed = crossings
+            .into_iter()
+            .filter_map(|Crossing { hit, passed }| Some((hit, passed?)))
+            .collect();
+        let world_origin = document.world_origin;
+        Some(Self {
+            pick,
+            unprojection,
+            tests,
+            along,
+            passed,
+            world_origin,
+            nodes_visited,
+            shapes_tested,
+        })
     }
 
     /// Two lines on the work that the BVH saved.
@@ -94,6 +114,12 @@ impl Explanation {
             let name = text::printable(&document.piece_of(hit).name());
             format!("{:<12} {name}", text::number(hit.distance, digits))
         };
+        if !self.passed.is_empty() {
+            let rows = Vec::from_iter(
+                self.passed.iter().map(|(hit, reason)| format!("{}: {reason}", row(hit))),
+            );
+            section(&format!("Passed through: {}", text::count(rows.len(), "surface")), &rows);
+        }
         let rows: Vec<_> = self.along.iter().map(row).collect();
         section(&format!("Along the ray: {}", text::count(rows.len(), "object")), &rows);
         for matrix in self.matrices() {

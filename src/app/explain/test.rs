@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use crate::app::document::{Piece, PieceId};
+use crate::app::document::{Document, Passed, Piece, PieceId};
 use crate::app::text;
 use crate::inspect::{self, Approach, Descent, MeshVisits, Slabs, Span, ext::*};
 use crate::{Ray, Shape, SurfaceHit};
@@ -35,12 +35,15 @@ pub struct Test {
     pub hidden: bool,
     pub steps: Steps,
     pub hit: Option<SurfaceHit>,
+    /// Why the ray passes through the piece, if it meets it and has no hit.
+    passed: Option<Passed>,
 }
 
 impl Test {
-    pub fn new(piece: Piece, ray: &Ray) -> Self {
-        let mut steps = None;
-        let hit = match piece.shape {
+    pub fn new(document: &Document, piece: Piece, ray: &Ray) -> Self {
+        let (mut steps, kept) = (None, document.clip(ray));
+        let hit = kept.and_then(|kept| piece.hit(&kept));
+        let first = match piece.shape {
             Shape::Aabb(aabb) => {
                 aabb.trace(ray, |&slabs| steps = Some(Steps::Box { slabs, turned: false }))
             }
@@ -52,16 +55,19 @@ impl Test {
             }),
             Shape::Plane(plane) => plane.trace(ray, |&descent| steps = Some(Steps::Plane(descent))),
             Shape::Mesh(mesh) => {
-                let (hit, visits) = inspect::mesh_visits(mesh, ray, |_| true);
+                let is_covered =
+                    |hit: &SurfaceHit| piece.uncovered(hit.triangle, hit.front).is_none();
+                let (_, visits) = inspect::mesh_visits(mesh, &kept.unwrap_or(*ray), is_covered);
                 let triangle = hit.and_then(|hit| hit.triangle).zip(piece.placed);
                 let corners = triangle
                     .map(|(triangle, placed)| placed.surface.geometry.corners(triangle.index));
                 steps = Some(Steps::Mesh { visits, triangles: mesh.triangle_count(), corners });
-                hit
+                mesh.hit(ray)
             }
         };
         let steps = steps.expect("every trace reports its steps");
-        Self { piece: piece.id, hidden: piece.is_hidden, steps, hit }
+        let passed = first.filter(|_| hit.is_none()).and_then(|first| piece.passed(kept, &first));
+        Self { piece: piece.id, hidden: !piece.is_drawn, steps, hit, passed }
     }
 
     /// Where the ray's whole line is in a volume.
@@ -168,6 +174,7 @@ impl Test {
                 let side = if hit.front { "front" } else { "back" };
                 format!("hit at {}, from the {side}", number(hit.distance.into()))
             }
+            (None, _) if let Some(reason) = self.passed => format!("passed through: {reason}"),
             (None, Some(span)) if span.exit < 0.0 => "miss: it is behind the ray".to_owned(),
             (None, Some(_)) => "miss: outside the ray's range".to_owned(),
             (None, None) => format!("miss: {why_missed}"),

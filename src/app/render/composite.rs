@@ -36,14 +36,12 @@ pub fn draw_mask(frame: &mut Frame, list: &DrawList, max_work: usize) {
 }
 
 pub fn draw(frame: &mut Frame, list: &DrawList) {
-    let [from, to] = [Target::History, Target::Composite]
-        .map(|target| frame.targets.get(&frame.gpu, target).texture().clone());
-    frame.encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), to.size());
+    frame.copy(Target::History, Target::Composite);
     let pass = &mut frame.begin(Phase::Overlay, 0);
     frame.draw_overlays(pass, Phase::Overlay);
 
     frame.bind_inputs(pass, Phase::Outline);
-    pass.set_pipeline(&frame.fullscreen[&Phase::Outline]);
+    pass.set_pipeline(frame.fullscreen.get(Phase::Outline, &[]));
     // The vertex numbers tell the shader which role it draws.
     for (highlight, role) in [(&list.selection, 0), (&list.hover, list.hover_style as u32)] {
         let Some(highlight) = highlight else { continue };

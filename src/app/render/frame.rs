@@ -9,6 +9,7 @@ use super::phases::{PassState, Phase};
 use super::pipelines::{Compiler, Pipelines, Program, shader};
 use super::plan::{Plan, Primitive};
 use super::renderers::{MeshRenderer, OverlayRenderer, SolidRenderer};
+use super::resources::texture_bindings;
 use super::targets::{ID_RANGES_FORMAT, Target, Targets};
 use super::uniforms::Views;
 
@@ -21,7 +22,11 @@ pub struct Frame {
     pub overlays: OverlayRenderer,
     /// The pipelines that draw one full-screen triangle.
     pub fullscreen: Pipelines,
+    /// The one that makes an outline mask from ids.
+    pub from_ids: Pipelines,
     pub plan: Plan,
+    /// The work of the see-through triangles alone.
+    pub see_through_plan: Plan,
     pub targets: Targets,
     pub views: Views,
     /// The one view of the shadow map.
@@ -30,17 +35,27 @@ pub struct Frame {
 
 impl Frame {
     pub fn new(compiler: &Compiler) -> Self {
-        let program =
-            Program { source: shader!("fullscreen", "shading", "outline"), ..Default::default() };
-        let mut fullscreen =
-            compiler.pipelines(program, &[Phase::Shading, Phase::Outline, Phase::Blit]);
-        let source = shader!("gbuffer", "fullscreen", "id_ranges");
-        let from_ids = Program { source, textures: &[ID_RANGES_FORMAT], ..Default::default() };
-        fullscreen.extend(compiler.pipelines(from_ids, &[Phase::OutlineMask]));
-        let (solids, meshes) = (SolidRenderer::new(compiler), MeshRenderer::new(compiler));
-        let (gpu, overlays) = (compiler.gpu.clone(), OverlayRenderer::new(compiler));
-        let (encoder, (plan, targets, views, light)) = (gpu.encoder(), Default::default());
-        Self { gpu, encoder, solids, meshes, overlays, fullscreen, plan, targets, views, light }
+        let source = shader!("fullscreen", "lighting", "shading", "outline");
+        let fullscreen =
+            Program { source, switches: &["HAS_FINISHES", "HAS_LAYERS"], ..Default::default() };
+        let (source, groups) = (
+            shader!("gbuffer", "fullscreen", "id_ranges"),
+            vec![texture_bindings([ID_RANGES_FORMAT])],
+        );
+        Self {
+            gpu: compiler.gpu.clone(),
+            encoder: compiler.gpu.encoder(),
+            solids: SolidRenderer::new(compiler),
+            meshes: MeshRenderer::new(compiler),
+            overlays: OverlayRenderer::new(compiler),
+            fullscreen: compiler.pipelines(fullscreen),
+            from_ids: compiler.pipelines(Program { source, groups, ..Default::default() }),
+            plan: Plan::default(),
+            see_through_plan: Plan::default(),
+            targets: Targets::default(),
+            views: Views::default(),
+            light: Views::default(),
+        }
     }
 
     pub fn submit(&mut self) {
@@ -75,6 +90,12 @@ impl Frame {
         self.encoder.begin_render_pass(&descriptor).forget_lifetime()
     }
 
+    pub fn copy(&mut self, from: Target, to: Target) {
+        let [from, to] =
+            [from, to].map(|target| self.targets.get(&self.gpu, target).texture().clone());
+        self.encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), to.size());
+    }
+
     pub fn bind_inputs(&mut self, pass: &mut RenderPass, phase: Phase) {
         pass.set_bind_group(1, self.targets.as_inputs(&self.gpu, phase.state().inputs), &[]);
     }
@@ -83,9 +104,11 @@ impl Frame {
     pub fn draw_pieces(&mut self, pass: &mut RenderPass, phase: Phase, slices: &[Range<usize>]) {
         self.bind_inputs(pass, phase);
         let views = if phase == Phase::Shadow { &self.light } else { &self.views };
+        let plan =
+            if Phase::SEE_THROUGH.contains(&phase) { &self.see_through_plan } else { &self.plan };
         views.each(pass, |pass, _| {
             for slice in slices {
-                self.plan.visit(slice, |run, work| match run.primitive {
+                plan.visit(slice, |run, work| match run.primitive {
                     Primitive::Solid => self.solids.draw(pass, phase, run, work),
                     Primitive::Mesh => self.meshes.draw(pass, phase, run, work),
                 });
@@ -100,20 +123,31 @@ impl Frame {
 
     pub fn draw_fullscreen(&mut self, pass: &mut RenderPass, phase: Phase) {
         self.bind_inputs(pass, phase);
-        pass.set_pipeline(&self.fullscreen[&phase]);
+        let switches = [self.meshes.has_finishes, self.see_through_plan.work() > 0];
+        pass.set_pipeline(match phase == Phase::OutlineMask {
+            true => self.from_ids.get(phase, &[]),
+            false => {
+                self.fullscreen.get(phase, if phase == Phase::Shading { &switches } else { &[] })
+            }
+        });
         self.views.each(pass, |pass, _| pass.draw(0..3, 0..1));
     }
 
     /// Runs one step of the schedule.
     pub fn add_to_sample(&mut self, sample: usize, slices: Vec<(Phase, Range<usize>)>) {
         let weight = 1.0 / (sample + 1) as f64;
-        for (phase, work) in slices {
+        let last_opaque = slices.iter().rposition(|(phase, _)| Phase::PER_SAMPLE.contains(phase));
+        for (nth, (phase, work)) in slices.into_iter().enumerate() {
             let mut pass = self.begin(phase, work.start);
             pass.set_blend_constant(Color { r: weight, g: weight, b: weight, a: weight });
             if phase == Phase::Shading {
                 self.draw_fullscreen(&mut pass, phase);
             } else {
                 self.draw_pieces(&mut pass, phase, &[work]);
+            }
+            drop(pass);
+            if sample == 0 && Some(nth) == last_opaque {
+                self.copy(Target::Ids, Target::PickedIds);
             }
         }
         self.submit();

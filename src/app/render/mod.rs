@@ -36,8 +36,8 @@ use pipelines::Compiler;
 use plan::Plan;
 pub use readback::{Capture, Readback};
 use reference::ReferencePass;
-use renderers::Stale;
 pub use renderers::Totals;
+use renderers::{Stale, Triangles};
 use schedule::Schedule;
 pub use schedule::{Budget, Until};
 use targets::{COLOR_FORMAT, Target};
@@ -152,16 +152,17 @@ impl Renderer {
     pub fn capture(&mut self, list: &DrawList) -> Result<Capture> {
         self.finish(list, Until::Centered, &Progress::default())?;
         let Self { frame, reference, .. } = self;
-        let ids = Readback::start(&frame.gpu, &frame.targets.get(&frame.gpu, Target::Ids));
+        let ids = Readback::start(&frame.gpu, &frame.targets.get(&frame.gpu, Target::PickedIds));
         let tessellate = |view| Tessellation::new(&list.solids, view);
         let tessellations = Vec::from_iter(list.views.iter().map(tessellate));
         let pass = reference.get_or_insert_with(|| ReferencePass::new(&frame.gpu));
-        let (reference, meshes) = (pass.read(frame, &tessellations), list.meshes.clone());
+        let (reference, meshes) =
+            (pass.read(frame, &tessellations, list.section), list.meshes.clone());
         Ok(Capture { size: list.size, ids, meshes, reference, tessellations })
     }
 
     /// Forgets what `list` has made stale, lets `add` draw, and brings the composite up to date. It leaves the
-    /// views and targets at the centred sample.
+    /// views at the centred sample.
     fn update(&mut self, list: &DrawList, add: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         self.frame.gpu.check_size(list.size)?;
         let stale = self.prepare(list);
@@ -182,22 +183,26 @@ impl Renderer {
 
     /// Hands `list` to the renderers, and takes the schedule back as far as it has to go.
     fn prepare(&mut self, list: &DrawList) -> Option<Stale> {
-        let Frame { gpu, solids, meshes, overlays, plan, targets, light, .. } = &mut self.frame;
+        let Frame { gpu, solids, meshes, overlays, plan, see_through_plan, targets, light, .. } =
+            &mut self.frame;
         let sun = list.bounds.and_then(|bounds| sun::view(bounds, list.views.first()?));
         let old = self.drawn.replace(list.clone()).filter(|_| sun == self.sun);
         let stale = old.map_or(Some(Stale::ShadowMap), |old| stale_by_views(&old, list));
         let stale = stale.max(solids.prepare(gpu, list, &mut self.totals));
         let stale = stale.max(meshes.prepare(list)).max(overlays.prepare(gpu, list));
         if stale == Some(Stale::Plan) {
-            *plan = Plan::new(list.solids.count(), meshes.runs());
+            *plan = Plan::new(list.solids.count(), meshes.runs(Triangles::All));
+            *see_through_plan = Plan::of(meshes.runs(Triangles::SeeThrough));
         }
         if stale >= Some(Stale::ShadowMap) {
-            light.write(gpu, sun.as_slice(), Uniforms::for_shadow_map);
+            light.write(gpu, sun.as_slice(), |sun| Uniforms::for_shadow_map(list, sun));
             (self.sun, self.schedule.shadows) = (sun, None);
         }
         if stale >= Some(Stale::Samples) {
-            targets.resize(list.size);
-            self.schedule = Schedule { work: plan.work(), samples: 0, drawn: 0, ..self.schedule };
+            let (work, see_through_work) = (plan.work(), see_through_plan.work());
+            targets.resize(list.size, see_through_work > 0);
+            self.schedule =
+                Schedule { work, see_through_work, samples: 0, drawn: 0, ..self.schedule };
         }
         stale
     }
@@ -218,16 +223,16 @@ impl Renderer {
     }
 
     fn set_sample(&mut self, list: &DrawList, sample: usize) {
-        let uniforms =
-            |view: &View| Uniforms::new(view, self.sun.as_ref(), list.scale_factor, sample);
+        let uniforms = |view: &View| Uniforms::new(list, view, self.sun.as_ref(), sample);
         self.frame.views.write(&self.frame.gpu, &list.views, uniforms);
-        self.frame.targets.is_jittered = sample > 0;
     }
 }
 
-/// What a change of the views or the highlights makes stale.
+/// What a change of the section, the views or the highlights makes stale.
 fn stale_by_views(old: &DrawList, new: &DrawList) -> Option<Stale> {
-    if (old.size, old.scale_factor, &old.views) != (new.size, new.scale_factor, &new.views) {
+    if old.section != new.section {
+        Some(Stale::ShadowMap)
+    } else if (old.size, old.scale_factor, &old.views) != (new.size, new.scale_factor, &new.views) {
         Some(Stale::Samples)
     } else if (&old.hover, &old.selection) != (&new.hover, &new.selection) {
         Some(Stale::OutlineMask)

@@ -8,11 +8,16 @@ use crate::app::draw::PANEL_COLOR;
 /// The phases, in the order in which they add to a picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Phase {
-    /// Finds the nearest surface at each pixel.
+    /// Finds the nearest opaque surface at each pixel.
     GBuffer,
     /// Gives each pixel to the first face that coincides with the nearest, as a pick does.
     Coincident,
+    /// The same two for the see-through surfaces in front of those, in the centred sample alone.
+    SeeThroughIds,
+    SeeThroughCoincident,
     Shadow,
+    /// Sums the see-through layers up, in any order.
+    Blend,
     /// Deferred shading of one sample, which the blend constant weighs into the history.
     Shading,
     /// The silhouettes of hover and selection. They add up, so that any piece can mark a pixel as visible.
@@ -44,17 +49,23 @@ pub struct PassState {
 impl Phase {
     /// The phases that go over all pieces for each sample.
     pub const PER_SAMPLE: [Self; 2] = [Self::GBuffer, Self::Coincident];
+    /// The phases that go over the see-through triangles alone. A jittered sample has only the last.
+    pub const SEE_THROUGH: [Self; 3] =
+        [Self::SeeThroughIds, Self::SeeThroughCoincident, Self::Blend];
 
     pub fn state(self) -> PassState {
         use Target::*;
+        const SHADED_FROM: &[Target] =
+            &[Ids, NormalColor, Finish, LayersLight, LayersAbsorbance, ShadowMap];
         let [r, g, b] = PANEL_COLOR.map(|part| f64::from(part) / 255.0);
         let (keep, clear, panel) =
             (None, Some(Color::TRANSPARENT), Some(Color { r, g, b, a: 1.0 }));
         // The test is strict, so that of two equal depths the first piece keeps the pixel.
         let less = |depth| (None, Some((depth, CompareFunction::Less)));
         let greater = |depth| (None, Some((depth, CompareFunction::Greater)));
-        let [mean, sum] = [BlendFactor::OneMinusConstant, BlendFactor::One].map(|dst_factor| {
-            let src_factor = BlendFactor::Constant;
+        let (one, weight) = (BlendFactor::One, BlendFactor::Constant);
+        let factors = [(weight, BlendFactor::OneMinusConstant), (weight, one), (one, one)];
+        let [mean, weighted_sum, sum] = factors.map(|(src_factor, dst_factor)| {
             let both = wgpu::BlendComponent { src_factor, dst_factor, ..Default::default() };
             (Some(BlendState { color: both, alpha: both }), None)
         });
@@ -63,14 +74,35 @@ impl Phase {
         let (entry_point, inputs, colors, clear, (blend, depth)): (_, &[_], &[_], _, _) = match self
         {
             Self::GBuffer => ("gbuffer", &[], &[Ids, NormalColor, Faces], clear, less(Depth)),
-            Self::Coincident => ("coincident", &[Faces], &[Ids, NormalColor], keep, less(Depth)),
+            Self::Coincident => {
+                ("coincident", &[Faces], &[Ids, NormalColor, Finish], keep, less(Depth))
+            }
+            Self::SeeThroughIds => {
+                ("see_through_ids", &[Ids, Faces], &[PickedIds, SeeThroughFaces], keep, less(Depth))
+            }
+            Self::SeeThroughCoincident => (
+                "see_through_coincident",
+                &[Ids, Faces, SeeThroughFaces],
+                &[PickedIds],
+                keep,
+                less(Depth),
+            ),
             Self::Shadow => ("shadow", &[], &[], keep, less(ShadowMap)),
-            Self::Shading => ("shading", &[Ids, NormalColor, ShadowMap], &[History], keep, mean),
-            Self::OutlineMask => ("outline_mask", &[Ids], &[OutlineMask], clear, sum),
-            Self::Overlay => ("overlay", &[Ids], &[Composite], keep, over),
+            Self::Blend => (
+                "blend",
+                &[Ids, Faces, PickedIds, ShadowMap],
+                &[LayersLight, LayersAbsorbance],
+                clear,
+                sum,
+            ),
+            Self::Shading => ("shading", SHADED_FROM, &[History], keep, mean),
+            Self::OutlineMask => {
+                ("outline_mask", &[PickedIds], &[OutlineMask], clear, weighted_sum)
+            }
+            Self::Overlay => ("overlay", &[PickedIds], &[Composite], keep, over),
             Self::Outline => ("outline", &[OutlineMask], &[Composite], keep, over),
             Self::Blit => ("blit", &[Composite], &[Output], panel, replace),
-            Self::CursorOverlay => ("overlay", &[Ids], &[Output], keep, over),
+            Self::CursorOverlay => ("overlay", &[PickedIds], &[Output], keep, over),
             Self::Reference => ("reference", &[], &[ReferenceIds], clear, greater(ReferenceDepth)),
         };
         PassState { entry_point, inputs, colors, clear, blend, depth }

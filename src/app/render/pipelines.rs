@@ -2,13 +2,15 @@
 
 use std::collections::HashMap;
 
-use wgpu::{RenderPipeline, TextureFormat, VertexAttribute, VertexBufferLayout, VertexState};
+use wgpu::{
+    BindingType, RenderPipeline, TextureFormat, VertexAttribute, VertexBufferLayout, VertexState,
+};
 
 use super::Gpu;
 use super::phases::{PassState, Phase};
 use super::resources::texture_bindings;
 use super::targets::Target;
-use super::uniforms::VIEW_BINDING;
+use super::uniforms::UNIFORM_BINDING;
 
 /// The source of `shaders/view.wgsl`, followed by these files.
 macro_rules! shader {
@@ -21,16 +23,16 @@ macro_rules! shader {
 }
 pub(super) use shader;
 
-pub type Pipelines = HashMap<Phase, RenderPipeline>;
-
 /// A renderer's half of its pipelines.
 #[derive(Default)]
-pub struct Program<'a> {
-    pub source: &'a str,
-    /// The format of the texture in each of the renderer's own bind groups, which start at group 2.
-    pub textures: &'a [TextureFormat],
-    pub buffers: &'a [Option<VertexBufferLayout<'a>>],
+pub struct Program {
+    pub source: &'static str,
+    /// The bindings of each of the renderer's own bind groups, which start at group 2.
+    pub groups: Vec<Vec<BindingType>>,
+    pub buffers: Vec<Option<VertexBufferLayout<'static>>>,
     pub primitive: wgpu::PrimitiveState,
+    /// The names of the shader's overrides that specialise it. Each is off unless it is asked for.
+    pub switches: &'static [&'static str],
 }
 
 /// The layout of a vertex buffer with one `T` for each instance.
@@ -47,49 +49,85 @@ pub struct Compiler<'a> {
 }
 
 impl Compiler<'_> {
-    pub fn pipelines(&self, program: Program, phases: &[Phase]) -> Pipelines {
-        let Program { source, textures, buffers, primitive } = program;
-        let (device, source) = (&self.gpu.device, (self.rewrite)(source));
-        let source = wgpu::ShaderSource::Wgsl(source.into());
-        let module =
-            &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-        let pipeline = |PassState { entry_point, inputs, colors, blend, depth, .. }| {
-            let inputs = texture_bindings(inputs.iter().map(|input| input.format()));
-            let own = textures.iter().map(|&format| texture_bindings([format]));
-            let groups = [vec![VIEW_BINDING], inputs].into_iter().chain(own);
-            let groups = Vec::from_iter(groups.map(|bindings| self.gpu.layout(&bindings)));
-            let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                bind_group_layouts: &Vec::from_iter(groups.iter().map(Some)),
-                ..Default::default()
-            });
-            let color = |&it: &Target| {
-                let format = if it == Target::Output { self.output_format } else { it.format() };
-                Some(wgpu::ColorTargetState { blend, ..format.into() })
-            };
-            let compilation_options = wgpu::PipelineCompilationOptions::default();
-            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(entry_point),
-                layout: Some(&layout),
-                primitive,
-                depth_stencil: depth.map(|(target, compare)| wgpu::DepthStencilState {
-                    format: target.format(),
-                    depth_write_enabled: Some(true),
-                    depth_compare: Some(compare),
-                    stencil: Default::default(),
-                    bias: Default::default(),
-                }),
-                multisample: Default::default(),
-                fragment: Some(wgpu::FragmentState {
-                    module,
-                    entry_point: Some(entry_point),
-                    compilation_options: compilation_options.clone(),
-                    targets: &Vec::from_iter(colors.iter().map(color)),
-                }),
-                vertex: VertexState { module, entry_point: None, compilation_options, buffers },
-                multiview_mask: None,
-                cache: None,
-            })
+    pub fn pipelines(&self, program: Program) -> Pipelines {
+        let (gpu, output_format, source) =
+            (self.gpu.clone(), self.output_format, (self.rewrite)(program.source));
+        Pipelines { gpu, output_format, source, program, module: None, made: HashMap::new() }
+    }
+}
+
+/// A program's pipelines. Each is made at its first use, so that a scene waits only for those that it needs.
+pub struct Pipelines {
+    gpu: Gpu,
+    output_format: TextureFormat,
+    source: String,
+    program: Program,
+    module: Option<wgpu::ShaderModule>,
+    /// The key has a bit for each switch.
+    made: HashMap<(Phase, u32), RenderPipeline>,
+}
+
+impl Pipelines {
+    /// `switches` has a value for the first of the program's.
+    pub fn get(&mut self, phase: Phase, switches: &[bool]) -> &RenderPipeline {
+        let key =
+            (phase, switches.iter().rev().fold(0, |bits, &is_on| bits << 1 | u32::from(is_on)));
+        if !self.made.contains_key(&key) {
+            let pipeline = self.make(phase.state(), switches);
+            self.made.insert(key, pipeline);
+        }
+        &self.made[&key]
+    }
+
+    fn make(&mut self, state: PassState, switches: &[bool]) -> RenderPipeline {
+        let PassState { entry_point, inputs, colors, blend, depth, .. } = state;
+        let (device, program) = (&self.gpu.device, &self.program);
+        let module = &*self.module.get_or_insert_with(|| {
+            let source = wgpu::ShaderSource::Wgsl(self.source.as_str().into());
+            device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
+        });
+        let shared =
+            [vec![UNIFORM_BINDING], texture_bindings(inputs.iter().map(|input| input.format()))];
+        let groups =
+            Vec::from_iter(shared.iter().chain(&program.groups).map(|it| self.gpu.layout(it)));
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &Vec::from_iter(groups.iter().map(Some)),
+            ..Default::default()
+        });
+        let color = |&it: &Target| {
+            let format = if it == Target::Output { self.output_format } else { it.format() };
+            Some(wgpu::ColorTargetState { blend, ..format.into() })
         };
-        phases.iter().map(|&phase| (phase, pipeline(phase.state()))).collect()
+        let values = switches.iter().map(|&is_on| f64::from(is_on));
+        let constants = &Vec::from_iter(program.switches.iter().copied().zip(values));
+        let compilation_options =
+            wgpu::PipelineCompilationOptions { constants, ..Default::default() };
+        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(entry_point),
+            layout: Some(&layout),
+            primitive: program.primitive,
+            depth_stencil: depth.map(|(target, compare)| wgpu::DepthStencilState {
+                format: target.format(),
+                depth_write_enabled: Some(true),
+                depth_compare: Some(compare),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
+            multisample: Default::default(),
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: Some(entry_point),
+                compilation_options: compilation_options.clone(),
+                targets: &Vec::from_iter(colors.iter().map(color)),
+            }),
+            vertex: VertexState {
+                module,
+                entry_point: None,
+                compilation_options,
+                buffers: &program.buffers,
+            },
+            multiview_mask: None,
+            cache: None,
+        })
     }
 }

@@ -38,6 +38,13 @@ impl Plan {
         plan
     }
 
+    /// A plan with no solids.
+    pub fn of(runs: Vec<Run>) -> Self {
+        let mut plan = Self::default();
+        runs.into_iter().for_each(|run| plan.push(run));
+        plan
+    }
+
     fn push(&mut self, run: Run) {
         let work = self.work()..self.work() + run.pieces.len() * run.cost;
         self.0.extend((!work.is_empty()).then_some((work, run)));

@@ -62,6 +62,8 @@ pub enum Until {
 pub struct Schedule {
     /// The work of going over all objects once.
     pub work: usize,
+    /// The work of going over the see-through triangles once.
+    pub see_through_work: usize,
     /// The samples that are finished.
     pub samples: usize,
     /// The work that is done of the next sample, over all of its phases.
@@ -79,7 +81,8 @@ impl Schedule {
     /// The share that is done; `None` once the picture is that far.
     pub fn share_towards(&self, until: Until, budget: Budget) -> Option<f32> {
         let sweeps = |work: usize| work as f32 / self.work.max(1) as f32;
-        let samples = self.samples as f32 + sweeps(self.drawn) / PHASES_PER_SAMPLE as f32;
+        let of_sample = self.phases(self.samples).map(|(_, work)| work).sum::<usize>();
+        let samples = self.samples as f32 + self.drawn as f32 / of_sample.max(1) as f32;
         let wanted = budget.samples(self.work);
         match until {
             Until::Centered => (self.samples == 0).then_some(samples),
@@ -88,27 +91,41 @@ impl Schedule {
         }
     }
 
+    /// The phases of a sample, each with its work.
+    fn phases(&self, sample: usize) -> impl Iterator<Item = (Phase, usize)> + use<> {
+        let Self { work, see_through_work, .. } = *self;
+        let is_due =
+            move |&phase: &Phase| see_through_work > 0 && (sample == 0 || phase == Phase::Blend);
+        let see_through = Phase::SEE_THROUGH
+            .into_iter()
+            .filter(is_due)
+            .map(move |phase| (phase, see_through_work));
+        Phase::PER_SAMPLE.map(|phase| (phase, work)).into_iter().chain(see_through)
+    }
+
     /// The next step: a sample, and the phases to run for it, each with its slice of the work.
     pub fn advance(&mut self, budget: Budget) -> (usize, Vec<(Phase, Range<usize>)>) {
         let (work, mut slices) = (self.work, Vec::new());
         // While the shadow map fills, the centred sample is shaded again and again.
         let sample = if self.is_whole() { self.samples } else { 0 };
         if sample == self.samples {
-            let (start, total) = (self.drawn, PHASES_PER_SAMPLE * work);
-            let end = total.min(start.saturating_add(budget.objects));
-            for (nth, phase) in Phase::PER_SAMPLE.into_iter().enumerate() {
-                let [from, to] = [start, end].map(|at| at.saturating_sub(nth * work).min(work));
-                // Even with no objects, the first slice has to clear the G-buffer.
-                slices.extend((from < to || (nth, start) == (0, 0)).then_some((phase, from..to)));
+            let (start, end, mut total) =
+                (self.drawn, self.drawn.saturating_add(budget.objects), 0);
+            for (phase, work) in self.phases(sample) {
+                let [from, to] = [start, end].map(|at| at.saturating_sub(total).min(work));
+                // Even an empty first slice has to clear what is shaded from.
+                let clears = start == 0 && [Phase::GBuffer, Phase::Blend].contains(&phase);
+                slices.extend((from < to || clears).then_some((phase, from..to)));
+                total += work;
             }
-            (self.samples, self.drawn) = if end == total { (sample + 1, 0) } else { (sample, end) };
+            (self.samples, self.drawn) = if end >= total { (sample + 1, 0) } else { (sample, end) };
         }
         if self.shadows != Some(work) {
             // Shadows wait for the objects. Until then an empty slice keeps stale ones out of the map.
             let casters = if self.samples > 0 { budget.objects } else { 0 };
             let start = self.shadows.unwrap_or(0);
             let end = *self.shadows.insert(work.min(start.saturating_add(casters)));
-            slices.push((Phase::Shadow, start..end));
+            slices.insert(0, (Phase::Shadow, start..end));
         }
         slices.extend((sample == 0 || sample < self.samples).then_some((Phase::Shading, 0..0)));
         (sample, slices)

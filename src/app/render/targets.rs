@@ -16,12 +16,21 @@ pub const ID_RANGES_FORMAT: TextureFormat = TextureFormat::Rg32Uint;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Target {
     ShadowMap,
-    /// The G-buffer's id and depth. Jittered samples have their own, so that the centred one is kept.
+    /// The G-buffer's id and depth: the nearest opaque surface of the sample that is being drawn.
     Ids,
+    /// The same of the centred sample, with the see-through surfaces that are picked.
+    PickedIds,
     /// The G-buffer's shading normal and base colour.
     NormalColor,
-    /// What the rule for coincident faces needs to know of the nearest face.
+    /// The G-buffer's emitted colour and roughness.
+    Finish,
+    /// What the rule for coincident faces needs to know of the nearest opaque face.
     Faces,
+    /// The same of the nearest see-through face.
+    SeeThroughFaces,
+    /// The sums over the see-through layers, of their light and of what they absorb.
+    LayersLight,
+    LayersAbsorbance,
     Depth,
     /// The accumulation buffer: the mean of the shaded samples so far.
     History,
@@ -38,8 +47,12 @@ impl Target {
     pub fn format(self) -> TextureFormat {
         match self {
             Self::ShadowMap | Self::Depth | Self::ReferenceDepth => TextureFormat::Depth32Float,
-            Self::Ids | Self::NormalColor | Self::ReferenceIds => TextureFormat::Rg32Uint,
-            Self::Faces => TextureFormat::Rgba32Uint,
+            Self::Ids | Self::PickedIds | Self::NormalColor | Self::ReferenceIds => {
+                TextureFormat::Rg32Uint
+            }
+            Self::Finish => TextureFormat::R32Uint,
+            Self::Faces | Self::SeeThroughFaces => TextureFormat::Rgba32Uint,
+            Self::LayersLight | Self::LayersAbsorbance => TextureFormat::Rgba16Float,
             Self::History | Self::OutlineMask | Self::Composite | Self::Output => COLOR_FORMAT,
         }
     }
@@ -49,39 +62,43 @@ impl Target {
 #[derive(Default)]
 pub struct Targets {
     size: UVec2,
-    /// Whether [`Target::Ids`] stands for the texture of the jittered samples.
-    pub is_jittered: bool,
-    textures: HashMap<(Target, bool), TextureView>,
-    inputs: HashMap<(&'static [Target], bool), BindGroup>,
+    /// Whether anything is see-through. If not, the layers' sums are bound but never read.
+    has_layers: bool,
+    textures: HashMap<Target, TextureView>,
+    inputs: HashMap<&'static [Target], BindGroup>,
 }
 
 impl Targets {
-    pub fn resize(&mut self, size: UVec2) {
-        if std::mem::replace(&mut self.size, size) != size {
-            self.textures.retain(|&(target, _), _| target == Target::ShadowMap);
+    pub fn resize(&mut self, size: UVec2, has_layers: bool) {
+        if (self.size, self.has_layers) != (size, has_layers) {
+            (self.size, self.has_layers) = (size, has_layers);
+            self.textures.retain(|&target, _| target == Target::ShadowMap);
             self.inputs.clear();
         }
     }
 
     pub fn get(&mut self, gpu: &Gpu, target: Target) -> TextureView {
-        let size =
-            if target == Target::ShadowMap { [SHADOW_MAP_SIDE; 2].into() } else { self.size };
-        let entry = self.textures.entry((target, self.is_jittered && target == Target::Ids));
-        entry.or_insert_with(|| gpu.render_target(size, target.format())).clone()
+        let is_unread =
+            !self.has_layers && [Target::LayersLight, Target::LayersAbsorbance].contains(&target);
+        let size = if is_unread { UVec2::ONE } else { self.size };
+        let size = if target == Target::ShadowMap { [SHADOW_MAP_SIDE; 2].into() } else { size };
+        self.textures
+            .entry(target)
+            .or_insert_with(|| gpu.render_target(size, target.format()))
+            .clone()
     }
 
     pub fn insert(&mut self, target: Target, texture: TextureView) {
-        self.textures.insert((target, false), texture);
+        self.textures.insert(target, texture);
     }
 
     pub fn release(&mut self, targets: &[Target]) {
-        self.textures.retain(|(target, _), _| !targets.contains(target));
+        self.textures.retain(|target, _| !targets.contains(target));
     }
 
     /// The bind group through which a phase reads these targets.
     pub fn as_inputs(&mut self, gpu: &Gpu, targets: &'static [Target]) -> &BindGroup {
         let textures = Vec::from_iter(targets.iter().map(|&target| self.get(gpu, target)));
-        let entry = self.inputs.entry((targets, self.is_jittered));
-        entry.or_insert_with(|| gpu.bind_textures(&textures, bilinear()))
+        self.inputs.entry(targets).or_insert_with(|| gpu.bind_textures(&textures, bilinear()))
     }
 }

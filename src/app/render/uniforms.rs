@@ -1,15 +1,16 @@
 //! The `View` of `shaders/view.wgsl`, and the buffers that carry it.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DMat4, DVec4, Vec2};
+use glam::{DMat4, DVec4, Vec2, Vec3};
 use wgpu::{BindingType, BufferBindingType, BufferUsages, RenderPass};
 
 use super::{Gpu, sun};
-use crate::app::draw::View;
+use crate::app::document::section;
+use crate::app::draw::{DrawList, View};
 use crate::inspect::ext::*;
 
-/// The one binding of bind group 0.
-pub const VIEW_BINDING: BindingType = BindingType::Buffer {
+/// A uniform buffer's binding, which is all that bind group 0 has.
+pub const UNIFORM_BINDING: BindingType = BindingType::Buffer {
     ty: BufferBindingType::Uniform,
     has_dynamic_offset: false,
     min_binding_size: None,
@@ -18,6 +19,9 @@ pub const VIEW_BINDING: BindingType = BindingType::Buffer {
 /// The scale from a depth to the depth buffer, 2^-64. A power of two only changes a float's exponent,
 /// so every bit is kept, wherever the clip planes are, up to 1.8e19.
 const DEPTH_SCALE: f32 = 1.0 / (1u128 << 64) as f32;
+
+/// World units. A section with this much room cuts nothing that can be drawn.
+const ENDLESS_ROOM: f32 = 1e30;
 
 /// The jitter of each sample, in pixels. The first is the centre, which is what is picked; each
 /// later pair is balanced about it.
@@ -52,11 +56,15 @@ pub struct Uniforms {
     draws_planes: u32,
     near: f32,
     zero: u32,
+    last_solid_id: u32,
+    section_point: [f32; 3],
+    section_room: f32,
+    section_normal: [f32; 3],
     padding: u32,
 }
 
 impl Uniforms {
-    pub fn new(view: &View, sun: Option<&View>, scale_factor: f32, sample: usize) -> Self {
+    pub fn new(list: &DrawList, view: &View, sun: Option<&View>, sample: usize) -> Self {
         let camera = view.camera;
         // With no shadow map, every point falls outside it.
         let unshadowed = DMat4 { w_axis: DVec4::NEG_ONE, ..DMat4::ZERO };
@@ -77,17 +85,24 @@ impl Uniforms {
             shadow_texel: sun.map_or(0.0, |sun| sun.pixel_size(0.0) as f32),
             shadow_tap: sun::shadow_tap(sample).into(),
             depth_scale: DEPTH_SCALE,
-            scale_factor,
+            scale_factor: list.scale_factor,
             draws_planes: 1,
             near: camera.near(),
+            last_solid_id: list.solids.count() as u32,
+            section_point: list
+                .section
+                .map_or(Vec3::ZERO, |plane| plane.point() - camera.eye())
+                .into(),
+            section_room: list.section.map_or(ENDLESS_ROOM, |plane| section::room(&plane) as f32),
+            section_normal: list.section.map_or(Vec3::ZERO, |plane| plane.normal()).into(),
             ..Self::zeroed()
         }
     }
 
     /// A plane casts no shadow: it would put half of the world in the dark.
-    pub fn for_shadow_map(sun: &View) -> Self {
+    pub fn for_shadow_map(list: &DrawList, sun: &View) -> Self {
         let depth_scale = 1.0 / (sun.camera.far() - sun.camera.near());
-        Self { depth_scale, draws_planes: 0, ..Self::new(sun, None, 1.0, 0) }
+        Self { depth_scale, draws_planes: 0, ..Self::new(list, sun, None, 0) }
     }
 }
 
@@ -105,7 +120,7 @@ impl Views {
         self.buffers.resize_with(views.len(), || {
             let usage = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
             let buffer = gpu.buffer(&[Uniforms::zeroed()], usage);
-            (buffer.clone(), gpu.bind(&[VIEW_BINDING], &[buffer.as_entire_binding()]))
+            (buffer.clone(), gpu.bind(&[UNIFORM_BINDING], &[buffer.as_entire_binding()]))
         });
         for (view, (buffer, _)) in views.iter().zip(&self.buffers) {
             gpu.queue.write_buffer(buffer, 0, bytemuck::bytes_of(&uniforms(view)));

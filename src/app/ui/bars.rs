@@ -70,7 +70,8 @@ pub fn status_line(ui: &mut Ui, status: &Status) {
             muted("Building the navmesh…")
         }
         (None, Some(hit)) => {
-            let (piece, place) = (document.piece_of(&hit), text::vector(hit.point, style::DIGITS));
+            let (piece, place) =
+                (document.piece_of(&hit), document.world_origin.text(hit.point, style::DIGITS));
             let triangle =
                 piece.part.and(hit.triangle).map(|on| format!(", triangle {},", on.index));
             let (name, triangle) = (text::printable(&piece.name()), triangle.unwrap_or_default());

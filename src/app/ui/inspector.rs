@@ -8,7 +8,7 @@ use egui::{Button, CollapsingHeader, Label, RichText, Ui};
 use super::rows::ROW_HEIGHT;
 use super::style::{self, DIGITS, bright, formulas, muted};
 use super::{Requests, diagrams, objects};
-use crate::app::document::{Document, Kind, Piece, PieceId, Volume};
+use crate::app::document::{Document, Kind, Piece, PieceId, Volume, WorldOrigin};
 use crate::app::editor::{AXIS_COLORS, Editor, Inspected};
 use crate::app::explain::{Explanation, Steps, Test};
 use crate::app::text;
@@ -16,6 +16,9 @@ use crate::{Hit, Ray, Shape};
 
 /// The list of objects along the ray scrolls when it is longer.
 const MAX_ROWS: f32 = 8.0;
+
+/// So many of the surfaces that a ray has passed through are listed.
+const MAX_PASSED: usize = 4;
 
 /// One pick is too short for a clock, so it is repeated for about this long.
 const TIMING_SPELL: Duration = Duration::from_micros(100);
@@ -57,6 +60,7 @@ impl Inspector {
             ui.copy_text(explanation.text(document));
         }
         summary(ui, document, explanation);
+        passed_through(ui, document, explanation);
         sections(ui, editor, explanation, *time, requests);
     }
 }
@@ -142,12 +146,37 @@ fn summary(ui: &mut Ui, document: &Document, explanation: &Explanation) {
     });
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 1.0;
-        facts(piece, &hit, |name, value| _ = ui.monospace(format!("{name:<9}{value}")));
+        facts(piece, &hit, document.world_origin, |name, value| {
+            _ = ui.monospace(format!("{name:<9}{value}"))
+        });
+    });
+}
+
+/// The surfaces that did not stop the ray, each with the reason.
+fn passed_through(ui: &mut Ui, document: &Document, explanation: &Explanation) {
+    let passed = &explanation.passed;
+    if passed.is_empty() {
+        return;
+    }
+    let title = format!("Passed through: {}", text::count(passed.len(), "surface"));
+    section(ui, header(&title).id_salt("passed").default_open(true), |ui| {
+        for (hit, reason) in passed.iter().take(MAX_PASSED) {
+            let (name, distance) =
+                (text::excerpt(&document.piece_of(hit).name()), text::number(hit.distance, DIGITS));
+            ui.add(Label::new(format!("{name}, at {distance}")).truncate());
+            ui.monospace(RichText::new(format!("  {reason}")).color(style::ACCENT));
+        }
+        if passed.len() > MAX_PASSED {
+            ui.small(muted(format!(
+                "And {} more. Copy has them all.",
+                text::grouped(passed.len() - MAX_PASSED)
+            )));
+        }
     });
 }
 
 /// Hands `row` the name and the value of each thing that is known of a hit.
-fn facts(piece: Piece, hit: &Hit, mut row: impl FnMut(&str, String)) {
+fn facts(piece: Piece, hit: &Hit, origin: WorldOrigin, mut row: impl FnMut(&str, String)) {
     if let Some(part) = piece.part {
         row("part", format!("{}, {}", part.id.0, text::excerpt(part.name)));
         if let Some(triangle) = hit.triangle {
@@ -166,7 +195,7 @@ fn facts(piece: Piece, hit: &Hit, mut row: impl FnMut(&str, String)) {
     }
     let side = if hit.front { "front" } else { "back" };
     row("distance", text::number(hit.distance, DIGITS));
-    row("point", text::vector(hit.point, DIGITS));
+    row("point", origin.text(hit.point, DIGITS));
     row("normal", format!("{}, {side}", text::vector(hit.normal, DIGITS)));
 }
 

@@ -40,6 +40,7 @@ impl ObjectList {
             let piece = document.in_row(index);
             let note = match piece.part {
                 _ if piece.is_hidden => "hidden".to_owned(),
+                _ if !piece.is_drawn => "hidden by its file".to_owned(),
                 Some(part) => text::count(part.placed.mesh.triangle_count(), "triangle"),
                 None => piece.object.kind.name().to_owned(),
             };
@@ -63,7 +64,7 @@ pub fn row(ui: &mut Ui, editor: &Editor, piece: Piece, note: &str, requests: &mu
     let (at, font) = (rect.right_center() - vec2(8.0, 0.0), FontId::monospace(11.0));
     let note = painter.text(at, Align2::RIGHT_CENTER, note, font, style::MUTED);
     let (at, font) = (rect.left_center() + vec2(22.0, 0.0), FontId::proportional(13.0));
-    let color = if piece.is_hidden { style::MUTED } else { style::TEXT };
+    let color = if piece.is_drawn { style::TEXT } else { style::MUTED };
     let beside_note = painter.with_clip_rect(rect.with_max_x(note.left() - 6.0));
     beside_note.text(at, Align2::LEFT_CENTER, text::printable(&piece.name()), font, color);
     if response.hovered() {

@@ -4,7 +4,7 @@ use egui::{Button, Grid, Id, Key, Label, RichText, TextEdit, Ui, vec2};
 
 use super::style::{self, bright, muted};
 use super::{Requests, bars};
-use crate::app::document::{Body, PALETTE, Piece, PieceId, format_color, parse_color};
+use crate::app::document::{Body, PALETTE, Piece, PieceId, WorldOrigin, format_color, parse_color};
 use crate::app::editor::commands::FOR_SELECTION;
 use crate::app::editor::{AXIS_COLORS, Editor, Entered};
 use crate::app::explain::AXIS_NAMES;
@@ -12,6 +12,8 @@ use crate::app::text;
 
 /// Logical pixels.
 const LABEL_WIDTH: f32 = 76.0;
+/// The significant digits of a number that is typed over. An `f64` has them all.
+const ALL_DIGITS: usize = 15;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Field {
@@ -67,8 +69,14 @@ impl Properties {
             let mut form = Form { piece, typing: &mut self.typing, requests };
             Grid::new("properties").min_col_width(LABEL_WIDTH).spacing([4.0, 5.0]).show(ui, |ui| {
                 form.looks(ui, width);
-                form.numbers(ui, &document.state(piece.object.slot).body, width);
+                form.numbers(
+                    ui,
+                    &document.state(piece.object.slot).body,
+                    document.world_origin,
+                    width,
+                );
                 form.walkable(ui);
+                form.solid(ui);
             });
         } else {
             ui.heading(bright("Nothing is selected"));
@@ -114,7 +122,7 @@ impl Form<'_> {
         ui.end_row();
     }
 
-    fn numbers(&mut self, ui: &mut Ui, body: &Body, width: f32) {
+    fn numbers(&mut self, ui: &mut Ui, body: &Body, origin: WorldOrigin, width: f32) {
         ui.label(muted(self.piece.object.kind.name()));
         let third = (width - 8.0) / 3.0;
         ui.horizontal(|ui| {
@@ -123,7 +131,7 @@ impl Form<'_> {
             }
         });
         ui.end_row();
-        for (key, numbers) in body.fields() {
+        for (key, numbers) in body.fields(origin) {
             let label = ui.label(muted(key.replace('_', " ")));
             if key == "rotation" {
                 let about = "Degrees about the world's z, then x, then y. It makes an AABB an OBB.";
@@ -133,7 +141,7 @@ impl Form<'_> {
                 for (axis, number) in numbers.into_iter().enumerate() {
                     let field = Field::Number(key, axis);
                     let shown = match has_focus(ui, self.piece.id, field) {
-                        true => text::number(number, text::FULL_DIGITS),
+                        true => text::number(number, ALL_DIGITS),
                         false => fitted(ui, number, third),
                     };
                     self.field(ui, field, shown, third);
@@ -153,6 +161,16 @@ impl Form<'_> {
             }
             ui.end_row();
         }
+    }
+
+    fn solid(&mut self, ui: &mut Ui) {
+        let Some(mut is_on) = self.piece.object.model.map(|model| model.is_solid) else { return };
+        ui.label("");
+        let about = "All of this model is drawn and picked opaque, from both sides";
+        if ui.checkbox(&mut is_on, "always solid").on_hover_text(about).changed() {
+            self.requests.entered.push((self.piece.id, Entered::Solid(is_on)));
+        }
+        ui.end_row();
     }
 
     fn field(&mut self, ui: &mut Ui, field: Field, shown: String, width: f32) {
@@ -175,7 +193,7 @@ impl Form<'_> {
 }
 
 /// A number with as many digits as a field of this width shows.
-fn fitted(ui: &Ui, number: f32, width: f32) -> String {
+fn fitted(ui: &Ui, number: f64, width: f32) -> String {
     /// Logical pixels, on both sides of a field's text together.
     const MARGINS: f32 = 8.0;
     let font = egui::TextStyle::Body.resolve(ui.style());
@@ -183,8 +201,7 @@ fn fitted(ui: &Ui, number: f32, width: f32) -> String {
         ui.painter().layout_no_wrap(text.clone(), font.clone(), style::TEXT).size().x
             <= width - MARGINS
     };
-    let mut longest_first =
-        (2..=text::FULL_DIGITS).rev().map(|digits| text::number(number, digits));
+    let mut longest_first = (2..=ALL_DIGITS).rev().map(|digits| text::number(number, digits));
     longest_first.find(fits).unwrap_or_else(|| text::number(number, 1))
 }
 

@@ -8,7 +8,7 @@ use crate::app::document::{Document, Piece, PieceId};
 use crate::app::draw::View;
 use crate::inspect::ext::*;
 use crate::inspect::{Pair, error_scale};
-use crate::{Ray, Shape, SurfaceHit};
+use crate::{Ray, Shape, SurfaceHit, TriangleHit};
 
 /// The subpixel grid that rasterisers snap vertices to, in pixels.
 const VERTEX_SNAP: f64 = 1.0 / 256.0;
@@ -97,12 +97,13 @@ impl<'a> RayCaster<'a> {
         [corner, corner + self.view.viewport.size().as_uvec2()]
     }
 
+    /// The stretch of a pixel's ray that the clip planes and the section leave.
     pub fn ray(&self, cursor: Vec2) -> Option<Ray> {
-        self.view.camera.ray(cursor, self.view.viewport)
+        self.document.clip(&self.view.camera.ray(cursor, self.view.viewport)?)
     }
 
     fn visible(&self, id: PieceId) -> Option<Piece<'a>> {
-        self.document.try_piece(id).filter(|piece| !piece.is_hidden)
+        self.document.try_piece(id).filter(|piece| piece.is_drawn)
     }
 
     pub fn pick(&self, cursor: Vec2) -> Option<RayHit> {
@@ -138,12 +139,17 @@ impl<'a> RayCaster<'a> {
     /// Casts against one piece alone, or one of its triangles. What is not there to be seen is not found.
     pub fn cast(&self, cursor: Vec2, id: PieceId, triangle: Option<usize>) -> Option<RayHit> {
         let (piece, ray) = (self.visible(id)?, self.ray(cursor)?);
-        if let (Some(index), Shape::Mesh(_)) = (triangle, piece.shape) {
+        if let (Some(index), Shape::Mesh(mesh)) = (triangle, piece.shape) {
             let exact = ray_triangle(piece, index, &ray)?;
             let distance = exact.intersect().filter(|&distance| ray.in_range(distance))?.max(0.0);
-            return Some(self.measure(&ray, piece, triangle, distance, exact.normal()));
+            let hit = TriangleHit { index, barycentric: exact.barycentric().as_vec3() };
+            // Corners in the world run the other way round under a mirror.
+            let is_mirrored = mesh.transform().matrix3.as_dmat3().determinant() < 0.0;
+            let front = (exact.normal().dot(ray.direction().into()) < 0.0) != is_mirrored;
+            let found = || self.measure(&ray, piece, triangle, distance, exact.normal());
+            return piece.uncovered(Some(hit), front).is_none().then(found);
         }
-        let hit = piece.shape.hit(&ray)?;
+        let hit = piece.hit(&ray)?;
         let triangle = hit.triangle.map(|triangle| triangle.index);
         Some(self.measure(&ray, piece, triangle, hit.distance.into(), hit.normal.into()))
     }

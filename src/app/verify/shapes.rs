@@ -5,7 +5,7 @@ use glam::{DVec4, UVec2, Vec2, uvec2};
 
 use super::rays::{RayCaster, RayHit};
 use super::{Drawn, Seen};
-use crate::app::document::PieceId;
+use crate::app::document::{PieceId, section};
 use crate::app::render::{Tessellated, Tessellation};
 use crate::inspect::ext::*;
 
@@ -73,8 +73,19 @@ impl<'a> ShapeCheck<'a> {
         Some(depths)
     }
 
+    /// Whether the point at a depth under a cursor is within `margin` of the section plane.
+    fn is_near_section(&self, cursor: Vec2, depth: f64, margin: f64) -> bool {
+        let (view, Some(plane)) = (self.rays.view, self.rays.document.section()) else {
+            return false;
+        };
+        view.camera.ray(cursor, view.viewport).is_some_and(|ray| {
+            let point = ray.precise_point_at(depth / self.rays.depth_per_distance(&ray));
+            section::height(&plane, point).abs() <= margin + self.rays.pixel_size(depth)
+        })
+    }
+
     /// Whether the triangles bear out a pick that is also what was drawn. `None` where they have nothing
-    /// to say: on outlines, at clip planes, far out, and where a model or nothing shows.
+    /// to say: on outlines, at clip planes and the section, far out, and where a model or nothing shows.
     pub fn confirms(&self, pixel: UVec2, cursor: Vec2, picked: Option<RayHit>) -> Option<bool> {
         let rasterized = self.rasterized(pixel);
         let volume = picked.and_then(|found| self.tessellation.of(found.seen.piece));
@@ -96,7 +107,8 @@ impl<'a> ShapeCheck<'a> {
         let is_sharp =
             |error: f64, depth: f64| error <= MAX_OUTLINE_ERROR * self.rays.pixel_size(depth);
         if let Some(at) = &rasterized
-            && !is_in_range(at.depth, CLIP_MARGIN * at.volume.error + at.rounding)
+            && let margin = CLIP_MARGIN * at.volume.error + at.rounding
+            && (!is_in_range(at.depth, margin) || self.is_near_section(cursor, at.depth, margin))
         {
             return None;
         }
@@ -106,7 +118,10 @@ impl<'a> ShapeCheck<'a> {
         let (depth, error) =
             (f64::from(picked.seen.depth), volume.map_or(0.0, |volume| volume.error));
         let allowed = tolerance(&picked, error);
-        if !is_in_range(depth, spread + allowed) || picked.distance > range {
+        if !is_in_range(depth, spread + allowed)
+            || picked.distance > range
+            || self.is_near_section(cursor, depth, CLIP_MARGIN * error + allowed)
+        {
             return None;
         }
         let Some(at) = rasterized else { return is_sharp(error, depth).then_some(false) };

@@ -23,11 +23,21 @@ impl RayTriangle {
         (b - a).cross(c - a).normalize_or_zero()
     }
 
+    /// For the edge across from each corner, how far the ray's line is to its one side.
+    fn sides(&self) -> [f64; 3] {
+        let [a, b, c] = self.corners;
+        [(b, c), (c, a), (a, b)].map(|(from, to)| from.cross(to - from).dot(self.direction))
+    }
+
+    /// The corners' weights where the ray's line [meets](Self::intersect) the triangle.
+    pub fn barycentric(&self) -> DVec3 {
+        let sides = DVec3::from(self.sides());
+        sides / sides.element_sum()
+    }
+
     /// The distance at which the ray's line passes through the triangle, if it does.
     pub fn intersect(&self) -> Option<f64> {
-        let [a, b, c] = self.corners;
-        let sides =
-            [(a, b), (b, c), (c, a)].map(|(from, to)| from.cross(to - from).dot(self.direction));
+        let (a, sides) = (self.corners[0], self.sides());
         let is_inside =
             sides.iter().all(|&side| side >= 0.0) || sides.iter().all(|&side| side <= 0.0);
         Some(self.normal().dot(a) / self.normal().dot(self.direction))

@@ -75,7 +75,7 @@ impl Files {
         let origin = document.objects().next().and_then(|first| Some(&*first.model?.origin));
         let named = || match origin {
             Some(Origin::File { folder, name }) => folder.join(name),
-            Some(Origin::Knot) | None => document.title.to_lowercase().into(),
+            Some(Origin::BuiltIn(_)) | None => document.title.to_lowercase().into(),
         };
         let own = document.file.as_ref().map(|file| file.path.clone());
         let known = self.refused.take().filter(|_| is_save).or(own);

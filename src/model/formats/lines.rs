@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use crate::model::{Context, ModelError, Result};
 use crate::progress::Progress;
@@ -83,7 +83,7 @@ impl<'a> Iterator for Lines<'a> {
     fn next(&mut self) -> Option<Line<'a>> {
         let first = std::iter::from_fn(|| self.next_in_file()).find(|line| !line.is_empty())?;
         let mut line = Line { number: self.number, text: first.into() };
-        while self.joins && line.text.ends_with('\\') {
+        while self.joins && line.text.ends_with('\\') && without_remark(&line.text) == line.text {
             let text = line.text.to_mut();
             text.pop();
             text.extend([" ", self.next_in_file().unwrap_or("")]);
@@ -95,16 +95,27 @@ impl<'a> Iterator for Lines<'a> {
     }
 }
 
-/// A `#` within a word or before a digit stays, for names such as `Material #25`.
+/// A `#` starts a comment at the start of a line, or as a word of its own. Any other may be in a name, such
+/// as `Wall #A`.
 fn without_comment(line: &str) -> &str {
+    cut_at_sign(line, |after| {
+        after.trim_start_matches('#').chars().next().is_none_or(char::is_whitespace)
+    })
+}
+
+/// A name up to a word that starts with `#` and no digit. That is a comment after all, if the name is known
+/// only without it.
+pub fn without_remark(name: &str) -> &str {
+    cut_at_sign(name, |after| !after.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+/// Cuts at the first `#` that starts the text, or starts a word and is followed by what `is_comment`.
+fn cut_at_sign(text: &str, is_comment: impl Fn(&str) -> bool) -> &str {
     let starts_comment = |&at: &usize| {
-        let (before, after) = (&line[..at], &line[at + 1..]);
-        before.is_empty()
-            || before.ends_with(char::is_whitespace)
-                && !after.starts_with(|c: char| c.is_ascii_digit())
+        at == 0 || text[..at].ends_with(char::is_whitespace) && is_comment(&text[at + 1..])
     };
-    let start = line.match_indices('#').map(|(at, _)| at).find(starts_comment);
-    start.map_or(line, |start| line[..start].trim_end())
+    let start = text.match_indices('#').map(|(at, _)| at).find(starts_comment);
+    start.map_or(text, |start| text[..start].trim_end())
 }
 
 /// The first word, and the rest.
@@ -133,9 +144,10 @@ pub fn expected(what: &str, found: Option<&str>) -> ModelError {
     }
 }
 
-pub fn coordinate(word: Option<&str>) -> Result<f32> {
-    let wanted = match word.map(str::parse::<f32>) {
-        Some(Ok(number)) if number.is_finite() => return Ok(number),
+/// A number that `f32` has room for, with all its digits.
+pub fn coordinate(word: Option<&str>) -> Result<f64> {
+    let wanted = match word.map(str::parse::<f64>) {
+        Some(Ok(number)) if (number as f32).is_finite() => return Ok(number),
         Some(Ok(_)) => "a finite number",
         _ if word.unwrap_or("").contains(',') => "a number with a decimal point and no comma",
         _ => "a number",
@@ -143,8 +155,8 @@ pub fn coordinate(word: Option<&str>) -> Result<f32> {
     Err(expected(wanted, word))
 }
 
-pub fn position<'a>(words: &mut impl Iterator<Item = &'a str>) -> Result<Vec3> {
-    Ok(Vec3::new(coordinate(words.next())?, coordinate(words.next())?, coordinate(words.next())?))
+pub fn position<'a>(words: &mut impl Iterator<Item = &'a str>) -> Result<DVec3> {
+    Ok(DVec3::new(coordinate(words.next())?, coordinate(words.next())?, coordinate(words.next())?))
 }
 
 /// The next three numbers, if there are three. This is for normals and colours, which fail no file.

@@ -56,7 +56,7 @@ fn read_binary(declared: usize, body: &[u8], loader: &Loader) -> Result<Graph> {
         let corners = [3, 6, 9].map(|at| Vec3::new(number(at), number(at + 1), number(at + 2)));
         let is_finite = corners.iter().all(|corner| corner.is_finite());
         ensure!(is_finite, "triangle {index} has a corner that is NaN or infinite");
-        let corners = corners.map(|position| geometry.add_position(position));
+        let corners = corners.map(|position| geometry.add_position(position.into()));
         geometry.triangles.push(corners);
     }
     Graph::of_part(geometry, loader)
@@ -80,7 +80,7 @@ fn read_text(text: &str, loader: &Loader) -> Result<Graph> {
         loader.warn("it ends without \"endsolid\", so it may be cut short");
     }
     state.end_solid(loader)?;
-    Ok(state.graph)
+    Ok(Graph { has_precise_vertices: true, ..state.graph })
 }
 
 impl Parser {

@@ -1,10 +1,10 @@
 //! An axis-aligned box. Turning it makes it an OBB.
 
 use anyhow::{Result, bail};
-use glam::{DMat3, DVec3, Quat, Vec3};
+use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
 
 use super::{Built, Motion, Parameters, Primitive, ShapeType, Typed, Volume};
-use crate::app::document::parameter::Parameter::{Rotation, Vector};
+use crate::app::document::parameter::Parameter::{Point, Rotation, Vector};
 use crate::app::wireframe;
 use crate::inspect::ext::*;
 use crate::{Aabb, Obb};
@@ -15,7 +15,9 @@ const MIN_HALF_SIDE: f64 = 4.0 * f32::EPSILON as f64;
 
 pub const TYPE: ShapeType = ShapeType {
     keys: &["min", "max"],
-    read: |entry| Ok(Aabb::new(entry.vector("min")?, entry.vector("max")?).map(Volume::Aabb)),
+    read: |entry, origin| {
+        Ok(Aabb::new(entry.point("min", origin)?, entry.point("max", origin)?).map(Volume::Aabb))
+    },
     added_as: Some(("Box", |point, normal, half| {
         // On a slope the box stands on an edge or a corner.
         let center = point + normal * half * normal.abs().element_sum();
@@ -31,11 +33,11 @@ fn between(min: DVec3, max: DVec3) -> Built {
 
 impl Primitive for Aabb {
     fn parameters(&self) -> Parameters {
-        vec![("min", Vector(self.min())), ("max", Vector(self.max()))]
+        vec![("min", Point(self.min())), ("max", Point(self.max()))]
     }
 
     fn panel_parameters(&self) -> Parameters {
-        let (center, size) = (Vector(self.pivot().as_vec3()), Vector(self.max() - self.min()));
+        let (center, size) = (Point(self.pivot().as_vec3()), Vector(self.max() - self.min()));
         let derived = [("center", center), ("size", size), ("rotation", Rotation(Quat::IDENTITY))];
         derived.into_iter().chain(self.parameters()).collect()
     }
@@ -43,11 +45,11 @@ impl Primitive for Aabb {
     fn with_typed(&self, typed: Typed) -> Result<Volume> {
         let mut min = typed.vector("min", self.min()).as_dvec3();
         let mut max = typed.vector("max", self.max()).as_dvec3();
-        let (pivot, axis, value) = (self.pivot(), typed.axis, f64::from(typed.value));
+        let (pivot, axis, value) = (self.pivot(), typed.axis, typed.value);
         let shift = value - pivot[axis];
         (min[axis], max[axis]) = match typed.key {
             "rotation" => {
-                return Ok(self.after(&Motion::Turn { pivot, turn: typed.turn(Quat::IDENTITY) })?);
+                return Ok(self.after(&Motion::Turn { pivot, turn: typed.turn(DQuat::IDENTITY) })?);
             }
             "center" => (min[axis] + shift, max[axis] + shift),
             "size" if value < 0.0 => bail!("size must not be negative"),

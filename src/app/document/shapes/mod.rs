@@ -9,6 +9,7 @@ mod sphere;
 use anyhow::Result;
 use glam::{DVec3, Quat, Vec3};
 
+use super::WorldOrigin;
 use super::json::{Fields, ParseError};
 use super::motion::Motion;
 use super::parameter::{Parameters, Typed};
@@ -115,7 +116,7 @@ pub type Rest = fn(DVec3, DVec3, f64) -> Built;
 pub struct ShapeType {
     /// The keys of its entry in a scene file.
     pub(super) keys: &'static [&'static str],
-    pub(super) read: fn(&Fields) -> Result<Built, ParseError>,
+    pub(super) read: fn(&Fields, WorldOrigin) -> Result<Built, ParseError>,
     /// Its label in the add tool, and how that makes one.
     pub added_as: Option<(&'static str, Rest)>,
     /// Its label and colour among the bounding volumes.

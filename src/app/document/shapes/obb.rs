@@ -6,7 +6,7 @@ use glam::{DQuat, DVec3, Quat, Vec3};
 use super::{Built, Motion, Parameters, Primitive, ShapeType, Typed, Volume};
 use crate::Obb;
 use crate::app::document::motion::axes_of;
-use crate::app::document::parameter::Parameter::{Rotation, Vector};
+use crate::app::document::parameter::Parameter::{Point, Rotation, Vector};
 use crate::app::document::values::rotation;
 use crate::app::wireframe;
 use crate::inspect::ext::*;
@@ -16,9 +16,10 @@ const TWIST: f64 = 30.0;
 
 pub const TYPE: ShapeType = ShapeType {
     keys: &["center", "half_extents", "rotation"],
-    read: |entry| {
+    read: |entry, origin| {
         let turn = entry.optional("rotation", rotation)?.unwrap_or(Quat::IDENTITY);
-        Ok(Obb::new(entry.vector("center")?, entry.vector("half_extents")?, turn).map(Volume::Obb))
+        Ok(Obb::new(entry.point("center", origin)?, entry.vector("half_extents")?, turn)
+            .map(Volume::Obb))
     },
     added_as: Some(("Turned box", |point, normal, half| {
         let twist = DQuat::from_rotation_y(TWIST.to_radians());
@@ -31,7 +32,7 @@ pub const TYPE: ShapeType = ShapeType {
 
 impl Primitive for Obb {
     fn parameters(&self) -> Parameters {
-        let (center, half) = (Vector(self.center()), Vector(self.half_extents()));
+        let (center, half) = (Point(self.center()), Vector(self.half_extents()));
         vec![("center", center), ("half_extents", half), ("rotation", Rotation(self.rotation()))]
     }
 
@@ -43,7 +44,8 @@ impl Primitive for Obb {
 
     fn after(&self, motion: &Motion) -> Built {
         let center = motion.point(self.pivot()).as_vec3();
-        let half = motion.sizes(self.half_extents().into(), axes_of(self.rotation())).as_vec3();
+        let half =
+            motion.sizes(self.half_extents().into(), axes_of(self.rotation().as_dquat())).as_vec3();
         Self::new(center, half, motion.rotation(self.rotation())).map(Volume::Obb)
     }
 

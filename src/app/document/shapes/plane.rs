@@ -6,11 +6,12 @@ use glam::{DQuat, DVec3, Quat};
 use super::{Built, Motion, Parameters, Primitive, ShapeType, Typed, Volume};
 use crate::Plane;
 use crate::app::document::motion::axes_of;
-use crate::app::document::parameter::Parameter::Vector;
+use crate::app::document::parameter::Parameter::{Point, Vector};
+use crate::app::document::values::plane;
 
 pub const TYPE: ShapeType = ShapeType {
     keys: &["point", "normal"],
-    read: |entry| Ok(Plane::new(entry.vector("point")?, entry.vector("normal")?).map(Volume::Plane)),
+    read: |entry, origin| Ok(plane(entry, origin)?.map(Volume::Plane)),
     added_as: None,
     wireframe: None,
     can_be_walkable: false,
@@ -18,7 +19,7 @@ pub const TYPE: ShapeType = ShapeType {
 
 impl Primitive for Plane {
     fn parameters(&self) -> Parameters {
-        vec![("point", Vector(self.point())), ("normal", Vector(self.normal()))]
+        vec![("point", Point(self.point())), ("normal", Vector(self.normal()))]
     }
 
     fn with_typed(&self, typed: Typed) -> Result<Volume> {
@@ -27,7 +28,7 @@ impl Primitive for Plane {
     }
 
     fn after(&self, motion: &Motion) -> Built {
-        let normal = axes_of(motion.rotation(Quat::IDENTITY)) * self.normal().as_dvec3();
+        let normal = axes_of(motion.rotation(Quat::IDENTITY).as_dquat()) * self.normal().as_dvec3();
         Self::new(motion.point(self.pivot()).as_vec3(), normal.as_vec3()).map(Volume::Plane)
     }
 

@@ -5,13 +5,13 @@ use glam::{DVec3, Vec3};
 
 use super::{Built, Motion, Parameters, Primitive, ShapeType, Typed, Volume};
 use crate::Sphere;
-use crate::app::document::parameter::Parameter::{Number, Vector};
+use crate::app::document::parameter::Parameter::{Number, Point};
 use crate::app::wireframe;
 
 pub const TYPE: ShapeType = ShapeType {
     keys: &["center", "radius"],
-    read: |entry| {
-        let (center, radius) = (entry.vector("center")?, entry.require("radius")?.number()?);
+    read: |entry, origin| {
+        let (center, radius) = (entry.point("center", origin)?, entry.require("radius")?.number()?);
         Ok(Sphere::new(center, radius).map(Volume::Sphere))
     },
     added_as: Some(("Sphere", |point, normal, radius| {
@@ -23,7 +23,7 @@ pub const TYPE: ShapeType = ShapeType {
 
 impl Primitive for Sphere {
     fn parameters(&self) -> Parameters {
-        vec![("center", Vector(self.center())), ("radius", Number(self.radius()))]
+        vec![("center", Point(self.center())), ("radius", Number(self.radius()))]
     }
 
     fn with_typed(&self, typed: Typed) -> Result<Volume> {

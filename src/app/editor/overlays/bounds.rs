@@ -52,7 +52,7 @@ impl Overlay for BoundsOverlay {
             return;
         }
         let is_wanted = |piece: &Piece| match piece.placed {
-            _hidden if piece.is_hidden => false,
+            _hidden if !piece.is_drawn => false,
             Some(_) => PROXIES.iter().any(|&(kind, _)| shows(cx, kind)),
             None => shows(cx, piece.object.kind),
         };

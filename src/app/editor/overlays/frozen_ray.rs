@@ -14,7 +14,7 @@ use crate::app::explain::{Pick, Steps, Test};
 use crate::app::wireframe::box_edges;
 use crate::inspect::Span;
 use crate::inspect::ext::*;
-use crate::{Mesh, Ray, Shape, SurfaceHit};
+use crate::{Ray, Shape, SurfaceHit};
 
 /// More objects than this along one ray could not be told apart.
 const MAX_PASSAGES: usize = 200;
@@ -44,7 +44,7 @@ impl Overlay for FrozenRay {
 
     fn draw(&self, cx: &Context, _: &View, list: &mut Vec<OverlayShape>) {
         let selected = cx.selection().active().map(|id| cx.document().piece(id));
-        self.0.iter().for_each(|frozen| frozen.draw(list, selected));
+        self.0.iter().for_each(|frozen| frozen.draw(list, cx.document(), selected));
     }
 
     fn card(&self, _: &Context) -> Option<Card> {
@@ -63,6 +63,8 @@ impl Overlay for FrozenRay {
 
 pub struct Frozen {
     probe: Probe,
+    /// The stretch of the ray that the section leaves.
+    kept: Ray,
     /// Where the ray is inside each object that it meets.
     passages: Vec<Span>,
     length: f32,
@@ -83,9 +85,10 @@ fn section(view: &View, depth: f64) -> [Vec3; 4] {
 impl Frozen {
     fn new(document: &Document, probe: Probe) -> Self {
         let Pick { ray, view, hit, .. } = probe.pick;
+        let kept = document.clip(&ray).unwrap_or(ray);
         let spans = |hit| match document.piece_of(hit) {
-            Piece { shape: Shape::Mesh(mesh), .. } => passages_through(mesh, ray),
-            volume => Test::new(volume, &ray).span().into_iter().collect(),
+            part @ Piece { shape: Shape::Mesh(_), .. } => passages_through(part, kept),
+            volume => Test::new(document, volume, &ray).span().into_iter().collect(),
         };
         let hits = document.pick_all(&ray);
         let passages: Vec<_> = hits.iter().flat_map(spans).take(MAX_PASSAGES).collect();
@@ -96,7 +99,15 @@ impl Frozen {
         let [near, far] = [view.camera.near(), view.camera.far()].map(f64::from);
         let far = if far < 3.0 * to_hit { far } else { to_hit };
         let [near, far] = [near, far].map(|depth| section(&view, depth));
-        Self { probe, passages, length, near, far, on_near_plane: ray.point_at(ray.min_distance()) }
+        Self {
+            probe,
+            kept,
+            passages,
+            length,
+            near,
+            far,
+            on_near_plane: ray.point_at(ray.min_distance()),
+        }
     }
 
     /// What to call the points that the panels put names on.
@@ -129,13 +140,13 @@ impl Frozen {
         unclipped.placed(DVec3::ZERO, backward, 1.0).framing_points(&points, aspect)
     }
 
-    fn draw(&self, list: &mut Vec<OverlayShape>, selected: Option<Piece>) {
-        let ray = self.probe.pick.ray;
+    fn draw(&self, list: &mut Vec<OverlayShape>, document: &Document, selected: Option<Piece>) {
+        let ray = self.kept;
         self.draw_frustum(list);
-        selected.into_iter().for_each(|piece| slab_planes(list, &ray, piece));
+        selected.into_iter().for_each(|piece| slab_planes(list, document, &ray, piece));
         lines::ray(list, &self.probe.pick, self.length);
         for span in &self.passages {
-            let reached = |at: f64| at.clamp(ray.min_distance().into(), ray.max_distance().into());
+            let reached = |at: f64| at.min(ray.t_max().into()).max(ray.t_min().into());
             let [enter, exit] =
                 [span.enter, span.exit].map(|at| ray.precise_point_at(reached(at)).as_vec3());
             list.push(overlay::line(enter, exit, WHITE, 3.0).when_hidden(0.8));
@@ -169,8 +180,8 @@ impl Frozen {
 }
 
 /// The six planes of a box's slab test, each with the point where the ray crosses it.
-fn slab_planes(list: &mut Vec<OverlayShape>, ray: &Ray, piece: Piece) {
-    let Steps::Box { slabs, .. } = Test::new(piece, ray).steps else { return };
+fn slab_planes(list: &mut Vec<OverlayShape>, document: &Document, ray: &Ray, piece: Piece) {
+    let Steps::Box { slabs, .. } = Test::new(document, piece, ray).steps else { return };
     let (center, axes, [min, max]) = match piece.shape {
         Shape::Aabb(aabb) => (Vec3::ZERO, DVec3::AXES, [aabb.min(), aabb.max()]),
         Shape::Obb(obb) => (obb.center(), obb.axes(), [-obb.half_extents(), obb.half_extents()]),
@@ -205,12 +216,11 @@ fn slab_planes(list: &mut Vec<OverlayShape>, ray: &Ray, piece: Piece) {
 
 /// A front and the back that follows it are one passage. Any other crossing stands alone, as on an
 /// open surface.
-fn passages_through(mesh: &Mesh, ray: Ray) -> Vec<Span> {
-    let next = |last: &SurfaceHit| {
-        mesh.hit(&ray.with_range(last.distance.next_up(), ray.max_distance()).ok()?)
-    };
+fn passages_through(part: Piece, ray: Ray) -> Vec<Span> {
+    let next =
+        |last: &SurfaceHit| part.hit(&ray.with_t_range([last.distance.next_up(), ray.t_max()]));
     let mut crossings =
-        std::iter::successors(mesh.hit(&ray), next).take(2 * MAX_PASSAGES).peekable();
+        std::iter::successors(part.hit(&ray), next).take(2 * MAX_PASSAGES).peekable();
     let passage = || {
         let enter = crossings.next()?;
         let exit = crossings.next_if(|exit| enter.front && !exit.front).unwrap_or(enter);

@@ -8,6 +8,7 @@ mod frozen_ray;
 mod navmesh;
 mod nearest;
 mod route;
+mod section;
 
 use std::any::Any;
 use std::sync::Arc;
@@ -28,6 +29,7 @@ pub fn all() -> Vec<Box<dyn Overlay>> {
         Box::<NavMeshOverlay>::default(),
         Box::<BvhOverlay>::default(),
         Box::<BoundsOverlay>::default(),
+        Box::new(section::SectionOverlay),
         Box::<FrozenRay>::default(),
         Box::new(cursor::CursorOverlay),
     ]

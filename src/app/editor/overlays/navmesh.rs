@@ -115,7 +115,14 @@ impl Overlay for NavMeshOverlay {
 
     fn card(&self, cx: &Context) -> Option<Card> {
         let legend = self.storeys().iter().take(MAX_STOREYS_LISTED).map(|&(height, color)| {
-            Row::Legend(color, format!("storey at height {}", text::number(height, DIGITS)), "")
+            Row::Legend(
+                color,
+                format!(
+                    "storey at height {}",
+                    cx.original().world_origin.coordinate(1, height.into(), DIGITS)
+                ),
+                "",
+            )
         });
         let note = match (self.problem(), self.drawing.last()) {
             (Some(problem), _) => format!("Not shown: {problem}."),

@@ -4,16 +4,24 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::history::{Direction, Saved};
+use super::history::{Change, Direction, Saved};
 use super::restyle::{self, Entered};
-use super::selection::{Region, Selection};
-use super::{Store, reselect};
-use crate::app::document::{Body, Document, Motion, PieceId, Proxy, Slot, State};
+use super::{Region, Selection, Store, reselect};
+use crate::Plane;
+use crate::app::document::{Body, Document, Motion, PieceId, Proxy, Slot, State, Surfaces};
+use crate::app::draw::Meshes;
 use crate::app::text;
 use crate::progress::Progress;
 
 /// Changing one piece takes as long as copying this many, or as counting and measuring that many.
 const PIECES_PER_CHANGE: (usize, usize) = (20, 200);
+
+/// What a drag of the gizmo moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    Selection,
+    Section,
+}
 
 pub enum Edit {
     Select(Option<PieceId>),
@@ -30,8 +38,11 @@ pub enum Edit {
     Enter(PieceId, Entered),
     Undo,
     Redo,
-    /// A step of a drag of the selection. What moves stays out of the BVH unless something reads that.
+    SetSection(Option<Plane>),
+    FlipSection,
+    /// A step of a drag. What moves stays out of the BVH unless something reads that.
     Drag {
+        subject: Subject,
         motion: Motion,
         updates_bvh: bool,
     },
@@ -42,6 +53,7 @@ pub enum Edit {
     /// The last unit has come to rest.
     Settle,
     PickBy(Proxy),
+    ToggleSurfaces,
     MarkSaved(Box<Saved>),
 }
 
@@ -73,11 +85,13 @@ impl Store {
             Edit::Enter(..) => (Some("Changing"), change),
             Edit::Undo => (Some("Undoing"), change + step(Direction::Undo)),
             Edit::Redo => (Some("Redoing"), change + step(Direction::Redo)),
-            Edit::Drag { .. } => (None, moving),
+            Edit::SetSection(_) | Edit::FlipSection => (Some("Cutting"), 0),
+            Edit::Drag { subject: Subject::Section, .. } => (None, 0),
+            Edit::Drag { subject: Subject::Selection, .. } => (None, moving),
             Edit::MoveUnits(units) if self.selects_any(units) => (None, moving + units.len()),
             Edit::MoveUnits(units) => (None, moving - selected + units.len()),
             Edit::EndDrag | Edit::CancelDrag | Edit::Settle => (None, change),
-            Edit::PickBy(_) => (None, all),
+            Edit::PickBy(_) | Edit::ToggleSurfaces => (None, all),
             Edit::MarkSaved(_) => (None, 0),
         };
         Forecast { title, cost }
@@ -91,7 +105,7 @@ impl Store {
             Edit::Select(piece) => self.selection = Selection::new(document, piece, None),
             Edit::ToggleSelected(piece) => self.selection = selection.toggled(document, piece),
             Edit::SelectAll => {
-                let shown = document.pieces().filter(|piece| !piece.is_hidden).map(|p| p.id);
+                let shown = document.pieces().filter(|piece| piece.is_drawn).map(|p| p.id);
                 self.selection = Selection::new(document, shown, selection.active());
             }
             Edit::SelectIn(region) => {
@@ -127,12 +141,36 @@ impl Store {
                 self.add(added, progress).context("Nothing was added")?;
             }
             Edit::Enter(piece, entered) => {
-                let states = restyle::with_entered(document, selection, piece, entered);
-                self.commit(states.context("Not changed")?, progress)?;
+                let changed = restyle::with_entered(document, selection, piece, entered);
+                let (states, notice) = changed.context("Not changed")?;
+                self.commit(states, progress)?;
+                return Ok(notice);
             }
             Edit::Undo => self.retrace(Direction::Undo, progress)?,
             Edit::Redo => self.retrace(Direction::Redo, progress)?,
-            Edit::Drag { motion, updates_bvh } => {
+            Edit::SetSection(section) => self.commit_section(section),
+            Edit::FlipSection => {
+                let flipped =
+                    |old: Plane| Plane::new(old.point(), glam::Vec3::ZERO - old.normal()).ok();
+                self.commit_section(document.section().and_then(flipped));
+            }
+            Edit::Drag { subject: Subject::Section, motion, .. } => {
+                self.section_before_drag = self.section_before_drag.or(document.section());
+                let moved = |old: Plane| {
+                    Plane::new(motion.point(old.point().into()).as_vec3(), old.normal()).ok()
+                };
+                if let Some(moved) = self.section_before_drag.and_then(moved) {
+                    self.swap_section(Some(moved));
+                }
+            }
+            Edit::EndDrag | Edit::CancelDrag if self.section_before_drag.is_some() => {
+                let before = self.section_before_drag.take();
+                let dragged = self.swap_section(before);
+                if matches!(edit, Edit::EndDrag) {
+                    self.commit_section(dragged);
+                }
+            }
+            Edit::Drag { subject: Subject::Selection, motion, updates_bvh } => {
                 self.drag(&motion, progress)?;
                 self.documents().filter(|_| updates_bvh).for_each(Document::land);
             }
@@ -157,6 +195,15 @@ impl Store {
             }
             Edit::Settle => self.settle(progress)?,
             Edit::PickBy(proxy) => self.pick_by(proxy),
+            Edit::ToggleSurfaces => {
+                let other = if document.surfaces() == Surfaces::Solid {
+                    Surfaces::Drawn
+                } else {
+                    Surfaces::Solid
+                };
+                self.documents().for_each(|document| document.set_surfaces(other));
+                self.meshes = Arc::new(Meshes::new(&self.original));
+            }
             Edit::MarkSaved(saved) => {
                 self.history.saved = Some(saved.position);
                 for document in self.documents() {
@@ -175,8 +222,15 @@ impl Store {
     /// What the step changes is selected, to show where that was.
     fn retrace(&mut self, direction: Direction, progress: &Progress) -> Result<()> {
         let Some(step) = self.history.next(direction) else { return Ok(()) };
-        let back = self.swap(step.states(&self.original), progress)?;
-        self.selection = Selection::of_objects(&self.original, back.iter().map(|&(slot, _)| slot));
+        let back = match step.change(&self.original) {
+            Change::Objects(states) => {
+                let back = self.swap(states, progress)?;
+                self.selection =
+                    Selection::of_objects(&self.original, back.iter().map(|&(slot, _)| slot));
+                Change::Objects(back)
+            }
+            Change::Section(section) => Change::Section(self.swap_section(section)),
+        };
         self.history.turn(direction, back);
         Ok(())
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use crate::Plane;
 use crate::app::document::{Body, Document, Revision, SceneFile, Slot, State, Unit, Viewpoint};
 use crate::app::text;
 use crate::progress::Progress;
@@ -15,11 +16,17 @@ pub enum Direction {
     Redo,
 }
 
-/// One edit: the states that its objects would go back, or forward, to.
+/// What some objects, or the section plane, are to become.
+pub enum Change {
+    Objects(Vec<(Slot, State)>),
+    Section(Option<Plane>),
+}
+
+/// One edit, as the change that would take it back, or make it again.
 pub struct Step {
     /// Names the document just after the edit.
     revision: Revision,
-    states: Vec<(Slot, State)>,
+    change: Change,
     /// The units that the edit did not move, in order. They stay wherever they have walked to since.
     unmoved: Vec<Slot>,
     /// How many pieces its objects have.
@@ -27,8 +34,8 @@ pub struct Step {
 }
 
 impl Step {
-    /// The states to set, to take this step in `document`.
-    pub fn states(&self, document: &Document) -> Vec<(Slot, State)> {
+    /// The change to make, to take this step in `document`.
+    pub fn change(&self, document: &Document) -> Change {
         let kept_in_place = |slot: Slot, state: &State| {
             self.unmoved.binary_search(&slot).ok()?;
             let (then, now) = (state.body.unit()?, document.object(slot).unit?);
@@ -38,7 +45,10 @@ impl Step {
             let body = kept_in_place(*slot, state).unwrap_or_else(|| state.body.clone());
             (*slot, State { body, ..state.clone() })
         };
-        self.states.iter().map(to_set).collect()
+        match &self.change {
+            Change::Objects(states) => Change::Objects(states.iter().map(to_set).collect()),
+            Change::Section(section) => Change::Section(*section),
+        }
     }
 }
 
@@ -81,9 +91,16 @@ impl History {
         };
         let unmoved = before.iter().filter(has_stayed).map(|&(slot, _)| slot).collect();
         let pieces = before.iter().map(|(_, state)| state.body.piece_count()).sum();
+        self.push(Change::Objects(before), unmoved, pieces);
+    }
+
+    pub(super) fn record_section(&mut self, before: Option<Plane>) {
+        self.push(Change::Section(before), Vec::new(), 0);
+    }
+
+    fn push(&mut self, change: Change, unmoved: Vec<Slot>, pieces: usize) {
         self.undone.clear();
-        let step = Step { revision: Revision::default(), states: before, unmoved, pieces };
-        self.done.push(Arc::new(step));
+        self.done.push(Arc::new(Step { revision: Revision::default(), change, unmoved, pieces }));
     }
 
     pub(super) fn next(&self, direction: Direction) -> Option<&Arc<Step>> {
@@ -93,13 +110,13 @@ impl History {
         }
     }
 
-    /// Notes that the next step has been taken, and that `states` would take it back.
-    pub(super) fn turn(&mut self, direction: Direction, states: Vec<(Slot, State)>) {
+    /// Notes that the next step has been taken, and that `change` would take it back.
+    pub(super) fn turn(&mut self, direction: Direction, change: Change) {
         let (from, to) = match direction {
             Direction::Undo => (&mut self.done, &mut self.undone),
             Direction::Redo => (&mut self.undone, &mut self.done),
         };
-        let back = |step: Arc<Step>| Step { states, unmoved: step.unmoved.clone(), ..*step };
+        let back = |step: Arc<Step>| Step { change, unmoved: step.unmoved.clone(), ..*step };
         to.extend(from.pop().map(back).map(Arc::new));
     }
 }

@@ -3,6 +3,7 @@
 mod edit;
 mod history;
 mod queue;
+mod region;
 mod reselect;
 mod restyle;
 mod selection;
@@ -11,15 +12,17 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
+use crate::Plane;
 use crate::app::document::{ChangeSet, Document, Kind, Proxy, Slot, State};
 use crate::app::draw::{Meshes, Solids};
 use crate::app::{limits, text};
 use crate::progress::{Cancelled, Progress};
-pub use edit::Edit;
+pub use edit::{Edit, Subject};
 pub use history::{History, Saved, Snapshot};
 pub use queue::EditQueue;
+pub use region::Region;
 pub use restyle::Entered;
-pub use selection::{Region, Selection};
+pub use selection::Selection;
 
 /// Some objects, each with a state.
 type States = Vec<(Slot, State)>;
@@ -38,6 +41,8 @@ pub struct Store {
     pub history: History,
     /// The dragged objects as they were before the drag, from which each step starts again.
     before_drag: Option<Arc<States>>,
+    /// The same for the section plane.
+    section_before_drag: Option<Plane>,
 }
 
 impl Store {
@@ -51,6 +56,7 @@ impl Store {
             selection: Selection::default(),
             history: History::new(),
             before_drag: None,
+            section_before_drag: None,
         }
     }
 
@@ -115,6 +121,21 @@ impl Store {
         let before = self.swap(states, progress)?;
         self.history.record(before, &self.original);
         Ok(())
+    }
+
+    /// Sets the section plane, and returns the one that there was.
+    fn swap_section(&mut self, section: Option<Plane>) -> Option<Plane> {
+        let before = self.original.section();
+        self.documents().for_each(|document| document.set_section(section));
+        before
+    }
+
+    /// Changes the section plane as one step of the history.
+    fn commit_section(&mut self, section: Option<Plane>) {
+        let before = self.swap_section(section);
+        if before != section {
+            self.history.record_section(before);
+        }
     }
 
     /// Adds objects as one step, and selects them.

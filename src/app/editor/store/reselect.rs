@@ -27,9 +27,14 @@ fn fingerprints(document: &Document) -> Vec<Fingerprint> {
     let of = |object @ Object { slot, kind, properties, .. }: Object| {
         let file = object.model.and_then(|model| match &*model.origin {
             Origin::File { name, .. } => name.file_name(),
-            Origin::Knot => None,
+            Origin::BuiltIn(model) => Some(model.path().as_ref()),
         });
-        let numbers = document.state(slot).body.fields().into_iter().flat_map(|(_, all)| all);
+        let numbers = document
+            .state(slot)
+            .body
+            .fields(document.world_origin)
+            .into_iter()
+            .flat_map(|(_, all)| all);
         // Adding zero turns -0 into 0, as a save does.
         let bits = Vec::from_iter(numbers.map(|number| (number + 0.0).to_bits()));
         // A save spells out the default name of an object that a deletion has moved up.

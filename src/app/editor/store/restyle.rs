@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 
+use super::States;
 use super::selection::Selection;
 use crate::app::document::{Body, Document, PieceId, Properties, Rgb, Slot, State, Typed};
 use crate::app::{limits, text};
@@ -17,6 +18,7 @@ pub enum Entered {
     /// A colour goes to all of the selection, if the piece is in it.
     Color(Option<Rgb>),
     Walkable(bool),
+    Solid(bool),
     /// One of [`Body::fields`].
     Number {
         key: &'static str,
@@ -32,7 +34,7 @@ fn restyled(
     pieces: &[PieceId],
     change: impl Fn(&mut Properties),
     clear: impl Fn(&mut Properties),
-) -> Vec<(Slot, State)> {
+) -> States {
     let slot_of = |id| document.piece(id).object.slot;
     let changed = |pieces: &[PieceId]| {
         let slot = slot_of(pieces[0]);
@@ -51,7 +53,7 @@ fn restyled(
     pieces.chunk_by(|&a, &b| slot_of(a) == slot_of(b)).map(changed).collect()
 }
 
-pub fn with_hidden(document: &Document, pieces: &[PieceId], hidden: bool) -> Vec<(Slot, State)> {
+pub fn with_hidden(document: &Document, pieces: &[PieceId], hidden: bool) -> States {
     // Hiding a whole model keeps which of its parts were hidden before.
     let mut states =
         restyled(document, pieces, |given| given.hidden = hidden, |given| given.hidden &= hidden);
@@ -76,18 +78,27 @@ pub fn copy_of(document: &Document, slot: Slot) -> State {
     state
 }
 
+/// World units. A typed coordinate that is kept less well than this is told of.
+const NOTICED_ROUNDING: f64 = 1e-3;
+
+/// Returns what the user is to be told too.
 pub fn with_entered(
     document: &Document,
     selection: &Selection,
     id: PieceId,
     entered: Entered,
-) -> Result<Vec<(Slot, State)>> {
-    let Some(piece) = document.try_piece(id) else { return Ok(Vec::new()) };
-    let mut state = document.state(piece.object.slot);
+) -> Result<(States, Option<String>)> {
+    let Some(piece) = document.try_piece(id) else { return Ok(Default::default()) };
+    let (mut state, mut notice) = (document.state(piece.object.slot), None);
     match entered {
         Entered::Name(typed) => state.properties.name = name(typed.trim())?,
         Entered::Walkable(walkable) => {
             state.properties.walkable = walkable && matches!(state.body, Body::Volume(_))
+        }
+        Entered::Solid(is_solid) => {
+            if let Body::Model(model) = &mut state.body {
+                Arc::make_mut(model).is_solid = is_solid;
+            }
         }
         Entered::PartName(typed) => {
             let name = name(typed.trim())?;
@@ -99,15 +110,23 @@ pub fn with_entered(
         Entered::Color(color) => {
             let pieces = if selection.contains(id) { selection.pieces() } else { &[id][..] };
             let clear = |given: &mut Properties| given.color = None;
-            return Ok(restyled(document, pieces, |given| given.color = color, clear));
+            return Ok((restyled(document, pieces, |given| given.color = color, clear), None));
         }
         Entered::Number { key, axis, text } => {
             // A decimal comma is as good as a point.
             let value = text.trim().replace(',', ".").parse();
             let value =
                 value.map_err(|_| anyhow!("\"{}\" is not a number", text::excerpt(&text)))?;
-            state.body = state.body.with_typed(Typed { key, axis, value })?;
+            state.body =
+                state.body.with_typed(Typed { key, axis, value }, document.world_origin)?;
+            let mut fields = state.body.fields(document.world_origin).into_iter();
+            let kept = fields
+                .find(|&(other, _)| other == key && key != "rotation")
+                .and_then(|(_, all)| all.get(axis).copied());
+            notice = kept.filter(|kept| (kept - value).abs() > NOTICED_ROUNDING).map(|kept| {
+                format!("Rounded to {kept}: a scene keeps its millimetres across 10 km")
+            });
         }
     }
-    Ok(vec![(piece.object.slot, state)])
+    Ok((vec![(piece.object.slot, state)], notice))
 }

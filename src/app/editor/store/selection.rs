@@ -1,15 +1,11 @@
-//! Which pieces are selected, and which lie in a rectangle.
+//! Which pieces are selected.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use glam::{DMat3, DVec3, Vec2, uvec2};
+use glam::{DMat3, DVec3};
 
 use crate::app::document::{Document, PieceId, Slot};
-use crate::app::draw::View;
-use crate::app::jobs;
 use crate::inspect::ext::*;
-use crate::progress::{Cancelled, Progress};
 use crate::{Aabb, inspect};
 
 #[derive(Clone, Debug, Default)]
@@ -95,43 +91,5 @@ impl Selection {
             Vec::from_iter(self.pieces.iter().map(|&id| document.piece(id).object.slot));
         slots.dedup();
         slots
-    }
-}
-
-/// A rectangle that has been dragged out to select with.
-pub struct Region {
-    pub view: View,
-    pub corners: [Vec2; 2],
-    /// Whether it takes all that it touches, and not only what is drawn at one of its pixels.
-    pub x_ray: bool,
-    /// Whether what was selected before stays so.
-    pub adds: bool,
-}
-
-impl Region {
-    pub(super) fn pieces(
-        &self,
-        document: &Document,
-        progress: &Progress,
-    ) -> Result<Vec<PieceId>, Cancelled> {
-        let (View { camera, viewport, .. }, [a, b]) = (self.view, self.corners);
-        let (first, last) = (viewport.top_left(), viewport.top_left() + viewport.size());
-        let [min, max] = [a.min(b), a.max(b)].map(|corner| corner.clamp(first, last).as_uvec2());
-        let in_rows = |core, cores| {
-            let mut found = BTreeSet::new();
-            for y in (min.y..=max.y).skip(core).step_by(cores) {
-                progress.set("Casting rays", (y - min.y) as f32 / (max.y - min.y + 1) as f32)?;
-                let ray = |x| camera.ray(uvec2(x, y).as_vec2() + 0.5, viewport);
-                found.extend((min.x..=max.x).filter_map(|x| Some(document.pick(&ray(x)?)?.object)));
-            }
-            Ok(Vec::from_iter(found))
-        };
-        let ids = if self.x_ray {
-            document.scene().pick_rectangle(&camera, viewport, self.corners)
-        } else {
-            jobs::on_all_cores(in_rows).into_iter().collect::<Result<Vec<_>, _>>()?.concat()
-        };
-        let pieces = ids.into_iter().map(|id| document.piece_with(id));
-        Ok(pieces.filter(|piece| !piece.is_hidden).map(|piece| piece.id).collect())
     }
 }

@@ -3,6 +3,7 @@
 
 mod add;
 mod measure;
+pub mod section;
 mod select;
 mod transform;
 
@@ -13,7 +14,7 @@ use super::commands::ToolKind;
 use super::context::Context;
 use super::overlays::Overlay;
 use super::probe::Probe;
-use super::store::Edit;
+use super::store::{Edit, Subject};
 use crate::app::document::Motion;
 pub use measure::MeasureTool;
 pub use transform::{Gizmo, Handle, HandleDrag, Mode, TransformTool};
@@ -21,10 +22,11 @@ pub use transform::{Gizmo, Handle, HandleDrag, Mode, TransformTool};
 pub fn new(kind: ToolKind) -> Box<dyn Tool> {
     match kind {
         ToolKind::Select => Box::new(select::SelectTool),
-        ToolKind::Move => Box::new(TransformTool::new(Mode::Move)),
-        ToolKind::Rotate => Box::new(TransformTool::new(Mode::Rotate)),
-        ToolKind::Scale => Box::new(TransformTool::new(Mode::Scale)),
+        ToolKind::Move => Box::new(TransformTool::new(Mode::Move, Subject::Selection)),
+        ToolKind::Rotate => Box::new(TransformTool::new(Mode::Rotate, Subject::Selection)),
+        ToolKind::Scale => Box::new(TransformTool::new(Mode::Scale, Subject::Selection)),
         ToolKind::Measure => Box::<MeasureTool>::default(),
+        ToolKind::Section => Box::<section::SectionTool>::default(),
         ToolKind::Add => Box::new(add::AddTool),
     }
 }
@@ -42,9 +44,13 @@ pub trait Tool: Overlay {
         false
     }
 
-    /// What the drag has done to the selection since the press; `None` if that is as it was.
+    /// What the drag has done to its subject since the press; `None` if that is as it was.
     fn drag(&mut self, _cx: &Context, _cursor: Vec2) -> Option<Motion> {
         None
+    }
+
+    fn subject(&self) -> Subject {
+        Subject::Selection
     }
 
     /// Backs out of what the tool has begun. Returns whether there was anything.

@@ -7,14 +7,9 @@ mod meshes;
 mod overlays;
 mod solids;
 
-use super::phases::Phase;
-pub use meshes::MeshRenderer;
+pub use meshes::{MeshRenderer, Triangles};
 pub use overlays::OverlayRenderer;
 pub use solids::SolidRenderer;
-
-/// The phases of a renderer whose primitives are pieces, which are picked, cast shadows and get outlines.
-const PIECE_PHASES: [Phase; 4] =
-    [Phase::GBuffer, Phase::Coincident, Phase::Shadow, Phase::OutlineMask];
 
 /// What has to be made again after a change. Each takes in all those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -11,7 +11,6 @@ use crate::app::render::phases::Phase;
 use crate::app::render::pipelines::{Compiler, Pipelines, Program, instances, shader};
 
 /// A buffer is `None` for no shapes, since an empty one cannot be bound.
-#[derive(Default)]
 pub struct OverlayRenderer {
     pipelines: Pipelines,
     layers: Vec<(Arc<[OverlayShape]>, Option<Buffer>)>,
@@ -21,14 +20,13 @@ pub struct OverlayRenderer {
 
 impl OverlayRenderer {
     pub fn new(compiler: &Compiler) -> Self {
-        let attributes = wgpu::vertex_attr_array![
+        const ATTRIBUTES: &[wgpu::VertexAttribute] = &wgpu::vertex_attr_array![
             0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Unorm8x4, 4 => Float32, 5 => Float32, 6 => Float32
         ];
-        let buffers = &[instances::<OverlayShape>(&attributes)];
+        let buffers = vec![instances::<OverlayShape>(ATTRIBUTES)];
         let mut program = Program { source: shader!("overlay"), buffers, ..Default::default() };
         program.primitive.topology = PrimitiveTopology::TriangleStrip;
-        let pipelines = compiler.pipelines(program, &[Phase::Overlay, Phase::CursorOverlay]);
-        Self { pipelines, ..Self::default() }
+        Self { pipelines: compiler.pipelines(program), layers: Vec::new(), at_cursor: Vec::new() }
     }
 
     pub fn prepare(&mut self, gpu: &Gpu, list: &DrawList) -> Option<Stale> {
@@ -46,8 +44,8 @@ impl OverlayRenderer {
         stale
     }
 
-    pub fn draw(&self, pass: &mut RenderPass, phase: Phase, view: usize) {
-        pass.set_pipeline(&self.pipelines[&phase]);
+    pub fn draw(&mut self, pass: &mut RenderPass, phase: Phase, view: usize) {
+        pass.set_pipeline(self.pipelines.get(phase, &[]));
         let layers = Vec::from_iter(self.layers.iter().map(|(_, buffer)| buffer));
         let buffers = if phase == Phase::Overlay { &layers[..] } else { &[&self.at_cursor[view]] };
         for buffer in buffers.iter().copied().flatten() {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use wgpu::{Buffer, BufferUsages, RenderPass};
 
-use super::{PIECE_PHASES, Stale, Totals};
+use super::{Stale, Totals};
 use crate::app::draw::{DrawList, Solid, Solids};
 use crate::app::render::Gpu;
 use crate::app::render::phases::Phase;
@@ -23,14 +23,15 @@ pub struct SolidRenderer {
 
 impl SolidRenderer {
     pub fn new(compiler: &Compiler) -> Self {
-        let attributes = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Uint32, 4 => Uint32];
-        let (source, buffers) = (shader!("gbuffer", "solids"), &[instances::<Solid>(&attributes)]);
+        const ATTRIBUTES: &[wgpu::VertexAttribute] = &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Uint32, 4 => Uint32];
+        let (source, buffers) =
+            (shader!("gbuffer", "solids"), vec![instances::<Solid>(ATTRIBUTES)]);
         let mut program = Program { source, buffers, ..Default::default() };
         // A box's back faces cover all of it, even from inside.
         program.primitive.cull_mode = Some(wgpu::Face::Front);
         let indices = BOX_FACES.map(|[a, b, c, d]| [a, b, c, a, c, d].map(|at| at as u16));
         Self {
-            pipelines: compiler.pipelines(program, &PIECE_PHASES),
+            pipelines: compiler.pipelines(program),
             indices: compiler.gpu.buffer(&indices, BufferUsages::INDEX),
             solids: Solids::default(),
             buffers: Vec::new(),
@@ -63,8 +64,8 @@ impl SolidRenderer {
         Some(if old.count() == self.solids.count() { Stale::ShadowMap } else { Stale::Plan })
     }
 
-    pub fn draw(&self, pass: &mut RenderPass, phase: Phase, run: &Run, work: Range<usize>) {
-        pass.set_pipeline(&self.pipelines[&phase]);
+    pub fn draw(&mut self, pass: &mut RenderPass, phase: Phase, run: &Run, work: Range<usize>) {
+        pass.set_pipeline(self.pipelines.get(phase, &[]));
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
         let [start, end] = [work.start, work.end].map(|done| run.pieces.start + done);
         for page in start / Solids::PAGE..end.div_ceil(Solids::PAGE) {

@@ -1,4 +1,4 @@
-//! All that the `draco-gltf` crate does for us: the GLB container, data URIs, meshopt and Draco.
+//! All that the `draco-gltf` crate does for us: data URIs, meshopt and Draco.
 
 use std::collections::HashMap;
 
@@ -15,19 +15,6 @@ use crate::text;
 const MAX_MESHOPT_RATIO: usize = 1024;
 /// Triangles for each byte of Draco. It only keeps a tiny file from claiming a huge mesh.
 const MAX_DRACO_RATIO: usize = 4096;
-
-/// Returns the JSON, and the binary chunk of a GLB.
-pub fn split_container(mut file: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
-    if let [b'g', b'l', b'T', b'F', 2, 0, 0, 0, a, b, c, d, ..] = *file {
-        let length = u32::from_le_bytes([a, b, c, d]) as usize;
-        let [said, found] = [length, file.len()].map(text::grouped);
-        let is_whole = length <= file.len();
-        ensure!(is_whole, "it is cut short: its header promises {said} bytes, and it has {found}");
-        file = &file[..length];
-    }
-    let container = draco_gltf::parse_gltf_container(file).map_err(ModelError::of_decoder)?;
-    Ok((container.json, container.bin))
-}
 
 pub fn data_uri(uri: &str) -> Result<Vec<u8>> {
     draco_gltf::decode_data_uri(uri, None).map_err(ModelError::of_decoder)

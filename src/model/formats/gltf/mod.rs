@@ -3,12 +3,14 @@
 mod accessor;
 mod attributes;
 mod codecs;
+mod container;
 mod data;
 mod materials;
 mod nodes;
 mod pose;
 mod primitive;
 mod schema;
+mod support;
 
 use std::collections::{HashMap, HashSet};
 
@@ -23,11 +25,16 @@ use pose::Pose;
 use schema::{Node, Primitive, Root, item};
 
 pub fn read(bytes: &[u8], loader: &Loader) -> Result<Graph> {
-    let (json, binary_chunk) = codecs::split_container(bytes)?;
-    let root = Root::parse(text::decode(json).trim_end_matches('\0'))?;
-    let (data, mut graph) = (Data::new(&root, binary_chunk, loader), nodes::read(&root)?);
+    let (json, binary_chunk) = container::split(bytes)?;
+    let root: Root = {
+        let json = text::decode(json);
+        let json = json.trim_end_matches('\0');
+        support::check(json, loader)?;
+        schema::parse_file(json)?
+    };
+    let (data, mut graph) = (Data::new(&root, binary_chunk, loader), nodes::read(&root, loader)?);
     let mut shown = Vec::new();
-    for index in nodes::in_default_scene(&root, &graph)? {
+    for index in nodes::in_default_scene(&root, &graph, loader)? {
         let posed = PosedMesh::of(&root.nodes[index], &root);
         shown.extend(posed.context(format_args!("nodes[{index}]"))?.map(|posed| (index, posed)));
     }
@@ -44,6 +51,7 @@ pub fn read(bytes: &[u8], loader: &Loader) -> Result<Graph> {
             loader.progress.set("Reading", done as f32 / triangles.max(1) as f32)?;
             let pose = posed.pose(&data, &transforms).context(format_args!("nodes[{index}]"))?;
             let geometry = posed.bake(&pose, &mut materials, &data)?;
+            graph.has_precise_vertices |= posed.skin.is_some();
             done += geometry.triangle_count();
             let mesh = (geometry.triangle_count() > 0).then(|| {
                 graph.geometries.push(geometry);

@@ -3,14 +3,21 @@
 use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 
 use super::data::Data;
-use super::schema::{Node, Root, item};
-use crate::model::{Context, Graph, Result};
+use super::schema::{Node, Root, Visibility, item, parse_value};
+use crate::model::{Context, Graph, Loader, Result};
+use crate::text;
 
 /// Returns a graph that has no meshes yet.
-pub fn read(root: &Root) -> Result<Graph> {
+pub fn read(root: &Root, loader: &Loader) -> Result<Graph> {
     let mut graph = Graph::default();
     for (index, node) in root.nodes.iter().enumerate() {
         graph.add_node(node.name.as_deref().unwrap_or(""), None, None);
+        if let Some(visibility) = &node.extensions.visibility {
+            match parse_value(visibility, &format!("nodes[{index}]")) {
+                Ok(Visibility { visible }) => graph.nodes[index].is_hidden = visible == Some(false),
+                Err(error) => loader.warn(&format!("a node's visibility is skipped: {error}")),
+            }
+        }
         graph.nodes[index].transform = match &node.matrix {
             Some(matrix) => DAffine3::from_mat4(DMat4::from_cols_array(matrix)),
             None => from_trs(node.translation, node.rotation, node.scale)
@@ -30,7 +37,7 @@ pub fn read(root: &Root) -> Result<Graph> {
     Ok(graph)
 }
 
-pub fn in_default_scene(root: &Root, graph: &Graph) -> Result<Vec<usize>> {
+pub fn in_default_scene(root: &Root, graph: &Graph, loader: &Loader) -> Result<Vec<usize>> {
     // A file with no scenes is a library of nodes, which are all shown.
     let mut is_listed = vec![root.scenes.is_empty(); root.nodes.len()];
     if let Some(scene) = root.scene.or(root.scenes.first().map(|_| 0)) {
@@ -40,6 +47,15 @@ pub fn in_default_scene(root: &Root, graph: &Graph) -> Result<Vec<usize>> {
         }
     }
     let is_shown = graph.inherit(false, |parent, node| parent || is_listed[node])?;
+    let is_left_out = |(node, &is_shown): (&Node, &bool)| node.mesh.is_some() && !is_shown;
+    let left_out = root.nodes.iter().zip(&is_shown).filter(|&pair| is_left_out(pair)).count();
+    if left_out > 0 {
+        let (scene, count) = (root.scene.unwrap_or(0), text::grouped(root.scenes.len()));
+        let nodes = text::count(left_out, "node");
+        loader.warn(&format!(
+            "only scenes[{scene}] of {count} is read, which leaves out the meshes of {nodes}"
+        ));
+    }
     Ok((0..is_shown.len()).filter(|&node| is_shown[node]).collect())
 }
 

@@ -1,5 +1,7 @@
 //! One primitive of a mesh, added to the triangles of the others.
 
+use std::collections::HashMap;
+
 use glam::{DVec2, DVec3};
 
 use super::accessor::Accessor;
@@ -8,7 +10,7 @@ use super::data::Data;
 use super::materials::{self, Materials};
 use super::pose::Pose;
 use super::schema::{Primitive, Root};
-use crate::model::{Geometry, Result, Vertex};
+use crate::model::{AlphaMode, Geometry, Result, Vertex};
 use crate::text;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -71,11 +73,19 @@ impl Primitive {
             data.loader.add_triangles(undeclared)?;
         }
 
-        let (material, uv_set) = materials.get(self.material, data)?;
+        let (material, uv_sets) = materials.get(self.material, data);
         let (normals, colors) = (attributes.take("NORMAL", 3)?, attributes.take("COLOR_0", 3)?);
-        let uvs = attributes.take(&format!("TEXCOORD_{uv_set}"), 2)?;
+        let uvs = attributes.take(&format!("TEXCOORD_{}", uv_sets.first), 2)?;
+        let second_uvs = uv_sets.second.and_then(|set| {
+            let warn =
+                |error: &_| data.loader.warn(&format!("a second UV set is skipped: {error}"));
+            attributes.take(&format!("TEXCOORD_{set}"), 2).inspect_err(warn).ok()?
+        });
+        let alphas = colors
+            .as_ref()
+            .filter(|colors| colors.layout.width == 4 && material.alpha_mode != AlphaMode::Opaque);
         let deformation = pose.deformation(&mut attributes)?;
-        let first = geometry.positions.len() as u32;
+        let (first, mut unusable) = (geometry.positions.len() as u32, HashMap::new());
         for (done, index) in keep_used(&mut corners, positions.count).into_iter().enumerate() {
             // This step only listens for a cancel.
             data.loader.progress.step("Reading", done, usize::MAX)?;
@@ -83,14 +93,25 @@ impl Primitive {
             let read = |list: &Accessor| DVec3::from(list.get(index));
             let normal = normals.as_ref().map_or(DVec3::ZERO, read);
             let (position, normal) = deformation.apply(index, read(&positions), normal)?;
-            let position = position.as_vec3();
-            ensure!(position.is_finite(), "vertex {index} has a position that is NaN or infinite");
+            if !position.as_vec3().is_finite() {
+                unusable.insert(done as u32, index);
+            }
+            let uv = |list: &Accessor| DVec2::from(list.get(index)).as_vec2();
             geometry.add_vertex(Vertex {
                 position,
                 normal: normals.as_ref().and_then(|_| normal.try_normalize()).map(DVec3::as_vec3),
-                uv: uvs.as_ref().map(|uvs| DVec2::from(uvs.get(index)).as_vec2()),
+                uv: uvs.as_ref().map(uv),
+                second_uv: second_uvs.as_ref().map(uv),
+                alpha: alphas
+                    .map(|colors| (colors.get::<4>(index)[3] * f64::from(u16::MAX)).round() as u16),
                 color: colors.as_ref().map(|colors| materials::from_linear(read(colors).as_vec3())),
             });
+        }
+        if !unusable.is_empty() {
+            if let Some(index) = corners.iter().find_map(|corner| unusable.get(corner)) {
+                bail!("vertex {index} has a position that is NaN or infinite");
+            }
+            data.loader.warn_of_unusable_vertices();
         }
         corners.iter_mut().for_each(|corner| *corner += first);
         geometry.use_material(&material);

@@ -1,4 +1,4 @@
-//! As much of a glTF file's JSON as bears on what is picked and on its base colour.
+//! As much of a glTF file's JSON as bears on what is picked and on how it looks.
 
 use std::collections::BTreeMap;
 
@@ -6,25 +6,10 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_json::error::Category;
+use serde_json::value::RawValue;
 
-use crate::model::{Context, ModelError, Result};
+use crate::model::{ModelError, Result};
 use crate::text;
-
-/// The extensions that are read, and those that change only what is not shown anyway.
-const KNOWN_EXTENSIONS: [&str; 11] = [
-    "EXT_lights_image_based",
-    "EXT_mesh_gpu_instancing",
-    "EXT_meshopt_compression",
-    "EXT_texture_avif",
-    "EXT_texture_webp",
-    "KHR_draco_mesh_compression",
-    "KHR_lights_punctual",
-    "KHR_mesh_quantization",
-    "KHR_meshopt_compression",
-    "KHR_texture_basisu",
-    "KHR_texture_transform",
-];
-const MATERIAL_EXTENSIONS: &str = "KHR_materials_";
 
 /// Declares JSON objects. The keys in a second pair of braces are required, and the others optional.
 macro_rules! objects {
@@ -45,10 +30,13 @@ macro_rules! objects {
 /// A map from a name such as `POSITION` to an accessor.
 pub type Attributes = BTreeMap<String, usize>;
 
+/// A list whose items are parsed at their use, so that a bad one costs only itself.
+pub type Unparsed = Vec<Box<RawValue>>;
+
 objects! {
     /// What is looked at first, since a file that fails it may differ in any other way too.
     Head { asset: Option<Asset>, extensions_required: Vec<String> }
-    Asset { version: String }
+    Asset { version: Value, min_version: Value }
     Root {
         scene: Option<usize>,
         scenes: Vec<Scene>,
@@ -58,10 +46,10 @@ objects! {
         accessors: Vec<Accessor>,
         buffer_views: Vec<BufferView>,
         buffers: Vec<Buffer>,
-        materials: Vec<Material>,
-        textures: Vec<Texture>,
-        samplers: Vec<Sampler>,
-        images: Vec<Image>,
+        materials: Unparsed,
+        textures: Unparsed,
+        samplers: Unparsed,
+        images: Unparsed,
     }
     Scene { nodes: Vec<usize> }
     Node {
@@ -76,7 +64,11 @@ objects! {
         weights: Option<Vec<f32>>,
         extensions: NodeExtensions,
     }
-    NodeExtensions { #[serde(rename = "EXT_mesh_gpu_instancing")] instancing: Option<Instancing> }
+    NodeExtensions {
+        #[serde(rename = "EXT_mesh_gpu_instancing")] instancing: Option<Instancing>,
+        #[serde(rename = "KHR_node_visibility")] visibility: Option<Box<RawValue>>,
+    }
+    Visibility { visible: Option<bool> }
     Instancing { attributes: Attributes }
     Mesh { name: Option<String>, primitives: Vec<Primitive>, weights: Vec<f32> }
     Primitive {
@@ -93,15 +85,36 @@ objects! {
         #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")]
         meshopt: Option<Meshopt>,
     }
-    Material { pbr_metallic_roughness: Option<BaseColor>, extensions: MaterialExtensions }
-    MaterialExtensions {
-        #[serde(rename = "KHR_materials_pbrSpecularGlossiness")] specular: Option<BaseColor>,
+    Material {
+        pbr_metallic_roughness: Option<Pbr>,
+        alpha_mode: Option<String>,
+        alpha_cutoff: Option<f32>,
+        double_sided: bool,
+        emissive_factor: [f32; 3],
+        emissive_texture: Option<TextureUse>,
+        normal_texture: Option<TextureUse>,
+        extensions: MaterialExtensions,
     }
-    BaseColor {
+    MaterialExtensions {
+        #[serde(rename = "KHR_materials_pbrSpecularGlossiness")] specular: Option<Pbr>,
+        #[serde(rename = "KHR_materials_transmission")] transmission: Transmission,
+        #[serde(rename = "KHR_materials_emissive_strength")] emission: Emission,
+        #[serde(rename = "KHR_materials_unlit")] unlit: Option<Unlit>,
+    }
+    /// The metallic-roughness model, or the older specular-glossiness one.
+    Pbr {
         #[serde(alias = "diffuseFactor")] base_color_factor: Vec<f32>,
         #[serde(alias = "diffuseTexture")] base_color_texture: Option<TextureUse>,
+        metallic_factor: Option<f32>,
+        roughness_factor: Option<f32>,
+        glossiness_factor: Option<f32>,
+        metallic_roughness_texture: Option<TextureUse>,
     }
-    TextureUse { index: usize, tex_coord: usize, extensions: TextureUseExtensions }
+    Transmission { transmission_factor: f32, transmission_texture: Option<TextureUse> }
+    Emission { emissive_strength: Option<f32> }
+    Unlit {}
+    /// Only a normal map has a scale.
+    TextureUse { index: usize, tex_coord: usize, scale: Option<f32>, extensions: TextureUseExtensions }
     TextureUseExtensions { #[serde(rename = "KHR_texture_transform")] transform: TextureTransform }
     TextureTransform { offset: [f32; 2], rotation: f32, scale: Option<[f32; 2]>, tex_coord: Option<usize> }
     Texture { sampler: Option<usize>, source: Option<usize> }
@@ -120,27 +133,39 @@ objects! {
     Buffer { uri: Option<String> } { byte_length: usize }
 }
 
-impl Root {
-    pub fn parse(json: &str) -> Result<Self> {
-        let Head { asset, extensions_required } = parse(json)?;
-        let version = asset.context("it has no \"asset\", so it is no glTF file")?.version;
-        if !version.starts_with('2') {
-            let version = text::excerpt(&version);
-            bail!(Unsupported, "it is glTF \"{version}\"; only version 2 is read");
+/// Parses a file, whose syntax may be at fault too.
+pub fn parse_file<T: DeserializeOwned>(json: &str) -> Result<T> {
+    parse(json).map_err(|(error, path)| {
+        let place = format!("line {}, column {}", error.line(), error.column());
+        describe(&error, &place, &path)
+    })
+}
+
+/// Parses a value of the file. `name` says where it is.
+pub fn parse_value<T: DeserializeOwned>(value: &RawValue, name: &str) -> Result<T> {
+    parse(value.get()).map_err(|(error, path)| describe(&error, name, &path))
+}
+
+/// [`item`], of a list that is yet to be parsed.
+pub fn parse_item<T: DeserializeOwned>(list: &Unparsed, name: &str, index: usize) -> Result<T> {
+    parse_value(item(list, name, index)?, &format!("{name}[{index}]"))
+}
+
+/// The error comes with the path of the value at fault.
+fn parse<T: DeserializeOwned>(json: &str) -> Result<T, (serde_json::Error, String)> {
+    let mut deserializer = serde_json::Deserializer::from_str(json);
+    match serde_path_to_error::deserialize(&mut deserializer) {
+        Ok(value) => deserializer.end().map(|()| value).map_err(|error| (error, String::new())),
+        Err(error) => {
+            let again = error.inner().is_data().then(|| parse_with_plain_integers(json)).flatten();
+            let path = error.path().to_string();
+            again.ok_or((error.into_inner(), path))
         }
-        let is_known =
-            |name| KNOWN_EXTENSIONS.contains(&name) || name.starts_with(MATERIAL_EXTENSIONS);
-        if let Some(unknown) = extensions_required.iter().find(|name| !is_known(name.as_str())) {
-            let name = text::quoted_name(unknown);
-            bail!(Unsupported, "it requires the extension {name}, which raypick does not know");
-        }
-        // The syntax passed with the head, so only a value can be at fault.
-        parse(json).or_else(|error| parse_with_plain_integers(json).ok_or(error))
     }
 }
 
 /// The standard lets a count be written as `3.0` or `3e0`. That is rare, so it gets a second reading.
-fn parse_with_plain_integers(json: &str) -> Option<Root> {
+fn parse_with_plain_integers<T: DeserializeOwned>(json: &str) -> Option<T> {
     let mut root: Value = serde_json::from_str(json).ok()?;
     let mut stack = vec![&mut root];
     while let Some(value) = stack.pop() {
@@ -152,18 +177,10 @@ fn parse_with_plain_integers(json: &str) -> Option<Root> {
             _ => {}
         }
     }
-    parse(&root.to_string()).ok()
+    serde_json::from_str(&root.to_string()).ok()
 }
 
-fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
-    let mut deserializer = serde_json::Deserializer::from_str(json);
-    let value = serde_path_to_error::deserialize(&mut deserializer)
-        .map_err(|error| describe(error.inner(), &error.path().to_string()))?;
-    deserializer.end().map_err(|error| describe(&error, ""))?;
-    Ok(value)
-}
-
-fn describe(error: &serde_json::Error, path: &str) -> ModelError {
+fn describe(error: &serde_json::Error, place: &str, path: &str) -> ModelError {
     /// The most of a cause or a path that is shown. Both may quote any amount of the file.
     const MAX_BYTES: usize = 120;
     let (message, line, column) = (error.to_string(), error.line(), error.column());
@@ -174,7 +191,7 @@ fn describe(error: &serde_json::Error, path: &str) -> ModelError {
         Category::Data | Category::Io => path,
     };
     let [what, cause] = [what, cause].map(|words| text::printable(text::prefix(words, MAX_BYTES)));
-    error!("line {line}, column {column}: {what}: {cause}")
+    error!("{place}: {what}: {cause}")
 }
 
 /// `name` is the list's key.

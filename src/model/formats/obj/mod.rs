@@ -1,16 +1,17 @@
 //! Wavefront OBJ. Each group with faces is a node, below that of its object, and so a part. A change
 //! of material starts none.
 
+mod map;
 mod mtl;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use encoding_rs::Encoding;
-use glam::{Vec2, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 
 use super::lines::{self, Line, Lines};
-use crate::model::{Geometry, Graph, Loader, Material, Result, Vertex, rgb};
+use crate::model::{Geometry, Graph, Loader, Material, ModelError, Result, Vertex, rgb};
 use crate::text;
 use mtl::Materials;
 
@@ -35,14 +36,19 @@ pub fn read(bytes: &[u8], loader: &Loader) -> Result<Graph> {
     if faces.skipped || (faces.graph.nodes.is_empty() && !faces.lists.positions.is_empty()) {
         loader.warn_of_points_and_lines();
     }
-    Ok(faces.graph)
+    if !faces.lists.unusable.is_empty() {
+        loader.warn_of_unusable_vertices();
+    }
+    Ok(Graph { has_precise_vertices: true, ..faces.graph })
 }
 
 /// The first pass: the lists that faces index.
 #[derive(Default)]
 struct Lists {
     /// Each position with its colour.
-    positions: Vec<(Vec3, Option<Vec3>)>,
+    positions: Vec<(DVec3, Option<Vec3>)>,
+    /// The line and the fault of each position that is NaN or infinite. It fails only a face that names it.
+    unusable: HashMap<u32, (usize, ModelError)>,
     /// Whether the colours count to 255, and not to 1.
     has_byte_colors: bool,
     uvs: Vec<Option<Vec2>>,
@@ -57,7 +63,14 @@ impl Lists {
         match &*keyword {
             "v" => {
                 let mut words = lines::words(rest);
-                let (position, color) = (lines::position(&mut words)?, lines::triple(&mut words));
+                let position = match lines::position(&mut words) {
+                    Err(error) if lines::triple(&mut lines::words(rest)).is_some() => {
+                        self.unusable.insert(self.positions.len() as u32, (line.number, error));
+                        DVec3::ZERO
+                    }
+                    position => position?,
+                };
+                let color = lines::triple(&mut words);
                 self.has_byte_colors |= color.is_some_and(|color| color.max_element() >= 2.0);
                 self.positions.push((position, color));
             }
@@ -83,7 +96,13 @@ impl Lists {
         let unit = if self.has_byte_colors { 255.0 } else { 1.0 };
         let uv = uv.and_then(|at| self.uvs[at as usize]);
         let normal = normal.and_then(|at| self.normals[at as usize]);
-        Vertex { position, normal, uv, color: color.map(|color| rgb(color / unit)) }
+        Vertex {
+            position,
+            normal,
+            uv,
+            color: color.map(|color| rgb(color / unit)),
+            ..Vertex::default()
+        }
     }
 }
 
@@ -187,10 +206,13 @@ impl Faces {
 
     /// Reads `v`, `v/vt`, `v//vn` or `v/vt/vn`.
     fn corner(&self, word: &str) -> Result<Corner> {
-        let Lists { positions, uvs, normals, .. } = &self.lists;
+        let Lists { positions, uvs, normals, unusable, .. } = &self.lists;
         let mut fields = word.splitn(3, '/');
         let first = fields.next().unwrap_or("");
         let position = index(first, "vertex", self.passed[0], positions.len())?;
+        if let Some((line, error)) = unusable.get(&position) {
+            bail!("a face names vertex {first}, from line {line}: {error}");
+        }
         // Exporters that leave a list out do not always leave its indices out.
         let mut optional = |what, passed, count| {
             let field = fields.next().filter(|field| count > 0 && !matches!(*field, "" | "0"));

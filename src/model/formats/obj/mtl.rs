@@ -1,22 +1,31 @@
-//! The material files that an OBJ names: diffuse colours and textures.
+//! The material files that an OBJ names.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use encoding_rs::Encoding;
-use glam::{Affine2, Vec2, Vec3};
+use glam::Vec3;
 
-use crate::model::formats::lines::{self, Lines, split_word};
-use crate::model::{Loader, Material, Texture, TextureMap, Wrap, rgb};
+use super::map::{self, unquoted};
+use crate::model::coverage::MIN_BLENDED_ALPHA;
+use crate::model::formats::lines::{self, Lines, without_remark};
+use crate::model::{AlphaMode, Finish, Loader, MapKind, Material, rgb};
 use crate::text;
+
+/// The roughness of a material that glows or has a normal map, and gives none: close to the plain look.
+const DEFAULT_ROUGHNESS: f32 = 0.6;
 
 #[derive(Default)]
 struct Entry {
     color: Option<Vec3>,
-    /// The options and the file name, as written.
-    map: Option<String>,
-    /// The folder of its file, from the model's: empty, or with a separator at the end.
-    folder: String,
+    emissive: Option<Vec3>,
+    /// `d`, which is alpha, and `Tr`, which is what alpha lacks of 1.
+    dissolve: Option<f32>,
+    transparency: Option<f32>,
+    metallic: Option<f32>,
+    roughness: Option<f32>,
+    /// Each texture's kind, its options and file name as written, and the folder of its MTL.
+    maps: Vec<(MapKind, String, String)>,
     /// The material, which is made at its first use, so that no unused texture is read.
     made: Option<Arc<Material>>,
 }
@@ -24,26 +33,39 @@ struct Entry {
 #[derive(Default)]
 pub struct Materials {
     entries: HashMap<String, Entry>,
-    files_read: Vec<String>,
-    textures: HashMap<String, Option<Arc<Texture>>>,
+    /// The whole name of each entry whose name may end in a comment, by the name without that.
+    short_names: HashMap<String, String>,
+    files_read: HashSet<String>,
     plain: Arc<Material>,
 }
 
-impl Materials {
-    /// `names` is one file name with spaces in it, or several with none. They are in the `encoding`
-    /// of the OBJ, whose names for the materials have to match.
-    pub fn read(&mut self, names: &str, encoding: &'static Encoding, loader: &Loader) {
-        let names = names.trim_matches('"');
-        if names.is_empty() || self.files_read.iter().any(|read| read == names) {
-            return;
+/// A library line has one name with spaces in it, or several with none, or names in quotes.
+fn library_names(line: &str) -> Vec<&str> {
+    let is_library = |name: &str| name.to_lowercase().ends_with(".mtl");
+    let line = if is_library(unquoted(line)) { line } else { without_remark(line) };
+    let words = |text| Vec::from_iter(str::split_whitespace(text));
+    match ['"', '\''].into_iter().find(|&quote| line.starts_with(quote) || line.ends_with(quote)) {
+        Some(quote) => {
+            let names = |(nth, text)| if nth % 2 == 1 { vec![text] } else { words(text) };
+            line.split(quote).enumerate().flat_map(names).filter(|name| !name.is_empty()).collect()
         }
-        let is_list = names.split_whitespace().all(|name| name.to_lowercase().ends_with(".mtl"));
-        for name in if is_list { names.split_whitespace().collect() } else { vec![names] } {
+        None if line.split_whitespace().all(is_library) => words(line),
+        None => vec![line],
+    }
+}
+
+impl Materials {
+    /// Reads the files of a library line. They are in the `encoding` of the OBJ, whose names for the materials
+    /// have to match.
+    pub fn read(&mut self, line: &str, encoding: &'static Encoding, loader: &Loader) {
+        for name in library_names(line) {
+            if !self.files_read.insert(name.to_owned()) {
+                continue;
+            }
             match loader.file_or_neighbour(name) {
                 Ok(bytes) => {
-                    self.files_read.push(name.to_owned());
                     let folder = name.trim_end_matches(|c| c != '/' && c != '\\');
-                    self.parse(&text::decode_as(&bytes, Some(encoding)).0, folder);
+                    self.parse(&text::decode_as(&bytes, Some(encoding)).0, folder, name, loader);
                 }
                 Err(error) => {
                     let name = text::quoted_name(name);
@@ -53,72 +75,106 @@ impl Materials {
         }
     }
 
-    /// Nothing in an MTL bears on a pick, so what is not understood is passed over.
-    fn parse(&mut self, text: &str, folder: &str) {
-        let mut entry = None;
+    /// Statements that only a renderer for films would use are passed over.
+    fn parse(&mut self, text: &str, folder: &str, file: &str, loader: &Loader) {
+        let mut current = None;
         for line in Lines::new(text).with_continuations() {
             let (keyword, rest) = line.keyword();
-            match (&*keyword, &mut entry) {
-                ("newmtl", _) => entry = Some(self.entries.entry(rest.to_owned()).or_default()),
-                ("kd", Some(entry)) => {
-                    let grey = || Some(Vec3::splat(lines::words(rest).next()?.parse().ok()?));
-                    entry.color = lines::triple(&mut lines::words(rest)).or_else(grey);
+            if keyword == "newmtl" {
+                if without_remark(rest) != rest {
+                    self.short_names.insert(without_remark(rest).to_owned(), rest.to_owned());
                 }
-                ("map_kd", Some(entry)) => {
-                    (entry.map, entry.folder) = (Some(rest.to_owned()), folder.to_owned())
-                }
-                _ => {}
+                current = Some(self.entries.entry(rest.to_owned()).or_default());
+            } else if current
+                .as_mut()
+                .is_some_and(|entry| entry.read(&keyword, rest, folder).is_none())
+            {
+                let (file, start) = (text::quoted_name(file), text::excerpt(&line.text));
+                loader.warn(&format!(
+                    "line {} of {file} is skipped: \"{start}\" lacks a number",
+                    line.number
+                ));
             }
         }
     }
 
     pub fn get(&mut self, name: &str, loader: &Loader) -> Arc<Material> {
-        let Some(entry) = self.entries.get_mut(name) else { return self.plain.clone() };
-        let make = || {
-            let texture_map = entry.map.as_deref().and_then(|map| {
-                let (name, uv_transform, wrap) = map_options(map);
-                let beside = entry.folder.clone() + name;
-                let read = || {
-                    let file = loader.file(&beside).or_else(|_| loader.file_or_neighbour(name));
-                    loader.texture_in(name, file)
-                };
-                let texture = self.textures.entry(beside.clone()).or_insert_with(read).clone()?;
-                Some(TextureMap { texture, uv_transform, wrap: [wrap; 2], is_nearest: false })
-            });
-            // Beside a texture, exporters write a colour that they do not mean, often black.
-            let color = entry.color.filter(|_| texture_map.is_none()).map(rgb);
-            Arc::new(Material { color, texture_map })
+        let short = without_remark(name);
+        let mut spellings =
+            [name, short].into_iter().chain(self.short_names.get(short).map(String::as_str));
+        let known = spellings.find(|&name| self.entries.contains_key(name));
+        let Some(entry) = known.and_then(|name| self.entries.get_mut(name)) else {
+            return self.plain.clone();
         };
-        entry.made.get_or_insert_with(make).clone()
+        let made = entry.made.take().unwrap_or_else(|| Arc::new(entry.material(name, loader)));
+        entry.made.insert(made).clone()
     }
 }
 
-/// Takes options such as `-s 2 2 1` off the front of a file name.
-fn map_options(mut map: &str) -> (&str, Affine2, Wrap) {
-    let (mut scale, mut offset, mut wrap) = (Vec2::ONE, Vec2::ZERO, Wrap::Repeat);
-    while let (option, rest) = split_word(map)
-        && option.starts_with('-')
-        && !rest.is_empty()
-    {
-        let (first, rest) = split_word(rest);
-        let mut numbers = Vec::from_iter(first.parse::<f32>());
-        map = rest;
-        while let (word, rest) = split_word(map)
-            && let Ok(number) = word.parse()
-        {
-            numbers.push(number);
-            map = rest;
-        }
-        match (option, &numbers[..]) {
-            ("-s", &[u, v, ..]) => scale = Vec2::new(u, v),
-            ("-o", &[u, v, ..]) => offset = Vec2::new(u, v),
-            ("-clamp", _) if first == "on" => wrap = Wrap::Clamp,
+impl Entry {
+    /// Takes a statement in; `None` if its number cannot be read.
+    fn read(&mut self, keyword: &str, rest: &str, folder: &str) -> Option<()> {
+        let mut words = lines::words(rest).filter(|word| !word.eq_ignore_ascii_case("-halo"));
+        let number = words
+            .clone()
+            .next()
+            .and_then(|word| word.parse().ok())
+            .filter(|it: &f32| it.is_finite());
+        let color =
+            lines::triple(&mut words).filter(|it| it.is_finite()).or(number.map(Vec3::splat));
+        let share = number.map(|number| number.clamp(0.0, 1.0));
+        let mut add = |kind| self.maps.push((kind, rest.to_owned(), folder.to_owned()));
+        match keyword {
+            "kd" => self.color = Some(color?),
+            "ke" => self.emissive = Some(color?),
+            "d" => self.dissolve = Some(share?),
+            "tr" => self.transparency = Some(share?),
+            "pm" => self.metallic = Some(share?),
+            "pr" => self.roughness = Some(share?),
+            "map_kd" => add(MapKind::BaseColor),
+            "map_d" => add(MapKind::Alpha),
+            "map_ke" => add(MapKind::Emissive),
+            "norm" => add(MapKind::Normal),
             _ => {}
         }
+        Some(())
     }
-    // An OBJ's v runs upwards.
-    let flipped = Vec2::new(1.0, -1.0);
-    let transform =
-        Affine2::from_scale_angle_translation(scale * flipped, 0.0, offset * flipped + Vec2::Y);
-    (map.trim_matches('"'), transform, wrap)
+
+    fn material(&self, name: &str, loader: &Loader) -> Material {
+        let statement = |kind| self.maps.iter().rfind(|(other, ..)| *other == kind);
+        let maps = MapKind::ALL.map(|kind| {
+            statement(kind)
+                .and_then(|(_, written, folder)| map::read(written, folder, kind, loader))
+        });
+        let has = |kind: MapKind| maps[kind as usize].is_some();
+        // Exporters disagree on the sense of `Tr`, and not on that of `d`.
+        let alpha = self.dissolve.or(self.transparency.map(|clear| 1.0 - clear)).unwrap_or(1.0);
+        let alpha_mode = match (alpha < 1.0, has(MapKind::Alpha)) {
+            (true, _) => AlphaMode::Blend,
+            (false, true) => AlphaMode::Mask(AlphaMode::DEFAULT_CUTOFF),
+            (false, false) => AlphaMode::Opaque,
+        };
+        if alpha < MIN_BLENDED_ALPHA {
+            let (name, alpha) = (text::excerpt(name), text::number(alpha, 3));
+            loader.warn(&format!(
+                "the material \"{name}\" has an alpha of {alpha}, so it is picked only as a solid"
+            ));
+        }
+        // Beside a texture, exporters write a colour that they do not mean, often black.
+        let color = self.color.filter(|_| !has(MapKind::BaseColor)).map(rgb);
+        let glow =
+            self.emissive.filter(|_| statement(MapKind::Emissive).is_none()).unwrap_or_default();
+        let emissive = if has(MapKind::Emissive) { Vec3::ONE } else { glow * glow };
+        let has_finish = emissive != Vec3::ZERO
+            || has(MapKind::Normal)
+            || self.metallic.or(self.roughness).is_some();
+        let finish = has_finish.then(|| Finish {
+            metallic: self.metallic.unwrap_or(0.0),
+            roughness: self.roughness.unwrap_or(DEFAULT_ROUGHNESS),
+            emissive,
+            normal_scale: 1.0,
+            is_unlit: false,
+        });
+        Material { color, alpha, alpha_mode, finish, maps, ..Material::default() }
+    }
 }

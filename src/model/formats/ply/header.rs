@@ -30,6 +30,8 @@ pub struct Element {
 pub struct Header {
     pub storage: Storage,
     pub elements: Vec<Element>,
+    /// The files that comments name with `TextureFile`, in order.
+    pub textures: Vec<String>,
 }
 
 impl Header {
@@ -41,11 +43,21 @@ impl Header {
         let is_last = |line: &Line| after(END, &line.text).is_some();
         let is_whole = lines.clone().any(|line| is_last(&line));
         ensure!(is_whole, "it is cut short: its header has no \"{END}\"");
-        let (mut storage, mut elements) = (None, Vec::new());
+        let (mut storage, mut elements, mut textures) = (None, Vec::new(), Vec::new());
         for line in lines.take_while(|line| !is_last(line)) {
             line.parse(|line| read_line(&line.text, &mut storage, &mut elements))?;
+            let texture = after("comment", &line.text)
+                .and_then(|rest| after("texturefile", rest.trim_start()));
+            textures.extend(texture.map(|name| name.trim().trim_matches('"').to_owned()));
         }
-        Ok(Self { storage: storage.context("its header has no \"format\"")?, elements })
+        Ok(Self { storage: storage.context("its header has no \"format\"")?, elements, textures })
+    }
+
+    /// Whether positions are stored as anything but binary `f32`.
+    pub fn has_precise_vertices(&self) -> bool {
+        let mut properties = self.elements.iter().flat_map(|element| &element.properties);
+        matches!(self.storage, Storage::Text)
+            || properties.any(|it| it.name == "x" && it.scalar != Scalar::F32)
     }
 
     /// Refuses counts that `room` bytes cannot hold: each row takes some, however it is stored.

@@ -72,14 +72,11 @@ impl Body<'_> {
             }),
             Self::Text(lines) => lines.next().context(CUT_SHORT)?.parse(|line| {
                 let mut words = lines::words(&line.text);
-                row.fill(element, |scalar| {
+                row.fill(element, |_| {
+                    // Text keeps all its digits, though the header may call it a float.
                     let word = words.next();
-                    // An `f32` is parsed as one: by way of `f64`, it could be rounded twice.
-                    let number = word.and_then(|word| match scalar == Scalar::F32 {
-                        true => word.parse::<f32>().ok().map(f64::from),
-                        false => word.parse().ok(),
-                    });
-                    number.map_or_else(|| lines::coordinate(word).map(f64::from), Ok)
+                    word.and_then(|word| word.parse().ok())
+                        .map_or_else(|| lines::coordinate(word), Ok)
                 })?;
                 // Most likely the header's count is wrong, and this row belongs to another element.
                 match words.next() {

@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3, Vec2, Vec3};
 
 use super::gizmo::{Gizmo, Handle, Mode};
-use crate::app::document::Motion;
+use crate::app::document::{Motion, WorldOrigin};
 use crate::app::draw::{OverlayShape, overlay};
 use crate::app::editor::lines::{WHITE, faded};
 use crate::app::explain::AXIS_NAMES;
@@ -51,10 +51,16 @@ pub struct HandleDrag {
     /// A ring's turn, in degrees.
     angle: f64,
     motion: Motion,
+    world_origin: WorldOrigin,
 }
 
 impl HandleDrag {
-    pub(super) fn new(gizmo: Gizmo, handle: Handle, cursor: Vec2) -> Option<Self> {
+    pub(super) fn new(
+        gizmo: Gizmo,
+        handle: Handle,
+        cursor: Vec2,
+        world_origin: WorldOrigin,
+    ) -> Option<Self> {
         let press = gizmo.view.camera.drag_ray(cursor, gizmo.view.viewport)?;
         let (pivot, direction) = (gizmo.pivot.as_vec3(), gizmo.direction(handle).as_vec3());
         let along = |axis: Vec3| AxisDrag::new(pivot, axis, &press).ok();
@@ -76,7 +82,7 @@ impl HandleDrag {
             Plane::new(pivot, normal).ok()?.hit(&press.with_range(0.0, f32::INFINITY).ok()?)?;
         let (grabbed, motion) = (hit.point.as_dvec3() - gizmo.pivot, Motion::Move(DVec3::ZERO));
         let projection = Projection::new(Vec3::ZERO, direction);
-        Some(Self { gizmo, handle, drag, grabbed, projection, angle: 0.0, motion })
+        Some(Self { gizmo, handle, drag, grabbed, projection, angle: 0.0, motion, world_origin })
     }
 
     /// `None` if the motion is as it was, so that a resting cursor does not have the scene drawn again.
@@ -176,10 +182,13 @@ impl HandleDrag {
                 row("slide = v - along", slide.into()),
             ]
         };
+        let point = |name: &str, point: DVec3| {
+            format!("{name:<19}= {}", self.world_origin.text(point, digits))
+        };
         let in_plane = vec![
             row("n, the normal", direction),
-            row("hit at the press", start),
-            row("hit now", start + slide.as_dvec3()),
+            point("hit at the press", start),
+            point("hit now", start + slide.as_dvec3()),
             row("v, the move", slide.into()),
         ];
         let on_ring = vec![

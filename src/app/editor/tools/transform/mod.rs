@@ -3,7 +3,7 @@
 mod drag;
 mod gizmo;
 
-use glam::{DMat3, Vec2};
+use glam::{DMat3, DQuat, DVec3, Vec2};
 
 use super::{Tool, select};
 use crate::app::document::Motion;
@@ -14,12 +14,13 @@ use crate::app::editor::context::Context;
 use crate::app::editor::gesture::Target;
 use crate::app::editor::overlays::Overlay;
 use crate::app::editor::probe::Probe;
-use crate::app::editor::store::Edit;
+use crate::app::editor::store::{Edit, Subject};
 pub use drag::HandleDrag;
 pub use gizmo::{Gizmo, Handle, Mode};
 
 pub struct TransformTool {
     mode: Mode,
+    subject: Subject,
     /// The handle under the cursor or in its hold, and the view in which that is.
     pub lit: Option<(Handle, View)>,
     /// The handle that is pressed, until that press becomes a drag.
@@ -28,15 +29,29 @@ pub struct TransformTool {
 }
 
 impl TransformTool {
-    pub(super) fn new(mode: Mode) -> Self {
-        Self { mode, lit: None, pressed: None, dragged: None }
+    pub(super) fn new(mode: Mode, subject: Subject) -> Self {
+        Self { mode, subject, lit: None, pressed: None, dragged: None }
     }
 
     pub fn gizmo(&self, cx: &Context, view: View) -> Option<Gizmo> {
-        let selection = Some(cx.selection()).filter(|selection| selection.active().is_some())?;
-        let is_local = cx.settings.is_on(Toggle::LocalAxes);
-        let axes = if is_local { selection.axes } else { DMat3::IDENTITY };
-        let pivot = self.dragged.as_ref().map_or(selection.pivot, HandleDrag::pivot);
+        let (pivot, axes) = match self.subject {
+            Subject::Selection => {
+                let selection =
+                    Some(cx.selection()).filter(|selection| selection.active().is_some())?;
+                let is_local = cx.settings.is_on(Toggle::LocalAxes);
+                (selection.pivot, if is_local { selection.axes } else { DMat3::IDENTITY })
+            }
+            Subject::Section => {
+                // The world's axis that is nearest to the normal is turned onto it.
+                let section = cx.original().section()?;
+                let normal = section.normal().as_dvec3().normalize();
+                let axis = normal.abs().max_position();
+                let turn =
+                    DQuat::from_rotation_arc(DVec3::AXES[axis], normal * normal[axis].signum());
+                (section.point().into(), DMat3::from_quat(turn))
+            }
+        };
+        let pivot = self.dragged.as_ref().map_or(pivot, HandleDrag::pivot);
         Gizmo::new(self.mode, pivot, axes, view, cx.views.layout.scale_factor)
     }
 }
@@ -94,7 +109,9 @@ impl Tool for TransformTool {
 
     fn grab(&mut self, cx: &Context, probe: &Probe, cursor: Vec2) -> bool {
         let both = self.gizmo(cx, probe.pick.view).zip(self.lit);
-        self.pressed = both.and_then(|(gizmo, (handle, _))| HandleDrag::new(gizmo, handle, cursor));
+        self.pressed = both.and_then(|(gizmo, (handle, _))| {
+            HandleDrag::new(gizmo, handle, cursor, cx.original().world_origin)
+        });
         self.pressed.is_some()
     }
 

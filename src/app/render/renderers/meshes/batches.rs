@@ -1,32 +1,21 @@
-//! Batches: the triangles that one call can draw, and the material that is bound for it.
+//! Batches: the triangles that one call can draw.
 
-use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::Arc;
 
-use glam::UVec2;
-use wgpu::{AddressMode, BindGroup, FilterMode, SamplerDescriptor, TextureView};
-
+use super::materials::Materials;
 use super::triangles::PAGE;
 use crate::app::draw::Pooled;
-use crate::app::render::Gpu;
-use crate::app::render::resources::bilinear;
-use crate::app::render::targets::COLOR_FORMAT;
-use crate::model::{TextureMap, Wrap};
 
 /// The triangles that cost one unit of work: as many as a solid has vertices.
 const TRIANGLES_PER_UNIT: usize = 8;
 /// The units of work that starting a draw or an instance costs.
 const OVERHEAD: usize = 4;
 
-/// A texture's address, which is its own while the meshes are held; its wrapping; and its magnification filter.
-type MaterialKey = (usize, [Wrap; 2], FilterMode);
-
-fn key_of(map: Option<&TextureMap>) -> MaterialKey {
-    map.map_or((0, [Wrap::Clamp; 2], FilterMode::Linear), |map| {
-        let filter = if map.is_nearest { FilterMode::Nearest } else { FilterMode::Linear };
-        (Arc::as_ptr(&map.texture).addr(), map.wrap, filter)
-    })
+/// Which of a surface's triangles a phase goes over.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Triangles {
+    All,
+    SeeThrough,
 }
 
 /// Triangles of one surface that share a page and a material.
@@ -35,55 +24,31 @@ pub struct Batch {
     pub triangles: Range<usize>,
     /// The batch's part of the work for one instance.
     pub work: Range<usize>,
-    map: Option<TextureMap>,
+    /// An index into the [`Materials`].
+    pub material: usize,
 }
 
 impl Batch {
-    pub fn all_of(pooled: &Pooled) -> Vec<Self> {
+    pub fn all_of(pooled: &Pooled, wanted: Triangles, materials: &mut Materials) -> Vec<Self> {
         let mut batches: Vec<Self> = Vec::new();
         for (run, material) in pooled.surface.geometry.runs() {
-            let map = material.and_then(|material| material.texture_map.as_ref());
+            if wanted == Triangles::SeeThrough && !material.is_some_and(|it| it.is_see_through()) {
+                continue;
+            }
+            let material = materials.index_of(material);
             let [mut start, end] = [run.start, run.end].map(|at| pooled.triangles.start + at);
             while start < end {
                 let stop = end.min((start / PAGE + 1) * PAGE);
-                let continues =
-                    |last: &mut Self| start % PAGE != 0 && key_of(last.map.as_ref()) == key_of(map);
+                let continues = |last: &mut Self| {
+                    start % PAGE != 0 && (last.triangles.end, last.material) == (start, material)
+                };
                 let first = batches.pop_if(continues).map_or(start, |last| last.triangles.start);
                 let done = batches.last().map_or(0, |last| last.work.end);
                 let work = done..done + OVERHEAD + (stop - first) / TRIANGLES_PER_UNIT;
-                batches.push(Self { triangles: first..stop, work, map: map.cloned() });
+                batches.push(Self { triangles: first..stop, work, material });
                 start = stop;
             }
         }
         batches
-    }
-}
-
-#[derive(Default)]
-pub struct Materials {
-    textures: HashMap<usize, TextureView>,
-    bind_groups: HashMap<MaterialKey, BindGroup>,
-}
-
-impl Materials {
-    /// A batch's base colour texture and its sampler. A batch with no texture gets a white one.
-    pub fn of(&mut self, gpu: &Gpu, Batch { map, .. }: &Batch) -> &BindGroup {
-        let key @ (address, wrap, mag_filter) = key_of(map.as_ref());
-        self.bind_groups.entry(key).or_insert_with(|| {
-            let texture = self.textures.entry(address).or_insert_with(|| {
-                let white = [(UVec2::ONE, vec![[u8::MAX; 4]])];
-                let levels = map.as_ref().map_or(&white[..], |map| map.texture.levels());
-                let mips = Vec::from_iter(levels.iter().map(|(_, texels)| texels.as_flattened()));
-                gpu.texture(levels[0].0, COLOR_FORMAT, &mips)
-            });
-            let mut filter = SamplerDescriptor { mag_filter, ..bilinear() };
-            filter.mipmap_filter = wgpu::MipmapFilterMode::Linear;
-            [filter.address_mode_u, filter.address_mode_v] = wrap.map(|wrap| match wrap {
-                Wrap::Repeat => AddressMode::Repeat,
-                Wrap::Mirror => AddressMode::MirrorRepeat,
-                Wrap::Clamp => AddressMode::ClampToEdge,
-            });
-            gpu.bind_textures(std::slice::from_ref(texture), filter)
-        })
     }
 }

@@ -1,0 +1,82 @@
+// The lights, and what a surface sends back of them. The shader that uses this declares `shadow_map` and
+// `shadow_sampler`.
+
+// The lights, in linear RGB.
+const SUN = vec3f(0.8, 0.72, 0.6);
+const SKY = vec3f(0.29, 0.33, 0.41);
+const BOUNCE = vec3f(0.21, 0.185, 0.165);
+// A headlight, so that faces in the shade can be told apart.
+const FILL = 0.19;
+
+// The sky that smooth surfaces mirror. It is brighter than its share of diffuse light, so that metal gleams.
+const MIRRORED_SKY = vec3f(0.75, 0.82, 0.95);
+
+// In texels of the shadow map: how far a point is moved off its surface, against shadow acne.
+const SHADOW_NORMAL_OFFSET = 2.6;
+
+// As a share of the map's depths. In a vast scene, their rounding is more than the normal offset.
+const SHADOW_DEPTH_BIAS = 5e-7;
+
+// The share of light that a non-metal reflects head-on.
+const DIELECTRIC_REFLECTANCE = 0.04;
+// A smoother surface would mirror the sun in less than a pixel.
+const MIN_ROUGHNESS = 0.12;
+
+struct Surface {
+    // A gamma of 2 stands in for sRGB, both ways, so a fully lit colour comes out as given.
+    color: vec3f,
+    normal: vec3f,
+    emissive: vec3f,
+    metallic: f32,
+    roughness: f32,
+    // HAS_FINISH and IS_UNLIT. Without the first, only the colour and the normal count.
+    flags: u32,
+}
+
+// The light that leaves a surface, in linear RGB.
+struct Lit {
+    diffuse: vec3f,
+    // What is mirrored or emitted.
+    rest: vec3f,
+    reflectance: vec3f,
+}
+
+fn sunlight(position: vec3f, normal: vec3f) -> f32 {
+    let at = (view.shadow_from_world * vec4f(position + normal * view.shadow_texel * SHADOW_NORMAL_OFFSET, 1.0)).xyz;
+    let tap = view.shadow_tap;
+    // The depth stays just short of the cleared 1, so that what lies beyond the map's depths is lit unless shaded.
+    let depth = min(at.z, 0.9999) - SHADOW_DEPTH_BIAS;
+    let lit = textureSampleCompareLevel(shadow_map, shadow_sampler, at.xy + tap, depth)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, at.xy - tap, depth);
+    let from_middle = abs(at.xy - 0.5);
+    return mix(0.5 * lit, 1.0, smoothstep(0.47, 0.5, max(from_middle.x, from_middle.y)));
+}
+
+// `position` is relative to the eye. The sun's highlight on a finish is GGX, with Schlick's Fresnel term.
+fn light_up(surface: Surface, position: vec3f, to_eye: vec3f) -> Lit {
+    let normal = surface.normal;
+    let albedo = surface.color * surface.color;
+    let sun = saturate(dot(normal, view.to_sun)) * sunlight(position, normal);
+    let facing = saturate(dot(normal, to_eye));
+    let light = SUN * sun + mix(BOUNCE, SKY, 0.5 + 0.5 * normal.y) + FILL * facing;
+    let halfway = normalize(view.to_sun + to_eye);
+    let aligned = saturate(dot(normal, halfway));
+    if (surface.flags & IS_UNLIT) != 0u {
+        return Lit(albedo, vec3f(0.0), vec3f(0.0));
+    }
+    if (surface.flags & HAS_FINISH) == 0u {
+        return Lit(albedo * light, vec3f(0.16 * pow(aligned, 60.0) * sun), vec3f(0.0));
+    }
+
+    let roughness = max(surface.roughness, MIN_ROUGHNESS);
+    let width = roughness * roughness;
+    let lobe = width / (aligned * aligned * (width * width - 1.0) + 1.0);
+    let grazing = max(dot(view.to_sun, halfway), 0.3);
+    let highlight = SUN * sun * min(lobe * lobe / (4.0 * grazing * grazing), 40.0);
+    let sky = mix(BOUNCE, MIRRORED_SKY, smoothstep(-roughness, roughness, reflect(-to_eye, normal).y));
+    let head_on = mix(vec3f(DIELECTRIC_REFLECTANCE), albedo, surface.metallic);
+    let reflectance = mix(head_on, max(head_on, vec3f(1.0 - roughness)), pow(max(1.0 - facing, 1e-3), 5.0));
+    // The roughest metal scatters as a matt surface does.
+    let mirrored = reflectance * mix(sky + highlight, light, width);
+    return Lit(albedo * (1.0 - surface.metallic) * light, mirrored + surface.emissive * surface.emissive, reflectance);
+}

@@ -1,0 +1,73 @@
+//! A fern about 1 high, which stands on the origin. Each frond is a bent strip, and its leaflets are a cut-out.
+
+use std::f64::consts::{PI, TAU};
+use std::sync::Arc;
+
+use glam::{Affine2, DQuat, DVec3, UVec2, Vec2, dvec3};
+
+use crate::model::texture::Texture;
+use crate::model::{AlphaMode, Geometry, MapKind, Material, TextureMap, Vertex, Wrap};
+
+/// Each ring of fronds: how many it has, their length, and the radians from upright at their feet and tips.
+const RINGS: [(u32, f64, [f64; 2]); 2] = [(5, 1.25, [0.3, 1.75]), (3, 1.15, [0.05, 1.0])];
+const SEGMENTS: u32 = 6;
+const HALF_WIDTH: f64 = 0.24;
+const TEXTURE_SIZE: UVec2 = UVec2::new(128, 256);
+/// The leaflets on each side of a frond.
+const LEAFLETS: f64 = 7.0;
+
+/// The colour at a place that is `aside` of the rib, from 0 to 1, and `along` the frond, from 0 to 1.
+fn texel(aside: f64, along: f64) -> [u8; 4] {
+    // Leaflets slant towards the tip.
+    let foot = (along - 0.1 * aside - 0.14) / 0.84;
+    let reach = 0.97 * (PI * foot.clamp(0.0, 1.0).powf(0.6)).sin();
+    let off_vein = ((foot * LEAFLETS).rem_euclid(1.0) - 0.5).abs();
+    let in_leaflet = 0.4 * (1.0 - (aside / reach.max(1e-3)).powi(3)) - off_vein;
+    let in_rib = (0.05 * (1.1 - along) - aside).min(0.95 - along);
+    let alpha = (0.5 + (12.0 * in_leaflet).max(40.0 * in_rib)).clamp(0.0, 1.0);
+    let light = if in_rib > 0.0 { 1.0 } else { 0.65 * along + 0.5 * (0.5 - off_vein) };
+    let [r, g, b] = dvec3(44.0, 128.0, 62.0).lerp(dvec3(150.0, 205.0, 96.0), light).to_array();
+    [r as u8, g as u8, b as u8, (255.0 * alpha) as u8]
+}
+
+fn material() -> Material {
+    let at = |x: u32, y: u32| (UVec2::new(x, y).as_dvec2() + 0.5) / TEXTURE_SIZE.as_dvec2();
+    let places = (0..TEXTURE_SIZE.y).flat_map(|y| (0..TEXTURE_SIZE.x).map(move |x| at(x, y)));
+    let texels = places.map(|uv| texel((2.0 * uv.x - 1.0).abs(), uv.y)).collect();
+    let texture = Arc::new(Texture::new((TEXTURE_SIZE, texels), true));
+    let map = TextureMap { wrap: [Wrap::Clamp; 2], ..TextureMap::new(texture, Affine2::IDENTITY) };
+    let maps = MapKind::ALL.map(|kind| (!kind.is_finish()).then(|| map.clone()));
+    Material { alpha_mode: AlphaMode::Mask(AlphaMode::DEFAULT_CUTOFF), maps, ..Material::default() }
+}
+
+fn add_frond(geometry: &mut Geometry, turn: DQuat, length: f64, [foot, tip]: [f64; 2]) {
+    let mut middle = DVec3::ZERO;
+    for step in 0..=SEGMENTS {
+        let along = f64::from(step) / f64::from(SEGMENTS);
+        let (sin, cos) = (foot + (tip - foot) * along).sin_cos();
+        let [left, right] = [0.0, 1.0].map(|u| {
+            geometry.add_vertex(Vertex {
+                position: turn * middle.with_x((2.0 * u - 1.0) * HALF_WIDTH),
+                normal: Some((turn * dvec3(0.0, -sin, cos)).as_vec3()),
+                uv: Some(Vec2::new(u as f32, along as f32)),
+                ..Vertex::default()
+            })
+        });
+        if step < SEGMENTS {
+            geometry.triangles.extend([[left, right, right + 2], [left, right + 2, left + 2]]);
+        }
+        middle += dvec3(0.0, cos, sin) * length / f64::from(SEGMENTS);
+    }
+}
+
+pub fn geometry() -> Geometry {
+    let mut geometry = Geometry::default();
+    geometry.use_material(&Arc::new(material()));
+    for (count, length, tilts) in RINGS {
+        for nth in 0..count {
+            let turn = DQuat::from_rotation_y(TAU * (f64::from(nth) + 0.5) / f64::from(count));
+            add_frond(&mut geometry, turn, length, tilts);
+        }
+    }
+    geometry
+}

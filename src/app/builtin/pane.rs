@@ -1,0 +1,29 @@
+//! A pane of glass: a square of side 1 that stands on the origin, and faces along z.
+
+use std::sync::Arc;
+
+use glam::{Vec3, dvec3};
+
+use crate::model::{AlphaMode, Finish, Geometry, Material};
+
+pub fn geometry() -> Geometry {
+    let finish = Finish {
+        metallic: 0.0,
+        roughness: 0.15,
+        emissive: Vec3::ZERO,
+        normal_scale: 1.0,
+        is_unlit: false,
+    };
+    let mut geometry = Geometry::default();
+    geometry.use_material(&Arc::new(Material {
+        color: Some([0x8f, 0xd8, 0xf0]),
+        alpha: 0.3,
+        alpha_mode: AlphaMode::Blend,
+        finish: Some(finish),
+        ..Material::default()
+    }));
+    let corners = [(-0.5, 0.0), (0.5, 0.0), (0.5, 1.0), (-0.5, 1.0)];
+    let [a, b, c, d] = corners.map(|(x, y)| geometry.add_position(dvec3(x, y, 0.0)));
+    geometry.triangles.extend([[a, b, c], [a, c, d]]);
+    geometry
+}

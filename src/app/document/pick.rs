@@ -1,0 +1,137 @@
+//! Casting rays against a document: past what is hidden, cut away, or not drawn by its material.
+
+use std::fmt;
+
+use super::{Document, Kind, PartId, Piece, section};
+use crate::inspect::{self, Visits, ext::*};
+use crate::model::coverage::Uncovered;
+use crate::{Hit, ObjectId, Ray, SurfaceHit, TriangleHit};
+
+/// Which of a model's triangles are drawn and picked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Surfaces {
+    /// As the file draws them: with its cut-outs, glass, one-sided faces and hidden nodes
+    #[default]
+    Drawn,
+    /// Every triangle, from both sides, opaque
+    Solid,
+}
+
+/// Why a ray passes through a surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Passed {
+    Section,
+    HiddenNode,
+    Material(Uncovered),
+}
+
+impl fmt::Display for Passed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Section => f.write_str("cut away by the section"),
+            Self::HiddenNode => f.write_str("its file hides it"),
+            Self::Material(reason) => reason.fmt(f),
+        }
+    }
+}
+
+/// A place where a ray meets a surface, picked or not.
+#[derive(Clone, Copy, Debug)]
+pub struct Crossing {
+    pub hit: Hit,
+    pub passed: Option<Passed>,
+}
+
+impl Piece<'_> {
+    /// Why the piece's material leaves a place out, if it does.
+    pub fn uncovered(&self, triangle: Option<TriangleHit>, front: bool) -> Option<Uncovered> {
+        let placed = self.placed.filter(|_| self.surfaces == Surfaces::Drawn)?;
+        placed.surface.geometry.uncovered(triangle?, front)
+    }
+
+    /// Why a ray passes through the piece at a hit, if it does. `kept` is the ray once it is [clipped](Document::clip).
+    pub fn passed(&self, kept: Option<Ray>, hit: &SurfaceHit) -> Option<Passed> {
+        match kept.is_some_and(|kept| kept.in_range(hit.distance.into())) {
+            false => Some(Passed::Section),
+            true if !self.is_drawn && !self.is_hidden => Some(Passed::HiddenNode),
+            true => self.uncovered(hit.triangle, hit.front).map(Passed::Material),
+        }
+    }
+
+    /// The first place that the piece's material draws. The ray has to be [clipped](Document::clip) already.
+    pub fn hit(&self, ray: &Ray) -> Option<SurfaceHit> {
+        self.shape.hit_filtered(ray, |hit| self.uncovered(hit.triangle, hit.front).is_none())
+    }
+}
+
+impl Document {
+    /// The stretch of a ray that the section leaves, if any.
+    pub fn clip(&self, ray: &Ray) -> Option<Ray> {
+        self.section.as_ref().map_or(Some(*ray), |plane| section::clip(plane, ray))
+    }
+
+    fn is_drawn(&self, id: ObjectId) -> bool {
+        !self.hides_any || self.pieces[self.number_of(id)].is_drawn(self.surfaces)
+    }
+
+    /// [`Piece::uncovered`] for every candidate of a pick, so without making the piece.
+    fn is_covered(&self, hit: &Hit) -> bool {
+        let uncovered = |triangle: TriangleHit| {
+            let entry = self.pieces[self.number_of(hit.object)];
+            let model =
+                self.objects[entry.object as usize].body.model().filter(|it| !it.is_solid)?;
+            model.surface(PartId(entry.part as usize)).geometry.uncovered(triangle, hit.front)
+        };
+        self.surfaces == Surfaces::Solid || hit.triangle.and_then(uncovered).is_none()
+    }
+
+    pub fn pick(&self, ray: &Ray) -> Option<Hit> {
+        self.scene.pick_filtered(
+            &self.clip(ray)?,
+            |id| self.is_drawn(id),
+            |hit| self.is_covered(hit),
+        )
+    }
+
+    /// Where a unit is sent by a click.
+    pub fn pick_past_units(&self, ray: &Ray) -> Option<Hit> {
+        let is_scenery = |id| self.is_drawn(id) && self.piece_with(id).object.kind != Kind::Unit;
+        self.scene.pick_filtered(&self.clip(ray)?, is_scenery, |hit| self.is_covered(hit))
+    }
+
+    /// What [`Self::pick`] looks at.
+    pub fn visits(&self, ray: &Ray) -> Visits {
+        let visit = |ray| {
+            inspect::visits(&self.scene, &ray, |id| self.is_drawn(id), |hit| self.is_covered(hit))
+        };
+        self.clip(ray).map(visit).unwrap_or_default()
+    }
+
+    pub fn pick_all(&self, ray: &Ray) -> Vec<Hit> {
+        let all = |ray| {
+            self.scene.pick_all_filtered(&ray, |id| self.is_drawn(id), |hit| self.is_covered(hit))
+        };
+        self.clip(ray).map(all).unwrap_or_default()
+    }
+
+    /// Every place where a ray meets a piece that the user has not hidden, nearest first.
+    pub fn crossings(&self, ray: &Ray) -> Vec<Crossing> {
+        let (kept, mut all) = (self.clip(ray), Vec::new());
+        let is_shown = |id| !self.hides_any || !self.pieces[self.number_of(id)].is_hidden;
+        // A filter that rejects every candidate is shown them all.
+        self.scene.pick_filtered(ray, is_shown, |&hit| {
+            let Hit { distance, point, normal, front, triangle, .. } = hit;
+            let surface = SurfaceHit { distance, point, normal, front, triangle };
+            all.push(Crossing { hit, passed: self.piece_of(&hit).passed(kept, &surface) });
+            false
+        });
+        let order = |it: &Crossing| {
+            (it.hit.distance.to_bits(), it.hit.object, it.hit.front, it.passed.is_some())
+        };
+        all.sort_by_key(order);
+        // Triangles that share the edge which the ray passes through are one crossing.
+        all.dedup_by_key(|crossing| order(crossing));
+        all
+    }
+}

@@ -1,0 +1,40 @@
+//! The section plane. What lies on the side that its normal points to is neither drawn nor picked.
+//! `shaders/gbuffer.wgsl` follows the same rule.
+
+use glam::DVec3;
+
+use crate::inspect::ext::*;
+use crate::{Plane, Ray};
+
+/// The error bound of a height above the plane, as a share of the lengths that it is worked out from, on a GPU
+/// too. The plane is moved out by that, so that a face which lies in it is kept whole.
+const HEIGHT_ROUNDING: f64 = 16.0 * f32::EPSILON as f64;
+/// The error bound of the plane's place, as a share of its coordinates: twice what rounding it and a face can
+/// leave between the two.
+const PLACE_ROUNDING: f64 = 2.0 * f32::EPSILON as f64;
+
+/// How far a point is on the side that is cut away, with no room for rounding.
+pub fn height(section: &Plane, point: DVec3) -> f64 {
+    section.normal().as_dvec3().dot(point - section.point().as_dvec3())
+}
+
+/// The error bound of the plane's place, along its normal.
+pub fn room(section: &Plane) -> f64 {
+    PLACE_ROUNDING * section.normal().as_dvec3().abs().dot(section.point().as_dvec3().abs())
+}
+
+/// The stretch of a ray that the section leaves; `None` if it leaves nothing.
+pub fn clip(section: &Plane, ray: &Ray) -> Option<Ray> {
+    let (normal, point, origin) =
+        (section.normal().as_dvec3(), section.point().as_dvec3(), ray.origin().as_dvec3());
+    let room = HEIGHT_ROUNDING * normal.abs().dot((origin - point).abs()) + room(section);
+    let (start, climb) =
+        (height(section, origin) - room, normal.dot(ray.direction().into()) - HEIGHT_ROUNDING);
+    let (crossing, [t_min, t_max]) = ((-start / climb) as f32, [ray.t_min(), ray.t_max()]);
+    let range = match climb {
+        0.0 => (start <= 0.0).then_some([t_min, t_max])?,
+        0.0.. => [t_min, t_max.min(crossing)],
+        _ => [t_min.max(crossing), t_max],
+    };
+    (range[0] <= range[1] && range[1] >= 0.0).then(|| ray.with_t_range(range))
+}

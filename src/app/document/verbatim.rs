@@ -1,0 +1,73 @@
+//! The numbers of a scene file as they were written. A scene holds fewer digits than a file may have, and
+//! normalises directions, so a save puts the file's own text back wherever the value has not changed.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::Slot;
+use super::json::Fields;
+use super::parameter::{Parameter, Parameters};
+
+/// What a value belongs to. Values are kept in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Owner {
+    Object(u32),
+    Camera,
+    Section,
+}
+
+impl From<Slot> for Owner {
+    fn from(Slot(slot): Slot) -> Self {
+        Self::Object(slot as u32)
+    }
+}
+
+#[derive(Debug)]
+struct Entry {
+    owner: Owner,
+    /// A hash of the key, and of the value that the text was read as.
+    fingerprint: u64,
+    /// Where the text ends. It starts where the last one ends.
+    end: usize,
+}
+
+#[derive(Debug, Default)]
+pub struct Verbatim {
+    entries: Vec<Entry>,
+    text: String,
+}
+
+fn fingerprint(key: &str, parameter: Parameter) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (key, parameter.components().map(|number| (number + 0.0).to_bits())).hash(&mut hasher);
+    hasher.finish()
+}
+
+impl Verbatim {
+    /// Keeps the text that `parameters` were read from, spaced as a save spaces its own.
+    pub fn keep(&mut self, owner: impl Into<Owner>, parameters: Parameters, fields: &Fields) {
+        let owner = owner.into();
+        for (key, parameter) in parameters {
+            let Some(value) = fields.get(key) else { continue };
+            for c in value.text().chars().filter(|c| !c.is_whitespace()) {
+                self.text.extend((c == '}').then_some(' '));
+                self.text.push(c);
+                self.text.extend(matches!(c, ',' | ':' | '{').then_some(' '));
+            }
+            self.entries.push(Entry {
+                owner,
+                fingerprint: fingerprint(key, parameter),
+                end: self.text.len(),
+            });
+        }
+    }
+
+    /// The text of a value, if it is still the one that was read.
+    pub fn get(&self, owner: Owner, key: &str, parameter: Parameter) -> Option<&str> {
+        let (first, wanted) =
+            (self.entries.partition_point(|it| it.owner < owner), fingerprint(key, parameter));
+        let mut own = self.entries[first..].iter().take_while(|entry| entry.owner == owner);
+        let at = first + own.position(|entry| entry.fingerprint == wanted)?;
+        let start = at.checked_sub(1).map_or(0, |before| self.entries[before].end);
+        Some(&self.text[start..self.entries[at].end])
+    }
+}

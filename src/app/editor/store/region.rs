@@ -1,0 +1,99 @@
+//! Which pieces lie in a rectangle of a view.
+
+use std::collections::BTreeMap;
+
+use glam::{Vec2, uvec2};
+
+use crate::app::document::{Crossing, Document, Piece, PieceId, Surfaces, section};
+use crate::app::draw::View;
+use crate::app::jobs;
+use crate::inspect::ext::*;
+use crate::progress::{Cancelled, Progress};
+use crate::{ObjectId, Ray, inspect};
+
+/// A rectangle that has been dragged out to select with.
+pub struct Region {
+    pub view: View,
+    pub corners: [Vec2; 2],
+    /// Whether it takes what is behind other objects too, and not only what is drawn at one of its pixels.
+    pub x_ray: bool,
+    /// Whether what was selected before stays so.
+    pub adds: bool,
+}
+
+/// For each object that rays have met, whether any was stopped by it.
+type Met = BTreeMap<ObjectId, bool>;
+
+/// Whether a ray may meet the piece and pass through.
+fn may_be_passed(document: &Document, piece: &Piece) -> bool {
+    let has_gaps = piece.surfaces == Surfaces::Drawn
+        && piece.placed.is_some_and(|it| it.surface.geometry.has_gaps());
+    has_gaps || document.section().is_some()
+}
+
+/// Whether the section leaves nothing of the piece's bounds.
+fn is_cut_away(document: &Document, piece: &Piece) -> bool {
+    let both = document.section().zip(inspect::quick_bounds(piece.shape));
+    both.is_some_and(|(plane, bounds)| {
+        bounds.corners().iter().all(|&at| section::height(&plane, at.into()) > 0.0)
+    })
+}
+
+impl Region {
+    pub(super) fn pieces(
+        &self,
+        document: &Document,
+        progress: &Progress,
+    ) -> Result<Vec<PieceId>, Cancelled> {
+        if !self.x_ray {
+            let met = self.cast(progress, |ray, met| {
+                met.extend(document.pick(ray).map(|hit| (hit.object, true)))
+            })?;
+            return Ok(met.into_keys().map(|id| document.piece_with(id).id).collect());
+        }
+        let mut touched =
+            document.scene().pick_rectangle(&self.view.camera, self.view.viewport, self.corners);
+        touched.retain(|&id| document.piece_with(id).is_drawn);
+        let mut met = Met::new();
+        if touched.iter().any(|&id| may_be_passed(document, &document.piece_with(id))) {
+            met = self.cast(progress, |ray, met| {
+                for Crossing { hit, passed } in document.crossings(ray) {
+                    *met.entry(hit.object).or_default() |= passed.is_none();
+                }
+            })?;
+        }
+        // What is too small for any pixel's ray to meet is taken, unless it is plainly gone.
+        let shows = |id: &ObjectId| {
+            met.get(id)
+                .copied()
+                .unwrap_or_else(|| !is_cut_away(document, &document.piece_with(*id)))
+        };
+        Ok(touched.into_iter().filter(shows).map(|id| document.piece_with(id).id).collect())
+    }
+
+    /// Has `note` look along the ray of each pixel, on all cores.
+    fn cast(
+        &self,
+        progress: &Progress,
+        note: impl Fn(&Ray, &mut Met) + Sync,
+    ) -> Result<Met, Cancelled> {
+        let (View { camera, viewport, .. }, [a, b]) = (self.view, self.corners);
+        let (first, last) = (viewport.top_left(), viewport.top_left() + viewport.size());
+        let [min, max] = [a.min(b), a.max(b)].map(|corner| corner.clamp(first, last).as_uvec2());
+        let in_rows = |core, cores| {
+            let mut met = Met::new();
+            for y in (min.y..=max.y).skip(core).step_by(cores) {
+                progress.set("Casting rays", (y - min.y) as f32 / (max.y - min.y + 1) as f32)?;
+                let rays = (min.x..=max.x)
+                    .filter_map(|x| camera.ray(uvec2(x, y).as_vec2() + 0.5, viewport));
+                rays.for_each(|ray| note(&ray, &mut met));
+            }
+            Ok(met)
+        };
+        let mut all = Met::new();
+        for met in jobs::on_all_cores(in_rows) {
+            met?.into_iter().for_each(|(id, stops)| *all.entry(id).or_default() |= stops);
+        }
+        Ok(all)
+    }
+}

@@ -1,0 +1,72 @@
+//! The section tool: a click lays the plane in a surface, and the gizmo moves it.
+
+use glam::{Vec2, Vec3};
+
+use super::{Mode, Tool, TransformTool};
+use crate::Plane;
+use crate::app::document::Motion;
+use crate::app::draw::{OverlayShape, View};
+use crate::app::editor::card::{Label, Working};
+use crate::app::editor::context::Context;
+use crate::app::editor::overlays::Overlay;
+use crate::app::editor::probe::Probe;
+use crate::app::editor::store::{Edit, Subject};
+
+pub struct SectionTool(pub TransformTool);
+
+impl Default for SectionTool {
+    fn default() -> Self {
+        Self(TransformTool::new(Mode::Move, Subject::Section))
+    }
+}
+
+/// The plane across an axis through the middle of the scene, which cuts away the side that the eye is on.
+pub fn across(cx: &Context, axis: usize) -> Option<Plane> {
+    let viewpoint = cx.views.viewpoint(cx.views.active);
+    let middle = cx.original().visible_bounds().map(|bounds| bounds.min().midpoint(bounds.max()));
+    let normal = Vec3::AXES.get(axis)? * viewpoint.backward()[axis].signum() as f32;
+    Plane::new(middle.unwrap_or(viewpoint.target), normal + 0.0).ok()
+}
+
+impl Overlay for SectionTool {
+    fn update(&mut self, cx: &Context) {
+        self.0.update(cx);
+    }
+
+    fn draw(&self, cx: &Context, view: &View, list: &mut Vec<OverlayShape>) {
+        self.0.draw(cx, view, list);
+    }
+
+    fn labels(&self, cx: &Context) -> Vec<Label> {
+        self.0.labels(cx)
+    }
+}
+
+impl Tool for SectionTool {
+    /// The surface stays, and what is before it goes.
+    fn click(&mut self, _: &Context, probe: &Probe) -> Option<Edit> {
+        let hit = probe.pick.hit?;
+        let normal = if hit.front { hit.normal } else { Vec3::ZERO - hit.normal };
+        Some(Edit::SetSection(Some(Plane::new(hit.point, normal).ok()?)))
+    }
+
+    fn is_over_handle(&self) -> bool {
+        self.0.is_over_handle()
+    }
+
+    fn grab(&mut self, cx: &Context, probe: &Probe, cursor: Vec2) -> bool {
+        self.0.grab(cx, probe, cursor)
+    }
+
+    fn drag(&mut self, cx: &Context, cursor: Vec2) -> Option<Motion> {
+        self.0.drag(cx, cursor)
+    }
+
+    fn subject(&self) -> Subject {
+        Subject::Section
+    }
+
+    fn working(&self) -> Option<Working> {
+        self.0.working()
+    }
+}

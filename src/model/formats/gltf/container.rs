@@ -1,0 +1,46 @@
+//! The GLB container. The `draco-gltf` crate's reader refuses chunks that are not padded, which exporters write.
+
+use crate::model::Result;
+use crate::text;
+
+const BINARY: &[u8; 4] = b"BIN\0";
+
+/// Returns the JSON, and the binary chunk of a GLB.
+pub fn split(file: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
+    if !file.starts_with(b"glTF") {
+        return Ok((file, None));
+    }
+    let Some(&[_, version, length]) = file.as_chunks().0.first_chunk() else {
+        bail!("it is cut short, in its header");
+    };
+    let (version, length) = (u32::from_le_bytes(version), u32::from_le_bytes(length) as usize);
+    ensure!(version == 2, Unsupported, "it is a GLB of version {version}; only version 2 is read");
+    let [said, found] = [length, file.len()].map(text::grouped);
+    ensure!(
+        length <= file.len(),
+        "it is cut short: its header promises {said} bytes, and it has {found}"
+    );
+
+    let (kind, json, mut rest) = chunk(file[..length].get(12..).unwrap_or_default())?;
+    ensure!(&kind == b"JSON", "its first chunk is not JSON");
+    let mut last_length = json.len();
+    while rest.len() >= 8 {
+        // A length that is no multiple of four may leave out padding that is there.
+        let padding = if &rest[4..8] == BINARY { 0 } else { last_length.wrapping_neg() % 4 };
+        let (kind, data, after) = chunk(&rest[padding..])?;
+        if &kind == BINARY {
+            return Ok((json, Some(data)));
+        }
+        (rest, last_length) = (after, data.len());
+    }
+    Ok((json, None))
+}
+
+/// The first chunk's type and data, and what follows them.
+fn chunk(bytes: &[u8]) -> Result<([u8; 4], &[u8], &[u8])> {
+    let whole = bytes.as_chunks().0.first_chunk().and_then(|&[length, kind]| {
+        let (data, rest) = bytes[8..].split_at_checked(u32::from_le_bytes(length) as usize)?;
+        Some((kind, data, rest))
+    });
+    whole.ok_or_else(|| error!("a chunk reaches past the end that its header gives"))
+}
