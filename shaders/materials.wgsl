@@ -85,8 +85,13 @@ fn alpha_texel(at: vec2f) -> f32 {
 // The largest mip level is filtered here, since a sampler keeps only eight bits of its weights.
 fn alpha_at(in: Fragment, weights: vec3f) -> f32 {
     let corners = corners_of(in.numbers.y);
-    let uvs = corners.uvs[0] + (corners.uvs[1] - corners.uvs[0]) * weights.y + (corners.uvs[2] - corners.uvs[0]) * weights.z;
-    let at = clamp(uv_in(material.maps[ALPHA], uvs) * vec2f(textureDimensions(alpha_map)), vec2f(-MAX_TEXEL), vec2f(MAX_TEXEL));
+    let map = material.maps[ALPHA];
+    // Whole periods are taken off the first corner, or large UVs would leave no digits for the way from there.
+    let first = uv_in(map, corners.uvs[0]);
+    let start = sealed(vec3f(select(first - 2.0 * round(0.5 * first), first, material.wrap == vec2u(CLAMP)), 0.0)).xy;
+    let way = (corners.uvs[1] - corners.uvs[0]) * weights.y + (corners.uvs[2] - corners.uvs[0]) * weights.z;
+    let uv = start + uv_in(Map(map.axes, vec2f(0.0), map.uses_second_uvs), way);
+    let at = clamp(uv * vec2f(textureDimensions(alpha_map)), vec2f(-MAX_TEXEL), vec2f(MAX_TEXEL));
     let is_nearest = material.is_nearest != 0u;
     let corner = floor(at - select(0.5, 0.0, is_nearest));
     let share = select(at - 0.5 - corner, vec2f(0.0), is_nearest);

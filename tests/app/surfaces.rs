@@ -10,7 +10,7 @@ use raypick::{Plane, Ray};
 use serde_json::{Value, json};
 use wgpu::Backends;
 
-use crate::import::{Gltf, open, png_with_alpha, try_open};
+use crate::import::{Gltf, open, png, png_with_alpha, try_open};
 use crate::inside::Inside;
 use crate::support::{run, verified, with_gpu};
 use crate::user::User;
@@ -143,6 +143,29 @@ fn a_shader_that_slights_a_rule_is_caught() {
                 "{faulty}"
             );
         }
+    });
+}
+
+#[test]
+fn a_cut_out_whose_uvs_are_in_the_thousands_is_proved() {
+    let mut random = Random(1);
+    let mask = png(64, &[(); 64 * 64].map(|()| [random.between(0.0, 255.0) as u8; 3]));
+    let obj = "mtllib m.mtl\nusemtl a\nv -9 0 -9\nv 9 0 -9\nv 0 0 9\nvt 9000 7000\nvt 9002 7000\nvt 9001 7002\nf 1/1 2/2 3/3\n";
+    let mut document = try_open(&[
+        ("m.obj", obj.as_bytes()),
+        ("m.mtl", b"newmtl a\nmap_d t.png"),
+        ("t.png", &mask),
+    ])
+    .unwrap();
+    document.camera = Some(Viewpoint { eye: vec3(1.0, 2.0, 2.0), ..Viewpoint::DEFAULT });
+    with_gpu(Backends::PRIMARY, |gpu| {
+        let report = verified(
+            &mut Renderer::offscreen(gpu),
+            &document,
+            &editor_of(&document).draw_list(),
+            Vec2::ZERO,
+        );
+        assert_eq!(report.outcome(), Outcome::Proved, "{}", report.counts);
     });
 }
 
