@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec3};
+use glam::DAffine3;
 
 use super::error::{Context, Result};
 use super::graph::{self, Graph, Space};
@@ -28,13 +28,7 @@ pub struct Instance {
 
 /// A part for each instance of each node's mesh, named after the node, or else the mesh, or else the
 /// nearest node above it. Geometries under a singular transform are baked, and added to the graph's.
-/// `origin` is what their positions are measured from.
-pub fn flatten(
-    graph: &mut Graph,
-    origin: DVec3,
-    title: &str,
-    loader: &Loader,
-) -> Result<Vec<Instance>> {
+pub fn flatten(graph: &mut Graph, title: &str, loader: &Loader) -> Result<Vec<Instance>> {
     let (transforms, nodes) = (graph.world_transforms()?, &graph.nodes);
     let is_given = |name: &&Arc<str>| !name.is_empty();
     let names = graph.inherit(None, |up, node| Some(&nodes[node].name).filter(is_given).or(up))?;
@@ -51,7 +45,7 @@ pub fn flatten(
         };
         for &instance in mesh.instances.as_deref().unwrap_or(&[DAffine3::IDENTITY]) {
             let (mut surface, mut transform) = (mesh.geometry, model_from_mesh * instance);
-            transform.translation = transform.transform_point3(origin);
+            transform.translation = transform.transform_point3(graph.geometries[surface].origin);
             let is_finite = transform.as_affine3a().is_finite();
             ensure!(is_finite, "nodes[{index}]: its transform is NaN or infinite");
             if is_singular(transform) {

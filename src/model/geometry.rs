@@ -32,6 +32,8 @@ impl Vertex {
 pub struct Geometry {
     pub(super) positions: Vec<Vec3>,
     pub(crate) triangles: Vec<[u32; 3]>,
+    /// What the positions are measured from, in the file's own space.
+    pub(crate) origin: DVec3,
     /// What `f32` has left of far positions, until they are [rebased](Self::rebase).
     remainders: Attribute<Vec3>,
     normals: Attribute<Vec3>,
@@ -108,7 +110,7 @@ impl Geometry {
             let position = (self.position(vertex as u32) - origin).as_vec3();
             self.positions[vertex] = if position.is_finite() { position } else { Vec3::ZERO };
         }
-        self.remainders = Attribute::default();
+        (self.origin, self.remainders) = (origin, Attribute::default());
     }
 
     /// Sets the material of the triangles that are added next.
@@ -122,6 +124,7 @@ impl Geometry {
     pub(super) fn transformed(&self, matrix: DMat3) -> Self {
         let (mut moved, DMat3 { x_axis: x, y_axis: y, z_axis: z }) = (self.clone(), matrix);
         let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+        moved.origin = matrix * self.origin;
         for position in &mut moved.positions {
             *position = (matrix * position.as_dvec3() + 0.0).as_vec3();
         }

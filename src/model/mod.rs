@@ -171,8 +171,8 @@ impl Model {
         loader: Loader,
         progress: &Progress,
     ) -> Result<Self> {
-        let (origin, is_coarse) = origin::rebase(&mut graph, loader.purpose != Purpose::Library);
-        let parts = flatten::flatten(&mut graph, origin, title, &loader)?;
+        let is_coarse = origin::rebase(&mut graph, loader.purpose != Purpose::Library);
+        let parts = flatten::flatten(&mut graph, title, &loader)?;
         let mut warnings = loader.into_warnings();
         let surfaces = surface::build(graph.geometries, progress)?;
         let extent_of = |part: &Instance| {

@@ -72,11 +72,11 @@ impl Extent {
 }
 
 /// Gives all geometries one origin, so that parts which share corners still meet, if `is_wanted`. Returns
-/// that origin, and whether detail has been lost to `f32`.
-pub(super) fn rebase(graph: &mut Graph, is_wanted: bool) -> (DVec3, bool) {
+/// whether detail has been lost to `f32`.
+pub(super) fn rebase(graph: &mut Graph, is_wanted: bool) -> bool {
     let extent = graph.geometries.iter().filter_map(|it| it.extent()).reduce(Extent::union);
     let origin = extent.filter(|_| is_wanted).map_or(DVec3::ZERO, Extent::origin);
     graph.geometries.iter_mut().for_each(|geometry| geometry.rebase(origin));
     let keeps_digits = is_wanted && graph.has_precise_vertices;
-    (origin, !keeps_digits && extent.is_some_and(|all| all.f32_step() > all.size() * VISIBLE_STEP))
+    !keeps_digits && extent.is_some_and(|all| all.f32_step() > all.size() * VISIBLE_STEP)
 }

@@ -149,6 +149,27 @@ fn answers_in_words_and_paths_are_in_the_world() {
     let explained =
         run(&["pick", path, "--size", "9x9", "--at", "4.5,4.5", "--explain"], "").stdout;
     assert!(explained.contains("origin = eye = (500020, 15, 5400025.123)"), "{explained}");
+
+    let obj = "v 412345.678 5432109.876 87.5\nv 412346.478 5432109.876 87.5\nv 412345.678 5432110.476 87.5\nf 1 2 3\n";
+    let model = written(folder.path(), "m.obj", obj);
+    let test_in = |path: &str, object: &str| {
+        let arguments =
+            ["pick", path, "--size=9x9", "--at=4,5", "--explain", "--json", "--object", object];
+        run(&arguments, "").json()[0]["explain"]["tests"]
+            .as_array()
+            .unwrap()
+            .last()
+            .unwrap()
+            .clone()
+    };
+    assert_within_a_millimetre(
+        point_of(&test_in(path, "wall")["local_origin"]),
+        dvec3(500_020.0, 15.0, 5_400_025.123),
+    );
+    assert_eq!(
+        test_in(model.to_str().unwrap(), "0")["corners"][1],
+        json!([412346.478, 5432109.876, 87.5])
+    );
 }
 
 #[test]

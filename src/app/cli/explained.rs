@@ -50,7 +50,7 @@ enum StepsRecord<B, S, P, M> {
 fn test_record(document: &Document, test: &Test) -> impl Serialize {
     let steps = match test.steps {
         Steps::Box { slabs, .. } => StepsRecord::Box(record! {
-            local_origin: slabs.origin.to_array(),
+            local_origin: (test.origin.0 + slabs.origin).to_array(),
             local_direction: slabs.direction.to_array(),
             // JSON has no infinity: the ends of a slab that the ray is parallel to are null.
             slabs: slabs.spans().map(|span| record! {
@@ -71,12 +71,12 @@ fn test_record(document: &Document, test: &Test) -> impl Serialize {
             StepsRecord::Plane(record! { height: descent.height, climb: descent.n_dot_d })
         }
         Steps::Mesh { visits, triangles, corners } => StepsRecord::Mesh(record! {
-            local_origin: visits.local_ray.map(|(origin, _)| origin.to_array()),
+            local_origin: visits.local_ray.map(|(origin, _)| (test.origin.0 + origin).to_array()),
             local_direction: visits.local_ray.map(|(_, direction)| direction.to_array()),
             mesh_nodes_visited: visits.nodes,
             blocks_tested: visits.blocks,
             triangles,
-            corners: corners.map(|corners| corners.map(|corner| corner.to_array())),
+            corners: corners.map(|corners| corners.map(|corner| test.origin.to_world(corner))),
         }),
     };
     record! {

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use crate::app::document::{Document, Passed, Piece, PieceId};
+use crate::app::document::{Document, Passed, Piece, PieceId, WorldOrigin};
 use crate::app::text;
 use crate::inspect::{self, Approach, Descent, MeshVisits, Slabs, Span, ext::*};
 use crate::{Ray, Shape, SurfaceHit};
@@ -34,6 +34,8 @@ pub struct Test {
     pub piece: PieceId,
     pub hidden: bool,
     pub steps: Steps,
+    /// What the steps' points are measured from, in the shape's own space. An AABB's is the world.
+    pub origin: WorldOrigin,
     pub hit: Option<SurfaceHit>,
     /// Why the ray passes through the piece, if it meets it and has no hit.
     passed: Option<Passed>,
@@ -67,7 +69,15 @@ impl Test {
         };
         let steps = steps.expect("every trace reports its steps");
         let passed = first.filter(|_| hit.is_none()).and_then(|first| piece.passed(kept, &first));
-        Self { piece: piece.id, hidden: !piece.is_drawn, steps, hit, passed }
+        let origin = match (steps, piece.placed) {
+            (Steps::Box { turned: false, .. }, _) => document.world_origin,
+            (Steps::Mesh { .. }, Some(placed)) => WorldOrigin(placed.surface.geometry.origin),
+            (
+                Steps::Box { .. } | Steps::Mesh { .. } | Steps::Sphere { .. } | Steps::Plane(_),
+                _,
+            ) => WorldOrigin::default(),
+        };
+        Self { piece: piece.id, hidden: !piece.is_drawn, steps, origin, hit, passed }
     }
 
     /// Where the ray's whole line is in a volume.
@@ -86,7 +96,7 @@ impl Test {
         let ray_in = |space: &str, origin: DVec3, direction: DVec3| {
             vec![
                 format!("the ray in {space}:"),
-                format!("origin = {}", text::vector(origin, digits)),
+                format!("origin = {}", self.origin.text(origin, digits)),
                 format!("direction = {}", text::vector(direction, digits)),
             ]
         };
@@ -158,7 +168,7 @@ impl Test {
                     lines.push(format!("on triangle {}, the point is", triangle.index));
                     for (at, lead) in [' ', '+', '+'].into_iter().enumerate() {
                         let weight = number(triangle.barycentric[at].into());
-                        let corner = text::vector(corners[at], digits);
+                        let corner = self.origin.text(corners[at], digits);
                         lines.push(format!("{lead} {weight}*{corner}"));
                     }
                 }
