@@ -166,6 +166,22 @@ fn libraries_may_be_named_in_quotes() {
     }
 }
 
+#[test]
+fn a_material_that_no_library_has_is_told_of() {
+    let obj = format!("mtllib m.mtl\nusemtl (null)\n{FACE}usemtl oak\n{FACE}");
+    for mtl in ["", "newmtl pine\nKd 1 0 0"] {
+        let model = try_open(&[("m.obj", obj.as_bytes()), ("m.mtl", mtl.as_bytes())]).unwrap();
+        assert_warns(&model, "the material \"oak\" is skipped: no MTL has that name");
+    }
+}
+
+#[test]
+fn a_nul_at_the_end_of_a_line_is_no_part_of_a_name() {
+    let colored = "0 0 0 9 8 7\n1 0 0 9 8 7\n0 1 0 9 8 7\n3 0 1 2";
+    let file = ply("uchar red,uchar green,uchar blue\0", "", colored);
+    assert_eq!(colors(&open("m.ply", file)), [[9, 8, 7]]);
+}
+
 fn ply(vertex: &str, face: &str, body: &str) -> String {
     let properties = |list: &str| {
         String::from_iter(list.split_terminator(',').map(|it| format!("property {it}\n")))

@@ -72,8 +72,8 @@ impl<'a> Lines<'a> {
         let (line, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
         self.rest = rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or("");
         self.number += 1;
-        // Files that were joined have a byte order mark in the middle.
-        Some(without_comment(line.trim_start_matches('\u{feff}').trim()))
+        // Files that were joined have a byte order mark in the middle, and C strings end in a NUL.
+        Some(without_comment(line.trim_matches(['\u{feff}', '\0']).trim()))
     }
 }
 

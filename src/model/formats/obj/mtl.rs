@@ -36,6 +36,8 @@ pub struct Materials {
     /// The whole name of each entry whose name may end in a comment, by the name without that.
     short_names: HashMap<String, String>,
     files_read: HashSet<String>,
+    /// Whether a library could not be read. Its warning then stands for those of its materials.
+    lacks_file: bool,
     plain: Arc<Material>,
 }
 
@@ -68,6 +70,7 @@ impl Materials {
                     self.parse(&text::decode_as(&bytes, Some(encoding)).0, folder, name, loader);
                 }
                 Err(error) => {
+                    self.lacks_file = true;
                     let name = text::quoted_name(name);
                     loader.warn(&format!("the materials in {name} are skipped: {error}"));
                 }
@@ -104,6 +107,12 @@ impl Materials {
             [name, short].into_iter().chain(self.short_names.get(short).map(String::as_str));
         let known = spellings.find(|&name| self.entries.contains_key(name));
         let Some(entry) = known.and_then(|name| self.entries.get_mut(name)) else {
+            // These are what Blender writes for a face with no material.
+            let is_none = matches!(name, "" | "None" | "(null)");
+            if !(is_none || self.lacks_file || self.files_read.is_empty()) {
+                let name = text::excerpt(name);
+                loader.warn(&format!("the material \"{name}\" is skipped: no MTL has that name"));
+            }
             return self.plain.clone();
         };
         let made = entry.made.take().unwrap_or_else(|| Arc::new(entry.material(name, loader)));
