@@ -1,4 +1,4 @@
-// Every part of a model, as an instance. Vertices are pulled from a texture, so that each can
+// The triangles of models. Vertices are pulled from a texture, so that each can
 // see its whole triangle.
 //
 // The rasteriser says which pixels a triangle covers. The fragments then find the depth of its true
@@ -7,35 +7,13 @@
 // The layout of a page, as in `render/renderers/meshes/triangles.rs`.
 const PAGE_SIDE = 256u;
 const PLAIN_TEXELS = 6u;
-// Flags in the top byte of a vertex's colour.
-const HAS_COLOR = 1u;
+// Flags in the top byte of a vertex's colour, after HAS_COLOR.
 const HAS_NORMAL = 2u;
 const NORMAL_POINTS_DOWN = 4u;
-// Flags in the top byte of an instance's colour, after HAS_GRID.
-const REPLACES_COLORS = 2u;
-const IS_SOLID = 4u;
 
 // Pixels. This close to its outline, and outside, a triangle takes its depth from the outline: seen
 // edge-on, its plane could be anywhere.
 const OUTLINE_BAND = 1.0 / 1024.0;
-
-@group(2) @binding(0) var page: texture_2d<u32>;
-
-struct Instance {
-    @location(0) x: vec3f,
-    @location(1) y: vec3f,
-    @location(2) z: vec3f,
-    @location(3) normal_x: vec3f,
-    @location(4) normal_y: vec3f,
-    @location(5) normal_z: vec3f,
-    @location(6) pivot: vec3f,
-    @location(7) place: vec3f,
-    @location(8) place_rest: vec3f,
-    // The first id, the first triangle in the pool, the number of triangles, and the colour.
-    @location(9) numbers: vec4u,
-    @location(10) error_scales: vec3f,
-    @location(11) piece: u32,
-}
 
 struct Fragment {
     @builtin(position) position: vec4f,
@@ -81,21 +59,6 @@ fn corners_of(triangle: u32) -> Corners {
         bitcast<vec4f>(vec4u(triangle_texel(triangle, 5u).xy, select(vec2u(0u), two.xy, has_extras))),
     );
     return Corners(uvs, select(vec3f(1.0), vec3f(unpack2x16unorm(two.z), unpack2x16unorm(two.w).x), has_extras));
-}
-
-// What is large cancels within the two seals, so the rest may be summed in any order.
-fn corner_from_eye(instance: Instance, corner: vec4u) -> vec3f {
-    let turned = mat3x3f(instance.x, instance.y, instance.z) * sealed(bitcast<vec3f>(corner.xyz) - instance.pivot);
-    return turned + instance.place_rest + from_eye(instance.place);
-}
-
-fn to_view_depth(position: vec3f) -> vec3f {
-    let in_view = view.view_from_world * position;
-    return vec3f(in_view.xy, depth_of(in_view));
-}
-
-fn largest(vector: vec3f) -> f32 {
-    return max(max(abs(vector.x), abs(vector.y)), abs(vector.z));
 }
 
 // The normal's largest component is exactly 1, so that a level face has the depth of a box's to the bit.

@@ -4,7 +4,7 @@
 //! The public types have no `pub(crate)` field or method. What else they can do is in the traits of
 //! [`ext`] and in the functions here, so the program cannot get at it by another way.
 
-pub use crate::camera::{Lens, Unprojection};
+pub use crate::camera::{Closest, Cone, Lens, Unprojection};
 pub use crate::geometry::{Approach, BOX_FACES, Descent, Slabs, Span, can_place};
 #[cfg(feature = "model")]
 pub use crate::model::inspect::*;
@@ -14,8 +14,8 @@ pub use crate::scene::visits::{
     BvhBox, MeshVisits, Visits, depth, mesh_visits, nearest_boxes, visits,
 };
 pub use crate::scene::{
-    Pair, bounds_of_all, coincide, error_scale, land, lift, pick_portably, quick_bounds, shelve,
-    validate,
+    ConeCast, Pair, WireHit, WireTree, Wires, bounds_of_all, coincide, error_scale, land, lift,
+    pick_portably, quick_bounds, shelve, validate, with_wires,
 };
 #[cfg(feature = "walk")]
 pub use crate::walk::{

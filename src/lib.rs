@@ -61,7 +61,7 @@ pub use geometry::{
     Aabb, Meeting, Obb, Plane, Projection, Ray, Segment, Sphere, SurfaceHit, TriangleHit,
 };
 pub use glam;
-pub use scene::{Hit, Mesh, NearHit, ObjectId, Scene, Shape};
+pub use scene::{Element, Hit, Mesh, NearHit, ObjectId, Scene, Shape};
 
 /// Runs the README's example with the doctests.
 #[cfg(doctest)]

@@ -5,7 +5,7 @@ mod gltf_file;
 
 use std::f32::consts::{PI, TAU};
 
-use gltf_file::{Gltf, U32};
+use gltf_file::{Gltf, U8, U32};
 use raypick::glam::{Quat, Vec3};
 use serde_json::json;
 
@@ -30,8 +30,8 @@ pub fn peak_megabytes(process: u32) -> f64 {
 
 /// A bumpy ball of radius about 1.
 pub struct Ball {
-    positions: Vec<[f32; 3]>,
-    triangles: Vec<[u32; 3]>,
+    pub positions: Vec<[f32; 3]>,
+    pub triangles: Vec<[u32; 3]>,
 }
 
 impl Ball {
@@ -67,14 +67,44 @@ impl Ball {
         bytes
     }
 
-    /// With normals and UVs. The instances stand in a cube, and all but the first are turned.
-    pub fn glb(&self, instances: u32) -> Vec<u8> {
+    /// With normals and UVs.
+    fn gltf(&self) -> Gltf {
         let mut file = Gltf::of(&self.positions);
         file.primitive()["indices"] =
             file.accessor(U32, self.triangles.as_flattened().as_chunks::<1>().0).into();
         file.primitive()["attributes"]["NORMAL"] = file.floats(&self.positions).into();
         let uvs: Vec<_> = self.positions.iter().map(|&[x, y, _]| [x, y]).collect();
         file.primitive()["attributes"]["TEXCOORD_0"] = file.floats(&uvs).into();
+        file
+    }
+
+    /// Skinned to a chain of joints along y, four to a vertex. Its one clip bends them for a second.
+    pub fn skinned_glb(&self) -> Vec<u8> {
+        const JOINTS: usize = 32;
+        let mut file = self.gltf();
+        let along = |&[_, y, _]: &[f32; 3]| (y / 2.2 + 0.5) * (JOINTS - 4) as f32;
+        let joints = self.positions.iter().map(|at| [0, 1, 2, 3].map(|nth| along(at) as u8 + nth));
+        let shares = self.positions.iter().map(|at| along(at).fract());
+        let weights = shares.map(|t| [1.0 - t, 2.0 - t, 1.0 + t, t].map(|weight| weight / 4.0));
+        file.primitive()["attributes"]["JOINTS_0"] =
+            file.accessor(U8, &Vec::from_iter(joints)).into();
+        file.primitive()["attributes"]["WEIGHTS_0"] = file.floats(&Vec::from_iter(weights)).into();
+        let child =
+            |node: usize| json!({"children": Vec::from_iter((node < JOINTS).then_some(node + 1))});
+        let skinned = json!({"mesh": 0, "skin": 0, "children": [1]});
+        file.json["nodes"] = [skinned].into_iter().chain((1..=JOINTS).map(child)).collect();
+        file.json["skins"] = json!([{"joints": Vec::from_iter(1..=JOINTS)}]);
+        let turns = [0.0, 0.03].map(|angle| Quat::from_rotation_z(angle).to_array());
+        let sampler = json!({"input": file.floats(&[[0.0], [1.0]]), "output": file.floats(&turns)});
+        let channel = |node| json!({"sampler": 0, "target": {"node": node, "path": "rotation"}});
+        let channels = Vec::from_iter((1..=JOINTS).map(channel));
+        file.json["animations"] = json!([{"samplers": [sampler], "channels": channels}]);
+        file.glb()
+    }
+
+    /// The instances stand in a cube, and all but the first are turned.
+    pub fn glb(&self, instances: u32) -> Vec<u8> {
+        let mut file = self.gltf();
         let node = |at: u32| {
             let turn = Quat::from_scaled_axis(Vec3::new(0.3, 0.5, 0.7) * at as f32).to_array();
             json!({"mesh": 0, "rotation": turn, "translation": ([at % 10, at / 10 % 10, at / 100].map(|step| 3 * step))})

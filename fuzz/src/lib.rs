@@ -18,6 +18,12 @@ pub fn read(bytes: &[u8], format: Format, mtl: Option<&[u8]>) {
         Ok(model) => {
             model.warnings().for_each(is_plain);
             model.parts().for_each(|part| drop(part.mesh()));
+            let clips = model.clips().take(4).map(|(index, clip)| (index, clip.duration() / 3.0));
+            for (clip, time) in clips {
+                _ = model
+                    .posed(clip, time.into())
+                    .inspect_err(|error| is_plain(&error.to_string()));
+            }
             for surface in inspect::model_surfaces(&model) {
                 let triangles = surface.geometry.runs().flat_map(|(triangles, _)| triangles);
                 assert!(triangles.eq(0..surface.geometry.triangle_count()));

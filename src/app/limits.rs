@@ -11,7 +11,7 @@ pub const OBJECTS: usize = model::PARTS;
 /// The units of a scene. They count among the objects too.
 pub const UNITS: usize = 10_000;
 
-/// The triangles of a scene, with shared ones counted once.
+/// The triangles of a scene, with shared ones counted once. Here and below, points and segments count too.
 pub const TRIANGLES: usize = model::TRIANGLES;
 
 /// The triangles of a scene, with every instance counted. Each has an id of 32 bits, as objects have.

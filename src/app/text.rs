@@ -48,3 +48,11 @@ pub fn nearest<'a>(
     // For each letter, or a short word would be near to everything.
     scored.min_by_key(|&(known, edits)| edits * 1000 / known.len().max(word.len()).max(1))
 }
+
+/// The word for a kind of element, which is also its key in JSON, and its number.
+pub fn element(element: crate::Element) -> (&'static str, usize) {
+    match element {
+        crate::Element::Vertex(index) => ("vertex", index),
+        crate::Element::Segment(index) => ("segment", index),
+    }
+}

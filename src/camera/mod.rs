@@ -1,5 +1,6 @@
 //! From a pixel to a ray, and from a point back to its pixel.
 
+mod cone;
 mod ext;
 mod lens;
 mod matrices;
@@ -11,6 +12,7 @@ use glam::{DMat3, DVec2, DVec3, Vec2, Vec3};
 
 use crate::error::{Error, check_finite, check_range, checked_point, checked_unit};
 use crate::geometry::{Ray, RayExt};
+pub use cone::{Closest, Cone};
 pub use ext::CameraExt;
 pub use lens::{Framing, Lens};
 pub use matrices::ClipSpace;

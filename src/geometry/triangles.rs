@@ -4,7 +4,7 @@
 //! few that pass just outside an edge go on to the watertight test in `watertight`. Whatever forgives the
 //! rounding of a direction is judged in the world, where that rounding took place.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Mat4, Vec3, Vec4};
 
 use super::wide::{DVec3x4, F64x4, LANES};
 use super::{CANCELLED, DIRECTION_ROUNDING, Placement, Ray, RayExt, watertight};
@@ -22,6 +22,12 @@ pub struct NormBounds {
 }
 
 impl NormBounds {
+    /// For triangles whose coordinates are no further from zero than `reach`, and whose boxes' sides are no
+    /// longer than twice `half_sides`.
+    pub fn within(reach: Vec3, half_sides: Vec3) -> Self {
+        Self { of_first_corner: l1_norm(reach.into()), of_edges: 4.0 * l1_norm(half_sides.into()) }
+    }
+
     #[inline]
     pub fn with(self, [a, b, c]: [Vec3; 3]) -> Self {
         let (a, b, c) = (a.as_dvec3(), b.as_dvec3(), c.as_dvec3());
@@ -123,6 +129,17 @@ impl Triangles {
     pub fn set(&mut self, lane: usize, corners: [Vec3; 3]) {
         for ([x, y, z], corner) in self.0.iter_mut().zip(corners) {
             (x[lane], y[lane], z[lane]) = corner.into();
+        }
+    }
+
+    /// Replaces the corners in the lanes that are not empty. `corners` are by corner, then by lane.
+    #[inline(always)]
+    pub fn replace(&mut self, corners: [[Vec4; LANES]; 3]) {
+        let is_empty = Vec4::from(self.0[0][0]).is_nan_mask();
+        for (axes, [a, b, c, d]) in self.0.iter_mut().zip(corners) {
+            let Mat4 { x_axis, y_axis, z_axis, .. } = Mat4::from_cols(a, b, c, d).transpose();
+            let kept = |lanes: Vec4| Vec4::select(is_empty, Vec4::NAN, lanes).to_array();
+            *axes = [kept(x_axis), kept(y_axis), kept(z_axis)];
         }
     }
 

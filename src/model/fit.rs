@@ -1,4 +1,4 @@
-//! An oriented bounding box and a bounding sphere around some triangles, in their own space. Both are close, not the smallest.
+//! An oriented bounding box and a bounding sphere around a geometry, in their own space. Both are close, not the smallest.
 
 use glam::{DMat3, DVec3};
 
@@ -23,8 +23,7 @@ pub struct Fit {
 
 impl Fit {
     pub(super) fn new(geometry: &Geometry) -> Self {
-        let corners =
-            || (0..geometry.triangle_count()).flat_map(|at| geometry.corners(at)).map(DVec3::from);
+        let corners = || geometry.used_positions().map(DVec3::from);
         let along = |axes: DMat3| {
             let to_axes = axes.transpose();
             let (min, max) = corners()
@@ -49,14 +48,22 @@ impl Fit {
 /// The principal axes of the surface as a thin shell, so that the size of its triangles does not count.
 fn principal_axes(geometry: &Geometry) -> DMat3 {
     let outer = |v: DVec3| DMat3::from_cols(v * v.x, v * v.y, v * v.z);
-    let (count, origin) = (geometry.triangle_count(), geometry.corners(0)[0].as_dvec3());
+    let count = geometry.triangle_count();
+    let origin = geometry.used_positions().next().unwrap_or_default().as_dvec3();
     let (mut area, mut first, mut second) = (0.0, DVec3::ZERO, DMat3::ZERO);
-    for triangle in (0..count).step_by(count.div_ceil(TRIANGLES_SAMPLED)) {
+    for triangle in (0..count).step_by(count.div_ceil(TRIANGLES_SAMPLED).max(1)) {
         let [a, b, c] = geometry.corners(triangle).map(|corner| corner.as_dvec3() - origin);
         let weight = (b - a).cross(c - a).length();
         area += weight;
         first += (a + b + c) * (weight / 3.0);
         second += (outer(a + b + c) + outer(a) + outer(b) + outer(c)) * (weight / 12.0);
+    }
+    // With no faces, each end of a wire weighs the same.
+    if count == 0 {
+        let stride = geometry.element_count().div_ceil(TRIANGLES_SAMPLED) | 1;
+        for end in geometry.used_positions().step_by(stride).map(|end| end.as_dvec3() - origin) {
+            (area, first, second) = (area + 1.0, first + end, second + outer(end));
+        }
     }
     if area == 0.0 { DMat3::IDENTITY } else { eigenvectors(second / area - outer(first / area)) }
 }

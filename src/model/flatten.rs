@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::DAffine3;
+use glam::{DAffine3, DMat3, DVec3};
 
-use super::error::{Context, Result};
-use super::graph::{self, Graph, Space};
-use super::loader::Loader;
+use super::error::Result;
+use super::graph::{self, Graph, Node, Space};
 use crate::inspect;
 
 /// The volume between a transform's axes, as a share of what it would be with them at right angles.
@@ -24,50 +23,90 @@ pub struct Instance {
     pub transform: DAffine3,
     /// Whether the file hides the part's node, or one above it.
     pub is_hidden: bool,
+    node: u32,
+    /// Which of the node's GPU instances the part is.
+    copy: u32,
+}
+
+/// A geometry under a singular matrix, which has to be baked into a copy of its vertices.
+#[derive(Clone, Copy, Debug)]
+pub struct Baking {
+    pub geometry: usize,
+    pub matrix: DMat3,
+}
+
+impl Baking {
+    pub fn key(&self) -> (usize, [u64; 9]) {
+        (self.geometry, self.matrix.to_cols_array().map(|entry| (entry + 0.0).to_bits()))
+    }
 }
 
 /// A part for each instance of each node's mesh, named after the node, or else the mesh, or else the
-/// nearest node above it. Geometries under a singular transform are baked, and added to the graph's.
-pub fn flatten(graph: &mut Graph, title: &str, loader: &Loader) -> Result<Vec<Instance>> {
-    let (transforms, nodes) = (graph.world_transforms()?, &graph.nodes);
+/// nearest node above it. Those with no faces come last. They have yet to be [placed](place).
+pub fn parts(Graph { nodes, geometries, .. }: &Graph, title: &str) -> Result<Vec<Instance>> {
     let is_given = |name: &&Arc<str>| !name.is_empty();
-    let names = graph.inherit(None, |up, node| Some(&nodes[node].name).filter(is_given).or(up))?;
-    let hidden = graph.inherit(false, |above, node| above || nodes[node].is_hidden)?;
-    // Baked copies are shared by geometry and matrix: animated files hide many nodes by a zero scale.
-    let (mut parts, mut baked) = (Vec::new(), HashMap::new());
+    let names =
+        graph::inherit(nodes, None, |up, node| Some(&nodes[node].name).filter(is_given).or(up))?;
+    let hidden = graph::inherit(nodes, false, |above, node| above || nodes[node].is_hidden)?;
+    let (mut parts, mut faceless) = (Vec::new(), Vec::new());
     for (index, node) in nodes.iter().enumerate() {
         let Some(mesh) = &node.mesh else { continue };
         let name = [&node.name, &mesh.name].into_iter().find(is_given).or(names[index]);
+        let part = |copy| Instance {
+            name: name.cloned().unwrap_or_default(),
+            surface: mesh.geometry,
+            transform: DAffine3::IDENTITY,
+            is_hidden: hidden[index],
+            node: index as u32,
+            copy,
+        };
+        let has_faces = geometries[mesh.geometry].triangle_count() > 0;
+        let copies = 0..mesh.instances.as_ref().map_or(1, |all| all.len() as u32);
+        if has_faces { &mut parts } else { &mut faceless }.extend(copies.map(part));
+    }
+    let count = if parts.is_empty() { faceless.len() } else { parts.len() };
+    parts.append(&mut faceless);
+    for (index, part) in parts.iter_mut().enumerate().filter(|(_, part)| part.name.is_empty()) {
+        let is_lone = (index, count) == (0, 1) && !title.is_empty();
+        part.name = if is_lone { graph::name(title) } else { format!("part {index}").into() };
+    }
+    Ok(parts)
+}
+
+/// Puts parts where `transforms` lead from their nodes. There is an origin for each geometry, and the surfaces
+/// after theirs are to be the bakings that are returned.
+pub fn place(
+    parts: &mut [Instance],
+    nodes: &[Node],
+    transforms: &[DAffine3],
+    origins: &[DVec3],
+) -> Result<Vec<Baking>> {
+    // Baked copies are shared by geometry and matrix: animated files hide many nodes by a zero scale.
+    let (mut bakings, mut known) = (Vec::new(), HashMap::new());
+    for part in parts {
+        let index = part.node as usize;
+        let Some(mesh) = &nodes[index].mesh else { continue };
         let model_from_mesh = match mesh.space {
             Space::Node => transforms[index],
             Space::Model => DAffine3::IDENTITY,
             Space::MirroredModel => graph::MIRROR,
         };
-        for &instance in mesh.instances.as_deref().unwrap_or(&[DAffine3::IDENTITY]) {
-            let (mut surface, mut transform) = (mesh.geometry, model_from_mesh * instance);
-            transform.translation = transform.transform_point3(graph.geometries[surface].origin);
-            let is_finite = transform.as_affine3a().is_finite();
-            ensure!(is_finite, "nodes[{index}]: its transform is NaN or infinite");
-            if is_singular(transform) {
-                let (matrix, geometries) = (transform.matrix3, &mut graph.geometries);
-                let key = (surface, matrix.to_cols_array().map(|entry| (entry + 0.0).to_bits()));
-                surface = *baked.entry(key).or_insert(geometries.len());
-                transform = DAffine3::from_translation(transform.translation);
-                if surface == geometries.len() {
-                    let count = geometries[mesh.geometry].triangle_count();
-                    loader.add_triangles(count).context(format_args!("nodes[{index}]"))?;
-                    geometries.push(geometries[mesh.geometry].transformed(matrix));
-                }
-            }
-            let name = name.cloned().unwrap_or_default();
-            parts.push(Instance { name, surface, transform, is_hidden: hidden[index] });
+        let copy =
+            mesh.instances.as_ref().map_or(DAffine3::IDENTITY, |all| all[part.copy as usize]);
+        let mut transform = model_from_mesh * copy;
+        transform.translation = transform.transform_point3(origins[mesh.geometry]);
+        let is_finite = transform.as_affine3a().is_finite();
+        ensure!(is_finite, "nodes[{index}]: its transform is NaN or infinite");
+        (part.surface, part.transform) = (mesh.geometry, transform);
+        if is_singular(transform) {
+            let baking = Baking { geometry: mesh.geometry, matrix: transform.matrix3 };
+            let nth = *known.entry(baking.key()).or_insert(bakings.len());
+            bakings.extend((nth == bakings.len()).then_some(baking));
+            part.surface = origins.len() + nth;
+            part.transform = DAffine3::from_translation(transform.translation);
         }
     }
-    let is_lone = parts.len() == 1 && !title.is_empty();
-    for (index, part) in parts.iter_mut().enumerate().filter(|(_, part)| part.name.is_empty()) {
-        part.name = if is_lone { graph::name(title) } else { format!("part {index}").into() };
-    }
-    Ok(parts)
+    Ok(bakings)
 }
 
 /// A ray cannot be carried back through such a transform, so the triangles go forwards instead.

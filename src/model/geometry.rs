@@ -1,4 +1,4 @@
-//! An indexed triangle list in file order, with its vertex attributes and materials.
+//! Indexed lists of triangles, points and segments in file order, with their vertex attributes and materials.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -7,6 +7,10 @@ use glam::{DMat3, DVec3, Vec2, Vec3};
 
 use super::material::{MapKind, Material, Rgb, modulate};
 use super::origin::{Extent, FAR};
+use crate::Element;
+
+/// In place of a point's vertex: it has no usable position, and only keeps its number.
+pub(super) const NO_VERTEX: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Vertex {
@@ -32,6 +36,9 @@ impl Vertex {
 pub struct Geometry {
     pub(super) positions: Vec<Vec3>,
     pub(crate) triangles: Vec<[u32; 3]>,
+    /// The wires. They have no material: its colour is in their vertices.
+    pub(super) points: Vec<u32>,
+    pub(super) segments: Vec<[u32; 2]>,
     /// What the positions are measured from, in the file's own space.
     pub(crate) origin: DVec3,
     /// What `f32` has left of far positions, until they are [rebased](Self::rebase).
@@ -97,14 +104,19 @@ impl Geometry {
         remainder.map_or(rounded, |remainder| rounded + remainder.as_dvec3())
     }
 
-    /// The box around the triangles, if there are any.
-    pub(super) fn extent(&self) -> Option<Extent> {
-        let corners = self.triangles.as_flattened().iter().map(|&at| self.positions[at as usize]);
-        let (min, max) = corners.map(|at| (at, at)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
-        Some(Extent(min.into(), max.into()))
+    /// The corners of the triangles and the ends of the wires, as often as each is used.
+    pub(super) fn used_positions(&self) -> impl Iterator<Item = Vec3> {
+        let points = self.points.iter().filter(|&&vertex| vertex != NO_VERTEX);
+        let used = self.triangles.as_flattened().iter().chain(self.segments.as_flattened());
+        used.chain(points).map(|&at| self.positions[at as usize])
     }
 
-    /// Measures the positions from `origin`. One that `f32` cannot hold is in no triangle, and becomes zero.
+    /// The box around the triangles and wires, if there are any.
+    pub(super) fn extent(&self) -> Option<Extent> {
+        self.used_positions().map(|at| Extent::of_point(at.into())).reduce(Extent::union)
+    }
+
+    /// Measures the positions from `origin`. One that `f32` cannot hold is not used, and becomes zero.
     pub(super) fn rebase(&mut self, origin: DVec3) {
         for vertex in 0..self.positions.len() {
             let position = (self.position(vertex as u32) - origin).as_vec3();
@@ -136,8 +148,67 @@ impl Geometry {
         moved
     }
 
+    /// A copy with other positions, from the same origin, and other normals.
+    pub(super) fn deformed(&self, positions: Vec<Vec3>, normals: Vec<Option<Vec3>>) -> Self {
+        Self {
+            positions,
+            normals: Attribute(normals),
+            remainders: Attribute::default(),
+            origin: self.origin,
+            triangles: self.triangles.clone(),
+            points: self.points.clone(),
+            segments: self.segments.clone(),
+            uvs: self.uvs.clone(),
+            second_uvs: self.second_uvs.clone(),
+            colors: self.colors.clone(),
+            alphas: self.alphas.clone(),
+            materials: self.materials.clone(),
+        }
+    }
+
+    /// Whether the two differ in their vertices at most, as two poses of one do.
+    pub fn has_layout_of(&self, other: &Self) -> bool {
+        let layout = |it: &Self| (it.triangle_count(), it.wire_counts());
+        let run = |(first, material): &(usize, Arc<Material>)| (*first, Arc::as_ptr(material));
+        layout(self) == layout(other)
+            && self.materials.iter().map(run).eq(other.materials.iter().map(run))
+    }
+
     pub fn triangle_count(&self) -> usize {
         self.triangles.len()
+    }
+
+    /// The number of points, and of segments.
+    pub fn wire_counts(&self) -> [usize; 2] {
+        [self.points.len(), self.segments.len()]
+    }
+
+    pub fn has_wires(&self) -> bool {
+        self.wire_counts() != [0; 2]
+    }
+
+    /// The triangles, points and segments together.
+    pub fn element_count(&self) -> usize {
+        self.triangles.len() + self.points.len() + self.segments.len()
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.used_positions().next().is_none()
+    }
+
+    /// The ends of a segment, or a point's vertex twice; `None` if there is no such wire.
+    pub fn ends(&self, element: Element) -> Option<[Vertex; 2]> {
+        let ends = match element {
+            Element::Vertex(index) => [*self.points.get(index).filter(|&&it| it != NO_VERTEX)?; 2],
+            Element::Segment(index) => *self.segments.get(index)?,
+        };
+        Some(ends.map(|vertex| self.vertex(vertex)))
+    }
+
+    /// Adds a vertex of a wire, in the colour that a material gives it.
+    pub(super) fn add_wire_vertex(&mut self, vertex: Vertex, material: &Material) -> u32 {
+        let color = modulate(material.color, vertex.color);
+        self.add_vertex(Vertex { position: vertex.position, color, ..Vertex::default() })
     }
 
     pub fn corners(&self, triangle: usize) -> [Vec3; 3] {
@@ -165,10 +236,10 @@ impl Geometry {
         !self.second_uvs.0.is_empty() || !self.alphas.0.is_empty()
     }
 
-    /// Whether any triangle is more than a line or a point.
+    /// Whether it has wires, or any triangle that is more than a line or a point.
     pub(super) fn has_area(&self) -> bool {
         let mut triangles = (0..self.triangle_count()).map(|at| self.corners(at).map(DVec3::from));
-        triangles.any(|[a, b, c]| (b - a).cross(c - a) != DVec3::ZERO)
+        self.has_wires() || triangles.any(|[a, b, c]| (b - a).cross(c - a) != DVec3::ZERO)
     }
 
     pub fn uv_at(&self, triangle: usize, weights: Vec3) -> Option<Vec2> {
@@ -196,6 +267,8 @@ impl Geometry {
         let map = material.and_then(|material| material.map(MapKind::BaseColor));
         let mean = map.and_then(|map| map.texture.levels().last()?.1[0].first_chunk().copied());
         let factor = material.and_then(|material| material.color);
-        modulate(modulate(factor, self.vertices(0)[0].color), mean)
+        let firsts = [self.triangles.as_flattened(), self.segments.as_flattened(), &self.points];
+        let first = firsts.into_iter().flatten().find(|&&vertex| vertex != NO_VERTEX)?;
+        modulate(modulate(factor, self.colors.get(*first as usize)), mean)
     }
 }

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DQuat, DVec3};
 
+use super::clip::Clip;
+use super::deform::Deformer;
 use super::error::Result;
 use super::geometry::Geometry;
 use super::limits;
@@ -14,8 +16,12 @@ use crate::text;
 pub struct Graph {
     /// The nodes in file order, so a parent may come after its child.
     pub nodes: Vec<Node>,
-    /// Each geometry has triangles by the time that its file is read.
+    /// No geometry is empty by the time that its file is read. They are in the default pose.
     pub geometries: Vec<Geometry>,
+    /// The clips in file order, the broken ones too.
+    pub clips: Vec<Clip>,
+    /// One for each geometry whose vertices a clip may move.
+    pub deformers: Vec<Deformer>,
     /// Whether the vertices come from text, doubles or a skin, and so have more digits than `f32`.
     pub has_precise_vertices: bool,
 }
@@ -27,10 +33,36 @@ pub struct Node {
     pub parent: Option<usize>,
     /// The local transform, from the node's space to its parent's.
     pub transform: DAffine3,
-    /// The triangles that the node shows. A node outside the default scene shows none.
+    /// The same in its parts, if a clip may replace some of them.
+    pub trs: Option<Box<Trs>>,
+    /// The geometry that the node shows. A node outside the default scene shows none.
     pub mesh: Option<NodeMesh>,
     /// Whether the file hides the node, and with it those below.
     pub is_hidden: bool,
+}
+
+/// A transform that scales, then rotates, then translates.
+#[derive(Clone, Copy, Debug)]
+pub struct Trs {
+    pub translation: DVec3,
+    pub rotation: DQuat,
+    pub scale: DVec3,
+}
+
+impl Trs {
+    pub fn transform(&self) -> DAffine3 {
+        DAffine3::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
+    }
+}
+
+impl Node {
+    /// The parts of the local transform.
+    pub fn to_trs(&self) -> Trs {
+        self.trs.as_deref().copied().unwrap_or_else(|| {
+            let (scale, rotation, translation) = self.transform.to_scale_rotation_translation();
+            Trs { translation, rotation, scale }
+        })
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -83,37 +115,37 @@ impl Graph {
         self.nodes.len() - 1
     }
 
-    /// Adds a root node with triangles of its own, if there are any.
+    /// Adds a root node with a geometry of its own, unless that is empty.
     pub fn add_part(&mut self, name: &str, geometry: Geometry, loader: &Loader) -> Result<()> {
-        if geometry.triangle_count() > 0 {
+        if !geometry.is_empty() {
             loader.add_parts(1)?;
             self.add_node(name, None, Some(geometry));
         }
         Ok(())
     }
+}
 
-    /// For each node, the transform from its space to the model's.
-    pub fn world_transforms(&self) -> Result<Vec<DAffine3>> {
-        self.inherit(DAffine3::IDENTITY, |parent, node| parent * self.nodes[node].transform)
-    }
+/// For each node, the transform from its space to the model's.
+pub fn world_transforms(nodes: &[Node]) -> Result<Vec<DAffine3>> {
+    inherit(nodes, DAffine3::IDENTITY, |parent, node| parent * nodes[node].transform)
+}
 
-    /// A value for each node, made by `step` from its parent's, or from `root` if it has no parent.
-    /// Nothing recurses, so any depth will do.
-    pub fn inherit<T: Copy>(&self, root: T, step: impl Fn(T, usize) -> T) -> Result<Vec<T>> {
-        let (mut values, mut chain) = (vec![None; self.nodes.len()], Vec::new());
-        for start in 0..self.nodes.len() {
-            let mut above = Some(start);
-            while let Some(node) = above.filter(|&node| values[node].is_none()) {
-                let has_cycle = chain.len() == self.nodes.len();
-                ensure!(!has_cycle, "the nodes form a cycle, at or above nodes[{start}]");
-                chain.push(node);
-                above = self.nodes[node].parent;
-            }
-            let mut value = above.and_then(|node| values[node]).unwrap_or(root);
-            while let Some(node) = chain.pop() {
-                value = *values[node].insert(step(value, node));
-            }
+/// A value for each node, made by `step` from its parent's, or from `root` if it has no parent.
+/// Nothing recurses, so any depth will do.
+pub fn inherit<T: Copy>(nodes: &[Node], root: T, step: impl Fn(T, usize) -> T) -> Result<Vec<T>> {
+    let (mut values, mut chain) = (vec![None; nodes.len()], Vec::new());
+    for start in 0..nodes.len() {
+        let mut above = Some(start);
+        while let Some(node) = above.filter(|&node| values[node].is_none()) {
+            let has_cycle = chain.len() == nodes.len();
+            ensure!(!has_cycle, "the nodes form a cycle, at or above nodes[{start}]");
+            chain.push(node);
+            above = nodes[node].parent;
         }
-        Ok(values.into_iter().flatten().collect())
+        let mut value = above.and_then(|node| values[node]).unwrap_or(root);
+        while let Some(node) = chain.pop() {
+            value = *values[node].insert(step(value, node));
+        }
     }
+    Ok(values.into_iter().flatten().collect())
 }

@@ -4,18 +4,24 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Format, Model, Node, Part, Purpose, Resolver, Result, Surface};
+use super::{Clip, Format, Model, Node, Part, Resolver, Result, Surface};
+pub use super::{loader::Purpose, resolver::find};
 use crate::progress::Progress;
 pub use crate::text::is_active;
 
 /// The hierarchy, in file order.
 pub fn model_nodes(model: &Model) -> &[Node] {
-    &model.nodes
+    &model.rig.nodes
 }
 
 /// The triangles and materials, with shared ones listed once.
 pub fn model_surfaces(model: &Model) -> &[Arc<Surface>] {
-    &model.surfaces
+    &model.posed.surfaces
+}
+
+/// The clips in file order, the broken ones too.
+pub fn model_clips(model: &Model) -> &[Clip] {
+    &model.rig.clips
 }
 
 /// The surface that a part is an instance of.

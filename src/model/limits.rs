@@ -12,6 +12,9 @@ pub const PARTS: usize = 5_000_000;
 /// The triangles of a model, with shared ones counted once.
 pub const TRIANGLES: usize = 50_000_000;
 
+/// The points and line segments of a model, with shared ones counted once.
+pub const WIRES: usize = 50_000_000;
+
 /// The corners of a face that is not convex. Triangulating a tangled one takes up to the cube of this.
 pub const CONCAVE_FACE_CORNERS: usize = 10_000;
 
@@ -41,5 +44,11 @@ pub(super) fn check(count: usize, limit: usize, lead: &str, noun: &str) -> Resul
 
 pub(super) fn check_bytes(count: u64, limit: u64, lead: &str) -> Result<()> {
     ensure!(count <= limit, TooLarge, "{lead} the limit of {} MiB", limit >> 20);
+    Ok(())
+}
+
+pub(super) fn check_wires(count: usize) -> Result<()> {
+    let limit = std::fmt::from_fn(|f| f.write_str(&text::grouped(WIRES)));
+    ensure!(count <= WIRES, TooLarge, "it has more than the limit of {limit} points and segments");
     Ok(())
 }

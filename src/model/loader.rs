@@ -49,6 +49,7 @@ struct SoFar {
     texture_bytes: Cell<u64>,
     finish_bytes: Cell<u64>,
     triangles: Cell<usize>,
+    wires: Cell<usize>,
     parts: Cell<usize>,
 }
 
@@ -65,8 +66,8 @@ impl<'a> Loader<'a> {
         }
     }
 
-    pub fn warn_of_points_and_lines(&self) {
-        self.warn("its points and lines are skipped: only faces can be picked");
+    pub fn warn_of_unusable_points(&self) {
+        self.warn("its points that are NaN or infinite are skipped");
     }
 
     pub fn warn_of_unusable_vertices(&self) {
@@ -85,6 +86,12 @@ impl<'a> Loader<'a> {
         let total = &self.so_far.triangles;
         total.update(|total| total.saturating_add(count));
         limits::check(total.get(), limits::TRIANGLES, "it has more than", "triangle")
+    }
+
+    /// The same for points and line segments.
+    pub fn add_wires(&self, count: usize) -> Result<()> {
+        self.so_far.wires.update(|total| total.saturating_add(count));
+        limits::check_wires(self.so_far.wires.get())
     }
 
     /// Counts parts against their limit, before they are made.

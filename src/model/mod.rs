@@ -3,16 +3,18 @@
 //! Start with [`Model`]. It needs the feature `model`.
 
 // Each of the `formats` reads a file into a `graph`, with the help of a `loader`. `flatten` turns
-// the graph into parts, and each geometry becomes a `surface`.
+// the graph into parts, and each geometry becomes a `surface`. The `rig` poses those by a `clip`.
 #[macro_use]
 mod error;
 
+pub(crate) mod clip;
 pub(crate) mod coverage;
+pub(crate) mod deform;
 mod fit;
 mod flatten;
 mod formats;
 mod geometry;
-mod graph;
+pub(crate) mod graph;
 pub(crate) mod inspect;
 pub(crate) mod limits;
 pub(crate) mod loader;
@@ -20,6 +22,7 @@ pub(crate) mod material;
 pub(crate) mod origin;
 mod polygon;
 pub(crate) mod resolver;
+mod rig;
 mod surface;
 pub(crate) mod texture;
 
@@ -31,6 +34,7 @@ use std::sync::{Arc, OnceLock};
 use crate::inspect::ext::*;
 use crate::progress::Progress;
 use crate::{Hit, Mesh, ObjectId, Ray, Scene, text};
+pub use clip::Clip;
 use error::{Context, Result};
 pub use error::{ErrorKind, ModelError};
 pub(crate) use flatten::Instance;
@@ -41,6 +45,7 @@ pub(crate) use loader::{Loader, Purpose};
 pub(crate) use material::{AlphaMode, Finish, MapKind, Material, Rgb, TextureMap, Wrap, rgb};
 pub(crate) use origin::Extent;
 pub(crate) use resolver::Resolver;
+use rig::{Posed, Rig};
 pub(crate) use surface::Surface;
 
 /// The share of opening a model that is done once its file has been read.
@@ -49,7 +54,7 @@ const SHARE_WHEN_READ: f32 = 0.5;
 const TOO_FAR: &str =
     "it lies so far from its origin that 32-bit numbers lose its detail; export it centred";
 const TOO_SPREAD: &str = "its parts lie so far apart that 32-bit numbers lose the detail of some";
-const NO_FACES: &str = "it has no faces, so there is nothing to pick";
+const EMPTY: &str = "it has no faces, lines or points, so there is nothing to pick";
 
 /// The named parts of a model's file, in the file's own units and axes.
 ///
@@ -72,10 +77,8 @@ const NO_FACES: &str = "it has no faces, so there is nothing to pick";
 /// ```
 #[derive(Debug)]
 pub struct Model {
-    nodes: Vec<Node>,
-    /// One for each geometry of the graph, under the same index.
-    pub(crate) surfaces: Vec<Arc<Surface>>,
-    pub(crate) parts: Vec<Instance>,
+    rig: Arc<Rig>,
+    pub(crate) posed: Posed,
     pub(crate) warnings: Vec<String>,
     /// A loose box around the parts that have any area.
     pub(crate) extent: Option<Extent>,
@@ -105,14 +108,40 @@ impl Model {
         Self::load(bytes, format, "", resolver, Purpose::Library, &Progress::default())
     }
 
-    /// The parts that have triangles, in file order.
+    /// The parts that have triangles, in file order, and then those that have only points or lines.
     pub fn parts(&self) -> impl ExactSizeIterator<Item = Part<'_>> {
-        (0..self.parts.len()).map(|index| self.part(index))
+        (0..self.posed.parts.len()).map(|index| self.part(index))
+    }
+
+    /// The animation clips, each with its number in the file. One that is broken is left out, with a warning.
+    pub fn clips(&self) -> impl Iterator<Item = (usize, &Clip)> {
+        self.rig.clips.iter().enumerate().filter(|(_, clip)| clip.fault.is_none())
+    }
+
+    /// The model at a time of the clip with this number, with the same parts. The time is held to the clip's
+    /// range. Skins and morph targets [refit](Mesh::refit) the BVHs of `self`, so pose each frame from the last.
+    ///
+    /// Fails if there is no such clip, or if the pose is past what `f32` holds.
+    pub fn posed(&self, clip: usize, seconds: f64) -> Result<Self, ModelError> {
+        let found = self.clips().find_map(|(index, it)| (index == clip).then_some(it));
+        let found = found.context(format_args!("it has no clip {clip}"))?;
+        self.in_pose(Some((found, seconds.max(0.0).min(found.duration.into()))))
+    }
+
+    pub(crate) fn in_pose(&self, at: Option<(&Clip, f64)>) -> Result<Self> {
+        let posed = self.rig.pose(at, &self.posed)?;
+        Ok(Self::of(self.rig.clone(), posed, self.warnings.clone()))
+    }
+
+    fn of(rig: Arc<Rig>, posed: Posed, warnings: Vec<String>) -> Self {
+        let extent = extents(&posed).reduce(Extent::union);
+        Self { rig, posed, warnings, extent, scene: OnceLock::new() }
     }
 
     /// Picks the model as its file draws it: the ray passes through cut-outs, the backs of one-sided
     /// faces, what is all but clear, and hidden nodes. The first call builds a BVH over the parts. The hit's
     /// `object` belongs to no scene of yours; for a model among other objects, see [`Part::is_drawn_at`].
+    /// Points and lines take [`Scene::pick_at`].
     pub fn pick(&self, ray: &Ray) -> Option<(Part<'_>, Hit)> {
         let (scene, ids) = self.scene.get_or_init(|| {
             let mut scene = Scene::new();
@@ -125,8 +154,8 @@ impl Model {
     }
 
     fn part(&self, index: usize) -> Part<'_> {
-        let instance = &self.parts[index];
-        Part { index, instance, surface: &self.surfaces[instance.surface] }
+        let instance = &self.posed.parts[index];
+        Part { index, instance, surface: &self.posed.surfaces[instance.surface] }
     }
 
     /// What was skipped or looks wrong, in words for people. The words may change.
@@ -172,26 +201,40 @@ impl Model {
         progress: &Progress,
     ) -> Result<Self> {
         let is_coarse = origin::rebase(&mut graph, loader.purpose != Purpose::Library);
-        let parts = flatten::flatten(&mut graph, title, &loader)?;
-        let mut warnings = loader.into_warnings();
-        let surfaces = surface::build(graph.geometries, progress)?;
-        let extent_of = |part: &Instance| {
-            let surface = Some(&surfaces[part.surface]).filter(|surface| surface.has_area)?;
-            let bounds = surface.mesh.loose_bounds();
-            Some(Extent(bounds.min().into(), bounds.max().into()).transformed(part.transform))
-        };
-        let extent = parts.iter().filter_map(extent_of).reduce(Extent::union);
-        let middle = extent.map(Extent::origin).unwrap_or_default();
-        let is_spread =
-            || parts.iter().filter_map(extent_of).any(|part| part.is_too_far_from(middle));
-        let remark = match surfaces.is_empty() {
-            true => Some(NO_FACES),
+        let (mut parts, transforms) =
+            (flatten::parts(&graph, title)?, graph::world_transforms(&graph.nodes)?);
+        let Graph { nodes, mut geometries, clips, deformers, .. } = graph;
+        let origins = Vec::from_iter(geometries.iter().map(|geometry| geometry.origin));
+        let bakings = flatten::place(&mut parts, &nodes, &transforms, &origins)?;
+        for geometry in bakings.iter().map(|baking| &geometries[baking.geometry]) {
+            loader.add_triangles(geometry.triangle_count())?;
+            loader.add_wires(geometry.wire_counts().iter().sum())?;
+        }
+        for baking in &bakings {
+            geometries.push(geometries[baking.geometry].transformed(baking.matrix));
+        }
+        let warnings = loader.into_warnings();
+        let surfaces = surface::build(geometries, progress)?;
+        let rig = Rig { nodes, clips, deformers, rest: surfaces[..origins.len()].to_vec() };
+        let mut model = Self::of(Arc::new(rig), Posed { surfaces, parts, bakings }, warnings);
+        let middle = model.extent.map(Extent::origin).unwrap_or_default();
+        let is_spread = || extents(&model.posed).any(|part| part.is_too_far_from(middle));
+        let remark = match origins.is_empty() {
+            true => Some(EMPTY),
             false if is_coarse => Some(TOO_FAR),
             false => is_spread().then_some(TOO_SPREAD),
         };
-        warnings.extend(remark.map(str::to_owned));
-        Ok(Self { nodes: graph.nodes, surfaces, parts, warnings, extent, scene: OnceLock::new() })
+        model.warnings.extend(remark.map(str::to_owned));
+        Ok(model)
     }
+}
+
+/// A loose box around each part that has any area.
+fn extents(Posed { surfaces, parts, .. }: &Posed) -> impl Iterator<Item = Extent> {
+    parts.iter().filter_map(|part| {
+        let bounds = Some(&surfaces[part.surface]).filter(|it| it.has_area)?.mesh.loose_bounds();
+        Some(Extent(bounds.min().into(), bounds.max().into()).transformed(part.transform))
+    })
 }
 
 /// What is picked by itself: a glTF node or instance, an OBJ group, an STL solid, or all of a PLY.
@@ -213,7 +256,7 @@ impl<'a> Part<'a> {
         &self.instance.name
     }
 
-    /// Its triangles, in file order, at their place in the model. They are shared, not copied.
+    /// Its triangles, points and lines, in file order, at their place in the model. They are shared, not copied.
     pub fn mesh(&self) -> Mesh {
         let placed = self.surface.mesh.instance(self.instance.transform.as_affine3a());
         placed.expect("flattening bakes every transform that a mesh would refuse")

@@ -78,5 +78,6 @@ pub(super) fn rebase(graph: &mut Graph, is_wanted: bool) -> bool {
     let origin = extent.filter(|_| is_wanted).map_or(DVec3::ZERO, Extent::origin);
     graph.geometries.iter_mut().for_each(|geometry| geometry.rebase(origin));
     let keeps_digits = is_wanted && graph.has_precise_vertices;
-    !keeps_digits && extent.is_some_and(|all| all.f32_step() > all.size() * VISIBLE_STEP)
+    !keeps_digits
+        && extent.is_some_and(|all| all.size() > 0.0 && all.f32_step() > all.size() * VISIBLE_STEP)
 }

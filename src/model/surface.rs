@@ -3,9 +3,13 @@
 use std::sync::{Arc, OnceLock};
 
 use super::fit::Fit;
+use super::geometry::NO_VERTEX;
 use super::{Geometry, ModelError, Result};
 use crate::Mesh;
+use crate::inspect::{self, WireTree, Wires};
 use crate::progress::Progress;
+
+const STAGE: &str = "Building the tree";
 
 #[derive(Debug)]
 pub struct Surface {
@@ -17,6 +21,41 @@ pub struct Surface {
 }
 
 impl Surface {
+    pub(super) fn new(geometry: Geometry, progress: &Progress) -> Result<Arc<Self>> {
+        progress.set(STAGE, 0.0)?;
+        let Geometry { positions, triangles, points, segments, .. } = &geometry;
+        let faces = || Mesh::new(positions, triangles).map_err(ModelError::of_decoder);
+        let mesh = if geometry.has_wires() {
+            let is_finite = geometry.used_positions().all(|position| position.is_finite());
+            ensure!(is_finite, "positions must be finite");
+            let position = |vertex: u32| positions[vertex as usize];
+            let points = points.iter().map(|&at| (at != NO_VERTEX).then(|| [position(at)]));
+            let segments = segments.iter().map(|ends| Some(ends.map(position)));
+            let report = &mut |share| progress.set(STAGE, share);
+            let (points, lines) =
+                (WireTree::new(points, report)?, WireTree::new(segments, report)?);
+            let faces = (!triangles.is_empty()).then(faces).transpose()?;
+            inspect::with_wires(faces, Wires { points, lines })
+        } else {
+            faces()?
+        };
+        Ok(Self::of(geometry, mesh))
+    }
+
+    /// The surface of another pose of the same triangles, whose BVH is this one's, refitted.
+    pub(super) fn refitted(&self, geometry: Geometry) -> Result<Arc<Self>> {
+        if geometry.has_wires() {
+            return Self::new(geometry, &Progress::default());
+        }
+        let mut mesh = self.mesh.clone();
+        mesh.refit(&geometry.positions, &geometry.triangles).map_err(ModelError::of_decoder)?;
+        Ok(Self::of(geometry, mesh))
+    }
+
+    fn of(geometry: Geometry, mesh: Mesh) -> Arc<Self> {
+        Arc::new(Self { has_area: geometry.has_area(), geometry, mesh, fit: OnceLock::new() })
+    }
+
     /// The bounding volumes, which are found when they are first asked for.
     pub fn fit(&self) -> &Fit {
         self.fit.get_or_init(|| Fit::new(&self.geometry))
@@ -24,18 +63,11 @@ impl Surface {
 }
 
 pub(super) fn build(geometries: Vec<Geometry>, progress: &Progress) -> Result<Vec<Arc<Surface>>> {
-    let (all, mut done) = (geometries.iter().map(Geometry::triangle_count).sum::<usize>(), 0);
+    let (all, mut done) = (geometries.iter().map(Geometry::element_count).sum::<usize>(), 0);
     let build = |geometry: Geometry| {
-        progress.set("Building the tree", done as f32 / all as f32)?;
-        done += geometry.triangle_count();
-        let mesh = Mesh::new(&geometry.positions, &geometry.triangles);
-        let mesh = mesh.map_err(ModelError::of_decoder)?;
-        Ok(Arc::new(Surface {
-            has_area: geometry.has_area(),
-            geometry,
-            mesh,
-            fit: OnceLock::new(),
-        }))
+        let start = done as f32 / all as f32;
+        done += geometry.element_count();
+        Surface::new(geometry, &progress.part(start, done as f32 / all as f32))
     };
     geometries.into_iter().map(build).collect()
 }

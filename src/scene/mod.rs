@@ -1,6 +1,7 @@
 //! A collection of shapes that rays are cast against.
 
 mod coincidence;
+mod conecast;
 mod filter;
 mod mesh;
 mod observer;
@@ -11,7 +12,9 @@ mod store;
 pub mod visits;
 
 pub use coincidence::{Pair, coincide, error_scale};
-pub use mesh::{Mesh, MeshExt, bounds_of_all, triangles_in};
+pub use conecast::{ConeCast, Element, WireHit};
+pub use mesh::wires::{WireTree, Wires};
+pub use mesh::{Mesh, MeshExt, bounds_of_all, triangles_in, with_wires};
 pub use raycast::{Hit, pick_portably};
 pub use region::NearHit;
 pub use shape::{Shape, quick_bounds};

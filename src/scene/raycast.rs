@@ -8,7 +8,7 @@ use super::coincidence::{ClosestHit, Pair, coincide};
 use super::filter::{Filter, OnHits, OnObjects, accept_all, first_accepted};
 use super::mesh::MeshHit;
 use super::observer::{Step, ignore};
-use super::{Entry, Mesh, ObjectId, Scene, Shape};
+use super::{Element, Entry, Mesh, ObjectId, Scene, Shape};
 use crate::bvh::{Kernel, Lanes, Portable, TraversalRay, Visitor};
 use crate::geometry::{Ray, RayExt, SurfaceHit, Trace, TriangleHit};
 
@@ -28,13 +28,15 @@ pub struct Hit {
     pub front: bool,
     /// On a mesh: which triangle, and where in it.
     pub triangle: Option<TriangleHit>,
+    /// From [`Scene::pick_at`] alone: which of a mesh's points or lines, in place of a triangle.
+    pub element: Option<Element>,
 }
 
 impl Hit {
     #[inline(always)]
     fn on(object: ObjectId, hit: SurfaceHit) -> Self {
         let SurfaceHit { distance, point, normal, front, triangle } = hit;
-        Self { object, distance, point, normal, front, triangle }
+        Self { object, distance, point, normal, front, triangle, element: None }
     }
 
     #[inline(always)]
@@ -122,7 +124,7 @@ impl Scene {
 
     /// A pair that allows for as much rounding as any two objects here can have.
     #[inline(always)]
-    fn widest_pair(&self) -> Pair {
+    pub(super) fn widest_pair(&self) -> Pair {
         Pair::Objects(2.0 * self.max_error_scale)
     }
 

@@ -5,15 +5,17 @@ use std::time::Duration;
 use raypick::app::document::{Document, Kind, PieceId, Proxy, Random};
 use raypick::app::draw::OverlayShape;
 use raypick::app::editor::{
-    Arrow, Button, Command, Editor, Entered, Event, Layout, Modifiers, Side, Toggle, ToolKind,
-    Vantage,
+    Arrow, Button, ClipCommand, Command, Editor, Entered, Event, Layout, Modifiers, Side, Toggle,
+    ToolKind, Vantage,
 };
 use raypick::glam::{Vec2, uvec2, vec2};
 use raypick::inspect;
 
 use crate::fresh::assert_as_if_fresh;
 use crate::inside::Inside;
-use crate::support::{UNITS_PATH, VERSION_2_PATH, faceless_models, models, open, sample};
+use crate::support::{
+    POSES_PATH, UNITS_PATH, VERSION_2_PATH, faceless_models, models, open, sample,
+};
 use crate::user::ADDABLE;
 
 const EVENTS: usize = 100_000;
@@ -132,6 +134,12 @@ impl Storm {
             Command::ToggleSurfaces,
             self.one_of(&[Command::SectionAcross(piece % 3), Command::FlipSection]),
             Command::RemoveSection,
+            Command::Clip(self.one_of(&[
+                ClipCommand::Choose(piece.checked_sub(1).map(|clip| clip % 3)),
+                ClipCommand::Scrub((pair.x * 4.0).into()),
+                ClipCommand::Scrub((pair.y * 4.0).into()),
+                ClipCommand::TogglePlaying,
+            ])),
             ToggleFrozenRay,
             LookAtFrozenRay(self.one_of(&[
                 Vantage::Beside,
@@ -216,6 +224,7 @@ fn no_run_of_events_panics_makes_a_nan_or_leaves_anything_stale_or_unsavable() {
         models,
         faceless_models,
         || open(VERSION_2_PATH.as_ref()),
+        || open(POSES_PATH.as_ref()),
         || Document::showcase().unwrap(),
         || Document::new("empty"),
     ];

@@ -19,6 +19,8 @@ pub const UNITS_PATH: &str =
     concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scenes/version-1-units.json");
 pub const VERSION_2_PATH: &str =
     concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scenes/version-2.json");
+pub const POSES_PATH: &str =
+    concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scenes/version-2-poses.json");
 pub const SAMPLE: &str = include_str!("../scenes/version-1.json");
 
 pub fn sample() -> Document {
@@ -30,7 +32,7 @@ pub fn models() -> Document {
     open(MODELS_PATH.as_ref())
 }
 
-/// Models with no faces, and so no pieces, among other objects and last.
+/// Models with nothing in them, and so no pieces, among other objects and last.
 pub fn faceless_models() -> Document {
     open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scenes/faceless-models.json").as_ref())
 }

@@ -11,6 +11,7 @@ mod matrices;
 mod memory;
 mod mesh;
 mod reference;
+mod refit;
 mod refusals;
 mod scene;
 mod segment;
@@ -18,3 +19,4 @@ mod shapes;
 mod tree;
 #[cfg(feature = "walk")]
 mod walk;
+mod wires;

@@ -63,6 +63,14 @@ fn a_pick_allocates_nothing() {
 }
 
 #[test]
+fn a_point_takes_at_most_24_bytes() {
+    let mut dice = Dice(3);
+    let points = Vec::from_iter((0..100_000).map(|_| dice.vector(-1.0, 1.0)));
+    let each = bytes_in(Mesh::points(&points).unwrap()) / points.len();
+    assert!((16..=24).contains(&each), "{each} bytes each");
+}
+
+#[test]
 fn a_volume_takes_at_most_120_bytes_and_a_triangle_64() {
     for count in [1000, 50_000] {
         let each = bytes_in(spheres(count)) / count;

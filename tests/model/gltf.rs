@@ -64,7 +64,7 @@ fn each_gpu_instance_is_a_part() {
 }
 
 #[test]
-fn strips_and_fans_keep_their_winding_and_points_and_lines_cost_one_warning() {
+fn strips_and_fans_keep_their_winding_among_points_and_lines() {
     let [a, b, c, d] = SQUARE;
     for (mode, corners, expected) in
         [(5, [a, b, d, c], [[a, b, d], [b, c, d]]), (6, SQUARE, [[b, c, a], [c, d, a]])]
@@ -73,7 +73,7 @@ fn strips_and_fans_keep_their_winding_and_points_and_lines_cost_one_warning() {
         let primitive = |mode| json!({"attributes": {"POSITION": 0}, "mode": mode});
         file.json["meshes"][0]["primitives"] = json!([0, 1, mode, 3].map(primitive));
         let model = read(&file);
-        assert_eq!((triangles(&model), model.warnings().len()), (expected.into(), 1));
+        assert_eq!((triangles(&model), model.warnings().len()), (expected.into(), 0));
     }
 }
 

@@ -1,12 +1,14 @@
 //! The feature `model`. The tests write their files themselves.
 
 mod api;
+mod clips;
 mod coverage;
 mod gltf;
 mod gltf_file;
 mod ordinary;
 mod png_file;
 mod text;
+mod wires;
 
 use std::path::Path;
 

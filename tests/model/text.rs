@@ -93,7 +93,7 @@ fn mtl_colours_are_read_and_what_is_missing_costs_one_warning_each() {
     assert_eq!(colors(&whole), [[255, 0, 51], [1, 2, 3]]);
     for (kept, missing) in [(3, None), (2, Some("t.png")), (1, Some("My Paint.mtl"))] {
         let model = try_open(&files[..kept]).unwrap();
-        let expected: Vec<_> = missing.into_iter().chain(["points and lines"]).collect();
+        let expected: Vec<_> = missing.into_iter().collect();
         assert_eq!((triangles(&model).len(), model.warnings().len()), (3, expected.len()));
         assert!(model.warnings().zip(expected).all(|(warning, about)| warning.contains(about)));
     }

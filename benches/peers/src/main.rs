@@ -8,6 +8,7 @@ mod moves;
 mod paths;
 mod queries;
 mod reference;
+mod refits;
 mod table;
 mod workloads;
 
@@ -19,7 +20,7 @@ use geometry::Mesh;
 use reference::Answers;
 
 const USAGE: &str = "usage: peers [--only NAME,NAME] WORKLOAD...
-workloads: volumes=COUNT  moves=COUNT  mesh=FILE.obj  sphere  leaks=CLOSED.obj  paths=GRID.map";
+workloads: volumes=COUNT  moves=COUNT  mesh=FILE.obj  sphere  refits  leaks=CLOSED.obj  paths=GRID.map";
 
 fn main() -> ExitCode {
     match run(&std::env::args().skip(1).collect::<Vec<_>>()) {
@@ -63,7 +64,8 @@ fn run(arguments: &[String]) -> Result<(), Box<dyn Error>> {
             }
             "moves" => moves::print(&named(only, contestants::for_moves())?, count()?),
             "mesh" => mesh(file_name, &workloads::load_obj(value)?),
-            "sphere" => mesh("bumpy sphere", &workloads::bumpy_sphere()),
+            "sphere" => mesh("bumpy sphere", &workloads::bumpy_sphere::<289>()),
+            "refits" => refits::print(&named(only, contestants::for_refits())?),
             "leaks" => leaks::print(&for_meshes, file_name, &workloads::load_obj(value)?)?,
             "paths" => paths::print(value)?,
             _ => return Err(USAGE.into()),

@@ -111,9 +111,8 @@ pub fn mesh_rays(mesh: &Mesh) -> Vec<Ray> {
     camera_rays((min + max) / 2.0, (max - min).max_element())
 }
 
-/// A closed cube-sphere of 1,002,252 triangles with radius `1 + 0.05 sin 12x sin 12y sin 12z`.
-pub fn bumpy_sphere() -> Mesh {
-    const CELLS: i32 = 289;
+/// A closed cube-sphere of `12 * CELLS^2` triangles with radius `1 + 0.05 sin 12x sin 12y sin 12z`.
+pub fn bumpy_sphere<const CELLS: i32>() -> Mesh {
     let (mut vertices, mut indices) = (Vec::new(), Vec::new());
     let mut welded = HashMap::new();
     let mut vertex = |point: IVec3| {

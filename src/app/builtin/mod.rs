@@ -4,6 +4,7 @@ mod fern;
 mod figure;
 mod knot;
 mod pane;
+mod tentacle;
 
 use anyhow::Result;
 
@@ -16,10 +17,11 @@ pub enum BuiltIn {
     Knot,
     Fern,
     Pane,
+    Tentacle,
 }
 
 impl BuiltIn {
-    pub const ALL: [Self; 3] = [Self::Knot, Self::Fern, Self::Pane];
+    pub const ALL: [Self; 4] = [Self::Knot, Self::Fern, Self::Pane, Self::Tentacle];
     pub const SCHEME: &str = "builtin:";
 
     pub fn at(path: &str) -> Option<Self> {
@@ -31,6 +33,7 @@ impl BuiltIn {
             Self::Knot => "builtin:knot",
             Self::Fern => "builtin:fern",
             Self::Pane => "builtin:pane",
+            Self::Tentacle => "builtin:tentacle",
         }
     }
 
@@ -40,20 +43,27 @@ impl BuiltIn {
     }
 
     pub fn model(self) -> Result<Model> {
-        let geometry = match self {
-            Self::Knot => knot::geometry(),
-            Self::Fern => fern::geometry(),
-            Self::Pane => pane::geometry(),
+        let graph = match self {
+            Self::Knot => lone(knot::geometry()),
+            Self::Fern => lone(fern::geometry()),
+            Self::Pane => lone(pane::geometry()),
+            Self::Tentacle => tentacle::graph(),
         };
-        model(&self.path()[Self::SCHEME.len()..], geometry)
+        model(&self.path()[Self::SCHEME.len()..], graph)
     }
 }
 
 pub fn figure() -> Result<Model> {
-    model("figure", figure::geometry())
+    model("figure", lone(figure::geometry()))
 }
 
-fn model(name: &str, geometry: Geometry) -> Result<Model> {
+fn lone(geometry: Geometry) -> Graph {
+    let mut graph = Graph::default();
+    graph.add_node("", None, Some(geometry));
+    graph
+}
+
+fn model(name: &str, graph: Graph) -> Result<Model> {
     let loader = Loader::new(Resolver::Folders(&[]), Purpose::Drawing, Progress::default());
-    Ok(Model::new(Graph::of_part(geometry, &loader)?, name, loader, &Progress::default())?)
+    Ok(Model::new(graph, name, loader, &Progress::default())?)
 }

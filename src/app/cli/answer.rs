@@ -1,5 +1,6 @@
 //! A ray and what it hit, as `pick`, `cast` and a click in the window print them.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use serde::Serialize;
@@ -7,7 +8,8 @@ use serde::Serialize;
 use super::output::record;
 use crate::app::document::{Document, Piece};
 use crate::app::text::{self, FULL_DIGITS};
-use crate::{Hit, Ray};
+use crate::inspect::ConeCast;
+use crate::{Element, Hit, Ray};
 
 /// The JSON of an object, and on a model of its part.
 pub fn piece_record(piece: Piece<'_>) -> impl Serialize {
@@ -18,6 +20,10 @@ pub fn piece_record(piece: Piece<'_>) -> impl Serialize {
         shape: piece.object.kind.name(),
         #[flatten] part: part.map(|part| record! { part }),
     }
+}
+
+pub fn element_record(element: Element) -> impl Serialize {
+    BTreeMap::from([text::element(element)])
 }
 
 pub fn hit_record<'a>(document: &'a Document, hit: &Hit) -> impl Serialize + use<'a> {
@@ -33,6 +39,7 @@ pub fn hit_record<'a>(document: &'a Document, hit: &Hit) -> impl Serialize + use
             barycentric: triangle.barycentric.to_array(),
             uv: part.placed.uv_at(triangle).map(|uv| uv.to_array()),
         }),
+        #[flatten] element: hit.element.map(element_record),
     }
 }
 
@@ -48,6 +55,7 @@ fn hit_text(document: &Document, hit: &Hit) -> String {
     );
     let Some(part) = piece.part else { return out };
     _ = write!(out, "; part {} ({})", part.id.0, text::printable(part.name));
+    out.extend(hit.element.map(text::element).map(|(noun, index)| format!(", {noun} {index}")));
     if let Some(triangle) = hit.triangle {
         let weights = text::vector(triangle.barycentric, FULL_DIGITS);
         _ = write!(out, ", triangle {}, weights {weights}", triangle.index);
@@ -61,6 +69,8 @@ pub struct Answer<'a> {
     pub document: &'a Document,
     /// The ray, unless the position is outside the viewport.
     pub ray: Option<Ray>,
+    /// The query for points and lines, if there is a camera to give them a size.
+    pub cast: Option<ConeCast>,
     pub hit: Option<Hit>,
     /// Whether every piece along the ray is listed too.
     pub all: bool,
@@ -68,7 +78,7 @@ pub struct Answer<'a> {
 
 impl Answer<'_> {
     fn hits(&self) -> impl Iterator<Item = Hit> {
-        self.ray.iter().flat_map(|ray| self.document.pick_all(ray))
+        self.ray.iter().flat_map(|ray| self.document.pick_all_with(ray, self.cast.as_ref()))
     }
 
     pub fn record(&self) -> impl Serialize {

@@ -44,8 +44,13 @@ impl Cast {
         queries::for_each(&self.at, FORM, |query: [f64; 6]| {
             let [origin, direction] = [0, 3].map(|start| DVec3::from_slice(&query[start..]));
             let ray = ray(document.world_origin.to_scene(origin), direction.as_vec3())?;
-            let answer =
-                Answer { document, ray: Some(ray), hit: document.pick(&ray), all: self.all };
+            let answer = Answer {
+                document,
+                ray: Some(ray),
+                cast: None,
+                hit: document.pick(&ray),
+                all: self.all,
+            };
             output.print(|| answer.record(), || answer.text(&query))
         })
     }

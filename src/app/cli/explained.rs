@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::answer::{hit_record, piece_record};
+use super::answer::{element_record, hit_record, piece_record};
 use super::output::record;
 use crate::app::document::Document;
 use crate::app::explain::{AXIS_NAMES, Explanation, Steps, Test};
@@ -40,11 +40,12 @@ pub fn explanation_record(document: &Document, explanation: &Explanation) -> imp
 /// Each kind of shape has keys of its own.
 #[derive(Serialize)]
 #[serde(untagged)]
-enum StepsRecord<B, S, P, M> {
+enum StepsRecord<B, S, P, M, W> {
     Box(B),
     Sphere(S),
     Plane(P),
     Mesh(M),
+    Wires(W),
 }
 
 fn test_record(document: &Document, test: &Test) -> impl Serialize {
@@ -77,6 +78,18 @@ fn test_record(document: &Document, test: &Test) -> impl Serialize {
             blocks_tested: visits.blocks,
             triangles,
             corners: corners.map(|corners| corners.map(|corner| test.origin.to_world(corner))),
+        }),
+        Steps::Wires(steps) => StepsRecord::Wires(record! {
+            points: steps.counts[0],
+            segments: steps.counts[1],
+            #[flatten] found: steps.found.map(|found| record! {
+                #[flatten] element: element_record(found.element),
+                ends: found.ends.map(|end| (test.origin.0 + end).to_array()),
+                pixels_from_cursor: found.closest.pixels,
+                radius: found.radius,
+                depth: found.closest.depth,
+                biased_depth: found.biased_depth,
+            }),
         }),
     };
     record! {

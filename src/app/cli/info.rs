@@ -20,14 +20,24 @@ fn record(document: &Document) -> impl Serialize {
     let parts = document.pieces().filter_map(|piece| {
         let (object, part) = (piece.object.index, piece.part?);
         let triangles = part.placed.mesh.triangle_count();
-        Some(record! { object, index: part.id.0, name: part.name, triangles })
+        let [points, segments] = part.placed.surface.geometry.wire_counts();
+        Some(record! { object, index: part.id.0, name: part.name, triangles, points, segments })
+    });
+    let animations = document.objects().flat_map(|object| {
+        let clips = object.model.into_iter().flat_map(|placed| placed.model.clips());
+        clips.map(move |(index, clip)| {
+            record! { object: object.index, index, name: clip.name(), duration: clip.duration() }
+        })
     });
     record! {
         objects: document.objects().len(),
         triangles: document.triangles(),
+        points: document.wires()[0],
+        segments: document.wires()[1],
         bounds: document.bounds().map(|all| record! { min: origin.to_world(all.min()), max: origin.to_world(all.max()) }),
         names: Vec::from_iter(document.objects().map(|object| object.name())),
         parts: Vec::from_iter(parts),
+        animations: Vec::from_iter(animations),
         units: Vec::from_iter(document.units().map(|unit| unit.name())),
     }
 }
@@ -37,8 +47,13 @@ fn describe(document: &Document) -> String {
     let mut out = format!("{}\nobjects   {objects}", document.title);
     let of_kind = |kind| document.objects().filter(|object| object.kind == kind).count();
     let kinds = Kind::ALL.map(|kind| (format!("  {}", kind.name()), of_kind(kind)));
-    let totals =
-        [("units".into(), document.units().len()), ("triangles".into(), document.triangles())];
+    let [points, segments] = document.wires();
+    let totals = [
+        ("units".into(), document.units().len()),
+        ("triangles".into(), document.triangles()),
+        ("segments".into(), segments),
+        ("points".into(), points),
+    ];
     for (label, count) in kinds.into_iter().chain(totals).filter(|&(_, count)| count > 0) {
         _ = write!(out, "\n{label:<9} {}", text::grouped(count));
     }
@@ -60,8 +75,13 @@ fn describe(document: &Document) -> String {
                 (false, true) => ", hidden by its file",
                 (false, false) => "",
             };
-            let triangles = text::count(part.placed.mesh.triangle_count(), "triangle");
-            _ = writeln!(out, "{:17}part {}  {name} ({triangles}{hidden})", "", part.id.0);
+            let contents = part.placed.contents();
+            _ = writeln!(out, "{:17}part {}  {name} ({contents}{hidden})", "", part.id.0);
+        }
+        for (index, clip) in model.iter().flat_map(|placed| placed.model.clips()) {
+            let seconds = format!("({} s)", text::number(clip.duration(), FULL_DIGITS));
+            let words = [text::printable(clip.name()), seconds].join(" ");
+            _ = writeln!(out, "{:17}clip {index}  {}", "", words.trim_start());
         }
     }
     out

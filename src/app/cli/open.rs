@@ -24,9 +24,10 @@ pub struct Open {
 
 impl Open {
     pub fn is_given(&self) -> bool {
-        let Source { file, random, up, .. } = &self.source;
+        let Source { file, random, up, animation, time, .. } = &self.source;
         let shows = self.showing.surfaces.is_some() || self.showing.section.is_some();
-        file.is_some() || random.is_some() || up.is_some() || self.size.is_some() || shows
+        let poses = animation.is_some() || time.is_some();
+        poses || file.is_some() || random.is_some() || up.is_some() || self.size.is_some() || shows
     }
 
     pub fn run(self, output: Output) -> Result<()> {
@@ -58,14 +59,18 @@ impl Open {
 /// The record has enough to repeat the click with `pick`.
 fn print_click(editor: &Editor, click: Probe, output: Output) -> Result<()> {
     let (document, Probe { viewpoint, pick, .. }) = (editor.document(), click);
-    let answer = Answer { document, ray: Some(pick.ray), hit: pick.hit, all: false };
+    let (ray, cast) = (Some(pick.ray), pick.cone_cast(document));
+    let answer = Answer { document, ray, cast, hit: pick.hit, all: false };
     let record = record! {
         #[flatten] answer: answer.record(),
         cursor: pick.cursor.to_array(),
         size: editor.views().layout.size.to_array(),
         viewport: pick.view.rectangle().map(|pixels| pixels as u32),
         camera: camera_record(viewpoint, document.world_origin),
+        scale_factor: pick.scale_factor,
         surfaces: document.surfaces(),
+        #[flatten] pose: pick.hit.and_then(|hit| document.piece_of(&hit).object.model?.animation)
+            .map(|it| record! { animation: record! { clip: it.clip, time: it.time } }),
         section: document.section().map(|plane| record! {
             point: document.world_origin.to_world(plane.point()),
             normal: plane.normal().to_array(),

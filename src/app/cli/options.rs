@@ -8,7 +8,7 @@ use glam::{DVec2, DVec3, UVec2, Vec2};
 
 use super::bar::with_bar;
 use super::queries::numbers;
-use crate::app::document::{Document, Opening, Proxy, Purpose, Surfaces, Up};
+use crate::app::document::{ClipName, Document, Opening, Proxy, Purpose, Surfaces, Up};
 use crate::app::{limits, text};
 use crate::model::Format;
 use crate::progress::Progress;
@@ -30,6 +30,12 @@ pub struct Source {
     /// Which of a model's axes points up [default: y]
     #[arg(long, value_name = "AXIS", ignore_case = true)]
     pub up: Option<Up>,
+    /// Pose a model by one of its clips; `raypick info` lists them
+    #[arg(long, value_name = "NAME|INDEX")]
+    pub animation: Option<String>,
+    /// The time in that clip, which is held to its range [default: 0]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_hyphen_values = true)]
+    pub time: Option<f64>,
 }
 
 #[derive(clap::Args)]
@@ -85,9 +91,27 @@ impl Source {
     }
 
     pub fn load_with(&self, purpose: Purpose, progress: &Progress) -> Result<Document> {
+        ensure!(
+            self.is_model() || self.animation.is_none() && self.time.is_none(),
+            "--animation and --time pose a model that is opened by itself; in a scene file, give the model an \"animation\""
+        );
+        let mut document = self.open(purpose, progress)?;
+        if let Some(clip) = self.animation.clone().map(ClipName::Text) {
+            document.animate_lone_model(&clip, self.time.unwrap_or(0.0)).context("--animation")?;
+        } else if self.time.is_some() {
+            document.warnings.push("--time changes nothing without --animation".to_owned());
+        }
+        Ok(document)
+    }
+
+    fn is_model(&self) -> bool {
+        self.file.as_deref().and_then(Format::of).is_some()
+    }
+
+    fn open(&self, purpose: Purpose, progress: &Progress) -> Result<Document> {
         let up = self.up.unwrap_or_default();
         ensure!(
-            up == Up::Y || self.file.as_deref().and_then(Format::of).is_some(),
+            up == Up::Y || self.is_model(),
             "--up turns a model that is opened by itself; in a scene file, give the model a \"rotation\""
         );
         match (&self.file, self.random) {
@@ -120,6 +144,11 @@ pub fn picture_size(text: &str) -> Result<UVec2> {
 
 pub fn point(text: &str) -> Result<Vec2> {
     numbers(text, "X,Y").map(|point| DVec2::from(point).as_vec2())
+}
+
+fn seconds(text: &str) -> Result<f64> {
+    let seconds = text.trim().parse().ok().filter(|seconds: &f64| seconds.is_finite());
+    seconds.context("expected a finite number of seconds, such as 0.5")
 }
 
 fn section(text: &str) -> Result<[DVec3; 2]> {

@@ -62,7 +62,8 @@ impl Pick {
             let pick =
                 view.and_then(|view| explain::Pick::new(document, view, cursor, scale_factor));
             let (ray, hit) = (pick.map(|pick| pick.ray), pick.and_then(|pick| pick.hit));
-            let answer = Answer { document, ray, hit, all: self.all };
+            let cast = pick.and_then(|pick| pick.cone_cast(document));
+            let answer = Answer { document, ray, cast, hit, all: self.all };
             let explained = pick.filter(|_| self.explain);
             let steps = explained.and_then(|pick| Explanation::new(document, pick, asked));
             let record = || {

@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use glam::{UVec2, Vec2};
 use serde::Serialize;
 
-use super::answer::piece_record;
+use super::answer::{element_record, piece_record};
 use super::bar::with_bar;
 use super::options::{self, DEFAULT_PICTURE_SIZE, Picking, Source};
 use super::output::{Closed, Output, record};
@@ -87,11 +87,12 @@ impl Verify {
 }
 
 fn record(document: &Document, report: &Report, adapter: &str) -> impl Serialize {
-    let seen = |Seen { piece, triangle, depth }| {
+    let seen = |Seen { piece, triangle, element, depth }: Seen| {
         record! {
             // An id that names nothing has no keys.
             #[flatten] piece: document.try_piece(piece).map(piece_record),
             #[flatten] triangle: triangle.map(|triangle| record! { triangle }),
+            #[flatten] element: element.map(element_record),
             depth,
         }
     };
@@ -112,12 +113,15 @@ fn record(document: &Document, report: &Report, adapter: &str) -> impl Serialize
 
 fn describe(document: &Document, report: &Report, adapter: &str) -> String {
     let name = |seen: Option<Seen>| {
-        let Some(Seen { piece, triangle, depth }) = seen else { return "nothing".to_owned() };
+        let Some(Seen { piece, triangle, element, depth }) = seen else {
+            return "nothing".to_owned();
+        };
         let name =
             document.try_piece(piece).map_or("an unknown object".into(), |piece| piece.name());
-        let triangle = triangle.map(|index| format!(", triangle {index},")).unwrap_or_default();
+        let which = triangle.map(|index| ("triangle", index)).or(element.map(text::element));
+        let which = which.map(|(noun, index)| format!(", {noun} {index},")).unwrap_or_default();
         let (name, depth) = (text::printable(&name), text::number(depth, FULL_DIGITS));
-        format!("{name}{triangle} at depth {depth}")
+        format!("{name}{which} at depth {depth}")
     };
     let mut out = format!("{}\ndrawn by {adapter}\n", report.counts);
     if report.tessellated > 0 {

@@ -38,9 +38,14 @@ impl State {
             part: part as u32,
             is_hidden: self.hides(part),
             is_hidden_by_file: model
-                .is_some_and(|it| !it.is_solid && it.model.parts[part].is_hidden),
+                .is_some_and(|it| !it.is_solid && it.model.posed.parts[part].is_hidden),
             has_area: model.is_none_or(|model| model.surface(PartId(part)).has_area),
         }
+    }
+
+    fn is_reposed_since(&self, old: &Self) -> bool {
+        let both = self.body.model().zip(old.body.model());
+        both.is_some_and(|(now, then)| !Arc::ptr_eq(&now.model, &then.model))
     }
 
     fn changes_since(&self, old: &Self) -> ChangeSet {
@@ -54,7 +59,7 @@ impl State {
             || (0..self.body.piece_count()).any(|part| self.hides(part) != old.hides(part));
         let is_refloored = self.properties.walkable != old.properties.walkable;
         let scenery = (geometry || is_refloored) && self.body.kind() != Kind::Unit;
-        let geometry = geometry || is_solid(self) != is_solid(old);
+        let geometry = geometry || is_solid(self) != is_solid(old) || self.is_reposed_since(old);
         ChangeSet { objects: self != old, geometry, scenery }
     }
 }
@@ -125,7 +130,9 @@ impl Document {
     /// the scene: until [`Self::settle`], the bounds only grow, the counts stay, and rays test the object
     /// outside the BVH.
     pub fn set(&mut self, slot: Slot, state: State) -> ChangeSet {
-        let changes = state.changes_since(&self.state(slot));
+        let old = self.state(slot);
+        let changes = state.changes_since(&old);
+        self.has_new_pose |= state.is_reposed_since(&old);
         self.record(changes);
         if changes.geometry {
             let (ids, scene) = (self.pieces_of(slot), Arc::make_mut(&mut self.scene));
@@ -188,6 +195,8 @@ impl Document {
     pub fn settle(&mut self) {
         self.land();
         if std::mem::take(&mut self.is_unsettled) {
+            let scenery = std::mem::take(&mut self.has_new_pose);
+            self.revisions.advance(ChangeSet { scenery, ..ChangeSet::default() });
             let drawn = self.pieces.iter().filter(|piece| piece.is_drawn(self.surfaces));
             self.hides_any = drawn.clone().count() < self.pieces.len();
             self.visible_bounds = index::bounds(self, drawn);

@@ -1,7 +1,7 @@
 //! The counts, lists and bounds that follow from all of a document's objects.
 
 use super::gaps::Gaps;
-use super::{Document, Kind, PieceEntry};
+use super::{Document, Kind, PieceEntry, Slot};
 use crate::inspect::ext::*;
 use crate::{Aabb, Shape, inspect};
 
@@ -17,6 +17,8 @@ pub struct Index {
     /// How many pieces are hidden, the deleted aside.
     pub hidden: usize,
     pub triangles: usize,
+    pub wires: [usize; 2],
+    pub first_animated: Option<Slot>,
     pub bounds: Option<Aabb>,
 }
 
@@ -31,13 +33,20 @@ impl Index {
             (0..objects.len()).filter(|&slot| is_deleted(slot) || is_unit(slot)).collect();
         let all_units: Vec<_> = unlisted.iter().copied().filter(|&slot| is_unit(slot)).collect();
         let deleted_pieces: Vec<_> = (0..pieces.len()).filter(|&at| is_gone(&pieces[at])).collect();
-        let kept = objects.iter().filter(|entry| !entry.is_deleted);
+        let (mut totals, mut first_animated) = ([0; 3], None);
+        for (slot, entry) in objects.iter().enumerate().filter(|(_, entry)| !entry.is_deleted) {
+            let Some(placed) = entry.body.model() else { continue };
+            totals.iter_mut().zip(placed.model.counts()).for_each(|(total, count)| *total += count);
+            first_animated = first_animated.or(placed.has_clips().then_some(Slot(slot)));
+        }
         let undrawn = pieces.iter().filter(|p| !p.is_drawn(document.surfaces) && !is_gone(p));
         let of_hidden = bounds(document, undrawn);
         Self {
             units: all_units.iter().copied().filter(|&slot| !is_deleted(slot)).collect(),
             hidden: pieces.iter().filter(|piece| piece.is_hidden).count() - deleted_pieces.len(),
-            triangles: kept.filter_map(|entry| Some(entry.body.model()?.model.triangles())).sum(),
+            triangles: totals[0],
+            wires: [totals[1], totals[2]],
+            first_animated,
             bounds: document.visible_bounds.into_iter().chain(of_hidden).reduce(|a, b| a.union(&b)),
             all_units: Gaps(all_units),
             unlisted: Gaps(unlisted),

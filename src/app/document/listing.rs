@@ -10,7 +10,8 @@ use crate::progress::Progress;
 use crate::walk::Walker;
 
 const OBJECT_KEYS: &[&str] = &["name", "shape", "color", "hidden", "walkable"];
-const MODEL_KEYS: &[&str] = &["path", "position", "rotation", "scale", "surfaces", "parts"];
+const MODEL_KEYS: &[&str] =
+    &["path", "position", "rotation", "scale", "surfaces", "animation", "parts"];
 
 /// An object's or a unit's body. A model's is `M`, until it is placed.
 pub enum Listed<M> {

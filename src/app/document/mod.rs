@@ -1,5 +1,6 @@
 //! What a scene file holds: objects and units with their names and colours, and a camera.
 
+mod animation;
 mod body;
 mod change;
 mod gaps;
@@ -27,6 +28,7 @@ mod unit;
 mod values;
 mod verbatim;
 mod viewpoint;
+mod wires;
 mod world_origin;
 mod write;
 
@@ -35,6 +37,7 @@ use std::sync::{Arc, OnceLock};
 pub use crate::model::{loader::Purpose, material::Rgb};
 use crate::walk::{Role, WalkArea, WalkError, Walker};
 use crate::{Aabb, Hit, ObjectId, Plane, Scene};
+pub use animation::{Animation, ClipName};
 pub use body::Body;
 pub use change::State;
 pub use ids::{PartId, PieceId, Slot};
@@ -57,6 +60,7 @@ pub use unit::{Figure, Unit};
 pub use values::{format_color, parse_color};
 use verbatim::Verbatim;
 pub use viewpoint::Viewpoint;
+pub use wires::{LINE_WIDTH, POINT_SIZE};
 pub use world_origin::WorldOrigin;
 
 /// A [`Body`] as a document keeps it.
@@ -138,6 +142,8 @@ pub struct Document {
     index: Arc<Index>,
     /// Whether objects have been set since `index` was made.
     is_unsettled: bool,
+    /// Whether a clip has moved a model since then. The navmesh waits for it to rest.
+    has_new_pose: bool,
     visible_bounds: Option<Aabb>,
     hides_any: bool,
     /// What stands for each mesh in `scene`.
@@ -252,7 +258,7 @@ impl Document {
         self.pieces.get(id.0).map(|_| self.piece(id)).filter(|piece| !piece.object.is_deleted)
     }
 
-    /// `None` for a model with no faces.
+    /// `None` for an empty model.
     pub fn first_piece(&self, slot: Slot) -> Option<Piece<'_>> {
         self.pieces_of(slot).next().map(|id| self.piece(id))
     }
@@ -272,6 +278,16 @@ impl Document {
     /// The triangles of all models, with every instance counted.
     pub fn triangles(&self) -> usize {
         self.index.triangles
+    }
+
+    /// The points, and the line segments, counted alike.
+    pub fn wires(&self) -> [usize; 2] {
+        self.index.wires
+    }
+
+    /// The first model that has a clip.
+    pub fn first_animated(&self) -> Option<Slot> {
+        self.index.first_animated
     }
 
     /// Which of the models' triangles are drawn and picked. It is no part of a scene file.

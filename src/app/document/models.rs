@@ -7,9 +7,12 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use glam::{DQuat, DVec3};
 
+use super::animation;
 use super::json::{Fields, ParseError, Value};
 use super::values::{precise_rotation, precise_vector, properties, refusal};
-use super::{Body, Origin, PartId, PlacedModel, Pose, Properties, Purpose, WorldOrigin};
+use super::{
+    Animation, Body, ClipName, Origin, PartId, PlacedModel, Pose, Properties, Purpose, WorldOrigin,
+};
 use crate::Error;
 use crate::app::builtin::BuiltIn;
 use crate::app::{limits, text};
@@ -17,9 +20,18 @@ use crate::model::{Extent, Format, Model, resolver};
 use crate::progress::Progress;
 
 impl Model {
-    /// The number of triangles, with every instance counted.
-    pub(crate) fn triangles(&self) -> usize {
-        self.parts.iter().map(|part| self.surfaces[part.surface].mesh.triangle_count()).sum()
+    /// The triangles, the points and the segments, with every instance counted.
+    pub(crate) fn counts(&self) -> [usize; 3] {
+        self.posed.parts.iter().fold([0; 3], |[triangles, points, segments], part| {
+            let geometry = &self.posed.surfaces[part.surface].geometry;
+            let [of_points, of_segments] = geometry.wire_counts();
+            [triangles + geometry.triangle_count(), points + of_points, segments + of_segments]
+        })
+    }
+
+    /// All three together. Against a scene's limits, a point or a segment counts as a triangle.
+    pub(crate) fn elements(&self) -> usize {
+        self.counts().iter().sum()
     }
 }
 
@@ -35,6 +47,7 @@ pub struct ModelEntry<'a> {
     path: String,
     pub pose: Pose,
     is_solid: bool,
+    clip: Option<(ClipName, f64)>,
     overrides: BTreeMap<PartId, Properties>,
 }
 
@@ -42,6 +55,7 @@ pub struct ModelEntry<'a> {
 pub struct Opened<'a> {
     entry: ModelEntry<'a>,
     model: Arc<Model>,
+    animation: Option<Animation>,
     origin: Arc<Origin>,
 }
 
@@ -55,6 +69,7 @@ impl Opened<'_> {
         let placed = PlacedModel::new(self.model, self.origin, self.entry.pose, world_origin);
         let mut placed = placed.map_err(|cause| self.entry.error("scale", format!("{cause:#}")))?;
         (placed.is_solid, placed.overrides) = (self.entry.is_solid, self.entry.overrides);
+        placed.animation = self.animation;
         Ok(Body::Model(Arc::new(placed)))
     }
 }
@@ -72,6 +87,7 @@ impl<'a> ModelEntry<'a> {
             path: path(&fields.require("path")?)?,
             pose: Pose { position, rotation, scale },
             is_solid: fields.optional("surfaces", is_solid)?.unwrap_or(false),
+            clip: fields.optional("animation", ClipName::read)?,
             overrides: fields.optional("parts", overrides)?.unwrap_or_default(),
         })
     }
@@ -160,16 +176,26 @@ impl Models {
         from: Surroundings,
     ) -> Result<Opened<'a>, ParseError> {
         let error = |key, message| entry.error(key, message);
-        let (model, origin) =
+        let (mut model, origin) =
             self.named(&entry.path, from).map_err(|e| error("path", format!("{e:#}")))?;
-        let parts = model.parts.len();
+        let parts = model.posed.parts.len();
         if let Some((PartId(last), _)) = entry.overrides.range(PartId(parts)..).next_back() {
             let has = text::count(parts, "part");
             let message = format!("there is no part {last}: the model has {has}, numbered from 0");
             return Err(error("parts", message));
         }
         self.pieces += parts.saturating_sub(1);
-        self.triangles += model.triangles();
+        self.triangles += model.elements();
+        let of_animation = |cause: anyhow::Error| error("animation", format!("{cause:#}"));
+        let found = entry.clip.as_ref().map(|(clip, time)| clip.find(&model, *time));
+        let animation = found.transpose().map_err(of_animation)?;
+        if animation.is_some() {
+            let posed = animation::posed(&model, animation).map_err(of_animation)?;
+            let pairs = posed.posed.surfaces.iter().zip(&model.posed.surfaces);
+            let own = pairs.filter(|(new, old)| !Arc::ptr_eq(new, old));
+            self.stored_triangles += own.map(|(it, _)| it.geometry.element_count()).sum::<usize>();
+            model = posed;
+        }
         for (count, limit, what) in [
             (self.pieces, limits::OBJECTS, "objects and parts"),
             (self.stored_triangles, limits::TRIANGLES, "triangles"),
@@ -181,7 +207,7 @@ impl Models {
                 return Err(error("path", message));
             }
         }
-        Ok(Opened { entry, model, origin })
+        Ok(Opened { entry, model, animation, origin })
     }
 
     fn named(&mut self, name: &str, from: Surroundings) -> Result<(Arc<Model>, Arc<Origin>)> {
@@ -223,7 +249,7 @@ impl Models {
         let model = open_model(&path, purpose, &self.progress.part(from, to))?;
         self.warnings.extend_from_slice(&model.warnings);
         self.stored_triangles +=
-            model.surfaces.iter().map(|each| each.mesh.triangle_count()).sum::<usize>();
+            model.posed.surfaces.iter().map(|each| each.geometry.element_count()).sum::<usize>();
         Ok(self.by_file.entry(file).or_insert(Arc::new(model)).clone())
     }
 }

@@ -71,7 +71,7 @@ impl Document {
         self.section.as_ref().map_or(Some(*ray), |plane| section::clip(plane, ray))
     }
 
-    fn is_drawn(&self, id: ObjectId) -> bool {
+    pub(super) fn is_drawn(&self, id: ObjectId) -> bool {
         !self.hides_any || self.pieces[self.number_of(id)].is_drawn(self.surfaces)
     }
 

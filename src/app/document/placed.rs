@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use glam::{DVec3, Vec2};
 
+use super::animation::{self, Animation};
 use super::motion::Motion;
 use super::pose::{self, Pose};
 use super::shapes::Primitive;
@@ -15,7 +16,7 @@ use crate::app::builtin::BuiltIn;
 use crate::app::text;
 use crate::inspect::ext::*;
 use crate::model::{Instance, Model, Rgb, Surface};
-use crate::{Mesh, TriangleHit};
+use crate::{Element, Mesh, TriangleHit};
 
 /// Where a model was read from.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,7 +31,9 @@ pub enum Origin {
 
 #[derive(Clone, Debug)]
 pub struct PlacedModel {
+    /// The model, in the pose of `animation`.
     pub model: Arc<Model>,
+    pub animation: Option<Animation>,
     pub origin: Arc<Origin>,
     pub pose: Pose,
     /// Whether every triangle is drawn and picked, whatever the rule for the other models is.
@@ -74,6 +77,22 @@ impl PlacedSurface<'_> {
         corners.map(|corner| transform.transform_point3(corner.into()))
     }
 
+    /// The ends of a segment, or a point twice; `None` if there is no such wire.
+    pub fn ends_in_world(&self, element: Element) -> Option<[DVec3; 2]> {
+        let (ends, transform) = (self.surface.geometry.ends(element)?, self.mesh.transform());
+        Some(ends.map(|end| transform.as_daffine3().transform_point3(end.position)))
+    }
+
+    /// What it is made of, in words.
+    pub fn contents(&self) -> String {
+        let geometry = &self.surface.geometry;
+        let [points, segments] = geometry.wire_counts();
+        let all =
+            [(geometry.triangle_count(), "triangle"), (segments, "segment"), (points, "point")];
+        let some = all.into_iter().filter(|&(count, _)| count > 0);
+        Vec::from_iter(some.map(|(count, noun)| text::count(count, noun))).join(", ")
+    }
+
     /// The texture coordinates that the model's file has there, if any.
     pub fn uv_at(&self, hit: TriangleHit) -> Option<Vec2> {
         self.surface.geometry.uv_at(hit.index, hit.barycentric).filter(|uv| uv.is_finite())
@@ -89,12 +108,13 @@ impl PlacedModel {
     ) -> Result<Self> {
         let transform = pose.transform(world_origin);
         let place = |part: &Instance| {
-            pose::place(&model.surfaces[part.surface], transform * part.transform)
+            pose::place(&model.posed.surfaces[part.surface], transform * part.transform)
                 .with_context(|| format!("cannot place the part \"{}\"", text::excerpt(&part.name)))
         };
-        let meshes = model.parts.iter().map(place).collect::<Result<_>>()?;
+        let meshes = model.posed.parts.iter().map(place).collect::<Result<_>>()?;
         Ok(Self {
             model,
+            animation: None,
             origin,
             pose,
             is_solid: false,
@@ -105,8 +125,32 @@ impl PlacedModel {
     }
 
     pub fn with_pose(&self, pose: Pose) -> Result<Arc<Self>> {
-        let placed = Self::new(self.model.clone(), self.origin.clone(), pose, self.world_origin)?;
-        Ok(Arc::new(Self { is_solid: self.is_solid, overrides: self.overrides.clone(), ..placed }))
+        self.with(self.model.clone(), self.animation, pose)
+    }
+
+    pub fn has_clips(&self) -> bool {
+        self.model.clips().next().is_some()
+    }
+
+    /// The same at a time of one of its clips, or in the default pose.
+    pub fn animated(&self, animation: Option<Animation>) -> Result<Arc<Self>> {
+        self.with(animation::posed(&self.model, animation)?, animation, self.pose)
+    }
+
+    /// The same at the clip and time of `other`, which is another state of it.
+    pub fn animated_as(&self, other: &Self) -> Result<Arc<Self>> {
+        self.with(other.model.clone(), other.animation, self.pose)
+    }
+
+    fn with(
+        &self,
+        model: Arc<Model>,
+        animation: Option<Animation>,
+        pose: Pose,
+    ) -> Result<Arc<Self>> {
+        let placed = Self::new(model, self.origin.clone(), pose, self.world_origin)?;
+        let (is_solid, overrides) = (self.is_solid, self.overrides.clone());
+        Ok(Arc::new(Self { is_solid, overrides, animation, ..placed }))
     }
 
     /// The mean of the centres of the parts that have any area, or else of all.
@@ -123,7 +167,7 @@ impl PlacedModel {
     }
 
     pub(super) fn surface(&self, id: PartId) -> &Arc<Surface> {
-        &self.model.surfaces[self.model.parts[id.0].surface]
+        &self.model.posed.surfaces[self.model.posed.parts[id.0].surface]
     }
 
     /// Changes what the scene says of each of these parts.
@@ -137,7 +181,7 @@ impl PlacedModel {
     }
 
     pub fn part(&self, id: PartId) -> PlacedPart<'_> {
-        let (part, given) = (&self.model.parts[id.0], self.overrides.get(&id));
+        let (part, given) = (&self.model.posed.parts[id.0], self.overrides.get(&id));
         let (surface, mesh) = (self.surface(id), &self.meshes[id.0]);
         PlacedPart {
             id,

@@ -1,7 +1,7 @@
 //! The section plane. What lies on the side that its normal points to is neither drawn nor picked.
 //! `shaders/gbuffer.wgsl` follows the same rule.
 
-use glam::DVec3;
+use glam::{DVec3, DVec4};
 
 use crate::inspect::ext::*;
 use crate::{Plane, Ray};
@@ -21,6 +21,15 @@ pub fn height(section: &Plane, point: DVec3) -> f64 {
 /// The error bound of the plane's place, along its normal.
 pub fn room(section: &Plane) -> f64 {
     PLACE_ROUNDING * section.normal().as_dvec3().abs().dot(section.point().as_dvec3().abs())
+}
+
+/// The normal and the offset of the plane past which wires are cut away, for an eye. It is moved out by the
+/// rounding of a height, and turned away from the eye by as much, so that a wire which lies in it is kept.
+pub fn for_wires(section: &Plane, eye: DVec3, backward: DVec3) -> DVec4 {
+    let (normal, point) = (section.normal().as_dvec3(), section.point().as_dvec3());
+    let room = HEIGHT_ROUNDING * normal.abs().dot((eye - point).abs()) + room(section);
+    let offset = -normal.dot(point) - room - HEIGHT_ROUNDING * backward.dot(eye);
+    (normal + HEIGHT_ROUNDING * backward).extend(offset)
 }
 
 /// The stretch of a ray that the section leaves; `None` if it leaves nothing.

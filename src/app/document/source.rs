@@ -4,14 +4,14 @@ use std::f64::consts::FRAC_PI_2;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use glam::{DQuat, DVec3};
 
 use super::models::{Surroundings, open_model};
 use super::{
-    Body, Document, Origin, PlacedModel, Pose, Properties, Purpose, SceneFile, WorldOrigin,
-    scene_file,
+    Body, ClipName, Document, Object, Origin, PlacedModel, Pose, Properties, Purpose, SceneFile,
+    State, WorldOrigin, scene_file,
 };
 use crate::app::{limits, text};
 use crate::model::{Extent, Format, Model, resolver};
@@ -79,6 +79,17 @@ impl Document {
         Ok(document)
     }
 
+    /// Poses the model of a document that was opened from a model's file.
+    pub fn animate_lone_model(&mut self, clip: &ClipName, time: f64) -> Result<()> {
+        let Some(Object { slot, model: Some(placed), .. }) = self.objects().next() else {
+            bail!("the model is empty, so it has no clip");
+        };
+        let body = Body::Model(placed.animated(Some(clip.find(&placed.model, time)?))?);
+        self.set(slot, State { body, ..self.state(slot) });
+        self.settle();
+        Ok(())
+    }
+
     fn with_model(
         mut self,
         model: Model,
@@ -87,10 +98,10 @@ impl Document {
         progress: &Progress,
     ) -> Result<Self> {
         let limit = text::count(limits::DRAWN_TRIANGLES, "triangle");
-        let fits = model.triangles() <= limits::DRAWN_TRIANGLES;
+        let fits = model.elements() <= limits::DRAWN_TRIANGLES;
         ensure!(fits, "its instances are past the limit of {limit}");
         self.warnings.clone_from(&model.warnings);
-        if model.parts.is_empty() {
+        if model.posed.parts.is_empty() {
             return Ok(self);
         }
         let pose = match up {

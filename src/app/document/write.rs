@@ -102,6 +102,13 @@ fn add_looks(line: &mut Line, properties: &Properties) {
     line.add("walkable", properties.walkable.then(|| true.to_string()));
 }
 
+fn animation(placed: &PlacedModel) -> Option<String> {
+    let (animation, mut line) = (placed.animation?, Line::default());
+    line.add("clip", animation.name_in(&placed.model).map_or(animation.clip.to_string(), string));
+    line.add("time", number(animation.time));
+    Some(line.finish())
+}
+
 fn parts(model: &PlacedModel) -> Option<String> {
     let mut parts = Line::default();
     for (id, given) in &model.overrides {
@@ -157,7 +164,7 @@ impl Document {
     /// The oldest version of the format that has all that the scene needs.
     fn version(&self) -> u32 {
         let of_model = |model: &PlacedModel| match *model.origin {
-            _ if model.is_solid => 2,
+            _ if model.is_solid || model.animation.is_some() => 2,
             Origin::BuiltIn(built_in) => built_in.first_version(),
             Origin::File { .. } => 1,
         };
@@ -193,6 +200,7 @@ impl Document {
         line.add("path", path.as_deref().map(string));
         self.add_numbers(&mut line, object.slot.into(), state.body.parameters());
         line.add("surfaces", object.model.filter(|model| model.is_solid).map(|_| string("solid")));
+        line.add("animation", object.model.and_then(animation));
         add_looks(&mut line, &state.properties);
         line.add("parts", object.model.and_then(parts));
         line.finish()

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat3, DVec3, Vec3};
 
+use crate::Element;
 use crate::app::document::{Document, Piece, PieceId, PlacedSurface, Surfaces};
 use crate::inspect::ext::*;
 use crate::model::Surface;
@@ -21,10 +22,10 @@ pub struct Instance {
     pivot: [f32; 3],
     /// Where the pivot is in the world, and what rounding that has left of it.
     place: [[f32; 3]; 2],
-    /// Every triangle has an id. They follow those of the pieces.
+    /// Every triangle has an id, and after those every point and segment. They follow those of the pieces.
     first_id: u32,
     first_in_pool: u32,
-    triangles: u32,
+    ids: u32,
     /// The colour in sRGB, then the flags below.
     color: [u8; 4],
     error_scales: [f32; 3],
@@ -42,8 +43,10 @@ const IS_SOLID: u8 = 4;
 pub struct Pooled {
     pub surface: Arc<Surface>,
     pub triangles: Range<usize>,
-    index: usize,
+    pub index: usize,
     pivot: Vec3,
+    /// Whether more than one piece has the surface.
+    is_shared: bool,
 }
 
 impl Pooled {
@@ -56,7 +59,8 @@ impl Pooled {
             _ => 0.0,
         };
         let triangles = first..first + surface.geometry.triangle_count();
-        Self { surface: surface.clone(), triangles, index, pivot: [0, 1, 2].map(on_axis).into() }
+        let pivot = [0, 1, 2].map(on_axis).into();
+        Self { surface: surface.clone(), triangles, index, pivot, is_shared: false }
     }
 }
 
@@ -89,7 +93,7 @@ impl Instance {
             place: [rounded.into(), (place - rounded.as_dvec3()).as_vec3().into()],
             first_id: first_id as u32,
             first_in_pool: pooled.triangles.start as u32,
-            triangles: pooled.triangles.len() as u32,
+            ids: pooled.surface.geometry.element_count() as u32,
             color: [r, g, b, flags],
             error_scales: placed.mesh.error_scales().into(),
             piece: piece.id.0 as u32,
@@ -112,7 +116,9 @@ impl Meshes {
         let mut next_id = 1 + document.pieces().len();
         for piece in document.pieces() {
             let Some(placed) = piece.placed else { continue };
-            let pooled = *places.entry(Arc::as_ptr(placed.surface)).or_insert_with(|| {
+            let place = places.entry(Arc::as_ptr(placed.surface));
+            let place = place.and_modify(|index: &mut usize| meshes.pool[*index].is_shared = true);
+            let pooled = *place.or_insert_with(|| {
                 let index = meshes.pool.len();
                 meshes.pool.push(Pooled::new(placed.surface, index, meshes.pooled_triangles()));
                 index
@@ -121,30 +127,41 @@ impl Meshes {
                 continue;
             }
             meshes.instances.push(Instance::new(&piece, &placed, &meshes.pool[pooled], next_id));
-            next_id += placed.mesh.triangle_count();
+            next_id += placed.surface.geometry.element_count();
         }
         meshes
     }
 
-    /// Follows a part's place and colour. Returns false if it has been hidden or shown, which takes new
-    /// meshes.
+    /// Follows a part's place, pose and colour. Returns false if it has been hidden or shown, or has left a
+    /// surface that others keep, which takes new meshes.
     pub fn update(&mut self, piece: &Piece, placed: &PlacedSurface) -> bool {
         let Some(at) = self.instance_of(piece.id) else { return !piece.is_drawn };
         let Instance { pooled, first_id, .. } = self.instances[at];
-        self.instances[at] =
-            Instance::new(piece, placed, &self.pool[pooled as usize], first_id as usize);
+        let pooled = &mut self.pool[pooled as usize];
+        if !Arc::ptr_eq(&pooled.surface, placed.surface) {
+            if pooled.is_shared {
+                return false;
+            }
+            *pooled = Pooled::new(placed.surface, pooled.index, pooled.triangles.start);
+        }
+        self.instances[at] = Instance::new(piece, placed, pooled, first_id as usize);
         piece.is_drawn
     }
 
-    pub fn has_pool_of(&self, other: &Self) -> bool {
-        let address = |pooled: &Pooled| Arc::as_ptr(&pooled.surface);
-        self.pool.iter().map(address).eq(other.pool.iter().map(address))
+    /// The indices of the surfaces that are another pose of those in `other`; `None` if the pools differ in more.
+    pub fn reposed_since(&self, other: &Self) -> Option<Vec<usize>> {
+        let pairs = self.pool.iter().zip(&other.pool);
+        let changed = pairs.filter(|(new, old)| !Arc::ptr_eq(&new.surface, &old.surface));
+        let reposed = |(new, old): (&Pooled, &Pooled)| {
+            new.surface.geometry.has_layout_of(&old.surface.geometry).then_some(new.index)
+        };
+        (self.pool.len() == other.pool.len()).then(|| changed.map(reposed).collect())?
     }
 
     /// The first id that a piece has in the picture, and how many it has.
     pub fn ids_of(&self, piece: PieceId) -> [u32; 2] {
         let instance = self.instance_of(piece).map(|at| &self.instances[at]);
-        instance.map_or([piece.0 as u32 + 1, 1], |instance| [instance.first_id, instance.triangles])
+        instance.map_or([piece.0 as u32 + 1, 1], |instance| [instance.first_id, instance.ids])
     }
 
     pub fn pooled_triangles(&self) -> usize {
@@ -155,12 +172,17 @@ impl Meshes {
         self.instances.binary_search_by_key(&piece.0, |instance| instance.piece as usize).ok()
     }
 
-    /// The piece and the triangle that an id in the picture stands for. Id 0 is the background's.
-    pub fn identify(&self, id: u32) -> Option<(PieceId, Option<usize>)> {
+    /// The piece, and the triangle or the wire, that an id in the picture stands for. Id 0 is the background's.
+    pub fn identify(&self, id: u32) -> Option<(PieceId, Option<usize>, Option<Element>)> {
         let after = self.instances.partition_point(|instance| instance.first_id <= id);
-        Some(match self.instances[..after].last() {
-            Some(part) => (PieceId(part.piece as usize), Some((id - part.first_id) as usize)),
-            None => (PieceId(id.checked_sub(1)? as usize), None),
-        })
+        let Some(part) = self.instances[..after].last() else {
+            return Some((PieceId(id.checked_sub(1)? as usize), None, None));
+        };
+        let (nth, pooled) = ((id - part.first_id) as usize, &self.pool[part.pooled as usize]);
+        let element = nth.checked_sub(pooled.triangles.len()).map(|wire| {
+            let [points, _] = pooled.surface.geometry.wire_counts();
+            wire.checked_sub(points).map_or(Element::Vertex(wire), Element::Segment)
+        });
+        Some((PieceId(part.piece as usize), element.is_none().then_some(nth), element))
     }
 }

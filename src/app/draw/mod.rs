@@ -6,11 +6,11 @@ mod solids;
 
 use std::sync::Arc;
 
-use glam::{DMat4, DVec3, DVec4, UVec2, Vec3, dcamera::rh::proj::directx};
+use glam::{DMat4, DVec3, DVec4, UVec2, Vec2, Vec3, dcamera::rh::proj::directx};
 
-use crate::app::document::{PieceId, Viewpoint};
-use crate::inspect::{Lens, ext::*};
-use crate::{Aabb, Camera, Plane, Viewport};
+use crate::app::document::{Document, PieceId, Viewpoint};
+use crate::inspect::{ConeCast, Lens, ext::*};
+use crate::{Aabb, Camera, Hit, Plane, Viewport};
 pub use meshes::{Instance, Meshes, Pooled};
 pub use overlay::{OverlayShape, Rgba};
 pub use solids::{Solid, Solids};
@@ -49,6 +49,8 @@ pub struct View {
     /// What the camera looks at, and the height in view there: where shadows have to be sharp.
     pub focus: Vec3,
     pub focus_height: f32,
+    /// Physical pixels for each logical one, which sets the size of points and lines.
+    pub scale_factor: f32,
 }
 
 impl View {
@@ -56,7 +58,24 @@ impl View {
     pub fn new(viewpoint: &Viewpoint, viewport: Viewport) -> Option<Self> {
         viewport.aspect()?;
         let (focus, focus_height) = (viewpoint.target, viewpoint.height() as f32);
-        Some(Self { camera: viewpoint.camera().ok()?, viewport, focus, focus_height })
+        Some(Self {
+            camera: viewpoint.camera().ok()?,
+            viewport,
+            focus,
+            focus_height,
+            scale_factor: 1.0,
+        })
+    }
+
+    /// The query for a document's points and lines under a cursor; `None` if there are none to find.
+    pub fn cone_cast(&self, document: &Document, cursor: Vec2) -> Option<ConeCast> {
+        document.cone_cast(&self.camera, self.viewport, cursor, self.scale_factor)
+    }
+
+    /// What is drawn under a cursor.
+    pub fn pick(&self, document: &Document, cursor: Vec2) -> Option<Hit> {
+        let ray = self.camera.ray(cursor, self.viewport)?;
+        document.pick_with(&ray, self.cone_cast(document, cursor).as_ref())
     }
 
     /// The viewport's left, top, width and height.

@@ -49,6 +49,16 @@ pub enum Vantage {
     ItsCamera,
 }
 
+/// A command for the model that the clip bar shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ClipCommand {
+    /// The start of the clip with this number, or else the default pose.
+    Choose(Option<usize>),
+    TogglePlaying,
+    /// Pauses at this many seconds.
+    Scrub(f64),
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
     Toggle(Toggle),
@@ -84,6 +94,7 @@ pub enum Command {
     ToggleFrozenRay,
     LookAtFrozenRay(Vantage),
     ShiftVerify(Vec2),
+    Clip(ClipCommand),
 }
 
 /// A command for the editor, or a request that only the window can meet.
@@ -245,9 +256,12 @@ pub const SNAP: Control = row("Snap", "hold Ctrl", "Snap to round steps, or a me
     .toggles(Toggle::Snapping)
     .lit_when(Condition::Snaps);
 
+pub const PLAY: Control = row("Play", "K", "Play a model's clip, or pause it")
+    .does(Command::Clip(ClipCommand::TogglePlaying));
+
 pub fn all() -> impl Iterator<Item = &'static Control> {
     let toolbar = TOOLBAR.into_iter().flatten().copied().flatten();
-    toolbar.chain(FOR_SELECTION).chain([&LOCAL_AXES, &SNAP])
+    toolbar.chain(FOR_SELECTION).chain([&LOCAL_AXES, &SNAP, &PLAY])
 }
 
 /// What the key with this name does.

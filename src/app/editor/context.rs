@@ -12,7 +12,7 @@ use super::probe::Probes;
 use super::settings::Settings;
 use super::store::{EditQueue, Selection, Store};
 use super::views::Views;
-use crate::app::document::{Document, PieceId, Slot, Surfaces, Unit};
+use crate::app::document::{Document, PieceId, PlacedModel, Slot, Surfaces, Unit};
 use crate::walk::Walker;
 
 pub struct Context {
@@ -88,6 +88,15 @@ impl Context {
     /// The piece that was selected last, if that is a unit.
     pub fn active_unit(&self) -> Option<Unit> {
         self.unit(self.original().piece(self.selection().active()?).object.slot)
+    }
+
+    /// The model that clip commands go to: the selected one if it has clips, or else the first that has.
+    pub fn animated(&self) -> Option<(Slot, &PlacedModel)> {
+        let document = self.original();
+        let with_clips =
+            |slot| Some((slot, document.object(slot).model.filter(|it| it.has_clips())?));
+        let selected = self.selection().active().map(|piece| document.piece(piece).object.slot);
+        selected.and_then(with_clips).or_else(|| with_clips(document.first_animated()?))
     }
 
     /// `None` while the navmesh is being built. During a drag the last one will do, as it may never rest.

@@ -81,6 +81,12 @@ impl Editor {
                 let viewpoint = frozen.and_then(|frozen| frozen.viewpoint(vantage, aspect));
                 self.move_camera(|_, _| viewpoint);
             }
+            Command::Clip(command) => {
+                if let Some(edit) = self.playback.execute(&self.cx, command) {
+                    self.edit(edit);
+                    self.edit(Edit::Settle);
+                }
+            }
             Command::ShiftVerify(shift) if !shift.is_finite() => {}
             Command::ShiftVerify(shift) => self.cx.settings.verify_shift = shift,
         }

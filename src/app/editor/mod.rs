@@ -1,7 +1,7 @@
 //! What the user is doing. It has no window, GPU or clock: events go in and a draw list comes out.
 //!
 //! Imports run one way: `commands < input, settings, card < store, views, probe, gesture, navmeshes <
-//! context < overlays < tools, agents < Editor`, which only routes.
+//! context < overlays < tools, agents, playback < Editor`, which only routes.
 
 mod agents;
 pub mod card;
@@ -15,6 +15,7 @@ mod lines;
 mod navigate;
 mod navmeshes;
 pub mod overlays;
+mod playback;
 mod pointer;
 mod probe;
 mod settings;
@@ -28,16 +29,17 @@ use std::time::Duration;
 
 use glam::Vec2;
 
-use crate::app::document::{Document, PieceId, Proxy};
+use crate::app::document::{Document, PieceId, Proxy, Slot};
 use crate::app::draw::DrawList;
 use agents::Agents;
 pub use agents::SPEED;
-pub use commands::{Action, Command, Side, Toggle, ToolKind, Vantage};
+pub use commands::{Action, ClipCommand, Command, Side, Toggle, ToolKind, Vantage};
 pub use context::Context;
 use gesture::{Gesture, Target};
 pub use input::{Arrow, Button, Event, Layout, Modifiers};
 pub use lines::{AXIS_COLORS, TRIANGLE_COLOR};
 use overlays::Overlay;
+use playback::Playback;
 pub use probe::{Inspected, Probe};
 use store::{Edit, Store};
 pub use store::{Entered, History, Saved, Selection, Snapshot};
@@ -52,6 +54,7 @@ pub struct Editor {
     tool: Box<dyn Tool>,
     overlays: Vec<Box<dyn Overlay>>,
     agents: Agents,
+    playback: Playback,
     cursor: Option<Vec2>,
     is_over_panel: bool,
     /// Whether the user has done no more than point.
@@ -73,7 +76,17 @@ impl Editor {
     fn with(store: Store) -> Self {
         let (cx, agents) = (Context::new(store), Agents::default());
         let (tool, overlays) = (tools::new(cx.settings.tool), overlays::all());
-        Self { cx, tool, overlays, agents, cursor: None, is_over_panel: false, is_untouched: true }
+        let (playback, cursor) = (Playback::default(), None);
+        Self {
+            cx,
+            tool,
+            overlays,
+            agents,
+            playback,
+            cursor,
+            is_over_panel: false,
+            is_untouched: true,
+        }
     }
 
     /// Goes on from where the user of `old` was, in a new reading of the same file.
@@ -89,6 +102,10 @@ impl Editor {
         }
         (self.cx.settings, self.cx.timeout) = (old.cx.settings.clone(), old.cx.timeout);
         (self.tool, self.is_untouched) = (tools::new(self.cx.settings.tool), old.is_untouched);
+        if let Some(edit) = Edit::keeping_clip(was, self.original()) {
+            self.edit(edit);
+            self.edit(Edit::Settle);
+        }
         if let Some(proxy) = old.proxy() {
             self.edit(Edit::PickBy(proxy));
         }
@@ -145,6 +162,10 @@ impl Editor {
 
     fn pass_time(&mut self, seconds: f64) {
         let moved = self.agents.pass_time(&self.cx, seconds);
+        self.playback
+            .pass_time(&self.cx, seconds)
+            .into_iter()
+            .for_each(|it| self.cx.edits.push(it));
         let hit = self.cx.probes.last_click.and_then(|probe| probe.pick.hit);
         let clicked = hit.map(|hit| self.document().piece_of(&hit).object.slot);
         // A click on a unit would be cast again, and mark the floor where that stood.
@@ -158,6 +179,7 @@ impl Editor {
     pub fn update(&mut self) {
         let cx = &mut self.cx;
         cx.edits.advance(cx.timeout);
+        self.playback.update(cx);
         cx.navmeshes.get_mut().wait(cx.timeout);
         // A dragged handle has the cursor to itself.
         let cursor =
@@ -284,8 +306,16 @@ impl Editor {
         self.cx.gesture.is_dragging()
     }
 
-    /// Whether units are on the move, so that the editor wants to hear of time passing.
+    /// Whether units or clips are on the move, so that the editor wants to hear of time passing.
     pub fn is_moving(&self) -> bool {
-        self.agents.is_moving()
+        self.agents.is_moving() || self.is_playing()
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.playback.is_playing()
+    }
+
+    pub fn plays(&self, slot: Slot) -> bool {
+        self.playback.plays(slot)
     }
 }

@@ -96,7 +96,8 @@ impl Views {
 
     /// `None` if the view has no area.
     pub fn view(&self, index: usize) -> Option<View> {
-        View::new(&self.viewpoints[index], self.viewport(index)?)
+        let view = View::new(&self.viewpoints[index], self.viewport(index)?)?;
+        Some(View { scale_factor: self.layout.scale_factor, ..view })
     }
 
     fn viewport(&self, index: usize) -> Option<Viewport> {

@@ -3,6 +3,7 @@
 
 mod chain;
 mod test;
+mod wires;
 
 use std::fmt::Write;
 
@@ -11,10 +12,11 @@ use glam::Vec2;
 use crate::app::document::{Crossing, Document, Passed, PieceId, Revision, WorldOrigin};
 use crate::app::draw::View;
 use crate::app::text;
-use crate::inspect::{Unprojection, ext::*};
+use crate::inspect::{ConeCast, Unprojection, ext::*};
 use crate::{Hit, Ray};
 pub use chain::{Matrix, Step};
 pub use test::{AXIS_NAMES, Steps, Test};
+pub use wires::WireSteps;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pick {
@@ -32,8 +34,18 @@ impl Pick {
     /// The pick under a cursor; `None` outside the viewport.
     pub fn new(document: &Document, view: View, cursor: Vec2, scale_factor: f32) -> Option<Self> {
         let ray = view.camera.ray(cursor, view.viewport)?;
-        let (revision, hit) = (document.revision(), document.pick(&ray));
+        let view = View { scale_factor, ..view };
+        let (revision, hit) = (document.revision(), view.pick(document, cursor));
         Some(Self { revision, view, cursor, scale_factor, ray, hit })
+    }
+
+    pub fn cone_cast(&self, document: &Document) -> Option<ConeCast> {
+        self.view.cone_cast(document, self.cursor)
+    }
+
+    /// The hit on every piece under the cursor, nearest first.
+    pub fn all(&self, document: &Document) -> Vec<Hit> {
+        document.pick_all_with(&self.ray, self.cone_cast(document).as_ref())
     }
 }
 
@@ -59,12 +71,15 @@ impl Explanation {
             pick.view.camera.unproject(pick.cursor.as_dvec2(), pick.view.viewport)?;
         let hit = pick.hit.map(|hit| document.piece_of(&hit).id);
         let tested = hit.into_iter().chain(asked.filter(|_| asked != hit));
-        let tests = tested
-            .map(|number| Test::new(document, document.piece(number), &unprojection.ray))
-            .collect();
+        let cast = pick.cone_cast(document);
+        let test = |number| {
+            let piece = document.piece(number);
+            Test::new(document, piece, &unprojection.ray).with_wires(document, piece, cast)
+        };
+        let tests = tested.map(test).collect();
         let visits = document.visits(&unprojection.ray);
         let (nodes_visited, shapes_tested) = (visits.scene_nodes.len(), visits.shapes.len());
-        let along = document.pick_all(&unprojection.ray);
+        let along = pick.all(document);
         let end = pick.hit.map_or(pick.ray.t_max(), |hit| hit.distance);
         let crossings = document.crossings(&pick.ray.with_t_range([pick.ray.t_min(), end]));
         let passed = crossings

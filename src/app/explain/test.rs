@@ -2,10 +2,11 @@
 
 use glam::{DVec3, Vec3};
 
+use super::WireSteps;
 use crate::app::document::{Document, Passed, Piece, PieceId, WorldOrigin};
 use crate::app::text;
-use crate::inspect::{self, Approach, Descent, MeshVisits, Slabs, Span, ext::*};
-use crate::{Ray, Shape, SurfaceHit};
+use crate::inspect::{self, Approach, ConeCast, Descent, MeshVisits, Slabs, Span, ext::*};
+use crate::{Hit, Ray, Shape, SurfaceHit};
 
 pub const AXIS_NAMES: [&str; 3] = ["x", "y", "z"];
 
@@ -27,6 +28,7 @@ pub enum Steps {
         /// The corners of the triangle that was hit, in the mesh's own space.
         corners: Option<[Vec3; 3]>,
     },
+    Wires(WireSteps),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -72,6 +74,7 @@ impl Test {
         let origin = match (steps, piece.placed) {
             (Steps::Box { turned: false, .. }, _) => document.world_origin,
             (Steps::Mesh { .. }, Some(placed)) => WorldOrigin(placed.surface.geometry.origin),
+            (Steps::Wires(_), _) => document.world_origin,
             (
                 Steps::Box { .. } | Steps::Mesh { .. } | Steps::Sphere { .. } | Steps::Plane(_),
                 _,
@@ -80,13 +83,35 @@ impl Test {
         Self { piece: piece.id, hidden: !piece.is_drawn, steps, origin, hit, passed }
     }
 
+    /// The test of the piece's wires instead, if one of them shows before its faces, or it has no faces.
+    pub fn with_wires(self, document: &Document, piece: Piece, cast: Option<ConeCast>) -> Self {
+        let Steps::Mesh { triangles, .. } = self.steps else { return self };
+        let Some((steps, wire)) = cast.and_then(|it| WireSteps::new(document, piece, &it)) else {
+            return self;
+        };
+        let wire = wire.filter(|it| self.hit.is_none_or(|face| it.face.distance < face.distance));
+        if wire.is_none() && triangles > 0 {
+            return self;
+        }
+        let hit = wire.map(|it| it.hit).map(|Hit { distance, point, normal, front, .. }| {
+            SurfaceHit { distance, point, normal, front, triangle: None }
+        });
+        Self {
+            steps: Steps::Wires(steps),
+            origin: document.world_origin,
+            hit,
+            passed: None,
+            ..self
+        }
+    }
+
     /// Where the ray's whole line is in a volume.
     pub fn span(&self) -> Option<Span> {
         match self.steps {
             Steps::Box { slabs, .. } => slabs.overlap(),
             Steps::Sphere { approach, .. } => approach.span(),
             Steps::Plane(descent) => descent.distance.map(|at| Span { enter: at, exit: at }),
-            Steps::Mesh { .. } => None,
+            Steps::Mesh { .. } | Steps::Wires(_) => None,
         }
     }
 
@@ -102,6 +127,7 @@ impl Test {
         };
         match self.steps {
             Steps::Box { turned: false, .. } => Vec::new(),
+            Steps::Wires(steps) => steps.setup(digits),
             Steps::Box { slabs, turned: true } => {
                 ray_in("the box's frame", slabs.origin, slabs.direction)
             }
@@ -161,6 +187,10 @@ impl Test {
                 let distance = descent.distance.map(number);
                 lines.extend(distance.map(|at| format!("distance = -height/climb = {at}")));
                 "the ray is parallel"
+            }
+            Steps::Wires(steps) => {
+                lines = steps.comparison(self.origin, digits);
+                "none comes that near the cursor"
             }
             Steps::Mesh { visits, corners, .. } => {
                 let triangle = self.hit.and_then(|hit| hit.triangle);

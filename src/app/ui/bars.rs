@@ -7,7 +7,7 @@ use super::{Requests, Status};
 use crate::app::editor::Editor;
 use crate::app::editor::commands::{Control, TOOLBAR};
 use crate::app::text;
-use crate::app::verify::Outcome;
+use crate::app::verify::{Outcome, Tally};
 
 pub fn toolbar(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
     for row in TOOLBAR {
@@ -46,7 +46,9 @@ fn contents(editor: &Editor) -> String {
         many => format!("{} selected  ·  ", text::grouped(many.len())),
     };
     line += &text::count(document.objects().len(), "object");
-    for (count, what) in [(document.units().len(), "unit"), (document.triangles(), "triangle")] {
+    let ([points, segments], units) = (document.wires(), document.units().len());
+    let triangles = (document.triangles(), "triangle");
+    for (count, what) in [(units, "unit"), triangles, (segments, "segment"), (points, "point")] {
         line.extend((count > 0).then(|| format!(", {}", text::count(count, what))));
     }
     line
@@ -56,6 +58,12 @@ pub fn status_line(ui: &mut Ui, status: &Status) {
     let (editor, document) = (status.editor, status.editor.document());
     let summary = match (editor.verify_shift(), status.report) {
         (None, _) => muted(contents(editor)),
+        _ if let Some(Tally { poses: poses @ 1.., proved, wrong_pixels }) = status.tally => {
+            let (all, wrong) =
+                (text::count(poses, "pose"), text::count(wrong_pixels, "wrong pixel"));
+            let words = format!("{} of {all} proved, {wrong}", text::grouped(proved));
+            RichText::new(words).color(style::good_if(proved == poses))
+        }
         (Some(_), None) => muted("Verifying every pixel…"),
         (Some(_), Some(report)) => {
             let doubt = if report.doubts.is_empty() { "" } else { "Cannot tell  ·  " };
@@ -72,10 +80,10 @@ pub fn status_line(ui: &mut Ui, status: &Status) {
         (None, Some(hit)) => {
             let (piece, place) =
                 (document.piece_of(&hit), document.world_origin.text(hit.point, style::DIGITS));
-            let triangle =
-                piece.part.and(hit.triangle).map(|on| format!(", triangle {},", on.index));
-            let (name, triangle) = (text::printable(&piece.name()), triangle.unwrap_or_default());
-            RichText::new(format!("{name}{triangle} at {place}"))
+            let triangle = piece.part.and(hit.triangle).map(|on| ("triangle", on.index));
+            let which = triangle.or(hit.element.map(text::element));
+            let which = which.map(|(noun, index)| format!(", {noun} {index},")).unwrap_or_default();
+            RichText::new(format!("{}{which} at {place}", text::printable(&piece.name())))
         }
         (None, None) => {
             let middle = match document.units().len() {

@@ -10,9 +10,9 @@ use super::style::{self, DIGITS, bright, formulas, muted};
 use super::{Requests, diagrams, objects};
 use crate::app::document::{Document, Kind, Piece, PieceId, Volume, WorldOrigin};
 use crate::app::editor::{AXIS_COLORS, Editor, Inspected};
-use crate::app::explain::{Explanation, Steps, Test};
+use crate::app::explain::{Explanation, Pick, Steps, Test};
 use crate::app::text;
-use crate::{Hit, Ray, Shape};
+use crate::{Element, Hit, Shape};
 
 /// The list of objects along the ray scrolls when it is longer.
 const MAX_ROWS: f32 = 8.0;
@@ -39,7 +39,7 @@ impl Inspector {
             self.selection = editor.selection().active();
             let explanation =
                 pick.and_then(|pick| Explanation::new(document, pick, self.selection));
-            let time = explanation.as_ref().map(|explained| time_of(document, &explained.pick.ray));
+            let time = explanation.as_ref().map(|explained| time_of(document, &explained.pick));
             self.explained = explanation.zip(time);
         }
         let Some(((which, _), (explanation, time))) = inspected.zip(self.explained.as_ref()) else {
@@ -66,11 +66,12 @@ impl Inspector {
 }
 
 /// The least mean of ever longer runs, which leaves out the clock's own time and interruptions.
-fn time_of(document: &Document, ray: &Ray) -> Duration {
+fn time_of(document: &Document, pick: &Pick) -> Duration {
+    let (ray, cast) = (&pick.ray, pick.cone_cast(document));
     let (began, mut least, mut repeats) = (Instant::now(), Duration::MAX, 1);
     while least == Duration::MAX || began.elapsed() < TIMING_SPELL {
         let start = Instant::now();
-        (0..repeats).for_each(|_| _ = black_box(document.pick(black_box(ray))));
+        (0..repeats).for_each(|_| _ = black_box(document.pick_with(black_box(ray), cast.as_ref())));
         // A coarse clock may not have ticked.
         least = Some(start.elapsed() / repeats)
             .filter(|mean| !mean.is_zero())
@@ -185,6 +186,11 @@ fn facts(piece: Piece, hit: &Hit, origin: WorldOrigin, mut row: impl FnMut(&str,
             row("triangle", format!("{} of {count}", triangle.index));
             row("weights", text::vector(triangle.barycentric, DIGITS));
             row("uv", uv.map_or("none".to_owned(), |uv| text::pair(uv, DIGITS)));
+        } else if let Some(element) = hit.element {
+            let ((noun, index), [points, segments]) =
+                (text::element(element), part.placed.surface.geometry.wire_counts());
+            let count = if matches!(element, Element::Vertex(_)) { points } else { segments };
+            row(noun, format!("{index} of {}", text::grouped(count)));
         } else {
             row("proxy", format!("its {}, not its triangles", Kind::of(piece.shape).name()));
         }
@@ -225,7 +231,7 @@ fn intersection(ui: &mut Ui, test: &Test) {
                 diagrams::triangle(ui, corners, triangle.barycentric);
             }
         }
-        Steps::Plane(_) => {}
+        Steps::Plane(_) | Steps::Wires(_) => {}
     }
     for (line, color) in test.intervals(DIGITS).into_iter().zip(AXIS_COLORS) {
         ui.label(RichText::new(line).monospace().color(style::rgba(color)));

@@ -2,6 +2,7 @@
 
 mod bars;
 mod cards;
+mod clips;
 mod diagrams;
 mod help;
 mod inspector;
@@ -25,7 +26,7 @@ use glam::{UVec2, Vec2};
 use crate::app::document::PieceId;
 use crate::app::editor::{Action, Command, Editor, Entered, Layout, Toggle};
 use crate::app::jobs::Activity;
-use crate::app::verify::{Report, Score};
+use crate::app::verify::{Report, Score, Tally};
 pub use messages::Messages;
 pub use path_form::{FileAction, PathForm};
 pub use question::{Answer, Question};
@@ -63,6 +64,8 @@ pub struct Status<'a> {
     /// The window's size, in physical pixels.
     pub size: UVec2,
     pub report: Option<&'a Arc<Report>>,
+    /// What live verification has found while a clip plays.
+    pub tally: Option<Tally>,
     /// The outcome of the last action, such as where a screenshot went.
     pub notice: Option<&'a str>,
     /// The slow job that can be cancelled, if one is running.
@@ -117,7 +120,12 @@ impl Panels {
         if area_size.min_element() > 0 {
             self.verdicts.show(ui, status.report);
             over_views::show(ui, editor, area, requests);
-            status.share_drawn.into_iter().for_each(|share| progress::drawing(ui, area, share));
+            let bar = clips::show(ui.ctx(), editor, area, requests);
+            let above_bar = area.with_max_y(area.max.y - bar);
+            status
+                .share_drawn
+                .into_iter()
+                .for_each(|share| progress::drawing(ui, above_bar, share));
             if !cards::are_docked(editor, area.width()) {
                 cards::in_corner(ui.ctx(), status, area, requests);
             }
@@ -130,7 +138,7 @@ impl Panels {
                 && status.share_drawn.is_none()
                 && status.messages.is_empty()
             {
-                over_views::first_steps(ui, area, editor.document().units().len() > 0);
+                over_views::first_steps(ui, above_bar, editor.document().units().len() > 0);
             }
         }
         form.show(ui.ctx(), window, requests);

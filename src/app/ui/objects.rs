@@ -41,7 +41,7 @@ impl ObjectList {
             let note = match piece.part {
                 _ if piece.is_hidden => "hidden".to_owned(),
                 _ if !piece.is_drawn => "hidden by its file".to_owned(),
-                Some(part) => text::count(part.placed.mesh.triangle_count(), "triangle"),
+                Some(part) => part.placed.contents(),
                 None => piece.object.kind.name().to_owned(),
             };
             row(ui, editor, piece, &note, requests);

@@ -52,7 +52,7 @@ impl Drawn {
 
     pub fn at(&self, pixel: UVec2) -> Option<Seen> {
         let (id, depth) = self.texels.at(pixel);
-        let (piece, triangle) = self.meshes.identify(id)?;
-        Some(Seen { piece, triangle, depth })
+        let (piece, triangle, element) = self.meshes.identify(id)?;
+        Some(Seen { piece, triangle, element, depth })
     }
 }

@@ -87,7 +87,7 @@ impl Judge<'_> {
             Verdict::Edge
         } else if self.is_tie() {
             Verdict::Tie
-        } else if self.is_at_clip_plane() {
+        } else if !self.has_wire() && self.is_at_clip_plane() {
             Verdict::AtClipPlane
         } else if seen.map(|seen| seen.piece) == drawn.map(|seen| seen.piece) {
             Verdict::WrongDepth
@@ -96,17 +96,25 @@ impl Judge<'_> {
         }
     }
 
+    fn has_wire(&self) -> bool {
+        [self.picked.map(|found| found.seen), self.drawn]
+            .iter()
+            .flatten()
+            .any(|it| it.element.is_some())
+    }
+
     /// Whether a ray within [`EDGE_RADIUS`] meets another surface than the centre's, and that one was drawn.
     fn is_edge(&self) -> bool {
         let Self { rays, cursor, picked, drawn } = *self;
         let pieces = [picked.map(|found| found.seen.piece), drawn.map(|seen| seen.piece)];
         // One piece's faces meet at lines, which the outer ring is enough to find.
-        let count = if pieces[0] == pieces[1] { PROBES_PER_RING.into() } else { PROBES.len() };
+        let is_one_surface = pieces[0] == pieces[1] && !self.has_wire();
+        let count = if is_one_surface { PROBES_PER_RING.into() } else { PROBES.len() };
         PROBES[..count].iter().any(|&offset| {
             let explains =
                 |found| agree(found, drawn, offset.length()) && !self.same_surface(found, picked);
             // Trying the two pieces alone first spares most probes the whole scene.
-            let cast = |&piece| rays.cast(cursor + offset, piece, None);
+            let cast = |&piece| rays.cast(cursor + offset, piece);
             let of_two = pieces.iter().flatten().filter_map(cast);
             let order = |found: &RayHit| (found.distance, found.seen.piece);
             let nearer = of_two.reduce(|a, b| if order(&b) < order(&a) { b } else { a });
@@ -128,6 +136,12 @@ impl Judge<'_> {
             },
         };
         let in_front = |found: &RayHit| f64::from(found.seen.depth) + found.tolerance(0.0) < goal;
+        // The ray below meets faces alone, and no snapping hides a wire.
+        let is_wire = |seen: Seen| seen.element.is_some();
+        let picked_wire = self.picked.filter(|found| is_wire(found.seen));
+        if picked_wire.is_some_and(|found| in_front(&found) || self.drawn.is_some_and(is_wire)) {
+            return false;
+        }
         for _ in 0..MAX_OUTLINES {
             let Some(found) = self.rays.pick_along(&ray).filter(in_front) else {
                 return met_outline;
@@ -144,7 +158,7 @@ impl Judge<'_> {
 
     /// The hit on what was drawn, if the ray meets that at the drawn depth.
     fn really_there(&self) -> Option<RayHit> {
-        let found = self.rays.cast(self.cursor, self.drawn?.piece, self.drawn?.triangle);
+        let found = self.rays.cast_at(self.cursor, self.drawn?);
         found.filter(|_| agree(found, self.drawn, 0.0))
     }
 
@@ -158,7 +172,7 @@ impl Judge<'_> {
     /// speckle for an edge.
     fn is_overlap(&self) -> bool {
         let ties_at = |cursor: Vec2| {
-            let cast = |seen: Seen| self.rays.cast(cursor, seen.piece, seen.triangle);
+            let cast = |seen: Seen| self.rays.cast_at(cursor, seen);
             let (a, b) = (cast(self.picked?.seen)?, cast(self.drawn?)?);
             let slack = a.rounding * a.leverage + b.rounding * b.leverage;
             Some(self.rays.coincide(cursor, a, b, slack))
@@ -192,7 +206,9 @@ impl Judge<'_> {
     fn same_surface(&self, a: Option<RayHit>, b: Option<RayHit>) -> bool {
         let Some((a, b)) = a.zip(b) else { return a.is_none() && b.is_none() };
         let curved = matches!(self.rays.document.piece(a.seen.piece).shape, Shape::Sphere(_));
-        let side = |found: RayHit| (found.seen.piece, found.seen.triangle, found.front);
+        let side = |found: RayHit| {
+            (found.seen.piece, found.seen.triangle, found.seen.element, found.front)
+        };
         side(a) == side(b) && (curved || a.normal == b.normal)
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use glam::{UVec2, Vec2};
 
-use super::{Drawn, Report, compare};
+use super::{Drawn, Outcome, Report, compare};
 use crate::app::document::{Document, Revision};
 use crate::app::draw::{DrawList, View};
 use crate::app::editor::Editor;
@@ -34,6 +34,15 @@ enum Stage {
 pub struct Live {
     question: Option<Question>,
     stage: Stage,
+    tally: Option<Tally>,
+}
+
+/// What has been found in the poses of a clip since it began to play. Each has only one frame to be seen in.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tally {
+    pub poses: usize,
+    pub proved: usize,
+    pub wrong_pixels: usize,
 }
 
 impl Live {
@@ -43,9 +52,20 @@ impl Live {
         let (size, revision) = (editor.views().layout.size, editor.document().revision());
         let views = editor.views().all().map(|(_, view)| view).collect();
         let question = editor.verify_shift().map(|shift| Question { revision, size, views, shift });
+        let is_counting = question.is_some() && editor.is_playing();
+        self.tally = is_counting.then(|| self.tally.unwrap_or_default());
         if question != self.question {
-            *self = Self { question, stage: Stage::Waiting };
+            (self.question, self.stage) = (question, Stage::Waiting);
         }
+    }
+
+    /// Whether there is a question with no answer yet.
+    pub fn is_pending(&self) -> bool {
+        self.question.is_some() && self.report().is_none()
+    }
+
+    pub fn tally(&self) -> Option<Tally> {
+        self.tally
     }
 
     /// Starts on the question, if that has not happened yet.
@@ -78,7 +98,14 @@ impl Live {
             }
             (Stage::Comparing(job), _) => match job.wait(Duration::ZERO).transpose()? {
                 None => Stage::Comparing(job),
-                Some(report) => Stage::Done(Arc::new(report)),
+                Some(report) => {
+                    if let Some(tally) = &mut self.tally {
+                        tally.poses += 1;
+                        tally.proved += usize::from(report.outcome() == Outcome::Proved);
+                        tally.wrong_pixels += report.counts.wrong;
+                    }
+                    Stage::Done(Arc::new(report))
+                }
             },
             (stage @ (Stage::Waiting | Stage::Reading(_) | Stage::Done(_)), _) => stage,
         };

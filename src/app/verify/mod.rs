@@ -22,7 +22,7 @@ use doubts::Coarse;
 pub use drawn::Drawn;
 use judge::Judge;
 pub use judge::Verdict;
-pub use live::Live;
+pub use live::{Live, Tally};
 pub use proxies::{Score, Survey, score_proxies};
 use rays::RayCaster;
 pub use rays::Seen;

@@ -28,17 +28,16 @@ pub struct Score {
     pub time: Duration,
 }
 
-/// Rays spread by the R2 low-discrepancy sequence, which is even but shares no rhythm with a model, as a grid might.
-fn rays(views: &[View]) -> Vec<Ray> {
+/// Cursors spread by the R2 low-discrepancy sequence, which is even but shares no rhythm with a model, as a grid might.
+fn cursors(views: &[View]) -> Vec<(&View, Vec2)> {
     const STEPS: glam::DVec2 = glam::DVec2::new(0.754_877_666_246_692_7, 0.569_840_290_998_053_2);
     let area = |view: &View| view.viewport.size().element_product();
     let whole: f32 = views.iter().map(area).sum();
-    let through = |view: &View| {
-        let (view, count) = (*view, (RAYS as f32 * area(view) / whole) as u32);
-        (0..count).filter_map(move |nth| {
+    let through = |view| {
+        (0..(RAYS as f32 * area(view) / whole) as u32).map(move |nth| {
             let share: Vec2 = (STEPS * f64::from(nth) + 0.5).fract().as_vec2();
             let pixel = view.viewport.top_left() + (view.viewport.size() * share).floor();
-            view.camera.ray(pixel + 0.5, view.viewport)
+            (view, pixel + 0.5)
         })
     };
     views.iter().flat_map(through).collect()
@@ -50,9 +49,13 @@ pub fn score_proxies(
     views: &[View],
     progress: &Progress,
 ) -> Result<Vec<Score>, Cancelled> {
-    let rays = rays(views);
+    let cursors = cursors(views);
+    let ray = |&(view, cursor): &(&View, Vec2)| view.camera.ray(cursor, view.viewport);
+    let rays: Vec<Ray> = cursors.iter().filter_map(ray).collect();
     let pieces = |document: &Document| -> Vec<_> {
-        rays.iter().map(|ray| Some(document.piece_of(&document.pick(ray)?).id)).collect()
+        let piece =
+            |&(view, at): &(&View, Vec2)| Some(document.piece_of(&view.pick(document, at)?).id);
+        cursors.iter().map(piece).collect()
     };
     let (truth, count) = (pieces(document), rays.len().max(1));
     let score = |proxy: Proxy| {

@@ -7,8 +7,8 @@ use super::triangle::RayTriangle;
 use crate::app::document::{Document, Piece, PieceId};
 use crate::app::draw::View;
 use crate::inspect::ext::*;
-use crate::inspect::{Pair, error_scale};
-use crate::{Ray, Shape, SurfaceHit, TriangleHit};
+use crate::inspect::{ConeCast, Pair, WireHit, error_scale};
+use crate::{Element, Ray, Shape, SurfaceHit, TriangleHit};
 
 /// The subpixel grid that rasterisers snap vertices to, in pixels.
 const VERTEX_SNAP: f64 = 1.0 / 256.0;
@@ -25,6 +25,8 @@ pub struct Seen {
     pub piece: PieceId,
     /// The triangle's index; `None` on a volume, and on a proxy.
     pub triangle: Option<usize>,
+    /// The point or the segment, in place of a triangle. Its depth is the biased one.
+    pub element: Option<Element>,
     pub depth: f32,
 }
 
@@ -55,7 +57,8 @@ pub fn agree(found: Option<RayHit>, drawn: Option<Seen>, off_center: f32) -> boo
         (Some(found), Some(drawn)) => {
             let gap = (f64::from(found.seen.depth) - f64::from(drawn.depth)).abs();
             let same_triangle = found.seen.triangle.zip(drawn.triangle).is_none_or(|(a, b)| a == b);
-            found.seen.piece == drawn.piece && same_triangle && gap <= found.tolerance(off_center)
+            let same_piece = (found.seen.piece, found.seen.element) == (drawn.piece, drawn.element);
+            same_piece && same_triangle && gap <= found.tolerance(off_center)
         }
         (found, drawn) => found.is_none() && drawn.is_none(),
     }
@@ -86,8 +89,8 @@ impl<'a> RayCaster<'a> {
     pub fn outline(&self, ray: &Ray, seen: Seen) -> Option<(RayTriangle, f64)> {
         let piece = self.visible(seen.piece)?;
         let (exact, depth) = (ray_triangle(piece, seen.triangle?, ray)?, f64::from(seen.depth));
-        let magnitude =
-            self.magnitude(ray, piece, seen.triangle, depth / self.depth_per_distance(ray));
+        let distance = depth / self.depth_per_distance(ray);
+        let magnitude = self.magnitude(ray, piece, corners(piece, seen.triangle), distance);
         Some((exact, SNAP_RADIUS * self.pixel_size(depth) + ROUNDING * magnitude))
     }
 
@@ -107,9 +110,15 @@ impl<'a> RayCaster<'a> {
     }
 
     pub fn pick(&self, cursor: Vec2) -> Option<RayHit> {
-        self.pick_along(&self.ray(cursor)?)
+        let face = self.ray(cursor).and_then(|ray| self.pick_along(&ray));
+        let wire = self.view.cone_cast(self.document, cursor).and_then(|cast| {
+            let found = self.document.pick_wire(&cast, face.map(|it| it.distance as f32))?;
+            Some(self.measure_wire(&cast, found))
+        });
+        wire.or(face)
     }
 
+    /// The nearest face. No wire counts.
     pub fn pick_along(&self, ray: &Ray) -> Option<RayHit> {
         let hit = self.document.pick(ray)?;
         let (piece, triangle) = (self.document.piece_of(&hit), hit.triangle.map(|it| it.index));
@@ -118,7 +127,7 @@ impl<'a> RayCaster<'a> {
 
     /// Whether two surfaces under a cursor would coincide for a pick, were they `slack` closer in depth.
     pub fn coincide(&self, cursor: Vec2, a: RayHit, b: RayHit, slack: f64) -> bool {
-        let Some(ray) = self.ray(cursor) else { return false };
+        let Some(ray) = self.view.camera.ray(cursor, self.view.viewport) else { return false };
         let [nearest, other] = if a.distance <= b.distance { [a, b] } else { [b, a] };
         let closer = (other.distance - slack / self.depth_per_distance(&ray)).max(nearest.distance);
         let surface = |found: RayHit, distance: f64| {
@@ -136,8 +145,27 @@ impl<'a> RayCaster<'a> {
         pair.coincide(&ray, &near, &far)
     }
 
-    /// Casts against one piece alone, or one of its triangles. What is not there to be seen is not found.
-    pub fn cast(&self, cursor: Vec2, id: PieceId, triangle: Option<usize>) -> Option<RayHit> {
+    /// Casts against one piece alone. What is not there to be seen is not found.
+    pub fn cast(&self, cursor: Vec2, id: PieceId) -> Option<RayHit> {
+        let face = self.cast_at_faces(cursor, id, None);
+        let is_before = |wire: &RayHit| face.is_none_or(|face| wire.distance < face.distance);
+        self.cast_at_wires(cursor, id, None).filter(is_before).or(face)
+    }
+
+    /// The same against the one triangle, wire or volume that was seen.
+    pub fn cast_at(&self, cursor: Vec2, seen: Seen) -> Option<RayHit> {
+        match seen.element {
+            Some(_) => self.cast_at_wires(cursor, seen.piece, seen.element),
+            None => self.cast_at_faces(cursor, seen.piece, seen.triangle),
+        }
+    }
+
+    fn cast_at_wires(&self, cursor: Vec2, id: PieceId, only: Option<Element>) -> Option<RayHit> {
+        let cast = self.view.cone_cast(self.document, cursor)?;
+        Some(self.measure_wire(&cast, self.document.wire_of(&cast, &self.visible(id)?, only)?))
+    }
+
+    fn cast_at_faces(&self, cursor: Vec2, id: PieceId, triangle: Option<usize>) -> Option<RayHit> {
         let (piece, ray) = (self.visible(id)?, self.ray(cursor)?);
         if let (Some(index), Shape::Mesh(mesh)) = (triangle, piece.shape) {
             let exact = ray_triangle(piece, index, &ray)?;
@@ -163,7 +191,13 @@ impl<'a> RayCaster<'a> {
     }
 
     /// The largest numbers that the GPU works a depth out from.
-    fn magnitude(&self, ray: &Ray, piece: Piece, triangle: Option<usize>, distance: f64) -> f64 {
+    fn magnitude(
+        &self,
+        ray: &Ray,
+        piece: Piece,
+        corners: impl Iterator<Item = DVec3>,
+        distance: f64,
+    ) -> f64 {
         let eye = self.view.camera.eye().as_dvec3();
         let from_eye = |point: glam::Vec3| DVec3::from(point).distance(eye);
         let of_shape = match piece.shape {
@@ -172,8 +206,6 @@ impl<'a> RayCaster<'a> {
             Shape::Sphere(sphere) => from_eye(sphere.center()) + f64::from(sphere.radius()),
             Shape::Plane(plane) => from_eye(plane.point()),
             Shape::Mesh(mesh) => {
-                let seen = piece.placed.zip(triangle).into_iter();
-                let corners = seen.flat_map(|(placed, index)| placed.corners_in_world(index));
                 let furthest = corners.map(|corner| corner.distance(eye)).fold(0.0, f64::max);
                 // A transform works on corners that are up to twice the mesh's size from its pivot.
                 let bounds = mesh.loose_bounds();
@@ -189,6 +221,23 @@ impl<'a> RayCaster<'a> {
         distance + of_shape + of_origin
     }
 
+    fn measure_wire(&self, cast: &ConeCast, WireHit { hit, closest, face, .. }: WireHit) -> RayHit {
+        let (ray, piece) = (&cast.cone.ray, self.document.piece_of(&hit));
+        let ends = piece.placed.zip(hit.element).and_then(|(it, wire)| it.ends_in_world(wire));
+        let (distance, element) = (f64::from(face.distance), hit.element);
+        let depth = (distance * self.depth_per_distance(ray)) as f32;
+        RayHit {
+            seen: Seen { piece: piece.id, triangle: None, element, depth },
+            distance,
+            normal: face.normal.into(),
+            front: true,
+            rounding: ROUNDING * self.magnitude(ray, piece, ends.into_iter().flatten(), distance),
+            // Rounding that moves a segment along itself on screen changes its depth by its slope.
+            leverage: 1.0 + closest.slope / self.pixel_size(closest.depth),
+            slope: closest.slope,
+        }
+    }
+
     fn measure(
         &self,
         ray: &Ray,
@@ -202,15 +251,23 @@ impl<'a> RayCaster<'a> {
         let (depth, n_dot_d) = (distance * depth_per_distance, normal.dot(ray.direction().into()));
         let leverage = depth_per_distance / n_dot_d.abs().max(f64::MIN_POSITIVE);
         RayHit {
-            seen: Seen { piece: piece.id, triangle, depth: depth as f32 },
+            seen: Seen { piece: piece.id, triangle, element: None, depth: depth as f32 },
             distance,
             normal,
             front: n_dot_d < 0.0,
-            rounding: ROUNDING * self.magnitude(ray, piece, triangle, distance),
+            rounding: ROUNDING * self.magnitude(ray, piece, corners(piece, triangle), distance),
             leverage,
             slope: self.pixel_size(depth) * normal.cross(backward).length() * leverage,
         }
     }
+}
+
+fn corners(piece: Piece, triangle: Option<usize>) -> impl Iterator<Item = DVec3> {
+    piece
+        .placed
+        .zip(triangle)
+        .into_iter()
+        .flat_map(|(placed, index)| placed.corners_in_world(index))
 }
 
 /// One of a piece's triangles; `None` if it has no such triangle.

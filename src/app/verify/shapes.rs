@@ -43,7 +43,7 @@ impl<'a> ShapeCheck<'a> {
 
     pub fn seen(&self, pixel: UVec2) -> Option<Seen> {
         let Rasterized { volume, depth, .. } = self.rasterized(pixel)?;
-        Some(Seen { piece: volume.piece, triangle: None, depth: depth as f32 })
+        Some(Seen { piece: volume.piece, triangle: None, element: None, depth: depth as f32 })
     }
 
     fn rasterized(&self, pixel: UVec2) -> Option<Rasterized<'a>> {
@@ -129,11 +129,10 @@ impl<'a> ShapeCheck<'a> {
             return Some((at.depth - depth).abs() <= allowed + at.rounding);
         }
         let is_behind_what_was_left_out = volume.is_none() && at.depth >= depth;
-        let is_too_close_to_tell =
-            self.rays.cast(cursor, at.volume.piece, None).is_some_and(|other| {
-                let slack = allowed + tolerance(&other, at.volume.error) + 2.0 * at.rounding;
-                self.rays.coincide(cursor, picked, other, slack)
-            });
+        let is_too_close_to_tell = self.rays.cast(cursor, at.volume.piece).is_some_and(|other| {
+            let slack = allowed + tolerance(&other, at.volume.error) + 2.0 * at.rounding;
+            self.rays.coincide(cursor, picked, other, slack)
+        });
         let are_sharp = is_sharp(error, depth) && is_sharp(at.volume.error, at.depth);
         (are_sharp && !is_behind_what_was_left_out && !is_too_close_to_tell).then_some(false)
     }

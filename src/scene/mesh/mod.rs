@@ -1,21 +1,25 @@
 //! The triangle mesh, and its instances.
 
 mod raycast;
+mod refit;
+pub(super) mod wires;
 
+use std::convert::Infallible;
 use std::fmt;
 use std::sync::Arc;
 
 use glam::{Affine3A, DAffine3, DVec3, Vec3, Vec3A};
 
 use crate::bvh::{Bounds, Builder, Bvh, Child, MAX_ITEMS, PrimRef, in_huge_pages};
-use crate::error::{Error, check_range, checked_point};
+use crate::error::{Error, check_range};
 use crate::geometry::triangles::{NormBounds, Triangles};
 use crate::geometry::wide::LANES;
 use crate::geometry::{Aabb, Placement, aabb_holding};
 pub(super) use raycast::MeshHit;
+use wires::{WireTree, Wires};
 
-/// Triangles at some place in the world. Clones and [instances](Self::instance) share the
-/// triangles, and cost the same however many there are.
+/// Triangles, [points](Self::points) or [lines](Self::lines) at some place in the world. Clones and
+/// [instances](Self::instance) share them, and cost the same however many there are.
 ///
 /// It is watertight: no ray passes between triangles whose common corners are at the same positions.
 ///
@@ -32,6 +36,7 @@ pub(super) use raycast::MeshHit;
 #[derive(Clone)]
 pub struct Mesh(Arc<Instance>);
 
+#[derive(Clone)]
 struct Instance {
     surface: Arc<Surface>,
     /// The instance's transform; `None` for a mesh that lies where it was made.
@@ -41,15 +46,20 @@ struct Instance {
     error_scales: Vec3,
 }
 
+#[derive(Clone)]
 struct Surface {
     /// The BVH over the triangles. Its items are blocks.
     bvh: Bvh,
     blocks: Vec<Block>,
     count: usize,
     norms: NormBounds,
+    /// What refits compare the BVH's cost with. The first of them works it out.
+    cost_when_built: Option<f64>,
+    wires: Option<Arc<Wires>>,
 }
 
-/// A leaf of a mesh's BVH: up to four triangles, and their indices in the mesh.
+/// A leaf of a mesh's BVH: up to four triangles, and their indices in the mesh. An empty lane has the index of
+/// the first.
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
 struct Block {
@@ -65,49 +75,50 @@ impl Mesh {
         positions: &[impl Copy + Into<Vec3>],
         triangles: &[[u32; 3]],
     ) -> Result<Self, Error> {
-        let count = triangles.len();
-        check_range((1..=MAX_ITEMS).contains(&count), "triangles", "from 1 to 2^29 in number")?;
-        let indexed = triangles.as_flattened().iter().all(|&at| (at as usize) < positions.len());
-        check_range(indexed, "triangles", "made of indices into positions")?;
-        positions.iter().try_for_each(|&at| checked_point("positions", at).map(drop))?;
+        check_count("triangles", triangles.len())?;
+        check_triangles(positions, triangles)?;
+        Ok(Self::of(Surface::new(positions, triangles, None)))
+    }
 
-        let corners = |triangle: usize| triangles[triangle].map(|at| positions[at as usize].into());
-        let mut norms = NormBounds::default();
-        let prim = |triangle| {
-            norms = norms.with(corners(triangle));
-            let [a, b, c] = corners(triangle).map(|corner| Bounds::point(corner.into()));
-            PrimRef::new(triangle, a.union(b).union(c))
-        };
-        let builder = Builder::<LANES>::new((0..count).map(prim).collect(), 0);
-        let mut blocks = in_huge_pages(builder.leaf_count());
-        let bvh = builder.finish(0, |leaf| {
-            let mut block = Block { triangles: Triangles::NONE, indices: [0; LANES] };
-            for (lane, prim) in leaf.iter().enumerate() {
-                block.triangles.set(lane, corners(prim.item()));
-                block.indices[lane] = prim.item() as u32;
-            }
-            blocks.push(block);
-            blocks.len() - 1
-        });
+    /// A point cloud of 1 to 2^29 points. No ray meets it: [`Scene::pick_at`](crate::Scene::pick_at) picks it.
+    pub fn points(positions: &[impl Copy + Into<Vec3>]) -> Result<Self, Error> {
+        check_count("positions", positions.len())?;
+        check_positions(positions)?;
+        let points = positions.iter().map(|&position| Some([position.into()]));
+        let Ok(points) = WireTree::new(points, &mut |_| Ok::<_, Infallible>(()));
+        Ok(with_wires(None, Wires { points, ..Wires::default() }))
+    }
 
-        Self::place(Arc::new(Surface { bvh, blocks, count, norms }), Affine3A::IDENTITY)
+    /// From 1 to 2^29 line segments, each two indices into `positions`. No ray meets them:
+    /// [`Scene::pick_at`](crate::Scene::pick_at) picks them.
+    pub fn lines(
+        positions: &[impl Copy + Into<Vec3>],
+        segments: &[[u32; 2]],
+    ) -> Result<Self, Error> {
+        check_count("segments", segments.len())?;
+        check_indices("segments", segments.as_flattened(), positions.len())?;
+        check_positions(positions)?;
+        let ends = segments.iter().map(|ends| Some(ends.map(|at| positions[at as usize].into())));
+        let Ok(lines) = WireTree::new(ends, &mut |_| Ok::<_, Infallible>(()));
+        Ok(with_wires(None, Wires { lines, ..Wires::default() }))
+    }
+
+    fn of(surface: Surface) -> Self {
+        Self::place(Arc::new(surface), None)
     }
 
     /// The same triangles under another transform, which replaces this one. It may scale unevenly,
     /// shear and mirror, but not flatten, nor shrink below 1e-36. A mirrored mesh keeps its outside
     /// outside.
     pub fn instance(&self, transform: Affine3A) -> Result<Self, Error> {
-        Self::place(self.0.surface.clone(), transform)
-    }
-
-    fn place(surface: Arc<Surface>, transform: Affine3A) -> Result<Self, Error> {
         let is_placed = transform != Affine3A::IDENTITY;
         let placement = is_placed.then(|| Placement::new(transform)).transpose()?;
-        let (precise, local) = (transform.as_daffine3(), surface.bvh.bounds());
-        let loose_bounds = enclose(|direction| box_support(&precise, local, direction));
-        let furthest = local.min.abs().max(local.max.abs());
-        let error_scales = (transform.matrix3.abs() * furthest * 2.0).min(Vec3A::MAX).into();
-        Ok(Self(Arc::new(Instance { surface, placement, loose_bounds, error_scales })))
+        Ok(Self::place(self.0.surface.clone(), placement))
+    }
+
+    fn place(surface: Arc<Surface>, placement: Option<Placement>) -> Self {
+        let (loose_bounds, error_scales) = surface.measures(placement.as_ref());
+        Self(Arc::new(Instance { surface, placement, loose_bounds, error_scales }))
     }
 
     /// From the positions that it was made with to the world.
@@ -132,21 +143,72 @@ impl Mesh {
 
     /// The support function: how far the mesh extends in a direction of the world, or `furthest` if that
     /// is more.
-    fn support(&self, direction: DVec3, mut furthest: f64) -> f64 {
+    fn support(&self, direction: DVec3, furthest: f64) -> f64 {
         let (surface, transform) = (&*self.0.surface, self.transform().as_daffine3());
-        let support_of = |bounds: Bounds| box_support(&transform, bounds, direction);
-        for (rank, branch) in surface.bvh.best_first(|branch| Some(-support_of(branch.bounds))) {
-            if -rank <= furthest {
-                break;
-            }
-            if let Child::Item(block) = branch.child {
-                for corner in surface.triangles_of(block).flatten() {
-                    furthest = furthest.max(support_of(Bounds::point(corner.as_vec3a())));
-                }
-            }
-        }
-        furthest
+        let of_box = |bounds: Bounds| box_support(&transform, bounds, direction);
+        let corners = |block| surface.triangles_of(block).flatten().map(|at| at.as_vec3());
+        let furthest = support_in(&surface.bvh, corners, of_box, furthest);
+        let Some(Wires { points, lines }) = self.wires() else { return furthest };
+        let furthest = support_in(&points.bvh, |leaf| points.ends_in(leaf), of_box, furthest);
+        support_in(&lines.bvh, |leaf| lines.ends_in(leaf), of_box, furthest)
     }
+
+    pub(super) fn wires(&self) -> Option<&Wires> {
+        self.0.surface.wires.as_deref()
+    }
+}
+
+/// A mesh with points and lines, beside the triangles of `faces` if it is given. `wires` must not be empty.
+pub fn with_wires(faces: Option<Mesh>, wires: Wires) -> Mesh {
+    let surface = faces.map_or_else(
+        || Surface::new(&[Vec3::ZERO], &[], None),
+        |faces| Arc::unwrap_or_clone(Arc::unwrap_or_clone(faces.0).surface),
+    );
+    Mesh::of(Surface { wires: Some(Arc::new(wires)), ..surface })
+}
+
+fn check_count(name: &'static str, count: usize) -> Result<(), Error> {
+    check_range((1..=MAX_ITEMS).contains(&count), name, "from 1 to 2^29 in number")
+}
+
+// These two have no early way out, so that they are vectorised.
+fn check_indices(name: &'static str, indices: &[u32], positions: usize) -> Result<(), Error> {
+    let greatest = indices.iter().fold(0, |greatest, &index| greatest.max(index));
+    check_range((greatest as usize) < positions, name, "made of indices into positions")
+}
+
+fn check_positions(positions: &[impl Copy + Into<Vec3>]) -> Result<(), Error> {
+    // Zero times a number is NaN only if that is not finite.
+    let zeros = positions.iter().map(|&position| Vec3A::from(position.into()) * 0.0);
+    let is_finite = zeros.sum::<Vec3A>().is_finite();
+    if is_finite { Ok(()) } else { Err(Error::NotFinite("positions")) }
+}
+
+fn check_triangles(
+    positions: &[impl Copy + Into<Vec3>],
+    triangles: &[[u32; 3]],
+) -> Result<(), Error> {
+    check_indices("triangles", triangles.as_flattened(), positions.len())?;
+    check_positions(positions)
+}
+
+/// The greatest support of any corner in a BVH's leaves, or `furthest` if that is more.
+fn support_in<Corners: Iterator<Item = Vec3>>(
+    bvh: &Bvh,
+    corners_of: impl Fn(usize) -> Corners,
+    support_of: impl Fn(Bounds) -> f64,
+    mut furthest: f64,
+) -> f64 {
+    for (rank, branch) in bvh.best_first(|branch| Some(-support_of(branch.bounds))) {
+        if -rank <= furthest {
+            break;
+        }
+        if let Child::Item(leaf) = branch.child {
+            let supports = corners_of(leaf).map(|corner| support_of(Bounds::point(corner.into())));
+            furthest = supports.fold(furthest, f64::max);
+        }
+    }
+    furthest
 }
 
 /// The support function of a transformed box: how far it extends in a direction of the world.
@@ -161,16 +223,63 @@ fn enclose(support: impl Fn(DVec3) -> f64) -> Aabb {
     aabb_holding(along_axes(-1.0), along_axes(1.0))
 }
 
-/// Meshes are equal if they have equal triangles under an equal transform.
+/// Meshes are equal if they have equal triangles, points and lines under an equal transform.
 impl PartialEq for Mesh {
     fn eq(&self, other: &Self) -> bool {
         let (ours, theirs) = (&self.0.surface, &other.0.surface);
         self.transform() == other.transform()
-            && (Arc::ptr_eq(ours, theirs) || ours.in_order().eq(theirs.in_order()))
+            && (Arc::ptr_eq(ours, theirs)
+                || ours.wires == theirs.wires && ours.in_order().eq(theirs.in_order()))
+    }
+}
+
+impl Instance {
+    fn measure(&mut self) {
+        (self.loose_bounds, self.error_scales) = self.surface.measures(self.placement.as_ref());
     }
 }
 
 impl Surface {
+    fn new(
+        positions: &[impl Copy + Into<Vec3>],
+        triangles: &[[u32; 3]],
+        wires: Option<Arc<Wires>>,
+    ) -> Self {
+        let corners = |triangle: usize| triangles[triangle].map(|at| positions[at as usize].into());
+        let (count, mut norms) = (triangles.len(), NormBounds::default());
+        let prim = |triangle| {
+            norms = norms.with(corners(triangle));
+            let [a, b, c] = corners(triangle).map(|corner| Bounds::point(corner.into()));
+            PrimRef::new(triangle, a.union(b).union(c))
+        };
+        let builder = Builder::<LANES>::new((0..count).map(prim).collect(), 0);
+        let mut blocks = in_huge_pages(builder.leaf_count());
+        let bvh = builder.finish(0, |leaf| {
+            let indices = [leaf[0].item() as u32; LANES];
+            let mut block = Block { triangles: Triangles::NONE, indices };
+            for (lane, prim) in leaf.iter().enumerate() {
+                block.triangles.set(lane, corners(prim.item()));
+                block.indices[lane] = prim.item() as u32;
+            }
+            blocks.push(block);
+            blocks.len() - 1
+        });
+        Self { bvh, blocks, count, norms, cost_when_built: None, wires }
+    }
+
+    fn bounds(&self) -> Bounds {
+        self.wires.iter().map(|wires| wires.bounds()).fold(self.bvh.bounds(), Bounds::union)
+    }
+
+    /// An instance's loose bounds and error scales.
+    fn measures(&self, placement: Option<&Placement>) -> (Aabb, Vec3) {
+        let transform = placement.map_or(Affine3A::IDENTITY, |it| it.world_from_local);
+        let (precise, local) = (transform.as_daffine3(), self.bounds());
+        let furthest = local.min.abs().max(local.max.abs());
+        let error_scales = (transform.matrix3.abs() * furthest * 2.0).min(Vec3A::MAX).into();
+        (enclose(|direction| box_support(&precise, local, direction)), error_scales)
+    }
+
     fn triangles_of(&self, block: usize) -> impl Iterator<Item = [DVec3; 3]> {
         (0..LANES).filter_map(move |lane| self.blocks[block].triangles.get(lane))
     }
@@ -206,7 +315,7 @@ pub fn triangles_in(
 pub fn bounds_of_all(meshes: &[&Mesh]) -> Option<Aabb> {
     let support = |direction: DVec3| {
         let loose = |mesh: &Mesh| {
-            box_support(&mesh.transform().as_daffine3(), mesh.0.surface.bvh.bounds(), direction)
+            box_support(&mesh.transform().as_daffine3(), mesh.0.surface.bounds(), direction)
         };
         let ranked = meshes.iter().map(|mesh| (loose(mesh), mesh));
         let likeliest = ranked.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, mesh)| mesh);

@@ -20,6 +20,8 @@ pub const MESHES: &[Entry<Mesh>] = &[
     ("Embree robust", |mesh| Scene::new(FLAG_ROBUST).mesh(mesh)),
 ];
 
+pub const REFITS: &[Entry<Mesh>] = &[("Embree", |mesh| Scene::new(FLAG_DYNAMIC).mesh(mesh))];
+
 fn device(config: &CStr) -> Handle {
     // SAFETY: the device is checked before use, and the callback has the declared signature.
     unsafe {
@@ -35,6 +37,7 @@ struct Scene {
     device: Handle,
     scene: Handle,
     geometry: Handle,
+    refits: bool,
     /// Read by the callbacks through a raw pointer, so it is never resized.
     volumes: Vec<Volume>,
 }
@@ -46,8 +49,12 @@ impl Scene {
         unsafe {
             let scene = rtcNewScene(device);
             rtcSetSceneFlags(scene, flags);
-
-            Self { device, scene, geometry: null_mut(), volumes: Vec::new() }
+            let refits = flags & FLAG_DYNAMIC != 0;
+            if refits {
+                // Only this kind of scene keeps a geometry's tree.
+                rtcSetSceneBuildQuality(scene, QUALITY_LOW);
+            }
+            Self { device, scene, refits, geometry: null_mut(), volumes: Vec::new() }
         }
     }
 
@@ -71,6 +78,9 @@ impl Scene {
         // SAFETY: each buffer is made with the stride and length of what is copied into it.
         unsafe {
             self.geometry = rtcNewGeometry(self.device, GEOMETRY_TRIANGLE);
+            if self.refits {
+                rtcSetGeometryBuildQuality(self.geometry, QUALITY_REFIT);
+            }
             let fill = |kind, format, items: *const [u32; 3], count| {
                 let buffer = rtcSetNewGeometryBuffer(self.geometry, kind, 0, format, 12, count);
                 assert!(!buffer.is_null(), "Embree could not make a buffer");
@@ -118,6 +128,17 @@ impl Contestant for Scene {
         unsafe { rtcIntersect1(self.scene, &mut query, null_mut()) };
         (query.geometry != INVALID_ID).then_some(Hit { id: query.primitive, t: query.far })
     }
+
+    /// Copying the positions is not timed, as a program may write them straight into Embree's buffer.
+    fn refit(&mut self, mesh: &Mesh) -> f64 {
+        // SAFETY: the buffer was made for as many vertices.
+        unsafe {
+            let buffer = rtcGetGeometryBufferData(self.geometry, BUFFER_VERTEX, 0);
+            mesh.vertices.as_ptr().copy_to_nonoverlapping(buffer.cast(), mesh.vertices.len());
+            rtcUpdateGeometryBuffer(self.geometry, BUFFER_VERTEX, 0);
+        }
+        crate::measure::timed(|| self.commit()).1
+    }
 }
 
 extern "C" fn monitor(_: *mut c_void, bytes: isize, _after: bool) -> bool {
@@ -151,6 +172,9 @@ mod ffi {
     pub type Handle = *mut c_void;
 
     pub const INVALID_ID: u32 = u32::MAX;
+    pub const FLAG_DYNAMIC: u32 = 1;
+    pub const QUALITY_LOW: u32 = 0;
+    pub const QUALITY_REFIT: u32 = 3;
     pub const FLAG_ROBUST: u32 = 4;
     pub const GEOMETRY_TRIANGLE: u32 = 0;
     pub const GEOMETRY_USER: u32 = 120;
@@ -225,6 +249,10 @@ mod ffi {
             stride: usize,
             count: usize,
         ) -> *mut c_void;
+        pub fn rtcSetSceneBuildQuality(scene: Handle, quality: u32);
+        pub fn rtcSetGeometryBuildQuality(geometry: Handle, quality: u32);
+        pub fn rtcGetGeometryBufferData(geometry: Handle, kind: u32, slot: u32) -> *mut c_void;
+        pub fn rtcUpdateGeometryBuffer(geometry: Handle, kind: u32, slot: u32);
         pub fn rtcCommitGeometry(geometry: Handle);
         pub fn rtcReleaseGeometry(geometry: Handle);
     }

@@ -21,6 +21,11 @@ pub trait Contestant {
         unreachable!("only those in `for_moves` are asked")
     }
 
+    /// Takes new positions, ready for `cast`, and returns the seconds taken.
+    fn refit(&mut self, _mesh: &Mesh) -> f64 {
+        unreachable!("only those in `for_refits` are asked")
+    }
+
     /// The timed loop. It lives here so that `cast` is not a virtual call.
     fn count_hits(&self, rays: &[Ray]) -> usize {
         rays.iter().map(|ray| usize::from(black_box(&self.cast(ray)).is_some())).sum()
@@ -48,6 +53,15 @@ pub fn for_meshes() -> Vec<Entry<Mesh>> {
         ours::MESHES,
         parry::MESHES,
         obvhs::MESHES,
+    ]
+    .concat()
+}
+
+pub fn for_refits() -> Vec<Entry<Mesh>> {
+    [
+        #[cfg(embree)]
+        embree::REFITS,
+        ours::REFITS,
     ]
     .concat()
 }

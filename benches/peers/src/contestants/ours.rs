@@ -21,6 +21,11 @@ pub const MESHES: &[Entry<Mesh>] = &[
     ("raypick instance", |input| Ours::<false>::build([instance(input)])),
 ];
 
+pub const REFITS: &[Entry<Mesh>] = &[
+    ("raypick", |input| Refitted::<false>::build(input)),
+    ("raypick, with a clone kept", |input| Refitted::<true>::build(input)),
+];
+
 pub fn shape(&Volume { rotation, center, half, kind }: &Volume) -> Shape {
     let shape: Result<Shape, Error> = match kind {
         Kind::Aabb => Aabb::new(center - half, center + half).map(Into::into),
@@ -82,5 +87,26 @@ impl<const PORTABLE: bool> Contestant for Ours<PORTABLE> {
 
     fn count_hits(&self, rays: &[Ray]) -> usize {
         rays.iter().map(|ray| usize::from(black_box(&self.pick(ray)).is_some())).sum()
+    }
+}
+
+/// A mesh by itself. One that a scene holds too is `SHARED`, and a refit has to copy it.
+struct Refitted<const SHARED: bool>(raypick::Mesh);
+
+impl<const SHARED: bool> Refitted<SHARED> {
+    fn build(Mesh { vertices, indices }: &Mesh) -> Box<dyn Contestant> {
+        Box::new(Self(raypick::Mesh::new(vertices, indices).expect("the workload's mesh is valid")))
+    }
+}
+
+impl<const SHARED: bool> Contestant for Refitted<SHARED> {
+    fn cast(&self, ray: &Ray) -> Option<Hit> {
+        let hit = self.0.hit(&ray.checked)?;
+        Some(Hit { id: hit.triangle?.index as u32, t: hit.distance })
+    }
+
+    fn refit(&mut self, Mesh { vertices, indices }: &Mesh) -> f64 {
+        let _kept = SHARED.then(|| self.0.clone());
+        timed(|| self.0.refit(vertices, indices).expect("the workload's mesh is valid")).1
     }
 }

@@ -3,14 +3,14 @@
 use glam::Vec3;
 
 use super::Overlay;
-use crate::Hit;
-use crate::app::document::Volume;
+use crate::app::document::{LINE_WIDTH, POINT_SIZE, Volume};
 use crate::app::draw::{OverlayShape, View, overlay};
 use crate::app::editor::commands::ToolKind;
 use crate::app::editor::context::Context;
 use crate::app::editor::lines::{self, CIRCLE_SEGMENTS, KEYLINE, TRIANGLE_COLOR, WHITE, faded};
 use crate::app::wireframe::circle;
 use crate::inspect::ext::*;
+use crate::{Element, Hit};
 
 /// Logical pixels, seen from the side.
 const NORMAL_LENGTH: f32 = 44.0;
@@ -29,6 +29,10 @@ impl Overlay for CursorOverlay {
         }
         let Some(hit) = probe.pick.hit else { return };
         let piece = cx.document().piece_of(&hit);
+        if let Some((placed, element)) = piece.placed.zip(hit.element) {
+            let ends = placed.ends_in_world(element).unwrap_or_default();
+            return wire(list, element, ends.map(|end| end.as_vec3()), hit.point);
+        }
         if let Some((part, found)) = piece.part.zip(hit.triangle) {
             triangle(list, part.placed.corners_in_world(found.index).map(|at| at.as_vec3()));
         } else if let Some(proxy) = piece.part.and(Volume::of(piece.shape)) {
@@ -50,6 +54,16 @@ fn normal(list: &mut Vec<OverlayShape>, hit: &Hit, view: &View, scale_factor: f3
     for (color, width) in [(KEYLINE, 3.4), (WHITE, 1.6)] {
         list.extend(lines.iter().map(|&[a, b]| overlay::line(a, b, color, width).when_hidden(0.5)));
         list.push(overlay::point(hit.point, color, width + 3.0).when_hidden(0.5));
+    }
+}
+
+/// The point or the segment, and the place of the hit. It lies behind the wire's own biased depth.
+fn wire(list: &mut Vec<OverlayShape>, element: Element, [from, to]: [Vec3; 2], hit: Vec3) {
+    for (color, rim) in [(KEYLINE, 3.0), (TRIANGLE_COLOR, 0.0)] {
+        if let Element::Segment(_) = element {
+            list.push(overlay::line(from, to, color, LINE_WIDTH + rim).when_hidden(1.0));
+        }
+        list.push(overlay::point(hit, color, POINT_SIZE + 2.0 + rim).when_hidden(1.0));
     }
 }
 

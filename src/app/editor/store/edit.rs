@@ -8,13 +8,18 @@ use super::history::{Change, Direction, Saved};
 use super::restyle::{self, Entered};
 use super::{Region, Selection, Store, reselect};
 use crate::Plane;
-use crate::app::document::{Body, Document, Motion, PieceId, Proxy, Slot, State, Surfaces};
+use crate::app::document::{
+    Animation, Body, ClipName, Document, Motion, PieceId, Proxy, Slot, State, Surfaces,
+};
 use crate::app::draw::Meshes;
 use crate::app::text;
 use crate::progress::Progress;
 
 /// Changing one piece takes as long as copying this many, or as counting and measuring that many.
 const PIECES_PER_CHANGE: (usize, usize) = (20, 200);
+
+/// Posing this many triangles takes as long as changing one piece.
+const TRIANGLES_PER_CHANGE: usize = 100;
 
 /// What a drag of the gizmo moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,11 +55,27 @@ pub enum Edit {
     CancelDrag,
     /// Where units have walked to. Like a move of the camera, that is not undone and needs no save.
     MoveUnits(Vec<(Slot, Body)>),
-    /// The last unit has come to rest.
+    /// The clips and times that models have come to, which is no step either.
+    Animate(Vec<(Slot, Option<Animation>)>),
+    /// The last unit or clip has come to rest.
     Settle,
     PickBy(Proxy),
     ToggleSurfaces,
     MarkSaved(Box<Saved>),
+}
+
+impl Edit {
+    /// For a model that is opened by itself, and read again: back to the clip and time that it had.
+    pub fn keeping_clip(old: &Document, new: &Document) -> Option<Self> {
+        let (was, object) = (old.objects().next()?.model?, new.objects().next()?);
+        let animation = was.animation.filter(|_| new.file.is_none())?;
+        let clip = match animation.clip_of(&was.model).name() {
+            "" => ClipName::Number(animation.clip),
+            name => ClipName::Text(name.to_owned()),
+        };
+        let found = clip.find(&object.model?.model, animation.time).ok()?;
+        Some(Self::Animate(vec![(object.slot, Some(found))]))
+    }
 }
 
 /// What is known of an edit before it is made.
@@ -90,6 +111,12 @@ impl Store {
             Edit::Drag { subject: Subject::Selection, .. } => (None, moving),
             Edit::MoveUnits(units) if self.selects_any(units) => (None, moving + units.len()),
             Edit::MoveUnits(units) => (None, moving - selected + units.len()),
+            Edit::Animate(poses) => {
+                let models = poses.iter().filter_map(|&(slot, _)| self.original.object(slot).model);
+                let cost =
+                    models.map(|it| it.parts().len() + it.model.elements() / TRIANGLES_PER_CHANGE);
+                (None, moving + cost.sum::<usize>())
+            }
             Edit::EndDrag | Edit::CancelDrag | Edit::Settle => (None, change),
             Edit::PickBy(_) | Edit::ToggleSurfaces => (None, all),
             Edit::MarkSaved(_) => (None, 0),
@@ -185,13 +212,22 @@ impl Store {
                 self.selection.measure(&self.original);
             }
             Edit::MoveUnits(units) => {
-                let moves_selection = self.selects_any(&units);
-                let placed = |(slot, body)| (slot, State { body, ..document.state(slot) });
-                self.set(units.into_iter().map(placed).collect(), progress)?;
-                self.documents().for_each(Document::land);
-                if moves_selection {
-                    self.selection.measure(&self.original);
-                }
+                self.move_on(units, progress)?;
+            }
+            Edit::Animate(poses) => {
+                let posed = |(slot, animation)| {
+                    Some(
+                        document
+                            .object(slot)
+                            .model?
+                            .animated(animation)
+                            .map(|it| (slot, Body::Model(it))),
+                    )
+                };
+                self.move_on(
+                    poses.into_iter().filter_map(posed).collect::<Result<_>>()?,
+                    progress,
+                )?;
             }
             Edit::Settle => self.settle(progress)?,
             Edit::PickBy(proxy) => self.pick_by(proxy),
@@ -213,6 +249,18 @@ impl Store {
             }
         }
         Ok(None)
+    }
+
+    /// Gives objects the bodies that time has brought, outside the history.
+    fn move_on(&mut self, bodies: Vec<(Slot, Body)>, progress: &Progress) -> Result<()> {
+        let moves_selection = self.selects_any(&bodies);
+        let placed = |(slot, body)| (slot, State { body, ..self.original.state(slot) });
+        self.set(bodies.into_iter().map(placed).collect(), progress)?;
+        self.documents().for_each(Document::land);
+        if moves_selection {
+            self.selection.measure(&self.original);
+        }
+        Ok(())
     }
 
     fn selects_any(&self, units: &[(Slot, Body)]) -> bool {

@@ -41,8 +41,13 @@ impl Step {
             let (then, now) = (state.body.unit()?, document.object(slot).unit?);
             Body::of_unit(Unit { walker: then.walker, ..now }).ok()
         };
+        let kept_in_pose = |slot: Slot, state: &State| {
+            let (then, now) = (state.body.model()?, document.object(slot).model?);
+            (!Arc::ptr_eq(&then.model, &now.model)).then(|| then.animated_as(now).ok())?
+        };
         let to_set = |(slot, state): &(Slot, State)| {
-            let body = kept_in_place(*slot, state).unwrap_or_else(|| state.body.clone());
+            let body = kept_in_place(*slot, state).or(kept_in_pose(*slot, state).map(Body::Model));
+            let body = body.unwrap_or_else(|| state.body.clone());
             (*slot, State { body, ..state.clone() })
         };
         match &self.change {

@@ -142,11 +142,12 @@ impl Store {
     fn add(&mut self, added: Vec<State>, progress: &Progress) -> Result<()> {
         let pieces = added.iter().map(|state| state.body.piece_count().max(1)).sum::<usize>();
         let units = added.iter().filter(|state| state.body.kind() == Kind::Unit).count();
-        let triangles =
-            added.iter().filter_map(|state| Some(state.body.model()?.model.triangles()));
+        let triangles = added.iter().filter_map(|state| Some(state.body.model()?.model.elements()));
         // Deleted objects count, since an undo may bring them back.
-        let held =
-            self.original.pieces().filter_map(|piece| Some(piece.placed?.mesh.triangle_count()));
+        let held = self
+            .original
+            .pieces()
+            .filter_map(|piece| Some(piece.placed?.surface.geometry.element_count()));
         for (count, limit, what) in [
             (self.original.pieces().len() + pieces, limits::OBJECTS, "objects and parts"),
             (self.original.units().len() + units, limits::UNITS, "units"),

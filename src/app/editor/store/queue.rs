@@ -51,6 +51,13 @@ impl EditQueue {
         if matches!(edit, Edit::Drag { .. } | Edit::CancelDrag) {
             self.waiting.pop_back_if(|last| matches!(last, Edit::Drag { .. }));
         }
+        // The same goes for the steps of a scrub, each of which is settled.
+        if let Edit::Animate(poses) = &edit
+            && let [.., Edit::Animate(last), Edit::Settle] = self.waiting.make_contiguous()
+            && last.iter().map(|it| it.0).eq(poses.iter().map(|it| it.0))
+        {
+            self.waiting.truncate(self.waiting.len() - 2);
+        }
         self.waiting.push_back(edit);
     }
 

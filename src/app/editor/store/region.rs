@@ -46,8 +46,8 @@ impl Region {
         progress: &Progress,
     ) -> Result<Vec<PieceId>, Cancelled> {
         if !self.x_ray {
-            let met = self.cast(progress, |ray, met| {
-                met.extend(document.pick(ray).map(|hit| (hit.object, true)))
+            let met = self.cast(progress, |cursor, _, met| {
+                met.extend(self.view.pick(document, cursor).map(|hit| (hit.object, true)))
             })?;
             return Ok(met.into_keys().map(|id| document.piece_with(id).id).collect());
         }
@@ -56,11 +56,20 @@ impl Region {
         touched.retain(|&id| document.piece_with(id).is_drawn);
         let mut met = Met::new();
         if touched.iter().any(|&id| may_be_passed(document, &document.piece_with(id))) {
-            met = self.cast(progress, |ray, met| {
+            met = self.cast(progress, |_, ray, met| {
                 for Crossing { hit, passed } in document.crossings(ray) {
                     *met.entry(hit.object).or_default() |= passed.is_none();
                 }
             })?;
+        }
+        if document.wires() != [0; 2] {
+            let wires = self.cast(progress, |cursor, _, met| {
+                let all =
+                    self.view.cone_cast(document, cursor).map(|it| document.pick_all_wires(&it));
+                met.extend(all.into_iter().flatten().map(|found| (found.hit.object, true)));
+            })?;
+            touched.extend(wires.keys());
+            met.extend(wires);
         }
         // What is too small for any pixel's ray to meet is taken, unless it is plainly gone.
         let shows = |id: &ObjectId| {
@@ -75,7 +84,7 @@ impl Region {
     fn cast(
         &self,
         progress: &Progress,
-        note: impl Fn(&Ray, &mut Met) + Sync,
+        note: impl Fn(Vec2, &Ray, &mut Met) + Sync,
     ) -> Result<Met, Cancelled> {
         let (View { camera, viewport, .. }, [a, b]) = (self.view, self.corners);
         let (first, last) = (viewport.top_left(), viewport.top_left() + viewport.size());
@@ -84,9 +93,9 @@ impl Region {
             let mut met = Met::new();
             for y in (min.y..=max.y).skip(core).step_by(cores) {
                 progress.set("Casting rays", (y - min.y) as f32 / (max.y - min.y + 1) as f32)?;
-                let rays = (min.x..=max.x)
-                    .filter_map(|x| camera.ray(uvec2(x, y).as_vec2() + 0.5, viewport));
-                rays.for_each(|ray| note(&ray, &mut met));
+                for cursor in (min.x..=max.x).map(|x| uvec2(x, y).as_vec2() + 0.5) {
+                    camera.ray(cursor, viewport).inspect(|ray| note(cursor, ray, &mut met));
+                }
             }
             Ok(met)
         };

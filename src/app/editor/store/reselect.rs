@@ -101,7 +101,7 @@ pub fn reselect(selection: &Selection, old: &Document, new: &Document) -> Select
     // A part goes by its name in the model, which the scene file does not change.
     let own_name = |document: &Document, id: PieceId| {
         let piece = document.piece(id);
-        Some(piece.object.model?.model.parts[piece.part?.id.0].name.clone())
+        Some(piece.object.model?.model.posed.parts[piece.part?.id.0].name.clone())
     };
     let again = |id: PieceId| {
         let (piece, name) = (old.piece(id), own_name(old, id));

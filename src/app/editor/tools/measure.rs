@@ -26,15 +26,20 @@ pub struct MeasureTool {
     pointed_at: Option<Vec3>,
 }
 
-/// The point that was hit, or with snapping the nearest corner of its box or triangle.
+/// The point that was hit, or with snapping the nearest corner of its box or triangle, or end of its segment.
 fn point_of(cx: &Context, probe: &Probe) -> Option<Vec3> {
     let hit = probe.pick.hit?;
     let piece = cx.document().piece_of(&hit);
     let of_volume = Volume::of(piece.shape).map(|volume| volume.primitive().snap_points());
     let triangle =
         piece.placed.zip(hit.triangle).map(|(placed, at)| placed.corners_in_world(at.index));
-    let of_triangle = triangle.into_iter().flatten().map(|corner| corner.as_vec3());
-    let corners = of_volume.into_iter().flatten().chain(of_triangle).filter(|_| cx.snaps());
+    let ends = piece.placed.zip(hit.element).and_then(|(placed, wire)| placed.ends_in_world(wire));
+    let of_mesh = triangle.into_iter().flatten().chain(ends.into_iter().flatten());
+    let corners = of_volume
+        .into_iter()
+        .flatten()
+        .chain(of_mesh.map(|corner| corner.as_vec3()))
+        .filter(|_| cx.snaps());
     let distance = |corner: &Vec3| corner.as_dvec3().distance(hit.point.into());
     corners.min_by(|a, b| distance(a).total_cmp(&distance(b))).or(Some(hit.point))
 }

@@ -21,7 +21,7 @@ impl Tool for SelectTool {
         if cx.modifiers.shift || !cx.modifiers.ctrl {
             return click(cx, probe);
         }
-        let hits = cx.document().pick_all(&probe.pick.ray);
+        let hits = probe.pick.all(cx.document());
         let along = hits.iter().map(|hit| cx.document().piece_of(hit).id);
         let place = along.clone().position(|id| Some(id) == cx.selection().active()).unwrap_or(0);
         Some(Edit::Select(along.cycle().nth(place + 1)))

@@ -129,6 +129,13 @@ impl<'a> Session<'a> {
         self.window.request_redraw();
     }
 
+    /// A clip skips frames, so that each pose is drawn whole, and is verified if that is asked for.
+    fn holds_pose(&self) -> bool {
+        let Graphics { renderer, live, .. } = &self.graphics;
+        let is_verifying = live.is_pending() && !self.editor.is_dragging();
+        self.editor.is_playing() && (is_verifying || renderer.share_drawn().is_some())
+    }
+
     fn draw(&mut self) -> Result<()> {
         self.next_frame = None;
         let PhysicalSize { width, height } = self.window.inner_size();
@@ -144,7 +151,7 @@ impl<'a> Session<'a> {
                 return Ok(());
             }
         };
-        if self.editor.is_moving() {
+        if self.editor.is_moving() && !self.holds_pose() {
             self.pass_time();
         }
         let settled = self.run_panels(size);
@@ -156,12 +163,15 @@ impl<'a> Session<'a> {
         self.window.pre_present_notify();
         screen.gpu.queue.present(frame);
 
-        if !settled || renderer.is_refining() || share_shown != renderer.share_drawn() {
+        // A pose is not shown for long enough to be smoothed.
+        let is_playing = self.editor.is_playing();
+        let is_refining = renderer.is_refining() && !(is_playing && share_shown.is_none());
+        if !settled || is_refining || share_shown != renderer.share_drawn() {
             self.window.request_redraw();
-        } else if !self.editor.is_dragging() && !self.editor.is_moving() {
+        } else if !self.editor.is_dragging() && (is_playing || !self.editor.is_moving()) {
             live.start(renderer, &list)?;
         }
-        let is_whole = share_shown.is_none() && !self.editor.is_busy() && !renderer.is_refining();
+        let is_whole = share_shown.is_none() && !self.editor.is_busy() && !is_refining;
         if settled && is_whole && std::mem::take(&mut self.wants_screenshot) {
             let image = renderer.snapshot(&list, |pass| gui.paint(pass))?;
             let saved = screenshot::save(&image).map(|name| format!("Saved {name}"));
@@ -180,6 +190,7 @@ impl<'a> Session<'a> {
             editor: &self.editor,
             size,
             report: self.graphics.live.report(),
+            tally: self.graphics.live.tally(),
             notice: self.notice.as_ref().map(|(notice, _)| &**notice),
             activity: self.files.activity().or(self.editor.context().edits.activity()),
             messages: &self.files.messages,

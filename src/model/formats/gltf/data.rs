@@ -81,10 +81,13 @@ impl<'a> Data<'a> {
         Ok(decoded.context(format_args!("bufferViews[{index}]"))?)
     }
 
-    pub fn optional_accessor(&self, index: Option<usize>) -> Result<Option<Accessor<'_>>> {
-        let Some(index) = index else { return Ok(None) };
+    pub fn accessor(&self, index: usize) -> Result<Accessor<'_>> {
         let accessor = item(&self.root.accessors, "accessors", index)?;
-        self.open(accessor).map(Some).context(format_args!("accessors[{index}]"))
+        self.open(accessor).context(format_args!("accessors[{index}]"))
+    }
+
+    pub fn optional_accessor(&self, index: Option<usize>) -> Result<Option<Accessor<'_>>> {
+        index.map(|index| self.accessor(index)).transpose()
     }
 
     fn open(&self, accessor: &schema::Accessor) -> Result<Accessor<'_>> {

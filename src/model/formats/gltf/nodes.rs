@@ -4,6 +4,7 @@ use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 
 use super::data::Data;
 use super::schema::{Node, Root, Visibility, item, parse_value};
+use crate::model::graph::{self, Trs};
 use crate::model::{Context, Graph, Loader, Result};
 use crate::text;
 
@@ -20,8 +21,12 @@ pub fn read(root: &Root, loader: &Loader) -> Result<Graph> {
         }
         graph.nodes[index].transform = match &node.matrix {
             Some(matrix) => DAffine3::from_mat4(DMat4::from_cols_array(matrix)),
-            None => from_trs(node.translation, node.rotation, node.scale)
-                .context(format_args!("nodes[{index}]"))?,
+            None => {
+                let trs = trs(node.translation, node.rotation, node.scale);
+                let trs = trs.context(format_args!("nodes[{index}]"))?;
+                graph.nodes[index].trs = root.animations.as_ref().map(|_| Box::new(trs));
+                trs.transform()
+            }
         };
     }
     for (parent, node) in root.nodes.iter().enumerate() {
@@ -46,7 +51,7 @@ pub fn in_default_scene(root: &Root, graph: &Graph, loader: &Loader) -> Result<V
             is_listed[node] = true;
         }
     }
-    let is_shown = graph.inherit(false, |parent, node| parent || is_listed[node])?;
+    let is_shown = graph::inherit(&graph.nodes, false, |parent, node| parent || is_listed[node])?;
     let is_left_out = |(node, &is_shown): (&Node, &bool)| node.mesh.is_some() && !is_shown;
     let left_out = root.nodes.iter().zip(&is_shown).filter(|&pair| is_left_out(pair)).count();
     if left_out > 0 {
@@ -72,23 +77,23 @@ pub fn instances(node: &Node, data: &Data) -> Result<Option<Box<[DAffine3]>>> {
     data.loader.add_parts(count)?;
     let transform = |index| {
         let [translation, scale] = [0, 2].map(|at| lists[at].as_ref().map(|list| list.get(index)));
-        from_trs(translation, lists[1].as_ref().map(|list| list.get(index)), scale)
-            .context(format_args!("instance {index}"))
+        let trs = trs(translation, lists[1].as_ref().map(|list| list.get(index)), scale);
+        Ok(trs.context(format_args!("instance {index}"))?.transform())
     };
     (0..count).map(transform).collect::<Result<_>>().map(Some)
 }
 
-fn from_trs(
+fn trs(
     translation: Option<[f64; 3]>,
     rotation: Option<[f64; 4]>,
     scale: Option<[f64; 3]>,
-) -> Result<DAffine3> {
+) -> Result<Trs> {
     // Some exporters write zeros for "not turned".
     let rotation = rotation.map(DVec4::from).filter(|&rotation| rotation != DVec4::ZERO);
     let rotation = rotation.unwrap_or(DVec4::W).try_normalize();
-    Ok(DAffine3::from_scale_rotation_translation(
-        scale.map_or(DVec3::ONE, DVec3::from),
-        DQuat::from_vec4(rotation.context("its rotation is NaN or infinite")?),
-        translation.map_or(DVec3::ZERO, DVec3::from),
-    ))
+    Ok(Trs {
+        translation: translation.map_or(DVec3::ZERO, DVec3::from),
+        rotation: DQuat::from_vec4(rotation.context("its rotation is NaN or infinite")?),
+        scale: scale.map_or(DVec3::ONE, DVec3::from),
+    })
 }

@@ -1,19 +1,25 @@
-//! Morph targets and linear blend skinning, baked into the vertices in the file's rest pose.
+//! Morph targets and linear blend skinning, baked into the vertices in the default pose, and kept for the clips.
 
-use glam::{DAffine3, DMat4, DVec3};
+use glam::{DAffine3, DMat4, DVec3, Vec3};
 
 use super::accessor::Accessor;
 use super::attributes::Attributes;
 use super::data::Data;
 use super::schema::item;
+use crate::model::deform::Deformer;
 use crate::model::graph::{MIRROR, Space};
 use crate::model::{Context, Result};
 use crate::text;
+
+/// What a morph target keeps of a vertex: its number, and the deltas of its position and normal.
+const NUMBERS_PER_DELTA: u64 = 7;
 
 pub struct Pose {
     morph_weights: Vec<f32>,
     /// The joint matrices, from the mesh to `space`. There are none without a skin.
     joints: Vec<DAffine3>,
+    /// Each joint's node and inverse bind matrix.
+    binds: Vec<(usize, DAffine3)>,
     pub space: Space,
 }
 
@@ -25,7 +31,8 @@ impl Pose {
         data: &Data,
         transforms: &[DAffine3],
     ) -> Result<Self> {
-        let mut pose = Self { morph_weights, joints: Vec::new(), space: Space::Node };
+        let mut pose =
+            Self { morph_weights, joints: Vec::new(), binds: Vec::new(), space: Space::Node };
         let Some(skin) = skin else { return Ok(pose) };
         let skin = item(&data.root.skins, "skins", skin)?;
         let binds = data.optional_accessor(skin.inverse_bind_matrices)?;
@@ -34,7 +41,9 @@ impl Pose {
         for (index, &node) in skin.joints.iter().enumerate() {
             let bind = binds.as_ref().map(|binds| DMat4::from_cols_array(&binds.get(index)));
             let joint = item(transforms, "nodes", node).context("its skin's joints")?;
-            pose.joints.push(*joint * DAffine3::from_mat4(bind.unwrap_or(DMat4::IDENTITY)));
+            let bind = DAffine3::from_mat4(bind.unwrap_or(DMat4::IDENTITY));
+            pose.joints.push(*joint * bind);
+            pose.binds.push((node, bind));
         }
         pose.space = Space::Model;
         if pose.joints.first().is_some_and(|first| first.matrix3.determinant() < 0.0) {
@@ -42,6 +51,15 @@ impl Pose {
             pose.space = Space::MirroredModel;
         }
         Ok(pose)
+    }
+
+    /// A deformer that has no vertices yet.
+    pub fn deformer(&self, geometry: usize, node: usize) -> Deformer {
+        let mut deformer = Deformer::default();
+        (deformer.geometry, deformer.node, deformer.joints) = (geometry, node, self.binds.clone());
+        deformer.weights = self.morph_weights.iter().map(|&weight| weight.into()).collect();
+        deformer.is_mirrored = matches!(self.space, Space::MirroredModel);
+        deformer
     }
 
     pub fn deformation<'a>(&'a self, attributes: &mut Attributes<'a>) -> Result<Deformation<'a>> {
@@ -77,7 +95,50 @@ pub struct Deformation<'a> {
     joints: &'a [DAffine3],
 }
 
+/// Gives a deformer a primitive's morph targets. `used` are the primitive's vertices that it is about to get.
+pub fn keep_targets(deformer: &mut Deformer, attributes: &Attributes, used: &[u32]) -> Result<()> {
+    let (data, targets) = (attributes.data, &attributes.primitive.targets);
+    let first = deformer.vertices.len() as u32;
+    deformer.targets.resize(deformer.targets.len().max(targets.len()), Vec::new());
+    for (target, kept) in targets.iter().zip(&mut deformer.targets) {
+        data.loader.add_bytes(size_of_val(used) as u64 * NUMBERS_PER_DELTA)?;
+        let open = |name| {
+            let accessor = data.optional_accessor(target.get(name).copied())?;
+            accessor.map(|accessor| attributes.checked("morph target", 3, accessor)).transpose()
+        };
+        let lists = [open("POSITION")?, open("NORMAL")?];
+        for (vertex, &index) in (first..).zip(used) {
+            let read = |list: &Accessor| DVec3::from(list.get(index as usize)).as_vec3();
+            let deltas = lists.each_ref().map(|list| list.as_ref().map_or(Vec3::ZERO, read));
+            ensure!(deltas[0].is_finite(), "a morph target has a position that is NaN or infinite");
+            kept.extend((deltas != [Vec3::ZERO; 2]).then_some((vertex, deltas)));
+        }
+    }
+    Ok(())
+}
+
 impl Deformation<'_> {
+    /// Gives a deformer a vertex that [`Self::apply`] has taken.
+    pub fn keep(&self, deformer: &mut Deformer, vertex: usize, position: DVec3, normal: DVec3) {
+        let finite = |vector: DVec3| Some(vector.as_vec3()).filter(|it| it.is_finite());
+        deformer.vertices.push([position, normal].map(|it| finite(it).unwrap_or_default()));
+        if !self.joints.is_empty() {
+            let usable = self.influences_on(vertex).filter(|(_, weight)| weight.is_finite());
+            deformer.add_influences(&Vec::from_iter(usable));
+        }
+    }
+
+    fn influences_on(&self, vertex: usize) -> impl Iterator<Item = (u32, f64)> {
+        let sets = self.influences.iter().flat_map(move |(joints, weights)| {
+            joints
+                .get::<4>(vertex)
+                .map(|joint| joint as u32)
+                .into_iter()
+                .zip(weights.get::<4>(vertex))
+        });
+        sets.filter(|&(_, weight)| weight != 0.0)
+    }
+
     pub fn apply(&self, vertex: usize, position: DVec3, normal: DVec3) -> Result<(DVec3, DVec3)> {
         let morph = |sum, (weight, deltas): &(f64, Accessor)| {
             sum + DVec3::from(deltas.get(vertex)) * *weight
@@ -86,17 +147,14 @@ impl Deformation<'_> {
         let normal = self.deltas[1].iter().fold(normal, morph);
         let Some(first) = self.joints.first() else { return Ok((position, normal)) };
         let (mut moved, mut turned, mut total) = (DVec3::ZERO, DVec3::ZERO, 0.0);
-        for (joints, weights) in &self.influences {
-            let influences = joints.get::<4>(vertex).into_iter().zip(weights.get::<4>(vertex));
-            for (joint, weight) in influences.filter(|&(_, weight)| weight != 0.0) {
-                let Some(transform) = self.joints.get(joint as usize) else {
-                    let count = text::grouped(self.joints.len());
-                    bail!("vertex {vertex} names joint {joint}, but its skin has {count}");
-                };
-                moved += transform.transform_point3(position) * weight;
-                turned += transform.transform_vector3(normal) * weight;
-                total += weight;
-            }
+        for (joint, weight) in self.influences_on(vertex) {
+            let Some(transform) = self.joints.get(joint as usize) else {
+                let count = text::grouped(self.joints.len());
+                bail!("vertex {vertex} names joint {joint}, but its skin has {count}");
+            };
+            moved += transform.transform_point3(position) * weight;
+            turned += transform.transform_vector3(normal) * weight;
+            total += weight;
         }
         // Quantised weights add up to 1 only roughly. A vertex with none follows the first joint.
         Ok(match total {

@@ -46,6 +46,7 @@ objects! {
         accessors: Vec<Accessor>,
         buffer_views: Vec<BufferView>,
         buffers: Vec<Buffer>,
+        animations: Option<Box<RawValue>>,
         materials: Unparsed,
         textures: Unparsed,
         samplers: Unparsed,
@@ -81,6 +82,11 @@ objects! {
     }
     PrimitiveExtensions { #[serde(rename = "KHR_draco_mesh_compression")] draco: Option<Draco> }
     Skin { inverse_bind_matrices: Option<usize>, joints: Vec<usize> }
+    Named { name: Option<String> }
+    Animation { channels: Vec<AnimationChannel>, samplers: Vec<AnimationSampler> }
+    AnimationChannel {} { sampler: usize, target: AnimationTarget }
+    AnimationTarget { node: Option<usize> } { path: String }
+    AnimationSampler { interpolation: Option<String> } { input: usize, output: usize }
     ViewExtensions {
         #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")]
         meshopt: Option<Meshopt>,

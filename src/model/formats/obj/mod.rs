@@ -1,8 +1,9 @@
-//! Wavefront OBJ. Each group with faces is a node, below that of its object, and so a part. A change
+//! Wavefront OBJ. Each group with faces, lines or points is a node, below that of its object, and so a part. A change
 //! of material starts none.
 
 mod map;
 mod mtl;
+mod wires;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -14,6 +15,7 @@ use super::lines::{self, Line, Lines};
 use crate::model::{Geometry, Graph, Loader, Material, ModelError, Result, Vertex, rgb};
 use crate::text;
 use mtl::Materials;
+use wires::Waiting;
 
 /// The share of the reading that the first pass takes.
 const SHARE_FOR_LISTS: f32 = 0.4;
@@ -33,10 +35,10 @@ pub fn read(bytes: &[u8], loader: &Loader) -> Result<Graph> {
         .parse_each(&loader.progress.part(SHARE_FOR_LISTS, 1.0), |line| faces.read(line, loader))?;
     let is_cut = faces.has_short_face_last && !text.ends_with(['\n', '\r']);
     ensure!(!is_cut, "it is cut short, in the middle of a face");
-    if faces.skipped || (faces.graph.nodes.is_empty() && !faces.lists.positions.is_empty()) {
-        loader.warn_of_points_and_lines();
-    }
-    if !faces.lists.unusable.is_empty() {
+    faces.end_object(loader)?;
+    if faces.graph.nodes.is_empty() && !faces.has_free_forms {
+        faces.add_all_as_points(loader)?;
+    } else if !faces.lists.unusable.is_empty() {
         loader.warn_of_unusable_vertices();
     }
     Ok(Graph { has_precise_vertices: true, ..faces.graph })
@@ -125,7 +127,7 @@ struct Faces {
     material: Arc<Material>,
     corners: Vec<Corner>,
     vertices: Vec<u32>,
-    skipped: bool,
+    has_free_forms: bool,
     has_short_face_last: bool,
 }
 
@@ -139,6 +141,7 @@ struct Object {
     group: String,
     /// The geometry of the current group.
     geometry: Option<usize>,
+    waiting: Vec<Waiting>,
 }
 
 impl Object {
@@ -170,11 +173,17 @@ impl Faces {
             "vt" => self.passed[1] += 1,
             "vn" => self.passed[2] += 1,
             "f" => self.read_face(rest, loader)?,
-            "o" => self.object = Object { name: rest.to_owned(), ..Object::default() },
+            "o" => {
+                self.end_object(loader)?;
+                self.object.name = rest.to_owned();
+            }
             "g" => (self.object.group, self.object.geometry) = (rest.to_owned(), None),
             "usemtl" => self.material = self.lists.materials.get(rest, loader),
-            "p" | "l" | "curv" => self.skipped = true,
-            "surf" => loader.warn("its free-form surfaces are skipped"),
+            "p" | "l" => self.read_wires(rest, keyword == "l", line.number, loader)?,
+            "curv" | "surf" => {
+                self.has_free_forms = true;
+                loader.warn("its free-form curves and surfaces are skipped");
+            }
             _ => {}
         }
         Ok(())
@@ -186,8 +195,8 @@ impl Faces {
             self.corners.push(self.corner(word)?);
         }
         if self.corners.len() < 3 {
-            (self.skipped, self.has_short_face_last) = (true, true);
-            return Ok(());
+            self.has_short_face_last = true;
+            return self.add_wires(true, loader);
         }
         self.has_short_face_last = text.ends_with('/') && !text.contains("/ ");
         let part = self.object.current_geometry(&mut self.graph, loader)?;

@@ -21,6 +21,10 @@ pub enum Columns {
     },
     /// Strips of triangles, with -1 between them.
     Strips(usize),
+    Edge {
+        ends: [usize; 2],
+        color: Option<ColorColumns>,
+    },
     Unwanted,
 }
 
@@ -69,6 +73,10 @@ impl Columns {
             "face" => {
                 let (uvs, texture) = (find(&["texcoord"], Option::is_some), column(&["texnumber"]));
                 Self::Face { corners: indices?, uvs, texture, color }
+            }
+            "edge" => {
+                let ends = column(&["vertex1", "v1"]).zip(column(&["vertex2", "v2"]));
+                ends.map_or(Self::Unwanted, |ends| Self::Edge { ends: ends.into(), color })
             }
             "tristrips" => Self::Strips(indices?),
             _ => Self::Unwanted,

@@ -4,12 +4,13 @@ mod columns;
 mod header;
 mod polygons;
 mod rows;
+mod wires;
 
 use super::lines::Lines;
 use crate::model::{Context, Graph, Loader, Result};
 use crate::text;
 use columns::Columns;
-use header::{Header, Storage};
+use header::{Element, Header, Storage};
 use polygons::Polygons;
 use rows::{Body, Row};
 
@@ -31,12 +32,16 @@ pub fn read(bytes: &[u8], loader: &Loader) -> Result<Graph> {
     };
     header.check_counts(if split.is_some() { rest.len() } else { bytes.len() })?;
 
-    let mut polygons = Polygons::default();
+    let has_faces = |it: &Element| it.count > 0 && matches!(&*it.name, "face" | "tristrips");
+    let mut polygons = Polygons::new(header.elements.iter().any(has_faces));
     let stored = || header.elements.iter().filter(|element| !element.properties.is_empty());
     let (rows, mut done, mut row) =
         (stored().map(|element| element.count).sum(), 0, Row::default());
     for element in stored().filter(|element| element.count > 0) {
         let (columns, name) = (Columns::of(element)?, text::excerpt(&element.name));
+        if name == "edge" && matches!(columns, Columns::Unwanted) {
+            loader.warn("its edges are skipped: they lack \"vertex1\" or \"vertex2\"");
+        }
         for index in 0..element.count {
             loader.progress.step("Reading", done, rows)?;
             done += 1;
@@ -46,10 +51,6 @@ pub fn read(bytes: &[u8], loader: &Loader) -> Result<Graph> {
     }
     if body.has_more() {
         loader.warn("it goes on past the rows that its header counts, so a count may be wrong");
-    }
-    let has = |name| header.elements.iter().any(|each| each.name == name && each.count > 0);
-    if has("edge") || polygons.has_short_faces || (has("vertex") && polygons.is_empty()) {
-        loader.warn_of_points_and_lines();
     }
     let graph = Graph::of_part(polygons.finish(&header.textures, loader)?, loader)?;
     Ok(Graph { has_precise_vertices: header.has_precise_vertices(), ..graph })

@@ -6,6 +6,7 @@ use glam::{DVec3, Vec2, Vec3};
 
 use super::columns::{ColorColumns, Columns};
 use super::rows::Row;
+use super::wires;
 use crate::model::{
     Geometry, Loader, MapKind, Material, Result, Rgb, TextureMap, Vertex, limits, rgb,
 };
@@ -23,7 +24,12 @@ pub struct Polygons {
     corner_uvs: Vec<Option<Vec2>>,
     /// The number of each face's texture, if faces have one.
     face_textures: Vec<usize>,
-    pub has_short_faces: bool,
+    edges: Vec<[f64; 2]>,
+    edge_colors: Colors,
+    /// The corners of each face that has one or two.
+    short_faces: Vec<(f64, Option<f64>)>,
+    /// Whether normals and UVs are of any use.
+    has_faces: bool,
     has_uneven_uvs: bool,
 }
 
@@ -48,8 +54,8 @@ impl Colors {
 }
 
 impl Polygons {
-    pub fn is_empty(&self) -> bool {
-        self.face_ends.is_empty()
+    pub fn new(has_faces: bool) -> Self {
+        Self { has_faces, ..Self::default() }
     }
 
     pub fn add(&mut self, columns: &Columns, row: &Row) -> Result<()> {
@@ -59,13 +65,20 @@ impl Polygons {
                 self.vertex_colors.add(color, row);
                 self.geometry.add_vertex(Vertex {
                     position: position.map(|column| row.number(column)).into(),
-                    normal: normal.map(|normal| normal.map(number).into()),
-                    uv: uv.map(|uv| Vec2::from(uv.map(number))),
+                    normal: normal
+                        .filter(|_| self.has_faces)
+                        .map(|normal| normal.map(number).into()),
+                    uv: uv.filter(|_| self.has_faces).map(|uv| Vec2::from(uv.map(number))),
                     ..Vertex::default()
                 });
             }
             Columns::Face { corners, .. } if row.list(corners).len() < 3 => {
-                self.has_short_faces = true
+                let corners = row.list(corners);
+                self.short_faces.extend(corners.first().map(|&it| (it, corners.get(1).copied())));
+            }
+            Columns::Edge { ends, color } => {
+                self.edges.push(ends.map(|column| row.number(column)));
+                self.edge_colors.add(color, row);
             }
             Columns::Face { corners, uvs, texture, color } => {
                 let (corners, uvs) = (row.list(corners), uvs.map_or(&[][..], |uvs| row.list(uvs)));
@@ -138,7 +151,13 @@ impl Polygons {
             self.geometry.use_material(materials.get(texture).unwrap_or(&plain));
             self.geometry.add_face(&self.corners[own], loader)?;
         }
-        if !self.geometry.positions.iter().all(|position| position.is_finite()) {
+        let edge = |(at, &[a, b]): (usize, &[f64; 2])| (a, Some(b), self.edge_colors.get(at));
+        wires::add(&mut self.geometry, count, self.edges.iter().enumerate().map(edge), loader)?;
+        let short_faces = self.short_faces.iter().map(|&(first, second)| (first, second, None));
+        wires::add(&mut self.geometry, count, short_faces, loader)?;
+        if self.geometry.is_empty() {
+            wires::add_all_as_points(&mut self.geometry, loader)?;
+        } else if !self.geometry.positions.iter().all(|position| position.is_finite()) {
             loader.warn_of_unusable_vertices();
         }
         if self.has_uneven_uvs {

@@ -1,9 +1,10 @@
-//! Batches: the triangles that one call can draw.
+//! Batches: the triangles, points or lines that one call can draw.
 
 use std::ops::Range;
 
 use super::materials::Materials;
 use super::triangles::PAGE;
+use super::wires::{self, WireKind};
 use crate::app::draw::Pooled;
 
 /// The triangles that cost one unit of work: as many as a solid has vertices.
@@ -18,14 +19,20 @@ pub enum Triangles {
     SeeThrough,
 }
 
-/// Triangles of one surface that share a page and a material.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Contents {
+    /// Triangles, with an index into the [`Materials`].
+    Triangles(usize),
+    Wires(WireKind),
+}
+
+/// Elements of one surface that share a page and a material.
 pub struct Batch {
-    /// The triangles' numbers in the pool.
-    pub triangles: Range<usize>,
+    /// The numbers of the triangles in the pool, or of the wires among the surface's of their kind.
+    pub elements: Range<usize>,
     /// The batch's part of the work for one instance.
     pub work: Range<usize>,
-    /// An index into the [`Materials`].
-    pub material: usize,
+    pub contents: Contents,
 }
 
 impl Batch {
@@ -35,20 +42,34 @@ impl Batch {
             if wanted == Triangles::SeeThrough && !material.is_some_and(|it| it.is_see_through()) {
                 continue;
             }
-            let material = materials.index_of(material);
+            let contents = Contents::Triangles(materials.index_of(material));
             let [mut start, end] = [run.start, run.end].map(|at| pooled.triangles.start + at);
             while start < end {
                 let stop = end.min((start / PAGE + 1) * PAGE);
                 let continues = |last: &mut Self| {
-                    start % PAGE != 0 && (last.triangles.end, last.material) == (start, material)
+                    start % PAGE != 0 && (last.elements.end, last.contents) == (start, contents)
                 };
-                let first = batches.pop_if(continues).map_or(start, |last| last.triangles.start);
-                let done = batches.last().map_or(0, |last| last.work.end);
-                let work = done..done + OVERHEAD + (stop - first) / TRIANGLES_PER_UNIT;
-                batches.push(Self { triangles: first..stop, work, material });
+                let first = batches.pop_if(continues).map_or(start, |last| last.elements.start);
+                push(&mut batches, first..stop, contents);
                 start = stop;
+            }
+        }
+        let counts = pooled.surface.geometry.wire_counts();
+        for (kind, count) in [WireKind::Points, WireKind::Lines].into_iter().zip(counts) {
+            for start in (0..count).step_by(wires::PAGE).filter(|_| wanted == Triangles::All) {
+                push(&mut batches, start..count.min(start + wires::PAGE), Contents::Wires(kind));
             }
         }
         batches
     }
+}
+
+fn push(batches: &mut Vec<Batch>, elements: Range<usize>, contents: Contents) {
+    let triangles = match contents {
+        Contents::Triangles(_) => elements.len(),
+        Contents::Wires(_) => 2 * elements.len(),
+    };
+    let done = batches.last().map_or(0, |last| last.work.end);
+    let work = done..done + OVERHEAD + triangles / TRIANGLES_PER_UNIT;
+    batches.push(Batch { elements, work, contents });
 }

@@ -1,9 +1,10 @@
-//! The parts of models, as instanced batches of triangles. Triangles, instances and textures are each
+//! The parts of models, as instanced batches of triangles and wires. Those, the instances and textures are each
 //! uploaded when they are first drawn, so that a large model is spread over as many frames as its drawing is.
 
 mod batches;
 mod materials;
 mod triangles;
+mod wires;
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -19,9 +20,10 @@ use crate::app::render::phases::Phase;
 use crate::app::render::pipelines::{Compiler, Pipelines, Program, instances, shader};
 use crate::app::render::plan::{Primitive, Run};
 use crate::app::render::resources::texture_bindings;
-use batches::Batch;
 pub use batches::Triangles;
+use batches::{Batch, Contents};
 use materials::Materials;
+use wires::WireRenderer;
 
 /// The instances in one buffer, of a little over 2 MiB.
 const INSTANCES_PER_PAGE: usize = 1 << 14;
@@ -29,13 +31,14 @@ const INSTANCES_PER_PAGE: usize = 1 << 14;
 pub struct MeshRenderer {
     gpu: Gpu,
     pipelines: Pipelines,
+    wires: WireRenderer,
     meshes: Arc<Meshes>,
     instance_pages: HashMap<usize, Buffer>,
     pool: Pool,
     pub has_finishes: bool,
 }
 
-/// What is kept for as long as the meshes have the same surfaces.
+/// What is kept for as long as the meshes have the same surfaces, in any pose.
 #[derive(Default)]
 struct Pool {
     /// The batches of each surface, for each kind of [`Triangles`].
@@ -51,7 +54,14 @@ impl MeshRenderer {
             6 => Float32x3, 7 => Float32x3, 8 => Float32x3, 9 => Uint32x4, 10 => Float32x3, 11 => Uint32
         ];
         let program = Program {
-            source: shader!("gbuffer", "lighting", "meshes", "materials", "see_through"),
+            source: shader!(
+                "gbuffer",
+                "lighting",
+                "instances",
+                "meshes",
+                "materials",
+                "see_through"
+            ),
             groups: vec![texture_bindings([triangles::FORMAT]), materials::bindings()],
             buffers: vec![instances::<Instance>(ATTRIBUTES)],
             switches: materials::SWITCHES,
@@ -59,14 +69,22 @@ impl MeshRenderer {
         };
         let (gpu, pipelines) = (compiler.gpu.clone(), compiler.pipelines(program));
         let (meshes, instance_pages, pool) = Default::default();
-        Self { gpu, pipelines, meshes, instance_pages, pool, has_finishes: false }
+        let wires = WireRenderer::new(compiler, instances::<Instance>(ATTRIBUTES));
+        Self { gpu, pipelines, wires, meshes, instance_pages, pool, has_finishes: false }
     }
 
     pub fn prepare(&mut self, list: &DrawList) -> Option<Stale> {
         if Arc::ptr_eq(&self.meshes, &list.meshes) {
             return None;
         }
-        if !list.meshes.has_pool_of(&self.meshes) {
+        if let Some(reposed) = list.meshes.reposed_since(&self.meshes) {
+            for Range { start, end } in reposed.iter().map(|&at| &list.meshes.pool[at].triangles) {
+                let pages = start / triangles::PAGE..end.div_ceil(triangles::PAGE);
+                pages.for_each(|page| _ = self.pool.triangle_pages.remove(&page));
+            }
+            self.wires.pages.retain(|(surface, ..), _| reposed.binary_search(surface).is_err());
+        } else {
+            self.wires.pages.clear();
             let mut materials = Materials::default();
             let of_surface = |pooled| {
                 [Triangles::All, Triangles::SeeThrough]
@@ -75,8 +93,12 @@ impl MeshRenderer {
             let batches = list.meshes.pool.iter().map(of_surface).collect();
             self.pool = Pool { batches, materials, ..Pool::default() };
         }
-        self.has_finishes =
-            self.pool.materials.has_finishes(list.meshes.instances.iter().any(Instance::is_solid));
+        // Wires are unlit, which counts as a finish.
+        self.has_finishes = list.meshes.pool.iter().any(|it| it.surface.geometry.has_wires())
+            || self
+                .pool
+                .materials
+                .has_finishes(list.meshes.instances.iter().any(Instance::is_solid));
         (self.meshes, self.instance_pages) = (list.meshes.clone(), HashMap::new());
         Some(Stale::Plan)
     }
@@ -105,7 +127,7 @@ impl MeshRenderer {
 
     /// Draws a slice of the work of one run.
     pub fn draw(&mut self, pass: &mut RenderPass, phase: Phase, run: &Run, work: Range<usize>) {
-        let Self { gpu, pipelines, meshes, instance_pages, pool, .. } = self;
+        let Self { gpu, pipelines, wires, meshes, instance_pages, pool, .. } = self;
         let Some(first) = meshes.instance_of(PieceId(run.pieces.start)) else { return };
         let (page, in_page) = (first / INSTANCES_PER_PAGE, first % INSTANCES_PER_PAGE);
         let buffer = instance_pages.entry(page).or_insert_with(|| {
@@ -114,20 +136,26 @@ impl MeshRenderer {
         });
         let instance = meshes.instances[first];
         pass.set_vertex_buffer(0, buffer.slice(..));
-        let mut draw = |batch: &Batch, instances: Range<usize>| {
-            let Some(switches) =
-                pool.materials.switches(batch.material, phase, instance.is_solid())
-            else {
-                return;
+        let mut draw = |Batch { elements, contents, .. }: &Batch, instances: Range<usize>| {
+            let vertices = match *contents {
+                Contents::Wires(kind) => {
+                    let pooled = &meshes.pool[instance.pooled as usize];
+                    wires.bind(gpu, pass, phase, (pooled, kind), elements)
+                }
+                Contents::Triangles(material) => {
+                    pool.materials.switches(material, phase, instance.is_solid()).map(|switches| {
+                        pass.set_pipeline(pipelines.get(phase, &switches));
+                        let page = pool.triangle_pages.entry(elements.start / triangles::PAGE);
+                        let page =
+                            page.or_insert_with_key(|&it| triangles::upload(gpu, meshes, it));
+                        pass.set_bind_group(2, &*page, &[]);
+                        pass.set_bind_group(3, pool.materials.bind_group(gpu, material), &[]);
+                        3 * elements.start as u32..3 * elements.end as u32
+                    })
+                }
             };
-            pass.set_pipeline(pipelines.get(phase, &switches));
-            let Range { start, end } = batch.triangles;
-            let page = pool.triangle_pages.entry(start / triangles::PAGE);
-            let page = page.or_insert_with_key(|&page| triangles::upload(gpu, meshes, page));
-            pass.set_bind_group(2, &*page, &[]);
-            pass.set_bind_group(3, pool.materials.bind_group(gpu, batch.material), &[]);
             let instances = (in_page + instances.start) as u32..(in_page + instances.end) as u32;
-            pass.draw(3 * start as u32..3 * end as u32, instances);
+            vertices.into_iter().for_each(|vertices| pass.draw(vertices, instances.clone()));
         };
         // A batch goes with the slice in which it starts. Several are drawn part by part, to keep the order.
         let wanted = if Phase::SEE_THROUGH.contains(&phase) {

@@ -13,7 +13,7 @@ const PAGE_SIDE: usize = 256;
 pub const PAGE: usize = PAGE_SIDE * PAGE_SIDE;
 pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
 
-const HAS_COLOR: u8 = 1;
+pub const HAS_COLOR: u8 = 1;
 const HAS_NORMAL: u8 = 2;
 const NORMAL_POINTS_DOWN: u8 = 4;
 

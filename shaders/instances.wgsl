@@ -1,0 +1,40 @@
+// Every part of a model is an instance, whose corners are pulled from a page.
+
+// A flag in the top byte of a vertex's colour.
+const HAS_COLOR = 1u;
+// Flags in the top byte of an instance's colour, after HAS_GRID.
+const REPLACES_COLORS = 2u;
+const IS_SOLID = 4u;
+
+@group(2) @binding(0) var page: texture_2d<u32>;
+
+struct Instance {
+    @location(0) x: vec3f,
+    @location(1) y: vec3f,
+    @location(2) z: vec3f,
+    @location(3) normal_x: vec3f,
+    @location(4) normal_y: vec3f,
+    @location(5) normal_z: vec3f,
+    @location(6) pivot: vec3f,
+    @location(7) place: vec3f,
+    @location(8) place_rest: vec3f,
+    // The first id, the first triangle in the pool, the number of ids, and the colour.
+    @location(9) numbers: vec4u,
+    @location(10) error_scales: vec3f,
+    @location(11) piece: u32,
+}
+
+// What is large cancels within the two seals, so the rest may be summed in any order.
+fn corner_from_eye(instance: Instance, corner: vec4u) -> vec3f {
+    let turned = mat3x3f(instance.x, instance.y, instance.z) * sealed(bitcast<vec3f>(corner.xyz) - instance.pivot);
+    return turned + instance.place_rest + from_eye(instance.place);
+}
+
+fn to_view_depth(position: vec3f) -> vec3f {
+    let in_view = view.view_from_world * position;
+    return vec3f(in_view.xy, depth_of(in_view));
+}
+
+fn largest(vector: vec3f) -> f32 {
+    return max(max(abs(vector.x), abs(vector.y)), abs(vector.z));
+}

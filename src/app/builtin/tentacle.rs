@@ -1,0 +1,75 @@
+//! A tentacle of height 1 that stands on the origin: a skin on a chain of joints, with two clips.
+
+use std::f64::consts::TAU;
+
+use glam::{DAffine3, DQuat, DVec3};
+
+use crate::model::clip::{Channel, Interpolation, Property};
+use crate::model::deform::Deformer;
+use crate::model::graph::Space;
+use crate::model::{Clip, Geometry, Graph, Vertex};
+
+const JOINTS: usize = 8;
+const RINGS: u32 = 24;
+const SIDES: u32 = 10;
+const BASE_RADIUS: f64 = 0.13;
+const KEYS: u32 = 32;
+const STRIPES: [[u8; 3]; 2] = [[0x8a, 0x5c, 0xd6], [0xc9, 0xa8, 0xf5]];
+
+pub fn graph() -> Graph {
+    let (mut geometry, mut deformer) = (Geometry::default(), Deformer::default());
+    for (ring, side) in (0..=RINGS).flat_map(|ring| (0..SIDES).map(move |side| (ring, side))) {
+        let (height, angle) =
+            (f64::from(ring) / f64::from(RINGS), f64::from(side) / f64::from(SIDES));
+        let outward = DQuat::from_rotation_y(angle * TAU) * DVec3::X;
+        let position = DVec3::Y * height + outward * BASE_RADIUS * (1.0 - height).powf(0.6);
+        let (normal, color) = (Some(outward.as_vec3()), Some(STRIPES[ring as usize / 2 % 2]));
+        let here = geometry.add_vertex(Vertex { position, normal, color, ..Vertex::default() });
+        deformer.vertices.push([position.as_vec3(), outward.as_vec3()]);
+        let along = height * (JOINTS - 1) as f64;
+        let below = along.floor().min((JOINTS - 2) as f64);
+        deformer.add_influences(&[
+            (below as u32, 1.0 - (along - below)),
+            (below as u32 + 1, along - below),
+        ]);
+        if ring < RINGS {
+            let next = ring * SIDES + (side + 1) % SIDES;
+            geometry
+                .triangles
+                .extend([[here, next, next + SIDES], [here, next + SIDES, here + SIDES]]);
+        }
+    }
+    let mut graph = Graph::default();
+    let mut parent = graph.add_node("tentacle", None, Some(geometry));
+    graph.nodes[parent].mesh.iter_mut().for_each(|mesh| mesh.space = Space::Model);
+    for joint in 0..JOINTS {
+        let step = DVec3::Y / (JOINTS - 1) as f64;
+        parent = graph.add_node("", Some(parent), None);
+        graph.nodes[parent].transform = DAffine3::from_translation(step * f64::from(joint > 0));
+        deformer.joints.push((parent, DAffine3::from_translation(step * -(joint as f64))));
+    }
+    let sway = |phase: f64, joint: f64| {
+        let wave = TAU * phase - 0.7 * joint;
+        DQuat::from_rotation_z(0.42 * wave.sin()) * DQuat::from_rotation_x(0.2 * wave.cos())
+    };
+    let curl = |phase: f64, joint: f64| {
+        DQuat::from_rotation_z(0.085 * joint * (1.0 - (TAU * phase).cos()))
+    };
+    graph.clips = vec![clip("Sway", 3.0, &deformer, sway), clip("Curl", 4.0, &deformer, curl)];
+    graph.deformers.push(deformer);
+    graph
+}
+
+/// `turn` is given the share of the clip that has passed, and a joint's number. The first joint stays put.
+fn clip(name: &str, duration: f32, skin: &Deformer, turn: impl Fn(f64, f64) -> DQuat) -> Clip {
+    let phases = || (0..=KEYS).map(|key| f64::from(key) / f64::from(KEYS));
+    let channel = |(joint, &(node, _)): (usize, &(usize, DAffine3))| Channel {
+        node,
+        property: Property::Rotation,
+        interpolation: Interpolation::Linear,
+        times: phases().map(|phase| phase as f32 * duration).collect(),
+        values: phases().flat_map(|phase| turn(phase, joint as f64).as_quat().to_array()).collect(),
+    };
+    let channels = skin.joints.iter().enumerate().skip(1).map(channel).collect();
+    Clip { name: name.into(), duration, channels, fault: None }
+}

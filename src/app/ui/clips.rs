@@ -1,0 +1,85 @@
+//! The clip bar, which lies over the views while a model has a clip.
+
+use egui::{Align2, Area, Button, ComboBox, Context, Id, Label, Rect, Slider, Ui, vec2};
+
+use super::Requests;
+use super::style::{self, bright, muted};
+use crate::app::document::PlacedModel;
+use crate::app::editor::commands::PLAY;
+use crate::app::editor::{ClipCommand, Command, Editor};
+use crate::app::text;
+
+const INSET: f32 = 8.0;
+/// The width of all but the slider and the model's name, and then those of the two at most.
+const FIXED_WIDTH: f32 = 280.0;
+const SLIDER_WIDTH: f32 = 180.0;
+const NAME_WIDTH: f32 = 80.0;
+/// Views smaller than this are left clear. The key still plays.
+const MIN_VIEWS: egui::Vec2 = vec2(FIXED_WIDTH + 60.0, 160.0);
+const DEFAULT_POSE: &str = "Default pose";
+
+/// Returns the height that the bar takes from the bottom of the views.
+pub fn show(context: &Context, editor: &Editor, views: Rect, requests: &mut Requests) -> f32 {
+    const HEIGHT: f32 = 36.0;
+    let fits = views.width() >= MIN_VIEWS.x && views.height() >= MIN_VIEWS.y;
+    let Some((slot, placed)) = editor.context().animated().filter(|_| fits) else { return 0.0 };
+    let corner = views.left_bottom() + vec2(INSET, -INSET);
+    let area = Area::new(Id::unique("clips")).pivot(Align2::LEFT_BOTTOM).fixed_pos(corner);
+    let (room, mut asked) = (views.width() - 2.0 * INSET - FIXED_WIDTH, None);
+    style::floating_card(context, area, 6, |ui| {
+        ui.horizontal(|ui| {
+            if room >= SLIDER_WIDTH + NAME_WIDTH {
+                ui.scope(|ui| {
+                    ui.set_max_width(NAME_WIDTH);
+                    let name = text::printable(&editor.original().object(slot).name());
+                    ui.add(Label::new(bright(name)).truncate());
+                });
+            }
+            let is_playing = editor.plays(slot);
+            let button = Button::new(if is_playing { "Pause" } else { PLAY.label });
+            let button = ui.add(button.selected(is_playing).min_size(vec2(52.0, 0.0)));
+            if button.on_hover_text(format!("{} ({})", PLAY.about, PLAY.key)).clicked() {
+                requests.actions.push(PLAY.action);
+            }
+            asked = choice(ui, placed).or(timeline(ui, placed, room.min(SLIDER_WIDTH)));
+        });
+    });
+    asked.into_iter().for_each(|command| requests.command(Command::Clip(command)));
+    HEIGHT
+}
+
+fn choice(ui: &mut Ui, PlacedModel { model, animation, .. }: &PlacedModel) -> Option<ClipCommand> {
+    let label = |index: usize, name: &str| match name {
+        "" => format!("Clip {index}"),
+        name => text::excerpt(name),
+    };
+    let current = animation.map(|it| it.clip);
+    let shown =
+        animation.map_or(DEFAULT_POSE.to_owned(), |it| label(it.clip, it.clip_of(model).name()));
+    let mut chosen = current;
+    ui.scope(|ui| {
+        ui.set_max_width(110.0);
+        ComboBox::from_id_salt("clip").width(110.0).truncate().selected_text(shown).show_ui(
+            ui,
+            |ui| {
+                ui.selectable_value(&mut chosen, None, DEFAULT_POSE);
+                for (index, clip) in model.clips() {
+                    ui.selectable_value(&mut chosen, Some(index), label(index, clip.name()));
+                }
+            },
+        );
+    });
+    (chosen != current).then_some(ClipCommand::Choose(chosen))
+}
+
+/// In the default pose, it is that of the first clip.
+fn timeline(ui: &mut Ui, placed: &PlacedModel, width: f32) -> Option<ClipCommand> {
+    let PlacedModel { model, animation, .. } = placed;
+    let clip = animation.map(|it| it.clip_of(model)).or(model.clips().next().map(|(_, it)| it))?;
+    let (mut time, duration) = (animation.map_or(0.0, |it| it.held_time(model)), clip.duration());
+    ui.spacing_mut().slider_width = width;
+    let slider = Slider::new(&mut time, 0.0..=duration.into()).show_value(false).smart_aim(false);
+    let is_moved = ui.add(slider.trailing_fill(true)).changed();
+    ui.label(muted(format!("{time:.2} / {duration:.2} s")).monospace());
+    is_moved.then_some(ClipCommand::Scrub(time))
+}

@@ -1,0 +1,152 @@
+//! The cone of a pick: all that is within some pixels of the cursor, which is a cylinder if the camera is
+//! orthographic. `shaders/wires.wgsl` follows the same rules.
+
+use glam::{DAffine3, DMat3, DVec2, DVec3, DVec4, Vec2};
+
+use super::{Camera, CameraExt, Lens, Viewport};
+use crate::geometry::Ray;
+
+/// Pixels that are added to a radius. A line between two rows of pixels has the centres of two more on its
+/// rim, and rounding must not decide those.
+const RIM: f64 = 1.0 / 512.0;
+/// The depth bias, in radii: a wire counts as this much nearer than it is. All of its width then shows over a
+/// face that it lies on, until that is turned 76 degrees from the eye.
+const DEPTH_BIAS: f64 = 4.0;
+/// The most of a depth that the bias takes off, however few pixels a view has.
+const MAX_BIAS_SHARE: f64 = 0.5;
+/// Pixels. A segment that is shorter on screen is seen end-on, and is its nearer end.
+const END_ON: f64 = 1.0 / 16.0;
+
+/// A cursor's view of the world, in which x and y are pixels from the cursor, times w, and z is depth.
+#[derive(Clone, Copy, Debug)]
+pub struct Cone {
+    /// The cursor's ray.
+    pub ray: Ray,
+    /// The camera's backward axis.
+    pub backward: DVec3,
+    /// The transform into the cone's space. Depth is from where the ray starts.
+    pub from_world: DAffine3,
+    /// A plane's normal and offset. What gives a positive sum is cut away.
+    pub section: DVec4,
+    is_perspective: bool,
+    kept_depths: [f64; 2],
+    /// The world size of one pixel where w is 1.
+    pixel_size: f64,
+}
+
+/// Where a point or a segment comes nearest to the cursor on screen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Closest {
+    /// The place in the world.
+    pub point: DVec3,
+    /// How many pixels that is from the cursor.
+    pub pixels: f64,
+    /// Its depth, with no bias.
+    pub depth: f64,
+    /// The change of depth for each pixel along the segment.
+    pub slope: f64,
+}
+
+impl Cone {
+    /// `None` where [`Camera::ray`] has no ray.
+    pub fn new(camera: &Camera, viewport: Viewport, cursor: Vec2) -> Option<Self> {
+        let steps = camera.unproject(cursor.as_dvec2(), viewport)?;
+        let (is_perspective, start) =
+            (matches!(camera.lens(), Lens::Perspective { .. }), steps.view_origin);
+        let (pixels, across) =
+            (steps.scale * viewport.size().as_dvec2() / 2.0, steps.view_direction.truncate());
+        let scale = DMat3::from_diagonal(pixels.extend(-1.0));
+        let from_view = scale * DMat3::from_cols(DVec3::X, DVec3::Y, across.extend(1.0));
+        let matrix = from_view * camera.view_from_world();
+        let offset = -(matrix * camera.eye().as_dvec3()) - scale * start;
+        Some(Self {
+            ray: steps.ray,
+            backward: camera.world_from_view().z_axis,
+            from_world: DAffine3::from_mat3_translation(matrix, offset),
+            section: DVec4::ZERO,
+            is_perspective,
+            kept_depths: camera.kept_depths(camera.framing(viewport)?).map(|depth| depth + start.z),
+            pixel_size: pixels.y.abs().recip(),
+        })
+    }
+
+    #[inline]
+    fn w(&self, depth: f64) -> f64 {
+        if self.is_perspective { depth } else { 1.0 }
+    }
+
+    /// The depth that a wire of this radius is drawn and compared at.
+    #[inline]
+    pub fn biased(&self, depth: f64, radius: f64) -> f64 {
+        let bias = DEPTH_BIAS * radius * self.pixel_size;
+        let nearer = if self.is_perspective { depth * bias.min(MAX_BIAS_SHARE) } else { bias };
+        (depth - nearer).max(0.0)
+    }
+
+    /// The depth of one unit along the ray.
+    pub fn depth_per_distance(&self) -> f64 {
+        (self.from_world.matrix3 * self.ray.direction().as_dvec3()).z
+    }
+
+    /// The least biased depth in a box, unless that is plainly outside the cone. `to_cone` leads from its space.
+    #[inline]
+    pub fn entry(&self, to_cone: &DAffine3, [min, max]: [DVec3; 2], radius: f64) -> Option<f64> {
+        let (center, half) = (to_cone.transform_point3((min + max) / 2.0), (max - min) / 2.0);
+        let (reach, extent) = (radius + 2.0 * RIM, to_cone.matrix3.abs() * half);
+        let [near, far] = self.kept_depths;
+        let is_beside =
+            (center.abs() - extent).truncate().max_element() > reach * self.w(center.z + extent.z);
+        let is_clipped = center.z + extent.z < near || center.z - extent.z > far;
+        (!is_beside && !is_clipped).then(|| self.biased(center.z - extent.z, radius))
+    }
+
+    /// Whether both ends, in the cone's space, lie beyond one of its sides.
+    #[inline]
+    pub fn is_beside(&self, [a, b]: [DVec3; 2], radius: f64) -> bool {
+        let [of_a, of_b] = [a, b].map(|end| DVec2::splat((radius + 2.0 * RIM) * self.w(end.z)));
+        let (a, b) = (a.truncate(), b.truncate());
+        (a.cmpgt(of_a) & b.cmpgt(of_b) | a.cmplt(-of_a) & b.cmplt(-of_b)).any()
+    }
+
+    /// What the clip planes and the section leave of a segment in the world.
+    fn clip(&self, ends: [DVec3; 2]) -> Option<[DVec3; 2]> {
+        let [near, far] = self.kept_depths;
+        let depth = |end: DVec3| self.from_world.transform_point3(end).z;
+        let outside: [&dyn Fn(DVec3) -> f64; 3] =
+            [&|end| near - depth(end), &|end| depth(end) - far, &|end| {
+                self.section.dot(end.extend(1.0))
+            }];
+        outside.into_iter().try_fold(ends, |[a, b], outside| {
+            let (of_a, of_b) = (outside(a), outside(b));
+            let crossing = || a.lerp(b, of_a / (of_a - of_b));
+            match (of_a > 0.0, of_b > 0.0) {
+                (true, true) => None,
+                (true, false) => Some([crossing(), b]),
+                (false, true) => Some([a, crossing()]),
+                (false, false) => Some([a, b]),
+            }
+        })
+    }
+
+    /// Where a segment in the world comes within `radius` pixels of the cursor. A point is one with equal ends.
+    pub fn closest(&self, ends: [DVec3; 2], radius: f64) -> Option<Closest> {
+        let ends = self.clip(ends)?;
+        let [a, b] = ends.map(|end| self.from_world.transform_point3(end));
+        let (w_a, w_b) = (self.w(a.z), self.w(b.z));
+        let on_screen = b.truncate() / w_b - a.truncate() / w_a;
+        // In homogeneous coordinates the foot of the perpendicular gives the share in the world at once.
+        let (of_a, of_b) = (a.truncate().dot(on_screen), b.truncate().dot(on_screen));
+        let (length, rise) = (on_screen.length(), (b.z - a.z).abs());
+        let share = match () {
+            () if length < END_ON => f64::from(b.z < a.z),
+            () if of_a >= 0.0 => 0.0,
+            () if of_b <= 0.0 => 1.0,
+            () => of_a / (of_a - of_b),
+        };
+        let at = a.lerp(b, share);
+        let (pixels, w) = (at.truncate().length() / self.w(at.z), self.w(at.z));
+        let slope = if length < END_ON { 0.0 } else { rise / length * (w / w_a) * (w / w_b) };
+        let point = ends[0].lerp(ends[1], share);
+        (pixels <= radius + RIM).then_some(Closest { point, pixels, depth: at.z, slope })
+    }
+}

@@ -1,0 +1,268 @@
+//! Picking points and lines, which have a size on screen and none in the world: a cone goes through the
+//! BVHs from near to far.
+
+use glam::{DAffine3, DVec3, Vec2, Vec3};
+
+use super::coincidence::Pair;
+use super::mesh::wires::WireTree;
+use super::{Hit, Mesh, MeshExt, ObjectId, Scene, Shape};
+use crate::bvh::{Bounds, Bvh, Child};
+use crate::camera::{Camera, Closest, Cone, Viewport};
+use crate::geometry::SurfaceHit;
+
+/// One of a mesh's points or line segments, by its number from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Element {
+    /// A point.
+    Vertex(usize),
+    /// A line segment.
+    Segment(usize),
+}
+
+impl Scene {
+    /// What is drawn under a cursor: the hit of [`Self::pick`], or a [point](Mesh::points) or a
+    /// [line](Mesh::lines) before that. A point is a disc `point_size` pixels across, and a line is `line_width`
+    /// wide with round ends. Each counts as nearer than it is by twice that size, so that an edge shows over
+    /// the face that it lies on. A kind whose size is not above zero is left out.
+    ///
+    /// Their hit has an [`element`](Hit::element). Its `point` is the vertex, or the place on the line that is
+    /// nearest the cursor on screen, and its `normal` faces back along the ray.
+    ///
+    /// ```
+    /// use raypick::{Camera, Element, Mesh, Scene, Viewport};
+    ///
+    /// let mut scene = Scene::new();
+    /// scene.insert(Mesh::points(&[[9.0, 0.0, -10.0], [0.0, 0.0, -1000.0]])?);
+    /// let (camera, viewport) = (Camera::perspective(1.0)?, Viewport::new(800.0, 600.0)?);
+    /// let hit = scene.pick_at(&camera, viewport, [402.0, 300.0], 6.0, 3.0).unwrap();
+    /// assert_eq!(hit.element, Some(Element::Vertex(1)));
+    /// # Ok::<(), raypick::Error>(())
+    /// ```
+    pub fn pick_at(
+        &self,
+        camera: &Camera,
+        viewport: Viewport,
+        cursor: impl Into<Vec2>,
+        point_size: f32,
+        line_width: f32,
+    ) -> Option<Hit> {
+        let cast =
+            ConeCast::new(Cone::new(camera, viewport, cursor.into())?, point_size, line_width);
+        let surface = self.pick(&cast.cone.ray);
+        let before = surface.map_or(f32::INFINITY, |hit| hit.distance);
+        cast.nearest(self, before, |_| true).map(|found| found.hit).or(surface)
+    }
+}
+
+/// A point or a segment under the cursor.
+#[derive(Clone, Copy, Debug)]
+pub struct WireHit {
+    /// The hit, as it is reported.
+    pub hit: Hit,
+    /// Where it comes nearest to the cursor.
+    pub closest: Closest,
+    /// The face that it is compared as: square to the view, at its biased depth.
+    pub face: SurfaceHit,
+    /// That face's error scale.
+    error_scale: f32,
+}
+
+impl WireHit {
+    fn coincides_with(&self, nearest: &Self, cone: &Cone) -> bool {
+        let pair = match self.hit.object == nearest.hit.object {
+            true => Pair::Triangles(nearest.error_scale),
+            false => Pair::Objects(nearest.error_scale + self.error_scale),
+        };
+        pair.coincide(&cone.ray, &nearest.face, &self.face)
+    }
+}
+
+/// The query for points and lines.
+#[derive(Clone, Copy, Debug)]
+pub struct ConeCast {
+    /// The cursor's cone.
+    pub cone: Cone,
+    /// The radius of a point and half the width of a line, in pixels. It is 0 for a kind that is left out.
+    pub radii: [f64; 2],
+    depth_per_distance: f64,
+}
+
+/// The hits that may yet turn out to be the nearest, or to coincide with it.
+struct Search {
+    candidates: Vec<WireHit>,
+    /// The greatest biased distance that is still searched.
+    limit: f32,
+    widest_pair: Pair,
+}
+
+impl ConeCast {
+    /// The sizes are those of [`Scene::pick_at`].
+    pub fn new(cone: Cone, point_size: f32, line_width: f32) -> Self {
+        let radii = [point_size, line_width]
+            .map(|size| if size > 0.0 { f64::from(size.min(f32::MAX)) / 2.0 } else { 0.0 });
+        Self { cone, radii, depth_per_distance: cone.depth_per_distance() }
+    }
+
+    /// The nearest wire of the objects that `accept` agrees to, if it shows before a face at the distance
+    /// `before`. Of those that coincide, it is the first.
+    pub fn nearest(
+        &self,
+        scene: &Scene,
+        before: f32,
+        mut accept: impl FnMut(ObjectId) -> bool,
+    ) -> Option<WireHit> {
+        let mut search = Search::new(scene, before);
+        self.for_each_mesh(scene, &mut search, |object, mesh, search| {
+            if accept(object) {
+                self.search_mesh(object, mesh, search);
+            }
+        });
+        search.finish(&self.cone).filter(|found| found.face.distance < before)
+    }
+
+    /// The nearest wire of one object.
+    pub fn nearest_of(&self, scene: &Scene, object: ObjectId) -> Option<WireHit> {
+        let Some(Shape::Mesh(mesh)) = scene.get(object) else { return None };
+        let mut search = Search::new(scene, f32::INFINITY);
+        self.search_mesh(object, mesh, &mut search);
+        search.finish(&self.cone)
+    }
+
+    /// The nearest wire of each object, in no particular order.
+    pub fn all(&self, scene: &Scene, mut accept: impl FnMut(ObjectId) -> bool) -> Vec<WireHit> {
+        let mut all = Vec::new();
+        self.for_each_mesh(scene, &mut Search::new(scene, f32::INFINITY), |object, _, _| {
+            all.extend(accept(object).then(|| self.nearest_of(scene, object)).flatten());
+        });
+        all
+    }
+
+    fn for_each_mesh(
+        &self,
+        scene: &Scene,
+        search: &mut Search,
+        mut visit: impl FnMut(ObjectId, &Mesh, &mut Search),
+    ) {
+        let mut visit_slot = |slot, search: &mut Search| {
+            if let Some((object, Shape::Mesh(mesh))) = scene.in_slot(slot)
+                && mesh.wires().is_some()
+            {
+                visit(object, mesh, search);
+            }
+        };
+        scene.unbounded.iter().for_each(|&slot| visit_slot(slot, search));
+        let radius = self.radii[0].max(self.radii[1]);
+        self.traverse(scene.bvh(), &self.cone.from_world, radius, search, visit_slot);
+    }
+
+    /// Visits the items in the cone from near to far, until the search's limit.
+    fn traverse(
+        &self,
+        bvh: &Bvh,
+        to_cone: &DAffine3,
+        radius: f64,
+        search: &mut Search,
+        mut visit: impl FnMut(usize, &mut Search),
+    ) {
+        let entry = |Bounds { min, max }| {
+            self.cone.entry(to_cone, [min.as_dvec3(), max.as_dvec3()], radius)
+        };
+        for (depth, branch) in bvh.best_first(|branch| entry(branch.bounds)) {
+            if (depth / self.depth_per_distance) as f32 > search.limit.next_up() {
+                break;
+            }
+            if let Child::Item(item) = branch.child {
+                visit(item, search);
+            }
+        }
+    }
+
+    fn search_mesh(&self, object: ObjectId, mesh: &Mesh, search: &mut Search) {
+        if let Some(wires) = mesh.wires() {
+            self.search_tree(object, mesh, &wires.points, Element::Vertex, search);
+            self.search_tree(object, mesh, &wires.lines, Element::Segment, search);
+        }
+    }
+
+    fn search_tree<const N: usize>(
+        &self,
+        object: ObjectId,
+        mesh: &Mesh,
+        tree: &WireTree<N>,
+        element: fn(usize) -> Element,
+        search: &mut Search,
+    ) {
+        let (radius, to_world) = (self.radii[N - 1], mesh.transform().as_daffine3());
+        if radius == 0.0 {
+            return;
+        }
+        let to_cone = self.cone.from_world * to_world;
+        self.traverse(&tree.bvh, &to_cone, radius, search, |leaf, search| {
+            for wire in tree.leaf(leaf) {
+                let ends_by = |transform: &DAffine3| {
+                    let place = |nth: usize| transform.transform_point3(wire.ends[nth].into());
+                    [place(0), place(N - 1)]
+                };
+                let in_cone @ [a, b] = ends_by(&to_cone);
+                let entry = self.cone.biased(a.z.min(b.z), radius) / self.depth_per_distance;
+                if self.cone.is_beside(in_cone, radius) || entry as f32 > search.limit.next_up() {
+                    continue;
+                }
+                let element = element(wire.index as usize);
+                if let Some(found) = self.test(object, mesh, element, ends_by(&to_world)) {
+                    search.add(found, &self.cone);
+                }
+            }
+        });
+    }
+
+    /// Tests one of a mesh's wires, which has these ends in the world.
+    pub fn test(
+        &self,
+        object: ObjectId,
+        mesh: &Mesh,
+        element: Element,
+        ends: [DVec3; 2],
+    ) -> Option<WireHit> {
+        let (Cone { ray, backward, .. }, radius) = (self.cone, self.radius_of(element));
+        let closest = self.cone.closest(ends, radius)?;
+        let (direction, point) = (ray.direction(), closest.point.as_vec3());
+        let along = (closest.point - ray.origin().as_dvec3()).dot(direction.into()).max(0.0);
+        let (distance, normal) = (along as f32, Vec3::ZERO - direction);
+        let element = Some(element);
+        let hit = Hit { object, distance, point, normal, front: true, triangle: None, element };
+        let distance = (self.cone.biased(closest.depth, radius) / self.depth_per_distance) as f32;
+        let (point, normal) = (ray.point_at(distance), backward.as_vec3());
+        let face = SurfaceHit { distance, point, normal, front: true, triangle: None };
+        Some(WireHit { hit, closest, face, error_scale: normal.abs().dot(mesh.error_scales()) })
+    }
+
+    /// In pixels.
+    pub fn radius_of(&self, element: Element) -> f64 {
+        match element {
+            Element::Vertex(_) => self.radii[0],
+            Element::Segment(_) => self.radii[1],
+        }
+    }
+}
+
+impl Search {
+    fn new(scene: &Scene, limit: f32) -> Self {
+        Self { candidates: Vec::new(), limit, widest_pair: scene.widest_pair() }
+    }
+
+    fn add(&mut self, found: WireHit, cone: &Cone) {
+        if found.face.distance <= self.limit {
+            self.limit = self.limit.min(self.widest_pair.limit(&cone.ray, &found.face));
+            self.candidates.push(found);
+        }
+    }
+
+    fn finish(self, cone: &Cone) -> Option<WireHit> {
+        let order = |found: &&WireHit| (found.hit.object, found.hit.element);
+        let by_depth = |found: &&WireHit| (found.face.distance.to_bits(), order(found));
+        let nearest = self.candidates.iter().min_by_key(by_depth)?;
+        let coincident = self.candidates.iter().filter(|found| found.coincides_with(nearest, cone));
+        coincident.min_by_key(order).copied()
+    }
+}

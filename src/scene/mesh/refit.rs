@@ -1,0 +1,107 @@
+//! New positions for a mesh's triangles: the BVH keeps its shape, and only its boxes are made again.
+
+use std::sync::Arc;
+
+use glam::{Vec3, Vec3A, Vec4, Vec4Swizzles};
+
+use super::{Block, Mesh, Surface, check_count, check_triangles};
+use crate::bvh::Bounds;
+use crate::error::{Error, check_range};
+use crate::geometry::triangles::NormBounds;
+use crate::geometry::wide::LANES;
+
+/// How many times its cost when built a refitted BVH may have before it is built again. Rays slow down by
+/// about as much.
+const MAX_COST_GROWTH: f64 = 1.25;
+
+impl Mesh {
+    /// Moves the corners, as a skin or a cloth does, in a small share of the time of [`Self::new`]. It takes
+    /// the same arguments, with as many triangles as the mesh has, and picks are the same as on a new mesh.
+    /// When refits have made the tree slow for rays, one of them builds it again.
+    ///
+    /// The transform stays. Clones and instances keep the old positions, at the cost of a copy, so a scene
+    /// has to be given the mesh again. An error changes nothing.
+    ///
+    /// ```
+    /// use raypick::{Mesh, Ray};
+    ///
+    /// let (sheet, triangles) = (|z| [[0.0, 0.0, z], [1.0, 0.0, z], [0.0, 1.0, z]], [[0, 1, 2]]);
+    /// let mut mesh = Mesh::new(&sheet(0.0), &triangles)?;
+    /// mesh.refit(&sheet(2.0), &triangles)?;
+    /// assert_eq!(mesh.hit(&Ray::new([0.2, 0.2, 5.0], [0.0, 0.0, -1.0])?).unwrap().distance, 3.0);
+    /// # Ok::<(), raypick::Error>(())
+    /// ```
+    pub fn refit(
+        &mut self,
+        positions: &[impl Copy + Into<Vec3>],
+        triangles: &[[u32; 3]],
+    ) -> Result<(), Error> {
+        check_count("triangles", triangles.len())?;
+        let is_as_many = triangles.len() == self.triangle_count();
+        check_range(is_as_many, "triangles", "as many as the mesh has")?;
+        check_triangles(positions, triangles)?;
+        let instance = Arc::make_mut(&mut self.0);
+        let surface = Arc::make_mut(&mut instance.surface);
+        let cost_when_built = surface.cost_when_built.unwrap_or_else(|| surface.refit(old_corners));
+        surface.cost_when_built = Some(cost_when_built);
+        let cost = surface.refit(
+            #[inline(always)]
+            |block| {
+                let position = |at: u32| positions[at as usize].into().extend(0.0);
+                let [a, b, c, d] = block.indices;
+                let triangle = |index: u32| triangles[index as usize];
+                let [a, b, c, d] = [triangle(a), triangle(b), triangle(c), triangle(d)];
+                let corner = |nth: usize| {
+                    [position(a[nth]), position(b[nth]), position(c[nth]), position(d[nth])]
+                };
+                [corner(0), corner(1), corner(2)]
+            },
+        );
+        if cost > MAX_COST_GROWTH * cost_when_built {
+            *surface = Surface::new(positions, triangles, surface.wires.clone());
+        }
+        instance.measure();
+        Ok(())
+    }
+}
+
+/// A block's corners, by corner and lane. An empty lane repeats the first, as its index does.
+type Corners = [[Vec4; LANES]; 3];
+
+fn old_corners(block: &Block) -> Corners {
+    let in_lane = |lane| block.triangles.get(lane).or(block.triangles.get(0)).unwrap_or_default();
+    let lanes: [_; LANES] = std::array::from_fn(in_lane);
+    [0, 1, 2].map(|corner| lanes.map(|corners| corners[corner].as_vec3().extend(0.0)))
+}
+
+impl Surface {
+    /// Returns the BVH's SAH cost over that of the triangles' own boxes. Growing or turning the whole mesh
+    /// leaves that as it is, and parting the triangles of a node raises it.
+    #[inline(always)]
+    fn refit(&mut self, corners_of: impl Fn(&Block) -> Corners) -> f64 {
+        // In `f32` the areas of a mesh larger than 1e19 or smaller than 1e-19 are lost, and it is only refitted.
+        let (mut of_triangles, mut longest) = (0.0, Vec4::ZERO);
+        let of_bvh = self.bvh.refit_all(
+            #[inline(always)]
+            |item| {
+                let block = &mut self.blocks[item];
+                let corners @ [a, b, c] = corners_of(block);
+                block.triangles.replace(corners);
+                let (mut min, mut max, mut areas) =
+                    (Vec4::INFINITY, Vec4::NEG_INFINITY, Vec4::ZERO);
+                for lane in 0..LANES {
+                    let low = a[lane].min(b[lane]).min(c[lane]);
+                    let high = a[lane].max(b[lane]).max(c[lane]);
+                    areas += (high - low) * (high - low).yzxw();
+                    (min, max) = (min.min(low), max.max(high));
+                }
+                of_triangles += f64::from(areas.element_sum());
+                longest = longest.max(max * 0.5 - min * 0.5);
+                Bounds { min: Vec3A::from_vec4(min), max: Vec3A::from_vec4(max) }
+            },
+        );
+        let Bounds { min, max } = self.bvh.bounds();
+        self.norms = NormBounds::within(min.abs().max(max.abs()).into(), longest.truncate());
+        of_bvh / of_triangles.max(f64::MIN_POSITIVE)
+    }
+}

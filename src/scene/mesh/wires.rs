@@ -1,0 +1,112 @@
+//! Wires: the points and line segments of a mesh, each kind under a BVH of its own.
+//!
+//! The leaves come from k-d splits in place, and only those go through the SAH. That keeps a point to about
+//! 20 bytes, while the BVH is built too.
+
+use glam::{Vec3, Vec3A};
+
+use crate::bvh::{Bounds, Builder, Bvh, PrimRef};
+
+/// The ends in a leaf: those of 16 points, or of 8 segments.
+const ENDS_PER_LEAF: usize = 16;
+/// About how many wires the longest axis of a range is judged from.
+const SAMPLES: usize = 32;
+/// The fewest wires whose splitting is reported.
+const MIN_REPORTED: usize = 1 << 16;
+
+/// The points and the lines of a mesh.
+#[derive(Debug, Default, PartialEq)]
+pub struct Wires {
+    /// The points.
+    pub points: WireTree<1>,
+    /// The line segments.
+    pub lines: WireTree<2>,
+}
+
+impl Wires {
+    pub(super) fn bounds(&self) -> Bounds {
+        self.points.bvh.bounds().union(self.lines.bvh.bounds())
+    }
+}
+
+/// A point or a segment, with `N` ends, and its number among its kind.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::scene) struct Wire<const N: usize> {
+    pub ends: [Vec3; N],
+    pub index: u32,
+}
+
+impl<const N: usize> Wire<N> {
+    /// The centre at half scale, where the difference of any two is finite.
+    fn centroid(&self, axis: usize) -> f32 {
+        self.ends[0][axis] * 0.25 + self.ends[N - 1][axis] * 0.25
+    }
+}
+
+/// Wires of one kind, in the order of the leaves of their BVH.
+#[derive(Debug, Default)]
+pub struct WireTree<const N: usize> {
+    pub(in crate::scene) bvh: Bvh,
+    wires: Vec<Wire<N>>,
+}
+
+/// The same wires in the same order always give the same leaves.
+impl<const N: usize> PartialEq for WireTree<N> {
+    fn eq(&self, other: &Self) -> bool {
+        self.wires == other.wires
+    }
+}
+
+impl<const N: usize> WireTree<N> {
+    const LEAF_SIZE: usize = ENDS_PER_LEAF / N;
+
+    /// The ends have to be finite. A `None` only takes up a number. `report` hears of the share that is done,
+    /// and may end the work.
+    pub fn new<E>(
+        ends: impl ExactSizeIterator<Item = Option<[Vec3; N]>>,
+        report: &mut impl FnMut(f32) -> Result<(), E>,
+    ) -> Result<Self, E> {
+        let mut wires = Vec::with_capacity(ends.len());
+        wires.extend(ends.zip(0..).filter_map(|(ends, index)| Some(Wire { ends: ends?, index })));
+        let count = wires.len() as f32;
+        Self::split(&mut wires, 0, &mut |done| report(done as f32 / count))?;
+        let prim = |(leaf, wires): (usize, &[Wire<N>])| {
+            let ends = wires.iter().flat_map(|wire| wire.ends).map(|end| Bounds::point(end.into()));
+            PrimRef::new(leaf, ends.fold(Bounds::EMPTY, Bounds::union))
+        };
+        let prims = wires.chunks(Self::LEAF_SIZE).enumerate().map(prim).collect();
+        Ok(Self { bvh: Builder::<1>::new(prims, 0).finish(0, |leaf| leaf[0].item()), wires })
+    }
+
+    /// Orders wires so that those of each leaf lie close together. `done` counts the wires before these.
+    fn split<E>(
+        wires: &mut [Wire<N>],
+        done: usize,
+        report: &mut impl FnMut(usize) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let leaves = wires.len().div_ceil(Self::LEAF_SIZE);
+        if leaves <= 1 {
+            return Ok(());
+        }
+        if wires.len() >= MIN_REPORTED {
+            report(done)?;
+        }
+        let centroid = |wire: &Wire<N>| Vec3A::from([0, 1, 2].map(|axis| wire.centroid(axis)));
+        let sample = wires.iter().step_by((wires.len() / SAMPLES) | 1).map(centroid);
+        let cell = sample.map(Bounds::point).fold(Bounds::EMPTY, Bounds::union);
+        let (axis, middle) = ((cell.max - cell.min).max_position(), leaves / 2 * Self::LEAF_SIZE);
+        wires.select_nth_unstable_by(middle, |a, b| a.centroid(axis).total_cmp(&b.centroid(axis)));
+        let (left, right) = wires.split_at_mut(middle);
+        Self::split(left, done, report)?;
+        Self::split(right, done + middle, report)
+    }
+
+    pub(in crate::scene) fn leaf(&self, leaf: usize) -> &[Wire<N>] {
+        let rest = &self.wires[leaf * Self::LEAF_SIZE..];
+        &rest[..rest.len().min(Self::LEAF_SIZE)]
+    }
+
+    pub(super) fn ends_in(&self, leaf: usize) -> impl Iterator<Item = Vec3> {
+        self.leaf(leaf).iter().flat_map(|wire| wire.ends)
+    }
+}

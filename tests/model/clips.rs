@@ -1,0 +1,187 @@
+//! glTF's clips: keys, skins and morph weights.
+
+use std::f32::consts::{FRAC_1_SQRT_2, PI};
+
+use raypick::glam::{DQuat, DVec3, Mat4, Quat, Vec3};
+use raypick::model::Model;
+use raypick::{Ray, inspect};
+use serde_json::{Value, json};
+
+use crate::gltf_file::{Gltf, U8};
+use crate::{TRIANGLE, Triangle, moved, open, triangles, warnings};
+
+/// Adds a clip of one channel, with keys at 1 and 3 seconds.
+fn animate<const N: usize>(file: &mut Gltf, target: (usize, &str), how: &str, values: &[[f32; N]]) {
+    let (input, output) = (file.floats(&[[1.0], [3.0]]), file.floats(values));
+    let clip = json!({
+        "name": target.1,
+        "samplers": [{"input": input, "output": output, "interpolation": how}],
+        "channels": [{"sampler": 0, "target": {"node": target.0, "path": target.1}}],
+    });
+    let others = file.json["animations"].as_array().cloned().unwrap_or_default();
+    file.json["animations"] = others.into_iter().chain([clip]).collect();
+}
+
+fn read(file: &Gltf) -> Model {
+    open("m.glb", file.glb())
+}
+
+#[track_caller]
+fn assert_at(model: &Model, expected: &[Triangle]) {
+    let [found, wanted] = [&triangles(model)[..], expected].map(|it| it.as_flattened().to_vec());
+    let is_close = |(a, b): (&[f32; 3], &[f32; 3])| Vec3::from(*a).distance((*b).into()) < 1e-5;
+    assert!(found.len() == wanted.len() && found.iter().zip(&wanted).all(is_close), "{found:?}");
+}
+
+#[test]
+fn keys_are_stepped_mixed_or_splined_and_time_is_held_to_the_clip() {
+    let mut file = Gltf::of(&TRIANGLE);
+    let x = |x: f32| [x, 0.0, 0.0];
+    animate(&mut file, (0, "translation"), "STEP", &[x(2.0), x(6.0)]);
+    animate(&mut file, (0, "translation"), "LINEAR", &[x(2.0), x(6.0)]);
+    // The cubic t^3, from its values and its slopes at 1 and 3.
+    animate(&mut file, (0, "translation"), "CUBICSPLINE", &[9.0, 1.0, 3.0, 27.0, 27.0, 9.0].map(x));
+    let model = read(&file);
+    assert_at(&model, &[TRIANGLE]);
+    let listed = Vec::from_iter(model.clips().map(|(index, it)| (index, it.name(), it.duration())));
+    assert_eq!(listed, [0, 1, 2].map(|index| (index, "translation", 3.0)));
+    for (time, expected) in [
+        (-5.0, [2.0, 2.0, 1.0]),
+        (1.5, [2.0, 3.0, 3.375]),
+        (2.5, [2.0, 5.0, 15.625]),
+        (3.0, [6.0, 6.0, 27.0]),
+        (99.0, [6.0, 6.0, 27.0]),
+        (f64::NAN, [2.0, 2.0, 1.0]),
+    ] {
+        for (clip, expected) in expected.into_iter().enumerate() {
+            assert_at(&model.posed(clip, time).unwrap(), &[moved(TRIANGLE, x(expected))]);
+        }
+    }
+    assert!(model.posed(3, 0.0).unwrap_err().to_string().contains("no clip 3"));
+}
+
+#[test]
+fn a_rotation_turns_evenly_the_shorter_way_and_takes_the_nodes_below_along() {
+    let mut file = Gltf::of(&TRIANGLE);
+    file.json["nodes"] =
+        json!([{"children": [1], "scale": [2, 2, 2]}, {"mesh": 0, "translation": [1, 0, 0]}]);
+    let quarter_turn = [0.0, 0.0, -FRAC_1_SQRT_2, -FRAC_1_SQRT_2];
+    animate(&mut file, (0, "rotation"), "LINEAR", &[[0.0, 0.0, 0.0, 1.0], quarter_turn]);
+    let (rest, turn) = (read(&file), Quat::from_rotation_z(PI / 8.0));
+    let posed = rest.posed(0, 1.5).unwrap();
+    assert_at(&posed, &[TRIANGLE.map(|at| (turn * (Vec3::from(at) + Vec3::X) * 2.0).into())]);
+    let [before, after] = [&rest, &posed].map(|it| &inspect::model_surfaces(it)[0]);
+    assert!(std::sync::Arc::ptr_eq(before, after), "a rigid clip only moves instances");
+}
+
+#[test]
+fn a_node_may_be_scaled_from_nothing_and_back() {
+    let mut file = Gltf::of(&TRIANGLE);
+    file.json["nodes"][0]["scale"] = json!([0, 0, 0]);
+    animate(&mut file, (0, "scale"), "LINEAR", &[[2.0; 3], [0.0; 3]]);
+    let (mut model, ray) = (read(&file), Ray::new([0.6, 0.6, 1.0], Vec3::NEG_Z).unwrap());
+    for (time, is_hit) in [(3.0, false), (1.0, true), (2.0, false), (3.0, false), (1.2, true)] {
+        model = model.posed(0, time).unwrap();
+        assert_eq!(model.pick(&ray).is_some(), is_hit, "{time}");
+    }
+}
+
+#[test]
+fn morph_weights_are_those_of_one_node_though_two_share_the_mesh() {
+    let mut file = Gltf::of(&TRIANGLE);
+    let targets =
+        [[0.0, 0.0, 4.0], [8.0, 0.0, 0.0]].map(|by| json!({"POSITION": file.floats(&[by; 3])}));
+    file.primitive()["targets"] = json!(targets);
+    file.json["meshes"][0]["weights"] = json!([0.25, 0]);
+    (file.json["nodes"], file.json["scenes"]) = (json!([{"mesh": 0}, {"mesh": 0}]), json!([]));
+    animate(&mut file, (1, "weights"), "LINEAR", &[[0.0], [0.0], [1.0], [0.5]]);
+    let expected = [[0.0, 0.0, 1.0], [2.0, 0.0, 2.0]].map(|by| moved(TRIANGLE, by));
+    assert_at(&read(&file).posed(0, 2.0).unwrap(), &expected);
+}
+
+#[test]
+fn a_skin_follows_its_joints_and_keeps_millimetres_far_from_the_origin() {
+    for place in [DVec3::ZERO, DVec3::new(500_000.0, 0.0, 4_000_000.0)] {
+        let mut file = Gltf::of(&TRIANGLE);
+        let shares = [0.0, 1.0, 0.25];
+        file.primitive()["attributes"]["JOINTS_0"] = file.accessor(U8, &[[0u8, 1, 0, 0]; 3]).into();
+        file.primitive()["attributes"]["WEIGHTS_0"] =
+            file.floats(&shares.map(|share| [1.0 - share, share, 0.0, 0.0])).into();
+        let binds =
+            [Mat4::IDENTITY, Mat4::from_translation(Vec3::NEG_Y)].map(|it| it.to_cols_array());
+        file.json["skins"] =
+            json!([{"joints": [1, 2], "inverseBindMatrices": file.floats(&binds)}]);
+        file.json["nodes"] = json!([
+            {"mesh": 0, "skin": 0, "translation": [99, 0, 0]},
+            {"translation": place.to_array(), "children": [2]},
+            {"translation": [0, 1, 0]},
+        ]);
+        let keys = [0.0, 1.0].map(|angle| Quat::from_rotation_y(angle).to_array());
+        animate(&mut file, (2, "rotation"), "LINEAR", &keys);
+        let mut model = read(&file);
+        for time in [3.0, 1.5, 2.0] {
+            model = model.posed(0, time).unwrap();
+            let part = model.parts().next().unwrap();
+            let corners = inspect::part_surface(part).geometry.corners(0);
+            let origin = part.mesh().transform().translation.as_dvec3();
+            for ((corner, rest), share) in corners.into_iter().zip(TRIANGLE).zip(shares) {
+                let rest = Vec3::from(rest).as_dvec3();
+                let turned = DQuat::from_rotation_y((time - 1.0) / 2.0) * rest;
+                let expected = place + rest.lerp(turned, share.into());
+                assert!(
+                    (origin + corner.as_dvec3()).distance(expected) < 1e-5,
+                    "{corner} at {time}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_broken_clip_costs_a_warning_and_the_others_keep_their_numbers() {
+    let mut sound = Gltf::of(&TRIANGLE);
+    (0..2).for_each(|_| animate(&mut sound, (0, "scale"), "LINEAR", &[[1.0; 3], [2.0; 3]]));
+    let backwards = sound.floats(&[[3.0], [1.0]]);
+    let (nan_time, nan_value) =
+        (sound.floats(&[[1.0], [f32::NAN]]), sound.floats(&[[f32::NAN; 3]; 2]));
+    let faults: [(&str, Value, &str); 10] = [
+        ("/samplers/0/input", backwards.into(), "out of order"),
+        ("/samplers/0/input", nan_time.into(), "NaN"),
+        ("/samplers/0/output", nan_value.into(), "NaN"),
+        ("/samplers/0/output", backwards.into(), "has 2 numbers, and its keys need 6"),
+        ("/samplers/0/output", 99.into(), "no accessors[99]"),
+        ("/samplers/0/interpolation", "SMOOTH".into(), "SMOOTH"),
+        ("/channels/0/sampler", 7.into(), "no samplers[7]"),
+        ("/channels/0/target/node", 7.into(), "no nodes[7]"),
+        ("/channels/0/target/path", "weights".into(), "no morph targets"),
+        ("/channels", "none".into(), "channels"),
+    ];
+    for (place, value, cause) in faults {
+        let model =
+            read(&sound.with(|it| *it.json["animations"][0].pointer_mut(place).unwrap() = value));
+        let is_told = |warning: &str| {
+            warning.contains("clip 0, \"scale\", is skipped") && warning.contains(cause)
+        };
+        assert!(matches!(warnings(&model)[..], [one] if is_told(one)), "{:?}", warnings(&model));
+        assert_eq!(Vec::from_iter(model.clips().map(|(index, _)| index)), [1]);
+        assert_at(&model, &[TRIANGLE]);
+        assert!(model.posed(0, 2.0).is_err() && model.posed(1, 2.0).is_ok());
+    }
+    let pointer = sound
+        .with(|it| it.json["animations"][0]["channels"][0]["target"] = json!({"path": "pointer"}));
+    assert!(warnings(&read(&pointer))[0].contains("some channels of clip 0"));
+
+    let mut morphed = Gltf::of(&TRIANGLE);
+    morphed.primitive()["targets"] = json!([{"POSITION": morphed.floats(&[[f32::NAN; 3]; 3])}]);
+    animate(&mut morphed, (0, "weights"), "LINEAR", &[[0.0], [1.0]]);
+    let model = read(&morphed);
+    assert!(model.clips().next().is_none() && warnings(&model)[0].contains("morph target"));
+}
+
+#[test]
+fn a_pose_past_what_f32_holds_is_an_error() {
+    let mut file = Gltf::of(&TRIANGLE);
+    file.primitive()["targets"] = json!([{"POSITION": file.floats(&[[3e38; 3]; 3])}]);
+    animate(&mut file, (0, "weights"), "LINEAR", &[[0.0], [9.0]]);
+    assert!(read(&file).posed(0, 3.0).unwrap_err().to_string().contains("finite"));
+}
