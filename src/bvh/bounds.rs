@@ -38,7 +38,7 @@ impl Bounds {
     /// The surface area, up to a factor: the SAH's chance that a ray meets the box. It is an `f64` so that
     /// no box is too large or too small to have one.
     #[inline]
-    pub fn area(self) -> f64 {
+    pub(super) fn area(self) -> f64 {
         let half = self.max * 0.5 - self.min * 0.5;
         area_from_halves(half.x, half.y, half.z)
     }

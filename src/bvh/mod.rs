@@ -6,6 +6,7 @@ mod build;
 mod node;
 mod rebuild;
 mod refit;
+mod refit_all;
 mod sah;
 mod search;
 mod simd;
@@ -39,23 +40,5 @@ pub struct Bvh {
 impl Bvh {
     pub fn bounds(&self) -> Bounds {
         self.nodes.first().map_or(Bounds::EMPTY, Node::bounds)
-    }
-
-    /// Gives every item another box, and returns the SAH cost: the sum of all boxes' areas. The BVH has to be
-    /// as it was built, with each node after its parent.
-    #[inline]
-    pub fn refit_all(&mut self, mut bounds_of: impl FnMut(usize) -> Bounds) -> f64 {
-        let mut cost = 0.0;
-        for index in (0..self.nodes.len()).rev() {
-            for (lane, child) in self.nodes[index].children() {
-                let bounds = match child {
-                    Child::Item(item) => bounds_of(item),
-                    Child::Node(below) => self.nodes[below].bounds(),
-                };
-                cost += bounds.area();
-                self.nodes[index].set_lane(lane, bounds);
-            }
-        }
-        cost
     }
 }

@@ -6,6 +6,9 @@ use super::bounds::{Bounds, area_from_halves};
 
 pub const WIDTH: usize = 8;
 
+/// The boxes of a node's children: min x, max x, min y, max y, min z, max z.
+pub type Planes = [[f32; WIDTH]; 6];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Child {
     Node(usize),
@@ -72,8 +75,7 @@ pub struct Stats {
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(64))]
 pub struct Node {
-    /// The children's boxes: min x, max x, min y, max y, min z, max z.
-    pub planes: [[f32; WIDTH]; 6],
+    pub planes: Planes,
     pub links: [Link; WIDTH],
     pub parent: LaneId,
     /// An upper bound on the levels of nodes below this one.

@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 
 use glam::{DVec3, Vec3A};
 
-use super::node::{Child, Link, Node, WIDTH};
+use super::node::{Child, Link, Node, Planes, WIDTH};
 use super::simd::{Kernel, Lanes, Stack, prefetch_node_at};
 use super::{Bvh, MAX_DEPTH, ROOT};
 
@@ -102,6 +102,40 @@ impl Bvh {
             }
             let Some(link) = pop_within(&mut stack, t_max) else { return };
             next = link;
+        }
+    }
+}
+
+impl Bvh {
+    /// [`Self::traverse`] for what is no ray. `entries` gives the distance at which each of a node's boxes is
+    /// entered, which is not negative, or NaN for a miss. `visit` returns the new `t_max`.
+    #[inline(always)]
+    pub fn traverse_by<L: Lanes, T>(
+        &self,
+        entries: impl Fn(&Planes) -> [f32; WIDTH],
+        mut t_max: f32,
+        items: &[T],
+        mut visit: impl FnMut(usize) -> f32,
+    ) {
+        let prefetcher = Prefetcher { nodes: self.nodes.as_ptr(), items: items.as_ptr() };
+        let mut room = [MaybeUninit::uninit(); (WIDTH - 1) * (MAX_DEPTH + 1)];
+        let mut stack = Stack::new(&mut room);
+        let mut next = (!self.nodes.is_empty()).then(|| Link::to(Child::Node(ROOT)));
+        while let Some(link) = next {
+            next = match link.child() {
+                Child::Item(item) => {
+                    t_max = visit(item);
+                    pop_within(&mut stack, t_max)
+                }
+                Child::Node(index) => {
+                    let node = &self.nodes[index];
+                    let enter = L::load(&entries(&node.planes));
+                    match enter.le_mask(L::splat(t_max)) {
+                        0 => pop_within(&mut stack, t_max),
+                        mask => Some(nearest_child(node, mask, enter, &prefetcher, &mut stack)),
+                    }
+                }
+            };
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The cone of a pick: all that is within some pixels of the cursor, which is a cylinder if the camera is
 //! orthographic. `shaders/wires.wgsl` follows the same rules.
 
-use glam::{DAffine3, DMat3, DVec2, DVec3, DVec4, Vec2};
+use glam::{DAffine3, DMat3, DVec3, DVec4, Vec2, Vec3};
 
 use super::{Camera, CameraExt, Lens, Viewport};
 use crate::geometry::Ray;
@@ -25,7 +25,7 @@ pub struct Cone {
     /// The camera's backward axis.
     pub backward: DVec3,
     /// The transform into the cone's space. Depth is from where the ray starts.
-    pub from_world: DAffine3,
+    from_world: DAffine3,
     /// A plane's normal and offset. What gives a positive sum is cut away.
     pub section: DVec4,
     is_perspective: bool,
@@ -70,42 +70,37 @@ impl Cone {
         })
     }
 
-    #[inline]
+    /// The cone of wires of one radius, in the space that a transform leads to the world from.
+    pub fn in_space(&self, to_world: DAffine3, radius: f64) -> LocalCone {
+        let ([factor, offset], [near, far]) = (self.bias(radius), self.kept_depths);
+        let (reach, scale) = (radius + 2.0 * RIM, self.depth_per_distance().recip());
+        LocalCone {
+            to_cone: self.from_world * to_world,
+            reach: if self.is_perspective { [reach, 0.0] } else { [0.0, reach] },
+            distance: [factor * scale, offset * scale],
+            kept_depths: [near, far],
+        }
+    }
+
     fn w(&self, depth: f64) -> f64 {
         if self.is_perspective { depth } else { 1.0 }
     }
 
-    /// The depth that a wire of this radius is drawn and compared at.
-    #[inline]
-    pub fn biased(&self, depth: f64, radius: f64) -> f64 {
+    /// The factor and the offset that bias a depth.
+    fn bias(&self, radius: f64) -> [f64; 2] {
         let bias = DEPTH_BIAS * radius * self.pixel_size;
-        let nearer = if self.is_perspective { depth * bias.min(MAX_BIAS_SHARE) } else { bias };
-        (depth - nearer).max(0.0)
+        if self.is_perspective { [1.0 - bias.min(MAX_BIAS_SHARE), 0.0] } else { [1.0, -bias] }
+    }
+
+    /// The depth that a wire of this radius is drawn and compared at.
+    pub fn biased(&self, depth: f64, radius: f64) -> f64 {
+        let [factor, offset] = self.bias(radius);
+        (depth * factor + offset).max(0.0)
     }
 
     /// The depth of one unit along the ray.
     pub fn depth_per_distance(&self) -> f64 {
         (self.from_world.matrix3 * self.ray.direction().as_dvec3()).z
-    }
-
-    /// The least biased depth in a box, unless that is plainly outside the cone. `to_cone` leads from its space.
-    #[inline]
-    pub fn entry(&self, to_cone: &DAffine3, [min, max]: [DVec3; 2], radius: f64) -> Option<f64> {
-        let (center, half) = (to_cone.transform_point3((min + max) / 2.0), (max - min) / 2.0);
-        let (reach, extent) = (radius + 2.0 * RIM, to_cone.matrix3.abs() * half);
-        let [near, far] = self.kept_depths;
-        let is_beside =
-            (center.abs() - extent).truncate().max_element() > reach * self.w(center.z + extent.z);
-        let is_clipped = center.z + extent.z < near || center.z - extent.z > far;
-        (!is_beside && !is_clipped).then(|| self.biased(center.z - extent.z, radius))
-    }
-
-    /// Whether both ends, in the cone's space, lie beyond one of its sides.
-    #[inline]
-    pub fn is_beside(&self, [a, b]: [DVec3; 2], radius: f64) -> bool {
-        let [of_a, of_b] = [a, b].map(|end| DVec2::splat((radius + 2.0 * RIM) * self.w(end.z)));
-        let (a, b) = (a.truncate(), b.truncate());
-        (a.cmpgt(of_a) & b.cmpgt(of_b) | a.cmplt(-of_a) & b.cmplt(-of_b)).any()
     }
 
     /// What the clip planes and the section leave of a segment in the world.
@@ -148,5 +143,56 @@ impl Cone {
         let slope = if length < END_ON { 0.0 } else { rise / length * (w / w_a) * (w / w_b) };
         let point = ends[0].lerp(ends[1], share);
         (pixels <= radius + RIM).then_some(Closest { point, pixels, depth: at.z, slope })
+    }
+}
+
+/// A cone that is made ready to cull boxes and wires in one space.
+#[derive(Clone, Copy, Debug)]
+pub struct LocalCone {
+    to_cone: DAffine3,
+    /// Each a factor and an offset: from a depth to the cone's half width, and to the biased distance.
+    reach: [f64; 2],
+    distance: [f64; 2],
+    kept_depths: [f64; 2],
+}
+
+impl LocalCone {
+    /// The least biased distance in a box of the cone's space, or NaN if that is outside the cone.
+    #[inline(always)]
+    fn entry(&self, center: DVec3, extent: DVec3) -> f32 {
+        let (front, back) = (center.z - extent.z, center.z + extent.z);
+        let reach = back * self.reach[0] + self.reach[1];
+        let gap = |center: f64, extent: f64| center.abs() - extent.min(center.abs());
+        let (x, y) = (gap(center.x, extent.x), gap(center.y, extent.y));
+        let is_inside = (x * x + y * y <= reach * reach)
+            & (back >= self.kept_depths[0])
+            & (front <= self.kept_depths[1]);
+        let distance = front * self.distance[0] + self.distance[1];
+        let distance = if distance > 0.0 { distance } else { 0.0 };
+        if is_inside { distance as f32 } else { f32::NAN }
+    }
+
+    /// The same for each of some boxes, which are given as rows: min x, max x, min y, and so on.
+    #[inline(always)]
+    pub fn entries<const N: usize>(&self, planes: &[[f32; N]; 6]) -> [f32; N] {
+        let (mut entries, spread) = ([0.0; N], self.to_cone.matrix3.abs());
+        for (lane, entry) in entries.iter_mut().enumerate() {
+            let plane = |row: usize| f64::from(planes[row][lane]) / 2.0;
+            let min = DVec3::new(plane(0), plane(2), plane(4));
+            let max = DVec3::new(plane(1), plane(3), plane(5));
+            *entry = self.entry(self.to_cone.transform_point3(min + max), spread * (max - min));
+        }
+        entries
+    }
+
+    /// The same for a point, or a segment.
+    #[inline(always)]
+    pub fn entry_of<const N: usize>(&self, ends: &[Vec3; N]) -> f32 {
+        let a = self.to_cone.transform_point3(ends[0].into());
+        if N == 1 {
+            return self.entry(a, DVec3::ZERO);
+        }
+        let b = self.to_cone.transform_point3(ends[N - 1].into());
+        self.entry((a + b) / 2.0, (a - b).abs() / 2.0)
     }
 }

@@ -6,7 +6,7 @@ use glam::{DAffine3, DVec3, Vec2, Vec3};
 use super::coincidence::Pair;
 use super::mesh::wires::WireTree;
 use super::{Hit, Mesh, MeshExt, ObjectId, Scene, Shape};
-use crate::bvh::{Bounds, Bvh, Child};
+use crate::bvh::{Kernel, Lanes, Portable};
 use crate::camera::{Camera, Closest, Cone, Viewport};
 use crate::geometry::SurfaceHit;
 
@@ -151,69 +151,20 @@ impl ConeCast {
             }
         };
         scene.unbounded.iter().for_each(|&slot| visit_slot(slot, search));
-        let radius = self.radii[0].max(self.radii[1]);
-        self.traverse(scene.bvh(), &self.cone.from_world, radius, search, visit_slot);
-    }
-
-    /// Visits the items in the cone from near to far, until the search's limit.
-    fn traverse(
-        &self,
-        bvh: &Bvh,
-        to_cone: &DAffine3,
-        radius: f64,
-        search: &mut Search,
-        mut visit: impl FnMut(usize, &mut Search),
-    ) {
-        let entry = |Bounds { min, max }| {
-            self.cone.entry(to_cone, [min.as_dvec3(), max.as_dvec3()], radius)
-        };
-        for (depth, branch) in bvh.best_first(|branch| entry(branch.bounds)) {
-            if (depth / self.depth_per_distance) as f32 > search.limit.next_up() {
-                break;
-            }
-            if let Child::Item(item) = branch.child {
-                visit(item, search);
-            }
-        }
+        let cone = self.cone.in_space(DAffine3::IDENTITY, self.radii[0].max(self.radii[1]));
+        let entries = |planes: &_| cone.entries(planes);
+        scene.bvh().traverse_by::<Portable, _>(entries, search.t_max(), &scene.slots, |slot| {
+            visit_slot(slot, search);
+            search.t_max()
+        });
     }
 
     fn search_mesh(&self, object: ObjectId, mesh: &Mesh, search: &mut Search) {
         if let Some(wires) = mesh.wires() {
-            self.search_tree(object, mesh, &wires.points, Element::Vertex, search);
-            self.search_tree(object, mesh, &wires.lines, Element::Segment, search);
+            let of = |element| TreeSearch { cast: self, object, mesh, element };
+            of(Element::Vertex).run_fastest(&wires.points, &mut *search);
+            of(Element::Segment).run_fastest(&wires.lines, search);
         }
-    }
-
-    fn search_tree<const N: usize>(
-        &self,
-        object: ObjectId,
-        mesh: &Mesh,
-        tree: &WireTree<N>,
-        element: fn(usize) -> Element,
-        search: &mut Search,
-    ) {
-        let (radius, to_world) = (self.radii[N - 1], mesh.transform().as_daffine3());
-        if radius == 0.0 {
-            return;
-        }
-        let to_cone = self.cone.from_world * to_world;
-        self.traverse(&tree.bvh, &to_cone, radius, search, |leaf, search| {
-            for wire in tree.leaf(leaf) {
-                let ends_by = |transform: &DAffine3| {
-                    let place = |nth: usize| transform.transform_point3(wire.ends[nth].into());
-                    [place(0), place(N - 1)]
-                };
-                let in_cone @ [a, b] = ends_by(&to_cone);
-                let entry = self.cone.biased(a.z.min(b.z), radius) / self.depth_per_distance;
-                if self.cone.is_beside(in_cone, radius) || entry as f32 > search.limit.next_up() {
-                    continue;
-                }
-                let element = element(wire.index as usize);
-                if let Some(found) = self.test(object, mesh, element, ends_by(&to_world)) {
-                    search.add(found, &self.cone);
-                }
-            }
-        });
     }
 
     /// Tests one of a mesh's wires, which has these ends in the world.
@@ -246,9 +197,62 @@ impl ConeCast {
     }
 }
 
+/// The search of one kind of one mesh's wires.
+struct TreeSearch<'a> {
+    cast: &'a ConeCast,
+    object: ObjectId,
+    mesh: &'a Mesh,
+    element: fn(usize) -> Element,
+}
+
+impl<const N: usize, const LEAF_SIZE: usize> Kernel<&WireTree<N, LEAF_SIZE>, &mut Search>
+    for TreeSearch<'_>
+{
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, tree: &WireTree<N, LEAF_SIZE>, search: &mut Search) {
+        let Self { cast, object, mesh, element } = self;
+        let (radius, to_world) = (cast.radii[N - 1], mesh.transform().as_daffine3());
+        if radius == 0.0 || tree.wires.is_empty() {
+            return;
+        }
+        let cone = cast.cone.in_space(to_world, radius);
+        tree.bvh.traverse_by::<L, _>(
+            #[inline(always)]
+            |planes| cone.entries(planes),
+            search.t_max(),
+            tree.wires.as_chunks::<LEAF_SIZE>().0,
+            #[inline(always)]
+            |leaf| {
+                let (wires, mut entries) = (tree.leaf(leaf), [f32::NAN; LEAF_SIZE]);
+                for (entry, wire) in entries.iter_mut().zip(wires) {
+                    *entry = cone.entry_of(&wire.ends);
+                }
+                let mut t_max = search.t_max();
+                for (entry, wire) in entries.into_iter().zip(wires) {
+                    if entry <= t_max {
+                        let ends =
+                            [0, N - 1].map(|nth| to_world.transform_point3(wire.ends[nth].into()));
+                        let found = cast.test(object, mesh, element(wire.index as usize), ends);
+                        found.into_iter().for_each(|found| search.add(found, &cast.cone));
+                        t_max = search.t_max();
+                    }
+                }
+                t_max
+            },
+        );
+    }
+}
+
 impl Search {
     fn new(scene: &Scene, limit: f32) -> Self {
         Self { candidates: Vec::new(), limit, widest_pair: scene.widest_pair() }
+    }
+
+    /// The limit for an entry, which is rounded otherwise than a hit's distance.
+    fn t_max(&self) -> f32 {
+        self.limit.next_up()
     }
 
     fn add(&mut self, found: WireHit, cone: &Cone) {

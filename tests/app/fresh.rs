@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::path::Path;
 
-use raypick::app::document::{Document, Piece};
+use raypick::app::document::{Document, Piece, Viewpoint};
 use raypick::app::draw::{Meshes, OverlayShape, Solids};
 use raypick::app::editor::overlays::{BoundsOverlay, BvhOverlay, NavMeshOverlay};
 use raypick::app::editor::{Command, Editor, Event, Toggle};
@@ -58,7 +58,14 @@ fn sorted_shapes(marks: &[OverlayShape]) -> Vec<[u32; 13]> {
 pub fn assert_as_if_fresh(editor: &mut Editor, title: &str, path: &Path, when: &str) {
     let (original, list) = (editor.original().clone(), editor.draw_list());
     original.save(path, original.camera, &Default::default()).unwrap();
-    let mut fresh = Editor::new(open(path));
+    let mut reopened = open(path);
+    // What has all been moved far away gets another origin. A camera at the old one keeps that.
+    if reopened.world_origin != original.world_origin {
+        original.save(path, Some(Viewpoint::DEFAULT), &Default::default()).unwrap();
+        reopened = open(path);
+        reopened.camera = original.camera;
+    }
+    let mut fresh = Editor::new(reopened);
     assert_eq!(contents(fresh.original()), contents(&original), "the file, {when}");
     fresh.take_over(editor);
     fresh.handle(Event::Layout(editor.views().layout));

@@ -98,7 +98,10 @@ fn commands_give_part_triangle_weights_and_uv() {
     assert_eq!(*hit, expected);
     let info = &run(&["info", MODELS_PATH, "--json"], "").json()[0];
     assert_eq!([&info["objects"], &info["triangles"]], [4, 2328]);
-    assert_eq!(info["parts"][2], json!({"object": 2, "index": 0, "name": "shed", "triangles": 8}));
+    assert_eq!(
+        info["parts"][2],
+        json!({"object": 2, "index": 0, "name": "shed", "triangles": 8, "points": 0, "segments": 0})
+    );
 
     let explained = &run(
         &["pick", MODELS_PATH, "--json", "--size", "800x600", "--explain", "--object", "knot"],
@@ -118,7 +121,8 @@ fn commands_give_part_triangle_weights_and_uv() {
 fn up_z_stands_a_model_upright_and_warnings_go_to_standard_error() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a\u{1b}.obj");
-    std::fs::write(&path, "o \u{1b}[2J\nv 0 0 0\nv 1 0 0\nv 0 2 3\nf 1 2 3\nl 1 2\n").unwrap();
+    std::fs::write(&path, "o \u{1b}[2J\nv 0 0 0\nv 1 0 0\nv 0 2 3\nf 1 2 3\ncurv 0 1 1 2\n")
+        .unwrap();
     let upright = run(&["info", path.to_str().unwrap(), "--up", "z", "--json"], "");
     assert_eq!(
         upright.json()[0]["bounds"],
@@ -131,8 +135,8 @@ fn up_z_stands_a_model_upright_and_warnings_go_to_standard_error() {
 }
 
 #[test]
-fn a_model_with_no_faces_opens_empty_and_another_kind_of_file_is_refused() {
-    let empty = open("m.obj", "v 0 0 0\n");
+fn a_model_with_nothing_in_it_opens_empty_and_another_kind_of_file_is_refused() {
+    let empty = open("m.obj", "o nothing\n");
     assert!(
         empty.objects().len() == 0 && empty.warnings.last().unwrap().contains("nothing to pick")
     );

@@ -16,6 +16,7 @@ use crate::user::User;
 const SLAB: usize = 4;
 const LAMPS: usize = 5;
 const MAST: usize = 6;
+const BEHIND_MAST: usize = 3;
 const GREEN_LAMP: Vec3 = vec3(0.0, 1.5, 1.5);
 
 fn sample() -> Document {
@@ -63,7 +64,7 @@ fn they_are_hovered_clicked_measured_and_caught_by_a_rectangle() {
     assert_eq!(user.selected(), [LAMPS]);
     assert_eq!(user.0.hover().unwrap().pick.hit.unwrap().element, Some(Element::Vertex(1)));
 
-    for (x_ray, caught) in [(false, vec![0, MAST]), (true, vec![0, MAST])] {
+    for x_ray in [false, true] {
         if x_ray {
             user.order(Command::Toggle(Toggle::XRay));
         }
@@ -71,7 +72,7 @@ fn they_are_hovered_clicked_measured_and_caught_by_a_rectangle() {
         user.hold(true, false);
         user.drag(Button::Left, &[vec2(6.0, 6.0), vec2(8.0, 8.0)]);
         user.hold(false, false);
-        assert_eq!(user.selected(), caught, "{x_ray}");
+        assert_eq!(user.selected(), [BEHIND_MAST, MAST], "{x_ray}");
     }
 
     user.order(Command::UseTool(ToolKind::Measure));

@@ -255,12 +255,10 @@ fn an_mtl_is_read_in_the_encoding_of_its_obj() {
 
 #[test]
 fn a_file_with_nothing_to_pick_opens_empty_and_says_so() {
-    let cloud = PLY.replace("face 1", "face 0").replace("4 0 1 2 3\n", "");
-    for (name, bytes) in [
-        ("m.obj", b"v 0 0 0\n".into()),
-        ("m.stl", binary_stl("", 0, &[])),
-        ("m.ply", cloud.into_bytes()),
-    ] {
+    let ply = "ply\nformat ascii 1.0\nelement vertex 0\nproperty float x\nend_header\n";
+    for (name, bytes) in
+        [("m.obj", b"o nothing\n".into()), ("m.stl", binary_stl("", 0, &[])), ("m.ply", ply.into())]
+    {
         let model = open(name, bytes);
         assert!(
             model.parts().len() == 0

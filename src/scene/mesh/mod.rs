@@ -173,8 +173,9 @@ fn check_count(name: &'static str, count: usize) -> Result<(), Error> {
 
 // These two have no early way out, so that they are vectorised.
 fn check_indices(name: &'static str, indices: &[u32], positions: usize) -> Result<(), Error> {
-    let greatest = indices.iter().fold(0, |greatest, &index| greatest.max(index));
-    check_range((greatest as usize) < positions, name, "made of indices into positions")
+    let last = u32::try_from(positions.saturating_sub(1)).unwrap_or(u32::MAX);
+    let is_past = indices.iter().fold(0, |is_past, &index| is_past | u32::from(index > last));
+    check_range(is_past == 0 && positions > 0, name, "made of indices into positions")
 }
 
 fn check_positions(positions: &[impl Copy + Into<Vec3>]) -> Result<(), Error> {

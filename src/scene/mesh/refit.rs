@@ -5,14 +5,14 @@ use std::sync::Arc;
 use glam::{Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 use super::{Block, Mesh, Surface, check_count, check_triangles};
-use crate::bvh::Bounds;
+use crate::bvh::{Bounds, Kernel, Lanes};
 use crate::error::{Error, check_range};
 use crate::geometry::triangles::NormBounds;
 use crate::geometry::wide::LANES;
 
 /// How many times its cost when built a refitted BVH may have before it is built again. Rays slow down by
 /// about as much.
-const MAX_COST_GROWTH: f64 = 1.25;
+const MAX_COST_GROWTH: f64 = 1.15;
 
 impl Mesh {
     /// Moves the corners, as a skin or a cloth does, in a small share of the time of [`Self::new`]. It takes
@@ -42,19 +42,22 @@ impl Mesh {
         check_triangles(positions, triangles)?;
         let instance = Arc::make_mut(&mut self.0);
         let surface = Arc::make_mut(&mut instance.surface);
-        let cost_when_built = surface.cost_when_built.unwrap_or_else(|| surface.refit(old_corners));
+        let cost_when_built =
+            surface.cost_when_built.unwrap_or_else(|| Refit.run_portably(surface, old_corners));
         surface.cost_when_built = Some(cost_when_built);
-        let cost = surface.refit(
+        let cost = Refit.run_fastest(
+            &mut *surface,
             #[inline(always)]
-            |block| {
+            |block: &Block| {
                 let position = |at: u32| positions[at as usize].into().extend(0.0);
                 let [a, b, c, d] = block.indices;
                 let triangle = |index: u32| triangles[index as usize];
                 let [a, b, c, d] = [triangle(a), triangle(b), triangle(c), triangle(d)];
-                let corner = |nth: usize| {
-                    [position(a[nth]), position(b[nth]), position(c[nth]), position(d[nth])]
-                };
-                [corner(0), corner(1), corner(2)]
+                [
+                    [position(a[0]), position(b[0]), position(c[0]), position(d[0])],
+                    [position(a[1]), position(b[1]), position(c[1]), position(d[1])],
+                    [position(a[2]), position(b[2]), position(c[2]), position(d[2])],
+                ]
             },
         );
         if cost > MAX_COST_GROWTH * cost_when_built {
@@ -74,21 +77,23 @@ fn old_corners(block: &Block) -> Corners {
     [0, 1, 2].map(|corner| lanes.map(|corners| corners[corner].as_vec3().extend(0.0)))
 }
 
-impl Surface {
-    /// Returns the BVH's SAH cost over that of the triangles' own boxes. Growing or turning the whole mesh
-    /// leaves that as it is, and parting the triangles of a node raises it.
+/// Gives each block its corners, and returns the BVH's SAH cost over that of the triangles' own boxes. Growing
+/// or turning the whole mesh leaves that as it is, and parting the triangles of a node raises it.
+struct Refit;
+
+impl<F: Fn(&Block) -> Corners> Kernel<&mut Surface, F> for Refit {
+    type Output = f64;
+
     #[inline(always)]
-    fn refit(&mut self, corners_of: impl Fn(&Block) -> Corners) -> f64 {
+    fn run<L: Lanes>(self, surface: &mut Surface, corners_of: F) -> f64 {
         // In `f32` the areas of a mesh larger than 1e19 or smaller than 1e-19 are lost, and it is only refitted.
         let (mut of_triangles, mut longest) = (0.0, Vec4::ZERO);
-        let of_bvh = self.bvh.refit_all(
+        let boxes = surface.blocks.iter_mut().map(
             #[inline(always)]
-            |item| {
-                let block = &mut self.blocks[item];
+            |block| {
                 let corners @ [a, b, c] = corners_of(block);
                 block.triangles.replace(corners);
-                let (mut min, mut max, mut areas) =
-                    (Vec4::INFINITY, Vec4::NEG_INFINITY, Vec4::ZERO);
+                let (mut min, mut max, mut areas) = (a[0], a[0], Vec4::ZERO);
                 for lane in 0..LANES {
                     let low = a[lane].min(b[lane]).min(c[lane]);
                     let high = a[lane].max(b[lane]).max(c[lane]);
@@ -100,8 +105,9 @@ impl Surface {
                 Bounds { min: Vec3A::from_vec4(min), max: Vec3A::from_vec4(max) }
             },
         );
-        let Bounds { min, max } = self.bvh.bounds();
-        self.norms = NormBounds::within(min.abs().max(max.abs()).into(), longest.truncate());
+        let of_bvh = surface.bvh.refit_all(boxes);
+        let Bounds { min, max } = surface.bvh.bounds();
+        surface.norms = NormBounds::within(min.abs().max(max.abs()).into(), longest.truncate());
         of_bvh / of_triangles.max(f64::MIN_POSITIVE)
     }
 }

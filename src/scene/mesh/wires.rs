@@ -5,10 +5,8 @@
 
 use glam::{Vec3, Vec3A};
 
-use crate::bvh::{Bounds, Builder, Bvh, PrimRef};
+use crate::bvh::{Bounds, Builder, Bvh, PrimRef, in_huge_pages};
 
-/// The ends in a leaf: those of 16 points, or of 8 segments.
-const ENDS_PER_LEAF: usize = 16;
 /// About how many wires the longest axis of a range is judged from.
 const SAMPLES: usize = 32;
 /// The fewest wires whose splitting is reported.
@@ -18,9 +16,9 @@ const MIN_REPORTED: usize = 1 << 16;
 #[derive(Debug, Default, PartialEq)]
 pub struct Wires {
     /// The points.
-    pub points: WireTree<1>,
+    pub points: WireTree<1, 16>,
     /// The line segments.
-    pub lines: WireTree<2>,
+    pub lines: WireTree<2, 8>,
 }
 
 impl Wires {
@@ -43,30 +41,29 @@ impl<const N: usize> Wire<N> {
     }
 }
 
-/// Wires of one kind, in the order of the leaves of their BVH.
+/// Wires of one kind, in the order of the leaves of their BVH. A leaf is about as large as a node, which is what a
+/// traversal fetches ahead.
 #[derive(Debug, Default)]
-pub struct WireTree<const N: usize> {
+pub struct WireTree<const N: usize, const LEAF_SIZE: usize> {
     pub(in crate::scene) bvh: Bvh,
-    wires: Vec<Wire<N>>,
+    pub(in crate::scene) wires: Vec<Wire<N>>,
 }
 
 /// The same wires in the same order always give the same leaves.
-impl<const N: usize> PartialEq for WireTree<N> {
+impl<const N: usize, const LEAF_SIZE: usize> PartialEq for WireTree<N, LEAF_SIZE> {
     fn eq(&self, other: &Self) -> bool {
         self.wires == other.wires
     }
 }
 
-impl<const N: usize> WireTree<N> {
-    const LEAF_SIZE: usize = ENDS_PER_LEAF / N;
-
+impl<const N: usize, const LEAF_SIZE: usize> WireTree<N, LEAF_SIZE> {
     /// The ends have to be finite. A `None` only takes up a number. `report` hears of the share that is done,
     /// and may end the work.
     pub fn new<E>(
         ends: impl ExactSizeIterator<Item = Option<[Vec3; N]>>,
         report: &mut impl FnMut(f32) -> Result<(), E>,
     ) -> Result<Self, E> {
-        let mut wires = Vec::with_capacity(ends.len());
+        let mut wires = in_huge_pages(ends.len());
         wires.extend(ends.zip(0..).filter_map(|(ends, index)| Some(Wire { ends: ends?, index })));
         let count = wires.len() as f32;
         Self::split(&mut wires, 0, &mut |done| report(done as f32 / count))?;
@@ -74,7 +71,7 @@ impl<const N: usize> WireTree<N> {
             let ends = wires.iter().flat_map(|wire| wire.ends).map(|end| Bounds::point(end.into()));
             PrimRef::new(leaf, ends.fold(Bounds::EMPTY, Bounds::union))
         };
-        let prims = wires.chunks(Self::LEAF_SIZE).enumerate().map(prim).collect();
+        let prims = wires.chunks(LEAF_SIZE).enumerate().map(prim).collect();
         Ok(Self { bvh: Builder::<1>::new(prims, 0).finish(0, |leaf| leaf[0].item()), wires })
     }
 
@@ -84,7 +81,7 @@ impl<const N: usize> WireTree<N> {
         done: usize,
         report: &mut impl FnMut(usize) -> Result<(), E>,
     ) -> Result<(), E> {
-        let leaves = wires.len().div_ceil(Self::LEAF_SIZE);
+        let leaves = wires.len().div_ceil(LEAF_SIZE);
         if leaves <= 1 {
             return Ok(());
         }
@@ -94,7 +91,7 @@ impl<const N: usize> WireTree<N> {
         let centroid = |wire: &Wire<N>| Vec3A::from([0, 1, 2].map(|axis| wire.centroid(axis)));
         let sample = wires.iter().step_by((wires.len() / SAMPLES) | 1).map(centroid);
         let cell = sample.map(Bounds::point).fold(Bounds::EMPTY, Bounds::union);
-        let (axis, middle) = ((cell.max - cell.min).max_position(), leaves / 2 * Self::LEAF_SIZE);
+        let (axis, middle) = ((cell.max - cell.min).max_position(), leaves / 2 * LEAF_SIZE);
         wires.select_nth_unstable_by(middle, |a, b| a.centroid(axis).total_cmp(&b.centroid(axis)));
         let (left, right) = wires.split_at_mut(middle);
         Self::split(left, done, report)?;
@@ -102,8 +99,8 @@ impl<const N: usize> WireTree<N> {
     }
 
     pub(in crate::scene) fn leaf(&self, leaf: usize) -> &[Wire<N>] {
-        let rest = &self.wires[leaf * Self::LEAF_SIZE..];
-        &rest[..rest.len().min(Self::LEAF_SIZE)]
+        let rest = &self.wires[leaf * LEAF_SIZE..];
+        &rest[..rest.len().min(LEAF_SIZE)]
     }
 
     pub(super) fn ends_in(&self, leaf: usize) -> impl Iterator<Item = Vec3> {
