@@ -20,6 +20,26 @@ const BACKDROP_BOTTOM = vec3f(0.255, 0.28, 0.335);
 // Pixels. Grid lines closer than this give way to those ten times further apart.
 const GRID_CLOSEST = 6.0;
 
+// Eye-dome lighting: how many logical pixels away the neighbours are, how fast their slope darkens a point, and
+// the steepest that counts.
+const DOME_RADIUS = 5.0;
+const DOME_STRENGTH = 0.11;
+const DOME_STEEPEST = 6.0;
+
+// A cloud has no normals, so a point is shaded by how much nearer what lies around it is.
+fn eye_dome(position: vec2f, depth: f32) -> f32 {
+    let reach = DOME_RADIUS * view.scale_factor;
+    var slopes = 0.0;
+    for (var side = 0u; side < 4u; side++) {
+        let way = vec2f(f32(side & 1u), f32(~side & 1u)) * select(reach, -reach, side < 2u);
+        let at = clamp(position + way, view.viewport.xy, view.viewport.xy + view.viewport.zw - 0.5);
+        let other = textureLoad(id_buffer, vec2i(at), 0).xy;
+        let slope = (depth - bitcast<f32>(other.y)) / (reach * pixel_size(depth));
+        slopes += select(0.0, clamp(slope, 0.0, DOME_STEEPEST), other.x != 0u);
+    }
+    return exp(-DOME_STRENGTH * slopes);
+}
+
 fn grid_lines(at: vec2f, per_pixel: vec2f, spacing: f32) -> f32 {
     let pixels_away = abs(fract(at / spacing + 0.5) - 0.5) * spacing / per_pixel;
     let fade = smoothstep(vec2f(GRID_CLOSEST), vec2f(4.0 * GRID_CLOSEST), spacing / per_pixel / view.scale_factor);
@@ -72,6 +92,10 @@ fn shading(@builtin(position) fragment: vec4f) -> @location(0) vec4f {
         if HAS_FINISHES {
             let finish = unpack4x8unorm(textureLoad(finish_buffer, vec2i(fragment.xy), 0).x);
             surface = Surface(surface.color, normal, finish.rgb, f32(flags >> 3u) / 31.0, finish.a, flags);
+            if (flags & KIND_BITS) == IS_POINT {
+                surface.color *= eye_dome(fragment.xy, depth);
+                surface.flags |= HAS_FINISH;
+            }
         }
         let lit = light_up(surface, position, to_eye);
         color = lit.diffuse + lit.rest;

@@ -50,6 +50,9 @@ const CULLED = vec4f(2.0, 2.0, 2.0, 1.0);
 const HAS_GRID = 1u;
 const HAS_FINISH = 2u;
 const IS_UNLIT = 4u;
+// These three bits, when they are just this, mark a point of a cloud.
+const KIND_BITS = 7u;
+const IS_POINT = IS_UNLIT;
 
 // A view ray. The direction has a depth of 1, so a distance along it is a depth.
 struct Ray {

@@ -22,7 +22,9 @@ const EXISTS = 2u;
 // Pixels by which a quad is larger than its wire, for the rasteriser's snapping.
 const PADDING = 0.25;
 // How much darker a point is at its rim, so that those of a cloud stand apart.
-const RIM_SHADE = 0.3;
+const RIM_SHADE = 0.2;
+// The brightness of a wire that would else have the very colour of the faces beside it.
+const BESIDE_FACES = 0.35;
 
 struct Fragment {
     @builtin(position) position: vec4f,
@@ -84,7 +86,8 @@ fn at_share(a: vec3f, b: vec3f, share: f32) -> vec3f {
 
 fn color_of(instance: Instance, end: vec4u) -> vec3f {
     let is_own = ((end.w >> 24u) & HAS_COLOR) != 0u && ((instance.numbers.w >> 24u) & REPLACES_COLORS) == 0u;
-    return unpack4x8unorm(select(instance.numbers.w, end.w, is_own)).rgb;
+    let brightness = select(1.0, BESIDE_FACES, !is_own && page_texel(0u).y != 0u);
+    return unpack4x8unorm(select(instance.numbers.w, end.w, is_own)).rgb * brightness;
 }
 
 @vertex
@@ -157,7 +160,7 @@ fn closest(in: Fragment) -> Closest {
 }
 
 fn output_of(in: Fragment, found: Closest) -> GBufferOutput {
-    let color = pack4x8unorm(vec4f(found.color, 0.0)) | (HAS_FINISH | IS_UNLIT) << 24u;
+    let color = pack4x8unorm(vec4f(found.color, 0.0)) | select(IS_POINT, HAS_FINISH | IS_UNLIT, IS_LINE) << 24u;
     return gbuffer_output(in.ids.x, found.face.depth, found.face, backward(), color);
 }
 

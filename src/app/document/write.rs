@@ -165,6 +165,10 @@ impl Document {
     fn version(&self) -> u32 {
         let of_model = |model: &PlacedModel| match *model.origin {
             _ if model.is_solid || model.animation.is_some() => 2,
+            // Version 1 has no parts without faces.
+            _ if model.overrides.keys().any(|&id| model.surface(id).mesh.triangle_count() == 0) => {
+                2
+            }
             Origin::BuiltIn(built_in) => built_in.first_version(),
             Origin::File { .. } => 1,
         };

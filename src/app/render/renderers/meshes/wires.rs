@@ -71,14 +71,14 @@ impl WireRenderer {
     }
 }
 
-/// The first texel has the number of the part's ids before these wires'. The ends follow.
+/// The first texel has the number of the part's ids before these wires', and of its triangles. The ends follow.
 fn upload(gpu: &Gpu, geometry: &Geometry, kind: WireKind, page: usize) -> BindGroup {
     let ([points, segments], triangles) = (geometry.wire_counts(), geometry.triangle_count());
     let (element, count, ids_before): (fn(usize) -> Element, _, _) = match kind {
         WireKind::Points => (Element::Vertex, points, triangles),
         WireKind::Lines => (Element::Segment, segments, triangles + points),
     };
-    let mut texels = vec![[ids_before as u32, 0, 0, 0]];
+    let mut texels = vec![[ids_before as u32, triangles as u32, 0, 0]];
     for index in page * PAGE..count.min((page + 1) * PAGE) {
         let mut ends = geometry.ends(element(index)).map_or([[0; 4]; 2], |ends| ends.map(pack));
         // An edge that is listed both ways then gets the same depths, to the bit.
