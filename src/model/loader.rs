@@ -21,7 +21,7 @@ pub enum Purpose {
     Drawing,
     /// Only alpha maps are decoded. Of base colours, the headers are read.
     Picking,
-    /// The same, but with no [rebasing](super::origin): the API's meshes are in the file's own space.
+    /// The same, but with no origin rebasing: the API's meshes are in the file's own space.
     Library,
 }
 

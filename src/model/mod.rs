@@ -1,4 +1,4 @@
-//! glTF, OBJ, STL and PLY files, read into parts that a [`Scene`](crate::Scene) can hold.
+//! glTF, OBJ, STL and PLY files, read into parts that a [`Scene`] can hold.
 //!
 //! Start with [`Model`]. It needs the feature `model`.
 
@@ -267,7 +267,8 @@ impl<'a> Part<'a> {
     pub fn is_drawn_at(&self, hit: &Hit) -> bool {
         let geometry = &self.surface.geometry;
         let triangle = hit.triangle.filter(|at| at.index < geometry.triangle_count());
-        !self.instance.is_hidden
-            && triangle.is_some_and(|at| geometry.uncovered(at, hit.front).is_none())
+        let is_on_face = triangle.is_some_and(|at| geometry.uncovered(at, hit.front).is_none());
+        let is_on_wire = hit.element.is_some_and(|element| geometry.ends(element).is_some());
+        !self.instance.is_hidden && (is_on_face || is_on_wire)
     }
 }

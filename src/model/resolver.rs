@@ -65,7 +65,7 @@ pub fn folder_behind_link(path: &Path) -> Option<PathBuf> {
     Some(path.is_symlink().then(|| path.canonicalize().ok())??.parent()?.to_owned())
 }
 
-/// [`Listings::find`], for one name.
+/// The file that one name leads to from a folder, in any letter case.
 pub fn find(folder: &Path, name: &str) -> Result<PathBuf> {
     Listings::default().find(folder, name)
 }

@@ -1,5 +1,7 @@
 //! The triangle mesh, and its instances.
 
+mod bounds;
+mod checks;
 mod raycast;
 mod refit;
 pub(super) mod wires;
@@ -8,13 +10,16 @@ use std::convert::Infallible;
 use std::fmt;
 use std::sync::Arc;
 
-use glam::{Affine3A, DAffine3, DVec3, Vec3, Vec3A};
+use glam::{Affine3A, DVec3, Vec3, Vec3A};
 
-use crate::bvh::{Bounds, Builder, Bvh, Child, MAX_ITEMS, PrimRef, in_huge_pages};
-use crate::error::{Error, check_range};
+use crate::bvh::{Bounds, Builder, Bvh, PrimRef, in_huge_pages};
+use crate::error::Error;
 use crate::geometry::triangles::{NormBounds, Triangles};
 use crate::geometry::wide::LANES;
-use crate::geometry::{Aabb, Placement, aabb_holding};
+use crate::geometry::{Aabb, Placement};
+pub use bounds::bounds_of_all;
+use bounds::{box_support, enclose};
+use checks::{check_count, check_indices, check_positions, check_triangles};
 pub(super) use raycast::MeshHit;
 use wires::{WireTree, Wires};
 
@@ -131,26 +136,9 @@ impl Mesh {
         self.0.surface.count
     }
 
-    /// The smallest axis-aligned box around it. This searches for the six outermost corners.
-    pub fn bounds(&self) -> Aabb {
-        enclose(|direction| self.support(direction, f64::NEG_INFINITY))
-    }
-
     #[inline(always)]
     pub(super) fn is_transformed(&self) -> bool {
         self.0.placement.is_some()
-    }
-
-    /// The support function: how far the mesh extends in a direction of the world, or `furthest` if that
-    /// is more.
-    fn support(&self, direction: DVec3, furthest: f64) -> f64 {
-        let (surface, transform) = (&*self.0.surface, self.transform().as_daffine3());
-        let of_box = |bounds: Bounds| box_support(&transform, bounds, direction);
-        let corners = |block| surface.triangles_of(block).flatten().map(|at| at.as_vec3());
-        let furthest = support_in(&surface.bvh, corners, of_box, furthest);
-        let Some(Wires { points, lines }) = self.wires() else { return furthest };
-        let furthest = support_in(&points.bvh, |leaf| points.ends_in(leaf), of_box, furthest);
-        support_in(&lines.bvh, |leaf| lines.ends_in(leaf), of_box, furthest)
     }
 
     pub(super) fn wires(&self) -> Option<&Wires> {
@@ -165,63 +153,6 @@ pub fn with_wires(faces: Option<Mesh>, wires: Wires) -> Mesh {
         |faces| Arc::unwrap_or_clone(Arc::unwrap_or_clone(faces.0).surface),
     );
     Mesh::of(Surface { wires: Some(Arc::new(wires)), ..surface })
-}
-
-fn check_count(name: &'static str, count: usize) -> Result<(), Error> {
-    check_range((1..=MAX_ITEMS).contains(&count), name, "from 1 to 2^29 in number")
-}
-
-// These two have no early way out, so that they are vectorised.
-fn check_indices(name: &'static str, indices: &[u32], positions: usize) -> Result<(), Error> {
-    let last = u32::try_from(positions.saturating_sub(1)).unwrap_or(u32::MAX);
-    let is_past = indices.iter().fold(0, |is_past, &index| is_past | u32::from(index > last));
-    check_range(is_past == 0 && positions > 0, name, "made of indices into positions")
-}
-
-fn check_positions(positions: &[impl Copy + Into<Vec3>]) -> Result<(), Error> {
-    // Zero times a number is NaN only if that is not finite.
-    let zeros = positions.iter().map(|&position| Vec3A::from(position.into()) * 0.0);
-    let is_finite = zeros.sum::<Vec3A>().is_finite();
-    if is_finite { Ok(()) } else { Err(Error::NotFinite("positions")) }
-}
-
-fn check_triangles(
-    positions: &[impl Copy + Into<Vec3>],
-    triangles: &[[u32; 3]],
-) -> Result<(), Error> {
-    check_indices("triangles", triangles.as_flattened(), positions.len())?;
-    check_positions(positions)
-}
-
-/// The greatest support of any corner in a BVH's leaves, or `furthest` if that is more.
-fn support_in<Corners: Iterator<Item = Vec3>>(
-    bvh: &Bvh,
-    corners_of: impl Fn(usize) -> Corners,
-    support_of: impl Fn(Bounds) -> f64,
-    mut furthest: f64,
-) -> f64 {
-    for (rank, branch) in bvh.best_first(|branch| Some(-support_of(branch.bounds))) {
-        if -rank <= furthest {
-            break;
-        }
-        if let Child::Item(leaf) = branch.child {
-            let supports = corners_of(leaf).map(|corner| support_of(Bounds::point(corner.into())));
-            furthest = supports.fold(furthest, f64::max);
-        }
-    }
-    furthest
-}
-
-/// The support function of a transformed box: how far it extends in a direction of the world.
-fn box_support(transform: &DAffine3, local: Bounds, direction: DVec3) -> f64 {
-    let gain = transform.matrix3.transpose() * direction;
-    let ends = [local.min, local.max].map(|corner: Vec3A| corner.as_dvec3() * gain);
-    ends[0].max(ends[1]).element_sum() + transform.translation.dot(direction)
-}
-
-fn enclose(support: impl Fn(DVec3) -> f64) -> Aabb {
-    let along_axes = |sign: f64| DVec3::from(DVec3::AXES.map(|axis| sign * support(sign * axis)));
-    aabb_holding(along_axes(-1.0), along_axes(1.0))
 }
 
 /// Meshes are equal if they have equal triangles, points and lines under an equal transform.
@@ -310,21 +241,6 @@ pub fn triangles_in(
 ) -> impl Iterator<Item = [DVec3; 3]> {
     let surface = &*mesh.0.surface;
     surface.bvh.items_in(wanted).flat_map(|block| surface.triangles_of(block))
-}
-
-/// The union of some meshes' bounds. Only what may stick out past the others is searched.
-pub fn bounds_of_all(meshes: &[&Mesh]) -> Option<Aabb> {
-    let support = |direction: DVec3| {
-        let loose = |mesh: &Mesh| {
-            box_support(&mesh.transform().as_daffine3(), mesh.0.surface.bounds(), direction)
-        };
-        let ranked = meshes.iter().map(|mesh| (loose(mesh), mesh));
-        let likeliest = ranked.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, mesh)| mesh);
-        likeliest.into_iter().chain(meshes).fold(f64::NEG_INFINITY, |known, mesh| {
-            if loose(mesh) > known { mesh.support(direction, known) } else { known }
-        })
-    };
-    (!meshes.is_empty()).then(|| enclose(support))
 }
 
 /// The parts of a [`Mesh`] that are no part of the API.

@@ -192,7 +192,7 @@ impl Faces {
     fn read_face(&mut self, text: &str, loader: &Loader) -> Result<()> {
         self.corners.clear();
         for word in lines::words(text) {
-            self.corners.push(self.corner(word)?);
+            self.corners.push(self.corner("a face", word)?);
         }
         if self.corners.len() < 3 {
             self.has_short_face_last = true;
@@ -213,26 +213,26 @@ impl Faces {
         geometry.add_face(&self.vertices, loader)
     }
 
-    /// Reads `v`, `v/vt`, `v//vn` or `v/vt/vn`.
-    fn corner(&self, word: &str) -> Result<Corner> {
+    /// Reads `v`, `v/vt`, `v//vn` or `v/vt/vn`. `owner` is what errors say has named it.
+    fn corner(&self, owner: &str, word: &str) -> Result<Corner> {
         let Lists { positions, uvs, normals, unusable, .. } = &self.lists;
         let mut fields = word.splitn(3, '/');
         let first = fields.next().unwrap_or("");
-        let position = index(first, "vertex", self.passed[0], positions.len())?;
+        let position = index(owner, first, "vertex", self.passed[0], positions.len())?;
         if let Some((line, error)) = unusable.get(&position) {
-            bail!("a face names vertex {first}, from line {line}: {error}");
+            bail!("{owner} names vertex {first}, from line {line}: {error}");
         }
         // Exporters that leave a list out do not always leave its indices out.
         let mut optional = |what, passed, count| {
             let field = fields.next().filter(|field| count > 0 && !matches!(*field, "" | "0"));
-            field.map(|field| index(field, what, passed, count)).transpose()
+            field.map(|field| index(owner, field, what, passed, count)).transpose()
         };
         let uv = optional("texture coordinate", self.passed[1], uvs.len())?;
         Ok((position, uv, optional("normal", self.passed[2], normals.len())?))
     }
 }
 
-fn index(field: &str, what: &str, passed: usize, count: usize) -> Result<u32> {
+fn index(owner: &str, field: &str, what: &str, passed: usize, count: usize) -> Result<u32> {
     let Ok(number) = field.parse::<isize>() else {
         return Err(lines::expected(&format!("the number of a {what}"), Some(field)));
     };
@@ -243,5 +243,5 @@ fn index(field: &str, what: &str, passed: usize, count: usize) -> Result<u32> {
         _ if number.unsigned_abs() <= passed => return Ok((passed - number.unsigned_abs()) as u32),
         _ => format!("only {} come before it", text::grouped(passed)),
     };
-    bail!("a face names {what} {number}, but {problem}")
+    bail!("{owner} names {what} {number}, but {problem}")
 }

@@ -25,7 +25,7 @@ impl Faces {
         loader: &Loader,
     ) -> Result<()> {
         // Only the position counts, and no UV that follows it.
-        let position = |word: &str| self.corner(word.split('/').next().unwrap_or(word));
+        let position = |word: &str| self.corner("it", word.split('/').next().unwrap_or(word));
         match lines::words(text).map(position).collect() {
             Ok(corners) => self.corners = corners,
             Err(error) => {
