@@ -7,7 +7,7 @@ use raypick::app::document::{Document, Piece, Viewpoint};
 use raypick::app::draw::{Meshes, OverlayShape, Solids};
 use raypick::app::editor::overlays::{BoundsOverlay, BvhOverlay, NavMeshOverlay};
 use raypick::app::editor::{Command, Editor, Event, Toggle};
-use raypick::app::explain::{Explanation, Pick};
+use raypick::app::explain::{Explanation, Pick, Steps};
 use raypick::glam::Vec3;
 use raypick::inspect;
 
@@ -40,7 +40,14 @@ fn leaves(document: &Document) -> Vec<String> {
 }
 
 fn inspector(document: &Document, pick: Pick) -> Option<String> {
-    let explanation = Explanation::new(document, pick, None)?;
+    let mut explanation = Explanation::new(document, pick, None)?;
+    // A refitted tree has the shape of an earlier pose, as the scene's has that of earlier edits.
+    for test in &mut explanation.tests {
+        let has_clips = document.piece(test.piece).object.model.is_some_and(|it| it.has_clips());
+        if let (Steps::Mesh { visits, .. }, true) = (&mut test.steps, has_clips) {
+            (visits.nodes, visits.blocks) = (0, 0);
+        }
+    }
     Some(Explanation { nodes_visited: 0, shapes_tested: 0, ..explanation }.text(document))
 }
 

@@ -204,6 +204,11 @@ impl Document {
         }
     }
 
+    /// Whether a clip has moved a model since the document was last settled.
+    pub fn has_new_pose(&self) -> bool {
+        self.has_new_pose
+    }
+
     pub fn is_settled(&self) -> bool {
         !self.is_unsettled
     }

@@ -102,6 +102,10 @@ impl Store {
 
     fn settle(&mut self, progress: &Progress) -> Result<(), Cancelled> {
         progress.set("Updating the BVH", 0.7)?;
+        // Poses that have come to share a surface again get one place in the pool.
+        if self.original.has_new_pose() {
+            self.meshes = Arc::new(Meshes::new(&self.original));
+        }
         self.documents().for_each(Document::settle);
         Ok(())
     }
