@@ -66,10 +66,30 @@ fn a_tree_that_has_grown_poor_is_built_again() {
     let (fresh, rays) = (Mesh::new(&soup, &own).unwrap(), rays(&mut dice, 1.0));
     let mut mesh = fresh.clone();
     mesh.refit(shuffled.as_flattened(), &own).unwrap();
-    let work = |mesh: &Mesh| -> usize {
-        rays.iter().map(|ray| inspect::mesh_visits(mesh, ray, |_| true).1.blocks).sum()
-    };
-    assert!(work(&mesh) * 10 <= work(&fresh) * 13, "{} to {}", work(&mesh), work(&fresh));
+    assert_nearly_as_quick(&mesh, &fresh, &rays);
+}
+
+/// Shear makes the triangles' own boxes grow with the tree's, and so can pass for no change.
+#[test]
+fn a_tree_keeps_up_with_a_mesh_that_is_twisted_ever_further() {
+    let ((rest, triangles), mut dice) = (generate::ball(24, 0.0), Dice(4));
+    let mut mesh = Mesh::new(&rest, &triangles).unwrap();
+    for frame in 1..=40 {
+        let twist = |&at: &Vec3| Quat::from_rotation_y(0.2 * frame as f32 * at.y) * at;
+        let positions = Vec::from_iter(rest.iter().map(twist));
+        mesh.refit(&positions, &triangles).unwrap();
+        let fresh = Mesh::new(&positions, &triangles).unwrap();
+        assert_nearly_as_quick(&mesh, &fresh, &rays(&mut dice, 1.0));
+    }
+}
+
+#[track_caller]
+fn assert_nearly_as_quick(mesh: &Mesh, fresh: &Mesh, rays: &[Ray]) {
+    let [refitted, built] = [mesh, fresh].map(|mesh| {
+        let visits = rays.iter().map(|ray| inspect::mesh_visits(mesh, ray, |_| true).1);
+        visits.map(|visits| visits.nodes + visits.blocks).sum::<usize>()
+    });
+    assert!(refitted * 10 <= built * 13, "{refitted} visits to {built}");
 }
 
 #[test]

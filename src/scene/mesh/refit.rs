@@ -77,8 +77,8 @@ fn old_corners(block: &Block) -> Corners {
     [0, 1, 2].map(|corner| lanes.map(|corners| corners[corner].as_vec3().extend(0.0)))
 }
 
-/// Gives each block its corners, and returns the BVH's SAH cost over that of the triangles' own boxes. Growing
-/// or turning the whole mesh leaves that as it is, and parting the triangles of a node raises it.
+/// Gives each block its corners, and returns the BVH's SAH cost over the triangles' areas as seen along
+/// the axes. Growing the whole mesh leaves that as it is, and shearing or parting a node's triangles raises it.
 struct Refit;
 
 impl<F: Fn(&Block) -> Corners> Kernel<&mut Surface, F> for Refit {
@@ -95,10 +95,10 @@ impl<F: Fn(&Block) -> Corners> Kernel<&mut Surface, F> for Refit {
                 block.triangles.replace(corners);
                 let (mut min, mut max, mut areas) = (a[0], a[0], Vec4::ZERO);
                 for lane in 0..LANES {
-                    let low = a[lane].min(b[lane]).min(c[lane]);
-                    let high = a[lane].max(b[lane]).max(c[lane]);
-                    areas += (high - low) * (high - low).yzxw();
-                    (min, max) = (min.min(low), max.max(high));
+                    let (a, b, c) = (a[lane], b[lane], c[lane]);
+                    let (to_b, to_c) = (b - a, c - a);
+                    areas += (to_b * to_c.yzxw() - to_b.yzxw() * to_c).abs();
+                    (min, max) = (min.min(a.min(b).min(c)), max.max(a.max(b).max(c)));
                 }
                 of_triangles += f64::from(areas.element_sum());
                 longest = longest.max(max * 0.5 - min * 0.5);
