@@ -4,6 +4,7 @@
 mod bounds;
 mod build;
 mod node;
+mod packet;
 mod rebuild;
 mod refit;
 mod refit_all;
@@ -20,7 +21,8 @@ use node::Node;
 pub use refit::DynamicBvh;
 pub use sah::PrimRef;
 pub use search::Branch;
-pub use simd::{Kernel, Lanes, Portable, in_huge_pages};
+pub use simd::{Kernel, Lanes, Portable, in_huge_pages, prefetch};
+pub use packet::{PACKET, PacketVisitor, RaySet};
 pub use traverse::{TraversalRay, Visitor};
 
 /// Items are numbered below this, which leaves a `u32` three bits for other things.

@@ -4,7 +4,7 @@
 use std::hint::select_unpredictable;
 
 use super::node::{Child, LaneId, Link, Node};
-use super::simd::prefetch_node_at;
+use super::simd::prefetch;
 use super::{Bounds, Bvh, PrimRef, ROOT};
 
 /// How many times its area a node may swell before the item that does it is reinserted.
@@ -61,7 +61,7 @@ impl DynamicBvh {
 
     #[inline]
     fn prefetch_node(&self, index: usize) {
-        prefetch_node_at(self.bvh.nodes.as_ptr().wrapping_add(index).cast());
+        prefetch(self.bvh.nodes.as_ptr().wrapping_add(index));
     }
 
     /// Inserts or moves an item, or with `None` removes it.

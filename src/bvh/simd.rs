@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 
 use glam::Vec4;
 
-use super::node::{Node, WIDTH};
+use super::node::WIDTH;
 
 /// Eight `f32` in SIMD lanes. Every implementation gives the same bits. `min` and `max` return `other` if
 /// either is NaN.
@@ -21,6 +21,8 @@ pub trait Lanes: Copy {
     fn max(self, other: Self) -> Self;
     /// A bit for each lane in which `self <= other`.
     fn le_mask(self, other: Self) -> u32;
+    /// Sets `bit` in the marks of the lanes in which `self <= exit`. Returns `self` there, and NaN elsewhere.
+    fn mark_hits(self, exit: Self, bit: u32, marks: &mut [u32; WIDTH]) -> Self;
     /// Calls another kernel for the same CPU.
     fn call<A, B, K: Kernel<A, B>>(kernel: K, a: A, b: B) -> K::Output;
 }
@@ -99,11 +101,20 @@ impl Lanes for Portable {
     fn le_mask(self, other: Self) -> u32 {
         self.0[0].cmple(other.0[0]).bitmask() | self.0[1].cmple(other.0[1]).bitmask() << 4
     }
+    #[inline(always)]
+    fn mark_hits(self, exit: Self, bit: u32, marks: &mut [u32; WIDTH]) -> Self {
+        let (enters, exits) = (self.to_array(), exit.to_array());
+        for lane in 0..WIDTH {
+            marks[lane] |= bit & u32::from(enters[lane] <= exits[lane]).wrapping_neg();
+        }
+        self.each(exit, |enter, exit| Vec4::select(enter.cmple(exit), enter, Vec4::NAN))
+    }
 }
 
 #[cfg(target_arch = "x86_64")]
 mod avx2 {
     use std::arch::x86_64::*;
+    use std::mem::transmute;
     use std::sync::LazyLock;
 
     use super::{Kernel, Lanes, WIDTH};
@@ -125,7 +136,7 @@ mod avx2 {
     struct Avx2(__m256);
 
     // SAFETY: the type is private, so its methods are reached only through `run`, where AVX2 is
-    // present. `load` checks its length. An `__m256` is eight `f32`, and any bits are valid as either.
+    // present. `load` checks its length. A register is eight numbers, and any bits are valid as either.
     impl Lanes for Avx2 {
         // Were this inlined, Rust 1.95 would inline `run` too, whatever that is marked.
         #[inline(never)]
@@ -142,7 +153,7 @@ mod avx2 {
         }
         #[inline(always)]
         fn to_array(self) -> [f32; WIDTH] {
-            unsafe { std::mem::transmute::<__m256, [f32; WIDTH]>(self.0) }
+            unsafe { transmute::<__m256, [f32; WIDTH]>(self.0) }
         }
         #[inline(always)]
         fn sub(self, other: Self) -> Self {
@@ -164,15 +175,26 @@ mod avx2 {
         fn le_mask(self, other: Self) -> u32 {
             unsafe { _mm256_movemask_ps(_mm256_cmp_ps::<_CMP_LE_OQ>(self.0, other.0)) as u32 }
         }
+        #[inline(always)]
+        fn mark_hits(self, exit: Self, bit: u32, marks: &mut [u32; WIDTH]) -> Self {
+            unsafe {
+                let missed = _mm256_cmp_ps::<_CMP_NLE_UQ>(self.0, exit.0);
+                let hit = _mm256_andnot_si256(_mm256_castps_si256(missed), _mm256_set1_epi32(bit as i32));
+                let marked = _mm256_or_si256(transmute::<[u32; WIDTH], __m256i>(*marks), hit);
+                *marks = transmute::<__m256i, [u32; WIDTH]>(marked);
+                Self(_mm256_or_ps(self.0, missed))
+            }
+        }
     }
 }
 
-/// Starts to bring a node's worth of bytes into the cache, where the CPU has a stable way to ask.
+/// Starts to bring a value into the cache, where the CPU has a stable way to ask.
 #[inline(always)]
-pub fn prefetch_node_at(first: *const u8) {
+pub fn prefetch<T>(value: *const T) {
     const CACHE_LINE: usize = 64;
-    for line in 0..size_of::<Node>() / CACHE_LINE {
-        let _address = first.wrapping_add(line * CACHE_LINE);
+    let greatest_offset = CACHE_LINE.saturating_sub(align_of::<T>());
+    for line in 0..(greatest_offset + size_of::<T>()).div_ceil(CACHE_LINE) {
+        let _address = value.cast::<u8>().wrapping_add(line * CACHE_LINE);
         // SAFETY: every x86-64 has SSE, and a prefetch faults at no address.
         #[cfg(target_arch = "x86_64")]
         unsafe {
@@ -182,15 +204,15 @@ pub fn prefetch_node_at(first: *const u8) {
 }
 
 /// A traversal stack that costs nothing to set up. Its buffer is kilobytes, of which a ray uses little.
-pub struct Stack<'a> {
+pub struct Stack<'a, T> {
     /// The first `len` values are initialised.
-    buffer: &'a mut [MaybeUninit<u64>],
+    buffer: &'a mut [MaybeUninit<T>],
     len: usize,
 }
 
-impl<'a> Stack<'a> {
+impl<'a, T: Copy> Stack<'a, T> {
     #[inline(always)]
-    pub fn new(buffer: &'a mut [MaybeUninit<u64>]) -> Self {
+    pub fn new(buffer: &'a mut [MaybeUninit<T>]) -> Self {
         Self { buffer, len: 0 }
     }
 
@@ -200,29 +222,30 @@ impl<'a> Stack<'a> {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, value: u64) {
+    pub fn push(&mut self, value: T) {
         self.buffer[self.len].write(value);
         self.len += 1;
     }
 
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<u64> {
+    pub fn pop(&mut self) -> Option<T> {
         self.len = self.len.checked_sub(1)?;
         // SAFETY: the index was below `len`, which never passes the buffer's length.
         Some(unsafe { self.buffer.get_unchecked(self.len).assume_init() })
     }
 
-    /// Pushes a value, and keeps those from `base` up in falling order.
+    /// Pushes a value, and keeps those from `base` up in falling order of their keys.
     #[inline(always)]
-    pub fn insert_sorted(&mut self, base: usize, value: u64) {
+    pub fn insert_sorted(&mut self, base: usize, value: T, key: impl Fn(T) -> u64) {
         let mut at = self.len;
         self.push(value);
         // SAFETY: these values are all below `len`.
         let values = unsafe { self.buffer[..self.len].assume_init_mut() };
-        while at > base && values[at - 1] < value {
-            values.swap(at - 1, at);
+        while at > base && key(values[at - 1]) < key(value) {
+            values[at] = values[at - 1];
             at -= 1;
         }
+        values[at] = value;
     }
 }
 

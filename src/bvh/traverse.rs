@@ -6,8 +6,9 @@ use std::mem::MaybeUninit;
 use glam::{DVec3, Vec3A};
 
 use super::node::{Child, Link, Node, Planes, WIDTH};
-use super::simd::{Kernel, Lanes, Stack, prefetch_node_at};
+use super::simd::{Kernel, Lanes, Stack, prefetch};
 use super::{Bvh, MAX_DEPTH, ROOT};
+use crate::geometry::{Ray, RayExt};
 
 /// The slab test's error bound: the share by which a box is entered early and left late. It covers five
 /// roundings here, one of the distance that is reported, and the four that a shape forgives a touch, at
@@ -48,6 +49,13 @@ impl TraversalRay {
         ray
     }
 
+    /// [`Self::new`] for a ray in the world.
+    #[inline(always)]
+    pub fn of(ray: &Ray, t_max: f32) -> Self {
+        let (origin, direction) = ray.as_vec3a();
+        Self::new(origin, direction, ray.t_min(), t_max)
+    }
+
     /// [`Self::new`] for a ray that `f32` cannot hold exactly.
     #[inline(always)]
     pub fn around(origin: DVec3, direction: DVec3, t_min: f32, t_max: f32) -> Self {
@@ -57,6 +65,13 @@ impl TraversalRay {
             (rounded.abs() * f32::EPSILON + f32::MIN_POSITIVE).copysign(ray.inv_dirs[0]);
         Self { origins: [rounded - error_bound, ray.origins[1] + error_bound], ..ray }
     }
+}
+
+/// Where a ray enters each of a node's boxes, and where it leaves.
+#[inline(always)]
+pub(super) fn slab_test<L: Lanes>(ray: &TraversalRay, t_max: f32, planes: &Planes) -> (L, L) {
+    let span = Slab::new(ray, 0).clip(&planes[0..2], (L::splat(ray.t_min), L::splat(t_max)));
+    Slab::new(ray, 2).clip(&planes[4..6], Slab::new(ray, 1).clip(&planes[2..4], span))
 }
 
 /// What a traversal calls. Implementations are `#[inline(always)]`, to be compiled for its CPU.
@@ -79,7 +94,7 @@ impl Bvh {
         let [x, y, z] = [Slab::<L>::new(ray, 0), Slab::new(ray, 1), Slab::new(ray, 2)];
 
         let (t_min, mut t_max) = (L::splat(ray.t_min), ray.t_max);
-        let prefetcher = Prefetcher { nodes: self.nodes.as_ptr(), items: items.as_ptr() };
+        let prefetcher = Prefetcher::new(self, items);
         let mut room = [MaybeUninit::uninit(); (WIDTH - 1) * (MAX_DEPTH + 1)];
         let mut stack = Stack::new(&mut room);
         let mut next = Link::to(Child::Node(ROOT));
@@ -117,7 +132,7 @@ impl Bvh {
         items: &[T],
         mut visit: impl FnMut(usize) -> f32,
     ) {
-        let prefetcher = Prefetcher { nodes: self.nodes.as_ptr(), items: items.as_ptr() };
+        let prefetcher = Prefetcher::new(self, items);
         let mut room = [MaybeUninit::uninit(); (WIDTH - 1) * (MAX_DEPTH + 1)];
         let mut stack = Stack::new(&mut room);
         let mut next = (!self.nodes.is_empty()).then(|| Link::to(Child::Node(ROOT)));
@@ -163,7 +178,7 @@ fn nearest_child<T>(
     mut mask: u32,
     distances: impl Lanes,
     prefetcher: &Prefetcher<T>,
-    stack: &mut Stack,
+    stack: &mut Stack<u64>,
 ) -> Link {
     let take = |mask: &mut u32| {
         let lane = mask.trailing_zeros() as usize % WIDTH;
@@ -189,14 +204,14 @@ fn nearest_child<T>(
         let mut further = entry(take(&mut mask));
         (nearest, further) = in_order(nearest, further);
         (second, further) = in_order(second, further);
-        stack.insert_sorted(base, further);
+        stack.insert_sorted(base, further, |entry| entry);
     }
     stack.push(second);
     Link(nearest as u32)
 }
 
 #[inline(always)]
-fn pop_within(stack: &mut Stack, t_max: f32) -> Option<Link> {
+fn pop_within(stack: &mut Stack<u64>, t_max: f32) -> Option<Link> {
     loop {
         let entry = stack.pop()?;
         if (entry >> 32) as u32 <= t_max.to_bits() {
@@ -237,18 +252,23 @@ impl<L: Lanes> Slab<L> {
 }
 
 /// Brings nodes and items into the cache ahead of their use.
-struct Prefetcher<T> {
+pub(super) struct Prefetcher<T> {
     nodes: *const Node,
     items: *const T,
 }
 
 impl<T> Prefetcher<T> {
+    #[inline(always)]
+    pub fn new(bvh: &Bvh, items: &[T]) -> Self {
+        Self { nodes: bvh.nodes.as_ptr(), items: items.as_ptr() }
+    }
+
     /// Prefetches a child. A branch on its kind would be guessed wrong too often, so both get a node's
     /// lines.
     #[inline(always)]
-    fn fetch(&self, link: Link) {
-        let node = self.nodes.wrapping_add(link.0 as usize).cast::<u8>();
+    pub fn fetch(&self, link: Link) {
+        let node = self.nodes.wrapping_add(link.0 as usize);
         let item = self.items.wrapping_sub(Link::ITEM as usize).wrapping_add(link.0 as usize);
-        prefetch_node_at(select_unpredictable(link.0 < Link::ITEM, node, item.cast()));
+        prefetch(select_unpredictable(link.0 < Link::ITEM, node, item.cast()));
     }
 }

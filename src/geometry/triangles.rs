@@ -7,7 +7,7 @@
 use glam::{DVec3, Mat4, Vec3, Vec4};
 
 use super::wide::{DVec3x4, F64x4, LANES};
-use super::{CANCELLED, DIRECTION_ROUNDING, Placement, Ray, RayExt, watertight};
+use super::{CANCELLED, DIRECTION_ROUNDING, Placement, Ray, RayExt, SurfaceHit, TriangleHit, watertight};
 
 /// As a share of the terms of `n_dot_d`: within this a ray lies in a triangle's plane. It is well short of
 /// what a touch forgives, so that the next triangle catches a ray that crosses this one at such an angle.
@@ -49,7 +49,7 @@ fn l1_norm(vector: DVec3) -> f64 {
 pub struct LocalRay<'a> {
     pub ray: &'a Ray,
     /// The transform from that space to the world; `None` if it is the world.
-    placement: Option<&'a Placement>,
+    pub placement: Option<&'a Placement>,
     pub origin: DVec3,
     /// The direction keeps the length that the transform gives it, so distances stay those of the world.
     pub direction: DVec3,
@@ -77,9 +77,21 @@ impl<'a> LocalRay<'a> {
         Self { ray, placement, origin, direction, error_bound }
     }
 
+    /// The hit at a contact with the triangle of this index, if the ray counts it.
+    #[inline(always)]
+    pub fn hit_of(&self, contact: Contact, index: usize) -> Option<SurfaceHit> {
+        let Contact { distance, barycentric, normal, front } = contact;
+        if !self.ray.accepts(distance, front) {
+            return None;
+        }
+        let hit = self.ray.hit_at(distance, self.normal_to_world(normal).normalize(), front)?;
+        let triangle = Some(TriangleHit { index, barycentric: barycentric.as_vec3() + 0.0 });
+        Some(SurfaceHit { triangle, ..hit })
+    }
+
     /// The inverse transpose keeps a normal square to its surface, and outside under a mirror.
     #[inline(always)]
-    pub fn normal_to_world(&self, normal: DVec3) -> DVec3 {
+    fn normal_to_world(&self, normal: DVec3) -> DVec3 {
         match self.placement {
             Some(placement) => placement.local_from_world.transpose() * normal,
             None => normal,
@@ -117,6 +129,17 @@ pub struct Contact {
     pub front: bool,
 }
 
+/// A line against four triangles.
+struct Weights {
+    to_a: DVec3x4,
+    normal: DVec3x4,
+    n_dot_d: F64x4,
+    /// The barycentric coordinates, times `n_dot_d`.
+    of_corners: [F64x4; 3],
+    /// A bit for each lane whose triangle the line is inside, or outside by no more than rounding.
+    near: u32,
+}
+
 /// Four triangles as a structure of arrays: by corner, axis and lane. An empty lane holds NaN.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(16))]
@@ -148,23 +171,35 @@ impl Triangles {
         Some(corners).filter(|corners| !corners[0].is_nan())
     }
 
-    /// Reports each lane that the ray's line meets. A line that lies in a triangle's plane misses it,
-    /// and so does any line if it has no area.
+    /// Möller and Trumbore's test of all four, up to its divisions.
     #[inline(always)]
-    pub fn for_each_contact(&self, ray: &LocalRay, mut found: impl FnMut(usize, Contact)) {
+    fn weigh(&self, ray: &LocalRay) -> Weights {
         let [a, b, c] = &self.0;
         let (a, b, c) = (DVec3x4::widen(a), DVec3x4::widen(b), DVec3x4::widen(c));
         let direction = DVec3x4::splat(ray.direction);
         let (to_b, to_c, to_a) = (b - a, c - a, a - DVec3x4::splat(ray.origin));
         let (normal, swept) = (to_b.cross(to_c), direction.cross(to_a));
         let n_dot_d = normal.dot(direction);
-        // The barycentric coordinates, times `n_dot_d`.
         let (of_b, of_c) = (F64x4::splat(0.0) - to_c.dot(swept), to_b.dot(swept));
         let of_a = n_dot_d - of_b - of_c;
 
         let (min, max) = (of_a.min(of_b).min(of_c), of_a.max(of_b).max(of_c));
         // Outside, a line is to the left of one edge and to the right of another.
-        let mut near = max.min(F64x4::splat(0.0) - min).le_mask(F64x4::splat(ray.error_bound));
+        let near = max.min(F64x4::splat(0.0) - min).le_mask(F64x4::splat(ray.error_bound));
+        Weights { to_a, normal, n_dot_d, of_corners: [of_a, of_b, of_c], near }
+    }
+
+    /// Whether the ray's line may meet any of the four. It takes no branch.
+    #[inline(always)]
+    pub fn may_meet(&self, ray: &LocalRay) -> bool {
+        self.weigh(ray).near != 0
+    }
+
+    /// Reports each lane that the ray's line meets. A line that lies in a triangle's plane misses it,
+    /// and so does any line if it has no area.
+    #[inline(always)]
+    pub fn for_each_contact(&self, ray: &LocalRay, mut found: impl FnMut(usize, Contact)) {
+        let Weights { to_a, normal, n_dot_d, of_corners: [of_a, of_b, of_c], mut near } = self.weigh(ray);
         while near != 0 {
             let lane = near.trailing_zeros() as usize % LANES;
             near &= near - 1;

@@ -72,11 +72,12 @@ impl Shape {
 }
 
 /// A search for the nearest hit, which also notices whether another may coincide with it.
+#[derive(Clone, Copy)]
 pub struct ClosestHit {
     /// The greatest distance that is still searched. It never grows.
     pub t_max: f32,
     /// The distances of the nearest hit so far, and of the nearest other one.
-    nearest: f32,
+    pub nearest: f32,
     runner_up: f32,
 }
 

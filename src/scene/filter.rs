@@ -46,6 +46,20 @@ impl<O: FnMut(ObjectId) -> bool, H: FnMut(&Hit) -> bool> Filter for OnHits<O, H>
     }
 }
 
+impl<F: Filter> Filter for &mut F {
+    const SEES_HITS: bool = F::SEES_HITS;
+
+    #[inline(always)]
+    fn accepts_object(&mut self, object: ObjectId) -> bool {
+        F::accepts_object(self, object)
+    }
+
+    #[inline(always)]
+    fn accepts_hit(&mut self, hit: &Hit) -> bool {
+        F::accepts_hit(self, hit)
+    }
+}
+
 /// The filter that costs nothing.
 #[inline(always)]
 pub fn accept_all(_: &SurfaceHit) -> bool {

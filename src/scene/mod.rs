@@ -9,6 +9,8 @@ mod raycast;
 mod region;
 mod shape;
 mod store;
+mod packets;
+mod ray_order;
 pub mod visits;
 
 pub use coincidence::{Pair, coincide, error_scale};
@@ -20,3 +22,4 @@ pub use region::NearHit;
 pub use shape::{Shape, quick_bounds};
 use store::Entry;
 pub use store::{ObjectId, Scene, land, lift, objects_in, shelve, validate};
+pub use packets::pick_many_portably;

@@ -10,7 +10,7 @@ use super::mesh::MeshHit;
 use super::observer::{Step, ignore};
 use super::{Element, Entry, Mesh, ObjectId, Scene, Shape};
 use crate::bvh::{Kernel, Lanes, Portable, TraversalRay, Visitor};
-use crate::geometry::{Ray, RayExt, SurfaceHit, Trace, TriangleHit};
+use crate::geometry::{Ray, RayExt, SurfaceHit, TriangleHit};
 
 /// Where a ray meets an object of a scene.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,13 +34,13 @@ pub struct Hit {
 
 impl Hit {
     #[inline(always)]
-    fn on(object: ObjectId, hit: SurfaceHit) -> Self {
+    pub(super) fn on(object: ObjectId, hit: SurfaceHit) -> Self {
         let SurfaceHit { distance, point, normal, front, triangle } = hit;
         Self { object, distance, point, normal, front, triangle, element: None }
     }
 
     #[inline(always)]
-    fn surface(&self) -> SurfaceHit {
+    pub(super) fn surface(&self) -> SurfaceHit {
         let Self { distance, point, normal, front, triangle, .. } = *self;
         SurfaceHit { distance, point, normal, front, triangle }
     }
@@ -128,6 +128,13 @@ impl Scene {
         Pair::Objects(2.0 * self.max_error_scale)
     }
 
+    /// The scene's only object, if that is a mesh in the world's own space. Its BVH serves for the scene.
+    #[inline(always)]
+    pub(super) fn lone_mesh(&self) -> Option<(ObjectId, &Mesh)> {
+        let [Some(Entry { serial, shape: Shape::Mesh(mesh) })] = &self.slots[..] else { return None };
+        (!mesh.is_transformed()).then_some((ObjectId { serial: *serial, slot: 0 }, mesh))
+    }
+
     fn coincide(&self, ray: &Ray, nearest: &Hit, other: &Hit) -> bool {
         let on_shape = |hit: &Hit| Some((self.get(hit.object)?, hit.surface()));
         on_shape(nearest).zip(on_shape(other)).is_some_and(|(a, b)| coincide(ray, a, b))
@@ -152,12 +159,10 @@ impl<F: Filter, W: FnMut(Step)> Kernel<&Scene, &Ray> for Pick<'_, F, W> {
     #[inline(always)]
     fn run<L: Lanes>(self, scene: &Scene, ray: &Ray) -> Option<Hit> {
         let Self { mut filter, observe } = self;
-        // A lone mesh in the world's own space has a BVH that serves for the scene.
-        if let [Some(Entry { serial, shape: Shape::Mesh(mesh) })] = &scene.slots[..]
-            && !mesh.is_transformed()
-        {
-            let object = Some(ObjectId { serial: *serial, slot: 0 })
-                .filter(|&id| filter.accepts_object(id))?;
+        if let Some((object, mesh)) = scene.lone_mesh() {
+            if !filter.accepts_object(object) {
+                return None;
+            }
             observe(Step::TestShape(0));
             let accept = |hit: &SurfaceHit| filter.accepts_hit(&Hit::on(object, *hit));
             let hit = MeshHit { t_max: ray.t_max(), accept, observe }.run::<L>(mesh, ray)?;
@@ -242,8 +247,7 @@ fn for_each_hit<L: Lanes>(
             }
         }
     }
-    let (origin, direction) = ray.as_vec3a();
-    let traversal = TraversalRay::new(origin, direction, ray.t_min(), query.t_max);
+    let traversal = TraversalRay::of(ray, query.t_max);
     scene.bvh().traverse::<L, _>(&traversal, query.slots, &mut query);
 }
 
@@ -291,19 +295,10 @@ impl<F: Filter, R: FnMut(Hit) -> f32, W: FnMut(Step)> Visitor for Query<'_, F, R
     #[inline(always)]
     fn visit<L: Lanes>(&mut self, slot: usize) -> f32 {
         let Some((object, shape)) = self.admit(slot) else { return self.t_max };
-        let mut hit = match shape {
-            Shape::Aabb(aabb) => aabb.trace(self.ray, |_| ()),
-            Shape::Obb(obb) => obb.trace(self.ray, |_| ()),
-            Shape::Sphere(sphere) => sphere.trace(self.ray, |_| ()),
-            Shape::Plane(plane) => plane.hit(self.ray),
+        let hit = match shape {
             Shape::Mesh(mesh) => self.hit_on_mesh::<L>(object, mesh),
+            volume => hit_on_volume(object, volume, self.ray, self.filter),
         };
-        if F::SEES_HITS
-            && let Some(first @ SurfaceHit { triangle: None, .. }) = hit
-        {
-            let accept = |hit: &SurfaceHit| self.filter.accepts_hit(&Hit::on(object, *hit));
-            hit = first_accepted(first, self.ray, |beyond| shape.hit(beyond), accept);
-        }
         self.report(object, hit);
         self.t_max
     }
@@ -312,6 +307,22 @@ impl<F: Filter, R: FnMut(Hit) -> f32, W: FnMut(Step)> Visitor for Query<'_, F, R
     fn enter(&mut self, node: usize) {
         (self.observe)(Step::EnterSceneNode(node));
     }
+}
+
+/// The first hit that the filter accepts, on a shape that is no mesh.
+#[inline(always)]
+pub(super) fn hit_on_volume<F: Filter>(
+    object: ObjectId,
+    shape: &Shape,
+    ray: &Ray,
+    filter: &mut F,
+) -> Option<SurfaceHit> {
+    let first = shape.trace(ray, |_| None)?;
+    if !F::SEES_HITS {
+        return Some(first);
+    }
+    let accept = |hit: &SurfaceHit| filter.accepts_hit(&Hit::on(object, *hit));
+    first_accepted(first, ray, |beyond| shape.hit(beyond), accept)
 }
 
 #[inline(always)]

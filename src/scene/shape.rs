@@ -6,7 +6,7 @@ use super::filter::first_accepted;
 use super::observer::ignore;
 use super::{Mesh, MeshExt};
 use crate::bvh::Bounds;
-use crate::geometry::{Aabb, Obb, Plane, Ray, Sphere, SurfaceHit};
+use crate::geometry::{Aabb, Obb, Plane, Ray, Sphere, SurfaceHit, Trace};
 
 /// How much a box for the BVH is widened, as a share of its size and again of its coordinates. It
 /// covers the roundings of a rotation in `f32`.
@@ -31,12 +31,18 @@ pub enum Shape {
 impl Shape {
     /// The first place within the ray's range where it meets the surface.
     pub fn hit(&self, ray: &Ray) -> Option<SurfaceHit> {
+        self.trace(ray, |mesh| mesh.hit(ray))
+    }
+
+    /// [`Self::hit`], to be compiled into a traversal. A mesh is left to `on_mesh`.
+    #[inline(always)]
+    pub(super) fn trace(&self, ray: &Ray, on_mesh: impl FnOnce(&Mesh) -> Option<SurfaceHit>) -> Option<SurfaceHit> {
         match self {
-            Self::Aabb(aabb) => aabb.hit(ray),
-            Self::Obb(obb) => obb.hit(ray),
-            Self::Sphere(sphere) => sphere.hit(ray),
+            Self::Aabb(aabb) => aabb.trace(ray, |_| ()),
+            Self::Obb(obb) => obb.trace(ray, |_| ()),
+            Self::Sphere(sphere) => sphere.trace(ray, |_| ()),
             Self::Plane(plane) => plane.hit(ray),
-            Self::Mesh(mesh) => mesh.hit(ray),
+            Self::Mesh(mesh) => on_mesh(mesh),
         }
     }
 

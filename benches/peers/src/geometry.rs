@@ -1,6 +1,6 @@
 //! Plain scene data, and the `f32` volume test lent to contestants that have none.
 
-use glam::{Quat, Vec3, Vec3A};
+use glam::{Affine3A, Quat, Vec3, Vec3A};
 
 /// A half-line with a unit direction.
 #[derive(Clone, Copy)]
@@ -88,6 +88,7 @@ fn entry(near: f32, far: f32) -> f32 {
     if near <= far { near } else { f32::INFINITY }
 }
 
+#[derive(Clone)]
 pub struct Mesh {
     pub vertices: Vec<Vec3>,
     pub indices: Vec<[u32; 3]>,
@@ -102,4 +103,10 @@ impl Mesh {
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = [Vec3; 3]> {
         self.indices.iter().map(|face| face.map(|i| self.vertices[i as usize]))
     }
+}
+
+/// One mesh in several places.
+pub struct Instances {
+    pub mesh: Mesh,
+    pub transforms: Vec<Affine3A>,
 }

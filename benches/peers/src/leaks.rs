@@ -1,13 +1,13 @@
 //! Rays from inside a closed mesh that hit nothing.
 
 use crate::contestants::Entry;
-use crate::geometry::Mesh;
+use crate::geometry::{Instances, Mesh};
 use crate::table::header;
 use crate::workloads;
 
 const ORIGINS: usize = 20;
 
-pub fn print(entries: &[Entry<Mesh>], name: &str, mesh: &Mesh) -> Result<(), &'static str> {
+pub fn print(entries: &[Entry<Mesh>], for_instances: &[Entry<Instances>], name: &str, mesh: &Mesh) -> Result<(), &'static str> {
     let (mut at_vertices, mut at_edges) = (Vec::new(), Vec::new());
     for origin in workloads::interior_points(mesh, ORIGINS) {
         let [vertices, edges] = workloads::leak_rays(mesh, origin)?;
@@ -22,10 +22,12 @@ pub fn print(entries: &[Entry<Mesh>], name: &str, mesh: &Mesh) -> Result<(), &'s
         &format!("of {} rays at vertices", at_vertices.len()),
         &format!("of {} at edges", at_edges.len()),
     ]);
-    for (name, new) in entries {
-        let scene = new(mesh);
+    let instance = workloads::one_instance(mesh);
+    let plain = entries.iter().map(|(name, new)| (name.to_string(), new(mesh)));
+    let placed = for_instances.iter().map(|(name, new)| (format!("{name}, as an instance"), new(&instance)));
+    for (name, scene) in plain.chain(placed) {
         let [vertices, edges] =
-            [&at_vertices, &at_edges].map(|rays| rays.len() - scene.count_hits(rays));
+            [&at_vertices, &at_edges].map(|rays| { let checked = Vec::from_iter(rays.iter().map(|ray| ray.checked)); rays.len() - scene.count_hits(rays, &checked) });
         println!("| {name} | {vertices} | {edges} |");
     }
     Ok(())

@@ -19,8 +19,11 @@ use contestants::Entry;
 use geometry::Mesh;
 use reference::Answers;
 
-const USAGE: &str = "usage: peers [--only NAME,NAME] WORKLOAD...
-workloads: volumes=COUNT  moves=COUNT  mesh=FILE.obj  sphere  refits  leaks=CLOSED.obj  paths=GRID.map";
+const USAGE: &str = "usage: peers [--only 'NAME;NAME'] WORKLOAD...
+workloads: volumes=COUNT  moves=COUNT  mesh=FILE.obj  sphere  instances=FILE.obj  refits
+           leaks=CLOSED.obj  paths=GRID.map";
+
+const INSTANCES: usize = 1000;
 
 fn main() -> ExitCode {
     match run(&std::env::args().skip(1).collect::<Vec<_>>()) {
@@ -41,11 +44,17 @@ fn run(arguments: &[String]) -> Result<(), Box<dyn Error>> {
         return Err(USAGE.into());
     }
     let for_meshes = named(only, contestants::for_meshes())?;
+    let for_instances = named(only, contestants::for_instances());
     let mesh = |name: &str, mesh: &Mesh| {
         println!("\n### {name}, {} triangles\n", mesh.indices.len());
         let rays = workloads::mesh_rays(mesh);
-        let answers = Answers::for_mesh(mesh, &rays);
+        let answers = Answers::for_mesh(mesh, &rays.scattered);
         queries::print(&for_meshes, mesh, mesh.indices.len(), &rays, &answers);
+        if let Ok(entries) = &for_instances {
+            println!("\n### The same as an instance\n");
+            let instance = workloads::one_instance(mesh);
+            queries::print(entries, &instance, mesh.indices.len(), &rays, &answers);
+        }
     };
     for job in jobs {
         let (workload, value) = job.split_once('=').unwrap_or((job, ""));
@@ -58,15 +67,25 @@ fn run(arguments: &[String]) -> Result<(), Box<dyn Error>> {
             "volumes" => {
                 let (volumes, rays) = workloads::volumes(count()?);
                 println!("\n### {value} volumes\n");
-                let answers = Answers::for_volumes(&volumes, &rays);
+                let answers = Answers::for_volumes(&volumes, &rays.scattered);
                 let entries = named(only, contestants::for_volumes())?;
                 queries::print(&entries, &volumes, volumes.len(), &rays, &answers);
             }
             "moves" => moves::print(&named(only, contestants::for_moves())?, count()?),
             "mesh" => mesh(file_name, &workloads::load_obj(value)?),
             "sphere" => mesh("bumpy sphere", &workloads::bumpy_sphere::<289>()),
+            "instances" => {
+                let (instances, rays) = workloads::instances(workloads::load_obj(value)?, INSTANCES);
+                println!("\n### {INSTANCES} instances of {file_name}\n");
+                let answers = Answers::for_instances(&instances, &rays.scattered);
+                let triangles = instances.mesh.indices.len();
+                queries::print(&for_instances.clone()?, &instances, triangles, &rays, &answers);
+            }
             "refits" => refits::print(&named(only, contestants::for_refits())?),
-            "leaks" => leaks::print(&for_meshes, file_name, &workloads::load_obj(value)?)?,
+            "leaks" => {
+                let entries = for_instances.as_deref().unwrap_or_default();
+                leaks::print(&for_meshes, entries, file_name, &workloads::load_obj(value)?)?
+            }
             "paths" => paths::print(value)?,
             _ => return Err(USAGE.into()),
         }
@@ -74,11 +93,11 @@ fn run(arguments: &[String]) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// The entries whose names contain one of the words.
+/// The entries that have one of the names, which semicolons part. With no name, all.
 fn named<Input: ?Sized>(
     words: &str,
     mut entries: Vec<Entry<Input>>,
 ) -> Result<Vec<Entry<Input>>, String> {
-    entries.retain(|(name, _)| words.split(',').any(|word| name.contains(word)));
+    entries.retain(|(name, _)| words.is_empty() || words.split(';').any(|word| word == *name));
     if entries.is_empty() { Err(format!("no contestant matches {words}")) } else { Ok(entries) }
 }

@@ -55,7 +55,7 @@ fn pauses(count: usize) {
 fn series(entries: &[Entry<[Volume]>], count: usize, motion: Motion, moves: usize, rounds: usize) {
     let (volumes, rays) = workloads::volumes(count);
     let (moves, moved) = workloads::moves(&volumes, motion, moves);
-    let rays = &rays[..rays.len() / 10];
+    let rays = &rays.scattered[..rays.scattered.len() / 10];
     let build_all = || entries.iter().map(|(_, new)| new(&volumes)).collect::<Vec<_>>();
     let (unmoved, mut scenes) = (build_all(), build_all());
     let (mut time, mut before, mut after) = (Runs::default(), Runs::default(), Runs::default());

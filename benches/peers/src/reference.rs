@@ -1,7 +1,7 @@
 //! Brute force in `f64`: the answers that the contestants are checked against.
 
 use crate::contestants::Contestant;
-use crate::geometry::{Kind, Mesh, Ray, Volume};
+use crate::geometry::{Instances, Kind, Mesh, Ray, Volume};
 use glam::{DVec3, Vec3};
 
 /// How many of a workload's rays are checked.
@@ -17,6 +17,27 @@ impl Answers {
 
     pub fn for_mesh(mesh: &Mesh, rays: &[Ray]) -> Self {
         Self::new(&mesh.triangles().collect::<Vec<_>>(), rays, triangle_distance)
+    }
+
+    /// The index is that of the triangle, in whichever instance.
+    pub fn for_instances(Instances { mesh, transforms }: &Instances, rays: &[Ray]) -> Self {
+        let (min, max) = mesh.bounds();
+        let (center, half) = ((min + max) / 2.0, (max - min) * 0.51);
+        let around = Volume { rotation: glam::Quat::IDENTITY, center, half, kind: Kind::Aabb };
+        let inverses = Vec::from_iter(transforms.iter().map(|it| it.as_daffine3().inverse()));
+        let answer = |ray: &Ray| {
+            let local = inverses.iter().map(|inverse| {
+                let origin = inverse.transform_point3(ray.origin.as_dvec3());
+                (origin, inverse.transform_vector3(ray.direction.as_dvec3()))
+            });
+            let near = local.filter(|&(from, along)| volume_distance(&around, from, along).is_some());
+            let hits = near.flat_map(|(from, along)| {
+                let hit = move |(id, corners)| Some((id, triangle_distance(&corners, from, along)?));
+                (0..).zip(mesh.triangles()).filter_map(hit)
+            });
+            (*ray, hits.min_by(|a, b| a.1.total_cmp(&b.1)))
+        };
+        Self(rays[..CHECKED].iter().map(answer).collect())
     }
 
     fn new<T>(all: &[T], rays: &[Ray], test: impl Fn(&T, DVec3, DVec3) -> Option<f64>) -> Self {

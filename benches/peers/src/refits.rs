@@ -42,7 +42,7 @@ pub fn print(entries: &[Entry<Mesh>]) {
                     .zip(&mut times)
                     .for_each(|(it, all)| all.push(it.refit(&mesh) * 1e3));
                 if frame % FRAMES_PER_LOOK == 0 {
-                    let (fresh, rays) = (build_all(&mesh), workloads::mesh_rays(&mesh));
+                    let (fresh, rays) = (build_all(&mesh), workloads::mesh_rays(&mesh).scattered);
                     let all = Vec::from_iter(scenes.iter().chain(&fresh).map(|scene| &**scene));
                     let nanoseconds = time_rays(&all, &rays[..rays.len() / 10]);
                     for (row, all) in slowdowns.iter_mut().enumerate() {
@@ -59,7 +59,7 @@ pub fn print(entries: &[Entry<Mesh>]) {
         });
     }
     let mesh = bent(&rest, FRAMES);
-    let answers = Answers::for_mesh(&mesh, &workloads::mesh_rays(&mesh));
+    let answers = Answers::for_mesh(&mesh, &workloads::mesh_rays(&mesh).scattered);
     let agree = format!("agree of {CHECKED}");
     header(&["median ms", "ratio", "mean ms", "ratio", "last rays, to fresh", "worst", &agree]);
     for (row, (name, _)) in entries.iter().enumerate() {

@@ -1,8 +1,8 @@
 //! The scenes, rays and moves. Everything random comes from splitmix64 with a fixed seed.
 
-use crate::geometry::{Kind, Mesh, Ray, Volume};
+use crate::geometry::{Instances, Kind, Mesh, Ray, Volume};
 use crate::reference::is_inside;
-use glam::{IVec3, Quat, Vec3};
+use glam::{Affine3A, IVec3, Quat, Vec3};
 use std::collections::{BTreeMap, HashMap};
 use std::error::Error;
 use std::f32::consts::TAU;
@@ -47,7 +47,7 @@ fn cube_side(count: usize) -> f32 {
 }
 
 /// AABBs, OBBs and spheres in turn, in a cube around the origin, and the rays to cast at them.
-pub fn volumes(count: usize) -> (Vec<Volume>, Vec<Ray>) {
+pub fn volumes(count: usize) -> (Vec<Volume>, Rays) {
     let mut random = SplitMix64(1);
     let side = cube_side(count);
     let volume = |index: usize| {
@@ -90,25 +90,61 @@ pub fn moves(
     ((0..count).map(one).collect(), moved)
 }
 
-/// Rays through random pixel centres of a 60 degree camera that looks at `target`.
-fn camera_rays(target: Vec3, distance: f32) -> Vec<Ray> {
+/// Two sets of rays from one camera.
+pub struct Rays {
+    /// Through random pixels.
+    pub scattered: Vec<Ray>,
+    /// Through every third pixel of every third row, in tiles of four by two, which suit packets of eight.
+    pub coherent: Vec<Ray>,
+}
+
+/// Rays through pixel centres of a 60 degree camera that looks at `target`.
+fn camera_rays(target: Vec3, distance: f32) -> Rays {
     let mut random = SplitMix64(2);
     let back = Vec3::new(0.5, 0.35, 1.0).normalize();
     let right = Vec3::Y.cross(back).normalize();
     let up = back.cross(right);
     let pixel = 2.0 * 30_f32.to_radians().tan() / HEIGHT as f32;
     let origin = target + back * distance;
-    let ray = |_| {
-        let [x, y] = [WIDTH, HEIGHT].map(|n| random.below(n) as f32 + 0.5 - n as f32 / 2.0);
+    let ray = |[x, y]: [usize; 2]| {
+        let [x, y] = [(x, WIDTH), (y, HEIGHT)].map(|(at, n)| at as f32 + 0.5 - n as f32 / 2.0);
         Ray::new(origin, (right * x - up * y) * pixel - back)
     };
-    (0..RAYS).map(ray).collect()
+    let in_tiles = |nth: usize| {
+        let (tile, tiles_in_row) = (nth / 8, WIDTH / 3 / 4);
+        [tile % tiles_in_row * 4 + nth % 4, tile / tiles_in_row * 2 + nth / 4 % 2].map(|at| 3 * at)
+    };
+    Rays {
+        scattered: (0..RAYS).map(|_| ray([WIDTH, HEIGHT].map(|n| random.below(n)))).collect(),
+        coherent: (0..WIDTH * HEIGHT / 9).map(in_tiles).map(ray).collect(),
+    }
 }
 
 /// Camera rays from as far away as the longest side of the mesh's bounding box.
-pub fn mesh_rays(mesh: &Mesh) -> Vec<Ray> {
+pub fn mesh_rays(mesh: &Mesh) -> Rays {
     let (min, max) = mesh.bounds();
     camera_rays((min + max) / 2.0, (max - min).max_element())
+}
+
+/// The same triangles in the same place, by way of a transform. A quarter turn rounds nothing.
+pub fn one_instance(Mesh { vertices, indices }: &Mesh) -> Instances {
+    let turn = glam::Mat3::from_cols(Vec3::Y, Vec3::NEG_X, Vec3::Z);
+    let vertices = vertices.iter().map(|&vertex| turn.transpose() * vertex).collect();
+    let mesh = Mesh { vertices, indices: indices.clone() };
+    Instances { mesh, transforms: vec![Affine3A::from_mat3(turn)] }
+}
+
+/// Turned copies of a mesh, from 1.5 to 3 long, as far apart as volumes are.
+pub fn instances(mesh: Mesh, count: usize) -> (Instances, Rays) {
+    let (mut random, side, (min, max)) = (SplitMix64(5), cube_side(count), mesh.bounds());
+    let transform = |_| {
+        let scale = Vec3::splat(random.range(1.5, 3.0) / (max - min).max_element());
+        let (rotation, center) = (random.rotation(), random.vector(-side / 2.0, side / 2.0));
+        Affine3A::from_scale_rotation_translation(scale, rotation, center)
+            * Affine3A::from_translation(-(min + max) / 2.0)
+    };
+    let transforms = (0..count).map(transform).collect();
+    (Instances { mesh, transforms }, camera_rays(Vec3::ZERO, side))
 }
 
 /// A closed cube-sphere of `12 * CELLS^2` triangles with radius `1 + 0.05 sin 12x sin 12y sin 12z`.

@@ -20,7 +20,7 @@ use crate::geometry::{Aabb, Placement};
 pub use bounds::bounds_of_all;
 use bounds::{box_support, enclose};
 use checks::{check_count, check_indices, check_positions, check_triangles};
-pub(super) use raycast::MeshHit;
+pub(super) use raycast::{MeshHit, MeshRay};
 use wires::{WireTree, Wires};
 
 /// Triangles, [points](Self::points) or [lines](Self::lines) at some place in the world. Clones and

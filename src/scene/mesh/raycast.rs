@@ -1,9 +1,9 @@
 //! Casting a ray against a mesh, in the mesh's own space.
 
-use super::{Block, Mesh, MeshExt};
-use crate::bvh::{Kernel, Lanes, Portable, TraversalRay, Visitor};
+use super::{Mesh, MeshExt, Surface};
+use crate::bvh::{Kernel, Lanes, PACKET, PacketVisitor, Portable, RaySet, TraversalRay, Visitor};
 use crate::geometry::triangles::LocalRay;
-use crate::geometry::{AabbExt, Ray, RayExt, SurfaceHit, TriangleHit};
+use crate::geometry::{AabbExt, Ray, RayExt, SurfaceHit};
 use crate::scene::coincidence::{ClosestHit, Pair};
 use crate::scene::filter::accept_all;
 use crate::scene::observer::{Step, ignore};
@@ -28,6 +28,19 @@ impl Mesh {
             return None;
         }
         MeshHit { t_max: ray.t_max(), accept, observe }.run_fastest(self, ray)
+    }
+
+    /// The `active` rays that may meet a block. Tested in a row, with no branch, they overlap in the CPU.
+    #[inline(always)]
+    pub(in crate::scene) fn rays_near(&self, block: usize, rays: &[MeshRay; PACKET], active: RaySet) -> RaySet {
+        let triangles = self.0.surface.blocks[block].triangles;
+        active.that(#[inline(always)] |ray| triangles.may_meet(&rays[ray].local))
+    }
+
+    /// Takes a packet through the mesh's BVH. Its items are for [`MeshRay::test_block`].
+    #[inline(always)]
+    pub(in crate::scene) fn traverse_packet<L: Lanes>(&self, rays: &[TraversalRay; PACKET], active: RaySet, query: &mut impl PacketVisitor) {
+        self.0.surface.bvh.traverse_packet::<L, _>(rays, active, &self.0.surface.blocks, query);
     }
 
     #[inline(always)]
@@ -109,21 +122,57 @@ fn for_each_triangle<L: Lanes>(
     observe: &mut impl FnMut(Step),
     found: impl FnMut(SurfaceHit) -> f32,
 ) {
-    let (surface, placement) = (&*mesh.0.surface, mesh.0.placement.as_ref());
-    let local = LocalRay::new(ray, placement, &surface.norms);
-    observe(Step::EnterMesh(local.origin, local.direction));
-    let (origin, direction) = ray.as_vec3a();
-    let traversal = match placement {
-        None => TraversalRay::new(origin, direction, ray.t_min(), t_max),
-        Some(_) => TraversalRay::around(local.origin, local.direction, ray.t_min(), t_max),
-    };
-    let mut cast = Cast { blocks: &surface.blocks, local, t_max, found, observe };
-    surface.bvh.traverse::<L, _>(&traversal, cast.blocks, &mut cast);
+    let ray = MeshRay::new(mesh, ray);
+    observe(Step::EnterMesh(ray.local.origin, ray.local.direction));
+    let (surface, traversal) = (ray.surface, ray.traversal(t_max));
+    let mut cast = Cast { ray, t_max, found, observe };
+    surface.bvh.traverse::<L, _>(&traversal, &surface.blocks, &mut cast);
+}
+
+/// A ray in a mesh's own space.
+#[derive(Clone, Copy)]
+pub struct MeshRay<'a> {
+    surface: &'a Surface,
+    local: LocalRay<'a>,
+}
+
+impl<'a> MeshRay<'a> {
+    #[inline(always)]
+    pub fn new(mesh: &'a Mesh, ray: &'a Ray) -> Self {
+        let surface = &*mesh.0.surface;
+        Self { surface, local: LocalRay::new(ray, mesh.0.placement.as_ref(), &surface.norms) }
+    }
+
+    #[inline(always)]
+    pub fn traversal(&self, t_max: f32) -> TraversalRay {
+        let local = &self.local;
+        match local.placement {
+            None => TraversalRay::of(local.ray, t_max),
+            Some(_) => TraversalRay::around(local.origin, local.direction, local.ray.t_min(), t_max),
+        }
+    }
+
+    /// Gives `found` each hit on a block within `t_max`. It answers with the new `t_max`, as this does.
+    #[inline(always)]
+    pub fn test_block(&self, block: usize, mut t_max: f32, mut found: impl FnMut(SurfaceHit) -> f32) -> f32 {
+        let block = &self.surface.blocks[block];
+        block.triangles.for_each_contact(
+            &self.local,
+            #[inline(always)]
+            |lane, contact| {
+                if contact.distance as f32 <= t_max
+                    && let Some(hit) = self.local.hit_of(contact, block.indices[lane] as usize)
+                {
+                    t_max = found(hit);
+                }
+            },
+        );
+        t_max
+    }
 }
 
 struct Cast<'a, F, W> {
-    blocks: &'a [Block],
-    local: LocalRay<'a>,
+    ray: MeshRay<'a>,
     t_max: f32,
     found: F,
     observe: &'a mut W,
@@ -133,25 +182,9 @@ impl<F: FnMut(SurfaceHit) -> f32, W: FnMut(Step)> Visitor for Cast<'_, F, W> {
     #[inline(always)]
     fn visit<L: Lanes>(&mut self, block: usize) -> f32 {
         (self.observe)(Step::TestTriangles);
-        let Self { blocks, local, t_max, found, .. } = self;
-        let block = &blocks[block];
-        block.triangles.for_each_contact(
-            local,
-            #[inline(always)]
-            |lane, contact| {
-                if contact.distance as f32 <= *t_max
-                    && local.ray.accepts(contact.distance, contact.front)
-                    && let normal = local.normal_to_world(contact.normal).normalize()
-                    && let Some(hit) = local.ray.hit_at(contact.distance, normal, contact.front)
-                {
-                    let index = block.indices[lane] as usize;
-                    let barycentric = contact.barycentric.as_vec3() + 0.0;
-                    let triangle = Some(TriangleHit { index, barycentric });
-                    *t_max = found(SurfaceHit { triangle, ..hit });
-                }
-            },
-        );
-        *t_max
+        let found = &mut self.found;
+        self.t_max = self.ray.test_block(block, self.t_max, #[inline(always)] |hit| found(hit));
+        self.t_max
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
-//! Embree 4 through `rtcIntersect1`, on the calling thread only.
+//! Embree 4 through `rtcIntersect1` and `rtcIntersect8`, on the calling thread only.
 
 use super::{Contestant, Entry};
-use crate::geometry::{Hit, Mesh, Ray, Volume};
+use crate::geometry::{Hit, Instances, Mesh, Ray, Volume};
 use ffi::*;
 use glam::Vec3;
 use std::ffi::{CStr, c_void};
@@ -16,11 +16,17 @@ thread_local! {
 pub const VOLUMES: &[Entry<[Volume]>] = &[("Embree", |volumes| Scene::new(0).volumes(volumes))];
 
 pub const MESHES: &[Entry<Mesh>] = &[
-    ("Embree", |mesh| Scene::new(0).mesh(mesh)),
-    ("Embree robust", |mesh| Scene::new(FLAG_ROBUST).mesh(mesh)),
+    ("Embree", |mesh| Box::new(Scene::new(0).mesh(mesh))),
+    ("Embree robust", |mesh| Box::new(Scene::new(FLAG_ROBUST).mesh(mesh))),
+    ("Embree packets", |mesh| Box::new(Packets(Scene::new(0).mesh(mesh)))),
 ];
 
-pub const REFITS: &[Entry<Mesh>] = &[("Embree", |mesh| Scene::new(FLAG_DYNAMIC).mesh(mesh))];
+pub const INSTANCES: &[Entry<Instances>] = &[
+    ("Embree", |instances| Box::new(Scene::new(0).instances(instances))),
+    ("Embree packets", |instances| Box::new(Packets(Scene::new(0).instances(instances)))),
+];
+
+pub const REFITS: &[Entry<Mesh>] = &[("Embree", |mesh| Box::new(Scene::new(FLAG_DYNAMIC).mesh(mesh)))];
 
 fn device(config: &CStr) -> Handle {
     // SAFETY: the device is checked before use, and the callback has the declared signature.
@@ -32,7 +38,7 @@ fn device(config: &CStr) -> Handle {
     }
 }
 
-/// A scene of one geometry.
+/// A scene, and its last geometry.
 struct Scene {
     device: Handle,
     scene: Handle,
@@ -74,7 +80,7 @@ impl Scene {
         Box::new(self)
     }
 
-    fn mesh(mut self, mesh: &Mesh) -> Box<dyn Contestant> {
+    fn mesh(mut self, mesh: &Mesh) -> Self {
         // SAFETY: each buffer is made with the stride and length of what is copied into it.
         unsafe {
             self.geometry = rtcNewGeometry(self.device, GEOMETRY_TRIANGLE);
@@ -91,7 +97,27 @@ impl Scene {
             rtcAttachGeometry(self.scene, self.geometry);
         }
         self.commit();
-        Box::new(self)
+        self
+    }
+
+    fn instances(mut self, Instances { mesh, transforms }: &Instances) -> Self {
+        let shared = Self::new(0).mesh(mesh);
+        for transform in transforms {
+            // SAFETY: the matrix has the twelve numbers of its format. A scene holds its geometries, and an
+            // instance its scene.
+            unsafe {
+                if !self.geometry.is_null() {
+                    rtcCommitGeometry(self.geometry);
+                    rtcReleaseGeometry(self.geometry);
+                }
+                self.geometry = rtcNewGeometry(self.device, GEOMETRY_INSTANCE);
+                rtcSetGeometryInstancedScene(self.geometry, shared.scene);
+                rtcSetGeometryTransform(self.geometry, 0, FORMAT_COLUMNS, &transform.to_cols_array());
+                rtcAttachGeometry(self.scene, self.geometry);
+            }
+        }
+        self.commit();
+        self
     }
 
     fn commit(&mut self) {
@@ -141,6 +167,40 @@ impl Contestant for Scene {
     }
 }
 
+/// A scene whose rays are timed in packets of eight, with the hint that they are coherent.
+struct Packets(Scene);
+
+impl Contestant for Packets {
+    fn cast(&self, ray: &Ray) -> Option<Hit> {
+        let packet = self.cast_eight(&[*ray]);
+        (packet.geometry[0] != INVALID_ID).then_some(Hit { id: packet.primitive[0], t: packet.far[0] })
+    }
+
+    fn count_hits(&self, rays: &[Ray], _: &[raypick::Ray]) -> usize {
+        let hits = |rays| self.cast_eight(rays).geometry.into_iter().filter(|&id| id != INVALID_ID);
+        rays.chunks(8).map(|rays| hits(rays).count()).sum()
+    }
+}
+
+impl Packets {
+    fn cast_eight(&self, rays: &[Ray]) -> RayHit8 {
+        let (far, mask, geometry) = ([f32::INFINITY; 8], [u32::MAX; 8], [INVALID_ID; 8]);
+        let mut packet = RayHit8 { far, mask, geometry, ..RayHit8::default() };
+        let mut valid = Valid([0; 8]);
+        for (lane, ray) in rays.iter().enumerate() {
+            valid.0[lane] = -1;
+            for axis in 0..3 {
+                packet.origin[axis][lane] = ray.origin[axis];
+                packet.direction[axis][lane] = ray.direction[axis];
+            }
+        }
+        let mut options = QueryOptions { flags: QUERY_COHERENT, features: u32::MAX, hooks: [null_mut(); 3] };
+        // SAFETY: the scene is committed, and the three arguments have Embree's layouts and alignments.
+        unsafe { rtcIntersect8(&valid, self.0.scene, &mut packet, &mut options) };
+        packet
+    }
+}
+
 extern "C" fn monitor(_: *mut c_void, bytes: isize, _after: bool) -> bool {
     crate::measure::count_bytes(bytes);
     true
@@ -178,6 +238,9 @@ mod ffi {
     pub const FLAG_ROBUST: u32 = 4;
     pub const GEOMETRY_TRIANGLE: u32 = 0;
     pub const GEOMETRY_USER: u32 = 120;
+    pub const GEOMETRY_INSTANCE: u32 = 121;
+    pub const QUERY_COHERENT: u32 = 1 << 16;
+    pub const FORMAT_COLUMNS: u32 = 0x9234;
     pub const BUFFER_INDEX: u32 = 0;
     pub const BUFFER_VERTEX: u32 = 1;
     pub const FORMAT_UINT3: u32 = 0x5003;
@@ -200,6 +263,33 @@ mod ffi {
         pub geometry: u32,
         pub instance: u32,
         pub instance_primitive: u32,
+    }
+
+    #[derive(Default)]
+    #[repr(C, align(32))]
+    pub struct RayHit8 {
+        pub origin: [[f32; 8]; 3],
+        pub near: [f32; 8],
+        pub direction: [[f32; 8]; 3],
+        pub time: [f32; 8],
+        pub far: [f32; 8],
+        pub mask: [u32; 8],
+        pub id_and_flags: [[u32; 8]; 2],
+        pub normal_and_uv: [[f32; 8]; 5],
+        pub primitive: [u32; 8],
+        pub geometry: [u32; 8],
+        pub instance_and_its_primitive: [[u32; 8]; 2],
+    }
+
+    #[repr(C, align(32))]
+    pub struct Valid(pub [i32; 8]);
+
+    /// `RTCIntersectArguments`.
+    #[repr(C)]
+    pub struct QueryOptions {
+        pub flags: u32,
+        pub features: u32,
+        pub hooks: [*mut c_void; 3],
     }
 
     #[repr(C)]
@@ -236,6 +326,9 @@ mod ffi {
         pub fn rtcCommitScene(scene: Handle);
         pub fn rtcReleaseScene(scene: Handle);
         pub fn rtcIntersect1(scene: Handle, query: *mut RayHit, arguments: *mut c_void);
+        pub fn rtcIntersect8(valid: &Valid, scene: Handle, packet: &mut RayHit8, options: &mut QueryOptions);
+        pub fn rtcSetGeometryInstancedScene(geometry: Handle, scene: Handle);
+        pub fn rtcSetGeometryTransform(geometry: Handle, step: u32, format: u32, matrix: &[f32; 12]);
         pub fn rtcNewGeometry(device: Handle, kind: u32) -> Handle;
         pub fn rtcSetGeometryUserPrimitiveCount(geometry: Handle, count: u32);
         pub fn rtcSetGeometryUserData(geometry: Handle, user: *mut c_void);

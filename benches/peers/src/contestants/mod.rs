@@ -8,7 +8,7 @@ mod parry;
 
 use std::hint::black_box;
 
-use crate::geometry::{Hit, Mesh, Ray, Volume};
+use crate::geometry::{Hit, Instances, Mesh, Ray, Volume};
 use crate::workloads::Motion;
 
 /// A built scene. It owns all that it needs to answer, its copy of the geometry included.
@@ -26,8 +26,8 @@ pub trait Contestant {
         unreachable!("only those in `for_refits` are asked")
     }
 
-    /// The timed loop. It lives here so that `cast` is not a virtual call.
-    fn count_hits(&self, rays: &[Ray]) -> usize {
+    /// The timed loop. It lives here so that `cast` is not a virtual call. The two lists hold the same rays.
+    fn count_hits(&self, rays: &[Ray], _checked: &[raypick::Ray]) -> usize {
         rays.iter().map(|ray| usize::from(black_box(&self.cast(ray)).is_some())).sum()
     }
 }
@@ -53,6 +53,15 @@ pub fn for_meshes() -> Vec<Entry<Mesh>> {
         ours::MESHES,
         parry::MESHES,
         obvhs::MESHES,
+    ]
+    .concat()
+}
+
+pub fn for_instances() -> Vec<Entry<Instances>> {
+    [
+        #[cfg(embree)]
+        embree::INSTANCES,
+        ours::INSTANCES,
     ]
     .concat()
 }

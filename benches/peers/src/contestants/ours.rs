@@ -2,23 +2,34 @@
 
 use std::hint::black_box;
 
-use glam::{Affine3A, Mat3, Vec3};
 use raypick::{Aabb, Error, Obb, ObjectId, Scene, Shape, Sphere, inspect};
 
 use super::{Contestant, Entry};
-use crate::geometry::{Hit, Kind, Mesh, Ray, Volume};
+use crate::geometry::{Hit, Instances, Kind, Mesh, Ray, Volume};
 use crate::measure::{count_bytes, timed};
 use crate::workloads::Motion;
 
+/// The ways to ask.
+const ONE: u8 = 0;
+const MANY: u8 = 1;
+const PORTABLE: u8 = 2;
+
 pub const VOLUMES: &[Entry<[Volume]>] = &[
-    ("raypick", |volumes| Ours::<false>::build(volumes.iter().map(shape))),
-    ("raypick portable", |volumes| Ours::<true>::build(volumes.iter().map(shape))),
+    ("raypick", |volumes| Ours::<ONE>::build(volumes.iter().map(shape))),
+    ("raypick many", |volumes| Ours::<MANY>::build(volumes.iter().map(shape))),
+    ("raypick portable", |volumes| Ours::<PORTABLE>::build(volumes.iter().map(shape))),
 ];
 
 pub const MESHES: &[Entry<Mesh>] = &[
-    ("raypick", |input| Ours::<false>::build([mesh(input)])),
-    ("raypick portable", |input| Ours::<true>::build([mesh(input)])),
-    ("raypick instance", |input| Ours::<false>::build([instance(input)])),
+    ("raypick", |input| Ours::<ONE>::build([mesh(input).into()])),
+    ("raypick many", |input| Ours::<MANY>::build([mesh(input).into()])),
+    ("raypick portable", |input| Ours::<PORTABLE>::build([mesh(input).into()])),
+];
+
+pub const INSTANCES: &[Entry<Instances>] = &[
+    ("raypick", |input| Ours::<ONE>::build(instances(input))),
+    ("raypick many", |input| Ours::<MANY>::build(instances(input))),
+    ("raypick portable", |input| Ours::<PORTABLE>::build(instances(input))),
 ];
 
 pub const REFITS: &[Entry<Mesh>] = &[
@@ -35,25 +46,22 @@ pub fn shape(&Volume { rotation, center, half, kind }: &Volume) -> Shape {
     shape.expect("the workload's volumes are valid")
 }
 
-fn mesh(Mesh { vertices, indices }: &Mesh) -> Shape {
-    raypick::Mesh::new(vertices, indices).expect("the workload's mesh is valid").into()
+fn mesh(Mesh { vertices, indices }: &Mesh) -> raypick::Mesh {
+    raypick::Mesh::new(vertices, indices).expect("the workload's mesh is valid")
 }
 
-/// The same triangles in the same place, by way of a transform. A quarter turn rounds nothing.
-fn instance(Mesh { vertices, indices }: &Mesh) -> Shape {
-    let turn = Mat3::from_cols(Vec3::Y, Vec3::NEG_X, Vec3::Z);
-    let local = Vec::from_iter(vertices.iter().map(|&vertex| turn.transpose() * vertex));
-    let placed = raypick::Mesh::new(&local, indices)
-        .and_then(|mesh| mesh.instance(Affine3A::from_mat3(turn)));
-    placed.expect("the workload's mesh is valid").into()
+fn instances(input: &Instances) -> impl Iterator<Item = Shape> {
+    let mesh = mesh(&input.mesh);
+    let place = move |&at| mesh.instance(at).expect("the workload's transforms are valid").into();
+    input.transforms.iter().map(place)
 }
 
-struct Ours<const PORTABLE: bool> {
+struct Ours<const WAY: u8> {
     scene: Scene,
     ids: Vec<ObjectId>,
 }
 
-impl<const PORTABLE: bool> Ours<PORTABLE> {
+impl<const WAY: u8> Ours<WAY> {
     fn build(shapes: impl IntoIterator<Item = Shape>) -> Box<dyn Contestant> {
         let mut scene = Scene::new();
         let ids = scene.insert_all(shapes);
@@ -63,14 +71,19 @@ impl<const PORTABLE: bool> Ours<PORTABLE> {
     }
 
     fn pick(&self, ray: &Ray) -> Option<raypick::Hit> {
-        match PORTABLE {
-            true => inspect::pick_portably(&self.scene, &ray.checked),
-            false => self.scene.pick(&ray.checked),
+        match WAY {
+            PORTABLE => inspect::pick_portably(&self.scene, &ray.checked),
+            MANY => {
+let mut found = None;
+self.scene.pick_many(&[ray.checked], |_, hit| found = Some(*hit));
+found
+}
+            _ => self.scene.pick(&ray.checked),
         }
     }
 }
 
-impl<const PORTABLE: bool> Contestant for Ours<PORTABLE> {
+impl<const WAY: u8> Contestant for Ours<WAY> {
     fn cast(&self, ray: &Ray) -> Option<Hit> {
         let hit = self.pick(ray)?;
         let object = || self.ids.partition_point(|&id| id < hit.object);
@@ -85,7 +98,12 @@ impl<const PORTABLE: bool> Contestant for Ours<PORTABLE> {
         timed(|| moves.iter().for_each(|(id, volume)| _ = self.scene.replace(*id, shape(volume)))).1
     }
 
-    fn count_hits(&self, rays: &[Ray]) -> usize {
+    fn count_hits(&self, rays: &[Ray], checked: &[raypick::Ray]) -> usize {
+        if WAY == MANY {
+            let mut hits = 0;
+self.scene.pick_many(checked, |ray, hit| { black_box((ray, hit)); hits += 1; });
+return hits;
+        }
         rays.iter().map(|ray| usize::from(black_box(&self.pick(ray)).is_some())).sum()
     }
 }
@@ -94,8 +112,8 @@ impl<const PORTABLE: bool> Contestant for Ours<PORTABLE> {
 struct Refitted<const SHARED: bool>(raypick::Mesh);
 
 impl<const SHARED: bool> Refitted<SHARED> {
-    fn build(Mesh { vertices, indices }: &Mesh) -> Box<dyn Contestant> {
-        Box::new(Self(raypick::Mesh::new(vertices, indices).expect("the workload's mesh is valid")))
+    fn build(input: &Mesh) -> Box<dyn Contestant> {
+        Box::new(Self(mesh(input)))
     }
 }
 
