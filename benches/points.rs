@@ -12,7 +12,7 @@ use std::time::Instant;
 use common::{median, peak_megabytes, ratio};
 use raypick::app::document::Random;
 use raypick::glam::{Vec3, vec2};
-use raypick::{Camera, Mesh, Scene, Viewport};
+use raypick::{Camera, Mesh, PixelSizes, Scene, Viewport};
 
 const RUNS: usize = 9;
 const PICKS: usize = 20_000;
@@ -40,7 +40,15 @@ fn measure(scene: &Scene, eye: Vec3, seed: u64) -> [f64; 2] {
     let start = Instant::now();
     let pick = |_| {
         let cursor = vec2(random.between(760.0, 1160.0), random.between(440.0, 640.0));
-        usize::from(black_box(scene.pick_at(&camera, viewport, cursor, 6.0, 3.0)).is_some())
+        usize::from(
+            black_box(scene.pick_at(
+                &camera,
+                viewport,
+                cursor,
+                PixelSizes { point: 6.0, line: 3.0 },
+            ))
+            .is_some(),
+        )
     };
     let hits: usize = (0..PICKS).map(pick).sum();
     [start.elapsed().as_secs_f64() * 1e6, hits as f64].map(|total| total / PICKS as f64)

@@ -15,7 +15,7 @@ pub use crate::scene::visits::{
 };
 pub use crate::scene::{
     ConeCast, Pair, WireHit, WireTree, Wires, bounds_of_all, coincide, error_scale, land, lift,
-    pick_many_portably, pick_portably, quick_bounds, shelve, validate, with_wires,
+    pick_many_portably, pick_portably, quick_bounds, shelve, surface_of, validate, with_wires,
 };
 #[cfg(feature = "walk")]
 pub use crate::walk::{

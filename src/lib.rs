@@ -54,6 +54,7 @@ mod text;
 #[cfg(feature = "walk")]
 pub mod walk;
 
+pub use bvh::set_max_threads;
 pub use camera::{Camera, ClipSpace, Viewport};
 pub use drag::{AxisDrag, PlaneDrag, RingDrag};
 pub use error::Error;
@@ -61,7 +62,7 @@ pub use geometry::{
     Aabb, Meeting, Obb, Plane, Projection, Ray, Segment, Sphere, SurfaceHit, TriangleHit,
 };
 pub use glam;
-pub use scene::{Element, Hit, Mesh, NearHit, ObjectId, Scene, Shape};
+pub use scene::{Element, Hit, Mesh, NearHit, ObjectId, PixelSizes, Scene, Shape};
 
 /// Runs the README's example with the doctests.
 #[cfg(doctest)]

@@ -1,6 +1,7 @@
 //! Building a BVH from the top down: a node's primitives are split until they fill its lanes.
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::node::{Child, LaneId, Link, Node, WIDTH};
 use super::sah::{PrimRange, PrimRef};
@@ -16,6 +17,14 @@ const MIN_FOR_THREADS: usize = 8192;
 /// The most primitives that a leaf can be given.
 const MAX_LEAF_SIZE: usize = 4;
 
+static MAX_THREADS: AtomicUsize = AtomicUsize::new(usize::MAX);
+
+/// Limits the threads that building a large mesh or scene works on, in the whole process. With 0 or 1 the library
+/// never starts a thread. Unless this is called, it uses all cores. What is built is the same either way.
+pub fn set_max_threads(threads: usize) {
+    MAX_THREADS.store(threads.max(1), Ordering::Relaxed);
+}
+
 /// A BVH whose leaves are still ranges of up to `LEAF_SIZE` primitives.
 pub struct Builder<const LEAF_SIZE: usize> {
     nodes: Vec<Node>,
@@ -27,9 +36,9 @@ impl<const LEAF_SIZE: usize> Builder<LEAF_SIZE> {
     /// BVH.
     pub fn new(mut prims: Vec<PrimRef>, depth: usize) -> Self {
         const { assert!(LEAF_SIZE <= MAX_LEAF_SIZE) };
-        let threads = match prims.len() {
-            ..MIN_FOR_THREADS => 1,
-            _ => std::thread::available_parallelism().map_or(1, usize::from),
+        let threads = match (prims.len(), MAX_THREADS.load(Ordering::Relaxed)) {
+            (..MIN_FOR_THREADS, _) | (_, 1) => 1,
+            (_, limit) => std::thread::available_parallelism().map_or(1, usize::from).min(limit),
         };
         Self { nodes: subtree::<LEAF_SIZE>(PrimRange::new(&mut prims, 0), depth, threads), prims }
     }
@@ -90,7 +99,7 @@ fn add_node<const LEAF_SIZE: usize>(
         // The largest ranges go first, so that no thread is left with one at the end.
         for_threads.sort_by_key(|(_, range)| std::cmp::Reverse(range.len()));
         let build = |(lane, range): (usize, PrimRange)| {
-            let share = (threads * range.len()).div_ceil(total);
+            let share = (threads as u64 * range.len() as u64).div_ceil(total as u64) as usize;
             (lane, subtree::<LEAF_SIZE>(range, depth + 1, share))
         };
         for (lane, built) in in_parallel(for_threads, threads, build) {

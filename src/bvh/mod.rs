@@ -15,15 +15,15 @@ mod traverse;
 mod validate;
 
 pub use bounds::Bounds;
-pub use build::Builder;
+pub use build::{Builder, set_max_threads};
 pub use node::Child;
 use node::Node;
+pub use packet::{PACKET, PacketVisitor, RaySet};
 pub use refit::DynamicBvh;
 pub use sah::PrimRef;
 pub use search::Branch;
 pub use simd::{Kernel, Lanes, Portable, in_huge_pages, prefetch};
-pub use packet::{PACKET, PacketVisitor, RaySet};
-pub use traverse::{TraversalRay, Visitor};
+pub use traverse::{STOP, TraversalRay, Visitor};
 
 /// Items are numbered below this, which leaves a `u32` three bits for other things.
 pub const MAX_ITEMS: usize = 1 << 29;

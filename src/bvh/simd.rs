@@ -179,7 +179,8 @@ mod avx2 {
         fn mark_hits(self, exit: Self, bit: u32, marks: &mut [u32; WIDTH]) -> Self {
             unsafe {
                 let missed = _mm256_cmp_ps::<_CMP_NLE_UQ>(self.0, exit.0);
-                let hit = _mm256_andnot_si256(_mm256_castps_si256(missed), _mm256_set1_epi32(bit as i32));
+                let hit =
+                    _mm256_andnot_si256(_mm256_castps_si256(missed), _mm256_set1_epi32(bit as i32));
                 let marked = _mm256_or_si256(transmute::<[u32; WIDTH], __m256i>(*marks), hit);
                 *marks = transmute::<__m256i, [u32; WIDTH]>(marked);
                 Self(_mm256_or_ps(self.0, missed))

@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use glam::{DVec3, Vec3A};
 
 use super::node::{Child, Link, Node, Planes, WIDTH};
-use super::simd::{Kernel, Lanes, Stack, prefetch};
+use super::simd::{Kernel, Lanes, Portable, Stack, prefetch};
 use super::{Bvh, MAX_DEPTH, ROOT};
 use crate::geometry::{Ray, RayExt};
 
@@ -14,6 +14,9 @@ use crate::geometry::{Ray, RayExt};
 /// roundings here, one of the distance that is reported, and the four that a shape forgives a touch, at
 /// half an epsilon each. Without it rays leak between the boxes of a closed mesh.
 const SLAB_ERROR: f32 = 8.0 * f32::EPSILON;
+
+/// The `t_max` that ends a traversal at once.
+pub const STOP: f32 = -1.0;
 
 /// A ray made ready for slab tests, and just thick enough to hold the exact one.
 #[derive(Clone, Copy, Debug)]
@@ -81,7 +84,8 @@ pub trait Visitor {
     fn visit<L: Lanes>(&mut self, item: usize) -> f32;
 
     /// Called for each node whose boxes are tested.
-    fn enter(&mut self, node: usize);
+    #[inline(always)]
+    fn enter(&mut self, _node: usize) {}
 }
 
 impl Bvh {
@@ -119,9 +123,21 @@ impl Bvh {
             next = link;
         }
     }
-}
 
-impl Bvh {
+    /// All items whose boxes the ray meets.
+    pub fn items_along(&self, ray: &TraversalRay) -> Vec<usize> {
+        struct Collect(Vec<usize>, f32);
+        impl Visitor for Collect {
+            fn visit<L: Lanes>(&mut self, item: usize) -> f32 {
+                self.0.push(item);
+                self.1
+            }
+        }
+        let mut collect = Collect(Vec::new(), ray.t_max);
+        self.traverse::<Portable, Node>(ray, &self.nodes, &mut collect);
+        collect.0
+    }
+
     /// [`Self::traverse`] for what is no ray. `entries` gives the distance at which each of a node's boxes is
     /// entered, which is not negative, or NaN for a miss. `visit` returns the new `t_max`.
     #[inline(always)]
@@ -214,7 +230,7 @@ fn nearest_child<T>(
 fn pop_within(stack: &mut Stack<u64>, t_max: f32) -> Option<Link> {
     loop {
         let entry = stack.pop()?;
-        if (entry >> 32) as u32 <= t_max.to_bits() {
+        if (entry >> 32) as i32 <= t_max.to_bits() as i32 {
             return Some(Link(entry as u32));
         }
     }

@@ -16,8 +16,6 @@ const MAX_CLIP_MARGIN: f64 = 1.0 / 128.0;
 
 /// The parts of a [`Camera`] that are no part of the API.
 pub trait CameraExt {
-    /// The camera's place in the world.
-    fn eye(&self) -> Vec3;
     /// The camera's right, up and backward axes, as columns.
     fn world_from_view(&self) -> DMat3;
     /// The inverse of those axes, which may be a little off square if they come from matrices.
@@ -39,10 +37,6 @@ pub trait CameraExt {
 }
 
 impl CameraExt for Camera {
-    fn eye(&self) -> Vec3 {
-        self.eye
-    }
-
     fn world_from_view(&self) -> DMat3 {
         self.world_from_view
     }

@@ -46,7 +46,7 @@ impl Lens {
     }
 
     /// The origin and direction, in view space, of the ray whose unscaled NDC are `across`.
-    pub(super) fn view_ray(self, across: DVec2, near: f64) -> (DVec3, DVec3) {
+    pub fn view_ray(self, across: DVec2, near: f64) -> (DVec3, DVec3) {
         match self {
             Self::Perspective { .. } => (DVec3::ZERO, across.extend(-1.0)),
             Self::Orthographic { .. } => (across.extend(-near), DVec3::NEG_Z),

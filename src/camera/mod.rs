@@ -118,6 +118,26 @@ impl Camera {
         Ok(Self { near, far, ..self })
     }
 
+    /// The camera's place in the world.
+    pub fn eye(&self) -> Vec3 {
+        self.eye
+    }
+
+    /// The direction that it looks in, of length 1.
+    pub fn forward(&self) -> Vec3 {
+        -self.world_from_view.z_axis.normalize().as_vec3() + 0.0
+    }
+
+    /// The height in the world of one pixel at a point's depth, by which a handle keeps its size on screen.
+    /// `None` where [`Self::pixel`] is.
+    pub fn pixel_size(&self, point: impl Into<Vec3>, viewport: Viewport) -> Option<f32> {
+        let in_view = self.view_from_world() * (point.into().as_dvec3() - self.eye.as_dvec3());
+        let height = 2.0 / self.framing(viewport)?.scale.y / f64::from(viewport.size().y);
+        self.lens.across(in_view).filter(|across| across.is_finite())?;
+        let depth = if matches!(self.lens, Lens::Perspective { .. }) { -in_view.z } else { 1.0 };
+        Some((height * depth * self.world_from_view.y_axis.length()) as f32)
+    }
+
     /// The ray through a window position; `None` outside the viewport.
     ///
     /// A perspective ray starts at the eye, an orthographic one on the near plane. Its range runs

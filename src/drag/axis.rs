@@ -45,4 +45,9 @@ impl AxisDrag {
     pub fn follow(&mut self, ray: &Ray) -> Projection {
         project(self.across.follow_precisely(ray), self.axis)
     }
+
+    /// Whether the last ray said too little, so that the motion stays what it was.
+    pub fn is_holding(&self) -> bool {
+        self.across.is_holding()
+    }
 }

@@ -18,6 +18,7 @@ pub struct PlaneDrag {
     /// Where the rays at the press and now meet the plane, relative to `point`.
     pub(super) grabbed: Option<DVec3>,
     pub(super) current: DVec3,
+    is_holding: bool,
 }
 
 impl PlaneDrag {
@@ -28,10 +29,20 @@ impl PlaneDrag {
 
     /// A drag across the plane through `point`. With a zero `normal` it never moves.
     pub(super) fn across(point: DVec3, normal: DVec3, press: &Ray) -> Self {
-        let unheld =
-            Self { point, normal: normal.normalize_or_zero(), grabbed: None, current: DVec3::ZERO };
+        let unheld = Self {
+            point,
+            normal: normal.normalize_or_zero(),
+            grabbed: None,
+            current: DVec3::ZERO,
+            is_holding: true,
+        };
         let grabbed = unheld.intersect(press);
-        Self { grabbed, current: grabbed.unwrap_or_default(), ..unheld }
+        Self {
+            grabbed,
+            current: grabbed.unwrap_or_default(),
+            is_holding: grabbed.is_none(),
+            ..unheld
+        }
     }
 
     /// The whole move since the press.
@@ -39,11 +50,17 @@ impl PlaneDrag {
         self.follow_precisely(ray).as_vec3()
     }
 
+    /// Whether the last ray said too little, so that the move stays what it was.
+    pub fn is_holding(&self) -> bool {
+        self.is_holding
+    }
+
     pub(super) fn follow_precisely(&mut self, ray: &Ray) -> DVec3 {
         let Some(grabbed) = self.grabbed else { return DVec3::ZERO };
         // The move's whole length has to fit an `f32`, so that any part of it does too.
         let fits = |current: &DVec3| (*current - grabbed).length() < f64::from(f32::MAX);
-        self.current = self.intersect(ray).filter(fits).unwrap_or(self.current);
+        let current = self.intersect(ray).filter(fits);
+        (self.current, self.is_holding) = (current.unwrap_or(self.current), current.is_none());
         self.current - grabbed
     }
 

@@ -29,13 +29,19 @@ impl RingDrag {
     /// Radians since the press, counter-clockwise as seen from the normal's tip. Whole turns add up.
     pub fn follow(&mut self, ray: &Ray) -> f32 {
         self.across.follow_precisely(ray);
-        let PlaneDrag { normal, grabbed, current, .. } = self.across;
-        if grabbed.is_some_and(|grabbed| {
-            grabbed != DVec3::ZERO && current.length() > HUB * grabbed.length()
-        }) {
+        if !self.is_holding() {
+            let PlaneDrag { normal, current, .. } = self.across;
             self.angle += self.spoke.cross(current).dot(normal).atan2(self.spoke.dot(current));
             self.spoke = current;
         }
         self.angle as f32
+    }
+
+    /// Whether the last ray said too little, so that the angle stays what it was.
+    pub fn is_holding(&self) -> bool {
+        let PlaneDrag { grabbed, current, .. } = self.across;
+        let is_in_hub =
+            |grabbed: DVec3| grabbed == DVec3::ZERO || current.length() <= HUB * grabbed.length();
+        self.across.is_holding() || grabbed.is_none_or(is_in_hub)
     }
 }

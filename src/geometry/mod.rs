@@ -43,7 +43,7 @@ pub const BOX_FACES: [[usize; 4]; 6] =
 /// How far rounding can have turned a stored direction, in radians. Each component of a unit
 /// vector is off by at most half of `f32::EPSILON`, and a test combines up to four such errors.
 /// Within it, a ray that was meant to touch a shape, or to be parallel to a plane, is taken to be.
-const DIRECTION_ROUNDING: f64 = 2.0 * f32::EPSILON as f64;
+pub const DIRECTION_ROUNDING: f64 = 2.0 * f32::EPSILON as f64;
 
 /// How far from 1 the squared length of a unit vector can be, once it is rounded to `f32`. Within it a
 /// vector is kept as it is, so a shape that is made from another's numbers is the same to the bit.

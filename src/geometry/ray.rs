@@ -23,7 +23,8 @@ pub struct Ray {
     max_distance: f32,
     /// `t_min` and `t_max`: the two distances above, or for a camera's ray a little more.
     t_range: [f32; 2],
-    culls_back_faces: bool,
+    /// Whether hits from behind count, and whether those from the front do.
+    sides: [bool; 2],
 }
 
 /// Where a ray meets the surface of one shape.
@@ -58,7 +59,7 @@ impl Ray {
         let origin = checked_point("origin", origin)?.into();
         let direction = checked_unit("direction", direction)?.into();
         let t_range @ [min_distance, max_distance] = [0.0, f32::INFINITY];
-        Ok(Self { origin, direction, min_distance, max_distance, t_range, culls_back_faces: false })
+        Ok(Self { origin, direction, min_distance, max_distance, t_range, sides: [true; 2] })
     }
 
     /// The same ray, counting only hits between two distances, both included.
@@ -75,12 +76,12 @@ impl Ray {
     /// It then misses a box or a sphere that it starts in.
     #[must_use]
     pub fn with_back_faces_culled(self, culls_back_faces: bool) -> Self {
-        Self { culls_back_faces, ..self }
+        Self { sides: [!culls_back_faces, true], ..self }
     }
 
     /// Whether only hits from the front count.
     pub fn culls_back_faces(&self) -> bool {
-        self.culls_back_faces
+        !self.sides[0]
     }
 
     /// The point that distances are measured from.
@@ -118,6 +119,8 @@ pub trait RayExt {
     /// The same ray, counting hits between other distances than it states. The first may be below zero;
     /// what is hit there is reported at zero.
     fn with_t_range(self, range: [f32; 2]) -> Self;
+    /// The same ray, no longer counting hits from the other side.
+    fn only_from(self, front: bool) -> Self;
     /// Whether a distance counts once it is rounded to `f32`, as it will be reported. So a ray whose range
     /// ends exactly at a hit finds it again.
     fn in_range(&self, distance: f64) -> bool;
@@ -146,6 +149,11 @@ impl RayExt for Ray {
         Self { t_range: [start + 0.0, end.max(0.0) + 0.0], ..self }
     }
 
+    fn only_from(mut self, front: bool) -> Self {
+        self.sides[usize::from(!front)] = false;
+        self
+    }
+
     #[inline(always)]
     fn in_range(&self, distance: f64) -> bool {
         let reported = distance as f32;
@@ -154,7 +162,7 @@ impl RayExt for Ray {
 
     #[inline(always)]
     fn accepts(&self, distance: f64, front: bool) -> bool {
-        self.in_range(distance) & (front | !self.culls_back_faces)
+        self.in_range(distance) & if front { self.sides[1] } else { self.sides[0] }
     }
 
     #[inline(always)]

@@ -6,8 +6,11 @@
 
 use glam::{DVec3, Mat4, Vec3, Vec4};
 
+use super::watertight::EndOn;
 use super::wide::{DVec3x4, F64x4, LANES};
-use super::{CANCELLED, DIRECTION_ROUNDING, Placement, Ray, RayExt, SurfaceHit, TriangleHit, watertight};
+use super::{
+    CANCELLED, DIRECTION_ROUNDING, Placement, Ray, RayExt, SurfaceHit, TriangleHit, watertight,
+};
 
 /// As a share of the terms of `n_dot_d`: within this a ray lies in a triangle's plane. It is well short of
 /// what a touch forgives, so that the next triangle catches a ray that crosses this one at such an angle.
@@ -109,12 +112,52 @@ impl<'a> LocalRay<'a> {
     #[cold]
     #[inline(never)]
     fn watertight_test(&self, triangles: &Triangles, lane: usize) -> Option<watertight::EdgeHit> {
+        watertight::intersect(self.end_on(triangles.get(lane)?))
+    }
+
+    /// A triangle of this space, as it is seen along the ray in the world.
+    fn end_on(&self, corners: [DVec3; 3]) -> EndOn {
         let origin = self.ray.origin().as_dvec3();
         let offset = |corner| {
             self.placement.map_or(corner - origin, |at| at.offset_in_world(origin, corner))
         };
-        watertight::intersect(triangles.get(lane)?.map(offset), self.ray.direction().as_dvec3())
+        EndOn::new(corners.map(offset), self.ray.direction().as_dvec3())
     }
+
+    /// What the fill rule makes of a triangle, and of the contact with it if there is one.
+    pub fn passage(
+        &self,
+        corners @ [a, b, c]: [DVec3; 3],
+        contact: Option<Contact>,
+    ) -> Option<Passage> {
+        let is_mirrored = self.placement.is_some_and(|it| it.local_from_world.determinant() < 0.0);
+        let triangle = self.end_on(corners);
+        let sides = triangle.sides().map(|side| side.map(|front| front != is_mirrored));
+        let Some(front) = sides[0].filter(|_| sides == [sides[0]; 3]) else {
+            return contact.map(|it| Passage::Beside(it, sides.map(|side| side != Some(it.front))));
+        };
+        // A pick misses a triangle that it sees edge on, but to leave it out here would lose a crossing.
+        let edge_on = || {
+            let weights = triangle.barycentric().max(DVec3::ZERO);
+            let barycentric = Some(weights / weights.element_sum())
+                .filter(|it| it.is_finite())
+                .unwrap_or(DVec3::X);
+            let normal = (b - a).cross(c - a).normalize_or(if front {
+                -self.direction
+            } else {
+                self.direction
+            });
+            Contact { distance: triangle.distance_at(barycentric), barycentric, normal, front }
+        };
+        Some(Passage::Through(contact.filter(|it| it.front == front).unwrap_or_else(edge_on)))
+    }
+}
+
+/// How a line passes a triangle, by a rule under which an edge belongs to one of the two that share it.
+pub enum Passage {
+    Through(Contact),
+    /// It touches, but is outside the edges that start at these corners.
+    Beside(Contact, [bool; 3]),
 }
 
 /// Where a ray's line meets a triangle.
@@ -199,7 +242,8 @@ impl Triangles {
     /// and so does any line if it has no area.
     #[inline(always)]
     pub fn for_each_contact(&self, ray: &LocalRay, mut found: impl FnMut(usize, Contact)) {
-        let Weights { to_a, normal, n_dot_d, of_corners: [of_a, of_b, of_c], mut near } = self.weigh(ray);
+        let Weights { to_a, normal, n_dot_d, of_corners: [of_a, of_b, of_c], mut near } =
+            self.weigh(ray);
         while near != 0 {
             let lane = near.trailing_zeros() as usize % LANES;
             near &= near - 1;

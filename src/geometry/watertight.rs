@@ -4,8 +4,9 @@
 //! spot for every triangle that shares it, so neighbours get exactly opposite values for their common
 //! edge, and no line passes between them.
 
-use glam::{DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use super::predicates::orient2d;
 use super::{CANCELLED, DIRECTION_ROUNDING};
 
 pub struct EdgeHit {
@@ -15,18 +16,53 @@ pub struct EdgeHit {
     pub touch_distance: Option<f64>,
 }
 
-/// Where a line meets a triangle whose `corners` are relative to the line's origin.
-pub fn intersect(corners: [DVec3; 3], direction: DVec3) -> Option<EdgeHit> {
-    let axes = [1, 2, 3].map(|step| (direction.abs().max_position() + step) % 3);
-    let reorder = |vector: DVec3| DVec3::from(axes.map(|axis| vector[axis]));
-    let direction = reorder(direction);
-    let slopes = direction.xy() / direction.z;
-    let shear = |corner: DVec3| (corner.xy() - slopes * corner.z).extend(corner.z);
-    let sheared = corners.map(reorder).map(shear);
+/// A triangle as it is seen along a line.
+pub struct EndOn {
+    sheared: [DVec3; 3],
+    /// The line's direction, with its longest axis last.
+    direction: DVec3,
+}
 
-    let edge_function = |from: usize, to: usize| sheared[from].xy().perp_dot(sheared[to].xy());
-    let edge_values = DVec3::new(edge_function(1, 2), edge_function(2, 0), edge_function(0, 1));
-    let barycentric = edge_values / edge_values.element_sum();
+impl EndOn {
+    /// `corners` are relative to the line's origin.
+    pub fn new(corners: [DVec3; 3], direction: DVec3) -> Self {
+        let axes = [1, 2, 3].map(|step| (direction.abs().max_position() + step) % 3);
+        let reorder = |vector: DVec3| DVec3::from(axes.map(|axis| vector[axis]));
+        let direction = reorder(direction);
+        let slopes = direction.xy() / direction.z;
+        let shear = |corner: DVec3| (corner.xy() - slopes * corner.z).extend(corner.z);
+        Self { sheared: corners.map(reorder).map(shear), direction }
+    }
+
+    /// The barycentric coordinates of the line; NaN or infinite if the triangle is seen edge on.
+    pub fn barycentric(&self) -> DVec3 {
+        let edge_function =
+            |from: usize, to: usize| self.sheared[from].xy().perp_dot(self.sheared[to].xy());
+        let edge_values = DVec3::new(edge_function(1, 2), edge_function(2, 0), edge_function(0, 1));
+        edge_values / edge_values.element_sum()
+    }
+
+    /// How far along the line a point of the triangle is.
+    pub fn distance_at(&self, barycentric: DVec3) -> f64 {
+        barycentric.dot(self.sheared.map(|corner| corner.z).into()) / self.direction.z
+    }
+
+    /// For the edge from each corner, whether the line is on its inner side if the corners run
+    /// counter-clockwise; `None` for an edge that is seen end on. The signs are exact, and a line that is on an
+    /// edge counts as moved off it by (ε, ε²), so neighbours always disagree about the edge that they share.
+    pub fn sides(&self) -> [Option<bool>; 3] {
+        [0, 1, 2].map(|corner| {
+            let (from, to) = (self.sheared[corner].xy(), self.sheared[(corner + 1) % 3].xy());
+            let side =
+                orient2d(from, to, DVec2::ZERO).then((from.y, to.x).partial_cmp(&(to.y, from.x))?);
+            side.is_ne().then_some(side.is_gt() == (self.direction.z < 0.0))
+        })
+    }
+}
+
+/// Where a line meets a triangle.
+pub fn intersect(triangle @ EndOn { sheared, direction }: EndOn) -> Option<EdgeHit> {
+    let (barycentric, slopes) = (triangle.barycentric(), direction.xy() / direction.z);
     if barycentric.cmpge(DVec3::ZERO).all() {
         return Some(EdgeHit { barycentric, touch_distance: None });
     }

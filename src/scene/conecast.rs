@@ -12,6 +12,7 @@ use crate::geometry::SurfaceHit;
 
 /// One of a mesh's points or line segments, by its number from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Element {
     /// A point.
     Vertex(usize),
@@ -19,22 +20,32 @@ pub enum Element {
     Segment(usize),
 }
 
+/// How large points and lines are drawn, in the pixels of the cursor. A kind whose size is not above zero is
+/// never picked.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PixelSizes {
+    /// The diameter of a point's disc.
+    pub point: f32,
+    /// The width of a line, whose ends are round.
+    pub line: f32,
+}
+
 impl Scene {
     /// What is drawn under a cursor: the hit of [`Self::pick`], or a [point](Mesh::points) or a
-    /// [line](Mesh::lines) before that. A point is a disc `point_size` pixels across, and a line is `line_width`
-    /// wide with round ends. Each counts as nearer than it is by twice that size, so that an edge shows over
-    /// the face that it lies on. A kind whose size is not above zero is left out.
+    /// [line](Mesh::lines) before that. Each counts as nearer than it is by twice its size, so that an edge
+    /// shows over the face that it lies on.
     ///
     /// Their hit has an [`element`](Hit::element). Its `point` is the vertex, or the place on the line that is
     /// nearest the cursor on screen, and its `normal` faces back along the ray.
     ///
     /// ```
-    /// use raypick::{Camera, Element, Mesh, Scene, Viewport};
+    /// use raypick::{Camera, Element, Mesh, PixelSizes, Scene, Viewport};
     ///
     /// let mut scene = Scene::new();
     /// scene.insert(Mesh::points(&[[9.0, 0.0, -10.0], [0.0, 0.0, -1000.0]])?);
     /// let (camera, viewport) = (Camera::perspective(1.0)?, Viewport::new(800.0, 600.0)?);
-    /// let hit = scene.pick_at(&camera, viewport, [402.0, 300.0], 6.0, 3.0).unwrap();
+    /// let sizes = PixelSizes { point: 6.0, line: 3.0 };
+    /// let hit = scene.pick_at(&camera, viewport, [402.0, 300.0], sizes).unwrap();
     /// assert_eq!(hit.element, Some(Element::Vertex(1)));
     /// # Ok::<(), raypick::Error>(())
     /// ```
@@ -43,14 +54,25 @@ impl Scene {
         camera: &Camera,
         viewport: Viewport,
         cursor: impl Into<Vec2>,
-        point_size: f32,
-        line_width: f32,
+        sizes: PixelSizes,
     ) -> Option<Hit> {
-        let cast =
-            ConeCast::new(Cone::new(camera, viewport, cursor.into())?, point_size, line_width);
-        let surface = self.pick(&cast.cone.ray);
+        self.pick_at_filtered(camera, viewport, cursor, sizes, |_| true, |_| true)
+    }
+
+    /// [`Self::pick_at`] with the filters of [`Self::pick_filtered`]. `accept_hit` is asked about faces alone.
+    pub fn pick_at_filtered(
+        &self,
+        camera: &Camera,
+        viewport: Viewport,
+        cursor: impl Into<Vec2>,
+        sizes: PixelSizes,
+        mut accept_object: impl FnMut(ObjectId) -> bool,
+        accept_hit: impl FnMut(&Hit) -> bool,
+    ) -> Option<Hit> {
+        let cast = ConeCast::new(Cone::new(camera, viewport, cursor.into())?, sizes);
+        let surface = self.pick_filtered(&cast.cone.ray, &mut accept_object, accept_hit);
         let before = surface.map_or(f32::INFINITY, |hit| hit.distance);
-        cast.nearest(self, before, |_| true).map(|found| found.hit).or(surface)
+        cast.nearest(self, before, accept_object).map(|found| found.hit).or(surface)
     }
 }
 
@@ -96,9 +118,9 @@ struct Search {
 }
 
 impl ConeCast {
-    /// The sizes are those of [`Scene::pick_at`].
-    pub fn new(cone: Cone, point_size: f32, line_width: f32) -> Self {
-        let radii = [point_size, line_width]
+    /// The query for wires of these sizes.
+    pub fn new(cone: Cone, sizes: PixelSizes) -> Self {
+        let radii = [sizes.point, sizes.line]
             .map(|size| if size > 0.0 { f64::from(size.min(f32::MAX)) / 2.0 } else { 0.0 });
         Self { cone, radii, depth_per_distance: cone.depth_per_distance() }
     }

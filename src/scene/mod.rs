@@ -2,24 +2,27 @@
 
 mod coincidence;
 mod conecast;
+mod crossings;
 mod filter;
 mod mesh;
 mod observer;
+mod occlusion;
+mod packets;
+mod ray_order;
 mod raycast;
 mod region;
 mod shape;
+mod spawn;
 mod store;
-mod packets;
-mod ray_order;
 pub mod visits;
 
 pub use coincidence::{Pair, coincide, error_scale};
-pub use conecast::{ConeCast, Element, WireHit};
+pub use conecast::{ConeCast, Element, PixelSizes, WireHit};
 pub use mesh::wires::{WireTree, Wires};
 pub use mesh::{Mesh, MeshExt, bounds_of_all, triangles_in, with_wires};
-pub use raycast::{Hit, pick_portably};
+pub use packets::pick_many_portably;
+pub use raycast::{Hit, pick_portably, surface_of};
 pub use region::NearHit;
 pub use shape::{Shape, quick_bounds};
 use store::Entry;
 pub use store::{ObjectId, Scene, land, lift, objects_in, shelve, validate};
-pub use packets::pick_many_portably;

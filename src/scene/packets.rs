@@ -5,11 +5,9 @@ use super::filter::{Filter, OnHits, OnObjects};
 use super::mesh::MeshRay;
 use super::observer::ignore;
 use super::ray_order::{RayOrder, Sorted};
-use super::raycast::{Pick, hit_on_volume};
+use super::raycast::{Pick, hit_on_volume, surface_of};
 use super::{Hit, Mesh, ObjectId, Scene, Shape};
-use crate::bvh::{
-    Kernel, Lanes, PACKET, PacketVisitor, RaySet, TraversalRay, prefetch,
-};
+use crate::bvh::{Kernel, Lanes, PACKET, PacketVisitor, RaySet, TraversalRay, prefetch};
 use crate::geometry::{Ray, RayExt};
 
 /// The most rays that are sorted together.
@@ -132,7 +130,8 @@ impl<'a, F: Filter> ScenePacket<'a, F> {
         for (at, sorted) in (0..PACKET).zip(packet) {
             let ray = &rays[sorted.index()];
             self.rays[at] = ray;
-            (self.found.closest[at], self.found.t_max[at]) = (ClosestHit::within(ray.t_max()), ray.t_max());
+            (self.found.closest[at], self.found.t_max[at]) =
+                (ClosestHit::within(ray.t_max()), ray.t_max());
         }
         if scene.lone_mesh().is_some() {
             self.visit::<L>(0, all);
@@ -149,8 +148,12 @@ impl<'a, F: Filter> ScenePacket<'a, F> {
         for (at, sorted) in (0..PACKET).zip(packet) {
             let (Some(hit), ray) = (&found[at], self.rays[at]) else { continue };
             // A hit that another may coincide with is left to a pick, which settles that.
-            if closest[at].contested_up_to(scene.widest_pair().limit(ray, &hit.surface())).is_some() {
-                found[at] = L::call(Pick { filter: &mut *filter, observe: &mut ignore }, scene, ray);
+            if closest[at]
+                .contested_up_to(scene.widest_pair().limit(ray, &surface_of(hit)))
+                .is_some()
+            {
+                found[at] =
+                    L::call(Pick { filter: &mut *filter, observe: &mut ignore }, scene, ray);
             }
             if let Some(hit) = &found[at] {
                 report(sorted.index(), hit);
@@ -185,7 +188,9 @@ impl<F: Filter> Kernel<&mut ScenePacket<'_, F>, RaySet> for VisitObject {
             Some((object, Shape::Mesh(mesh))) => query.visit_mesh::<L>(object, mesh, rays),
             Some((object, volume)) => {
                 for at in rays {
-                    if let Some(hit) = hit_on_volume(object, volume, query.rays[at], &mut query.found.filter) {
+                    if let Some(hit) =
+                        hit_on_volume(object, volume, query.rays[at], &mut query.found.filter)
+                    {
                         query.found.add(at, Hit::on(object, hit), true);
                     }
                 }

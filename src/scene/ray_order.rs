@@ -98,9 +98,11 @@ impl Grid {
                 upper.iter_mut().zip(lower).for_each(|(upper, lower)| *upper = *lower | 1 << bit);
             }
         }
-        let cells = |first: usize| Vec3A::from([0, 1, 2].map(|at| (1 << bits[first + at].len()) as f32));
+        let cells =
+            |first: usize| Vec3A::from([0, 1, 2].map(|at| (1 << bits[first + at].len()) as f32));
         let cells = [cells(0), cells(3)];
-        let cells_per_unit = [0, 1].map(|half| (cells[half] - 1.0) / sides[half].max(Vec3A::splat(1e-30)));
+        let cells_per_unit =
+            [0, 1].map(|half| (cells[half] - 1.0) / sides[half].max(Vec3A::splat(1e-30)));
         Self { corners: min, cells_per_unit, codes }
     }
 
@@ -111,7 +113,9 @@ impl Grid {
         let (origin, direction) = ray.as_vec3a();
         let mut code = 0;
         for (half, vector) in [origin, direction].into_iter().enumerate() {
-            let cells = ((vector - self.corners[half]) * self.cells_per_unit[half]).max(Vec3A::ZERO) + ROUNDER;
+            let cells = ((vector - self.corners[half]) * self.cells_per_unit[half])
+                .max(Vec3A::ZERO)
+                + ROUNDER;
             for (axis, cell) in cells.to_array().into_iter().enumerate() {
                 code |= self.codes[3 * half + axis][cell.to_bits() as usize % CELLS];
             }
@@ -122,7 +126,9 @@ impl Grid {
 
 fn radix_sort(entries: &mut Vec<Sorted>) {
     const DIGITS: usize = 1 << DIGIT_BITS;
-    let digit = |entry: Sorted, place: usize| (entry.code() >> (place as u32 * DIGIT_BITS)) as usize % DIGITS;
+    let digit = |entry: Sorted, place: usize| {
+        (entry.code() >> (place as u32 * DIGIT_BITS)) as usize % DIGITS
+    };
     let mut counts = vec![[0u32; 2]; DIGITS];
     for &entry in entries.iter() {
         counts[digit(entry, 0)][0] += 1;

@@ -38,12 +38,12 @@ impl Hit {
         let SurfaceHit { distance, point, normal, front, triangle } = hit;
         Self { object, distance, point, normal, front, triangle, element: None }
     }
+}
 
-    #[inline(always)]
-    pub(super) fn surface(&self) -> SurfaceHit {
-        let Self { distance, point, normal, front, triangle, .. } = *self;
-        SurfaceHit { distance, point, normal, front, triangle }
-    }
+/// A hit without its object.
+#[inline(always)]
+pub fn surface_of(&Hit { distance, point, normal, front, triangle, .. }: &Hit) -> SurfaceHit {
+    SurfaceHit { distance, point, normal, front, triangle }
 }
 
 impl Scene {
@@ -112,7 +112,7 @@ impl Scene {
         hits.sort_unstable_by(nearest_first);
         let mut rest = &mut hits[..];
         while let Some(&nearest) = rest.first() {
-            let limit = self.widest_pair().limit(ray, &nearest.surface());
+            let limit = self.widest_pair().limit(ray, &surface_of(&nearest));
             let near = rest.iter().take_while(|hit| hit.distance <= limit).count();
             let coincides = |hit: &Hit| self.coincide(ray, &nearest, hit);
             rest[..near].sort_by_key(|hit| if coincides(hit) { Ok(hit.object) } else { Err(()) });
@@ -131,12 +131,14 @@ impl Scene {
     /// The scene's only object, if that is a mesh in the world's own space. Its BVH serves for the scene.
     #[inline(always)]
     pub(super) fn lone_mesh(&self) -> Option<(ObjectId, &Mesh)> {
-        let [Some(Entry { serial, shape: Shape::Mesh(mesh) })] = &self.slots[..] else { return None };
+        let [Some(Entry { serial, shape: Shape::Mesh(mesh) })] = &self.slots[..] else {
+            return None;
+        };
         (!mesh.is_transformed()).then_some((ObjectId { serial: *serial, slot: 0 }, mesh))
     }
 
     fn coincide(&self, ray: &Ray, nearest: &Hit, other: &Hit) -> bool {
-        let on_shape = |hit: &Hit| Some((self.get(hit.object)?, hit.surface()));
+        let on_shape = |hit: &Hit| Some((self.get(hit.object)?, surface_of(hit)));
         on_shape(nearest).zip(on_shape(other)).is_some_and(|(a, b)| coincide(ray, a, b))
     }
 }
@@ -188,7 +190,7 @@ impl<F: Filter, W: FnMut(Step)> Kernel<&Scene, &Ray> for Pick<'_, F, W> {
         );
         if let Some(hit) = &mut nearest
             && let Some(t_max) =
-                closest.contested_up_to(scene.widest_pair().limit(ray, &hit.surface()))
+                closest.contested_up_to(scene.widest_pair().limit(ray, &surface_of(hit)))
         {
             settle_contest(scene, ray, hit, t_max, filter);
         }

@@ -36,7 +36,11 @@ impl Shape {
 
     /// [`Self::hit`], to be compiled into a traversal. A mesh is left to `on_mesh`.
     #[inline(always)]
-    pub(super) fn trace(&self, ray: &Ray, on_mesh: impl FnOnce(&Mesh) -> Option<SurfaceHit>) -> Option<SurfaceHit> {
+    pub(super) fn trace(
+        &self,
+        ray: &Ray,
+        on_mesh: impl FnOnce(&Mesh) -> Option<SurfaceHit>,
+    ) -> Option<SurfaceHit> {
         match self {
             Self::Aabb(aabb) => aabb.trace(ray, |_| ()),
             Self::Obb(obb) => obb.trace(ray, |_| ()),

@@ -13,6 +13,14 @@ pub struct ObjectId {
     pub(super) slot: usize,
 }
 
+impl ObjectId {
+    /// The id as a plain integer, for a script, a C interface or an id buffer. [`Scene::id_from_bits`] is
+    /// the way back. No two objects that are in a scene together have the same.
+    pub fn to_bits(self) -> u64 {
+        self.serial << MAX_ITEMS.ilog2() | self.slot as u64
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Entry {
     pub(super) serial: u64,
@@ -41,6 +49,8 @@ pub struct Scene {
     pub(super) slots: Vec<Option<Entry>>,
     free_slots: Vec<usize>,
     next_serial: u64,
+    /// The value in each slot, up to the last that has been given one.
+    user_data: Vec<u64>,
     /// The BVH over the objects. Its items are slots.
     bvh: DynamicBvh,
     /// The slots that every ray tests: planes, which no box can hold, and what has been lifted.
@@ -130,6 +140,9 @@ impl Scene {
     pub fn remove(&mut self, id: ObjectId) -> Option<Shape> {
         let entry = self.slots.get_mut(id.slot)?.take_if(|entry| entry.serial == id.serial)?;
         self.free_slots.push(id.slot);
+        if let Some(data) = self.user_data.get_mut(id.slot) {
+            *data = 0;
+        }
         self.bvh.set(id.slot, None);
         self.unbounded.remove(&id.slot);
         Some(entry.shape)
@@ -138,6 +151,37 @@ impl Scene {
     /// An object's shape; `None` if it is not in the scene.
     pub fn get(&self, id: ObjectId) -> Option<&Shape> {
         self.in_slot(id.slot).filter(|&(found, _)| found == id).map(|(_, shape)| shape)
+    }
+
+    /// The id that [`ObjectId::to_bits`] made these bits of; `None` if that object is not in the scene. The bits
+    /// of a removed object name no other until 2^35 more have been inserted.
+    pub fn id_from_bits(&self, bits: u64) -> Option<ObjectId> {
+        let (id, _) = self.in_slot(bits as usize % MAX_ITEMS)?;
+        (id.to_bits() == bits).then_some(id)
+    }
+
+    /// Keeps a value of yours with an object, such as its entity or its layers, until that is removed. Returns
+    /// the value that it had; or `None`, changing nothing, if it is not in the scene.
+    ///
+    /// ```
+    /// use raypick::{Ray, Scene, Sphere};
+    ///
+    /// let mut scene = Scene::new();
+    /// let ball = scene.insert(Sphere::new([0.0, 0.0, -3.0], 1.0)?);
+    /// scene.set_user_data(ball, 42);
+    /// let hit = scene.pick(&Ray::new([0.0, 0.0, 0.0], [0.0, 0.0, -1.0])?).unwrap();
+    /// assert_eq!(scene.user_data(hit.object), Some(42));
+    /// # Ok::<(), raypick::Error>(())
+    /// ```
+    pub fn set_user_data(&mut self, id: ObjectId, data: u64) -> Option<u64> {
+        self.get(id)?;
+        self.user_data.resize(self.user_data.len().max(id.slot + 1), 0);
+        Some(std::mem::replace(&mut self.user_data[id.slot], data))
+    }
+
+    /// An object's [value](Self::set_user_data), which is 0 until it is set; `None` if it is not in the scene.
+    pub fn user_data(&self, id: ObjectId) -> Option<u64> {
+        self.get(id).map(|_| self.user_data.get(id.slot).copied().unwrap_or(0))
     }
 
     /// The number of objects.

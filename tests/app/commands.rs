@@ -27,6 +27,28 @@ fn cast_prints_the_ray_and_the_hit() {
 }
 
 #[test]
+fn crossings_lists_the_ways_in_and_out_but_not_what_is_cut_away() {
+    let crossings = |flags: &[&str]| {
+        let answer =
+            cast(&[&["--crossings", "--max-distance", "9.7"], flags].concat(), "-2,10,0,0,-1,0");
+        let brief = |hit: &Value| json!([hit["name"], hit["front"]]);
+        Value::from_iter(answer[0]["hits"].as_array().unwrap().iter().map(brief))
+    };
+    assert_eq!(crossings(&[]), json!([["sphere 5", true], ["stage", true], ["sphere 5", false]]));
+    assert_eq!(
+        crossings(&["--section", "0,1,0,0,1,0"]),
+        json!([["stage", true], ["sphere 5", false]])
+    );
+    let picked = run(
+        &["pick", SAMPLE_PATH, "--size", "400x300", "--at", "200,150", "--crossings", "--json"],
+        "",
+    )
+    .json();
+    assert!(picked[0]["hits"][0] == picked[0]["hit"] && picked[0]["hits"][1].is_object());
+    run(&["cast", SAMPLE_PATH, "--all", "--crossings"], DOWN).assert_refused("cannot be used with");
+}
+
+#[test]
 fn a_viewport_and_a_scale_factor_each_count_once() {
     let pick = |flags: &[&str], at| {
         run(&[&["pick", SAMPLE_PATH, "--json", "--at", at], flags].concat(), "").json()

@@ -1,7 +1,7 @@
-//! What clicks and rectangles select, and how a selection shows.
+//! What clicks, rectangles and lassos select, and how a selection shows.
 
 use raypick::app::document::{Document, PieceId};
-use raypick::app::editor::{Button, Command, Event, Toggle, ToolKind};
+use raypick::app::editor::{Button, Command, Event, Outline, Toggle, ToolKind};
 use raypick::app::render::Renderer;
 use raypick::glam::{Vec3, vec2, vec3};
 use wgpu::Backends;
@@ -64,10 +64,36 @@ fn a_rectangle_takes_what_is_visible_or_with_x_ray_all_and_can_be_cancelled() {
     user.move_to(corner);
     user.0.handle(Event::Pressed(Button::Left));
     user.move_to(corner + 20.0);
-    assert_eq!(user.0.context().gesture.rectangle(), Some([corner, corner + 20.0]));
+    assert_eq!(
+        user.0.context().gesture.outline(),
+        Some(&Outline::Rectangle([corner, corner + 20.0]))
+    );
     user.order(Command::Escape);
     user.let_go();
-    assert_eq!((user.0.context().gesture.rectangle(), user.selected()), (None, vec![0, 1, 2]));
+    assert_eq!((user.0.context().gesture.outline(), user.selected()), (None, vec![0, 1, 2]));
+}
+
+#[test]
+fn a_lasso_takes_what_it_winds_around_and_not_what_its_bounds_hold() {
+    let mut user = in_a_row();
+    user.order(Command::Toggle(Toggle::Lasso));
+    user.hold(true, false);
+    let draw = |user: &mut User, points: &[[f32; 2]]| {
+        let pixels = Vec::from_iter(points.iter().map(|&[x, y]| user.pixel(vec3(x, y, 0.0))));
+        user.move_to(pixels[0]);
+        user.drag(Button::Left, &Vec::from_iter(pixels.iter().map(|&at| at - pixels[0])));
+        user.selected()
+    };
+    // A hook around the front ball, whose end takes in what peeps out.
+    let hook = [[-2.0, 2.0], [2.0, 2.0], [2.0, -0.2], [1.06, -0.2], [1.06, 1.5], [-2.0, 1.5]];
+    let around = [[-3.0, -2.0], [99.0, -2.0], [0.0, 3.0]];
+    for all in [&[0, 2][..], &[0, 1, 2]] {
+        assert_eq!(draw(&mut user, &around), all);
+        assert_eq!(draw(&mut user, &hook), [2]);
+        assert_eq!(draw(&mut user, &around.repeat(2)), all);
+        assert_eq!(draw(&mut user, &[[-2.0, 0.0], [2.0, 0.0]]), [0; 0]);
+        user.order(Command::Toggle(Toggle::XRay));
+    }
 }
 
 #[test]

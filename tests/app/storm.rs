@@ -107,6 +107,7 @@ impl Storm {
             tool,
             ChooseShape(self.one_of(&ADDABLE)),
             Command::Toggle(Toggle::XRay),
+            Command::Toggle(Toggle::Lasso),
             Command::Toggle(Toggle::LocalAxes),
             Command::Toggle(Toggle::Snapping),
             ToggleHidden,

@@ -1,9 +1,10 @@
-//! Picks by a rectangle and with a tolerance, against many plain rays.
+//! Picks by a rectangle, by a lasso and with a tolerance, against many plain rays.
 
 use raypick::glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
-use raypick::{Aabb, Camera, Mesh, Obb, Plane, Scene, Shape, Sphere, Viewport};
+use raypick::{Aabb, Camera, Mesh, Obb, Plane, Ray, Scene, Shape, Sphere, Viewport};
 
 use crate::generate::{Dice, ball};
+use crate::world::World;
 
 fn viewport() -> Viewport {
     Viewport::new(200.0, 150.0).unwrap().at(30.0, 10.0).unwrap()
@@ -73,6 +74,123 @@ fn a_rectangle_takes_just_what_the_rays_through_it_hit() {
         taken += found.len();
     }
     assert!(taken > 200);
+}
+
+/// By the sum of the angles that the edges take up, in `f64`.
+fn is_wound_around(outline: &[Vec2], pixel: Vec2) -> bool {
+    let spokes = Vec::from_iter(outline.iter().map(|&point| (point - pixel).as_dvec2()));
+    let angle = |at: usize| {
+        let (from, to) = (spokes[at], spokes[(at + 1) % spokes.len()]);
+        from.perp_dot(to).atan2(from.dot(to))
+    };
+    (0..spokes.len()).map(angle).sum::<f64>().abs() > std::f64::consts::PI
+}
+
+#[test]
+fn a_lasso_takes_just_what_the_rays_within_it_hit() {
+    let (mut dice, mut taken, mut left_out) = (Dice(3), 0, 0);
+    for _ in 0..60 {
+        let (mut scene, camera) = (Scene::new(), camera(&mut dice));
+        scene.insert_all(shapes(&mut dice, 24));
+        scene.insert(Plane::new(dice.vector(-5.0, 5.0), dice.vector(-1.0, 1.0)).unwrap());
+        // It is concave, crosses itself and may leave the viewport.
+        let middle =
+            viewport().top_left() + vec2(dice.between(0.0, 200.0), dice.between(0.0, 150.0));
+        let outline = Vec::from_iter(
+            (0..3 + dice.below(7)).map(|_| middle + dice.vector(-50.0, 50.0).truncate()),
+        );
+        let found = scene.pick_lasso(&camera, viewport(), &outline);
+        let ray = |pixel| camera.ray(pixel, viewport());
+        let inside = |steps| {
+            let pixels = grid(middle - 50.0, middle + 50.0, steps);
+            pixels.filter(|&at| is_wound_around(&outline, at)).filter_map(ray)
+        };
+        let coarse = Vec::from_iter(inside(100));
+        let edges = (0..outline.len()).map(|at| (outline[at], outline[(at + 1) % outline.len()]));
+        let on_edges = edges
+            .flat_map(|(from, to)| (0..2000).map(move |step| from.lerp(to, step as f32 / 2000.0)));
+        let on_edges = Vec::from_iter(on_edges.filter_map(ray));
+        let in_bounds = scene.pick_rectangle(&camera, viewport(), [middle - 50.0, middle + 50.0]);
+        for (id, shape) in scene.iter() {
+            let is_hit = coarse.iter().chain(&on_edges).any(|ray| shape.hit(ray).is_some())
+// The far plane can leave less than a pixel of a shape.
+|| found.contains(&id) && inside(1000).any(|ray| shape.hit(&ray).is_some());
+            assert_eq!(found.contains(&id), is_hit, "{shape:?} {camera:?} {outline:?}");
+        }
+        let is_wanted = |id: raypick::ObjectId| id.to_bits().is_multiple_of(2);
+        let wanted = |ids: &[_]| Vec::from_iter(ids.iter().copied().filter(|&id| is_wanted(id)));
+        assert_eq!(
+            scene.pick_lasso_where(&camera, viewport(), &outline, is_wanted),
+            wanted(&found)
+        );
+        assert_eq!(
+            scene.pick_rectangle_where(
+                &camera,
+                viewport(),
+                [middle - 50.0, middle + 50.0],
+                is_wanted
+            ),
+            wanted(&in_bounds)
+        );
+        (taken, left_out) = (taken + found.len(), left_out + in_bounds.len() - found.len());
+    }
+    assert!(taken > 100 && left_out > 100, "{taken} {left_out}");
+}
+
+#[test]
+fn a_lasso_may_go_round_twice_and_takes_nothing_with_no_area() {
+    let (mut scene, camera) = (Scene::new(), Camera::perspective(1.0).unwrap());
+    let ball = scene.insert(Sphere::new(Vec3::NEG_Z * 50.0, 1.0).unwrap());
+    let takes = |outline: &[Vec2]| scene.pick_lasso(&camera, viewport(), outline) == [ball];
+    let (middle, around) =
+        (vec2(130.0, 85.0), [vec2(0.0, 0.0), vec2(300.0, 0.0), vec2(130.0, 1e30)]);
+    assert!(takes(&around) && takes(&around.repeat(2)));
+    assert!(takes(&[middle, middle + Vec2::X, middle + Vec2::Y]));
+    for outline in
+        [&[][..], &[middle], &[middle - 9.0, middle + 9.0], &[around[0], around[1], Vec2::NAN]]
+    {
+        assert!(!takes(outline), "{outline:?}");
+    }
+}
+
+#[test]
+fn a_near_hit_has_the_distance_and_the_normal_of_its_point() {
+    let (mut dice, mut near_misses) = (Dice(4), 0);
+    for _ in 0..1500 {
+        let World { scene, .. } = &World::new(&mut dice, 9, 1.0);
+        let (camera, cursor) =
+            (camera(&mut dice), vec2(dice.between(80.0, 180.0), dice.between(40.0, 130.0)));
+        let Some(near) = scene.pick_near(&camera, viewport(), cursor, 12.0) else { continue };
+        let ray = camera.ray(cursor, viewport()).unwrap();
+        let along = (near.point - ray.origin()).as_dvec3().dot(ray.direction().into());
+        assert!((along - f64::from(near.distance)).abs() < 1e-4);
+        // The point is on an edge, so of the rays that come down the normal around it, some meet that face.
+        let (u, v) = near.normal.any_orthonormal_pair();
+        let has_that_normal = |step: u8| {
+            let Vec2 { x, y } = Vec2::from_angle(f32::from(step) / 10.0) * 1e-3;
+            let down =
+                Ray::new(near.point + near.normal * 1e-3 + u * x + v * y, -near.normal).unwrap();
+            let hit = scene
+                .get(near.object)
+                .unwrap()
+                .hit(&down.with_range(0.0, 2e-3).unwrap().with_back_faces_culled(true));
+            hit.is_some_and(|hit| hit.normal.abs_diff_eq(near.normal, 5e-3))
+        };
+        assert!((0..63).any(has_that_normal), "{near:?} {:?}", scene.get(near.object));
+        near_misses += usize::from(near.pixels > 0.0);
+    }
+    assert!(near_misses > 200);
+
+    let mut scene = Scene::new();
+    scene.insert(Aabb::new([0.5, -1.0, -10.0], [2.0, 1.0, -9.0]).unwrap());
+    let near = scene
+        .pick_near(&Camera::perspective(1.0).unwrap(), viewport(), [130.0, 85.0], 12.0)
+        .unwrap();
+    assert_eq!(
+        (near.normal, near.distance),
+        (Vec3::NEG_X, 10.0),
+        "the side that is seen, not the back"
+    );
 }
 
 #[test]

@@ -57,6 +57,24 @@ proptest! {
     }
 
     #[test]
+    fn a_drag_says_that_it_holds_just_when_the_ray_grazes_or_leaves_its_plane(normal in direction(), to in direction()) {
+        let (plane, aside) = (Plane::new(Vec3::ZERO, normal).unwrap(), normal.any_orthogonal_vector().normalize());
+        let [press, ray] = [-normal, to].map(|direction| Ray::new(plane.normal() * 5.0 + aside, direction).unwrap());
+        let degrees_down = -to.as_dvec3().normalize().dot(normal.as_dvec3().normalize()).asin().to_degrees();
+        prop_assume!((degrees_down - 2.0).abs() > 0.01);
+        let (mut across, mut ring) = (PlaneDrag::new(plane, &press), RingDrag::new(plane, &press));
+        let mut along = AxisDrag::new(Vec3::ZERO, aside, &press).unwrap();
+        for (ray, holds) in [(press, false), (ray, degrees_down < 2.0), (press, false)] {
+            let (moved, _, _) = (across.follow(&ray), ring.follow(&ray), along.follow(&ray));
+            prop_assert_eq!([across.is_holding(), ring.is_holding(), along.is_holding()], [holds; 3]);
+            prop_assert!(!holds || moved == Vec3::ZERO);
+        }
+        ring.follow(&Ray::new(press.origin(), -press.origin()).unwrap());
+        prop_assert!(ring.is_holding(), "on the centre");
+        prop_assert!(AxisDrag::new(Vec3::ZERO, normal, &press).unwrap().is_holding(), "end on");
+    }
+
+    #[test]
     fn a_ring_follows_the_cursor_through_whole_turns(camera in camera(), center in point(2.0), normal in direction(), turns in -3f32..3.0) {
         let (plane, spoke) = (Plane::new(center, normal).unwrap(), normal.any_orthogonal_vector().normalize() * 2.0);
         let ray = |angle: f32| at(&camera, center + Quat::from_axis_angle(plane.normal(), angle) * spoke);

@@ -11,6 +11,10 @@ pub struct Expected {
 }
 
 pub fn first_hit(shape: &Shape, ray: &Ray) -> Option<Expected> {
+    crossings(shape, ray).into_iter().min_by(|a, b| a.distance.total_cmp(&b.distance))
+}
+
+pub fn crossings(shape: &Shape, ray: &Ray) -> Vec<Expected> {
     let (origin, direction) = (ray.origin().as_dvec3(), ray.direction().as_dvec3());
     let on_plane = |point: DVec3, normal: DVec3| Expected {
         distance: (point - origin).dot(normal) / direction.dot(normal),
@@ -49,8 +53,7 @@ pub fn first_hit(shape: &Shape, ray: &Ray) -> Option<Expected> {
         other => panic!("no reference for {other:?}"),
     };
     let range = f64::from(ray.min_distance())..=f64::from(ray.max_distance());
-    let in_range = crossings.into_iter().filter(|found| range.contains(&found.distance));
-    in_range.min_by(|a, b| a.distance.total_cmp(&b.distance))
+    crossings.into_iter().filter(|found| range.contains(&found.distance)).collect()
 }
 
 /// The index and the weights too. Every three `corners` are a triangle, in world space. The ray is
@@ -60,6 +63,16 @@ pub fn first_triangle(
     mirrored: bool,
     ray: &Ray,
 ) -> Option<(usize, DVec3, Expected)> {
+    triangle_crossings(corners, mirrored, ray)
+        .into_iter()
+        .min_by(|a, b| a.2.distance.total_cmp(&b.2.distance))
+}
+
+pub fn triangle_crossings(
+    corners: &[DVec3],
+    mirrored: bool,
+    ray: &Ray,
+) -> Vec<(usize, DVec3, Expected)> {
     let (origin, direction) = (ray.origin().as_dvec3(), ray.direction().as_dvec3());
     let range = f64::from(ray.min_distance())..=f64::from(ray.max_distance());
     let crossing = |(index, corners): (usize, &[DVec3; 3])| {
@@ -78,6 +91,5 @@ pub fn first_triangle(
             Expected { distance, normal },
         ))
     };
-    let crossings = corners.as_chunks().0.iter().enumerate().filter_map(crossing);
-    crossings.min_by(|a, b| a.2.distance.total_cmp(&b.2.distance))
+    corners.as_chunks().0.iter().enumerate().filter_map(crossing).collect()
 }

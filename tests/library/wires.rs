@@ -1,7 +1,7 @@
 //! Points and lines, against a reference that projects each of them in `f64`.
 
 use raypick::glam::{Affine3A, DMat4, DVec2, DVec3, Quat, Vec2, Vec3, dvec2, vec2, vec3};
-use raypick::{Aabb, Camera, Element, Error, Hit, Mesh, Ray, Scene, Viewport};
+use raypick::{Aabb, Camera, Element, Error, Hit, Mesh, PixelSizes, Ray, Scene, Viewport};
 
 use crate::generate::Dice;
 
@@ -13,7 +13,12 @@ const NEAR: f64 = 0.25;
 const UNCLEAR: (f64, f64) = (0.01, 1e-4);
 
 fn pick(scene: &Scene, camera: &Camera, cursor: Vec2) -> Option<Hit> {
-    scene.pick_at(camera, Viewport::new(SIZE.x, SIZE.y).unwrap(), cursor, 6.0, 3.0)
+    scene.pick_at(
+        camera,
+        Viewport::new(SIZE.x, SIZE.y).unwrap(),
+        cursor,
+        PixelSizes { point: 6.0, line: 3.0 },
+    )
 }
 
 fn scene_of(meshes: impl IntoIterator<Item = Mesh>) -> Scene {
@@ -119,7 +124,7 @@ fn the_pick_is_the_nearest_of_the_points_and_lines_that_cover_the_cursor() {
             found[match hit.and_then(|hit| hit.element) {
                 None => 0,
                 Some(Element::Vertex(_)) => 1,
-                Some(Element::Segment(_)) => 2,
+                Some(_segment) => 2,
             }] += 1;
         }
     }
@@ -174,7 +179,12 @@ fn wires_have_bounds_and_no_ray_meets_them() {
 
     let (camera, viewport) = (Camera::orthographic(8.0).unwrap(), Viewport::new(8.0, 8.0).unwrap());
     for (size, is_hit) in [(1.0, true), (f32::INFINITY, true), (0.0, false), (f32::NAN, false)] {
-        assert_eq!(scene.pick_at(&camera, viewport, [4.0, 2.0], size, size).is_some(), is_hit);
+        assert_eq!(
+            scene
+                .pick_at(&camera, viewport, [4.0, 2.0], PixelSizes { point: size, line: size })
+                .is_some(),
+            is_hit
+        );
     }
     assert_eq!(Mesh::points(&[Vec3::NAN]), Err(Error::NotFinite("positions")));
     assert_eq!(Mesh::points(&positions[..0]).unwrap_err().argument(), "positions");

@@ -7,7 +7,12 @@ use crate::workloads;
 
 const ORIGINS: usize = 20;
 
-pub fn print(entries: &[Entry<Mesh>], for_instances: &[Entry<Instances>], name: &str, mesh: &Mesh) -> Result<(), &'static str> {
+pub fn print(
+    entries: &[Entry<Mesh>],
+    for_instances: &[Entry<Instances>],
+    name: &str,
+    mesh: &Mesh,
+) -> Result<(), &'static str> {
     let (mut at_vertices, mut at_edges) = (Vec::new(), Vec::new());
     for origin in workloads::interior_points(mesh, ORIGINS) {
         let [vertices, edges] = workloads::leak_rays(mesh, origin)?;
@@ -24,10 +29,13 @@ pub fn print(entries: &[Entry<Mesh>], for_instances: &[Entry<Instances>], name: 
     ]);
     let instance = workloads::one_instance(mesh);
     let plain = entries.iter().map(|(name, new)| (name.to_string(), new(mesh)));
-    let placed = for_instances.iter().map(|(name, new)| (format!("{name}, as an instance"), new(&instance)));
+    let placed =
+        for_instances.iter().map(|(name, new)| (format!("{name}, as an instance"), new(&instance)));
     for (name, scene) in plain.chain(placed) {
-        let [vertices, edges] =
-            [&at_vertices, &at_edges].map(|rays| { let checked = Vec::from_iter(rays.iter().map(|ray| ray.checked)); rays.len() - scene.count_hits(rays, &checked) });
+        let [vertices, edges] = [&at_vertices, &at_edges].map(|rays| {
+            let checked = Vec::from_iter(rays.iter().map(|ray| ray.checked));
+            rays.len() - scene.count_hits(rays, &checked)
+        });
         println!("| {name} | {vertices} | {edges} |");
     }
     Ok(())

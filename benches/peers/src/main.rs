@@ -75,7 +75,8 @@ fn run(arguments: &[String]) -> Result<(), Box<dyn Error>> {
             "mesh" => mesh(file_name, &workloads::load_obj(value)?),
             "sphere" => mesh("bumpy sphere", &workloads::bumpy_sphere::<289>()),
             "instances" => {
-                let (instances, rays) = workloads::instances(workloads::load_obj(value)?, INSTANCES);
+                let (instances, rays) =
+                    workloads::instances(workloads::load_obj(value)?, INSTANCES);
                 println!("\n### {INSTANCES} instances of {file_name}\n");
                 let answers = Answers::for_instances(&instances, &rays.scattered);
                 let triangles = instances.mesh.indices.len();

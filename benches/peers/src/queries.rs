@@ -14,7 +14,8 @@ const RAY_ROUNDS: usize = 9;
 /// Nanoseconds a ray, for each scene.
 pub fn time_rays(scenes: &[&dyn Contestant], rays: &[Ray]) -> Vec<f64> {
     let checked = Vec::from_iter(rays.iter().map(|ray| ray.checked));
-    let per_ray = |row: usize| timed(|| scenes[row].count_hits(rays, &checked)).1 * 1e9 / rays.len() as f64;
+    let per_ray =
+        |row: usize| timed(|| scenes[row].count_hits(rays, &checked)).1 * 1e9 / rays.len() as f64;
     medians_in_turn(RAY_ROUNDS, scenes.len(), per_ray)
 }
 
@@ -44,7 +45,17 @@ pub fn print<Input: ?Sized>(
     }
 
     let agree = format!("agree of {CHECKED}");
-    header(&["ns a ray", "ratio", "coherent", "ratio", "build ms", "ratio", "bytes each", &agree, "greatest error"]);
+    header(&[
+        "ns a ray",
+        "ratio",
+        "coherent",
+        "ratio",
+        "build ms",
+        "ratio",
+        "bytes each",
+        &agree,
+        "greatest error",
+    ]);
     for (row, ((name, _), (scene, bytes))) in
         entries.iter().zip(scenes.iter().flatten()).enumerate()
     {

@@ -30,9 +30,11 @@ impl Answers {
                 let origin = inverse.transform_point3(ray.origin.as_dvec3());
                 (origin, inverse.transform_vector3(ray.direction.as_dvec3()))
             });
-            let near = local.filter(|&(from, along)| volume_distance(&around, from, along).is_some());
+            let near =
+                local.filter(|&(from, along)| volume_distance(&around, from, along).is_some());
             let hits = near.flat_map(|(from, along)| {
-                let hit = move |(id, corners)| Some((id, triangle_distance(&corners, from, along)?));
+                let hit =
+                    move |(id, corners)| Some((id, triangle_distance(&corners, from, along)?));
                 (0..).zip(mesh.triangles()).filter_map(hit)
             });
             (*ray, hits.min_by(|a, b| a.1.total_cmp(&b.1)))

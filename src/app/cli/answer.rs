@@ -65,6 +65,17 @@ fn hit_text(document: &Document, hit: &Hit) -> String {
     out
 }
 
+/// What is listed beside the nearest hit.
+#[derive(Clone, Copy, Default, clap::Args)]
+pub struct Listing {
+    /// List every object or part along the ray, nearest first
+    #[arg(long)]
+    all: bool,
+    /// List every place where the ray passes into or out of a surface, nearest first
+    #[arg(long, conflicts_with = "all")]
+    crossings: bool,
+}
+
 pub struct Answer<'a> {
     pub document: &'a Document,
     /// The ray, unless the position is outside the viewport.
@@ -72,13 +83,22 @@ pub struct Answer<'a> {
     /// The query for points and lines, if there is a camera to give them a size.
     pub cast: Option<ConeCast>,
     pub hit: Option<Hit>,
-    /// Whether every piece along the ray is listed too.
-    pub all: bool,
+    pub listing: Listing,
 }
 
 impl Answer<'_> {
-    fn hits(&self) -> impl Iterator<Item = Hit> {
-        self.ray.iter().flat_map(|ray| self.document.pick_all_with(ray, self.cast.as_ref()))
+    /// The list that was asked for, if any.
+    fn hits(&self) -> Option<Vec<Hit>> {
+        let Listing { all, crossings } = self.listing;
+        let along = |ray: Ray| match crossings {
+            true => {
+                let kept =
+                    self.document.crossings(&ray).into_iter().filter(|it| it.passed.is_none());
+                kept.map(|crossing| crossing.hit).collect()
+            }
+            false => self.document.pick_all_with(&ray, self.cast.as_ref()),
+        };
+        (all || crossings).then(|| self.ray.map(along).unwrap_or_default())
     }
 
     pub fn record(&self) -> impl Serialize {
@@ -91,20 +111,22 @@ impl Answer<'_> {
                 max_distance: Some(ray.max_distance()).filter(|distance| distance.is_finite()),
             }),
             hit: self.hit.map(hit_record),
-            #[flatten] all: self.all.then(|| record! { hits: Vec::from_iter(self.hits().map(hit_record)) }),
+            #[flatten] all: self.hits().map(|hits| record! { hits: Vec::from_iter(hits.into_iter().map(hit_record)) }),
         }
     }
 
     /// The answer in words, led by the numbers that were asked about.
     pub fn text(&self, query: &[f64]) -> String {
-        let answer = match (self.ray, self.hit) {
-            (None, _) => "outside the viewport".to_owned(),
-            (_, None) => "miss".to_owned(),
-            (_, Some(hit)) if !self.all => hit_text(self.document, &hit),
-            _ => {
-                let rows = Vec::from_iter(self.hits().map(|hit| hit_text(self.document, &hit)));
-                format!("{}\n    {}", text::count(rows.len(), "hit"), rows.join("\n    "))
+        let row = |hit: &Hit| hit_text(self.document, hit);
+        let answer = match (self.hits(), self.hit) {
+            _ if self.ray.is_none() => "outside the viewport".to_owned(),
+            (None, Some(hit)) => row(&hit),
+            (Some(hits), nearest) if nearest.is_some() || !hits.is_empty() => {
+                let count =
+                    text::count(hits.len(), if self.listing.all { "hit" } else { "crossing" });
+                hits.iter().fold(count, |list, hit| list + "\n    " + &row(hit))
             }
+            (None | Some(_), _) => "miss".to_owned(),
         };
         format!("{}: {answer}", super::queries::echo(query))
     }

@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow};
 use glam::{DVec3, Vec3};
 
-use super::answer::Answer;
+use super::answer::{Answer, Listing};
 use super::options::{Picking, Source};
 use super::output::Output;
 use super::queries;
@@ -25,9 +25,8 @@ pub struct Cast {
     /// Ignore hits further than this
     #[arg(long, value_name = "D", default_value_t = f32::INFINITY, allow_hyphen_values = true)]
     max_distance: f32,
-    /// List every object or part along the ray, nearest first
-    #[arg(long)]
-    all: bool,
+    #[command(flatten)]
+    listing: Listing,
     #[command(flatten)]
     picking: Picking,
 }
@@ -49,7 +48,7 @@ impl Cast {
                 ray: Some(ray),
                 cast: None,
                 hit: document.pick(&ray),
-                all: self.all,
+                listing: self.listing,
             };
             output.print(|| answer.record(), || answer.text(&query))
         })

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use glam::UVec2;
 use serde::Serialize;
 
-use super::answer::Answer;
+use super::answer::{Answer, Listing};
 use super::options::{self, Showing, Source};
 use super::output::{Output, record};
 use crate::app::document::{Purpose, Surfaces, Viewpoint, WorldOrigin};
@@ -60,7 +60,7 @@ impl Open {
 fn print_click(editor: &Editor, click: Probe, output: Output) -> Result<()> {
     let (document, Probe { viewpoint, pick, .. }) = (editor.document(), click);
     let (ray, cast) = (Some(pick.ray), pick.cone_cast(document));
-    let answer = Answer { document, ray, cast, hit: pick.hit, all: false };
+    let answer = Answer { document, ray, cast, hit: pick.hit, listing: Listing::default() };
     let record = record! {
         #[flatten] answer: answer.record(),
         cursor: pick.cursor.to_array(),

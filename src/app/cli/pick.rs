@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use glam::{DVec2, UVec2};
 
-use super::answer::Answer;
+use super::answer::{Answer, Listing};
 use super::explained::explanation_record;
 use super::options::{self, Picking, Source};
 use super::output::{Output, record};
@@ -30,9 +30,8 @@ pub struct Pick {
     /// A position to pick at; repeatable [default: one a line on standard input]
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true)]
     at: Vec<String>,
-    /// List every object or part along the ray, nearest first
-    #[arg(long)]
-    all: bool,
+    #[command(flatten)]
+    listing: Listing,
     #[command(flatten)]
     picking: Picking,
     /// Show every step from the pixel to the hit
@@ -63,7 +62,7 @@ impl Pick {
                 view.and_then(|view| explain::Pick::new(document, view, cursor, scale_factor));
             let (ray, hit) = (pick.map(|pick| pick.ray), pick.and_then(|pick| pick.hit));
             let cast = pick.and_then(|pick| pick.cone_cast(document));
-            let answer = Answer { document, ray, cast, hit, all: self.all };
+            let answer = Answer { document, ray, cast, hit, listing: self.listing };
             let explained = pick.filter(|_| self.explain);
             let steps = explained.and_then(|pick| Explanation::new(document, pick, asked));
             let record = || {

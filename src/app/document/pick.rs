@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Document, Kind, PartId, Piece, section};
-use crate::inspect::{self, Visits, ext::*};
+use crate::inspect::{self, Visits, ext::*, surface_of};
 use crate::model::coverage::Uncovered;
 use crate::{Hit, ObjectId, Ray, SurfaceHit, TriangleHit};
 
@@ -94,6 +94,16 @@ impl Document {
         )
     }
 
+    /// [`Self::pick`] for many rays, which have to be [clipped](Self::clip) already.
+    pub fn pick_many(&self, rays: &[Ray], found: impl FnMut(usize, &Hit)) {
+        self.scene.pick_many_filtered(
+            rays,
+            |id| self.is_drawn(id),
+            |hit| self.is_covered(hit),
+            found,
+        );
+    }
+
     /// Where a unit is sent by a click.
     pub fn pick_past_units(&self, ray: &Ray) -> Option<Hit> {
         let is_scenery = |id| self.is_drawn(id) && self.piece_with(id).object.kind != Kind::Unit;
@@ -115,23 +125,12 @@ impl Document {
         self.clip(ray).map(all).unwrap_or_default()
     }
 
-    /// Every place where a ray meets a piece that the user has not hidden, nearest first.
+    /// Every place where a ray passes through a piece that the user has not hidden, nearest first.
     pub fn crossings(&self, ray: &Ray) -> Vec<Crossing> {
-        let (kept, mut all) = (self.clip(ray), Vec::new());
         let is_shown = |id| !self.hides_any || !self.pieces[self.number_of(id)].is_hidden;
-        // A filter that rejects every candidate is shown them all.
-        self.scene.pick_filtered(ray, is_shown, |&hit| {
-            let Hit { distance, point, normal, front, triangle, .. } = hit;
-            let surface = SurfaceHit { distance, point, normal, front, triangle };
-            all.push(Crossing { hit, passed: self.piece_of(&hit).passed(kept, &surface) });
-            false
-        });
-        let order = |it: &Crossing| {
-            (it.hit.distance.to_bits(), it.hit.object, it.hit.front, it.passed.is_some())
-        };
-        all.sort_by_key(order);
-        // Triangles that share the edge which the ray passes through are one crossing.
-        all.dedup_by_key(|crossing| order(crossing));
-        all
+        let kept = self.clip(ray);
+        let crossing =
+            |hit| Crossing { hit, passed: self.piece_of(&hit).passed(kept, &surface_of(&hit)) };
+        self.scene.crossings_where(ray, is_shown).into_iter().map(crossing).collect()
     }
 }

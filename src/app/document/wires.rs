@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use super::{Document, Piece, section};
-use crate::inspect::{Cone, ConeCast, WireHit, ext::*};
-use crate::{Camera, Element, Hit, Ray, Shape, Viewport};
+use crate::inspect::{Cone, ConeCast, WireHit};
+use crate::{Camera, Element, Hit, PixelSizes, Ray, Shape, Viewport};
 
 /// Logical pixels, as in `shaders/wires.wgsl`.
 pub const POINT_SIZE: f32 = 6.0;
@@ -23,7 +23,10 @@ impl Document {
         if let Some(plane) = &self.section {
             cone.section = section::for_wires(plane, camera.eye().into(), cone.backward);
         }
-        Some(ConeCast::new(cone, POINT_SIZE * scale_factor, LINE_WIDTH * scale_factor))
+        Some(ConeCast::new(
+            cone,
+            PixelSizes { point: POINT_SIZE * scale_factor, line: LINE_WIDTH * scale_factor },
+        ))
     }
 
     /// The wire that shows, if any, before a face at this distance.

@@ -8,6 +8,8 @@ use crate::app::document::{Kind, PieceId, Proxy};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Toggle {
     XRay,
+    /// Shift+drag draws a lasso, and not a rectangle.
+    Lasso,
     LocalAxes,
     Snapping,
     Bounds,
@@ -192,8 +194,11 @@ const TOOLS: &[Control] = &[
     row("Section", "C", "Cut the scene open with a plane").uses(ToolKind::Section),
 ];
 
-const X_RAY: Control =
-    row("X-ray", "Z", "Let a rectangle select what is behind too").toggles(Toggle::XRay);
+const REGIONS: &[Control] = &[
+    row("Lasso", "L", "Let Shift+drag draw a lasso, not a rectangle").toggles(Toggle::Lasso),
+    row("X-ray", "Z", "Let a rectangle or a lasso select what is behind too").toggles(Toggle::XRay),
+];
+
 const SCREENSHOT: Control =
     row("Screenshot", "F12", "Save the window as a PNG file").asks(Action::Screenshot);
 const HELP: Control = row("Help", "H", "Show or hide the help").toggles(Toggle::Help);
@@ -231,7 +236,7 @@ const LENSES: &[Control] = &[
 
 /// Rows of groups: one for changing the scene, and one for looking at it.
 pub const TOOLBAR: [&[&[Control]]; 2] =
-    [&[FILES, STEPS, TOOLS, &[X_RAY], &[SCREENSHOT], &[HELP]], &[OVERLAYS, SIDES, LENSES]];
+    [&[FILES, STEPS, TOOLS, REGIONS, &[SCREENSHOT], &[HELP]], &[OVERLAYS, SIDES, LENSES]];
 
 pub const FOR_SELECTION: &[Control] = &[
     row("Select all", "Ctrl+A", "Select all that is not hidden").does(Command::SelectAll),

@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::input::Button;
 use super::navigate;
+use super::outline::Outline;
 use super::probe::Probe;
 use crate::app::document::Viewpoint;
 
@@ -14,7 +15,8 @@ const DRAG_DISTANCE: f32 = 4.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
     Camera,
-    Rectangle,
+    /// A rectangle or a lasso.
+    Region,
     /// A handle of the tool.
     Handle,
 }
@@ -24,6 +26,8 @@ pub struct Gesture {
     pub held: Option<Button>,
     /// `None` for a press that began on a panel or was cancelled: nothing happens until that ends.
     pub press: Option<Press>,
+    /// What a press on [`Target::Region`] has drawn, within its view.
+    pub drawn: Option<Outline>,
 }
 
 /// A drag is worked out from the state at the press, so nothing drifts and it can be undone exactly.
@@ -68,11 +72,8 @@ impl Gesture {
         self.is_dragging() && self.holds(target)
     }
 
-    /// Two opposite corners of the rectangle that is being dragged out, within its view.
-    pub fn rectangle(&self) -> Option<[Vec2; 2]> {
-        let press = self.press.filter(|_| self.drags(Target::Rectangle))?;
-        let viewport = press.probe.pick.view.viewport;
-        let corner = viewport.top_left();
-        Some([press.start, press.reached.clamp(corner, corner + viewport.size())])
+    /// The outline that is being dragged out.
+    pub fn outline(&self) -> Option<&Outline> {
+        self.drawn.as_ref().filter(|_| self.drags(Target::Region))
     }
 }

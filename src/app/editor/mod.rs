@@ -1,6 +1,6 @@
 //! What the user is doing. It has no window, GPU or clock: events go in and a draw list comes out.
 //!
-//! Imports run one way: `commands < input, settings, card < store, views, probe, gesture, navmeshes <
+//! Imports run one way: `commands < input, settings, card, outline < store, views, probe, gesture, navmeshes <
 //! context < overlays < tools, agents, playback < Editor`, which only routes.
 
 mod agents;
@@ -14,6 +14,7 @@ mod input;
 mod lines;
 mod navigate;
 mod navmeshes;
+mod outline;
 pub mod overlays;
 mod playback;
 mod pointer;
@@ -38,6 +39,7 @@ pub use context::Context;
 use gesture::{Gesture, Target};
 pub use input::{Arrow, Button, Event, Layout, Modifiers};
 pub use lines::{AXIS_COLORS, TRIANGLE_COLOR};
+pub use outline::Outline;
 use overlays::Overlay;
 use playback::Playback;
 pub use probe::{Inspected, Probe};

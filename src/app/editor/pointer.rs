@@ -1,8 +1,9 @@
-//! Routes the mouse: a press becomes a click, or a drag of the camera, a rectangle or a tool's handle.
+//! Routes the mouse: a press becomes a click, or a drag of the camera, a region or a tool's handle.
 
 use super::commands::Toggle;
 use super::gesture::{Gesture, Press, Target};
 use super::input::Button;
+use super::outline::Outline;
 use super::probe::Probe;
 use super::store::{Edit, Region};
 use super::{Editor, navigate};
@@ -25,19 +26,26 @@ impl Editor {
         }
         let press = self.cursor.zip(self.cx.probes.hover).map(|(start, probe)| {
             let target = match button {
-                Button::Left if self.cx.modifiers.shift => Target::Rectangle,
+                Button::Left if self.cx.modifiers.shift => Target::Region,
                 Button::Left if self.tool.grab(&self.cx, &probe, start) => Target::Handle,
                 Button::Left | Button::Middle | Button::Right => Target::Camera,
             };
             self.cx.views.active = probe.view_index;
             Press { target, probe, start, reached: start, is_drag: false }
         });
-        self.cx.gesture = Gesture { held: Some(button), press };
+        let drawn =
+            press.filter(|it| it.target == Target::Region).map(|Press { start, .. }| {
+                match self.cx.settings.is_on(Toggle::Lasso) {
+                    true => Outline::Lasso(vec![start]),
+                    false => Outline::Rectangle([start; 2]),
+                }
+            });
+        self.cx.gesture = Gesture { held: Some(button), press, drawn };
     }
 
     /// Moves a drag on, after the cursor or the modifiers have changed.
     pub(super) fn follow_cursor(&mut self) {
-        let Gesture { held: Some(button), press: Some(press) } = &mut self.cx.gesture else {
+        let Gesture { held: Some(button), press: Some(press), drawn } = &mut self.cx.gesture else {
             return;
         };
         press.follow(self.cursor);
@@ -46,7 +54,12 @@ impl Editor {
             Target::Camera => {
                 self.cx.views.set_viewpoint(press.probe.view_index, press.viewpoint(*button))
             }
-            Target::Rectangle => {}
+            Target::Region => {
+                let viewport = press.probe.pick.view.viewport;
+                let within =
+                    reached.clamp(viewport.top_left(), viewport.top_left() + viewport.size());
+                drawn.iter_mut().for_each(|outline| outline.extend_to(within));
+            }
             Target::Handle => {
                 if let Some(motion) = self.tool.drag(&self.cx, reached) {
                     let updates_bvh = self.overlays.iter().any(|overlay| overlay.reads_bvh());
@@ -62,11 +75,12 @@ impl Editor {
 
     /// Returns the click, if the press was one.
     pub(super) fn release(&mut self, button: Button) -> Option<Probe> {
+        let outline = self.cx.gesture.outline().cloned();
         let press = (self.cx.gesture.held == Some(button)).then(|| self.end_press())??;
-        if press.is_drag && press.target == Target::Rectangle {
-            let (view, corners) = (press.probe.pick.view, [press.start, press.reached]);
+        if let Some(outline) = outline {
+            let view = press.probe.pick.view;
             let (x_ray, adds) = (self.cx.settings.is_on(Toggle::XRay), self.cx.modifiers.ctrl);
-            self.cx.edits.push(Edit::SelectIn(Box::new(Region { view, corners, x_ray, adds })));
+            self.cx.edits.push(Edit::SelectIn(Box::new(Region { view, outline, x_ray, adds })));
         }
         let click = self.cx.probes.hover.filter(|_| !press.is_drag)?;
         match button {

@@ -4,7 +4,6 @@ use glam::{DMat4, DVec3};
 
 use super::Explanation;
 use crate::app::text;
-use crate::inspect::ext::*;
 
 /// The digits of a logical position: enough for four of pixels and the fraction that a scale factor
 /// leaves.

@@ -6,7 +6,7 @@ use super::WireSteps;
 use crate::app::document::{Document, Passed, Piece, PieceId, WorldOrigin};
 use crate::app::text;
 use crate::inspect::{self, Approach, ConeCast, Descent, MeshVisits, Slabs, Span, ext::*};
-use crate::{Hit, Ray, Shape, SurfaceHit};
+use crate::{Ray, Shape, SurfaceHit};
 
 pub const AXIS_NAMES: [&str; 3] = ["x", "y", "z"];
 
@@ -71,14 +71,10 @@ impl Test {
         };
         let steps = steps.expect("every trace reports its steps");
         let passed = first.filter(|_| hit.is_none()).and_then(|first| piece.passed(kept, &first));
-        let origin = match (steps, piece.placed) {
-            (Steps::Box { turned: false, .. }, _) => document.world_origin,
-            (Steps::Mesh { .. }, Some(placed)) => WorldOrigin(placed.surface.geometry.origin),
-            (Steps::Wires(_), _) => document.world_origin,
-            (
-                Steps::Box { .. } | Steps::Mesh { .. } | Steps::Sphere { .. } | Steps::Plane(_),
-                _,
-            ) => WorldOrigin::default(),
+        let origin = match piece.placed.filter(|_| matches!(steps, Steps::Mesh { .. })) {
+            Some(placed) => WorldOrigin(placed.surface.geometry.origin),
+            None if matches!(steps, Steps::Box { turned: false, .. }) => document.world_origin,
+            None => WorldOrigin::default(),
         };
         Self { piece: piece.id, hidden: !piece.is_drawn, steps, origin, hit, passed }
     }
@@ -93,9 +89,7 @@ impl Test {
         if wire.is_none() && triangles > 0 {
             return self;
         }
-        let hit = wire.map(|it| it.hit).map(|Hit { distance, point, normal, front, .. }| {
-            SurfaceHit { distance, point, normal, front, triangle: None }
-        });
+        let hit = wire.map(|it| inspect::surface_of(&it.hit));
         Self {
             steps: Steps::Wires(steps),
             origin: document.world_origin,

@@ -129,7 +129,7 @@ fn proxies(ui: &mut Ui, chosen: Proxy, status: &Status, requests: &mut Requests)
         ui.label("");
         for (heading, about) in [
             ("wrong", "The share of the view that gets another object or part than by triangles"),
-            ("a pick", "The mean time of a pick, over the whole view"),
+            ("a pick", "The mean time for a ray, with those of the whole view cast in one call"),
         ] {
             ui.small(muted(heading)).on_hover_text(about);
         }

@@ -14,7 +14,7 @@ const MOUSE: [(&str, &str); 11] = [
     ("Click", "Select it, and print the pick"),
     ("Shift+click", "Add it to the selection, or take it out"),
     ("Ctrl+click", "Step to what lies behind"),
-    ("Shift+drag", "Select with a rectangle; with Ctrl too, add"),
+    ("Shift+drag", "Select by rectangle or lasso; with Ctrl, add"),
     ("Drag", "Orbit, or move a handle"),
     ("Right click", "Send the unit there"),
     ("Arrow keys", "Steer the unit"),

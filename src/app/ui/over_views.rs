@@ -11,7 +11,7 @@ use glam::Vec2;
 
 use super::{Requests, logical, style};
 use crate::app::editor::card::Label;
-use crate::app::editor::{Command, Editor};
+use crate::app::editor::{Command, Editor, Outline};
 use crate::app::verify::Report;
 
 pub fn show(ui: &mut Ui, editor: &Editor, area: Rect, requests: &mut Requests) {
@@ -43,19 +43,40 @@ pub fn show(ui: &mut Ui, editor: &Editor, area: Rect, requests: &mut Requests) {
             }
         }
     }
-    if let Some([a, b]) = editor.context().gesture.rectangle() {
-        let (fill, stroke) = (style::ACCENT.gamma_multiply(0.12), Stroke::new(1.0, style::ACCENT));
-        ui.painter().rect(
-            logical(ui, a.min(b), (a - b).abs()),
-            0,
-            fill,
-            stroke,
-            StrokeKind::Inside,
-        );
+    if let Some(outline) = editor.context().gesture.outline() {
+        region(ui, outline);
     }
     if views.count() > 1 {
         dividers(ui, editor, area, requests);
     }
+}
+
+/// A region is filled row by row, by the rule that selects: egui fills only what is convex.
+fn region(ui: &Ui, outline: &Outline) {
+    let (fill, stroke) = (style::ACCENT.gamma_multiply(0.12), Stroke::new(1.0, style::ACCENT));
+    let (painter, [min, max]) = (ui.painter(), outline.bounds());
+    let Outline::Lasso(points) = outline else {
+        painter.rect(logical(ui, min, max - min), 0, fill, stroke, StrokeKind::Inside);
+        return;
+    };
+    let mut inside = egui::Mesh::default();
+    for y in (min.y as u32..=max.y as u32).map(|y| y as f32) {
+        for [left, right] in outline.spans(y + 0.5) {
+            inside.add_colored_rect(
+                logical(ui, Vec2::new(left, y), Vec2::new(right - left, 1.0)),
+                fill,
+            );
+        }
+    }
+    painter.add(inside);
+    let points = Vec::from_iter(points.iter().map(|&at| logical(ui, at, Vec2::ZERO).min));
+    painter.extend(egui::Shape::dashed_line(
+        &[points[points.len() - 1], points[0]],
+        stroke,
+        4.0,
+        4.0,
+    ));
+    painter.line(points, Stroke::new(1.5, style::ACCENT));
 }
 
 pub fn nothing_to_pick(ui: &Ui, area: Rect) {

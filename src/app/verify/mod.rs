@@ -58,9 +58,10 @@ pub fn compare(
         row.verdicts = vec![Verdict::Same; drawn.size.x as usize];
         let in_row = checks.iter().filter(|([min, max], ..)| (min.y..max.y).contains(&y));
         for ([min, max], rays, shapes) in in_row {
-            for pixel in (min.x..max.x).map(|x| uvec2(x, y)) {
-                let cursor = pixel.as_vec2() + 0.5 + shift;
-                let (picked, gpu) = (rays.pick(cursor), drawn.at(pixel));
+            let pixels = (min.x..max.x).map(|x| uvec2(x, y));
+            let cursors = Vec::from_iter(pixels.clone().map(|pixel| pixel.as_vec2() + 0.5 + shift));
+            for ((pixel, &cursor), picked) in pixels.zip(&cursors).zip(rays.pick_many(&cursors)) {
+                let gpu = drawn.at(pixel);
                 let mut verdict = Judge { rays, cursor, picked, drawn: gpu }.verdict();
                 if verdict == Verdict::Same
                     && let Some(is_confirmed) = shapes.confirms(pixel, cursor, picked)

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use glam::Vec2;
 
+use super::rays::RayCaster;
 use crate::Ray;
 use crate::app::document::{Document, Proxy, Revision};
 use crate::app::draw::View;
@@ -24,23 +25,21 @@ pub struct Score {
     pub proxy: Proxy,
     /// The share of the view where the ray finds another piece than triangles would.
     pub share_wrong: f64,
-    /// The mean time of a pick.
+    /// The mean time for a ray, when all are cast in one call.
     pub time: Duration,
 }
 
-/// Cursors spread by the R2 low-discrepancy sequence, which is even but shares no rhythm with a model, as a grid might.
-fn cursors(views: &[View]) -> Vec<(&View, Vec2)> {
+/// A view's share of the cursors, spread by the R2 low-discrepancy sequence, which is even but shares no rhythm
+/// with a model, as a grid might.
+fn cursors(view: &View, views: &[View]) -> Vec<Vec2> {
     const STEPS: glam::DVec2 = glam::DVec2::new(0.754_877_666_246_692_7, 0.569_840_290_998_053_2);
     let area = |view: &View| view.viewport.size().element_product();
-    let whole: f32 = views.iter().map(area).sum();
-    let through = |view| {
-        (0..(RAYS as f32 * area(view) / whole) as u32).map(move |nth| {
-            let share: Vec2 = (STEPS * f64::from(nth) + 0.5).fract().as_vec2();
-            let pixel = view.viewport.top_left() + (view.viewport.size() * share).floor();
-            (view, pixel + 0.5)
-        })
+    let count = RAYS as f32 * area(view) / views.iter().map(area).sum::<f32>();
+    let cursor = |nth: u32| {
+        let share: Vec2 = (STEPS * f64::from(nth) + 0.5).fract().as_vec2();
+        view.viewport.top_left() + (view.viewport.size() * share).floor() + 0.5
     };
-    views.iter().flat_map(through).collect()
+    (0..count as u32).map(cursor).collect()
 }
 
 /// The scores, in the order of [`Proxy::ALL`].
@@ -49,26 +48,28 @@ pub fn score_proxies(
     views: &[View],
     progress: &Progress,
 ) -> Result<Vec<Score>, Cancelled> {
-    let cursors = cursors(views);
-    let ray = |&(view, cursor): &(&View, Vec2)| view.camera.ray(cursor, view.viewport);
-    let rays: Vec<Ray> = cursors.iter().filter_map(ray).collect();
+    let cursors = Vec::from_iter(views.iter().map(|view| (view, cursors(view, views))));
+    let mut rays: Vec<Ray> = Vec::new();
+    for (view, cursors) in &cursors {
+        rays.extend(cursors.iter().filter_map(|&at| RayCaster::new(document, view).ray(at)));
+    }
     let pieces = |document: &Document| -> Vec<_> {
-        let piece =
-            |&(view, at): &(&View, Vec2)| Some(document.piece_of(&view.pick(document, at)?).id);
-        cursors.iter().map(piece).collect()
+        let found =
+            cursors.iter().flat_map(|(view, at)| RayCaster::new(document, view).pick_many(at));
+        found.map(|found| Some(found?.seen.piece)).collect()
     };
-    let (truth, count) = (pieces(document), rays.len().max(1));
+    let truth = pieces(document);
     let score = |proxy: Proxy| {
         progress.set("Trying proxies", proxy as usize as f32 / Proxy::ALL.len() as f32)?;
         let proxied = document.with_proxy(proxy);
         let wrong = pieces(&proxied).iter().zip(&truth).filter(|(a, b)| a != b).count();
         let pass = |_| {
             let start = Instant::now();
-            rays.iter().for_each(|ray| _ = black_box(proxied.pick(ray)));
+            proxied.pick_many(&rays, |_, hit| _ = black_box(hit));
             start.elapsed()
         };
-        let time = (0..TIMINGS).map(pass).min().unwrap_or_default() / count as u32;
-        Ok(Score { proxy, share_wrong: wrong as f64 / count as f64, time })
+        let time = (0..TIMINGS).map(pass).min().unwrap_or_default() / rays.len().max(1) as u32;
+        Ok(Score { proxy, share_wrong: wrong as f64 / truth.len().max(1) as f64, time })
     };
     Proxy::ALL.into_iter().map(score).collect()
 }

@@ -8,7 +8,7 @@ use crate::app::document::{Document, Piece, PieceId};
 use crate::app::draw::View;
 use crate::inspect::ext::*;
 use crate::inspect::{ConeCast, Pair, WireHit, error_scale};
-use crate::{Element, Ray, Shape, SurfaceHit, TriangleHit};
+use crate::{Element, Hit, Ray, Shape, SurfaceHit, TriangleHit};
 
 /// The subpixel grid that rasterisers snap vertices to, in pixels.
 const VERTEX_SNAP: f64 = 1.0 / 256.0;
@@ -110,7 +110,23 @@ impl<'a> RayCaster<'a> {
     }
 
     pub fn pick(&self, cursor: Vec2) -> Option<RayHit> {
-        let face = self.ray(cursor).and_then(|ray| self.pick_along(&ray));
+        self.or_wire(cursor, self.ray(cursor).and_then(|ray| self.pick_along(&ray)))
+    }
+
+    /// [`Self::pick`] for each cursor.
+    pub fn pick_many(&self, cursors: &[Vec2]) -> Vec<Option<RayHit>> {
+        let with_ray = |(at, &cursor)| Some((at, self.ray(cursor)?));
+        let (places, rays): (Vec<usize>, Vec<Ray>) =
+            cursors.iter().enumerate().filter_map(with_ray).unzip();
+        let mut faces = vec![None; cursors.len()];
+        self.document.pick_many(&rays, |ray, hit| {
+            faces[places[ray]] = Some(self.measure_hit(&rays[ray], hit))
+        });
+        faces.into_iter().zip(cursors).map(|(face, &cursor)| self.or_wire(cursor, face)).collect()
+    }
+
+    /// The wire that shows before a face, or else that.
+    fn or_wire(&self, cursor: Vec2, face: Option<RayHit>) -> Option<RayHit> {
         let wire = self.view.cone_cast(self.document, cursor).and_then(|cast| {
             let found = self.document.pick_wire(&cast, face.map(|it| it.distance as f32))?;
             Some(self.measure_wire(&cast, found))
@@ -120,9 +136,12 @@ impl<'a> RayCaster<'a> {
 
     /// The nearest face. No wire counts.
     pub fn pick_along(&self, ray: &Ray) -> Option<RayHit> {
-        let hit = self.document.pick(ray)?;
-        let (piece, triangle) = (self.document.piece_of(&hit), hit.triangle.map(|it| it.index));
-        Some(self.measure(ray, piece, triangle, hit.distance.into(), hit.normal.into()))
+        Some(self.measure_hit(ray, &self.document.pick(ray)?))
+    }
+
+    fn measure_hit(&self, ray: &Ray, hit: &Hit) -> RayHit {
+        let (piece, triangle) = (self.document.piece_of(hit), hit.triangle.map(|it| it.index));
+        self.measure(ray, piece, triangle, hit.distance.into(), hit.normal.into())
     }
 
     /// Whether two surfaces under a cursor would coincide for a pick, were they `slack` closer in depth.

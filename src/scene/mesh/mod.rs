@@ -1,7 +1,9 @@
 //! The triangle mesh, and its instances.
 
 mod bounds;
+mod buffers;
 mod checks;
+mod crossings;
 mod raycast;
 mod refit;
 pub(super) mod wires;

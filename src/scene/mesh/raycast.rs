@@ -1,7 +1,9 @@
 //! Casting a ray against a mesh, in the mesh's own space.
 
 use super::{Mesh, MeshExt, Surface};
-use crate::bvh::{Kernel, Lanes, PACKET, PacketVisitor, Portable, RaySet, TraversalRay, Visitor};
+use crate::bvh::{
+    Kernel, Lanes, PACKET, PacketVisitor, Portable, RaySet, STOP, TraversalRay, Visitor,
+};
 use crate::geometry::triangles::LocalRay;
 use crate::geometry::{AabbExt, Ray, RayExt, SurfaceHit};
 use crate::scene::coincidence::{ClosestHit, Pair};
@@ -30,21 +32,56 @@ impl Mesh {
         MeshHit { t_max: ray.t_max(), accept, observe }.run_fastest(self, ray)
     }
 
+    /// Whether the ray has any hit that `accept` agrees to.
+    #[inline(always)]
+    pub(in crate::scene) fn has_hit<L: Lanes>(
+        &self,
+        ray: &Ray,
+        mut accept: impl FnMut(&SurfaceHit) -> bool,
+    ) -> bool {
+        let mut has_hit = false;
+        for_each_triangle::<L>(
+            self,
+            ray,
+            ray.t_max(),
+            &mut ignore,
+            #[inline(always)]
+            |hit| {
+                has_hit = has_hit || accept(&hit);
+                if has_hit { STOP } else { ray.t_max() }
+            },
+        );
+        has_hit
+    }
+
     /// The `active` rays that may meet a block. Tested in a row, with no branch, they overlap in the CPU.
     #[inline(always)]
-    pub(in crate::scene) fn rays_near(&self, block: usize, rays: &[MeshRay; PACKET], active: RaySet) -> RaySet {
+    pub(in crate::scene) fn rays_near(
+        &self,
+        block: usize,
+        rays: &[MeshRay; PACKET],
+        active: RaySet,
+    ) -> RaySet {
         let triangles = self.0.surface.blocks[block].triangles;
-        active.that(#[inline(always)] |ray| triangles.may_meet(&rays[ray].local))
+        active.that(
+            #[inline(always)]
+            |ray| triangles.may_meet(&rays[ray].local),
+        )
     }
 
     /// Takes a packet through the mesh's BVH. Its items are for [`MeshRay::test_block`].
     #[inline(always)]
-    pub(in crate::scene) fn traverse_packet<L: Lanes>(&self, rays: &[TraversalRay; PACKET], active: RaySet, query: &mut impl PacketVisitor) {
+    pub(in crate::scene) fn traverse_packet<L: Lanes>(
+        &self,
+        rays: &[TraversalRay; PACKET],
+        active: RaySet,
+        query: &mut impl PacketVisitor,
+    ) {
         self.0.surface.bvh.traverse_packet::<L, _>(rays, active, &self.0.surface.blocks, query);
     }
 
     #[inline(always)]
-    fn pair_at(&self, hit: &SurfaceHit) -> Pair {
+    pub(super) fn pair_at(&self, hit: &SurfaceHit) -> Pair {
         Pair::Triangles(hit.normal.abs().dot(self.error_scales()))
     }
 }
@@ -133,7 +170,7 @@ fn for_each_triangle<L: Lanes>(
 #[derive(Clone, Copy)]
 pub struct MeshRay<'a> {
     surface: &'a Surface,
-    local: LocalRay<'a>,
+    pub(super) local: LocalRay<'a>,
 }
 
 impl<'a> MeshRay<'a> {
@@ -148,13 +185,20 @@ impl<'a> MeshRay<'a> {
         let local = &self.local;
         match local.placement {
             None => TraversalRay::of(local.ray, t_max),
-            Some(_) => TraversalRay::around(local.origin, local.direction, local.ray.t_min(), t_max),
+            Some(_) => {
+                TraversalRay::around(local.origin, local.direction, local.ray.t_min(), t_max)
+            }
         }
     }
 
     /// Gives `found` each hit on a block within `t_max`. It answers with the new `t_max`, as this does.
     #[inline(always)]
-    pub fn test_block(&self, block: usize, mut t_max: f32, mut found: impl FnMut(SurfaceHit) -> f32) -> f32 {
+    pub fn test_block(
+        &self,
+        block: usize,
+        mut t_max: f32,
+        mut found: impl FnMut(SurfaceHit) -> f32,
+    ) -> f32 {
         let block = &self.surface.blocks[block];
         block.triangles.for_each_contact(
             &self.local,
@@ -183,7 +227,12 @@ impl<F: FnMut(SurfaceHit) -> f32, W: FnMut(Step)> Visitor for Cast<'_, F, W> {
     fn visit<L: Lanes>(&mut self, block: usize) -> f32 {
         (self.observe)(Step::TestTriangles);
         let found = &mut self.found;
-        self.t_max = self.ray.test_block(block, self.t_max, #[inline(always)] |hit| found(hit));
+        self.t_max = self.ray.test_block(
+            block,
+            self.t_max,
+            #[inline(always)]
+            |hit| found(hit),
+        );
         self.t_max
     }
 

@@ -1,4 +1,4 @@
-//! The part of the world that a rectangle of the screen shows. All of it is in view space.
+//! The part of the world that a rectangle or a trapezoid of the screen shows. All of it is in view space.
 
 use glam::{DAffine3, DVec2, DVec3, Vec2};
 
@@ -30,38 +30,49 @@ pub struct Frustum {
     pub far: f64,
     pub viewport: Viewport,
     pub framing: Framing,
-    /// The rectangle's corners, as x and y at a depth of 1.
-    min: DVec2,
-    max: DVec2,
+    /// The corners as x and y at a depth of 1, with bit 0 of the index for right and bit 1 for up.
+    corners: [DVec2; 4],
     sides: [HalfSpace; 6],
 }
 
 impl Frustum {
     /// The frustum behind a rectangle; `None` if none of the rectangle is in the viewport.
     pub fn new(camera: &Camera, viewport: Viewport, corners: [Vec2; 2]) -> Option<Self> {
-        let framing = camera.framing(viewport)?;
         let [a, b] = corners.map(|corner| viewport.any_ndc(corner.into()));
-        let min = framing.across(a.min(b).max(DVec2::NEG_ONE));
-        let max = framing.across(a.max(b).min(DVec2::ONE));
+        let (min, max) = (a.min(b).max(DVec2::NEG_ONE), a.max(b).min(DVec2::ONE));
         if a.is_nan() || b.is_nan() || min.cmpgt(max).any() {
             return None;
         }
+        Self::behind(camera, viewport, [min, min.with_x(max.x), min.with_y(max.y), max])
+    }
+
+    /// The frustum behind a trapezoid in NDC, whose top and bottom are level.
+    pub fn behind(camera: &Camera, viewport: Viewport, corners: [DVec2; 4]) -> Option<Self> {
+        let framing = camera.framing(viewport)?;
+        let corners @ [bottom_left, bottom_right, top_left, top_right] =
+            corners.map(|corner| framing.across(corner));
         let (lens, near, far) = (camera.lens(), f64::from(camera.near()), f64::from(camera.far()));
-        let side = |axis: DVec3, limit: f64| match lens {
-            Lens::Perspective { .. } => HalfSpace { normal: axis.with_z(limit), offset: 0.0 },
-            Lens::Orthographic { .. } => HalfSpace { normal: axis, offset: -limit },
+        let side = |inwards: DVec2, through: DVec2| match (lens, inwards.dot(through)) {
+            (Lens::Perspective { .. }, limit) => {
+                HalfSpace { normal: inwards.extend(limit), offset: 0.0 }
+            }
+            (Lens::Orthographic { .. }, limit) => {
+                HalfSpace { normal: inwards.extend(0.0), offset: -limit }
+            }
         };
+        let leftwards =
+            |along: DVec2| if along.x == 0.0 { DVec2::NEG_X } else { along.normalize().perp() };
         let sides = [
             HalfSpace { normal: DVec3::NEG_Z, offset: -near },
             HalfSpace { normal: DVec3::Z, offset: far },
-            side(DVec3::X, min.x),
-            side(DVec3::NEG_X, -max.x),
-            side(DVec3::Y, min.y),
-            side(DVec3::NEG_Y, -max.y),
+            side(-leftwards(top_left - bottom_left), bottom_left),
+            side(leftwards(top_right - bottom_right), bottom_right),
+            side(DVec2::Y, bottom_left),
+            side(DVec2::NEG_Y, top_left),
         ];
         let view_from_world = DAffine3::from_mat3(camera.view_from_world())
             * DAffine3::from_translation(-camera.eye().as_dvec3());
-        Some(Self { view_from_world, lens, near, far, viewport, framing, min, max, sides })
+        Some(Self { view_from_world, lens, near, far, viewport, framing, corners, sides })
     }
 
     pub fn contains(&self, point: DVec3) -> bool {
@@ -71,8 +82,7 @@ impl Frustum {
     /// The frustum's corners at a depth, with bit 0 of the index for right and bit 1 for up.
     pub fn section(&self, depth: f64) -> [DVec3; 4] {
         let scale = if matches!(self.lens, Lens::Perspective { .. }) { depth } else { 1.0 };
-        let (min, max) = (self.min * scale, self.max * scale);
-        [min, min.with_x(max.x), min.with_y(max.y), max].map(|corner| corner.extend(-depth))
+        self.corners.map(|corner| (corner * scale).extend(-depth))
     }
 
     /// Frustum culling: false only if the box is wholly outside.
@@ -105,25 +115,44 @@ impl Frustum {
     }
 
     /// What is inside of each of a box's faces or a mesh's triangles. Other shapes have none.
-    pub fn faces<'a>(&'a self, shape: &'a Shape) -> impl Iterator<Item = Vec<DVec3>> + 'a {
-        let of_box = |corners: [DVec3; 8]| {
+    pub fn faces<'a>(&'a self, shape: &'a Shape) -> impl Iterator<Item = Face> + 'a {
+        let of_box = |corners: [DVec3; 8], [x, y, z]: [DVec3; 3]| {
             let corners = corners.map(|corner| self.view_from_world.transform_point3(corner));
-            Box::new(BOX_FACES.into_iter().map(move |face| face.map(|at| corners[at]).into()))
+            let face = move |(face, normal): ([usize; 4], _)| Face {
+                corners: face.map(|at| corners[at]).into(),
+                normal,
+            };
+            Box::new(BOX_FACES.into_iter().zip([-x, x, -y, y, -z, z]).map(face))
         };
-        let whole: Box<dyn Iterator<Item = Vec<DVec3>>> = match shape {
-            Shape::Aabb(aabb) => of_box(aabb.corners().map(DVec3::from)),
-            Shape::Obb(obb) => of_box(obb.precise_corners()),
+        let whole: Box<dyn Iterator<Item = Face>> = match shape {
+            Shape::Aabb(aabb) => of_box(aabb.corners().map(DVec3::from), DVec3::AXES),
+            Shape::Obb(obb) => of_box(obb.precise_corners(), obb.axes()),
             Shape::Mesh(mesh) => {
-                let to_view = self.view_from_world * mesh.transform().as_daffine3();
-                let triangles = triangles_in(mesh, move |bounds| self.may_touch(bounds, &to_view));
-                let with_area = triangles.filter(|&[a, b, c]| (b - a).cross(c - a) != DVec3::ZERO);
-                let in_view = move |corner| to_view.transform_point3(corner);
-                Box::new(with_area.map(move |corners| corners.map(in_view).into()))
+                let to_world = mesh.transform().as_daffine3();
+                let (to_view, for_normals) =
+                    (self.view_from_world * to_world, to_world.matrix3.inverse().transpose());
+                let face = move |corners @ [a, b, c]: [DVec3; 3]| {
+                    let normal =
+                        Some((b - a).cross(c - a)).filter(|&normal| normal != DVec3::ZERO)?;
+                    let corners = corners.map(|corner| to_view.transform_point3(corner)).into();
+                    Some(Face { corners, normal: for_normals * normal })
+                };
+                Box::new(
+                    triangles_in(mesh, move |bounds| self.may_touch(bounds, &to_view))
+                        .filter_map(face),
+                )
             }
             Shape::Sphere(_) | Shape::Plane(_) => Box::new(std::iter::empty()),
         };
-        whole.map(|face| self.clip(face)).filter(|inside| !inside.is_empty())
+        let inside = whole.map(|face| Face { corners: self.clip(face.corners), ..face });
+        inside.filter(|face| !face.corners.is_empty())
     }
+}
+
+pub struct Face {
+    pub corners: Vec<DVec3>,
+    /// The outward normal in the world, of any length.
+    pub normal: DVec3,
 }
 
 /// How far along an edge it comes nearest to the origin, from 0 to 1.

@@ -1,13 +1,14 @@
-//! Picking with an area of the screen: a rectangle, or some pixels around the cursor.
+//! Picking with an area of the screen: a rectangle, a lasso, or some pixels around the cursor.
 
 mod frustum;
+mod lasso;
 mod nearest;
 mod touch;
 
 use glam::{Vec2, Vec3};
 
-use super::{ObjectId, Scene, Shape, objects_in};
-use crate::camera::{Camera, Viewport};
+use super::{Hit, ObjectId, Scene, Shape, objects_in};
+use crate::camera::{Camera, Viewport, ViewportExt};
 use frustum::Frustum;
 
 /// What lies at or near the cursor.
@@ -20,6 +21,11 @@ pub struct NearHit {
     pub point: Vec3,
     /// How many pixels that is from the cursor; 0 for an exact hit.
     pub pixels: f32,
+    /// How far along the cursor's ray the point is, in world units.
+    pub distance: f32,
+    /// The outward normal at the point, of length 1. On an edge, it is that of a face which looks towards the
+    /// eye, if one does.
+    pub normal: Vec3,
 }
 
 impl Scene {
@@ -31,10 +37,75 @@ impl Scene {
         viewport: Viewport,
         corners: [impl Into<Vec2>; 2],
     ) -> Vec<ObjectId> {
-        let frustum = Frustum::new(camera, viewport, corners.map(Into::into));
-        let Some(frustum) = frustum else { return Vec::new() };
-        let touched = self.candidates(&frustum).filter(|(_, shape)| frustum.touches(shape));
-        let mut ids: Vec<_> = touched.map(|(id, _)| id).collect();
+        self.pick_rectangle_where(camera, viewport, corners, |_| true)
+    }
+
+    /// [`Self::pick_rectangle`] among the objects that `accept` agrees to.
+    pub fn pick_rectangle_where(
+        &self,
+        camera: &Camera,
+        viewport: Viewport,
+        corners: [impl Into<Vec2>; 2],
+        accept: impl FnMut(ObjectId) -> bool,
+    ) -> Vec<ObjectId> {
+        self.touching(Frustum::new(camera, viewport, corners.map(Into::into)), accept)
+    }
+
+    /// [`Self::pick_rectangle`] for any outline, which is closed from its last point to its first. It may
+    /// be concave and cross itself: all that it winds around is inside. One with no area, or with a point that is
+    /// not finite, takes nothing.
+    ///
+    /// ```
+    /// use raypick::{Camera, Scene, Sphere, Viewport};
+    ///
+    /// let mut scene = Scene::new();
+    /// let ball = scene.insert(Sphere::new([0.0, 0.0, -20.0], 1.0)?);
+    /// let (camera, viewport) = (Camera::perspective(1.0)?, Viewport::new(800.0, 600.0)?);
+    /// let around = [[300.0, 200.0], [500.0, 200.0], [400.0, 500.0]];
+    /// assert_eq!(scene.pick_lasso(&camera, viewport, &around), [ball]);
+    /// let notched = [[100.0, 100.0], [400.0, 400.0], [700.0, 100.0], [400.0, 500.0]];
+    /// assert_eq!(scene.pick_lasso(&camera, viewport, &notched), []);
+    /// # Ok::<(), raypick::Error>(())
+    /// ```
+    pub fn pick_lasso(
+        &self,
+        camera: &Camera,
+        viewport: Viewport,
+        outline: &[impl Copy + Into<Vec2>],
+    ) -> Vec<ObjectId> {
+        self.pick_lasso_where(camera, viewport, outline, |_| true)
+    }
+
+    /// [`Self::pick_lasso`] among the objects that `accept` agrees to. It may be asked about one more than once.
+    pub fn pick_lasso_where(
+        &self,
+        camera: &Camera,
+        viewport: Viewport,
+        outline: &[impl Copy + Into<Vec2>],
+        accept: impl FnMut(ObjectId) -> bool,
+    ) -> Vec<ObjectId> {
+        let outline = Vec::from_iter(outline.iter().map(|&at| viewport.any_ndc(at.into().into())));
+        if !outline.iter().all(|point| point.is_finite()) {
+            return Vec::new();
+        }
+        let behind = |corners| Frustum::behind(camera, viewport, corners);
+        self.touching(lasso::trapezoids(&outline).into_iter().filter_map(behind), accept)
+    }
+
+    fn touching(
+        &self,
+        frustums: impl IntoIterator<Item = Frustum>,
+        mut accept: impl FnMut(ObjectId) -> bool,
+    ) -> Vec<ObjectId> {
+        let (mut ids, mut is_taken) = (Vec::new(), vec![false; self.slots.len()]);
+        for frustum in frustums {
+            for (id, shape) in self.candidates(&frustum) {
+                if !is_taken[id.slot] && accept(id) && frustum.touches(shape) {
+                    is_taken[id.slot] = true;
+                    ids.push(id);
+                }
+            }
+        }
         ids.sort_unstable();
         ids
     }
@@ -61,16 +132,22 @@ impl Scene {
         mut accept: impl FnMut(ObjectId) -> bool,
     ) -> Option<NearHit> {
         let cursor = cursor.into();
-        if let Some(hit) = self.pick_where(&camera.ray(cursor, viewport)?, &mut accept) {
-            return Some(NearHit { object: hit.object, point: hit.point, pixels: 0.0 });
+        let ray = camera.ray(cursor, viewport)?;
+        if let Some(Hit { object, point, distance, normal, .. }) =
+            self.pick_where(&ray, &mut accept)
+        {
+            return Some(NearHit { object, point, pixels: 0.0, distance, normal });
         }
         let frustum = Frustum::new(camera, viewport, [cursor - tolerance, cursor + tolerance])?;
         let nearest_on = |(id, shape)| Some((frustum.nearest(shape, cursor.into())?, id));
         let near = self.candidates(&frustum).filter(|&(id, _)| accept(id)).filter_map(nearest_on);
         let (found, object) = near.min_by(|a, b| a.0.order(&b.0).then(a.1.cmp(&b.1)))?;
-        let point = frustum.view_from_world.inverse().transform_point3(found.point).as_vec3();
-        let pixels = found.pixels as f32;
-        (pixels <= tolerance).then_some(NearHit { object, point, pixels })
+        let (point, pixels) = (frustum.to_world(found.point), found.pixels as f32);
+        let direction = ray.direction().as_dvec3();
+        let distance = (point - ray.origin().as_dvec3()).dot(direction).max(0.0) as f32;
+        let (point, normal) =
+            (point.as_vec3(), found.normal.normalize_or(-direction).as_vec3() + 0.0);
+        (pixels <= tolerance).then_some(NearHit { object, point, pixels, distance, normal })
     }
 
     fn candidates(&self, frustum: &Frustum) -> impl Iterator<Item = (ObjectId, &Shape)> {

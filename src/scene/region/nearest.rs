@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3};
 
-use super::frustum::{Frustum, nearest_t};
+use super::frustum::{Face, Frustum, nearest_t};
 use crate::camera::{Lens, ViewportExt};
 use crate::geometry::{Sphere, edges};
 use crate::scene::Shape;
@@ -20,6 +20,8 @@ const ROUNDS: usize = 7;
 pub struct Candidate {
     pub point: DVec3,
     pub pixels: f64,
+    /// The outward normal there, in the world, of any length.
+    pub normal: DVec3,
 }
 
 impl Candidate {
@@ -40,11 +42,27 @@ impl Frustum {
     pub fn nearest(&self, shape: &Shape, cursor: DVec2) -> Option<Candidate> {
         if let Shape::Sphere(sphere) = shape {
             let on_circle = |circle| self.nearest_on_circle(circle, cursor);
-            return self.outlines(sphere).filter_map(on_circle).min_by(Candidate::order);
+            let found = self.outlines(sphere).filter_map(on_circle).min_by(Candidate::order)?;
+            let normal = self.to_world(found.point) - sphere.center().as_dvec3();
+            return Some(Candidate { normal, ..found });
         }
-        let on_edge = |edge| self.nearest_on_edge(edge, cursor);
-        let on_face = |face: Vec<DVec3>| edges(&face).filter_map(on_edge).min_by(Candidate::order);
-        self.faces(shape).filter_map(on_face).min_by(Candidate::order)
+        let on_face = |Face { corners, normal }| {
+            let found = edges(&corners).filter_map(|edge| self.nearest_on_edge(edge, cursor));
+            Some(Candidate { normal, ..found.min_by(Candidate::order)? })
+        };
+        // An edge of the outline has two faces. The normal is that of the one which is seen.
+        let key = |found: &Candidate| {
+            let sight =
+                self.lens.across(found.point).map(|across| self.lens.view_ray(across, 0.0).1);
+            let is_back =
+                (self.view_from_world.matrix3 * found.normal).dot(sight.unwrap_or_default()) >= 0.0;
+            (found.pixels as f32, -found.point.z as f32, is_back)
+        };
+        self.faces(shape).filter_map(on_face).reduce(|a, b| if key(&b) < key(&a) { b } else { a })
+    }
+
+    pub fn to_world(&self, point: DVec3) -> DVec3 {
+        self.view_from_world.inverse().transform_point3(point)
     }
 
     /// The vector from the cursor to where a point appears, in pixels.
@@ -61,7 +79,11 @@ impl Frustum {
             Lens::Perspective { .. } => t * from.z / (t * from.z + (1.0 - t) * to.z),
             Lens::Orthographic { .. } => t,
         };
-        Some(Candidate { point: from.lerp(to, in_space), pixels: start.lerp(end, t).length() })
+        Some(Candidate {
+            point: from.lerp(to, in_space),
+            pixels: start.lerp(end, t).length(),
+            normal: DVec3::ZERO,
+        })
     }
 
     /// A sphere's silhouette, and where the clip planes cut it.
@@ -88,7 +110,7 @@ impl Frustum {
             let point = circle.center + (u * angle.cos() + v * angle.sin()) * radius;
             let is_unclipped = (self.near..=self.far).contains(&-point.z);
             let pixels = self.offset(point, cursor).filter(|_| is_unclipped)?.length();
-            Some((Candidate { point, pixels }, angle))
+            Some((Candidate { point, pixels, normal: DVec3::ZERO }, angle))
         };
         let (mut best, mut step) = (None, TAU / f64::from(SAMPLES));
         for _ in 0..ROUNDS {

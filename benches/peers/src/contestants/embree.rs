@@ -26,7 +26,8 @@ pub const INSTANCES: &[Entry<Instances>] = &[
     ("Embree packets", |instances| Box::new(Packets(Scene::new(0).instances(instances)))),
 ];
 
-pub const REFITS: &[Entry<Mesh>] = &[("Embree", |mesh| Box::new(Scene::new(FLAG_DYNAMIC).mesh(mesh)))];
+pub const REFITS: &[Entry<Mesh>] =
+    &[("Embree", |mesh| Box::new(Scene::new(FLAG_DYNAMIC).mesh(mesh)))];
 
 fn device(config: &CStr) -> Handle {
     // SAFETY: the device is checked before use, and the callback has the declared signature.
@@ -112,7 +113,12 @@ impl Scene {
                 }
                 self.geometry = rtcNewGeometry(self.device, GEOMETRY_INSTANCE);
                 rtcSetGeometryInstancedScene(self.geometry, shared.scene);
-                rtcSetGeometryTransform(self.geometry, 0, FORMAT_COLUMNS, &transform.to_cols_array());
+                rtcSetGeometryTransform(
+                    self.geometry,
+                    0,
+                    FORMAT_COLUMNS,
+                    &transform.to_cols_array(),
+                );
                 rtcAttachGeometry(self.scene, self.geometry);
             }
         }
@@ -173,7 +179,8 @@ struct Packets(Scene);
 impl Contestant for Packets {
     fn cast(&self, ray: &Ray) -> Option<Hit> {
         let packet = self.cast_eight(&[*ray]);
-        (packet.geometry[0] != INVALID_ID).then_some(Hit { id: packet.primitive[0], t: packet.far[0] })
+        (packet.geometry[0] != INVALID_ID)
+            .then_some(Hit { id: packet.primitive[0], t: packet.far[0] })
     }
 
     fn count_hits(&self, rays: &[Ray], _: &[raypick::Ray]) -> usize {
@@ -194,7 +201,8 @@ impl Packets {
                 packet.direction[axis][lane] = ray.direction[axis];
             }
         }
-        let mut options = QueryOptions { flags: QUERY_COHERENT, features: u32::MAX, hooks: [null_mut(); 3] };
+        let mut options =
+            QueryOptions { flags: QUERY_COHERENT, features: u32::MAX, hooks: [null_mut(); 3] };
         // SAFETY: the scene is committed, and the three arguments have Embree's layouts and alignments.
         unsafe { rtcIntersect8(&valid, self.0.scene, &mut packet, &mut options) };
         packet
@@ -326,9 +334,19 @@ mod ffi {
         pub fn rtcCommitScene(scene: Handle);
         pub fn rtcReleaseScene(scene: Handle);
         pub fn rtcIntersect1(scene: Handle, query: *mut RayHit, arguments: *mut c_void);
-        pub fn rtcIntersect8(valid: &Valid, scene: Handle, packet: &mut RayHit8, options: &mut QueryOptions);
+        pub fn rtcIntersect8(
+            valid: &Valid,
+            scene: Handle,
+            packet: &mut RayHit8,
+            options: &mut QueryOptions,
+        );
         pub fn rtcSetGeometryInstancedScene(geometry: Handle, scene: Handle);
-        pub fn rtcSetGeometryTransform(geometry: Handle, step: u32, format: u32, matrix: &[f32; 12]);
+        pub fn rtcSetGeometryTransform(
+            geometry: Handle,
+            step: u32,
+            format: u32,
+            matrix: &[f32; 12],
+        );
         pub fn rtcNewGeometry(device: Handle, kind: u32) -> Handle;
         pub fn rtcSetGeometryUserPrimitiveCount(geometry: Handle, count: u32);
         pub fn rtcSetGeometryUserData(geometry: Handle, user: *mut c_void);

@@ -74,10 +74,10 @@ impl<const WAY: u8> Ours<WAY> {
         match WAY {
             PORTABLE => inspect::pick_portably(&self.scene, &ray.checked),
             MANY => {
-let mut found = None;
-self.scene.pick_many(&[ray.checked], |_, hit| found = Some(*hit));
-found
-}
+                let mut found = None;
+                self.scene.pick_many(&[ray.checked], |_, hit| found = Some(*hit));
+                found
+            }
             _ => self.scene.pick(&ray.checked),
         }
     }
@@ -101,8 +101,11 @@ impl<const WAY: u8> Contestant for Ours<WAY> {
     fn count_hits(&self, rays: &[Ray], checked: &[raypick::Ray]) -> usize {
         if WAY == MANY {
             let mut hits = 0;
-self.scene.pick_many(checked, |ray, hit| { black_box((ray, hit)); hits += 1; });
-return hits;
+            self.scene.pick_many(checked, |ray, hit| {
+                black_box((ray, hit));
+                hits += 1;
+            });
+            return hits;
         }
         rays.iter().map(|ray| usize::from(black_box(&self.pick(ray)).is_some())).sum()
     }

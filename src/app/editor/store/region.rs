@@ -1,4 +1,4 @@
-//! Which pieces lie in a rectangle of a view.
+//! Which pieces lie in a rectangle or a lasso of a view.
 
 use std::collections::BTreeMap;
 
@@ -6,15 +6,16 @@ use glam::{Vec2, uvec2};
 
 use crate::app::document::{Crossing, Document, Piece, PieceId, Surfaces, section};
 use crate::app::draw::View;
+use crate::app::editor::outline::Outline;
 use crate::app::jobs;
 use crate::inspect::ext::*;
 use crate::progress::{Cancelled, Progress};
 use crate::{ObjectId, Ray, inspect};
 
-/// A rectangle that has been dragged out to select with.
+/// What has been dragged out to select with.
 pub struct Region {
     pub view: View,
-    pub corners: [Vec2; 2],
+    pub outline: Outline,
     /// Whether it takes what is behind other objects too, and not only what is drawn at one of its pixels.
     pub x_ray: bool,
     /// Whether what was selected before stays so.
@@ -51,9 +52,14 @@ impl Region {
             })?;
             return Ok(met.into_keys().map(|id| document.piece_with(id).id).collect());
         }
-        let mut touched =
-            document.scene().pick_rectangle(&self.view.camera, self.view.viewport, self.corners);
-        touched.retain(|&id| document.piece_with(id).is_drawn);
+        let (View { camera, viewport, .. }, scene) = (&self.view, document.scene());
+        let is_drawn = |id| document.piece_with(id).is_drawn;
+        let mut touched = match &self.outline {
+            Outline::Rectangle(corners) => {
+                scene.pick_rectangle_where(camera, *viewport, *corners, is_drawn)
+            }
+            Outline::Lasso(points) => scene.pick_lasso_where(camera, *viewport, points, is_drawn),
+        };
         let mut met = Met::new();
         if touched.iter().any(|&id| may_be_passed(document, &document.piece_with(id))) {
             met = self.cast(progress, |_, ray, met| {
@@ -86,14 +92,15 @@ impl Region {
         progress: &Progress,
         note: impl Fn(Vec2, &Ray, &mut Met) + Sync,
     ) -> Result<Met, Cancelled> {
-        let (View { camera, viewport, .. }, [a, b]) = (self.view, self.corners);
-        let (first, last) = (viewport.top_left(), viewport.top_left() + viewport.size());
-        let [min, max] = [a.min(b), a.max(b)].map(|corner| corner.clamp(first, last).as_uvec2());
+        let View { camera, viewport, .. } = self.view;
+        let [min, max] = self.outline.bounds().map(|corner| corner.as_uvec2());
         let in_rows = |core, cores| {
             let mut met = Met::new();
             for y in (min.y..=max.y).skip(core).step_by(cores) {
                 progress.set("Casting rays", (y - min.y) as f32 / (max.y - min.y + 1) as f32)?;
-                for cursor in (min.x..=max.x).map(|x| uvec2(x, y).as_vec2() + 0.5) {
+                let pixels = |[left, right]: [f32; 2]| left.round() as u32..right.round() as u32;
+                for x in self.outline.spans(y as f32 + 0.5).into_iter().flat_map(pixels) {
+                    let cursor = uvec2(x, y).as_vec2() + 0.5;
                     camera.ray(cursor, viewport).inspect(|ray| note(cursor, ray, &mut met));
                 }
             }

@@ -1,0 +1,62 @@
+//! Meshes and transforms in the forms that an engine has them.
+
+use glam::{Affine3A, Mat4, Vec3, Vec4};
+
+use super::Mesh;
+use crate::error::{Error, check_finite, check_range};
+
+impl Mesh {
+    /// [`Self::new`] from a vertex buffer and an index buffer: positions from any iterator, and a flat
+    /// triangle list of `u8`, `u16` or `u32`.
+    ///
+    /// ```
+    /// struct Vertex { position: [f32; 3], uv: [f32; 2] }
+    /// let vertices = [[0., 0.], [1., 0.], [0., 1.]].map(|[u, v]| Vertex { position: [u, v, 0.], uv: [u, v] });
+    /// let mesh = raypick::Mesh::from_buffers(vertices.iter().map(|it| it.position), &[0u16, 1, 2])?;
+    /// assert_eq!(mesh.triangle_count(), 1);
+    /// # Ok::<(), raypick::Error>(())
+    /// ```
+    pub fn from_buffers(
+        positions: impl IntoIterator<Item: Into<Vec3>>,
+        indices: &[impl Copy + Into<u32>],
+    ) -> Result<Self, Error> {
+        Self::new(
+            &Vec::<Vec3>::from_iter(positions.into_iter().map(Into::into)),
+            &triangles_of(indices)?,
+        )
+    }
+
+    /// [`Self::refit`] from what [`Self::from_buffers`] takes.
+    pub fn refit_from_buffers(
+        &mut self,
+        positions: impl IntoIterator<Item: Into<Vec3>>,
+        indices: &[impl Copy + Into<u32>],
+    ) -> Result<(), Error> {
+        self.refit(
+            &Vec::<Vec3>::from_iter(positions.into_iter().map(Into::into)),
+            &triangles_of(indices)?,
+        )
+    }
+
+    /// [`Self::instance`] from a model matrix as four columns, with the translation in the last. One that is
+    /// transposed or projective is refused.
+    pub fn instance_from_columns(&self, columns: [[f32; 4]; 4]) -> Result<Self, Error> {
+        /// How far the last row may be from 0, 0, 0, 1: what a general inverse in `f32` leaves there.
+        const ROW_ROUNDING: f32 = 8.0 * f32::EPSILON;
+        check_finite("transform", columns.as_flattened())?;
+        let matrix = Mat4::from_cols_array_2d(&columns);
+        let is_affine = |row: Vec4| row.abs_diff_eq(Vec4::W, ROW_ROUNDING);
+        let expected = match is_affine(matrix.w_axis) {
+            true => "given as columns: this one is transposed",
+            false => "affine, with a last row of 0, 0, 0, 1",
+        };
+        check_range(is_affine(matrix.row(3)), "transform", expected)?;
+        self.instance(Affine3A::from_mat4(matrix))
+    }
+}
+
+fn triangles_of(indices: &[impl Copy + Into<u32>]) -> Result<Vec<[u32; 3]>, Error> {
+    let (triangles, rest) = indices.as_chunks();
+    check_range(rest.is_empty(), "indices", "a multiple of 3 in number")?;
+    Ok(triangles.iter().map(|triangle| triangle.map(Into::into)).collect())
+}

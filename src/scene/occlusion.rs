@@ -1,0 +1,79 @@
+//! The any-hit query: whether anything is in a ray's way.
+
+use super::filter::{Filter, OnHits, OnObjects};
+use super::raycast::hit_on_volume;
+use super::{Hit, ObjectId, Scene, Shape};
+use crate::bvh::{Kernel, Lanes, STOP, TraversalRay, Visitor};
+use crate::geometry::{Ray, RayExt};
+
+impl Scene {
+    /// Whether [`Self::pick`] would find anything. It stops at the first hit that it comes upon. For a line
+    /// of sight, end the ray's range short of the target.
+    ///
+    /// ```
+    /// use raypick::{Aabb, Ray, Scene};
+    ///
+    /// let mut scene = Scene::new();
+    /// scene.insert(Aabb::new([4.0, 0.0, -5.0], [5.0, 3.0, 5.0])?);
+    /// let look = Ray::new([0.0, 1.7, 0.0], [1.0, 0.0, 0.0])?;
+    /// assert!(scene.is_occluded(&look.with_range(0.0, 9.0)?));
+    /// assert!(!scene.is_occluded(&look.with_range(0.0, 3.0)?));
+    /// # Ok::<(), raypick::Error>(())
+    /// ```
+    #[inline]
+    pub fn is_occluded(&self, ray: &Ray) -> bool {
+        AnyHit(OnObjects(|_| true)).run_fastest(self, ray)
+    }
+
+    /// [`Self::is_occluded`] with the filters of [`Self::pick_filtered`].
+    #[inline]
+    pub fn is_occluded_filtered(
+        &self,
+        ray: &Ray,
+        accept_object: impl FnMut(ObjectId) -> bool,
+        accept_hit: impl FnMut(&Hit) -> bool,
+    ) -> bool {
+        AnyHit(OnHits(accept_object, accept_hit)).run_fastest(self, ray)
+    }
+}
+
+struct AnyHit<F>(F);
+
+impl<F: Filter> Kernel<&Scene, &Ray> for AnyHit<F> {
+    type Output = bool;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, scene: &Scene, ray: &Ray) -> bool {
+        let mut search = Search { scene, ray, filter: self.0, has_hit: false };
+        if !scene.unbounded.iter().any(|&slot| search.visit::<L>(slot) == STOP) {
+            scene.bvh().traverse::<L, _>(
+                &TraversalRay::of(ray, ray.t_max()),
+                &scene.slots,
+                &mut search,
+            );
+        }
+        search.has_hit
+    }
+}
+
+struct Search<'a, F> {
+    scene: &'a Scene,
+    ray: &'a Ray,
+    filter: F,
+    has_hit: bool,
+}
+
+impl<F: Filter> Visitor for Search<'_, F> {
+    #[inline(always)]
+    fn visit<L: Lanes>(&mut self, slot: usize) -> f32 {
+        let Self { scene, ray, filter, has_hit } = self;
+        *has_hit = match scene.in_slot(slot).filter(|&(object, _)| filter.accepts_object(object)) {
+            Some((object, Shape::Mesh(mesh))) => {
+                mesh.has_hit::<L>(ray, |hit| filter.accepts_hit(&Hit::on(object, *hit)))
+            }
+            Some((object, volume)) => hit_on_volume(object, volume, ray, filter).is_some(),
+            None => false,
+        };
+        if *has_hit { STOP } else { ray.t_max() }
+    }
+}

@@ -1,0 +1,81 @@
+//! A lasso's inside as trapezoids, by a sweep from bottom to top. It may be concave and cross itself.
+
+use glam::DVec2;
+
+/// The least height of a band, in NDC. Rounding alone would decide which way the sides of a lower one lean.
+const MIN_BAND: f64 = 1e-12;
+
+/// An edge of the outline.
+#[derive(Clone, Copy)]
+struct Edge {
+    bottom: DVec2,
+    top: DVec2,
+    /// What passing it from left to right adds to the winding number.
+    winding: i32,
+}
+
+impl Edge {
+    fn x_at(&self, y: f64) -> f64 {
+        let share = (y - self.bottom.y) / (self.top.y - self.bottom.y);
+        self.bottom.x + (self.top.x - self.bottom.x) * share
+    }
+
+    /// The height at which the two cross between two others, if they do.
+    fn crossing(&self, other: &Self, heights @ [low, high]: [f64; 2]) -> Option<f64> {
+        let [below, above] = heights.map(|y| self.x_at(y) - other.x_at(y));
+        (below * above < 0.0).then(|| low + (high - low) * below / (below - above))
+    }
+}
+
+/// What the outline winds around within the square from -1 to 1. A trapezoid's corners have bit 0 of
+/// their index for right and bit 1 for up.
+pub fn trapezoids(outline: &[DVec2]) -> Vec<[DVec2; 4]> {
+    let edge = |[from, to]: [DVec2; 2]| match from.y < to.y {
+        true => Edge { bottom: from, top: to, winding: 1 },
+        false => Edge { bottom: to, top: from, winding: -1 },
+    };
+    // The square's sides are edges too, so that no trapezoid's side crosses one.
+    let side = |x| Edge { bottom: DVec2::new(x, -1.0), top: DVec2::new(x, 1.0), winding: 0 };
+    let mut edges =
+        Vec::from_iter(crate::geometry::edges(outline).map(edge).chain([-1.0, 1.0].map(side)));
+    edges.sort_by(|a, b| b.bottom.y.total_cmp(&a.bottom.y));
+
+    let (mut all, mut active) = (Vec::new(), Vec::<Edge>::new());
+    for band @ [low, _] in bands(outline.iter().map(|point| point.y.clamp(-1.0, 1.0))) {
+        active.extend(std::iter::from_fn(|| edges.pop_if(|edge| edge.bottom.y <= low)));
+        active.retain(|edge| edge.top.y > low);
+        let with_earlier = |(at, edge): (usize, &Edge)| {
+            Vec::from_iter(active[..at].iter().filter_map(|other| edge.crossing(other, band)))
+        };
+        for band in bands(active.iter().enumerate().flat_map(with_earlier).chain(band)) {
+            fill(&mut active, band, &mut all);
+        }
+    }
+    all
+}
+
+/// The stretches between some heights, from the lowest up.
+fn bands(heights: impl Iterator<Item = f64>) -> Vec<[f64; 2]> {
+    let mut heights = Vec::from_iter(heights);
+    heights.sort_by(f64::total_cmp);
+    heights.array_windows().copied().filter(|[low, high]| high - low >= MIN_BAND).collect()
+}
+
+/// Adds the trapezoids of a band in which no edges cross.
+fn fill(edges: &mut [Edge], band @ [low, high]: [f64; 2], all: &mut Vec<[DVec2; 4]>) {
+    let middle = |edge: &Edge| edge.x_at(low.midpoint(high));
+    edges.sort_by(|a, b| middle(a).total_cmp(&middle(b)));
+    let ends = |edge: &Edge| band.map(|y| DVec2::new(edge.x_at(y).clamp(-1.0, 1.0), y));
+    let (mut winding, mut left) = (0, None);
+    for edge in &*edges {
+        winding += edge.winding;
+        if winding != 0 {
+            left.get_or_insert(ends(edge));
+        } else if let Some(left) = left.take()
+            && let right = ends(edge)
+            && (left[0].x < right[0].x || left[1].x < right[1].x)
+        {
+            all.push([left[0], right[0].max(left[0]), left[1], right[1].max(left[1])]);
+        }
+    }
+}

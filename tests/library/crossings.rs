@@ -1,0 +1,159 @@
+//! Every crossing along a ray, and whether there is any.
+
+use raypick::glam::{Affine3A, IVec3, Quat, Vec3, vec3};
+use raypick::{Aabb, Mesh, Ray, Scene, Shape, Sphere};
+
+use crate::generate::{Dice, ball};
+use crate::world::{World, is_front};
+
+fn alone(shape: impl Into<Shape>) -> Scene {
+    let mut scene = Scene::new();
+    scene.insert(shape);
+    scene
+}
+
+fn sides(scene: &Scene, origin: Vec3, direction: Vec3) -> Vec<(f32, bool)> {
+    let crossings = scene.crossings(&Ray::new(origin, direction).unwrap());
+    crossings.iter().map(|hit| (hit.distance, hit.front)).collect()
+}
+
+/// How many more times the ray leaves than it enters.
+fn winding(scene: &Scene, origin: Vec3, direction: Vec3) -> i32 {
+    sides(scene, origin, direction).iter().map(|&(_, front)| if front { -1 } else { 1 }).sum()
+}
+
+#[test]
+fn crossings_and_occlusion_are_those_of_the_reference() {
+    let (mut dice, mut crossed, mut clear) = (Dice(1), 0, 0);
+    for scale in [1e-3, 1.0, 1e6] {
+        let world @ World { scene, .. } = &World::new(&mut dice, 40, scale);
+        for ray in (0..700).map(|_| world.ray(&mut dice)) {
+            let (found, expected) = (scene.crossings(&ray), world.crossings(&ray));
+            assert_eq!(found.len(), expected.len(), "{ray:?}");
+            found.iter().zip(&expected).for_each(|(hit, &it)| world.assert_same(&ray, hit, it));
+            assert_eq!(found.first().copied(), scene.pick(&ray));
+            assert_eq!(scene.is_occluded(&ray), !expected.is_empty());
+
+            let is_wanted = |id: raypick::ObjectId| !id.to_bits().is_multiple_of(3);
+            let wanted = Vec::from_iter(found.iter().copied().filter(|hit| is_wanted(hit.object)));
+            assert_eq!(scene.crossings_where(&ray, is_wanted), wanted);
+            let has_back = expected.iter().any(|(id, it)| is_wanted(*id) && !is_front(it, &ray));
+            assert_eq!(scene.is_occluded_filtered(&ray, is_wanted, |hit| !hit.front), has_back);
+            (crossed, clear) = (crossed + found.len(), clear + usize::from(found.is_empty()));
+        }
+    }
+    assert!(crossed > 5000 && clear > 100, "{crossed} {clear}");
+}
+
+#[test]
+fn the_any_hit_query_stops_at_its_first_hit_even_from_inside_every_box() {
+    let (positions, triangles) = ball(8, 0.0);
+    let (mesh, mut scene) = (Mesh::new(&positions, &triangles).unwrap(), Scene::new());
+    let shell = |size: u8| mesh.instance(Affine3A::from_scale(Vec3::splat(size.into()))).unwrap();
+    scene.insert_all((1..100).map(shell));
+    let (ray, mut objects, mut hits) = (Ray::new(Vec3::ZERO, Vec3::X).unwrap(), 0, 0);
+    let count = |asked: &mut i32| {
+        *asked += 1;
+        true
+    };
+    assert!(scene.is_occluded_filtered(&ray, |_| count(&mut objects), |_| count(&mut hits)));
+    assert_eq!((objects, hits), (1, 1));
+}
+
+#[test]
+fn a_ray_at_a_corner_or_an_edge_of_a_bumpy_mesh_tells_inside_from_outside() {
+    let (mut dice, (positions, triangles)) = (Dice(2), ball(5, 0.3));
+    let mesh = Mesh::new(&positions, &triangles).unwrap();
+    for size in [Vec3::ONE, vec3(-3.0, 0.5, 1.0), Vec3::splat(1e-3), Vec3::splat(1e6)] {
+        let turn = if size == Vec3::ONE { Quat::IDENTITY } else { dice.rotation() };
+        let transform = Affine3A::from_scale_rotation_translation(size, turn, Vec3::ZERO);
+        let scene = alone(mesh.instance(transform).unwrap());
+        for (origin, expected) in [
+            (Vec3::ZERO, 1),
+            (vec3(0.1, 0.2, -0.3), 1),
+            (vec3(0.0, 0.0, 3.0), 0),
+            (vec3(2.0, 2.0, 2.0), 0),
+        ] {
+            let origin = transform.transform_point3(origin);
+            for [a, b, c] in triangles.iter().map(|it| it.map(|at| positions[at as usize])) {
+                for target in [a, a.midpoint(b), a.midpoint(c)] {
+                    let direction = transform.transform_point3(target) - origin;
+                    assert_eq!(
+                        winding(&scene, origin, direction),
+                        expected,
+                        "{size} {origin} {target}"
+                    );
+                }
+            }
+        }
+    }
+}
+
+/// The surface of the cells of a 4 by 4 by 4 grid that are filled.
+fn voxels(is_filled: impl Fn(IVec3) -> bool) -> Mesh {
+    let mut corners = Vec::new();
+    for cell in
+        (0..64).map(|at| IVec3::new(at & 3, at >> 2 & 3, at >> 4)).filter(|&at| is_filled(at))
+    {
+        for (axis, sign) in (0..3).flat_map(|axis| [(axis, 1), (axis, -1)]) {
+            let [out, u, v] = [0, 1, 2].map(|step| IVec3::AXES[(axis + step) % 3]);
+            let (first, [u, v]) = if sign > 0 { (cell + out, [u, v]) } else { (cell, [v, u]) };
+            if !is_filled(cell + out * sign) {
+                corners.extend([u * 0, u, u + v, u * 0, u + v, v].map(|at| (first + at).as_vec3()));
+            }
+        }
+    }
+    Mesh::from_buffers(corners.iter().copied(), &Vec::from_iter(0..corners.len() as u32)).unwrap()
+}
+
+#[test]
+fn a_ray_that_runs_along_faces_and_edges_of_voxels_tells_inside_from_outside() {
+    let mut dice = Dice(3);
+    for _ in 0..20 {
+        let filled = [(); 64].map(|()| dice.below(2) == 0);
+        let is_filled = |at: IVec3| {
+            at == at.clamp(IVec3::ZERO, IVec3::splat(3))
+                && filled[at.dot(IVec3::new(1, 4, 16)) as usize]
+        };
+        let scene = alone(voxels(is_filled));
+        for _ in 0..500 {
+            let direction = dice.vector(-2.4, 2.4).round();
+            if direction != Vec3::ZERO {
+                let (corner, cell) = (dice.vector(0.0, 4.0).round(), dice.vector(0.0, 3.0).round());
+                assert_eq!(
+                    winding(&scene, corner - direction * 8.0, direction),
+                    0,
+                    "{corner} {direction}"
+                );
+                assert_eq!(
+                    winding(&scene, cell + 0.5, direction),
+                    i32::from(is_filled(cell.as_ivec3()))
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn shared_edges_and_open_rims_are_crossed_once() {
+    let cube = alone(voxels(|at| at == IVec3::ZERO));
+    assert_eq!(sides(&cube, vec3(0.25, 0.25, 5.0), Vec3::NEG_Z), [(4.0, true), (5.0, false)]);
+    let through_corners = sides(&cube, Vec3::splat(2.0), Vec3::NEG_ONE);
+    assert!(matches!(through_corners[..], [(_, true), (_, false)]));
+
+    let corners = [Vec3::ZERO, Vec3::X, vec3(1.0, 1.0, 0.0), Vec3::Y];
+    let sheet = alone(Mesh::new(&corners, &[[0, 1, 2], [0, 2, 3]]).unwrap());
+    for (x, y) in [0.0, 0.5, 1.0].into_iter().flat_map(|x| [(x, 0.0), (x, 0.5), (x, 1.0)]) {
+        assert_eq!(sides(&sheet, vec3(x, y, 2.0), Vec3::NEG_Z), [(2.0, true)]);
+        assert_eq!(sides(&sheet, vec3(x, y, -2.0), Vec3::Z), [(2.0, false)]);
+    }
+}
+
+#[test]
+fn a_volume_with_no_thickness_where_it_is_met_is_entered_and_left() {
+    let flat = alone(Aabb::new(Vec3::ZERO, vec3(1.0, 1.0, 0.0)).unwrap());
+    let touched = alone(Sphere::new(vec3(0.5, 1.5, 0.0), 1.0).unwrap());
+    for scene in [flat, touched] {
+        assert_eq!(sides(&scene, vec3(0.5, 0.5, 3.0), Vec3::NEG_Z), [(3.0, true), (3.0, false)]);
+    }
+}
