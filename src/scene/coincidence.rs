@@ -3,8 +3,6 @@
 //! Rounding alone decides which of two flush faces is nearer, and does so differently on a GPU and from
 //! pixel to pixel. So the rule has room in it, and `shaders/gbuffer.wgsl` follows the same one.
 
-use glam::Vec3;
-
 use super::{MeshExt, Shape};
 use crate::geometry::{Ray, SurfaceHit};
 
@@ -57,20 +55,6 @@ impl Pair {
     }
 }
 
-impl Shape {
-    /// The greatest [`error_scale`] of any of the shape's faces.
-    #[inline]
-    pub(super) fn max_error_scale(&self) -> f32 {
-        match self {
-            Self::Aabb(_) => 0.0,
-            Self::Obb(obb) => 4.0 * obb.half_extents().element_sum(),
-            Self::Sphere(sphere) => 2.0 * sphere.radius(),
-            Self::Plane(plane) => 2.0 * plane.normal().abs().dot(plane.point().abs()),
-            Self::Mesh(mesh) => mesh.error_scales().dot(Vec3::ONE),
-        }
-    }
-}
-
 /// A search for the nearest hit, which also notices whether another may coincide with it.
 #[derive(Clone, Copy)]
 pub struct ClosestHit {
@@ -113,16 +97,15 @@ impl ClosestHit {
 /// The length whose rounding moves the face that was hit along its normal, the object's place aside.
 /// A level floor has next to none, however wide it is.
 pub fn error_scale(shape: &Shape, hit: &SurfaceHit) -> f32 {
-    let scale = match shape {
-        Shape::Obb(obb) => {
-            let thickness = hit.normal.dot(hit.point - obb.center()).abs();
-            // A turn about the normal leaves the face where it is.
-            let tilt = obb.rotation().xyz().cross(hit.normal).length();
-            2.0 * (thickness + tilt * obb.half_extents().element_sum())
-        }
-        Shape::Mesh(mesh) => hit.normal.abs().dot(mesh.error_scales()),
-        Shape::Aabb(_) | Shape::Sphere(_) | Shape::Plane(_) => f32::INFINITY,
-    };
+    let mut scale = f32::INFINITY;
+    if let Shape::Obb(obb) = shape {
+        let thickness = hit.normal.dot(hit.point - obb.center()).abs();
+        // A turn about the normal leaves the face where it is.
+        let tilt = obb.rotation().xyz().cross(hit.normal).length();
+        scale = 2.0 * (thickness + tilt * obb.half_extents().element_sum());
+    } else if let Shape::Mesh(mesh) = shape {
+        scale = hit.normal.abs().dot(mesh.error_scales());
+    }
     scale.min(shape.max_error_scale())
 }
 

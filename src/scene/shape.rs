@@ -1,12 +1,14 @@
-//! Any one of the shapes.
+//! Any one of the shapes, and all that a scene has to know of each kind.
 
-use glam::{Mat3A, Vec3A};
+use glam::{DVec3, Mat3A, Vec3, Vec3A};
 
 use super::filter::first_accepted;
 use super::observer::ignore;
 use super::{Mesh, MeshExt};
 use crate::bvh::Bounds;
-use crate::geometry::{Aabb, Obb, Plane, Ray, Sphere, SurfaceHit, Trace};
+use crate::geometry::{
+    Aabb, AabbExt, DIRECTION_ROUNDING, Obb, ObbExt, Plane, Ray, Sphere, SurfaceHit, Trace,
+};
 
 /// How much a box for the BVH is widened, as a share of its size and again of its coordinates. It
 /// covers the roundings of a rotation in `f32`.
@@ -56,12 +58,10 @@ impl Shape {
         ray: &Ray,
         accept: impl FnMut(&SurfaceHit) -> bool,
     ) -> Option<SurfaceHit> {
-        match self {
-            Self::Mesh(mesh) => mesh.trace(ray, accept, &mut ignore),
-            Self::Aabb(_) | Self::Obb(_) | Self::Sphere(_) | Self::Plane(_) => {
-                first_accepted(self.hit(ray)?, ray, |beyond| self.hit(beyond), accept)
-            }
+        if let Self::Mesh(mesh) = self {
+            return mesh.trace(ray, accept, &mut ignore);
         }
+        first_accepted(self.hit(ray)?, ray, |beyond| self.hit(beyond), accept)
     }
 
     /// The smallest axis-aligned box around it; `None` for a plane.
@@ -72,6 +72,39 @@ impl Shape {
             Self::Sphere(sphere) => Some(sphere.bounds()),
             Self::Mesh(mesh) => Some(mesh.bounds()),
             Self::Plane(_) => None,
+        }
+    }
+
+    /// The greatest [error scale](super::error_scale) of any of the shape's faces.
+    #[inline]
+    pub(super) fn max_error_scale(&self) -> f32 {
+        match self {
+            Self::Aabb(_) => 0.0,
+            Self::Obb(obb) => 4.0 * obb.half_extents().element_sum(),
+            Self::Sphere(sphere) => 2.0 * sphere.radius(),
+            Self::Plane(plane) => 2.0 * plane.normal().abs().dot(plane.point().abs()),
+            Self::Mesh(mesh) => mesh.error_scales().dot(Vec3::ONE),
+        }
+    }
+
+    /// How far a hit's point may be from the surface, its own rounding aside, in world units. A ray that misses
+    /// by the rounding of its direction is forgiven, and its point is then off the surface.
+    pub(super) fn touch_error(&self, hit: &SurfaceHit) -> f64 {
+        let point = hit.point.as_dvec3();
+        match self {
+            Self::Aabb(_) | Self::Obb(_) => 0.0,
+            Self::Sphere(sphere) => {
+                (point.distance(sphere.center().into()) - f64::from(sphere.radius())).abs()
+            }
+            Self::Plane(plane) => {
+                let terms = (point - plane.point().as_dvec3()) * plane.normal().as_dvec3();
+                // The plane's test takes an origin that is within half of the second term to be on it.
+                terms.element_sum().abs() + 2.0 * DIRECTION_ROUNDING * terms.abs().element_sum()
+            }
+            Self::Mesh(_) => {
+                let is_on_edge = hit.triangle.is_some_and(|it| it.barycentric.min_element() == 0.0);
+                if is_on_edge { 2.0 * DIRECTION_ROUNDING * f64::from(hit.distance) } else { 0.0 }
+            }
         }
     }
 
@@ -112,4 +145,13 @@ shape_from!(Aabb, Obb, Sphere, Plane, Mesh);
 /// [`Shape::bounds`], but for a mesh the looser box that the BVH holds, which takes no search.
 pub fn quick_bounds(shape: &Shape) -> Option<Aabb> {
     if let Shape::Mesh(mesh) = shape { Some(mesh.loose_bounds()) } else { shape.bounds() }
+}
+
+/// A box's corners, numbered as `BOX_FACES` has them, and its axes; `None` for a shape that is no box.
+pub fn as_box(shape: &Shape) -> Option<([DVec3; 8], [DVec3; 3])> {
+    match shape {
+        Shape::Aabb(aabb) => Some((aabb.corners().map(DVec3::from), DVec3::AXES)),
+        Shape::Obb(obb) => Some((obb.precise_corners(), obb.axes())),
+        Shape::Sphere(_) | Shape::Plane(_) | Shape::Mesh(_) => None,
+    }
 }

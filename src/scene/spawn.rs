@@ -2,9 +2,9 @@
 
 use glam::{DVec3, Vec3};
 
-use super::{Hit, MeshExt, Scene, Shape};
+use super::{Hit, Scene, Shape, surface_of};
 use crate::error::{Error, checked_unit};
-use crate::geometry::{DIRECTION_ROUNDING, Ray};
+use crate::geometry::Ray;
 
 /// The error bound of a hit's point, as a share of each coordinate: half a step of `f32` for rounding it, and
 /// as much again for the rounded normal that it is measured along.
@@ -46,27 +46,9 @@ impl Scene {
 
 /// What a shape's own test adds to a hit's error bound, in world units.
 fn error_on(shape: &Shape, hit: &Hit) -> f64 {
-    let point = hit.point.as_dvec3();
-    // A ray that misses by the rounding of its direction is forgiven, and its point is then off the surface.
-    let of_touch = match shape {
-        Shape::Aabb(_) | Shape::Obb(_) => 0.0,
-        Shape::Sphere(sphere) => {
-            (point.distance(sphere.center().into()) - f64::from(sphere.radius())).abs()
-        }
-        Shape::Plane(plane) => {
-            let terms = (point - plane.point().as_dvec3()) * plane.normal().as_dvec3();
-            // The plane's test takes an origin that is within half of the second term to be on it.
-            terms.element_sum().abs() + 2.0 * DIRECTION_ROUNDING * terms.abs().element_sum()
-        }
-        Shape::Mesh(mesh) => {
-            let is_on_edge = hit.triangle.is_some_and(|it| it.barycentric.min_element() == 0.0);
-            let of_edge =
-                if is_on_edge { 2.0 * DIRECTION_ROUNDING * f64::from(hit.distance) } else { 0.0 };
-            of_edge + TEST_ROUNDING * mesh.error_scales().as_dvec3().element_sum()
-        }
-    };
     let size = shape.bvh_bounds().map_or(0.0, |it| it.min.as_dvec3().distance(it.max.as_dvec3()));
-    of_touch + TEST_ROUNDING * size
+    shape.touch_error(&surface_of(hit))
+        + TEST_ROUNDING * (size + f64::from(shape.max_error_scale().min(f32::MAX)))
 }
 
 /// The point in `f32`, with no coordinate rounded against `offset`.

@@ -6,8 +6,8 @@ use super::boxes;
 use super::polygon::{self, Polygon};
 use super::sizes::{MAX_COORD, MAX_SLOPE};
 use crate::bvh::Bounds;
-use crate::geometry::{AabbExt, BOX_FACES, ObbExt};
-use crate::scene::{ObjectId, Shape};
+use crate::geometry::BOX_FACES;
+use crate::scene::{ObjectId, Shape, as_box};
 
 const EXTENT: DVec2 = DVec2::splat(MAX_COORD);
 
@@ -36,8 +36,7 @@ impl Floor {
             let outline = polygon::rectangle(-EXTENT, EXTENT).into();
             return Vec::from_iter(new(plane.point().into(), plane.normal().into(), outline));
         }
-        let Some(corners) = box_corners(shape) else { return Vec::new() };
-        let axes = if let Shape::Obb(obb) = shape { obb.axes() } else { DVec3::AXES };
+        let Some((corners, axes)) = walked_box(shape) else { return Vec::new() };
         let normals = axes.into_iter().flat_map(|axis| [-axis, axis]);
         let upward = BOX_FACES.into_iter().zip(normals).filter(|(_, normal)| normal.y > 0.0);
         let floor = |(face, normal): ([usize; 4], DVec3)| {
@@ -70,15 +69,9 @@ impl Floor {
     }
 }
 
-/// A box's corners, numbered as [`BOX_FACES`] has them. `None` for a shape that is no box.
-pub fn box_corners(shape: &Shape) -> Option<[DVec3; 8]> {
-    match shape {
-        Shape::Aabb(aabb) => {
-            // The box is cut here, where that is exact: a cut along an edge of 1e30 would keep no digit.
-            let limit = DVec3::splat(2.0 * MAX_COORD);
-            Some(aabb.corners().map(|corner| corner.as_dvec3().clamp(-limit, limit)))
-        }
-        Shape::Obb(obb) => Some(obb.precise_corners()),
-        Shape::Sphere(_) | Shape::Plane(_) | Shape::Mesh(_) => None,
-    }
+/// [`as_box`], within the coordinates that are walked in.
+pub fn walked_box(shape: &Shape) -> Option<([DVec3; 8], [DVec3; 3])> {
+    // An AABB is cut here, where that is exact: a cut along an edge of 1e30 would keep no digit.
+    let limit = if let Shape::Aabb(_) = shape { DVec3::splat(2.0 * MAX_COORD) } else { DVec3::MAX };
+    as_box(shape).map(|(corners, axes)| (corners.map(|corner| corner.clamp(-limit, limit)), axes))
 }

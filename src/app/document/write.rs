@@ -172,8 +172,10 @@ impl Document {
             Origin::BuiltIn(built_in) => built_in.first_version(),
             Origin::File { .. } => 1,
         };
-        let of_models = self.objects().filter_map(|object| object.model.map(of_model));
-        of_models.chain(self.section.map(|_| 2)).max().unwrap_or(1)
+        let of_object = |object: Object| {
+            object.model.map(of_model).or(object.kind.shape_type().map(|it| it.first_version))
+        };
+        self.objects().filter_map(of_object).chain(self.section.map(|_| 2)).max().unwrap_or(1)
     }
 
     fn add_numbers(&self, line: &mut Line, owner: Owner, parameters: Parameters) {

@@ -190,7 +190,7 @@ const TOOLS: &[Control] = &[
     row("Rotate", "E", "Rotate the selection").uses(ToolKind::Rotate),
     row("Scale", "R", "Scale the selection").uses(ToolKind::Scale),
     row("Measure", "M", "Measure between two clicks").uses(ToolKind::Measure),
-    row("Add", "A", "Add a box, a sphere or a unit with a click").uses(ToolKind::Add),
+    row("Add", "A", "Add a shape or a unit with a click").uses(ToolKind::Add),
     row("Section", "C", "Cut the scene open with a plane").uses(ToolKind::Section),
 ];
 

@@ -131,15 +131,8 @@ impl Tessellation {
 
 /// The radius of a volume's bounding sphere at its nearest, in pixels. `None` if it is out of view or too small.
 fn radius_on_screen(view: &View, volume: Volume) -> Option<f64> {
-    let (center, radius) = match volume {
-        Volume::Plane(_) => return Some(f64::INFINITY),
-        Volume::Aabb(aabb) => {
-            let (min, max) = (aabb.min().as_dvec3(), aabb.max().as_dvec3());
-            (min.midpoint(max), min.distance(max) / 2.0)
-        }
-        Volume::Obb(obb) => (obb.center().into(), obb.half_extents().as_dvec3().length()),
-        Volume::Sphere(sphere) => (sphere.center().into(), sphere.radius().into()),
-    };
+    let center = volume.primitive().pivot();
+    let Some(radius) = volume.primitive().bounding_radius() else { return Some(f64::INFINITY) };
     let in_view =
         view.camera.world_from_view().transpose() * (center - view.camera.eye().as_dvec3());
     let (depth, near) = (-in_view.z, f64::from(view.camera.near()));

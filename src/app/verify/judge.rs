@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use glam::Vec2;
 
 use super::rays::{RayCaster, RayHit, Seen, agree};
-use crate::Shape;
+use crate::app::document::Volume;
 use crate::inspect::ext::*;
 
 /// A boundary this close to a pixel's centre, in pixels, may fall on either side of it.
@@ -205,7 +205,8 @@ impl Judge<'_> {
 
     fn same_surface(&self, a: Option<RayHit>, b: Option<RayHit>) -> bool {
         let Some((a, b)) = a.zip(b) else { return a.is_none() && b.is_none() };
-        let curved = matches!(self.rays.document.piece(a.seen.piece).shape, Shape::Sphere(_));
+        let curved = Volume::of(self.rays.document.piece(a.seen.piece).shape)
+            .is_some_and(|it| it.primitive().is_curved());
         let side = |found: RayHit| {
             (found.seen.piece, found.seen.triangle, found.seen.element, found.front)
         };

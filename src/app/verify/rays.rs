@@ -4,7 +4,7 @@
 use glam::{DVec3, UVec2, Vec2};
 
 use super::triangle::RayTriangle;
-use crate::app::document::{Document, Piece, PieceId};
+use crate::app::document::{Document, Kind, Piece, PieceId, Volume};
 use crate::app::draw::View;
 use crate::inspect::ext::*;
 use crate::inspect::{ConeCast, Pair, WireHit, error_scale};
@@ -218,23 +218,23 @@ impl<'a> RayCaster<'a> {
         distance: f64,
     ) -> f64 {
         let eye = self.view.camera.eye().as_dvec3();
-        let from_eye = |point: glam::Vec3| DVec3::from(point).distance(eye);
-        let of_shape = match piece.shape {
-            Shape::Aabb(_) => 0.0,
-            Shape::Obb(obb) => from_eye(obb.center()) + obb.half_extents().as_dvec3().length(),
-            Shape::Sphere(sphere) => from_eye(sphere.center()) + f64::from(sphere.radius()),
-            Shape::Plane(plane) => from_eye(plane.point()),
-            Shape::Mesh(mesh) => {
-                let furthest = corners.map(|corner| corner.distance(eye)).fold(0.0, f64::max);
-                // A transform works on corners that are up to twice the mesh's size from its pivot.
-                let bounds = mesh.loose_bounds();
-                let size = bounds.min().as_dvec3().distance(bounds.max().into());
-                let is_moved = mesh.transform() != glam::Affine3A::IDENTITY;
-                furthest + if is_moved { 2.0 * size } else { 0.0 }
-            }
+        let of_shape = if let Shape::Mesh(mesh) = piece.shape {
+            let furthest = corners.map(|corner| corner.distance(eye)).fold(0.0, f64::max);
+            // A transform works on corners that are up to twice the mesh's size from its pivot.
+            let bounds = mesh.loose_bounds();
+            let size = bounds.min().as_dvec3().distance(bounds.max().into());
+            let is_moved = mesh.transform() != glam::Affine3A::IDENTITY;
+            furthest + if is_moved { 2.0 * size } else { 0.0 }
+        } else {
+            // An AABB's depth comes from the face that is hit alone.
+            let volume = Volume::of(piece.shape).filter(|it| it.kind() != Kind::Aabb);
+            volume
+                .as_ref()
+                .map(Volume::primitive)
+                .map_or(0.0, |it| it.pivot().distance(eye) + it.bounding_radius().unwrap_or(0.0))
         };
         let of_origin = match self.view.is_orthographic() {
-            true => ray.origin().as_dvec3().length() + from_eye(ray.origin()),
+            true => ray.origin().as_dvec3().length() + eye.distance(ray.origin().into()),
             false => 0.0,
         };
         distance + of_shape + of_origin

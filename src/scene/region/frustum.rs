@@ -4,8 +4,8 @@ use glam::{DAffine3, DVec2, DVec3, Vec2};
 
 use crate::bvh::Bounds;
 use crate::camera::{Camera, CameraExt, Framing, Lens, Viewport, ViewportExt};
-use crate::geometry::{AabbExt, BOX_FACES, ObbExt, edges};
-use crate::scene::{Shape, triangles_in};
+use crate::geometry::{BOX_FACES, edges};
+use crate::scene::{Shape, as_box, triangles_in};
 
 /// The share by which a box is widened, so that rounding in `f64` never hides what touches exactly.
 const BOX_ROUNDING: f64 = 1e-12;
@@ -116,35 +116,28 @@ impl Frustum {
 
     /// What is inside of each of a box's faces or a mesh's triangles. Other shapes have none.
     pub fn faces<'a>(&'a self, shape: &'a Shape) -> impl Iterator<Item = Face> + 'a {
-        let of_box = |corners: [DVec3; 8], [x, y, z]: [DVec3; 3]| {
+        let of_box = as_box(shape).into_iter().flat_map(|(corners, [x, y, z])| {
             let corners = corners.map(|corner| self.view_from_world.transform_point3(corner));
             let face = move |(face, normal): ([usize; 4], _)| Face {
                 corners: face.map(|at| corners[at]).into(),
                 normal,
             };
-            Box::new(BOX_FACES.into_iter().zip([-x, x, -y, y, -z, z]).map(face))
-        };
-        let whole: Box<dyn Iterator<Item = Face>> = match shape {
-            Shape::Aabb(aabb) => of_box(aabb.corners().map(DVec3::from), DVec3::AXES),
-            Shape::Obb(obb) => of_box(obb.precise_corners(), obb.axes()),
-            Shape::Mesh(mesh) => {
-                let to_world = mesh.transform().as_daffine3();
-                let (to_view, for_normals) =
-                    (self.view_from_world * to_world, to_world.matrix3.inverse().transpose());
-                let face = move |corners @ [a, b, c]: [DVec3; 3]| {
-                    let normal =
-                        Some((b - a).cross(c - a)).filter(|&normal| normal != DVec3::ZERO)?;
-                    let corners = corners.map(|corner| to_view.transform_point3(corner)).into();
-                    Some(Face { corners, normal: for_normals * normal })
-                };
-                Box::new(
-                    triangles_in(mesh, move |bounds| self.may_touch(bounds, &to_view))
-                        .filter_map(face),
-                )
-            }
-            Shape::Sphere(_) | Shape::Plane(_) => Box::new(std::iter::empty()),
-        };
-        let inside = whole.map(|face| Face { corners: self.clip(face.corners), ..face });
+            BOX_FACES.into_iter().zip([-x, x, -y, y, -z, z]).map(face)
+        });
+        let mesh = if let Shape::Mesh(mesh) = shape { Some(mesh) } else { None };
+        let of_mesh = mesh.into_iter().flat_map(move |mesh| {
+            let to_world = mesh.transform().as_daffine3();
+            let (to_view, for_normals) =
+                (self.view_from_world * to_world, to_world.matrix3.inverse().transpose());
+            let face = move |corners @ [a, b, c]: [DVec3; 3]| {
+                let normal = Some((b - a).cross(c - a)).filter(|&normal| normal != DVec3::ZERO)?;
+                let corners = corners.map(|corner| to_view.transform_point3(corner)).into();
+                Some(Face { corners, normal: for_normals * normal })
+            };
+            triangles_in(mesh, move |bounds| self.may_touch(bounds, &to_view)).filter_map(face)
+        });
+        let inside =
+            of_box.chain(of_mesh).map(|face| Face { corners: self.clip(face.corners), ..face });
         inside.filter(|face| !face.corners.is_empty())
     }
 }

@@ -9,7 +9,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use crate::bvh::Bounds;
 use crate::geometry::{BOX_FACES, Plane, Sphere};
 use crate::scene::{Mesh, Shape, triangles_in};
-use crate::walk::floor::{Floor, box_corners};
+use crate::walk::floor::{Floor, walked_box};
 use crate::walk::polygon::{self, Polygon};
 use crate::walk::sizes::{MAX_COORD, OVERLAP, rounding_at};
 use crate::walk::{Walker, boxes};
@@ -63,12 +63,12 @@ impl<'a> Room<'a> {
     }
 
     pub fn footprints(&self, shape: &Shape) -> Vec<Polygon> {
-        let of_box = |corners| polygon::convex_hull(self.of_edges(box_edges(corners)));
+        let of_box = |(corners, _)| polygon::convex_hull(self.of_edges(box_edges(corners)));
         let bare = match shape {
             Shape::Mesh(mesh) => self.of_mesh(mesh),
             Shape::Sphere(sphere) => vec![self.of_sphere(sphere)],
             Shape::Plane(plane) => in_stretches(&self.of_plane(plane)),
-            Shape::Aabb(_) | Shape::Obb(_) => Vec::from_iter(box_corners(shape).map(of_box)),
+            Shape::Aabb(_) | Shape::Obb(_) => Vec::from_iter(walked_box(shape).map(of_box)),
         };
         let skinned = |bare: Polygon| add_skin(&polygon::within(&bare, self.min, self.max));
         bare.into_iter().map(skinned).collect()

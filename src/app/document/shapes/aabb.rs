@@ -14,6 +14,7 @@ use crate::{Aabb, Obb};
 const MIN_HALF_SIDE: f64 = 4.0 * f32::EPSILON as f64;
 
 pub const TYPE: ShapeType = ShapeType {
+    first_version: 1,
     keys: &["min", "max"],
     read: |entry, origin| {
         Ok(Aabb::new(entry.point("min", origin)?, entry.point("max", origin)?).map(Volume::Aabb))
@@ -74,6 +75,10 @@ impl Primitive for Aabb {
                 between(center - half, center + half)
             }
         }
+    }
+
+    fn bounding_radius(&self) -> Option<f64> {
+        Some(self.min().as_dvec3().distance(self.max().into()) / 2.0)
     }
 
     fn pivot(&self) -> DVec3 {

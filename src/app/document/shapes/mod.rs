@@ -114,6 +114,8 @@ pub type Rest = fn(DVec3, DVec3, f64) -> Built;
 
 /// What is known of a kind of volume before there is one.
 pub struct ShapeType {
+    /// The oldest version of the scene format that has it.
+    pub(super) first_version: u32,
     /// The keys of its entry in a scene file.
     pub(super) keys: &'static [&'static str],
     pub(super) read: fn(&Fields, WorldOrigin) -> Result<Built, ParseError>,
@@ -141,6 +143,14 @@ pub trait Primitive {
 
     /// The point that stays put when the volume turns by itself.
     fn pivot(&self) -> DVec3;
+
+    /// The radius of its bounding sphere about the pivot; `None` if it is endless.
+    fn bounding_radius(&self) -> Option<f64>;
+
+    /// Whether its normal changes smoothly, so that it is all one face.
+    fn is_curved(&self) -> bool {
+        false
+    }
 
     /// The rotation of the volume's local axes.
     fn orientation(&self) -> Quat {

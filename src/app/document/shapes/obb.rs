@@ -15,6 +15,7 @@ use crate::inspect::ext::*;
 const TWIST: f64 = 30.0;
 
 pub const TYPE: ShapeType = ShapeType {
+    first_version: 1,
     keys: &["center", "half_extents", "rotation"],
     read: |entry, origin| {
         let turn = entry.optional("rotation", rotation)?.unwrap_or(Quat::IDENTITY);
@@ -47,6 +48,10 @@ impl Primitive for Obb {
         let half =
             motion.sizes(self.half_extents().into(), axes_of(self.rotation().as_dquat())).as_vec3();
         Self::new(center, half, motion.rotation(self.rotation())).map(Volume::Obb)
+    }
+
+    fn bounding_radius(&self) -> Option<f64> {
+        Some(self.half_extents().as_dvec3().length())
     }
 
     fn pivot(&self) -> DVec3 {

@@ -10,6 +10,7 @@ use crate::app::document::parameter::Parameter::{Point, Vector};
 use crate::app::document::values::plane;
 
 pub const TYPE: ShapeType = ShapeType {
+    first_version: 1,
     keys: &["point", "normal"],
     read: |entry, origin| Ok(plane(entry, origin)?.map(Volume::Plane)),
     added_as: None,
@@ -30,6 +31,10 @@ impl Primitive for Plane {
     fn after(&self, motion: &Motion) -> Built {
         let normal = axes_of(motion.rotation(Quat::IDENTITY).as_dquat()) * self.normal().as_dvec3();
         Self::new(motion.point(self.pivot()).as_vec3(), normal.as_vec3()).map(Volume::Plane)
+    }
+
+    fn bounding_radius(&self) -> Option<f64> {
+        None
     }
 
     fn pivot(&self) -> DVec3 {

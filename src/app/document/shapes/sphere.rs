@@ -9,6 +9,7 @@ use crate::app::document::parameter::Parameter::{Number, Point};
 use crate::app::wireframe;
 
 pub const TYPE: ShapeType = ShapeType {
+    first_version: 1,
     keys: &["center", "radius"],
     read: |entry, origin| {
         let (center, radius) = (entry.point("center", origin)?, entry.require("radius")?.number()?);
@@ -34,6 +35,14 @@ impl Primitive for Sphere {
     fn after(&self, motion: &Motion) -> Built {
         let radius = motion.radius(self.radius().into()) as f32;
         Self::new(motion.point(self.pivot()).as_vec3(), radius).map(Volume::Sphere)
+    }
+
+    fn bounding_radius(&self) -> Option<f64> {
+        Some(self.radius().into())
+    }
+
+    fn is_curved(&self) -> bool {
+        true
     }
 
     fn pivot(&self) -> DVec3 {
