@@ -1,15 +1,18 @@
 // Every volume, as an instance, in the scene's order. One vertex stage serves the G-buffer,
 // shadow and mask passes, so they cannot disagree about where something is.
 //
-// Eight vertices are projected forwards: a box's corners, or an impostor quad around a sphere or a plane.
+// Eight vertices are projected forwards: a box's corners, or an impostor quad around any other volume.
 // The rasteriser says which pixels their back faces cover, and the fragments ray-cast the true surface
 // there. So a sphere is round at any zoom, and a face seen edge-on has a true depth, not one that was
 // interpolated across a sliver.
+
+override HAS_CAPSULES = false;
 
 const AABB = 1u;
 const OBB = 2u;
 const SPHERE = 3u;
 const PLANE = 4u;
+const CAPSULE = 5u;
 
 // Pixels around a sphere's impostor: room for the jitter and for the snapping of its vertices.
 const IMPOSTOR_MARGIN = 2.0;
@@ -25,6 +28,8 @@ const SEAM_ROUNDING = 2.4e-7;
 const GRAZING = 1e-3;
 // In radii. A circle this near the eye gets the whole view for an impostor: its tangents would be mostly rounding.
 const AROUND_THE_EYE = 1.01;
+// The sine of the angle within which a ray counts as running along a capsule's axis. It only keeps a quotient finite.
+const END_ON = 1e-12;
 
 struct Solid {
     @location(0) place: vec3f,
@@ -39,7 +44,8 @@ struct Fragment {
     // On a sphere's impostor: the view-space x and y that were projected to here.
     @location(0) across: vec2f,
     // A box: its least and greatest corner from the eye, along its own axes. A sphere: its centre in
-    // view space, and its radius. A plane: its normal, and its offset from the eye.
+    // view space. A plane: its normal, and its offset from the eye. A capsule: one end and its
+    // axis in view space.
     @location(1) @interpolate(flat, either) first: vec3f,
     @location(2) @interpolate(flat, either) second: vec3f,
     @location(3) @interpolate(flat, either) rotation: vec4f,
@@ -47,6 +53,7 @@ struct Fragment {
     @location(4) @interpolate(flat, either) object: vec3u,
     // The `error_scale` of `scene/coincidence.rs`: for a box, of the faces on each of its own axes.
     @location(5) @interpolate(flat, either) error_scales: vec3f,
+    @location(6) @interpolate(flat, either) radius: f32,
 }
 
 struct Hit {
@@ -82,14 +89,14 @@ fn box_vertex(solid: Solid, kind: u32, signs: vec3f) -> Fragment {
     return out;
 }
 
-fn impostor_vertex(across: vec2f, first: vec3f, second: f32) -> Fragment {
+fn impostor_vertex(across: vec2f, first: vec3f, second: vec3f) -> Fragment {
     let edge = 1.0 - 2.0 * IMPOSTOR_INSET / view.viewport.zw;
     var out: Fragment;
     out.across = clamp(across, (-edge - view.jitter) / lens_scale(), (edge - view.jitter) / lens_scale());
     // At a w of 1 and inside the depth range, wherever the near plane is.
     out.position = vec4f(project(vec3f(out.across, -1.0)).xy, 0.5, 1.0);
     out.first = first;
-    out.second.x = second;
+    out.second = second;
     return out;
 }
 
@@ -115,6 +122,16 @@ fn sphere_corner(center: vec3f, radius: f32, corner: vec2f) -> vec2f {
     return select(across + corner * IMPOSTOR_MARGIN * pixel_size(1.0), vec2f(0.0), is_clipped);
 }
 
+// The rectangle around those of the two ends. A capsule that reaches beside the eye gets the whole view.
+fn capsule_corner(start: vec3f, end: vec3f, radius: f32, corner: vec2f) -> vec2f {
+    let of_start = select(between_tangents(start, radius, corner), start.xy + corner * radius, is_orthographic());
+    let of_end = select(between_tangents(end, radius, corner), end.xy + corner * radius, is_orthographic());
+    let outermost = corner * (max(corner * of_start, corner * of_end) + IMPOSTOR_MARGIN * pixel_size(1.0));
+    let is_ahead = is_orthographic() | (-max(start.z, end.z) > radius * AROUND_THE_EYE);
+    let is_clipped = max(depth_of(start), depth_of(end)) + radius * AROUND_THE_EYE < view.kept_depths.x;
+    return select(select(corner * HUGE, outermost, is_ahead), vec2f(0.0), is_clipped);
+}
+
 @vertex
 fn vertex(solid: Solid, @builtin(vertex_index) index: u32) -> Fragment {
     let signs = vec3f((vec3u(index) >> vec3u(0u, 1u, 2u)) & vec3u(1u)) * 2.0 - 1.0;
@@ -122,33 +139,67 @@ fn vertex(solid: Solid, @builtin(vertex_index) index: u32) -> Fragment {
     // What is hidden has no area and lies outside the view.
     var out: Fragment;
     out.position = CULLED;
+    var rotation = solid.rotation;
     if kind == AABB || kind == OBB {
         out = box_vertex(solid, kind, signs);
     } else if kind == SPHERE {
         let center = to_view(solid.place);
-        out = impostor_vertex(sphere_corner(center, solid.extent.x, signs.xy), center, solid.extent.x);
-        out.error_scales = vec3f(2.0 * solid.extent.x);
+        out = impostor_vertex(sphere_corner(center, solid.extent.x, signs.xy), center, vec3f(0.0));
+        out.radius = solid.extent.x;
+        out.error_scales = vec3f(2.0 * out.radius);
+    } else if HAS_CAPSULES && kind == CAPSULE {
+        let start = to_view(solid.place);
+        let end = to_view(solid.extent);
+        let axis = solid.extent - solid.place;
+        out = impostor_vertex(capsule_corner(start, end, rotation.x, signs.xy), start, view.view_from_world * axis);
+        out.radius = rotation.x;
+        out.error_scales = vec3f(2.0 * out.radius + dot(abs(axis), vec3f(1.0)));
+        rotation = vec4f(0.0, 0.0, 0.0, 1.0);
     } else if kind == PLANE && view.draws_planes != 0u {
-        out = impostor_vertex(signs.xy * HUGE, solid.extent, dot(solid.extent, from_eye(solid.place)));
+        out = impostor_vertex(signs.xy * HUGE, solid.extent, vec3f(dot(solid.extent, from_eye(solid.place))));
         out.error_scales = vec3f(2.0 * dot(abs(solid.extent), abs(solid.place)));
     }
-    out.rotation = solid.rotation;
+    out.rotation = rotation;
     out.object = vec3u((solid.index_and_kind >> 3u) + 1u, solid.color, kind);
     return out;
 }
 
-// The view ray comes from the interpolated impostor, which was only ever projected forwards.
-fn intersect_sphere(in: Fragment, nearest_depth: f32) -> Hit {
-    let ray = ray_across(in.across);
-    let radius = in.second.x;
-    let to_center = in.first - ray.origin;
-    let d_dot_d = dot(ray.direction, ray.direction);
-    let along = dot(to_center, ray.direction) / d_dot_d;
-    let offset = ray.direction * along - to_center;
+// A sphere's hit on the way in for a `side` of -1, and on the way out for 1.
+fn on_sphere(to_center: vec3f, radius: f32, direction: vec3f, side: f32) -> Hit {
+    let d_dot_d = dot(direction, direction);
+    let along = dot(to_center, direction) / d_dot_d;
+    let offset = direction * along - to_center;
     let inside = radius * radius - dot(offset, offset);
-    let half_chord = sqrt(max(inside, 0.0) / d_dot_d);
-    let to_surface = select(half_chord, -half_chord, along - half_chord >= nearest_depth);
-    return Hit(along + to_surface, world_from_view(offset + ray.direction * to_surface), inside > 0.0);
+    let to_surface = side * sqrt(max(inside, 0.0) / d_dot_d);
+    return Hit(along + to_surface, offset + direction * to_surface, inside > 0.0);
+}
+
+// The view ray comes from the interpolated impostor, which was only ever projected forwards. A sphere is a capsule
+// with no axis, and `geometry/capsule.rs` has the method.
+fn intersect_capsule(in: Fragment, nearest_depth: f32) -> Hit {
+    let ray = ray_across(in.across);
+    let to_start = in.first - ray.origin;
+    var centers = mat3x3f(to_start, to_start, to_start);
+    if HAS_CAPSULES && in.object.z == CAPSULE {
+        let forward = normalize(ray.direction);
+        let scale = max(max(abs(in.second.x), abs(in.second.y)), max(abs(in.second.z), TINY));
+        let size = scale * length(in.second / scale);
+        let axis = in.second / max(size, TINY);
+        let ahead = dot(axis, forward);
+        let axis_across = axis - forward * ahead;
+        let start_across = to_start - forward * dot(to_start, forward);
+        let sine = max(length(axis_across), END_ON);
+        let nearest = -dot(start_across, axis_across) / (sine * sine);
+        let gap = start_across + axis_across * nearest;
+        let lead = ahead * sqrt(max(in.radius * in.radius - dot(gap, gap), 0.0)) / sine;
+        let places = clamp(nearest + vec3f(0.0, -lead, lead), vec3f(0.0), vec3f(size));
+        centers = mat3x3f(to_start + axis * places.x, to_start + axis * places.y, to_start + axis * places.z);
+    }
+    let way_in = on_sphere(centers[1], in.radius, ray.direction, -1.0);
+    let way_out = on_sphere(centers[2], in.radius, ray.direction, 1.0);
+    let entering = way_in.depth >= nearest_depth;
+    let normal = world_from_view(select(way_out.normal, way_in.normal, entering));
+    return Hit(select(way_out.depth, way_in.depth, entering), normal, on_sphere(centers[0], in.radius, ray.direction, 1.0).found);
 }
 
 // Boxes and planes take the view ray from the pixel itself, in world axes. Faces in one plane then
@@ -182,8 +233,8 @@ fn intersect(in: Fragment) -> Hit {
     let ray = in_world_axes(fragment_ray(in.position.xy));
     let kept = kept_depths(ray);
     var hit: Hit;
-    if in.object.z == SPHERE {
-        hit = intersect_sphere(in, kept.x);
+    if in.object.z == SPHERE || in.object.z == CAPSULE {
+        hit = intersect_capsule(in, kept.x);
     } else if in.object.z == PLANE {
         hit = intersect_plane(in, ray);
     } else {

@@ -5,7 +5,7 @@
 //! [`ext`] and in the functions here, so the program cannot get at it by another way.
 
 pub use crate::camera::{Closest, Cone, Lens, Unprojection};
-pub use crate::geometry::{Approach, BOX_FACES, Descent, Slabs, Span, can_place};
+pub use crate::geometry::{Approach, BOX_FACES, Descent, Slabs, Span, Sweep, can_place};
 #[cfg(feature = "model")]
 pub use crate::model::inspect::*;
 #[cfg(feature = "model")]

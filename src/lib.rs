@@ -59,7 +59,7 @@ pub use camera::{Camera, ClipSpace, Viewport};
 pub use drag::{AxisDrag, PlaneDrag, RingDrag};
 pub use error::Error;
 pub use geometry::{
-    Aabb, Meeting, Obb, Plane, Projection, Ray, Segment, Sphere, SurfaceHit, TriangleHit,
+    Aabb, Capsule, Meeting, Obb, Plane, Projection, Ray, Segment, Sphere, SurfaceHit, TriangleHit,
 };
 pub use glam;
 pub use scene::{Element, Hit, Mesh, NearHit, ObjectId, PixelSizes, Scene, Shape};

@@ -1,6 +1,8 @@
 //! Rays, and the shapes that they are cast against.
 
 mod aabb;
+pub mod capsule;
+pub mod edge;
 mod obb;
 mod placement;
 mod plane;
@@ -16,6 +18,8 @@ mod watertight;
 pub mod wide;
 
 pub use aabb::{Aabb, AabbExt, aabb_holding};
+pub use capsule::{Capsule, Sweep};
+pub use edge::{edges, nearest_t};
 pub use obb::{Obb, ObbExt};
 pub use placement::{Placement, can_place};
 pub use plane::{Descent, Plane};
@@ -51,8 +55,3 @@ const UNIT_ROUNDING: f64 = 1.25 * f32::EPSILON as f64;
 
 /// As a share of a sum's terms: a sum this small is what cancellation in `f64` left of a zero.
 const CANCELLED: f64 = 8.0 * f64::EPSILON;
-
-/// The edges of a polygon, each as its start and its end.
-pub fn edges<T: Copy>(corners: &[T]) -> impl Iterator<Item = [T; 2]> + '_ {
-    (0..corners.len()).map(|at| [corners[at], corners[(at + 1) % corners.len()]])
-}

@@ -24,6 +24,27 @@ pub struct Approach {
 }
 
 impl Approach {
+    /// Compares the centre's distance from the line with the radius. The textbook `b² - 4ac`
+    /// subtracts two huge and nearly equal numbers when the sphere is small and far away.
+    #[inline(always)]
+    pub(super) fn of(to_center: DVec3, radius: f64, direction: DVec3) -> Self {
+        // The stored direction has length 1 only as far as `f32` can tell.
+        let length_squared = direction.length_squared();
+        let along = to_center.dot(direction) / length_squared;
+        let offset = direction * along - to_center;
+        let inside = radius * radius - offset.length_squared();
+        Self {
+            along,
+            offset,
+            half_chord: (inside >= 0.0).then(|| (inside / length_squared).sqrt()),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn normal_at(&self, distance: f64, direction: DVec3) -> DVec3 {
+        (self.offset + direction * (distance - self.along)).normalize_or(-direction)
+    }
+
     /// Where the line is inside the sphere, if it ever is.
     pub fn span(&self) -> Option<Span> {
         self.half_chord.map(|half| Span { enter: self.along - half, exit: self.along + half })
@@ -58,27 +79,24 @@ impl Sphere {
         self.trace(ray, |_| ())
     }
 
-    /// Compares the centre's distance from the line with the radius. The textbook `b² - 4ac`
-    /// subtracts two huge and nearly equal numbers when the sphere is small and far away.
     #[inline(always)]
     fn approach(&self, ray: &Ray) -> Approach {
-        let (direction, radius) = (ray.direction().as_dvec3(), f64::from(self.radius));
-        let to_center = self.center.as_dvec3() - ray.origin().as_dvec3();
-        // The stored direction has length 1 only as far as `f32` can tell.
-        let length_squared = direction.length_squared();
-        let along = to_center.dot(direction) / length_squared;
-        let offset = direction * along - to_center;
+        let (to_center, radius) =
+            (self.center.as_dvec3() - ray.origin().as_dvec3(), f64::from(self.radius));
+        let Approach { along, offset, half_chord } =
+            Approach::of(to_center, radius, ray.direction().into());
         let max_gap = radius + DIRECTION_ROUNDING * along.abs();
-        let inside = radius * radius - offset.length_squared();
         let touches = || {
             offset.length_squared() <= max_gap * max_gap && self.bounds().holds_touch(ray, along)
         };
-        let half_chord = (inside >= 0.0 || touches()).then(|| {
-            // An origin on the surface must be at distance 0 exactly, not at a rounded -1e-16.
-            let starts_on_surface = to_center.length_squared() == radius * radius;
-            if starts_on_surface { along.abs() } else { (inside.max(0.0) / length_squared).sqrt() }
-        });
-        Approach { along, offset, half_chord }
+        // An origin on the surface must be at distance 0 exactly, not at a rounded -1e-16.
+        let starts_on_surface = to_center.length_squared() == radius * radius;
+        let half_chord = half_chord.or_else(|| touches().then_some(0.0));
+        Approach {
+            along,
+            offset,
+            half_chord: half_chord.map(|half| if starts_on_surface { along.abs() } else { half }),
+        }
     }
 }
 
@@ -90,8 +108,6 @@ impl Trace for Sphere {
         let approach = self.approach(ray);
         observe(&approach);
         let (distance, entering) = approach.span()?.first_crossing(ray)?;
-        let direction = ray.direction().as_dvec3();
-        let outward = approach.offset + direction * (distance - approach.along);
-        ray.hit_at(distance, outward.normalize_or(-direction), entering)
+        ray.hit_at(distance, approach.normal_at(distance, ray.direction().into()), entering)
     }
 }

@@ -6,8 +6,9 @@ use super::filter::first_accepted;
 use super::observer::ignore;
 use super::{Mesh, MeshExt};
 use crate::bvh::Bounds;
+use crate::geometry::capsule::from_axis;
 use crate::geometry::{
-    Aabb, AabbExt, DIRECTION_ROUNDING, Obb, ObbExt, Plane, Ray, Sphere, SurfaceHit, Trace,
+    Aabb, AabbExt, Capsule, DIRECTION_ROUNDING, Obb, ObbExt, Plane, Ray, Sphere, SurfaceHit, Trace,
 };
 
 /// How much a box for the BVH is widened, as a share of its size and again of its coordinates. It
@@ -28,6 +29,8 @@ pub enum Shape {
     Plane(Plane),
     /// An instance of a triangle mesh.
     Mesh(Mesh),
+    /// A capsule.
+    Capsule(Capsule),
 }
 
 impl Shape {
@@ -47,6 +50,7 @@ impl Shape {
             Self::Aabb(aabb) => aabb.trace(ray, |_| ()),
             Self::Obb(obb) => obb.trace(ray, |_| ()),
             Self::Sphere(sphere) => sphere.trace(ray, |_| ()),
+            Self::Capsule(capsule) => capsule.hit(ray),
             Self::Plane(plane) => plane.hit(ray),
             Self::Mesh(mesh) => on_mesh(mesh),
         }
@@ -70,6 +74,7 @@ impl Shape {
             Self::Aabb(aabb) => Some(*aabb),
             Self::Obb(obb) => Some(obb.bounds()),
             Self::Sphere(sphere) => Some(sphere.bounds()),
+            Self::Capsule(capsule) => Some(capsule.bounds()),
             Self::Mesh(mesh) => Some(mesh.bounds()),
             Self::Plane(_) => None,
         }
@@ -82,6 +87,9 @@ impl Shape {
             Self::Aabb(_) => 0.0,
             Self::Obb(obb) => 4.0 * obb.half_extents().element_sum(),
             Self::Sphere(sphere) => 2.0 * sphere.radius(),
+            Self::Capsule(capsule) => {
+                2.0 * capsule.radius() + (capsule.ends()[1] - capsule.ends()[0]).abs().element_sum()
+            }
             Self::Plane(plane) => 2.0 * plane.normal().abs().dot(plane.point().abs()),
             Self::Mesh(mesh) => mesh.error_scales().dot(Vec3::ONE),
         }
@@ -95,6 +103,9 @@ impl Shape {
             Self::Aabb(_) | Self::Obb(_) => 0.0,
             Self::Sphere(sphere) => {
                 (point.distance(sphere.center().into()) - f64::from(sphere.radius())).abs()
+            }
+            Self::Capsule(capsule) => {
+                (from_axis(capsule, point).length() - f64::from(capsule.radius())).abs()
             }
             Self::Plane(plane) => {
                 let terms = (point - plane.point().as_dvec3()) * plane.normal().as_dvec3();
@@ -115,6 +126,7 @@ impl Shape {
         let (center, extent) = match self {
             Self::Aabb(aabb) => return Some(exactly(*aabb)),
             Self::Mesh(mesh) => return Some(exactly(mesh.loose_bounds())),
+            Self::Capsule(capsule) => return Some(exactly(capsule.bounds())),
             Self::Plane(_) => return None,
             Self::Sphere(sphere) => (sphere.center(), Vec3A::splat(sphere.radius())),
             Self::Obb(obb) => {
@@ -140,7 +152,7 @@ macro_rules! shape_from {
     )*};
 }
 
-shape_from!(Aabb, Obb, Sphere, Plane, Mesh);
+shape_from!(Aabb, Obb, Sphere, Capsule, Plane, Mesh);
 
 /// [`Shape::bounds`], but for a mesh the looser box that the BVH holds, which takes no search.
 pub fn quick_bounds(shape: &Shape) -> Option<Aabb> {
@@ -152,6 +164,6 @@ pub fn as_box(shape: &Shape) -> Option<([DVec3; 8], [DVec3; 3])> {
     match shape {
         Shape::Aabb(aabb) => Some((aabb.corners().map(DVec3::from), DVec3::AXES)),
         Shape::Obb(obb) => Some((obb.precise_corners(), obb.axes())),
-        Shape::Sphere(_) | Shape::Plane(_) | Shape::Mesh(_) => None,
+        Shape::Sphere(_) | Shape::Capsule(_) | Shape::Plane(_) | Shape::Mesh(_) => None,
     }
 }

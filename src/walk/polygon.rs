@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use glam::DVec2;
 
-pub use crate::geometry::edges;
+pub use crate::geometry::edge::{edges, margins, span};
 use crate::geometry::predicates::orient2d;
 
 pub type Polygon = Vec<DVec2>;
@@ -70,26 +70,6 @@ pub fn within(corners: &[DVec2], min: DVec2, max: DVec2) -> Polygon {
         }
     }
     kept
-}
-
-/// The shares of a segment between which none of some linear values is negative. Each is given at the
-/// segment's two ends.
-pub fn span(values: impl IntoIterator<Item = [f64; 2]>) -> Option<[f64; 2]> {
-    values.into_iter().try_fold([0.0, 1.0], |[first, last]: [f64; 2], [start, end]| {
-        let zero = start / (start - end);
-        let narrowed = match (start >= 0.0, end >= 0.0) {
-            (true, true) => [first, last],
-            (true, false) => [first, last.min(zero)],
-            (false, true) => [first.max(zero), last],
-            (false, false) => return None,
-        };
-        (narrowed[0] <= narrowed[1]).then_some(narrowed)
-    })
-}
-
-/// For [`span`]: how far a value is above `min` and below `max`.
-pub fn margins(values: [f64; 2], min: f64, max: f64) -> [[f64; 2]; 2] {
-    [values.map(|value| value - min), values.map(|value| max - value)]
 }
 
 pub fn nearest_on_segment([from, to]: [DVec2; 2], point: DVec2) -> DVec2 {

@@ -14,7 +14,9 @@ use crate::user::{ADDABLE, BALL, BALL_CENTER, CRATE, STAGE, User, center, conten
 
 #[test]
 fn what_is_added_rests_on_the_surface_that_was_clicked() {
-    for (new_shape, kind) in ADDABLE.into_iter().zip([Kind::Aabb, Kind::Obb, Kind::Sphere]) {
+    for (new_shape, kind) in
+        ADDABLE.into_iter().zip([Kind::Aabb, Kind::Obb, Kind::Sphere, Kind::Capsule])
+    {
         let mut user = using(sample(), ToolKind::Add, &[]);
         user.order(Command::ChooseShape(new_shape));
         user.click(vec3(0.0, 0.5, 0.0));

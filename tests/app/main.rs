@@ -1,5 +1,6 @@
 //! The program: its commands, its editor, its pictures and its real window.
 
+mod capsules;
 mod coincidence;
 mod commands;
 mod desktop;

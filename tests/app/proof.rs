@@ -28,7 +28,7 @@ fn list(document: &Document) -> DrawList {
     editor.draw_list()
 }
 
-fn report(renderer: &mut Renderer, document: &Document) -> Report {
+pub fn report(renderer: &mut Renderer, document: &Document) -> Report {
     verified(renderer, document, &list(document), Vec2::ZERO)
 }
 
@@ -149,7 +149,9 @@ fn plain_triangles_notice_a_fault_that_picture_and_pick_share() {
     let cube = |front: f32| json!([{"shape": "aabb", "min": [-1, -1, -1], "max": [1, 1, front]}]);
     let floor =
         |height: f32| json!([{"shape": "plane", "point": [0, height, 0], "normal": [0, 1, 0]}]);
+    let rod = |top: f32| json!([{"shape": "capsule", "from": [0, -0.5, 0], "to": [0, top, 0], "radius": 1}]);
     let faults = [
+        [rod(0.5), rod(0.54)],
         [ball(1.0), ball(1.02)],
         [turned(30.0), turned(31.0)],
         [cube(1.0), cube(1.01)],

@@ -47,7 +47,7 @@ fn edit_at_random(user: &mut User, random: &mut Random) {
         }
         7 => {
             user.order(Command::UseTool(ToolKind::Add));
-            user.order(Command::ChooseShape(ADDABLE[choose(4)]));
+            user.order(Command::ChooseShape(ADDABLE[choose(ADDABLE.len())]));
             user.move_to(cursor);
             user.drag(Button::Left, &[]);
         }

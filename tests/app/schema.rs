@@ -27,6 +27,7 @@ fn one_of_each() -> Value {
         {"shape": "aabb", "min": zero, "max": one},
         {"shape": "obb", "center": zero, "half_extents": one, "rotation": {"axis": one, "degrees": 5}},
         {"shape": "sphere", "center": zero, "radius": 1},
+        {"shape": "capsule", "from": zero, "to": one, "radius": 1},
         {"shape": "plane", "point": zero, "normal": one},
         {"shape": "model", "path": "builtin:knot", "parts": {"0": {}}},
     ]})
@@ -67,6 +68,7 @@ fn with_any_key_set_to_any_kind_of_value_schema_and_reader_agree() {
         include_str!("../scenes/version-1-models.json"),
         include_str!("../scenes/version-1-units.json"),
         include_str!("../scenes/version-2.json"),
+        include_str!("../scenes/version-2-capsules.json"),
         include_str!("../../assets/showcase.json"),
     ] {
         schemas.validate(&serde_json::from_str(text).unwrap(), compiled).unwrap();

@@ -9,7 +9,7 @@ use raypick::glam::{Vec2, Vec3, uvec2, vec3};
 use crate::inside::Inside;
 use crate::support::sample;
 
-pub const ADDABLE: [Kind; 4] = [Kind::Aabb, Kind::Obb, Kind::Sphere, Kind::Unit];
+pub const ADDABLE: [Kind; 5] = [Kind::Aabb, Kind::Obb, Kind::Sphere, Kind::Capsule, Kind::Unit];
 pub const STAGE: usize = 2;
 pub const CRATE: usize = 3;
 pub const CRATE_CENTER: Vec3 = vec3(2.0, 1.5, 0.0);

@@ -5,7 +5,7 @@ use raypick::app::editor::{Command, Editor, Event, Layout};
 use raypick::app::render::{Gpu, Renderer};
 use raypick::app::verify::{self, Counts, Drawn};
 use raypick::glam::{UVec2, Vec2, Vec3, uvec2, vec2, vec3};
-use raypick::{Aabb, Obb, Plane, Shape, Sphere};
+use raypick::{Aabb, Capsule, Obb, Plane, Shape, Sphere};
 use wgpu::Backends;
 
 use crate::support::{models, random, run, sample, verified, with_gpu};
@@ -40,6 +40,10 @@ fn moved(document: &Document, by: Vec3, viewpoint: Viewpoint) -> Document {
             Shape::Sphere(sphere) => {
                 volume(Sphere::new(sphere.center() + by, sphere.radius()).map(Volume::Sphere))
             }
+            Shape::Capsule(it) => volume(
+                Capsule::new(it.ends()[0] + by, it.ends()[1] + by, it.radius())
+                    .map(Volume::Capsule),
+            ),
             Shape::Plane(plane) => {
                 volume(Plane::new(plane.point() + by, plane.normal()).map(Volume::Plane))
             }
@@ -163,7 +167,13 @@ fn small_sweep(gpu: &Gpu) {
     let mut sizes = [(1, 1), (161, 97), (200, 150), (3, 211), (320, 200), (97, 131), (2, 2)]
         .into_iter()
         .cycle();
-    let scenes = [Document::showcase().unwrap(), random(300, 1), sample(), models()];
+    let scenes = [
+        Document::showcase().unwrap(),
+        random(300, 1),
+        sample(),
+        models(),
+        crate::capsules::capsules(),
+    ];
     sweep(gpu, &scenes, || sizes.by_ref().take(2).map(UVec2::from).collect());
 }
 

@@ -1,7 +1,7 @@
 //! Picks by a rectangle, by a lasso and with a tolerance, against many plain rays.
 
 use raypick::glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
-use raypick::{Aabb, Camera, Mesh, Obb, Plane, Ray, Scene, Shape, Sphere, Viewport};
+use raypick::{Aabb, Camera, Capsule, Mesh, Obb, Plane, Ray, Scene, Shape, Sphere, Viewport};
 
 use crate::generate::{Dice, ball};
 use crate::world::World;
@@ -16,10 +16,11 @@ fn shapes(dice: &mut Dice, count: usize) -> Vec<Shape> {
     let mesh = Mesh::new(&positions, &triangles).unwrap();
     let shape = |index: usize| {
         let (center, half) = (dice.vector(-6.0, 6.0), dice.vector(0.4, 1.5));
-        match index % 4 {
+        match index % 5 {
             0 => Aabb::new(center - half, center + half).unwrap().into(),
             1 => Obb::new(center, half, dice.rotation()).unwrap().into(),
             2 => Sphere::new(center, half.x).unwrap().into(),
+            3 => Capsule::new(center, center + dice.vector(-4.0, 4.0), half.x).unwrap().into(),
             _ => mesh
                 .instance(Affine3A::from_scale_rotation_translation(-half, dice.rotation(), center))
                 .unwrap()

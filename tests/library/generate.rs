@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use raypick::glam::{IVec3, Quat, Vec3};
-use raypick::{Aabb, Obb, Plane, Ray, Shape, Sphere};
+use raypick::{Aabb, Capsule, Obb, Plane, Ray, Shape, Sphere};
 
 pub fn seeded(cases: u32) -> ProptestConfig {
     let rng_seed = RngSeed::Fixed(0x5eed);
@@ -21,7 +21,7 @@ pub fn direction() -> impl Strategy<Value = Vec3> {
 /// Every kind of shape, within a few times `scale` of `place`.
 pub fn shape(place: Vec3, scale: f32) -> impl Strategy<Value = Shape> {
     let half = [0.01f32..3.0, 0.01f32..3.0, 0.01f32..3.0].prop_map(Vec3::from);
-    (0..4, point(3.0), half, direction(), -4.0f32..4.0).prop_map(
+    (0..5, point(3.0), half, direction(), -4.0f32..4.0).prop_map(
         move |(kind, center, half, axis, angle)| {
             let (center, half) = (place + center * scale, half * scale);
             let rotation = Quat::from_axis_angle(axis.normalize(), angle);
@@ -29,6 +29,7 @@ pub fn shape(place: Vec3, scale: f32) -> impl Strategy<Value = Shape> {
                 0 => Aabb::new(center - half, center + half).unwrap().into(),
                 1 => Obb::new(center, half, rotation).unwrap().into(),
                 2 => Sphere::new(center, half.x).unwrap().into(),
+                3 => Capsule::new(center, center + rotation * half, half.z).unwrap().into(),
                 _ => Plane::new(center, axis).unwrap().into(),
             }
         },

@@ -3,6 +3,7 @@
 mod area;
 mod boundary;
 mod camera;
+mod capsule;
 mod coincidence;
 mod crossings;
 mod drag;

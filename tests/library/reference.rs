@@ -1,5 +1,5 @@
-//! Intersections in `f64` by other methods than the library's: a box face by face, and a sphere by
-//! the quadratic formula.
+//! Intersections in `f64` by other methods than the library's: a box face by face, a sphere by
+//! the quadratic formula, and a capsule as a tube and two half spheres.
 
 use raypick::glam::{DQuat, DVec3};
 use raypick::{Ray, Shape};
@@ -30,6 +30,14 @@ pub fn crossings(shape: &Shape, ray: &Ray) -> Vec<Expected> {
         };
         faces.filter_map(on_face).collect()
     };
+    // A sphere, or with an axis an endless tube.
+    let on_round = |center: DVec3, radius: f32, axis: DVec3| {
+        let [from, along] = [origin - center, direction].map(|it| it - axis * it.dot(axis));
+        let (a, b, radius) = (along.dot(along), 2.0 * from.dot(along), f64::from(radius));
+        let root = (b * b - 4.0 * a * (from.dot(from) - radius * radius)).sqrt();
+        let at = |distance: f64| Expected { distance, normal: (from + along * distance) / radius };
+        vec![at((-b - root) / (2.0 * a)), at((-b + root) / (2.0 * a))]
+    };
     let crossings: Vec<Expected> = match shape {
         Shape::Aabb(aabb) => {
             let (min, max) = (aabb.min().as_dvec3(), aabb.max().as_dvec3());
@@ -39,15 +47,20 @@ pub fn crossings(shape: &Shape, ray: &Ray) -> Vec<Expected> {
             let rotation = obb.rotation().as_dquat().normalize();
             on_box(obb.center().as_dvec3(), obb.half_extents().as_dvec3(), rotation)
         }
-        Shape::Sphere(sphere) => {
-            let (from, radius) = (origin - sphere.center().as_dvec3(), f64::from(sphere.radius()));
-            let (a, b) = (direction.dot(direction), 2.0 * from.dot(direction));
-            let root = (b * b - 4.0 * a * (from.dot(from) - radius * radius)).sqrt();
-            let at = |distance: f64| Expected {
-                distance,
-                normal: (from + direction * distance) / radius,
+        Shape::Sphere(sphere) => on_round(sphere.center().into(), sphere.radius(), DVec3::ZERO),
+        Shape::Capsule(capsule) => {
+            let ([from, to], radius) = (capsule.ends().map(DVec3::from), capsule.radius());
+            let axis = (to - from).normalize_or(DVec3::Y);
+            let is_past = |it: &Expected, end: DVec3| {
+                (origin - end + direction * it.distance).dot(axis) > 0.0
             };
-            vec![at((-b - root) / (2.0 * a)), at((-b + root) / (2.0 * a))]
+            let mut all = on_round(from, radius, axis);
+            all.retain(|it| is_past(it, from) && !is_past(it, to));
+            all.extend(
+                on_round(from, radius, DVec3::ZERO).into_iter().filter(|it| !is_past(it, from)),
+            );
+            all.extend(on_round(to, radius, DVec3::ZERO).into_iter().filter(|it| is_past(it, to)));
+            all
         }
         Shape::Plane(plane) => vec![on_plane(plane.point().as_dvec3(), plane.normal().as_dvec3())],
         other => panic!("no reference for {other:?}"),

@@ -1,7 +1,7 @@
 //! Rays that leave a hit.
 
 use raypick::glam::{Affine3A, Quat, Vec3, vec3};
-use raypick::{Aabb, Error, Mesh, Obb, Plane, Ray, Scene, Shape, Sphere};
+use raypick::{Aabb, Capsule, Error, Mesh, Obb, Plane, Ray, Scene, Shape, Sphere};
 
 use crate::generate::Dice;
 use crate::world::{World, is_front};
@@ -45,6 +45,13 @@ fn with_top_at(top: f32, scale: f32, turn: Quat) -> Vec<Shape> {
     let mut shapes = vec![
         Obb::new(up * (top - scale), [scale; 3], turn).unwrap().into(),
         Sphere::new(up * (top - scale), scale).unwrap().into(),
+        Capsule::new(
+            up * (top - scale) - turn * Vec3::Z * scale,
+            up * (top - scale) + turn * Vec3::Z * scale,
+            scale,
+        )
+        .unwrap()
+        .into(),
         Plane::new(up * top, up).unwrap().into(),
         sheet.instance(placed).unwrap().into(),
     ];

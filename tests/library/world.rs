@@ -1,7 +1,7 @@
 //! A random scene of every kind of shape, which knows its crossings from the `f64` reference.
 
 use raypick::glam::{Affine3A, DVec3};
-use raypick::{Aabb, Hit, Mesh, Obb, ObjectId, Plane, Ray, Scene, Shape, Sphere};
+use raypick::{Aabb, Capsule, Hit, Mesh, Obb, ObjectId, Plane, Ray, Scene, Shape, Sphere};
 
 use crate::generate::{Dice, ball};
 use crate::reference::{self, Expected};
@@ -22,11 +22,14 @@ impl World {
             let (center, half) = (dice.vector(-6.0, 6.0) * scale, dice.vector(0.3, 2.0) * scale);
             let size = half * [1.0, -1.0][dice.below(2)];
             let placed = Affine3A::from_scale_rotation_translation(size, dice.rotation(), center);
-            let shape: Shape = match index % 4 {
+            let shape: Shape = match index % 5 {
                 _ if index == 9 => Plane::new(center, dice.vector(-1.0, 1.0)).unwrap().into(),
                 0 => Aabb::new(center - half, center + half).unwrap().into(),
                 1 => Obb::new(center, half, dice.rotation()).unwrap().into(),
                 2 => Sphere::new(center, half.x).unwrap().into(),
+                3 => Capsule::new(center, center + dice.rotation() * size, half.y / 2.0)
+                    .unwrap()
+                    .into(),
                 _ => mesh.instance(placed).unwrap().into(),
             };
             scene.insert(shape);

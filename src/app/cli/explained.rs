@@ -7,6 +7,7 @@ use super::output::record;
 use crate::app::document::Document;
 use crate::app::explain::{AXIS_NAMES, Explanation, Steps, Test};
 use crate::app::text::FULL_DIGITS;
+use crate::inspect::Approach;
 
 pub fn explanation_record(document: &Document, explanation: &Explanation) -> impl Serialize {
     let Explanation {
@@ -49,6 +50,15 @@ enum StepsRecord<B, S, P, M, W> {
 }
 
 fn test_record(document: &Document, test: &Test) -> impl Serialize {
+    let sphere = |approach: Approach, radius: f32, share: Option<f64>| {
+        record! {
+            #[flatten] of_capsule: share.map(|share_of_axis| record! { share_of_axis }),
+            along: approach.along,
+            center_to_ray: approach.offset.length(),
+            radius,
+            half_chord: approach.half_chord,
+        }
+    };
     let steps = match test.steps {
         Steps::Box { slabs, .. } => StepsRecord::Box(record! {
             local_origin: (test.origin.0 + slabs.origin).to_array(),
@@ -62,12 +72,10 @@ fn test_record(document: &Document, test: &Test) -> impl Serialize {
             enter_axis: AXIS_NAMES[slabs.deciding_axes()[0]],
             exit_axis: AXIS_NAMES[slabs.deciding_axes()[1]],
         }),
-        Steps::Sphere { approach, radius } => StepsRecord::Sphere(record! {
-            along: approach.along,
-            center_to_ray: approach.offset.length(),
-            radius,
-            half_chord: approach.half_chord,
-        }),
+        Steps::Sphere { approach, radius } => StepsRecord::Sphere(sphere(approach, radius, None)),
+        Steps::Capsule { sweep, radius } => {
+            StepsRecord::Sphere(sphere(sweep.approach, radius, Some(sweep.share)))
+        }
         Steps::Plane(descent) => {
             StepsRecord::Plane(record! { height: descent.height, climb: descent.n_dot_d })
         }

@@ -6,16 +6,17 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Quat, Vec3};
 
 use crate::app::document::{Piece, Volume};
-use crate::{Aabb, Obb, Plane, Shape, Sphere};
+use crate::{Aabb, Capsule, Obb, Plane, Shape, Sphere};
 
 /// One volume as `shaders/solids.wgsl` takes it: the very numbers that the picker has.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 pub struct Solid {
-    /// The least corner, the centre, or a point on the plane.
+    /// The least corner, the centre, a point on the plane, or a capsule's one end.
     place: [f32; 3],
-    /// The greatest corner, the half extents, the radius, or the normal.
+    /// The greatest corner, the half extents, the radius, the normal, or its other end.
     extent: [f32; 3],
+    /// An OBB's quaternion, or a capsule's radius first.
     rotation: [f32; 4],
     /// The colour in sRGB, then 1 for a grid.
     color: [u8; 4],
@@ -33,6 +34,9 @@ impl Solid {
             Shape::Obb(obb) => (2, obb.center(), obb.half_extents(), obb.rotation()),
             Shape::Sphere(sphere) => unturned(3, sphere.center(), Vec3::splat(sphere.radius())),
             Shape::Plane(plane) => unturned(4, plane.point(), plane.normal()),
+            Shape::Capsule(it) => {
+                (5, it.ends()[0], it.ends()[1], Quat::from_xyzw(it.radius(), 0.0, 0.0, 0.0))
+            }
         };
         let [r, g, b] = piece.color();
         Self {
@@ -44,6 +48,10 @@ impl Solid {
         }
     }
 
+    pub fn is_capsule(&self) -> bool {
+        self.index_and_kind & 7 == 5
+    }
+
     /// The volume that this solid stands for; `None` if it is not drawn.
     pub fn volume(&self) -> Option<Volume> {
         let Self { place, extent, rotation, .. } = *self;
@@ -52,6 +60,7 @@ impl Solid {
             2 => Obb::new(place, extent, rotation).map(Volume::Obb).ok(),
             3 => Sphere::new(place, extent[0]).map(Volume::Sphere).ok(),
             4 => Plane::new(place, extent).map(Volume::Plane).ok(),
+            5 => Capsule::new(place, extent, rotation[0]).map(Volume::Capsule).ok(),
             _ => None,
         }
     }

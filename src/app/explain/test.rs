@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use super::WireSteps;
 use crate::app::document::{Document, Passed, Piece, PieceId, WorldOrigin};
 use crate::app::text;
-use crate::inspect::{self, Approach, ConeCast, Descent, MeshVisits, Slabs, Span, ext::*};
+use crate::inspect::{self, Approach, ConeCast, Descent, MeshVisits, Slabs, Span, Sweep, ext::*};
 use crate::{Ray, Shape, SurfaceHit};
 
 pub const AXIS_NAMES: [&str; 3] = ["x", "y", "z"];
@@ -19,6 +19,10 @@ pub enum Steps {
     },
     Sphere {
         approach: Approach,
+        radius: f32,
+    },
+    Capsule {
+        sweep: Sweep,
         radius: f32,
     },
     Plane(Descent),
@@ -56,6 +60,9 @@ impl Test {
             }
             Shape::Sphere(sphere) => sphere.trace(ray, |&approach| {
                 steps = Some(Steps::Sphere { approach, radius: sphere.radius() })
+            }),
+            Shape::Capsule(capsule) => capsule.trace(ray, |&sweep| {
+                steps = Some(Steps::Capsule { sweep, radius: capsule.radius() })
             }),
             Shape::Plane(plane) => plane.trace(ray, |&descent| steps = Some(Steps::Plane(descent))),
             Shape::Mesh(mesh) => {
@@ -104,6 +111,7 @@ impl Test {
         match self.steps {
             Steps::Box { slabs, .. } => slabs.overlap(),
             Steps::Sphere { approach, .. } => approach.span(),
+            Steps::Capsule { sweep, .. } => sweep.span,
             Steps::Plane(descent) => descent.distance.map(|at| Span { enter: at, exit: at }),
             Steps::Mesh { .. } | Steps::Wires(_) => None,
         }
@@ -128,6 +136,14 @@ impl Test {
             Steps::Sphere { approach, .. } => {
                 vec![format!("along = (centre - origin).direction = {}", number(approach.along))]
             }
+            Steps::Capsule { sweep: Sweep { share, approach, .. }, .. } => vec![
+                format!(
+                    "its sphere that {}:",
+                    if self.hit.is_some() { "the ray meets first" } else { "is nearest the ray" }
+                ),
+                format!("centre = from + {}*(to - from)", number(share)),
+                format!("along = (centre - origin).direction = {}", number(approach.along)),
+            ],
             Steps::Plane(descent) => vec![
                 format!("height = (origin - point).normal = {}", number(descent.height)),
                 format!("climb = direction.normal = {}", number(descent.n_dot_d)),
@@ -169,7 +185,8 @@ impl Test {
                 lines.push(format!("latest entry {enter} {sign} earliest exit {exit}"));
                 "never inside all three slabs at once"
             }
-            Steps::Sphere { approach, radius } => {
+            Steps::Sphere { approach, radius }
+            | Steps::Capsule { sweep: Sweep { approach, .. }, radius } => {
                 let (gap, radius) = (number(approach.offset.length()), number(radius.into()));
                 lines.push(format!("centre to ray {gap} {sign} radius {radius}"));
                 lines.extend(approach.half_chord.map(|half| {

@@ -20,18 +20,20 @@ struct Instance {
     id: u32,
     /// The height above the section plane, as a function of a corner.
     section: [f32; 4],
+    stretch: f32,
 }
 
 pub struct ReferencePass(Pipelines);
 
 impl ReferencePass {
     pub fn new(gpu: &Gpu) -> Self {
-        const CORNERS: &[VertexAttribute] = &wgpu::vertex_attr_array![0 => Float32x3];
+        const CORNERS: &[VertexAttribute] = &wgpu::vertex_attr_array![0 => Float32x4];
         const INSTANCES: &[VertexAttribute] = &wgpu::vertex_attr_array![
-            1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Float32x4, 5 => Uint32, 6 => Float32x4
+            1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Float32x4, 5 => Uint32, 6 => Float32x4,
+            7 => Float32
         ];
         let vertices = VertexBufferLayout {
-            array_stride: size_of::<[f32; 3]>() as u64,
+            array_stride: size_of::<[f32; 4]>() as u64,
             step_mode: wgpu::VertexStepMode::Vertex,
             attributes: CORNERS,
         };
@@ -56,18 +58,20 @@ impl ReferencePass {
             let (view, mut volumes) = (views[index].view, views[index].volumes.clone());
             let projection =
                 view.clip_from_view() * DMat4::from_mat3(view.camera.world_from_view().transpose());
-            let instance = |&Tessellated { piece, placement, .. }: &Tessellated| Instance {
-                clip_from_unit: (projection * DMat4::from(placement)).as_mat4().to_cols_array(),
-                id: piece.0 as u32 + 1,
-                section: section
-                    .map_or(DVec4::NEG_W, |plane| {
-                        let center = placement.translation + view.camera.eye().as_dvec3();
-                        (placement.matrix3.transpose() * plane.normal().as_dvec3())
-                            .extend(section::height(&plane, center))
-                    })
-                    .as_vec4()
-                    .into(),
-            };
+            let instance =
+                |&Tessellated { piece, placement, stretch, .. }: &Tessellated| Instance {
+                    clip_from_unit: (projection * DMat4::from(placement)).as_mat4().to_cols_array(),
+                    stretch: stretch as f32,
+                    id: piece.0 as u32 + 1,
+                    section: section
+                        .map_or(DVec4::NEG_W, |plane| {
+                            let center = placement.translation + view.camera.eye().as_dvec3();
+                            (placement.matrix3.transpose() * plane.normal().as_dvec3())
+                                .extend(section::height(&plane, center))
+                        })
+                        .as_vec4()
+                        .into(),
+                };
             volumes.sort_by_key(|volume| volume.shape);
             for batch in volumes.chunk_by(|a, b| a.shape == b.shape) {
                 let vertices = batch[0].shape.vertices();

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{PI, SQRT_2};
 
-use glam::{DAffine3, DMat3, DVec3, Vec3};
+use glam::{DAffine3, DMat3, DVec3, Vec3, Vec4};
 
 use crate::app::document::{PieceId, Volume};
 use crate::app::draw::{Solid, Solids, View};
@@ -24,28 +24,35 @@ const VERTEX_ROUNDING: f64 = 8.0 * f32::EPSILON as f64;
 pub enum UnitShape {
     Square,
     Cube,
-    Sphere { rings: u16 },
+    /// Its two halves can be drawn apart along y, which makes it a capsule.
+    Sphere {
+        rings: u16,
+    },
 }
 
 impl UnitShape {
-    /// The vertices of a triangle list.
-    pub fn vertices(self) -> Vec<[f32; 3]> {
+    /// The vertices of a triangle list. The fourth number is 1 on a sphere's upper half, and -1 on its lower.
+    pub fn vertices(self) -> Vec<[f32; 4]> {
         let cube = |corner: usize| {
-            Vec3::from([1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 }))
+            Vec3::from([1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 })).extend(0.0)
         };
-        let quads: Vec<[Vec3; 4]> = match self {
+        let quads: Vec<[Vec4; 4]> = match self {
             Self::Square => vec![[0, 1, 3, 2].map(|corner| cube(corner).with_z(0.0))],
             Self::Cube => BOX_FACES.map(|face| face.map(cube)).into(),
             Self::Sphere { rings } => {
                 let point = |(ring, sector): (u16, u16)| {
+                    // Each half has an equator of its own.
+                    let (ring, half) =
+                        if ring <= rings / 2 { (ring, 1.0) } else { (ring - 1, -1.0) };
                     let [down, around] = [ring, sector % (2 * rings)]
                         .map(|step| f64::from(step) * PI / f64::from(rings));
                     DVec3::new(down.sin() * around.cos(), down.cos(), down.sin() * around.sin())
                         .as_vec3()
+                        .extend(half)
                 };
                 let cell = |r, s| [(r, s), (r, s + 1), (r + 1, s + 1), (r + 1, s)].map(point);
                 let band = |ring| (0..2 * rings).map(move |sector| cell(ring, sector));
-                (0..rings).flat_map(band).collect()
+                (0..=rings).flat_map(band).collect()
             }
         };
         quads.into_iter().flat_map(|[a, b, c, d]| [a, b, c, a, c, d].map(Into::into)).collect()
@@ -55,7 +62,7 @@ impl UnitShape {
         match self {
             Self::Square => 2,
             Self::Cube => 12,
-            Self::Sphere { rings } => 4 * usize::from(rings).pow(2),
+            Self::Sphere { rings } => 4 * usize::from(rings) * usize::from(rings + 1),
         }
     }
 
@@ -74,6 +81,8 @@ pub struct Tessellated {
     pub(super) shape: UnitShape,
     /// The transform into world axes, with the eye at the origin.
     pub(super) placement: DAffine3,
+    /// How far each half of a capsule is moved out along its axis, in radii.
+    pub(super) stretch: f64,
     /// The greatest distance of a triangle from the true surface, in world units.
     pub error: f64,
 }
@@ -145,6 +154,15 @@ fn radius_on_screen(view: &View, volume: Volume) -> Option<f64> {
 
 impl Tessellated {
     fn new(piece: PieceId, volume: Volume, radius_pixels: f64, eye: DVec3, range: f64) -> Self {
+        let round = |radius: f32| {
+            let (primitive, radius) = (volume.primitive(), f64::from(radius));
+            let pixels = radius_pixels * radius / primitive.bounding_radius().unwrap_or(radius);
+            let [coarse @ .., finest] = RINGS.map(|rings| UnitShape::Sphere { rings });
+            let shape =
+                coarse.into_iter().find(|shape| shape.chord_error() * pixels <= CHORD_ERROR_PIXELS);
+            (shape.unwrap_or(finest), DMat3::IDENTITY, DVec3::splat(radius), primitive.pivot())
+        };
+        let mut stretch = 0.0;
         let (shape, axes, size, center) = match volume {
             Volume::Aabb(aabb) => {
                 let (min, max) = (aabb.min().as_dvec3(), aabb.max().as_dvec3());
@@ -154,13 +172,14 @@ impl Tessellated {
                 let axes = DMat3::from_quat(obb.rotation().as_dquat().normalize());
                 (UnitShape::Cube, axes, obb.half_extents().into(), obb.center().into())
             }
-            Volume::Sphere(sphere) => {
-                let [coarse @ .., finest] = RINGS.map(|rings| UnitShape::Sphere { rings });
-                let shape = coarse
-                    .into_iter()
-                    .find(|shape| shape.chord_error() * radius_pixels <= CHORD_ERROR_PIXELS);
-                let size = DVec3::splat(sphere.radius().into());
-                (shape.unwrap_or(finest), DMat3::IDENTITY, size, sphere.center().into())
+            Volume::Sphere(sphere) => round(sphere.radius()),
+            Volume::Capsule(capsule) => {
+                let [from, to] = capsule.ends().map(DVec3::from);
+                let y = (to - from).normalize_or(DVec3::Y);
+                let ((shape, _, size, center), (z, x)) =
+                    (round(capsule.radius()), y.any_orthonormal_pair());
+                stretch = from.distance(to) / 2.0 / size.x.max(f32::MIN_POSITIVE.into());
+                (shape, DMat3::from_cols(x, y, z), size, center)
             }
             Volume::Plane(plane) => {
                 let normal = plane.normal().as_dvec3().normalize();
@@ -173,8 +192,8 @@ impl Tessellated {
         };
         let placement =
             DAffine3::from_mat3_translation(axes * DMat3::from_diagonal(size), center - eye);
-        let error =
-            shape.chord_error() * size.x + VERTEX_ROUNDING * (center.distance(eye) + size.length());
-        Self { piece, shape, placement, error }
+        let error = shape.chord_error() * size.x
+            + VERTEX_ROUNDING * (center.distance(eye) + size.length() + stretch * size.y);
+        Self { piece, shape, placement, stretch, error }
     }
 }

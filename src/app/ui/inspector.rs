@@ -226,6 +226,7 @@ fn intersection(ui: &mut Ui, test: &Test) {
     match test.steps {
         Steps::Box { slabs, .. } => diagrams::slabs(ui, &slabs),
         Steps::Sphere { approach, radius } => diagrams::sphere(ui, &approach, radius),
+        Steps::Capsule { sweep, radius } => diagrams::sphere(ui, &sweep.approach, radius),
         Steps::Mesh { corners, .. } => {
             if let Some((corners, triangle)) = corners.zip(test.hit.and_then(|hit| hit.triangle)) {
                 diagrams::triangle(ui, corners, triangle.barycentric);

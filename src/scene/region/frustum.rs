@@ -12,13 +12,13 @@ const BOX_ROUNDING: f64 = 1e-12;
 
 /// One of the frustum's planes. A point is inside where `normal . point + offset` is not negative.
 #[derive(Clone, Copy)]
-struct HalfSpace {
+pub struct HalfSpace {
     normal: DVec3,
     offset: f64,
 }
 
 impl HalfSpace {
-    fn height(&self, point: DVec3) -> f64 {
+    pub fn height(&self, point: DVec3) -> f64 {
         self.normal.dot(point) + self.offset
     }
 }
@@ -32,7 +32,7 @@ pub struct Frustum {
     pub framing: Framing,
     /// The corners as x and y at a depth of 1, with bit 0 of the index for right and bit 1 for up.
     corners: [DVec2; 4],
-    sides: [HalfSpace; 6],
+    pub sides: [HalfSpace; 6],
 }
 
 impl Frustum {
@@ -73,10 +73,6 @@ impl Frustum {
         let view_from_world = DAffine3::from_mat3(camera.view_from_world())
             * DAffine3::from_translation(-camera.eye().as_dvec3());
         Some(Self { view_from_world, lens, near, far, viewport, framing, corners, sides })
-    }
-
-    pub fn contains(&self, point: DVec3) -> bool {
-        self.sides.iter().all(|side| side.height(point) >= 0.0)
     }
 
     /// The frustum's corners at a depth, with bit 0 of the index for right and bit 1 for up.
@@ -146,9 +142,4 @@ pub struct Face {
     pub corners: Vec<DVec3>,
     /// The outward normal in the world, of any length.
     pub normal: DVec3,
-}
-
-/// How far along an edge it comes nearest to the origin, from 0 to 1.
-pub fn nearest_t(from: DVec3, to: DVec3) -> f64 {
-    (from.dot(from - to) / from.distance_squared(to).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
 }

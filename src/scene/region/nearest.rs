@@ -5,15 +5,19 @@ use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3};
 
-use super::frustum::{Face, Frustum, nearest_t};
+use super::frustum::{Face, Frustum};
 use crate::camera::{Lens, ViewportExt};
-use crate::geometry::{Sphere, edges};
+use crate::geometry::capsule::{from_axis, sweep_of};
+use crate::geometry::edge::{least_at, margins, span};
+use crate::geometry::{Capsule, edges, nearest_t};
 use crate::scene::Shape;
 
 /// How many points of a circle are sampled, and how often again around the best of them. That finds the
 /// angle to about 1e-8.
 const SAMPLES: i32 = 32;
 const ROUNDS: usize = 7;
+/// The steps of the search along a capsule's axis, which narrow it to 1e-6 of the length.
+const AXIS_STEPS: usize = 29;
 
 /// A point in view space, and its distance on screen from the cursor.
 #[derive(Clone, Copy)]
@@ -40,12 +44,38 @@ struct Circle {
 
 impl Frustum {
     pub fn nearest(&self, shape: &Shape, cursor: DVec2) -> Option<Candidate> {
-        if let Shape::Sphere(sphere) = shape {
-            let on_circle = |circle| self.nearest_on_circle(circle, cursor);
-            let found = self.outlines(sphere).filter_map(on_circle).min_by(Candidate::order)?;
-            let normal = self.to_world(found.point) - sphere.center().as_dvec3();
-            return Some(Candidate { normal, ..found });
+        match shape {
+            Shape::Sphere(sphere) => self.nearest_on_capsule(&sweep_of(sphere), cursor),
+            Shape::Capsule(capsule) => self.nearest_on_capsule(capsule, cursor),
+            Shape::Aabb(_) | Shape::Obb(_) | Shape::Mesh(_) => self.nearest_on_faces(shape, cursor),
+            Shape::Plane(_) => None,
         }
+    }
+
+    /// The nearest of the capsule's spheres. It is convex, so their distances fall and then rise along its axis.
+    fn nearest_on_capsule(&self, capsule: &Capsule, cursor: DVec2) -> Option<Candidate> {
+        let axis @ [from, to] =
+            capsule.ends().map(|end| self.view_from_world.transform_point3(end.into()));
+        let radius = f64::from(capsule.radius());
+        let on_sphere = |share: f64| {
+            let circles = self.outlines(from.lerp(to, share), radius);
+            circles
+                .filter_map(|circle| self.nearest_on_circle(circle, cursor))
+                .min_by(Candidate::order)
+        };
+        let unclipped =
+            span(margins(axis.map(|end| -end.z), self.near - radius, self.far + radius))?;
+        let pixels = |share| on_sphere(share).map_or(f64::INFINITY, |found| found.pixels);
+        let found =
+            on_sphere(if from == to { 0.0 } else { least_at(unclipped, AXIS_STEPS, pixels) })?;
+        let normal = from_axis(capsule, self.to_world(found.point));
+        // With a ray that is inside the capsule from clip plane to clip plane, a sphere may end short of the surface.
+        let point = found.point
+            + self.view_from_world.matrix3 * (normal.normalize_or_zero() * radius - normal);
+        Some(Candidate { point, pixels: self.offset(point, cursor)?.length(), normal })
+    }
+
+    fn nearest_on_faces(&self, shape: &Shape, cursor: DVec2) -> Option<Candidate> {
         let on_face = |Face { corners, normal }| {
             let found = edges(&corners).filter_map(|edge| self.nearest_on_edge(edge, cursor));
             Some(Candidate { normal, ..found.min_by(Candidate::order)? })
@@ -87,9 +117,8 @@ impl Frustum {
     }
 
     /// A sphere's silhouette, and where the clip planes cut it.
-    fn outlines(&self, sphere: &Sphere) -> impl Iterator<Item = Circle> {
-        let center = self.view_from_world.transform_point3(sphere.center().into());
-        let square = f64::from(sphere.radius()).powi(2);
+    fn outlines(&self, center: DVec3, radius: f64) -> impl Iterator<Item = Circle> {
+        let square = radius * radius;
         let (shrink, axis) = match self.lens {
             Lens::Perspective { .. } => {
                 (1.0 - square / center.length_squared(), center.normalize_or(DVec3::Z))

@@ -2,15 +2,18 @@
 
 use glam::DVec3;
 
-use super::frustum::{Frustum, nearest_t};
-use crate::geometry::{BOX_FACES, Plane, Sphere, edges};
+use super::frustum::Frustum;
+use crate::geometry::capsule::sweep_of;
+use crate::geometry::edge::span;
+use crate::geometry::{BOX_FACES, Capsule, Plane, edges, nearest_t};
 use crate::scene::Shape;
 
 impl Frustum {
     /// Whether any of a shape's surface is inside.
     pub fn touches(&self, shape: &Shape) -> bool {
         match shape {
-            Shape::Sphere(sphere) => self.touches_sphere(sphere),
+            Shape::Sphere(sphere) => self.touches_capsule(&sweep_of(sphere)),
+            Shape::Capsule(capsule) => self.touches_capsule(capsule),
             Shape::Plane(plane) => self.touches_plane(plane),
             Shape::Aabb(_) | Shape::Obb(_) | Shape::Mesh(_) => self.faces(shape).next().is_some(),
         }
@@ -32,18 +35,36 @@ impl Frustum {
         all().any(|height| height <= 0.0) && all().any(|height| height >= 0.0)
     }
 
-    /// Whether some of the frustum is in the sphere, and some is not.
-    fn touches_sphere(&self, sphere: &Sphere) -> bool {
-        let center = self.view_from_world.transform_point3(sphere.center().into());
-        let radius = f64::from(sphere.radius());
-        // Any depth that is well past the sphere will do for the far end.
-        let far = self.far.min(self.near.max(-center.z) + 2.0 * radius);
+    /// Whether some of the frustum is in the capsule, and some is not.
+    fn touches_capsule(&self, capsule: &Capsule) -> bool {
+        let axis @ [from, to] =
+            capsule.ends().map(|end| self.view_from_world.transform_point3(end.into()));
+        let radius = f64::from(capsule.radius());
+        // Any depth that is well past the capsule will do for the far end.
+        let far = self.far.min(self.near.max(-from.z).max(-to.z) + 2.0 * radius);
         let corners = [self.section(self.near), self.section(far)];
         let corners = corners.as_flattened();
-        let distance = |face: [usize; 4]| distance_to_face(center, &face.map(|at| corners[at]));
-        corners.iter().any(|corner| corner.distance(center) >= radius)
-            && (self.contains(center) || BOX_FACES.into_iter().any(|face| distance(face) <= radius))
+        // A segment outside a convex solid is nearest to it at an end, or where it passes an edge.
+        let is_near = |face: [DVec3; 4]| {
+            distance_to_face(from, &face) <= radius
+                || from != to
+                    && (distance_to_face(to, &face) <= radius
+                        || edges(&face).any(|edge| passes_within(axis, edge, radius)))
+        };
+        corners.iter().any(|&corner| distance_to_edge(corner, axis) >= radius)
+            && (span(self.sides.map(|side| axis.map(|end| side.height(end)))).is_some()
+                || BOX_FACES.into_iter().any(|face| is_near(face.map(|at| corners[at]))))
     }
+}
+
+fn distance_to_edge(point: DVec3, [from, to]: [DVec3; 2]) -> f64 {
+    point.distance(from.lerp(to, nearest_t(from - point, to - point)))
+}
+
+/// Whether an edge's place that is nearest to the line of `axis` is within `radius` of `axis` itself.
+fn passes_within(axis: [DVec3; 2], edge @ [from, to]: [DVec3; 2], radius: f64) -> bool {
+    let [start, end] = edge.map(|it| (it - axis[0]).reject_from(axis[1] - axis[0]));
+    distance_to_edge(from.lerp(to, nearest_t(start, end)), axis) <= radius
 }
 
 fn distance_to_face(point: DVec3, face @ &[a, b, c, d]: &[DVec3; 4]) -> f64 {
@@ -53,6 +74,5 @@ fn distance_to_face(point: DVec3, face @ &[a, b, c, d]: &[DVec3; 4]) -> f64 {
     if let Some(normal) = (c - a).cross(d - b).try_normalize().filter(over_it) {
         return normal.dot(point - a).abs();
     }
-    let nearest = edges(face).map(|[from, to]| from.lerp(to, nearest_t(from - point, to - point)));
-    nearest.map(|at| point.distance(at)).fold(f64::INFINITY, f64::min)
+    edges(face).map(|edge| distance_to_edge(point, edge)).fold(f64::INFINITY, f64::min)
 }

@@ -7,7 +7,9 @@ use std::iter::successors;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::bvh::Bounds;
-use crate::geometry::{BOX_FACES, Plane, Sphere};
+use crate::geometry::capsule::sweep_of;
+use crate::geometry::edge::least_at;
+use crate::geometry::{BOX_FACES, Capsule, Plane};
 use crate::scene::{Mesh, Shape, triangles_in};
 use crate::walk::floor::{Floor, walked_box};
 use crate::walk::polygon::{self, Polygon};
@@ -21,6 +23,11 @@ const SKIN: f64 = 2.0 * OVERLAP;
 /// How far a circle's polygon sticks out, in world units, unless that takes more sides than allowed.
 const CIRCLE_EXCESS: f64 = 0.01;
 const CIRCLE_SIDES: (f64, f64) = (8.0, 256.0);
+/// How often the angle between two sides of a capsule's polygon may be halved, where its outline is flatter than
+/// a circle.
+const MAX_HALVINGS: u32 = 6;
+/// The steps of the search along a capsule's axis, which narrow it to 1e-12 of the length.
+const AXIS_STEPS: usize = 58;
 
 /// The side, in world units, of the squares in which a mesh's small triangles share one convex hull. A
 /// doorway of 0.75 stays open.
@@ -66,7 +73,8 @@ impl<'a> Room<'a> {
         let of_box = |(corners, _)| polygon::convex_hull(self.of_edges(box_edges(corners)));
         let bare = match shape {
             Shape::Mesh(mesh) => self.of_mesh(mesh),
-            Shape::Sphere(sphere) => vec![self.of_sphere(sphere)],
+            Shape::Sphere(sphere) => vec![self.of_capsule(&sweep_of(sphere))],
+            Shape::Capsule(capsule) => vec![self.of_capsule(capsule)],
             Shape::Plane(plane) => in_stretches(&self.of_plane(plane)),
             Shape::Aabb(_) | Shape::Obb(_) => Vec::from_iter(walked_box(shape).map(of_box)),
         };
@@ -95,30 +103,56 @@ impl<'a> Room<'a> {
         polygon::convex_hull(box_edges(self.corners()).filter_map(cut).collect())
     }
 
-    /// A sphere's footprint, from the support function of its part in the band.
-    fn of_sphere(&self, sphere: &Sphere) -> Polygon {
-        let (center, radius) = (sphere.center().as_dvec3(), f64::from(sphere.radius()));
-        let slope = self.floor.slope;
+    /// A capsule's footprint, from the support function of its part in the band.
+    fn of_capsule(&self, capsule: &Capsule) -> Polygon {
+        let (axis @ [from, to], radius) =
+            (capsule.ends().map(DVec3::from), f64::from(capsule.radius()));
+        let (slope, ahead) = (self.floor.slope, (to - from).xz());
         let (up, stretch) = DVec3::new(-slope.x, 1.0, -slope.y).normalize_and_length();
-        let [low, high] = self.band.map(|rise| (rise - self.floor.rise_of(center)) / stretch);
-        if low > radius || high < -radius {
-            return Polygon::new();
-        }
-        let support = |towards: DVec2| {
+        let (rises, reach) = (axis.map(|end| self.floor.rise_of(end)), radius * stretch);
+        let in_band =
+            polygon::span(polygon::margins(rises, self.band[0] - reach, self.band[1] + reach));
+        let Some(in_band) = in_band else { return Polygon::new() };
+        let of_sphere = |share: f64, towards: DVec2| {
+            let rise = rises[0] + (rises[1] - rises[0]) * share;
+            let [low, high] = self.band.map(|limit| (limit - rise) / stretch);
             let n_dot_d = up.xz().dot(towards);
             let level = (radius * n_dot_d).clamp(low, high);
             let across = (radius * radius - level * level).max(0.0) * (1.0 - n_dot_d * n_dot_d);
-            level * n_dot_d + across.sqrt()
+            share * ahead.dot(towards) + level * n_dot_d + across.sqrt()
+        };
+        // The capsule is convex, so its spheres' supports rise and then fall along the axis.
+        let side = |towards: DVec2| {
+            let share = if from == to {
+                0.0
+            } else {
+                least_at(in_band, AXIS_STEPS, |at| -of_sphere(at, towards))
+            };
+            (towards, of_sphere(share, towards))
         };
         let sides = PI / (radius / (radius + CIRCLE_EXCESS)).acos();
-        // Sides come in fours, so that one is square to each axis.
+        // Sides come in fours, so that two run along the axis, or else one is square to each of the world's.
         let sides = (sides.clamp(CIRCLE_SIDES.0, CIRCLE_SIDES.1) / 4.0).ceil() * 4.0;
-        let normal = |side: u32| DVec2::from_angle(f64::from(side) * TAU / sides);
-        let corner = |side: u32| {
-            let (a, b) = (normal(side), normal(side + 1));
-            center.xz() + (a.perp() * support(b) - b.perp() * support(a)) / a.perp_dot(b)
+        let nth = |nth: u32| {
+            side(
+                ahead
+                    .normalize_or(DVec2::X)
+                    .rotate(DVec2::from_angle(f64::from(nth) * TAU / sides)),
+            )
         };
-        polygon::convex_hull((0..sides as u32).map(corner).collect())
+        let halvings = if from == to { 0 } else { MAX_HALVINGS };
+        let mut open = Vec::from_iter((0..sides as u32).map(|at| (nth(at), nth(at + 1), halvings)));
+        let mut corners = Vec::new();
+        while let Some((first @ (a, of_a), last @ (b, of_b), halvings)) = open.pop() {
+            let corner = (a.perp() * of_b - b.perp() * of_a) / a.perp_dot(b);
+            let between @ (towards, support) = side((a + b).normalize());
+            if halvings > 0 && corner.dot(towards) - support > CIRCLE_EXCESS {
+                open.extend([(first, between, halvings - 1), (between, last, halvings - 1)]);
+            } else {
+                corners.push(from.xz() + corner);
+            }
+        }
+        polygon::convex_hull(corners)
     }
 
     fn of_mesh(&self, mesh: &Mesh) -> Vec<Polygon> {

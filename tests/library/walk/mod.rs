@@ -1,5 +1,6 @@
 //! Walking: cases that are worked out by hand, and random scenes against visibility graphs.
 
+mod capsules;
 mod cases;
 mod graph;
 mod random;

@@ -2,6 +2,7 @@
 //! know of one is in its own file: a [`ShapeType`] and an impl of [`Primitive`].
 
 mod aabb;
+mod capsule;
 mod obb;
 mod plane;
 mod sphere;
@@ -14,7 +15,7 @@ use super::json::{Fields, ParseError};
 use super::motion::Motion;
 use super::parameter::{Parameters, Typed};
 use crate::model::Rgb;
-use crate::{Aabb, Error, Obb, Plane, Shape, Sphere};
+use crate::{Aabb, Capsule, Error, Obb, Plane, Shape, Sphere};
 
 /// What an object is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,6 +23,7 @@ pub enum Kind {
     Aabb,
     Obb,
     Sphere,
+    Capsule,
     Plane,
     Model,
     Unit,
@@ -29,7 +31,8 @@ pub enum Kind {
 
 impl Kind {
     /// The kinds that a scene file's `objects` can have.
-    pub const ALL: [Self; 5] = [Self::Aabb, Self::Obb, Self::Sphere, Self::Plane, Self::Model];
+    pub const ALL: [Self; 6] =
+        [Self::Aabb, Self::Obb, Self::Sphere, Self::Capsule, Self::Plane, Self::Model];
 
     pub fn of(shape: &Shape) -> Self {
         Volume::of(shape).map_or(Self::Model, Volume::kind)
@@ -50,6 +53,7 @@ impl Kind {
             Self::Aabb => ("aabb", Some(&aabb::TYPE)),
             Self::Obb => ("obb", Some(&obb::TYPE)),
             Self::Sphere => ("sphere", Some(&sphere::TYPE)),
+            Self::Capsule => ("capsule", Some(&capsule::TYPE)),
             Self::Plane => ("plane", Some(&plane::TYPE)),
             Self::Model => ("model", None),
             Self::Unit => ("unit", None),
@@ -63,6 +67,7 @@ pub enum Volume {
     Aabb(Aabb),
     Obb(Obb),
     Sphere(Sphere),
+    Capsule(Capsule),
     Plane(Plane),
 }
 
@@ -72,6 +77,7 @@ impl Volume {
             Shape::Aabb(aabb) => Some(Self::Aabb(aabb)),
             Shape::Obb(obb) => Some(Self::Obb(obb)),
             Shape::Sphere(sphere) => Some(Self::Sphere(sphere)),
+            Shape::Capsule(capsule) => Some(Self::Capsule(capsule)),
             Shape::Plane(plane) => Some(Self::Plane(plane)),
             Shape::Mesh(_) => None,
         }
@@ -90,6 +96,7 @@ impl Volume {
             Self::Aabb(aabb) => (Kind::Aabb, aabb),
             Self::Obb(obb) => (Kind::Obb, obb),
             Self::Sphere(sphere) => (Kind::Sphere, sphere),
+            Self::Capsule(capsule) => (Kind::Capsule, capsule),
             Self::Plane(plane) => (Kind::Plane, plane),
         }
     }
@@ -101,6 +108,7 @@ impl From<Volume> for Shape {
             Volume::Aabb(aabb) => aabb.into(),
             Volume::Obb(obb) => obb.into(),
             Volume::Sphere(sphere) => sphere.into(),
+            Volume::Capsule(capsule) => capsule.into(),
             Volume::Plane(plane) => plane.into(),
         }
     }

@@ -1,4 +1,4 @@
-//! Boxes, spheres and planes: each an instance of a box, or of an impostor, whose fragments cast rays.
+//! Volumes: each an instance of a box, or of an impostor, whose fragments cast rays.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -19,6 +19,8 @@ pub struct SolidRenderer {
     /// The solids that are on the GPU, and a buffer for each of their pages.
     solids: Solids,
     buffers: Vec<Buffer>,
+    /// Whether a capsule has ever been sent. Until then the shader is compiled without them.
+    has_capsules: bool,
 }
 
 impl SolidRenderer {
@@ -26,7 +28,8 @@ impl SolidRenderer {
         const ATTRIBUTES: &[wgpu::VertexAttribute] = &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Uint32, 4 => Uint32];
         let (source, buffers) =
             (shader!("gbuffer", "solids"), vec![instances::<Solid>(ATTRIBUTES)]);
-        let mut program = Program { source, buffers, ..Default::default() };
+        let mut program =
+            Program { source, buffers, switches: &["HAS_CAPSULES"], ..Default::default() };
         // A box's back faces cover all of it, even from inside.
         program.primitive.cull_mode = Some(wgpu::Face::Front);
         let indices = BOX_FACES.map(|[a, b, c, d]| [a, b, c, a, c, d].map(|at| at as u16));
@@ -35,6 +38,7 @@ impl SolidRenderer {
             indices: compiler.gpu.buffer(&indices, BufferUsages::INDEX),
             solids: Solids::default(),
             buffers: Vec::new(),
+            has_capsules: false,
         }
     }
 
@@ -44,19 +48,23 @@ impl SolidRenderer {
         }
         let old = std::mem::replace(&mut self.solids, list.solids.clone());
         let mut old_pages = old.pages().iter().zip(std::mem::take(&mut self.buffers));
+        let mut note_sent = |solids: &[Solid]| {
+            totals.solids_uploaded += solids.len();
+            self.has_capsules |= solids.iter().any(Solid::is_capsule);
+        };
         for page in self.solids.pages() {
             self.buffers.push(match old_pages.next() {
                 Some((held, buffer)) if Arc::ptr_eq(held, page) => buffer,
                 Some((held, buffer)) if held.len() == page.len() => {
                     for range in dirty_ranges(held, page) {
-                        totals.solids_uploaded += range.len();
+                        note_sent(&page[range.clone()]);
                         let offset = (range.start * size_of::<Solid>()) as u64;
                         gpu.queue.write_buffer(&buffer, offset, bytemuck::cast_slice(&page[range]));
                     }
                     buffer
                 }
                 Some(_) | None => {
-                    totals.solids_uploaded += page.len();
+                    note_sent(page);
                     gpu.buffer(page, BufferUsages::VERTEX | BufferUsages::COPY_DST)
                 }
             });
@@ -65,7 +73,7 @@ impl SolidRenderer {
     }
 
     pub fn draw(&mut self, pass: &mut RenderPass, phase: Phase, run: &Run, work: Range<usize>) {
-        pass.set_pipeline(self.pipelines.get(phase, &[]));
+        pass.set_pipeline(self.pipelines.get(phase, &[self.has_capsules]));
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
         let [start, end] = [work.start, work.end].map(|done| run.pieces.start + done);
         for page in start / Solids::PAGE..end.div_ceil(Solids::PAGE) {

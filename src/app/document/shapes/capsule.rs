@@ -1,0 +1,93 @@
+//! A capsule. Its local y is its axis: scaling along that makes it longer, and across that thicker.
+
+use std::f32::consts::PI;
+
+use anyhow::Result;
+use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
+
+use super::{Built, Motion, Parameters, Primitive, ShapeType, Typed, Volume};
+use crate::Capsule;
+use crate::app::document::parameter::Parameter::{Number, Point};
+use crate::app::wireframe;
+
+pub const TYPE: ShapeType = ShapeType {
+    first_version: 2,
+    keys: &["from", "to", "radius"],
+    read: |entry, origin| {
+        let (from, to) = (entry.point("from", origin)?, entry.point("to", origin)?);
+        Ok(Capsule::new(from, to, entry.require("radius")?.number()?).map(Volume::Capsule))
+    },
+    added_as: Some(("Capsule", |point, normal, radius| {
+        between([1.0, 3.0].map(|radii| point + normal * radius * radii), radius)
+    })),
+    wireframe: Some(("Capsules", [190, 160, 255])),
+    can_be_walkable: false,
+};
+
+fn between([from, to]: [DVec3; 2], radius: f64) -> Built {
+    Capsule::new(from.as_vec3(), to.as_vec3(), radius as f32).map(Volume::Capsule)
+}
+
+fn axis(capsule: &Capsule) -> DVec3 {
+    let [from, to] = capsule.ends().map(DVec3::from);
+    to - from
+}
+
+impl Primitive for Capsule {
+    fn parameters(&self) -> Parameters {
+        let [from, to] = self.ends().map(Point);
+        vec![("from", from), ("to", to), ("radius", Number(self.radius()))]
+    }
+
+    fn with_typed(&self, typed: Typed) -> Result<Volume> {
+        let (from, to) = (typed.vector("from", self.ends()[0]), typed.vector("to", self.ends()[1]));
+        Ok(Volume::Capsule(Self::new(from, to, typed.number("radius", self.radius()))?))
+    }
+
+    fn after(&self, motion: &Motion) -> Built {
+        let (radius, own_axes) =
+            (f64::from(self.radius()), DMat3::from_quat(self.orientation().as_dquat()));
+        // Of the two stretches across the axis, the one that is further from none.
+        let DVec3 { x, z, .. } = motion.sizes(DVec3::splat(radius), own_axes);
+        let radius = if (x / radius).ln().abs() >= (z / radius).ln().abs() { x } else { z };
+        between(self.ends().map(|end| motion.point(end.into())), radius)
+    }
+
+    fn bounding_radius(&self) -> Option<f64> {
+        Some(axis(self).length() / 2.0 + f64::from(self.radius()))
+    }
+
+    fn is_curved(&self) -> bool {
+        true
+    }
+
+    fn pivot(&self) -> DVec3 {
+        self.ends()[0].as_dvec3().midpoint(self.ends()[1].into())
+    }
+
+    fn orientation(&self) -> Quat {
+        DQuat::from_rotation_arc(DVec3::Y, axis(self).normalize_or(DVec3::Y)).as_quat()
+    }
+
+    fn wireframe(&self, segments: u16) -> Vec<[Vec3; 2]> {
+        let [x, y, z] = Vec3::AXES.map(|own| self.orientation() * own * self.radius());
+        let ([from, to], steps) = (self.ends(), segments.div_ceil(2));
+        let mut lines = Vec::from_iter([x, -x, z, -z].map(|aside| [from + aside, to + aside]));
+        for (center, out) in [(from, -y), (to, y)] {
+            lines.extend(wireframe::circle(center, [x, z], segments));
+            for aside in [x, z] {
+                let on_arch = |step: u16| {
+                    let (sin, cos) = (f32::from(step) / f32::from(steps) * PI).sin_cos();
+                    center + (aside * cos + out * sin)
+                };
+                lines.extend((0..steps).map(|step| [on_arch(step), on_arch(step + 1)]));
+            }
+        }
+        lines
+    }
+
+    fn capacity(&self) -> Option<f64> {
+        let radius = f64::from(self.radius());
+        Some(std::f64::consts::PI * radius * radius * (axis(self).length() + 4.0 / 3.0 * radius))
+    }
+}

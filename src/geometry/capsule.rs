@@ -1,0 +1,134 @@
+//! The capsule: a sphere that is swept along a segment.
+
+use glam::{DVec3, Vec3};
+
+use super::{
+    Aabb, Approach, DIRECTION_ROUNDING, Ray, RayExt, Span, Sphere, SurfaceHit, Trace, aabb_holding,
+};
+use crate::error::{Error, check_size, checked_point};
+
+/// The points within a radius of a segment, which is its axis. Either may be of no size.
+///
+/// ```
+/// use raypick::{Capsule, Ray};
+///
+/// let body = Capsule::new([0.0, 0.5, 0.0], [0.0, 1.5, 0.0], 0.5)?;
+/// assert_eq!(body.hit(&Ray::new([0.0, 5.0, 0.0], [0.0, -1.0, 0.0])?).unwrap().distance, 3.0);
+/// # Ok::<(), raypick::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Capsule {
+    ends: [Vec3; 2],
+    radius: f32,
+}
+
+/// The steps of the ray-capsule test, which comes down to the test of one of its spheres.
+#[derive(Clone, Copy, Debug)]
+pub struct Sweep {
+    /// Where that sphere is on the axis, from 0 to 1. It is the one that is hit, or else the nearest to the line.
+    pub share: f64,
+    /// How the line passes that sphere.
+    pub approach: Approach,
+    /// Where the line is inside the capsule, if it ever is.
+    pub span: Option<Span>,
+}
+
+impl Capsule {
+    /// `from` and `to` are the centres of its round ends, so it reaches `radius` past each.
+    pub fn new(from: impl Into<Vec3>, to: impl Into<Vec3>, radius: f32) -> Result<Self, Error> {
+        let ends = [checked_point("from", from)?, checked_point("to", to)?];
+        check_size("radius", &[radius])?;
+        Ok(Self { ends, radius })
+    }
+
+    /// The centres of its round ends: `from` and `to`.
+    pub fn ends(&self) -> [Vec3; 2] {
+        self.ends
+    }
+
+    /// The distance from the axis to the surface.
+    pub fn radius(&self) -> f32 {
+        self.radius
+    }
+
+    /// The smallest axis-aligned box around it.
+    pub fn bounds(&self) -> Aabb {
+        let ([from, to], radius) = (self.ends.map(DVec3::from), f64::from(self.radius));
+        aabb_holding(from.min(to) - radius, from.max(to) + radius)
+    }
+
+    /// The first place within the ray's range where it meets the surface.
+    pub fn hit(&self, ray: &Ray) -> Option<SurfaceHit> {
+        self.trace(ray, |_| ())
+    }
+}
+
+impl Trace for Capsule {
+    type Steps = Sweep;
+
+    /// Seen along the ray, the axis is a segment and the ray a point. That says which sphere is nearest to the
+    /// line, and by which the line goes in and out. Nothing large is squared, so it holds from afar too.
+    fn trace(&self, ray: &Ray, observe: impl FnOnce(&Sweep)) -> Option<SurfaceHit> {
+        let ([from, to], radius) = (self.ends.map(DVec3::from), f64::from(self.radius));
+        let (direction, axis) = (ray.direction().as_dvec3(), to - from);
+        let to_start = from - ray.origin().as_dvec3();
+        let [start_across, axis_across] = [to_start, axis].map(|it| it.reject_from(direction));
+        let (ahead, across) = (axis.dot(direction.normalize()), axis_across.length());
+        let (nearest, lead) = if across == 0.0 {
+            (0.5, ahead.signum())
+        } else {
+            let nearest = -start_across.dot(axis_across) / (across * across);
+            let inside = radius * radius - (start_across + axis_across * nearest).length_squared();
+            (nearest, ahead * inside.max(0.0).sqrt() / (axis.length() * across))
+        };
+        let [nearest, way_in, way_out] = [nearest, nearest - lead, nearest + lead].map(|share| {
+            let share = share.clamp(0.0, 1.0);
+            Sweep {
+                share,
+                approach: Approach::of(to_start + axis * share, radius, direction),
+                span: None,
+            }
+        });
+
+        let Approach { along, offset, half_chord } = nearest.approach;
+        let touches = || {
+            offset.length() <= radius + DIRECTION_ROUNDING * along.abs()
+                && self.bounds().holds_touch(ray, along)
+        };
+        let [way_in, way_out] = if half_chord.is_some() { [way_in, way_out] } else { [nearest; 2] };
+        let span = (half_chord.is_some() || touches()).then(|| {
+            let end = |it: Approach, sign: f64| it.along + sign * it.half_chord.unwrap_or(0.0);
+            let (enter, exit) = (end(way_in.approach, -1.0), end(way_out.approach, 1.0));
+            // An origin on the surface must be at distance 0 exactly, not at a rounded -1e-16.
+            match from_axis(self, ray.origin().into()).length_squared() == radius * radius {
+                true if enter.abs() <= exit.abs() => Span { enter: 0.0, exit: exit.max(0.0) },
+                true => Span { enter: enter.min(0.0), exit: 0.0 },
+                false => Span { enter, exit: exit.max(enter) },
+            }
+        });
+        let crossing = span.and_then(|span| span.first_crossing(ray));
+        let sphere =
+            crossing.map_or(nearest, |(_, entering)| if entering { way_in } else { way_out });
+        observe(&Sweep { span, ..sphere });
+        let (distance, entering) = crossing?;
+        let normal = sphere.approach.normal_at(distance, direction);
+        // On the side, rounding is taken out of the normal, so that an upright capsule's is level exactly.
+        let is_on_side = sphere.share > 0.0 && sphere.share < 1.0;
+        let square = axis
+            .try_normalize()
+            .filter(|_| is_on_side)
+            .and_then(|axis| normal.reject_from_normalized(axis).try_normalize());
+        ray.hit_at(distance, square.unwrap_or(normal), entering)
+    }
+}
+
+/// The vector to a point from the nearest place on a capsule's axis.
+pub fn from_axis(capsule: &Capsule, point: DVec3) -> DVec3 {
+    let [from, to] = capsule.ends.map(|end| end.as_dvec3() - point);
+    -from.lerp(to, super::nearest_t(from, to))
+}
+
+/// A sphere is a capsule whose axis has no length.
+pub fn sweep_of(sphere: &Sphere) -> Capsule {
+    Capsule { ends: [sphere.center(); 2], radius: sphere.radius() }
+}

@@ -1,0 +1,41 @@
+use raypick::glam::{DVec3, Vec3, Vec3Swizzles};
+use raypick::{Capsule, Plane};
+
+use super::{HEIGHT, World};
+use crate::generate::Dice;
+
+/// The least distance from a capsule's surface to what a thin walker has between step height and its head.
+fn clearance(capsule: &Capsule, foot: DVec3) -> f64 {
+    let [from, to] = capsule.ends().map(DVec3::from);
+    let to_walker =
+        |at: DVec3| at.distance(foot.with_y(at.y.clamp(foot.y + 0.3, foot.y + f64::from(HEIGHT))));
+    let along_axis = (0..=2000).map(|step| to_walker(from.lerp(to, f64::from(step) / 2000.0)));
+    along_axis.fold(f64::INFINITY, f64::min) - f64::from(capsule.radius())
+}
+
+#[test]
+fn a_capsule_at_any_angle_takes_just_the_ground_where_it_is_in_the_way() {
+    let (mut dice, mut blocked, mut close) = (Dice(1), 0, 0);
+    for round in 0..60 {
+        let (middle, slope) = (Vec3::Y * dice.between(-0.5, 2.5), [0.0, 0.4][round % 2]);
+        let half = dice.vector(-4.0, 4.0) * Vec3::ONE.with_y([0.0, 0.05, 0.5][round % 3]);
+        let capsule = Capsule::new(middle - half, middle + half, dice.between(0.1, 1.2)).unwrap();
+        let floor = Plane::new(Vec3::ZERO, [-slope, 1.0, 0.0]).unwrap();
+        let area = World::default().floor(floor).obstacle(capsule).area(0.0);
+        for _ in 0..200 {
+            let at = half * dice.between(-1.0, 1.0) + dice.vector(-1.3, 1.3) * capsule.radius();
+            let foot = at.with_y(at.x * slope);
+            let is_free = area
+                .path(foot, foot)
+                .is_ok_and(|path| path.points.iter().all(|it| it.xz() == foot.xz()));
+            let clearance = clearance(&capsule, foot.into());
+            assert!(
+                if is_free { clearance > -2e-3 } else { clearance < 0.02 },
+                "{capsule:?} {foot} {clearance}"
+            );
+            blocked += usize::from(!is_free);
+            close += usize::from(is_free && clearance < 0.1);
+        }
+    }
+    assert!(blocked > 2000 && close > 300, "{blocked} {close}");
+}
