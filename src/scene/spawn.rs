@@ -16,7 +16,8 @@ const TEST_ROUNDING: f64 = 4096.0 * f64::EPSILON;
 impl Scene {
     /// An unbounded ray that leaves a hit in this scene, as a shadow ray or a reflection does. A ray from
     /// `hit.point` itself meets the same face again about half of the time. This one starts a few steps of `f32`
-    /// off it, on the side that `direction` leads to, so it never does, and still finds what is close by.
+    /// off it, on the side that `direction` leads to, so it never does, and still finds what is close by,
+    /// such as the next face at an edge.
     ///
     /// ```
     /// use raypick::{Ray, Scene, Sphere};

@@ -30,7 +30,7 @@ fn cast_prints_the_ray_and_the_hit() {
 fn crossings_lists_the_ways_in_and_out_but_not_what_is_cut_away() {
     let crossings = |flags: &[&str]| {
         let answer =
-            cast(&[&["--crossings", "--max-distance", "9.7"], flags].concat(), "-2,10,0,0,-1,0");
+            cast(&[&["--crossings", "--max-distance", "9.9"], flags].concat(), "-1.4,10,0,0,-1,0");
         let brief = |hit: &Value| json!([hit["name"], hit["front"]]);
         Value::from_iter(answer[0]["hits"].as_array().unwrap().iter().map(brief))
     };
