@@ -70,22 +70,22 @@ impl<const WAY: u8> Ours<WAY> {
         Box::new(Self { scene, ids })
     }
 
-    fn pick(&self, ray: &Ray) -> Option<raypick::Hit> {
+    fn pick(&self, ray: &raypick::Ray) -> Option<raypick::Hit> {
         match WAY {
-            PORTABLE => inspect::pick_portably(&self.scene, &ray.checked),
+            PORTABLE => inspect::pick_portably(&self.scene, ray),
             MANY => {
                 let mut found = None;
-                self.scene.pick_many(&[ray.checked], |_, hit| found = Some(*hit));
+                self.scene.pick_many(&[*ray], |_, hit| found = Some(*hit));
                 found
             }
-            _ => self.scene.pick(&ray.checked),
+            _ => self.scene.pick(ray),
         }
     }
 }
 
 impl<const WAY: u8> Contestant for Ours<WAY> {
     fn cast(&self, ray: &Ray) -> Option<Hit> {
-        let hit = self.pick(ray)?;
+        let hit = self.pick(&ray.checked)?;
         let object = || self.ids.partition_point(|&id| id < hit.object);
         let id = hit.triangle.map_or_else(object, |triangle| triangle.index);
         Some(Hit { id: id as u32, t: hit.distance })
@@ -98,7 +98,7 @@ impl<const WAY: u8> Contestant for Ours<WAY> {
         timed(|| moves.iter().for_each(|(id, volume)| _ = self.scene.replace(*id, shape(volume)))).1
     }
 
-    fn count_hits(&self, rays: &[Ray], checked: &[raypick::Ray]) -> usize {
+    fn count_hits(&self, _: &[Ray], checked: &[raypick::Ray]) -> usize {
         if WAY == MANY {
             let mut hits = 0;
             self.scene.pick_many(checked, |ray, hit| {
@@ -107,7 +107,7 @@ impl<const WAY: u8> Contestant for Ours<WAY> {
             });
             return hits;
         }
-        rays.iter().map(|ray| usize::from(black_box(&self.pick(ray)).is_some())).sum()
+        checked.iter().map(|ray| usize::from(black_box(&self.pick(ray)).is_some())).sum()
     }
 }
 
