@@ -7,7 +7,7 @@ use glam::{DVec3, Vec3A};
 
 use super::node::{Child, Link, Node, Planes, WIDTH};
 use super::simd::{Kernel, Lanes, Portable, Stack, prefetch};
-use super::{Bvh, MAX_DEPTH, ROOT};
+use super::{Bounds, Bvh, MAX_DEPTH, ROOT};
 use crate::geometry::{Ray, RayExt};
 
 /// The slab test's error bound: the share by which a box is entered early and left late. It covers five
@@ -67,6 +67,18 @@ impl TraversalRay {
         let error_bound =
             (rounded.abs() * f32::EPSILON + f32::MIN_POSITIVE).copysign(ray.inv_dirs[0]);
         Self { origins: [rounded - error_bound, ray.origins[1] + error_bound], ..ray }
+    }
+
+    /// The slab test of one box. A ray that fails it enters no box within that one.
+    #[inline(always)]
+    pub fn meets(&self, Bounds { min, max }: Bounds) -> bool {
+        let is_backwards = self.inv_dirs[0].cmpgt(Vec3A::ZERO);
+        let enters = (self.origins[0] - Vec3A::select(is_backwards, max, min)) * self.inv_dirs[0];
+        let exits = (self.origins[1] - Vec3A::select(is_backwards, min, max)) * self.inv_dirs[1];
+        // As in `Slab::clip`, a NaN is dropped.
+        let (t_min, t_max) = (Vec3A::splat(self.t_min), Vec3A::splat(self.t_max));
+        Vec3A::select(enters.cmpgt(t_min), enters, t_min).max_element()
+            <= Vec3A::select(exits.cmplt(t_max), exits, t_max).min_element()
     }
 }
 

@@ -16,6 +16,8 @@ use crate::error::{Error, check_range, check_size, checked_point, checked_unit};
 /// # Ok::<(), raypick::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+// It fills one cache line, so that fetching one of many at random takes one miss and not two.
+#[repr(align(64))]
 pub struct Ray {
     origin: Vec3A,
     direction: Vec3A,

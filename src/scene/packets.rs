@@ -12,11 +12,13 @@ use crate::geometry::{Ray, RayExt};
 
 /// The most rays that are sorted together.
 const BATCH: usize = 1 << 20;
+/// The fewest rays that are sorted. Fewer seldom share enough to pay for it, and are cast one by one.
+const MIN_BATCH: usize = 512;
 
 impl Scene {
     /// [`Self::pick`] for many rays. `found` is given each hit and the index of its ray, in no particular
-    /// order. Rays that run close together, as those of one camera or one light do, take less time so,
-    /// however they are shuffled. It runs on the calling thread.
+    /// order. Thousands of rays that run close together, as those of one camera or one light do, take less
+    /// time so, however they are shuffled. It runs on the calling thread.
     ///
     /// ```
     /// use raypick::{Ray, Scene, Sphere};
@@ -57,8 +59,17 @@ impl<F: Filter, R: FnMut(usize, &Hit)> Kernel<&Scene, &[Ray]> for PickMany<F, R>
 
     #[inline(always)]
     fn run<L: Lanes>(self, scene: &Scene, rays: &[Ray]) {
-        let (Self(filter, mut found), Some(any)) = (self, rays.first()) else { return };
-        let bounds = scene.bvh().bounds();
+        let Self(mut filter, mut found) = self;
+        if rays.len() < MIN_BATCH {
+            for (index, ray) in rays.iter().enumerate() {
+                if let Some(hit) = &alone::<L>(scene, ray, &mut filter) {
+                    found(index, hit);
+                }
+            }
+            return;
+        }
+        let any = &rays[0];
+        let (bounds, is_unbounded) = (scene.bvh().bounds(), !scene.unbounded.is_empty());
         let length = (bounds.max - bounds.min).max_element().max(0.0);
         let mut traversals = [TraversalRay::of(any, 0.0); PACKET];
         let mut query = ScenePacket {
@@ -73,7 +84,12 @@ impl<F: Filter, R: FnMut(usize, &Hit)> Kernel<&Scene, &[Ray]> for PickMany<F, R>
             in_mesh: None,
         };
         for (rays, first) in rays.chunks(BATCH).zip((0..).step_by(BATCH)) {
-            let order = RayOrder::new(rays, length);
+            let order = RayOrder::new(
+                rays,
+                length,
+                #[inline(always)]
+                |ray| is_unbounded | TraversalRay::of(ray, ray.t_max()).meets(bounds),
+            );
             let mut packets = order.packets().peekable();
             while let Some(packet) = packets.next() {
                 for next in packets.peek().copied().unwrap_or_default() {
@@ -83,6 +99,11 @@ impl<F: Filter, R: FnMut(usize, &Hit)> Kernel<&Scene, &[Ray]> for PickMany<F, R>
             }
         }
     }
+}
+
+#[inline(always)]
+fn alone<L: Lanes>(scene: &Scene, ray: &Ray, filter: &mut impl Filter) -> Option<Hit> {
+    L::call(Pick { filter, observe: &mut ignore }, scene, ray)
 }
 
 /// What each of a packet's rays has found so far.
@@ -152,8 +173,7 @@ impl<'a, F: Filter> ScenePacket<'a, F> {
                 .contested_up_to(scene.widest_pair().limit(ray, &surface_of(hit)))
                 .is_some()
             {
-                found[at] =
-                    L::call(Pick { filter: &mut *filter, observe: &mut ignore }, scene, ray);
+                found[at] = alone::<L>(scene, ray, filter);
             }
             if let Some(hit) = &found[at] {
                 report(sorted.index(), hit);

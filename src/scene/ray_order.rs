@@ -13,11 +13,11 @@ const AXIS_BITS: u32 = 10;
 const CELLS: usize = 1 << AXIS_BITS;
 /// About how many rays are looked at to choose the grid. Others may fall outside, and get its outermost cells.
 const SAMPLES: usize = 256;
-/// The fewest rays for which a radix sort is quicker than one by comparisons.
-const MIN_FOR_RADIX: usize = 512;
+/// The shortest side that the grid is given, in world units: its cells per unit are still finite.
+const MIN_SIDE: f32 = 1e-30;
 
 /// A ray's Morton code, above its index.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Sorted(u64);
 
 impl Sorted {
@@ -38,15 +38,18 @@ pub struct RayOrder {
 }
 
 impl RayOrder {
-    /// Rays are near if they are so over a way of `length`. There are fewer than 2^32 of them.
-    pub fn new(rays: &[Ray], length: f32) -> Self {
-        let grid = Grid::new(rays, length);
-        let entry = |(index, ray)| Sorted(u64::from(grid.code_of(ray)) << 32 | index);
-        let mut sorted = Vec::from_iter((0..).zip(rays).map(entry));
-        match sorted.len() {
-            ..MIN_FOR_RADIX => sorted.sort_unstable(),
-            _ => radix_sort(&mut sorted),
+    /// Orders the rays that are `wanted`, of fewer than 2^32. Rays are near if they are so over a way of `length`.
+    #[inline(always)]
+    pub fn new(rays: &[Ray], length: f32, wanted: impl Fn(&Ray) -> bool) -> Self {
+        let (grid, mut sorted, mut len) =
+            (Grid::new(rays, length), vec![Sorted::default(); rays.len()], 0);
+        // Writing every ray costs less than a branch that cannot be predicted.
+        for (index, ray) in (0..).zip(rays) {
+            sorted[len] = Sorted(u64::from(grid.code_of(ray)) << 32 | index);
+            len += usize::from(wanted(ray));
         }
+        sorted.truncate(len);
+        radix_sort(&mut sorted);
         Self { sorted }
     }
 
@@ -54,6 +57,7 @@ impl RayOrder {
     pub fn packets(&self) -> impl Iterator<Item = &[Sorted]> {
         let mut rest = &self.sorted[..];
         std::iter::from_fn(move || {
+            // The higher the first bit in which two codes differ, the further apart they are.
             let jump = |end: usize| (rest[end - 1].code() ^ rest[end].code()) << 8 | end as u32;
             let end = match rest.len() {
                 0 => return None,
@@ -102,7 +106,7 @@ impl Grid {
             |first: usize| Vec3A::from([0, 1, 2].map(|at| (1 << bits[first + at].len()) as f32));
         let cells = [cells(0), cells(3)];
         let cells_per_unit =
-            [0, 1].map(|half| (cells[half] - 1.0) / sides[half].max(Vec3A::splat(1e-30)));
+            [0, 1].map(|half| (cells[half] - 1.0) / sides[half].max(Vec3A::splat(MIN_SIDE)));
         Self { corners: min, cells_per_unit, codes }
     }
 

@@ -37,7 +37,7 @@ fn through_pixels(dice: &mut Dice, lens: Camera, eye: Vec3, count: usize) -> Vec
 fn scattered_rays_get_the_hits_of_the_reference() {
     let mut dice = Dice(1);
     for (scale, count) in
-        [(1.0, 0), (1.0, 1), (1.0, 32), (1.0, 33), (1e-25, 300), (1e25, 300), (1.0, 1500)]
+        [(1.0, 0), (1.0, 1), (1.0, 511), (1.0, 512), (1e-25, 600), (1e25, 600), (1.0, 1500)]
     {
         let world = World::new(&mut dice, 40, scale);
         let rays = Vec::from_iter((0..count).map(|_| world.ray(&mut dice)));
@@ -75,7 +75,7 @@ fn the_rays_of_cameras_get_their_own_hits_among_flush_faces_too() {
             assert_as_alone(&scene, rays);
         }
         assert!(assert_as_alone(&scene, &rays).iter().flatten().count() > 1000);
-        assert_eq!(assert_as_alone(&Scene::new(), &rays[..50]), [None; 50]);
+        assert_eq!(assert_as_alone(&Scene::new(), &rays[..600]), [None; 600]);
     }
 }
 
