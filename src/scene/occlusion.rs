@@ -1,8 +1,8 @@
 //! The any-hit query: whether anything is in a ray's way.
 
 use super::filter::{Filter, OnHits, OnObjects};
-use super::raycast::hit_on_volume;
-use super::{Hit, ObjectId, Scene, Shape};
+use super::raycast::test_volume;
+use super::{Hit, ObjectId, Scene};
 use crate::bvh::{Kernel, Lanes, STOP, TraversalRay, Visitor};
 use crate::geometry::{Ray, RayExt};
 
@@ -67,13 +67,12 @@ impl<F: Filter> Visitor for Search<'_, F> {
     #[inline(always)]
     fn visit<L: Lanes>(&mut self, slot: usize) -> f32 {
         let Self { scene, ray, filter, has_hit } = self;
-        *has_hit = match scene.in_slot(slot).filter(|&(object, _)| filter.accepts_object(object)) {
-            Some((object, Shape::Mesh(mesh))) => {
-                mesh.has_hit::<L>(ray, |hit| filter.accepts_hit(&Hit::on(object, *hit)))
-            }
-            Some((object, volume)) => hit_on_volume(object, volume, ray, filter).is_some(),
-            None => false,
-        };
+        if let Some((object, shape)) =
+            scene.in_slot(slot).filter(|&(id, _)| filter.accepts_object(id))
+            && let Some(mesh) = test_volume(object, shape, ray, filter, |_| *has_hit = true)
+        {
+            *has_hit = mesh.has_hit::<L>(ray, |hit| filter.accepts_hit(&Hit::on(object, *hit)));
+        }
         if *has_hit { STOP } else { ray.t_max() }
     }
 }

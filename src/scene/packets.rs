@@ -5,7 +5,7 @@ use super::filter::{Filter, OnHits, OnObjects};
 use super::mesh::MeshRay;
 use super::observer::ignore;
 use super::ray_order::{RayOrder, Sorted};
-use super::raycast::{Pick, hit_on_volume, surface_of};
+use super::raycast::{Pick, surface_of, test_volume};
 use super::{Hit, Mesh, ObjectId, Scene, Shape};
 use crate::bvh::{Kernel, Lanes, PACKET, PacketVisitor, RaySet, TraversalRay, prefetch};
 use crate::geometry::{Ray, RayExt};
@@ -75,8 +75,8 @@ impl<F: Filter, R: FnMut(usize, &Hit)> Kernel<&Scene, &[Ray]> for PickMany<F, R>
         let mut query = ScenePacket {
             scene,
             rays: [any; PACKET],
+            filter,
             found: Found {
-                filter,
                 t_max: [0.0; PACKET],
                 closest: [ClosestHit::within(0.0); PACKET],
                 hits: [None; PACKET],
@@ -107,22 +107,21 @@ fn alone<L: Lanes>(scene: &Scene, ray: &Ray, filter: &mut impl Filter) -> Option
 }
 
 /// What each of a packet's rays has found so far.
-struct Found<F> {
-    filter: F,
+struct Found {
     /// The `t_max` of each of `closest`, side by side for the traversal.
     t_max: [f32; PACKET],
     closest: [ClosestHit; PACKET],
     hits: [Option<Hit>; PACKET],
 }
 
-impl<F: Filter> Found<F> {
+impl Found {
     /// Records a hit, and returns the ray's new `t_max`.
     #[inline(always)]
-    fn add(&mut self, ray: usize, hit: Hit, is_accepted: bool) -> f32 {
+    fn add(&mut self, ray: usize, hit: Hit, accept: impl FnOnce(&Hit) -> bool) -> f32 {
         let closest = &mut self.closest[ray];
         if hit.distance >= closest.nearest {
             closest.add_other(hit.distance);
-        } else if is_accepted || self.filter.accepts_hit(&hit) {
+        } else if accept(&hit) {
             closest.set_closest(hit.distance);
             (self.hits[ray], self.t_max[ray]) = (Some(hit), closest.t_max);
         }
@@ -133,7 +132,8 @@ impl<F: Filter> Found<F> {
 struct ScenePacket<'a, F> {
     scene: &'a Scene,
     rays: [&'a Ray; PACKET],
-    found: Found<F>,
+    filter: F,
+    found: Found,
     /// The rays in the space of the mesh that they are in.
     in_mesh: Option<([TraversalRay; PACKET], [MeshRay<'a>; PACKET])>,
 }
@@ -165,7 +165,7 @@ impl<'a, F: Filter> ScenePacket<'a, F> {
             }
             scene.bvh().traverse_packet::<L, _>(traversals, all, &scene.slots, self);
         }
-        let Found { filter, closest, hits: found, .. } = &mut self.found;
+        let (Found { closest, hits: found, .. }, filter) = (&mut self.found, &mut self.filter);
         for (at, sorted) in (0..PACKET).zip(packet) {
             let (Some(hit), ray) = (&found[at], self.rays[at]) else { continue };
             // A hit that another may coincide with is left to a pick, which settles that.
@@ -191,7 +191,13 @@ impl<'a, F: Filter> ScenePacket<'a, F> {
             local[at] = MeshRay::new(mesh, self.rays[at]);
             traversals[at] = local[at].traversal(self.found.t_max[at]);
         }
-        let mut query = MeshPacket { object, mesh, rays: local, found: &mut self.found };
+        let mut query = MeshPacket {
+            object,
+            mesh,
+            rays: local,
+            filter: &mut self.filter,
+            found: &mut self.found,
+        };
         mesh.traverse_packet::<L>(traversals, rays, &mut query);
     }
 }
@@ -204,15 +210,19 @@ impl<F: Filter> Kernel<&mut ScenePacket<'_, F>, RaySet> for VisitObject {
 
     #[inline(always)]
     fn run<L: Lanes>(self, query: &mut ScenePacket<'_, F>, rays: RaySet) {
-        match query.scene.in_slot(self.0).filter(|&(id, _)| query.found.filter.accepts_object(id)) {
+        match query.scene.in_slot(self.0).filter(|&(id, _)| query.filter.accepts_object(id)) {
             Some((object, Shape::Mesh(mesh))) => query.visit_mesh::<L>(object, mesh, rays),
             Some((object, volume)) => {
+                let ScenePacket { rays: all, filter, found, .. } = query;
                 for at in rays {
-                    if let Some(hit) =
-                        hit_on_volume(object, volume, query.rays[at], &mut query.found.filter)
-                    {
-                        query.found.add(at, Hit::on(object, hit), true);
-                    }
+                    test_volume(
+                        object,
+                        volume,
+                        all[at],
+                        filter,
+                        #[inline(always)]
+                        |hit| _ = found.add(at, hit, |_| true),
+                    );
                 }
             }
             None => {}
@@ -236,7 +246,8 @@ struct MeshPacket<'a, F> {
     object: ObjectId,
     mesh: &'a Mesh,
     rays: &'a [MeshRay<'a>; PACKET],
-    found: &'a mut Found<F>,
+    filter: &'a mut F,
+    found: &'a mut Found,
 }
 
 impl<F: Filter> PacketVisitor for MeshPacket<'_, F> {
@@ -252,7 +263,10 @@ impl<F: Filter> PacketVisitor for MeshPacket<'_, F> {
                 block,
                 self.found.t_max[at],
                 #[inline(always)]
-                |hit| self.found.add(at, Hit::on(self.object, hit), false),
+                |hit| {
+                    self.found
+                        .add(at, Hit::on(self.object, hit), |hit| self.filter.accepts_hit(hit))
+                },
             );
         }
     }

@@ -297,11 +297,19 @@ impl<F: Filter, R: FnMut(Hit) -> f32, W: FnMut(Step)> Visitor for Query<'_, F, R
     #[inline(always)]
     fn visit<L: Lanes>(&mut self, slot: usize) -> f32 {
         let Some((object, shape)) = self.admit(slot) else { return self.t_max };
-        let hit = match shape {
-            Shape::Mesh(mesh) => self.hit_on_mesh::<L>(object, mesh),
-            volume => hit_on_volume(object, volume, self.ray, self.filter),
-        };
-        self.report(object, hit);
+        let Self { ray, filter, found, t_max, .. } = self;
+        let mesh = test_volume(
+            object,
+            shape,
+            ray,
+            filter,
+            #[inline(always)]
+            |hit| *t_max = found(hit),
+        );
+        if let Some(mesh) = mesh {
+            let hit = self.hit_on_mesh::<L>(object, mesh);
+            self.report(object, hit);
+        }
         self.t_max
     }
 
@@ -311,20 +319,31 @@ impl<F: Filter, R: FnMut(Hit) -> f32, W: FnMut(Step)> Visitor for Query<'_, F, R
     }
 }
 
-/// The first hit that the filter accepts, on a shape that is no mesh.
+/// Gives `found` a volume's first hit that the filter accepts. A mesh is not tested but returned.
 #[inline(always)]
-pub(super) fn hit_on_volume<F: Filter>(
+pub(super) fn test_volume<'a, F: Filter>(
     object: ObjectId,
-    shape: &Shape,
+    shape: &'a Shape,
     ray: &Ray,
     filter: &mut F,
-) -> Option<SurfaceHit> {
-    let first = shape.trace(ray, |_| None)?;
+    found: impl FnOnce(Hit),
+) -> Option<&'a Mesh> {
     if !F::SEES_HITS {
-        return Some(first);
+        return shape.trace(
+            ray,
+            #[inline(always)]
+            |hit| found(Hit::on(object, hit)),
+        );
     }
+    let mut first = None;
+    let mesh = shape.trace(ray, |hit| first = Some(hit));
     let accept = |hit: &SurfaceHit| filter.accepts_hit(&Hit::on(object, *hit));
-    first_accepted(first, ray, |beyond| shape.hit(beyond), accept)
+    if let Some(hit) =
+        first.and_then(|first| first_accepted(first, ray, |beyond| shape.hit(beyond), accept))
+    {
+        found(Hit::on(object, hit));
+    }
+    mesh
 }
 
 #[inline(always)]

@@ -36,24 +36,23 @@ pub enum Shape {
 impl Shape {
     /// The first place within the ray's range where it meets the surface.
     pub fn hit(&self, ray: &Ray) -> Option<SurfaceHit> {
-        self.trace(ray, |mesh| mesh.hit(ray))
+        let mut first = None;
+        self.trace(ray, |hit| first = Some(hit)).map_or(first, |mesh| mesh.hit(ray))
     }
 
-    /// [`Self::hit`], to be compiled into a traversal. A mesh is left to `on_mesh`.
+    /// [`Self::hit`], to be compiled into a traversal. A mesh is not tested but returned. Each arm calls `found`
+    /// itself: merging their hits first would take them through memory.
     #[inline(always)]
-    pub(super) fn trace(
-        &self,
-        ray: &Ray,
-        on_mesh: impl FnOnce(&Mesh) -> Option<SurfaceHit>,
-    ) -> Option<SurfaceHit> {
+    pub(super) fn trace(&self, ray: &Ray, found: impl FnOnce(SurfaceHit)) -> Option<&Mesh> {
         match self {
-            Self::Aabb(aabb) => aabb.trace(ray, |_| ()),
-            Self::Obb(obb) => obb.trace(ray, |_| ()),
-            Self::Sphere(sphere) => sphere.trace(ray, |_| ()),
-            Self::Capsule(capsule) => capsule.hit(ray),
-            Self::Plane(plane) => plane.hit(ray),
-            Self::Mesh(mesh) => on_mesh(mesh),
+            Self::Aabb(aabb) => found(aabb.trace(ray, |_| ())?),
+            Self::Obb(obb) => found(obb.trace(ray, |_| ())?),
+            Self::Sphere(sphere) => found(sphere.trace(ray, |_| ())?),
+            Self::Capsule(capsule) => found(capsule.hit(ray)?),
+            Self::Plane(plane) => found(plane.hit(ray)?),
+            Self::Mesh(mesh) => return Some(mesh),
         }
+        None
     }
 
     /// The first hit that `accept` agrees to, as in [`Scene::pick_filtered`](crate::Scene::pick_filtered).
