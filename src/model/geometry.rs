@@ -237,7 +237,7 @@ impl Geometry {
     }
 
     /// Whether it has wires, or any triangle that is more than a line or a point.
-    pub(super) fn has_area(&self) -> bool {
+    pub(super) fn has_extent(&self) -> bool {
         let mut triangles = (0..self.triangle_count()).map(|at| self.corners(at).map(DVec3::from));
         self.has_wires() || triangles.any(|[a, b, c]| (b - a).cross(c - a) != DVec3::ZERO)
     }

@@ -232,7 +232,7 @@ impl Model {
 /// A loose box around each part that has any area.
 fn extents(Posed { surfaces, parts, .. }: &Posed) -> impl Iterator<Item = Extent> {
     parts.iter().filter_map(|part| {
-        let bounds = Some(&surfaces[part.surface]).filter(|it| it.has_area)?.mesh.loose_bounds();
+        let bounds = Some(&surfaces[part.surface]).filter(|it| it.has_extent)?.mesh.loose_bounds();
         Some(Extent(bounds.min().into(), bounds.max().into()).transformed(part.transform))
     })
 }

@@ -15,8 +15,8 @@ const STAGE: &str = "Building the tree";
 pub struct Surface {
     pub geometry: Geometry,
     pub mesh: Mesh,
-    /// Whether there is anything to see or hit. A node that is scaled to nothing has no area.
-    pub has_area: bool,
+    /// Whether there is anything to see or hit. A node that is scaled to nothing has none.
+    pub has_extent: bool,
     fit: OnceLock<Fit>,
 }
 
@@ -53,7 +53,7 @@ impl Surface {
     }
 
     fn of(geometry: Geometry, mesh: Mesh) -> Arc<Self> {
-        Arc::new(Self { has_area: geometry.has_area(), geometry, mesh, fit: OnceLock::new() })
+        Arc::new(Self { has_extent: geometry.has_extent(), geometry, mesh, fit: OnceLock::new() })
     }
 
     /// The bounding volumes, which are found when they are first asked for.

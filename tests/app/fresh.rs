@@ -102,8 +102,8 @@ pub fn assert_as_if_fresh(editor: &mut Editor, title: &str, path: &Path, when: &
     assert_eq!(editor.navmesh().problem(), fresh.navmesh().problem(), "the navmesh, {when}");
 
     if let Some((_, probe)) = editor.inspected() {
-        let Pick { view, cursor, scale_factor, .. } = probe.pick;
-        let again = Pick::new(fresh.document(), view, cursor, scale_factor).unwrap();
+        let Pick { view, cursor, .. } = probe.pick;
+        let again = Pick::new(fresh.document(), view, cursor, view.scale_factor).unwrap();
         assert_eq!(
             inspector(editor.document(), probe.pick),
             inspector(fresh.document(), again),

@@ -99,7 +99,9 @@ fn voxels(is_filled: impl Fn(IVec3) -> bool) -> Mesh {
             let [out, u, v] = [0, 1, 2].map(|step| IVec3::AXES[(axis + step) % 3]);
             let (first, [u, v]) = if sign > 0 { (cell + out, [u, v]) } else { (cell, [v, u]) };
             if !is_filled(cell + out * sign) {
-                corners.extend([u * 0, u, u + v, u * 0, u + v, v].map(|at| (first + at).as_vec3()));
+                corners.extend(
+                    [IVec3::ZERO, u, u + v, IVec3::ZERO, u + v, v].map(|at| (first + at).as_vec3()),
+                );
             }
         }
     }

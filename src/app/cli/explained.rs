@@ -17,7 +17,7 @@ pub fn explanation_record(document: &Document, explanation: &Explanation) -> imp
         explanation.matrices().map(|matrix| matrix.rows());
     record! {
         pixel: pick.cursor.to_array(),
-        scale_factor: pick.scale_factor,
+        scale_factor: pick.view.scale_factor,
         viewport: pick.view.rectangle(),
         ndc: unprojection.ndc.to_array(),
         projection_scale: unprojection.scale.to_array(),

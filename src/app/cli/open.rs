@@ -67,7 +67,7 @@ fn print_click(editor: &Editor, click: Probe, output: Output) -> Result<()> {
         size: editor.views().layout.size.to_array(),
         viewport: pick.view.rectangle().map(|pixels| pixels as u32),
         camera: camera_record(viewpoint, document.world_origin),
-        scale_factor: pick.scale_factor,
+        scale_factor: pick.view.scale_factor,
         surfaces: document.surfaces(),
         #[flatten] pose: pick.hit.and_then(|hit| document.piece_of(&hit).object.model?.animation)
             .map(|it| record! { animation: record! { clip: it.clip, time: it.time } }),

@@ -39,7 +39,7 @@ impl State {
             is_hidden: self.hides(part),
             is_hidden_by_file: model
                 .is_some_and(|it| !it.is_solid && it.model.posed.parts[part].is_hidden),
-            has_area: model.is_none_or(|model| model.surface(PartId(part)).has_area),
+            has_extent: model.is_none_or(|model| model.surface(PartId(part)).has_extent),
         }
     }
 
@@ -142,7 +142,7 @@ impl Document {
                 *piece = state.piece_entry(piece.object, piece.part as usize, piece.in_scene);
                 let is_drawn = piece.is_drawn(self.surfaces);
                 if let Some(bounds) =
-                    inspect::quick_bounds(&shape).filter(|_| is_drawn && piece.has_area)
+                    inspect::quick_bounds(&shape).filter(|_| is_drawn && piece.has_extent)
                 {
                     self.visible_bounds =
                         Some(self.visible_bounds.map_or(bounds, |all| all.union(&bounds)));

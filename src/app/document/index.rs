@@ -55,7 +55,7 @@ impl Index {
     }
 }
 
-/// The tight bounds of some pieces, but for planes and parts with no area.
+/// The tight bounds of some pieces, but for planes and parts with no extent.
 pub fn bounds<'a>(
     document: &Document,
     pieces: impl Iterator<Item = &'a PieceEntry>,
@@ -68,6 +68,6 @@ pub fn bounds<'a>(
         None
     };
     let union = |a: Aabb, b: Aabb| a.union(&b);
-    let volumes = pieces.filter(|piece| piece.has_area).filter_map(of_volume).reduce(union);
+    let volumes = pieces.filter(|piece| piece.has_extent).filter_map(of_volume).reduce(union);
     volumes.into_iter().chain(inspect::bounds_of_all(&meshes)).reduce(union)
 }

@@ -107,8 +107,8 @@ struct PieceEntry {
     is_hidden: bool,
     /// Whether the piece's node is hidden by its file, in a model that is not held to be solid.
     is_hidden_by_file: bool,
-    /// Whether the piece is more than a line or a point, and so counts in bounds.
-    has_area: bool,
+    /// Whether the piece has anything to see or hit, and so counts in bounds.
+    has_extent: bool,
 }
 
 impl PieceEntry {

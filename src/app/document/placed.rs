@@ -156,7 +156,7 @@ impl PlacedModel {
     /// The mean of the centres of the parts that have any area, or else of all.
     pub(super) fn center(&self) -> DVec3 {
         let counts =
-            |part: &PlacedPart| part.placed.surface.has_area || self.model.extent.is_none();
+            |part: &PlacedPart| part.placed.surface.has_extent || self.model.extent.is_none();
         let centers =
             || self.parts().filter(counts).map(|part| part.placed.mesh.loose_bounds().pivot());
         centers().sum::<DVec3>() / centers().count() as f64

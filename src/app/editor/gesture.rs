@@ -44,7 +44,7 @@ impl Press {
     pub fn follow(&mut self, cursor: Option<Vec2>) {
         self.reached = cursor.unwrap_or(self.reached);
         let travel = self.reached.distance(self.start);
-        self.is_drag |= travel > DRAG_DISTANCE * self.probe.pick.scale_factor;
+        self.is_drag |= travel > DRAG_DISTANCE * self.probe.pick.view.scale_factor;
     }
 
     /// Where a drag of the camera with this button has taken it.
@@ -52,7 +52,9 @@ impl Press {
         let (Probe { viewpoint, pick, .. }, dragged) = (self.probe, self.reached - self.start);
         let (view, depth) = (&pick.view, pick.view.depth_of(self.probe.anchor()));
         match button {
-            Button::Left => navigate::orbit(viewpoint, &view.camera, dragged / pick.scale_factor),
+            Button::Left => {
+                navigate::orbit(viewpoint, &view.camera, dragged / pick.view.scale_factor)
+            }
             Button::Middle | Button::Right => navigate::pan(viewpoint, view, depth, dragged),
         }
     }

@@ -39,11 +39,11 @@ impl Probe {
 
     /// The same ray, cast again if the document has changed.
     fn in_document(self, document: &Document) -> Option<Self> {
-        let Pick { view, cursor, scale_factor, revision, .. } = self.pick;
+        let Pick { view, cursor, revision, .. } = self.pick;
         if revision == document.revision() {
             return Some(self);
         }
-        Some(Self { pick: Pick::new(document, view, cursor, scale_factor)?, ..self })
+        Some(Self { pick: Pick::new(document, view, cursor, view.scale_factor)?, ..self })
     }
 }
 

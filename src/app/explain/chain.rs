@@ -83,8 +83,8 @@ impl Explanation {
         });
 
         let step = |title, about, lines| Step { title, about, lines };
-        let logical = pick.cursor / pick.scale_factor;
-        let [logical_x, logical_y, scale] = [logical.x, logical.y, pick.scale_factor]
+        let logical = pick.cursor / pick.view.scale_factor;
+        let [logical_x, logical_y, scale] = [logical.x, logical.y, pick.view.scale_factor]
             .map(|part| text::number(part, digits.max(LOGICAL_DIGITS)));
         vec![
             step(

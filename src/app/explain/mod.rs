@@ -25,7 +25,6 @@ pub struct Pick {
     pub view: View,
     /// The cursor, in physical pixels.
     pub cursor: Vec2,
-    pub scale_factor: f32,
     pub ray: Ray,
     pub hit: Option<Hit>,
 }
@@ -35,8 +34,8 @@ impl Pick {
     pub fn new(document: &Document, view: View, cursor: Vec2, scale_factor: f32) -> Option<Self> {
         let ray = view.camera.ray(cursor, view.viewport)?;
         let view = View { scale_factor, ..view };
-        let (revision, hit) = (document.revision(), view.pick(document, cursor));
-        Some(Self { revision, view, cursor, scale_factor, ray, hit })
+        let hit = document.pick_with(&ray, view.cone_cast(document, cursor).as_ref());
+        Some(Self { revision: document.revision(), view, cursor, ray, hit })
     }
 
     pub fn cone_cast(&self, document: &Document) -> Option<ConeCast> {

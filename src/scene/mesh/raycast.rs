@@ -227,13 +227,15 @@ impl<F: FnMut(SurfaceHit) -> f32, W: FnMut(Step)> Visitor for Cast<'_, F, W> {
     fn visit<L: Lanes>(&mut self, block: usize) -> f32 {
         (self.observe)(Step::TestTriangles);
         let found = &mut self.found;
-        self.t_max = self.ray.test_block(
+        #[expect(clippy::redundant_closure, reason = "a call through `&mut` may not be inlined")]
+        let t_max = self.ray.test_block(
             block,
             self.t_max,
             #[inline(always)]
             |hit| found(hit),
         );
-        self.t_max
+        self.t_max = t_max;
+        t_max
     }
 
     #[inline(always)]

@@ -27,7 +27,7 @@ fn body_at(kind: Kind, probe: &Probe) -> Option<Body> {
         return Body::of_unit(Unit::at(point.as_vec3())).ok();
     }
     let normal = hit.map_or(Vec3::Y, |hit| if hit.front { hit.normal } else { -hit.normal });
-    let pixel = view.pixel_size(view.depth_of(point)) * f64::from(probe.pick.scale_factor);
+    let pixel = view.pixel_size(view.depth_of(point)) * f64::from(probe.pick.view.scale_factor);
     let (_, rest) = kind.shape_type()?.added_as?;
     let half_size = round_below(pixel * HALF_SIZE)?;
     rest(point, DVec3::from(normal).normalize(), half_size).ok().map(Body::Volume)
