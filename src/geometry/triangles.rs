@@ -105,8 +105,14 @@ impl<'a> LocalRay<'a> {
     /// instead is looked for in this one and judged in the world.
     #[cold]
     fn is_parallel(&self, normal: DVec3) -> bool {
+        // Where a part of the direction should be zero, the inverse transform leaves its own rounding, and no
+        // other term cancels that.
+        let is_rounding = self.placement.is_some_and(|Placement { local_from_world, .. }| {
+            normal.dot(self.direction).abs()
+                <= CANCELLED * normal.abs().dot(local_from_world.abs() * DVec3::ONE)
+        });
         let in_world = self.normal_to_world(normal) * self.ray.direction().as_dvec3();
-        cancels(normal * self.direction, PARALLEL) && cancels(in_world, PARALLEL)
+        is_rounding || cancels(normal * self.direction, PARALLEL) && cancels(in_world, PARALLEL)
     }
 
     #[cold]
@@ -138,10 +144,7 @@ impl<'a> LocalRay<'a> {
         };
         // A pick misses a triangle that it sees edge on, but to leave it out here would lose a crossing.
         let edge_on = || {
-            let weights = triangle.barycentric().max(DVec3::ZERO);
-            let barycentric = Some(weights / weights.element_sum())
-                .filter(|it| it.is_finite())
-                .unwrap_or(DVec3::X);
+            let barycentric = triangle.nearest_on_outline();
             let normal = (b - a).cross(c - a).normalize_or(if front {
                 -self.direction
             } else {

@@ -7,7 +7,7 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::predicates::orient2d;
-use super::{CANCELLED, DIRECTION_ROUNDING};
+use super::{CANCELLED, DIRECTION_ROUNDING, nearest_t};
 
 pub struct EdgeHit {
     /// The barycentric coordinates of the hit.
@@ -35,11 +35,23 @@ impl EndOn {
     }
 
     /// The barycentric coordinates of the line; NaN or infinite if the triangle is seen edge on.
-    pub fn barycentric(&self) -> DVec3 {
+    fn barycentric(&self) -> DVec3 {
         let edge_function =
             |from: usize, to: usize| self.sheared[from].xy().perp_dot(self.sheared[to].xy());
         let edge_values = DVec3::new(edge_function(1, 2), edge_function(2, 0), edge_function(0, 1));
         edge_values / edge_values.element_sum()
+    }
+
+    /// The barycentric coordinates of the point on an edge that is nearest to the line. Of a triangle that is seen
+    /// edge on, they are the only ones to be had.
+    pub fn nearest_on_outline(&self) -> DVec3 {
+        let on_edge = |[from, to]: [usize; 2]| {
+            let [start, end] = [from, to].map(|corner| self.sheared[corner].with_z(0.0));
+            let t = nearest_t(start, end);
+            (start.lerp(end, t).length(), DVec3::AXES[from].lerp(DVec3::AXES[to], t))
+        };
+        let [a, b, c] = [[0, 1], [1, 2], [2, 0]].map(on_edge);
+        [b, c].into_iter().fold(a, |best, other| if other.0 < best.0 { other } else { best }).1
     }
 
     /// How far along the line a point of the triangle is.

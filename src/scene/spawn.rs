@@ -17,7 +17,7 @@ impl Scene {
     /// An unbounded ray that leaves a hit in this scene, as a shadow ray or a reflection does. A ray from
     /// `hit.point` itself meets the same face again about half of the time. This one starts a few steps of `f32`
     /// off it, on the side that `direction` leads to, so it never does, and still finds what is close by,
-    /// such as the next face at an edge.
+    /// such as the next face at an edge. Within 1e-6 radians of the surface, the normal cannot tell the side.
     ///
     /// ```
     /// use raypick::{Ray, Scene, Sphere};

@@ -15,9 +15,10 @@ pub struct ObjectId {
 
 impl ObjectId {
     /// The id as a plain integer, for a script, a C interface or an id buffer. [`Scene::id_from_bits`] is
-    /// the way back. No two objects that are in a scene together have the same.
+    /// the way back. It is never 0, and no two objects that are in a scene together have the same.
     pub fn to_bits(self) -> u64 {
-        self.serial << MAX_ITEMS.ilog2() | self.slot as u64
+        const SLOT_BITS: u32 = MAX_ITEMS.ilog2();
+        (self.serial % (u64::MAX >> SLOT_BITS) + 1) << SLOT_BITS | self.slot as u64
     }
 }
 
@@ -154,7 +155,7 @@ impl Scene {
     }
 
     /// The id that [`ObjectId::to_bits`] made these bits of; `None` if that object is not in the scene. The bits
-    /// of a removed object name no other until 2^35 more have been inserted.
+    /// of a removed object name no other until 34 billion more have been inserted.
     pub fn id_from_bits(&self, bits: u64) -> Option<ObjectId> {
         let (id, _) = self.in_slot(bits as usize % MAX_ITEMS)?;
         (id.to_bits() == bits).then_some(id)

@@ -147,11 +147,37 @@ fn a_lasso_may_go_round_twice_and_takes_nothing_with_no_area() {
         (vec2(130.0, 85.0), [vec2(0.0, 0.0), vec2(300.0, 0.0), vec2(130.0, 1e30)]);
     assert!(takes(&around) && takes(&around.repeat(2)));
     assert!(takes(&[middle, middle + Vec2::X, middle + Vec2::Y]));
+    let mut dice = Dice(5);
+    for _ in 0..200 {
+        let step = dice.vector(-9.0, 9.0).truncate().round();
+        assert!(!takes(&[middle - step, middle + step * 2.0, middle + step * 5.0]), "{step}");
+    }
     for outline in
         [&[][..], &[middle], &[middle - 9.0, middle + 9.0], &[around[0], around[1], Vec2::NAN]]
     {
         assert!(!takes(outline), "{outline:?}");
     }
+}
+
+#[test]
+fn a_near_miss_through_the_hole_that_clip_planes_leave_in_a_capsule_finds_its_rim() {
+    let (mut dice, mut through_holes) = (Dice(6), 0);
+    for round in 0..200 {
+        let lens =
+            if round % 2 == 0 { Camera::orthographic(6.0) } else { Camera::perspective(1.0) };
+        let (camera, cursor) = (lens.unwrap().with_clip(5.0, 5.6).unwrap(), vec2(130.0, 85.0));
+        let (middle, half) = (dice.vector(-0.7, 0.7) - Vec3::Z * 5.3, dice.vector(-3.0, 3.0));
+        let mut scene = Scene::new();
+        scene.insert(Capsule::new(middle - half, middle + half, 1.0).unwrap());
+        let is_hit = |pixel: &Vec2| scene.is_occluded(&camera.ray(*pixel, viewport()).unwrap());
+        let hits = grid(cursor - 30.0, cursor + 30.0, 120).filter(is_hit);
+        let nearest = hits.map(|pixel| pixel.distance(cursor)).fold(f32::INFINITY, f32::min);
+        let found = scene.pick_near(&camera, viewport(), cursor, 30.0).unwrap();
+        assert!((-1e-2..1.0).contains(&(nearest - found.pixels)), "{nearest} {found:?}");
+        assert!((4.9999..5.6001).contains(&-found.point.z), "{found:?}");
+        through_holes += usize::from(found.pixels > 0.0);
+    }
+    assert!(through_holes > 80, "{through_holes}");
 }
 
 #[test]

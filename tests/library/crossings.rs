@@ -91,6 +91,14 @@ fn a_ray_at_a_corner_or_an_edge_of_a_bumpy_mesh_tells_inside_from_outside() {
 
 /// The surface of the cells of a 4 by 4 by 4 grid that are filled.
 fn voxels(is_filled: impl Fn(IVec3) -> bool) -> Mesh {
+    soup(&voxel_corners(is_filled))
+}
+
+fn soup(corners: &[Vec3]) -> Mesh {
+    Mesh::from_buffers(corners.iter().copied(), &Vec::from_iter(0..corners.len() as u32)).unwrap()
+}
+
+fn voxel_corners(is_filled: impl Fn(IVec3) -> bool) -> Vec<Vec3> {
     let mut corners = Vec::new();
     for cell in
         (0..64).map(|at| IVec3::new(at & 3, at >> 2 & 3, at >> 4)).filter(|&at| is_filled(at))
@@ -105,23 +113,33 @@ fn voxels(is_filled: impl Fn(IVec3) -> bool) -> Mesh {
             }
         }
     }
-    Mesh::from_buffers(corners.iter().copied(), &Vec::from_iter(0..corners.len() as u32)).unwrap()
+    corners
 }
 
 #[test]
 fn a_ray_that_runs_along_faces_and_edges_of_voxels_tells_inside_from_outside() {
     let mut dice = Dice(3);
-    for _ in 0..20 {
+    for round in 0..40 {
         let filled = [(); 64].map(|()| dice.below(2) == 0);
         let is_filled = |at: IVec3| {
             at == at.clamp(IVec3::ZERO, IVec3::splat(3))
                 && filled[at.dot(IVec3::new(1, 4, 16)) as usize]
         };
-        let scene = alone(voxels(is_filled));
+        // Every other time, some triangles are split in four, which leaves T-junctions.
+        let split = |&[a, b, c]: &[Vec3; 3]| match [a.midpoint(b), b.midpoint(c), c.midpoint(a)] {
+            [ab, bc, ca] if round % 2 == 1 && dice.below(3) == 0 => {
+                vec![a, ab, ca, ab, b, bc, ca, bc, c, ab, bc, ca]
+            }
+            _ => vec![a, b, c],
+        };
+        let scene = alone(soup(&Vec::from_iter(
+            voxel_corners(is_filled).as_chunks().0.iter().flat_map(split),
+        )));
         for _ in 0..500 {
             let direction = dice.vector(-2.4, 2.4).round();
             if direction != Vec3::ZERO {
-                let (corner, cell) = (dice.vector(0.0, 4.0).round(), dice.vector(0.0, 3.0).round());
+                let (corner, cell) =
+                    (dice.vector(0.0, 8.0).round() / 2.0, dice.vector(0.0, 3.0).round());
                 assert_eq!(
                     winding(&scene, corner - direction * 8.0, direction),
                     0,
@@ -158,4 +176,43 @@ fn a_volume_with_no_thickness_where_it_is_met_is_entered_and_left() {
     for scene in [flat, touched] {
         assert_eq!(sides(&scene, vec3(0.5, 0.5, 3.0), Vec3::NEG_Z), [(3.0, true), (3.0, false)]);
     }
+}
+
+#[test]
+fn doubled_faces_and_triangles_with_no_area_leave_a_rim_a_rim() {
+    let corners = [Vec3::ZERO, Vec3::X * 2.0, Vec3::Y * 2.0];
+    for (more, expected) in
+        [([2, 1, 0], &[(5.0, true), (5.0, false)][..]), ([1, 2, 2], &[(5.0, true)])]
+    {
+        let scene = alone(Mesh::new(&corners, &[[0, 1, 2], more]).unwrap());
+        for (x, y) in [(1.0, 1.0), (1.0, 0.0), (0.0, 1.0), (0.0, 0.0), (2.0, 0.0), (0.0, 2.0)] {
+            assert_eq!(sides(&scene, vec3(x, y, 5.0), Vec3::NEG_Z), expected, "{x} {y}");
+        }
+    }
+}
+
+#[test]
+fn a_ray_in_the_plane_of_a_sheared_instance_s_face_has_no_hit_off_its_surface() {
+    let (mut dice, corners, mut hits) = (Dice(4), voxel_corners(|at| at == IVec3::ZERO), 0);
+    for _ in 0..400 {
+        let [x, y, z, place] = [(); 4].map(|()| dice.vector(-2.4, 2.4).round());
+        let transform = Affine3A::from_cols(x.into(), y.into(), z.into(), place.into());
+        let Ok(instance) = soup(&corners).instance(transform) else { continue };
+        let to_cube = transform.as_daffine3().inverse();
+        let scene = alone(instance);
+        for _ in 0..200 {
+            let [from, to] = [3.0, 1.0]
+                .map(|size| transform.transform_point3(dice.vector(-size, size + 1.0).round()));
+            let Ok(ray) = Ray::new(from, to - from) else { continue };
+            for hit in scene.crossings(&ray).into_iter().chain(scene.pick(&ray)) {
+                let from_middle = (to_cube.transform_point3(hit.point.into()) - 0.5).abs();
+                assert!(
+                    (from_middle.max_element() - 0.5).abs() < 1e-4,
+                    "{transform} {ray:?} {hit:?}"
+                );
+                hits += 1;
+            }
+        }
+    }
+    assert!(hits > 10_000);
 }

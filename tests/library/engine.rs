@@ -30,10 +30,11 @@ fn values_and_bits_stay_with_their_objects_through_any_changes() {
     }
     assert!(values.len() > 100 && issued.len() > values.len() + 100);
     for id in issued {
+        assert_ne!(id.to_bits(), 0);
         assert_eq!(scene.user_data(id), values.get(&id).copied());
         assert_eq!(scene.id_from_bits(id.to_bits()), values.contains_key(&id).then_some(id));
     }
-    assert_eq!(scene.id_from_bits(u64::MAX), None);
+    assert_eq!([0, u64::MAX].map(|bits| scene.id_from_bits(bits)), [None; 2]);
 }
 
 #[test]
@@ -65,7 +66,7 @@ fn bad_buffers_and_matrices_are_refused_by_name() {
     let refusal = |result: Result<Mesh, raypick::Error>| result.unwrap_err().to_string();
     assert_eq!(
         refusal(Mesh::from_buffers(corners, &[0u8, 1])),
-        "indices must be a multiple of 3 in number"
+        "indices must be a positive multiple of 3 in number"
     );
     assert!(
         refusal(Mesh::from_buffers(corners, &[0u16, 1, u16::MAX]))

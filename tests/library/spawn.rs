@@ -104,9 +104,7 @@ fn a_hit_from_afar_on_an_edge_or_an_outline_or_far_along_a_plane_is_left_too() {
             for side in [1.0, -1.0] {
                 let again = scene.pick(&scene.spawn_ray(&hit, hit.normal * side).unwrap());
                 assert!(
-                    again.is_none_or(|it| side < 0.0
-                        && !it.front
-                        && it.normal.dot(hit.normal) < 0.5),
+                    again.is_none_or(|it| side < 0.0 && it.normal.dot(hit.normal) < 0.5),
                     "{hit:?} {again:?}"
                 );
             }

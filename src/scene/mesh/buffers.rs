@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Mat4, Vec3, Vec4};
 
-use super::Mesh;
+use super::{Mesh, check_indices};
 use crate::error::{Error, check_finite, check_range};
 
 impl Mesh {
@@ -20,10 +20,8 @@ impl Mesh {
         positions: impl IntoIterator<Item: Into<Vec3>>,
         indices: &[impl Copy + Into<u32>],
     ) -> Result<Self, Error> {
-        Self::new(
-            &Vec::<Vec3>::from_iter(positions.into_iter().map(Into::into)),
-            &triangles_of(indices)?,
-        )
+        let (positions, triangles) = unpacked(positions, indices)?;
+        Self::new(&positions, &triangles)
     }
 
     /// [`Self::refit`] from what [`Self::from_buffers`] takes.
@@ -32,14 +30,12 @@ impl Mesh {
         positions: impl IntoIterator<Item: Into<Vec3>>,
         indices: &[impl Copy + Into<u32>],
     ) -> Result<(), Error> {
-        self.refit(
-            &Vec::<Vec3>::from_iter(positions.into_iter().map(Into::into)),
-            &triangles_of(indices)?,
-        )
+        let (positions, triangles) = unpacked(positions, indices)?;
+        self.refit(&positions, &triangles)
     }
 
-    /// [`Self::instance`] from a model matrix as four columns, with the translation in the last. One that is
-    /// transposed or projective is refused.
+    /// [`Self::instance`] from a model matrix as four columns, with the translation in the last. One whose last
+    /// row is not 0, 0, 0, 1 is refused, as a transposed one with a translation is.
     pub fn instance_from_columns(&self, columns: [[f32; 4]; 4]) -> Result<Self, Error> {
         /// How far the last row may be from 0, 0, 0, 1: what a general inverse in `f32` leaves there.
         const ROW_ROUNDING: f32 = 8.0 * f32::EPSILON;
@@ -55,8 +51,18 @@ impl Mesh {
     }
 }
 
-fn triangles_of(indices: &[impl Copy + Into<u32>]) -> Result<Vec<[u32; 3]>, Error> {
+fn unpacked(
+    positions: impl IntoIterator<Item: Into<Vec3>>,
+    indices: &[impl Copy + Into<u32>],
+) -> Result<(Vec<Vec3>, Vec<[u32; 3]>), Error> {
     let (triangles, rest) = indices.as_chunks();
-    check_range(rest.is_empty(), "indices", "a multiple of 3 in number")?;
-    Ok(triangles.iter().map(|triangle| triangle.map(Into::into)).collect())
+    check_range(
+        rest.is_empty() && !triangles.is_empty(),
+        "indices",
+        "a positive multiple of 3 in number",
+    )?;
+    let positions = Vec::from_iter(positions.into_iter().map(Into::into));
+    let triangles = Vec::from_iter(triangles.iter().map(|triangle| triangle.map(Into::into)));
+    check_indices("indices", triangles.as_flattened(), positions.len())?;
+    Ok((positions, triangles))
 }

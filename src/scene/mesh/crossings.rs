@@ -1,7 +1,7 @@
 //! Every crossing of a mesh, each counted once.
 //!
 //! A pick takes triangles as closed sets, so a ray through a shared edge meets two. Here a fill rule gives
-//! each place to one triangle, as a rasteriser's does. Only an edge that no triangle shares stays closed.
+//! each place to one triangle, as a rasteriser's does. Only the rim, where the surface ends, stays closed.
 
 use glam::DVec3;
 
@@ -12,11 +12,14 @@ use crate::geometry::triangles::Passage;
 use crate::geometry::wide::LANES;
 use crate::geometry::{Ray, RayExt, SurfaceHit};
 
+/// How far a touch may be from an edge that it is on, as a weight or as a share of its coordinates: far more than `f64` leaves of a zero.
+const ON_EDGE: f64 = 1e-9;
+
 impl Mesh {
     /// The crossings, in no particular order.
     pub(in crate::scene) fn crossings(&self, ray: &Ray) -> Vec<SurfaceHit> {
         let (surface, in_mesh) = (&*self.0.surface, MeshRay::new(self, ray));
-        let (mut crossings, mut on_rims) = (Vec::new(), Vec::new());
+        let (mut crossings, mut touches) = (Vec::new(), Vec::new());
         for block in surface.bvh.items_along(&in_mesh.traversal(ray.t_max())) {
             let (block, mut contacts) = (&surface.blocks[block], [None; LANES]);
             block.triangles.for_each_contact(&in_mesh.local, |lane, it| contacts[lane] = Some(it));
@@ -26,31 +29,54 @@ impl Mesh {
                 match in_mesh.local.passage(corners, contact) {
                     Some(Passage::Through(contact)) => crossings.extend(hit(contact)),
                     Some(Passage::Beside(contact, edges)) => {
-                        let edge_from = |at: usize| [corners[at], corners[(at + 1) % 3]];
-                        if (0..3).any(|at| edges[at] && self.is_rim(edge_from(at))) {
-                            on_rims.extend(hit(contact));
-                        }
+                        touches.extend(
+                            hit(contact).map(|hit| (hit, corners, contact.barycentric, edges)),
+                        );
                     }
                     None => {}
                 }
             }
         }
-        for touch in on_rims {
+        for (touch, corners, barycentric, edges) in touches {
             let room = self.pair_at(&touch).limit(ray, &touch) - touch.distance;
             let is_same = |other: &SurfaceHit| {
                 other.front == touch.front && (other.distance - touch.distance).abs() <= room
             };
-            if !crossings.iter().any(is_same) {
+            let is_on_rim = |from: usize| {
+                let [a, b, c] = [0, 1, 2].map(|step| (from + step) % 3);
+                let (edge, share) = (
+                    [a, b, c].map(|at| corners[at]),
+                    barycentric[b] / (barycentric[a] + barycentric[b]),
+                );
+                let (point, room) = (
+                    corners[a].lerp(corners[b], share),
+                    ON_EDGE * corners[a].abs().max(corners[b].abs()),
+                );
+                let holds_point =
+                    |bounds: Bounds| (bounds.nearest_to(point) - point).abs().cmple(room).all();
+                barycentric[c] <= ON_EDGE
+                    && !triangles_in(self, holds_point)
+                        .any(|other| goes_on_past(edge, share, other))
+            };
+            if !crossings.iter().any(is_same) && (0..3).any(|from| edges[from] && is_on_rim(from)) {
                 crossings.push(touch);
             }
         }
         crossings
     }
+}
 
-    /// Whether only one triangle has this edge.
-    fn is_rim(&self, edge @ [from, _]: [DVec3; 2]) -> bool {
-        let corner = Bounds::point(from.as_vec3a());
-        let near = triangles_in(self, |bounds| bounds.contains(corner));
-        near.filter(|corners| edge.iter().all(|end| corners.contains(end))).nth(1).is_none()
-    }
+/// Whether the surface goes on in `other` past the edge from `a` to `b`, at a share of its length. That needs an edge
+/// on the same line, which at a T-junction has other ends. A triangle that lies over this one, or has no area, does not count.
+fn goes_on_past([a, b, c]: [DVec3; 3], share: f64, other: [DVec3; 3]) -> bool {
+    let along = b - a;
+    let spokes = other.map(|corner| along.cross(corner - a));
+    let Some(third) = (0..3).find(|&at| spokes[at] != DVec3::ZERO) else { return false };
+    let ends = [1, 2].map(|step| (third + step) % 3);
+    let [from, to] = ends.map(|at| along.dot(other[at] - a) / along.length_squared());
+    let normal = along.cross(c - a);
+    ends.iter().all(|&at| spokes[at] == DVec3::ZERO)
+        && from != to
+        && (from.min(to)..=from.max(to)).contains(&share)
+        && (normal.cross(spokes[third]) != DVec3::ZERO || normal.dot(spokes[third]) < 0.0)
 }

@@ -1,11 +1,11 @@
 //! The part of the world that a rectangle or a trapezoid of the screen shows. All of it is in view space.
 
-use glam::{DAffine3, DVec2, DVec3, Vec2};
+use glam::{DAffine3, DVec2, DVec3, Vec2, Vec3};
 
 use crate::bvh::Bounds;
 use crate::camera::{Camera, CameraExt, Framing, Lens, Viewport, ViewportExt};
-use crate::geometry::{BOX_FACES, edges};
-use crate::scene::{Shape, as_box, triangles_in};
+use crate::geometry::{Aabb, AabbExt, BOX_FACES, edges};
+use crate::scene::{Shape, as_box, quick_bounds, triangles_in};
 
 /// The share by which a box is widened, so that rounding in `f64` never hides what touches exactly.
 const BOX_ROUNDING: f64 = 1e-12;
@@ -79,6 +79,19 @@ impl Frustum {
     pub fn section(&self, depth: f64) -> [DVec3; 4] {
         let scale = if matches!(self.lens, Lens::Perspective { .. }) { depth } else { 1.0 };
         self.corners.map(|corner| (corner * scale).extend(-depth))
+    }
+
+    /// The least and the greatest corner of a rectangle that holds all that shows of a shape.
+    pub fn ndc_around(&self, shape: &Shape) -> [DVec2; 2] {
+        let widen = |[min, max]: [DVec2; 2], corner: Vec3| {
+            let ndc = self
+                .framing
+                .ndc(self.lens.across(self.view_from_world.transform_point3(corner.into()))?);
+            Some([min.min(ndc - BOX_ROUNDING), max.max(ndc + BOX_ROUNDING)])
+        };
+        let around =
+            |bounds: Aabb| bounds.corners().into_iter().try_fold([DVec2::MAX, DVec2::MIN], widen);
+        quick_bounds(shape).and_then(around).unwrap_or([DVec2::NEG_ONE, DVec2::ONE])
     }
 
     /// Frustum culling: false only if the box is wholly outside.

@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
-/// The least height of a band, in NDC. Rounding alone would decide which way the sides of a lower one lean.
-const MIN_BAND: f64 = 1e-12;
+/// The least height and width of a trapezoid, in NDC. A smaller one is what rounding has left of a line.
+const MIN_SIZE: f64 = 1e-12;
 
 /// An edge of the outline.
 #[derive(Clone, Copy)]
@@ -27,8 +27,8 @@ impl Edge {
     }
 }
 
-/// What the outline winds around within the square from -1 to 1. A trapezoid's corners have bit 0 of
-/// their index for right and bit 1 for up.
+/// What the outline winds around within the square from -1 to 1, from the lowest band up. A trapezoid's
+/// corners have bit 0 of their index for right and bit 1 for up.
 pub fn trapezoids(outline: &[DVec2]) -> Vec<[DVec2; 4]> {
     let edge = |[from, to]: [DVec2; 2]| match from.y < to.y {
         true => Edge { bottom: from, top: to, winding: 1 },
@@ -54,11 +54,23 @@ pub fn trapezoids(outline: &[DVec2]) -> Vec<[DVec2; 4]> {
     all
 }
 
+/// The trapezoids that may overlap a rectangle, from its middle outwards: that is where a shape in it most likely is.
+pub fn near(trapezoids: &[[DVec2; 4]], [min, max]: [DVec2; 2]) -> impl Iterator<Item = [DVec2; 4]> {
+    let (below, above) =
+        trapezoids.split_at(trapezoids.partition_point(|it| it[3].y < min.y.midpoint(max.y)));
+    let upwards = above.iter().take_while(move |it| it[0].y <= max.y);
+    let downwards = below.iter().rev().take_while(move |it| it[3].y >= min.y);
+    upwards
+        .chain(downwards)
+        .copied()
+        .filter(move |[a, b, c, d]| a.x.min(c.x) <= max.x && b.x.max(d.x) >= min.x)
+}
+
 /// The stretches between some heights, from the lowest up.
 fn bands(heights: impl Iterator<Item = f64>) -> Vec<[f64; 2]> {
     let mut heights = Vec::from_iter(heights);
     heights.sort_by(f64::total_cmp);
-    heights.array_windows().copied().filter(|[low, high]| high - low >= MIN_BAND).collect()
+    heights.array_windows().copied().filter(|[low, high]| high - low >= MIN_SIZE).collect()
 }
 
 /// Adds the trapezoids of a band in which no edges cross.
@@ -73,7 +85,7 @@ fn fill(edges: &mut [Edge], band @ [low, high]: [f64; 2], all: &mut Vec<[DVec2; 
             left.get_or_insert(ends(edge));
         } else if let Some(left) = left.take()
             && let right = ends(edge)
-            && (left[0].x < right[0].x || left[1].x < right[1].x)
+            && (right[0].x - left[0].x).max(right[1].x - left[1].x) >= MIN_SIZE
         {
             all.push([left[0], right[0].max(left[0]), left[1], right[1].max(left[1])]);
         }

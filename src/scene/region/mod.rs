@@ -30,7 +30,8 @@ pub struct NearHit {
 
 impl Scene {
     /// Every object whose surface is within a rectangle of the screen and between the clip planes,
-    /// hidden by others or not, in the order of insertion. `corners` are any two opposite ones.
+    /// hidden by others or not, in the order of insertion. `corners` are any two opposite ones. Points and
+    /// lines have no surface, and are not taken.
     pub fn pick_rectangle(
         &self,
         camera: &Camera,
@@ -48,12 +49,13 @@ impl Scene {
         corners: [impl Into<Vec2>; 2],
         accept: impl FnMut(ObjectId) -> bool,
     ) -> Vec<ObjectId> {
-        self.touching(Frustum::new(camera, viewport, corners.map(Into::into)), accept)
+        let frustum = Frustum::new(camera, viewport, corners.map(Into::into));
+        self.taken_in(frustum, accept, Frustum::touches)
     }
 
     /// [`Self::pick_rectangle`] for any outline, which is closed from its last point to its first. It may
     /// be concave and cross itself: all that it winds around is inside. One with no area, or with a point that is
-    /// not finite, takes nothing.
+    /// not finite, takes nothing. An outline that crosses itself many thousands of times takes seconds.
     ///
     /// ```
     /// use raypick::{Camera, Scene, Sphere, Viewport};
@@ -76,7 +78,7 @@ impl Scene {
         self.pick_lasso_where(camera, viewport, outline, |_| true)
     }
 
-    /// [`Self::pick_lasso`] among the objects that `accept` agrees to. It may be asked about one more than once.
+    /// [`Self::pick_lasso`] among the objects that `accept` agrees to.
     pub fn pick_lasso_where(
         &self,
         camera: &Camera,
@@ -84,34 +86,39 @@ impl Scene {
         outline: &[impl Copy + Into<Vec2>],
         accept: impl FnMut(ObjectId) -> bool,
     ) -> Vec<ObjectId> {
-        let outline = Vec::from_iter(outline.iter().map(|&at| viewport.any_ndc(at.into().into())));
+        let outline = Vec::<Vec2>::from_iter(outline.iter().map(|&point| point.into()));
         if !outline.iter().all(|point| point.is_finite()) {
             return Vec::new();
         }
-        let behind = |corners| Frustum::behind(camera, viewport, corners);
-        self.touching(lasso::trapezoids(&outline).into_iter().filter_map(behind), accept)
+        let around = outline
+            .iter()
+            .fold([Vec2::MAX, Vec2::MIN], |[min, max], &at| [min.min(at), max.max(at)]);
+        let trapezoids = lasso::trapezoids(&Vec::from_iter(
+            outline.iter().map(|&at| viewport.any_ndc(at.into())),
+        ));
+        self.taken_in(Frustum::new(camera, viewport, around), accept, |whole, shape| {
+            let near = lasso::near(&trapezoids, whole.ndc_around(shape));
+            near.filter_map(|corners| Frustum::behind(camera, viewport, corners))
+                .any(|part| part.touches(shape))
+        })
     }
 
-    fn touching(
+    fn taken_in(
         &self,
-        frustums: impl IntoIterator<Item = Frustum>,
+        frustum: Option<Frustum>,
         mut accept: impl FnMut(ObjectId) -> bool,
+        takes: impl Fn(&Frustum, &Shape) -> bool,
     ) -> Vec<ObjectId> {
-        let (mut ids, mut is_taken) = (Vec::new(), vec![false; self.slots.len()]);
-        for frustum in frustums {
-            for (id, shape) in self.candidates(&frustum) {
-                if !is_taken[id.slot] && accept(id) && frustum.touches(shape) {
-                    is_taken[id.slot] = true;
-                    ids.push(id);
-                }
-            }
-        }
+        let Some(frustum) = frustum else { return Vec::new() };
+        let taken =
+            self.candidates(&frustum).filter(|&(id, shape)| accept(id) && takes(&frustum, shape));
+        let mut ids = Vec::from_iter(taken.map(|(id, _)| id));
         ids.sort_unstable();
         ids
     }
 
     /// A pick that forgives a miss by up to `tolerance` pixels, for thin things. An exact hit wins, and
-    /// else what is nearest on screen. Planes are only hit exactly.
+    /// else what is nearest on screen. Planes are only hit exactly, and points and lines are for [`Self::pick_at`].
     pub fn pick_near(
         &self,
         camera: &Camera,

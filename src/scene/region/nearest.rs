@@ -9,7 +9,7 @@ use super::frustum::{Face, Frustum};
 use crate::camera::{Lens, ViewportExt};
 use crate::geometry::capsule::{from_axis, sweep_of};
 use crate::geometry::edge::{least_at, margins, span};
-use crate::geometry::{Capsule, edges, nearest_t};
+use crate::geometry::{Capsule, Ray, edges, nearest_t};
 use crate::scene::Shape;
 
 /// How many points of a circle are sampled, and how often again around the best of them. That finds the
@@ -63,16 +63,41 @@ impl Frustum {
                 .filter_map(|circle| self.nearest_on_circle(circle, cursor))
                 .min_by(Candidate::order)
         };
-        let unclipped =
-            span(margins(axis.map(|end| -end.z), self.near - radius, self.far + radius))?;
-        let pixels = |share| on_sphere(share).map_or(f64::INFINITY, |found| found.pixels);
-        let found =
-            on_sphere(if from == to { 0.0 } else { least_at(unclipped, AXIS_STEPS, pixels) })?;
-        let normal = from_axis(capsule, self.to_world(found.point));
-        // With a ray that is inside the capsule from clip plane to clip plane, a sphere may end short of the surface.
-        let point = found.point
-            + self.view_from_world.matrix3 * (normal.normalize_or_zero() * radius - normal);
-        Some(Candidate { point, pixels: self.offset(point, cursor)?.length(), normal })
+        let is_inside =
+            from_axis(capsule, self.to_world(self.under(cursor, self.near))).length() < radius;
+        let found = if from == to {
+            on_sphere(0.0)?
+        } else if is_inside {
+            let cuts =
+                [self.near, self.far].map(|depth| self.nearest_on_cut(capsule, cursor, depth));
+            cuts.into_iter().flatten().min_by(Candidate::order)?
+        } else {
+            let unclipped =
+                span(margins(axis.map(|end| -end.z), self.near - radius, self.far + radius))?;
+            let pixels = |share| on_sphere(share).map_or(f64::INFINITY, |found| found.pixels);
+            on_sphere(least_at(unclipped, AXIS_STEPS, pixels))?
+        };
+        Some(Candidate { normal: from_axis(capsule, self.to_world(found.point)), ..found })
+    }
+
+    /// The point at a depth under the cursor.
+    fn under(&self, cursor: DVec2, depth: f64) -> DVec3 {
+        let (origin, direction) =
+            self.lens.view_ray(self.framing.across(self.viewport.any_ndc(cursor)), 0.0);
+        origin + direction * depth
+    }
+
+    /// A ray that stays inside from one clip plane to the other looks through a hole, whose rim is where they cut.
+    fn nearest_on_cut(&self, capsule: &Capsule, cursor: DVec2, depth: f64) -> Option<Candidate> {
+        let (middle, world_from_view) = (self.under(cursor, depth), self.view_from_world.inverse());
+        let origin = world_from_view.transform_point3(middle);
+        self.nearest_on_curve(cursor, |angle| {
+            let spoke = DVec2::from_angle(angle).extend(0.0);
+            let hit = capsule.hit(
+                &Ray::new(origin.as_vec3(), (world_from_view.matrix3 * spoke).as_vec3()).ok()?,
+            )?;
+            Some(middle + spoke * f64::from(hit.distance))
+        })
     }
 
     fn nearest_on_faces(&self, shape: &Shape, cursor: DVec2) -> Option<Candidate> {
@@ -135,8 +160,19 @@ impl Frustum {
 
     fn nearest_on_circle(&self, circle: Circle, cursor: DVec2) -> Option<Candidate> {
         let ((u, v), radius) = (circle.axis.any_orthonormal_pair(), circle.radius_squared.sqrt());
+        self.nearest_on_curve(cursor, |angle| {
+            Some(circle.center + (u * angle.cos() + v * angle.sin()) * radius)
+        })
+    }
+
+    /// `point_at` gives the point of a closed curve at an angle.
+    fn nearest_on_curve(
+        &self,
+        cursor: DVec2,
+        point_at: impl Fn(f64) -> Option<DVec3>,
+    ) -> Option<Candidate> {
         let at = |angle: f64| {
-            let point = circle.center + (u * angle.cos() + v * angle.sin()) * radius;
+            let point = point_at(angle)?;
             let is_unclipped = (self.near..=self.far).contains(&-point.z);
             let pixels = self.offset(point, cursor).filter(|_| is_unclipped)?.length();
             Some((Candidate { point, pixels, normal: DVec3::ZERO }, angle))
