@@ -37,7 +37,7 @@ impl TraversalRay {
     /// `t_min` is the least distance that counts. Below zero, boxes are left that much later instead,
     /// twice over for rounding, so that distances on the stack stay positive.
     #[inline(always)]
-    pub fn new(origin: Vec3A, direction: Vec3A, t_min: f32, t_max: f32) -> Self {
+    fn new(origin: Vec3A, direction: Vec3A, t_min: f32, t_max: f32) -> Self {
         let inv_dir = -1.0 / direction;
         // An entry must not be put off to infinity by a direction that is tiny but not zero.
         let early = inv_dir.clamp(Vec3A::MIN, Vec3A::MAX) * (1.0 - SLAB_ERROR);

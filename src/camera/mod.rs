@@ -131,7 +131,7 @@ impl Camera {
     /// The height in the world of one pixel at a point's depth, by which a handle keeps its size on screen.
     /// `None` where [`Self::pixel`] is.
     pub fn pixel_size(&self, point: impl Into<Vec3>, viewport: Viewport) -> Option<f32> {
-        let in_view = self.view_from_world() * (point.into().as_dvec3() - self.eye.as_dvec3());
+        let in_view = self.in_view(point.into());
         let height = 2.0 / self.framing(viewport)?.scale.y / f64::from(viewport.size().y);
         self.lens.across(in_view).filter(|across| across.is_finite())?;
         let depth = if matches!(self.lens, Lens::Perspective { .. }) { -in_view.z } else { 1.0 };
@@ -152,6 +152,10 @@ impl Camera {
     /// viewport has no area or the cursor is not finite.
     pub fn drag_ray(&self, cursor: impl Into<Vec2>, viewport: Viewport) -> Option<Ray> {
         Some(self.unproject_ndc(viewport.any_ndc(cursor.into().as_dvec2()), viewport)?.ray)
+    }
+
+    fn in_view(&self, point: Vec3) -> DVec3 {
+        self.view_from_world() * (point.as_dvec3() - self.eye.as_dvec3())
     }
 
     /// The ray through a point in NDC. No matrix is inverted and no two world points are subtracted, so
@@ -175,7 +179,7 @@ impl Camera {
     /// Clipping is ignored. `None` if the viewport has no area, or if a perspective camera has
     /// the point beside or behind it.
     pub fn pixel(&self, point: impl Into<Vec3>, viewport: Viewport) -> Option<Vec2> {
-        let in_view = self.view_from_world() * (point.into().as_dvec3() - self.eye.as_dvec3());
+        let in_view = self.in_view(point.into());
         let ndc = self.framing(viewport)?.ndc(self.lens.across(in_view)?);
         Some(viewport.pixel(ndc).as_vec2()).filter(|pixel| pixel.is_finite())
     }

@@ -13,11 +13,7 @@ pub fn nearest_t(from: DVec3, to: DVec3) -> f64 {
 }
 
 /// Where from `low` to `high` a function is least, by golden-section search. It must fall and then rise.
-pub fn least_at<T: PartialOrd>(
-    [mut low, mut high]: [f64; 2],
-    steps: usize,
-    value: impl Fn(f64) -> T,
-) -> f64 {
+pub fn least_at([mut low, mut high]: [f64; 2], steps: usize, value: impl Fn(f64) -> f64) -> f64 {
     const GOLDEN: f64 = 0.381_966_011_250_105;
     let mut best = low + (high - low) * GOLDEN;
     let mut least = value(best);

@@ -97,15 +97,16 @@ impl ClosestHit {
 /// The length whose rounding moves the face that was hit along its normal, the object's place aside.
 /// A level floor has next to none, however wide it is.
 pub fn error_scale(shape: &Shape, hit: &SurfaceHit) -> f32 {
-    let mut scale = f32::INFINITY;
-    if let Shape::Obb(obb) = shape {
-        let thickness = hit.normal.dot(hit.point - obb.center()).abs();
-        // A turn about the normal leaves the face where it is.
-        let tilt = obb.rotation().xyz().cross(hit.normal).length();
-        scale = 2.0 * (thickness + tilt * obb.half_extents().element_sum());
-    } else if let Shape::Mesh(mesh) = shape {
-        scale = hit.normal.abs().dot(mesh.error_scales());
-    }
+    let scale = match shape {
+        Shape::Obb(obb) => {
+            let thickness = hit.normal.dot(hit.point - obb.center()).abs();
+            // A turn about the normal leaves the face where it is.
+            let tilt = obb.rotation().xyz().cross(hit.normal).length();
+            2.0 * (thickness + tilt * obb.half_extents().element_sum())
+        }
+        Shape::Mesh(mesh) => hit.normal.abs().dot(mesh.error_scales()),
+        Shape::Aabb(_) | Shape::Sphere(_) | Shape::Capsule(_) | Shape::Plane(_) => f32::INFINITY,
+    };
     scale.min(shape.max_error_scale())
 }
 

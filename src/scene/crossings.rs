@@ -38,12 +38,17 @@ impl Scene {
             slots.filter_map(|slot| self.in_slot(slot)).filter(|&(id, _)| accept(id))
         {
             let on_object = |hit| Hit::on(object, hit);
-            if let Shape::Mesh(mesh) = shape {
-                all.extend(mesh.crossings(ray).into_iter().map(on_object));
-            } else {
-                // Every other shape is convex.
-                let on_side = |front| shape.hit(&ray.only_from(front));
-                all.extend([true, false].into_iter().filter_map(on_side).map(on_object));
+            match shape {
+                Shape::Mesh(mesh) => all.extend(mesh.crossings(ray).into_iter().map(on_object)),
+                // What is convex has at most one way in and one way out.
+                Shape::Aabb(_)
+                | Shape::Obb(_)
+                | Shape::Sphere(_)
+                | Shape::Capsule(_)
+                | Shape::Plane(_) => {
+                    let on_side = |front| shape.hit(&ray.only_from(front));
+                    all.extend([true, false].into_iter().filter_map(on_side).map(on_object));
+                }
             }
         }
         all.sort_by_key(|hit| {

@@ -11,7 +11,8 @@ const CODE_BITS: u32 = 2 * DIGIT_BITS;
 /// The most bits that one of a ray's six numbers adds to a code.
 const AXIS_BITS: u32 = 10;
 const CELLS: usize = 1 << AXIS_BITS;
-/// About how many rays are looked at to choose the grid. Others may fall outside, and get its outermost cells.
+/// About how many rays are looked at to choose the grid. One that falls outside gets some other cell,
+/// which costs time and changes no hit.
 const SAMPLES: usize = 256;
 /// The shortest side that the grid is given, in world units: its cells per unit are still finite.
 const MIN_SIDE: f32 = 1e-30;

@@ -61,10 +61,12 @@ impl Shape {
         ray: &Ray,
         accept: impl FnMut(&SurfaceHit) -> bool,
     ) -> Option<SurfaceHit> {
-        if let Self::Mesh(mesh) = self {
-            return mesh.trace(ray, accept, &mut ignore);
+        match self {
+            Self::Mesh(mesh) => mesh.trace(ray, accept, &mut ignore),
+            Self::Aabb(_) | Self::Obb(_) | Self::Sphere(_) | Self::Capsule(_) | Self::Plane(_) => {
+                first_accepted(self.hit(ray)?, ray, |beyond| self.hit(beyond), accept)
+            }
         }
-        first_accepted(self.hit(ray)?, ray, |beyond| self.hit(beyond), accept)
     }
 
     /// The smallest axis-aligned box around it; `None` for a plane.

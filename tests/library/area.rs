@@ -113,9 +113,11 @@ fn a_lasso_takes_just_what_the_rays_within_it_hit() {
         let on_edges = Vec::from_iter(on_edges.filter_map(ray));
         let in_bounds = scene.pick_rectangle(&camera, viewport(), [middle - 50.0, middle + 50.0]);
         for (id, shape) in scene.iter() {
-            let is_hit = coarse.iter().chain(&on_edges).any(|ray| shape.hit(ray).is_some())
-// The far plane can leave less than a pixel of a shape.
-|| found.contains(&id) && inside(1000).any(|ray| shape.hit(&ray).is_some());
+            // The far plane can leave less than a pixel of a shape.
+            let is_sliver =
+                || found.contains(&id) && inside(1000).any(|ray| shape.hit(&ray).is_some());
+            let is_hit =
+                coarse.iter().chain(&on_edges).any(|ray| shape.hit(ray).is_some()) || is_sliver();
             assert_eq!(found.contains(&id), is_hit, "{shape:?} {camera:?} {outline:?}");
         }
         let is_wanted = |id: raypick::ObjectId| id.to_bits().is_multiple_of(2);

@@ -124,7 +124,8 @@ fn the_pick_is_the_nearest_of_the_points_and_lines_that_cover_the_cursor() {
             found[match hit.and_then(|hit| hit.element) {
                 None => 0,
                 Some(Element::Vertex(_)) => 1,
-                Some(_segment) => 2,
+                Some(Element::Segment(_)) => 2,
+                Some(other) => panic!("{other:?} is neither"),
             }] += 1;
         }
     }

@@ -51,7 +51,8 @@ pub fn score_proxies(
     let cursors = Vec::from_iter(views.iter().map(|view| (view, cursors(view, views))));
     let mut rays: Vec<Ray> = Vec::new();
     for (view, cursors) in &cursors {
-        rays.extend(cursors.iter().filter_map(|&at| RayCaster::new(document, view).ray(at)));
+        let caster = RayCaster::new(document, view);
+        rays.extend(cursors.iter().filter_map(|&at| caster.ray(at)));
     }
     let pieces = |document: &Document| -> Vec<_> {
         let found =

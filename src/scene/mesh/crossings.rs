@@ -43,26 +43,28 @@ impl Mesh {
                 other.front == touch.front && (other.distance - touch.distance).abs() <= room
             };
             let is_on_rim = |from: usize| {
-                let [a, b, c] = [0, 1, 2].map(|step| (from + step) % 3);
-                let (edge, share) = (
-                    [a, b, c].map(|at| corners[at]),
-                    barycentric[b] / (barycentric[a] + barycentric[b]),
-                );
-                let (point, room) = (
-                    corners[a].lerp(corners[b], share),
-                    ON_EDGE * corners[a].abs().max(corners[b].abs()),
-                );
-                let holds_point =
-                    |bounds: Bounds| (bounds.nearest_to(point) - point).abs().cmple(room).all();
-                barycentric[c] <= ON_EDGE
-                    && !triangles_in(self, holds_point)
-                        .any(|other| goes_on_past(edge, share, other))
+                let order = [0, 1, 2].map(|step| (from + step) % 3);
+                edges[from]
+                    && self.is_on_rim(
+                        order.map(|at| corners[at]),
+                        order.map(|at| barycentric[at]).into(),
+                    )
             };
-            if !crossings.iter().any(is_same) && (0..3).any(|from| edges[from] && is_on_rim(from)) {
+            if !crossings.iter().any(is_same) && (0..3).any(is_on_rim) {
                 crossings.push(touch);
             }
         }
         crossings
+    }
+
+    /// Whether a point of a triangle is on its edge from `a` to `b`, and the surface ends there.
+    fn is_on_rim(&self, corners @ [a, b, _]: [DVec3; 3], barycentric: DVec3) -> bool {
+        let share = barycentric.y / (barycentric.x + barycentric.y);
+        let (point, room) = (a.lerp(b, share), ON_EDGE * a.abs().max(b.abs()));
+        let holds_point =
+            |bounds: Bounds| (bounds.nearest_to(point) - point).abs().cmple(room).all();
+        barycentric.z <= ON_EDGE
+            && !triangles_in(self, holds_point).any(|other| goes_on_past(corners, share, other))
     }
 }
 

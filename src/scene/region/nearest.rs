@@ -64,10 +64,10 @@ impl Frustum {
                 .min_by(Candidate::order)
         };
         let is_inside =
-            from_axis(capsule, self.to_world(self.under(cursor, self.near))).length() < radius;
+            || from_axis(capsule, self.to_world(self.under(cursor, self.near))).length() < radius;
         let found = if from == to {
             on_sphere(0.0)?
-        } else if is_inside {
+        } else if is_inside() {
             let cuts =
                 [self.near, self.far].map(|depth| self.nearest_on_cut(capsule, cursor, depth));
             cuts.into_iter().flatten().min_by(Candidate::order)?

@@ -145,8 +145,10 @@ impl<'a> Room<'a> {
         let mut corners = Vec::new();
         while let Some((first @ (a, of_a), last @ (b, of_b), halvings)) = open.pop() {
             let corner = (a.perp() * of_b - b.perp() * of_a) / a.perp_dot(b);
-            let between @ (towards, support) = side((a + b).normalize());
-            if halvings > 0 && corner.dot(towards) - support > CIRCLE_EXCESS {
+            if halvings > 0
+                && let between @ (towards, support) = side((a + b).normalize())
+                && corner.dot(towards) - support > CIRCLE_EXCESS
+            {
                 open.extend([(first, between, halvings - 1), (between, last, halvings - 1)]);
             } else {
                 corners.push(from.xz() + corner);

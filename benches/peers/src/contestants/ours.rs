@@ -74,8 +74,9 @@ impl<const WAY: u8> Ours<WAY> {
         match WAY {
             PORTABLE => inspect::pick_portably(&self.scene, ray),
             MANY => {
+                // Fewer rays would be cast one by one, and the packets would go unchecked.
                 let mut found = None;
-                self.scene.pick_many(&[*ray], |_, hit| found = Some(*hit));
+                self.scene.pick_many(&[*ray; 512], |_, hit| found = Some(*hit));
                 found
             }
             _ => self.scene.pick(ray),

@@ -1,6 +1,6 @@
 //! A capsule. Its local y is its axis: scaling along that makes it longer, and across that thicker.
 
-use std::f32::consts::PI;
+use std::f64::consts::PI;
 
 use anyhow::Result;
 use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
@@ -76,11 +76,7 @@ impl Primitive for Capsule {
         for (center, out) in [(from, -y), (to, y)] {
             lines.extend(wireframe::circle(center, [x, z], segments));
             for aside in [x, z] {
-                let on_arch = |step: u16| {
-                    let (sin, cos) = (f32::from(step) / f32::from(steps) * PI).sin_cos();
-                    center + (aside * cos + out * sin)
-                };
-                lines.extend((0..steps).map(|step| [on_arch(step), on_arch(step + 1)]));
+                lines.extend(wireframe::circle(center, [aside, out], 2 * steps).take(steps.into()));
             }
         }
         lines
@@ -88,6 +84,6 @@ impl Primitive for Capsule {
 
     fn capacity(&self) -> Option<f64> {
         let radius = f64::from(self.radius());
-        Some(std::f64::consts::PI * radius * radius * (axis(self).length() + 4.0 / 3.0 * radius))
+        Some(PI * radius * radius * (axis(self).length() + 4.0 / 3.0 * radius))
     }
 }

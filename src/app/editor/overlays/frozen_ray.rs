@@ -182,11 +182,10 @@ impl Frozen {
 /// The six planes of a box's slab test, each with the point where the ray crosses it.
 fn slab_planes(list: &mut Vec<OverlayShape>, document: &Document, ray: &Ray, piece: Piece) {
     let Steps::Box { slabs, .. } = Test::new(document, piece, ray).steps else { return };
-    let Some(bounds) = piece.shape.bounds() else { return };
-    let (center, axes, [min, max]) = if let Shape::Obb(obb) = piece.shape {
-        (obb.center(), obb.axes(), [-obb.half_extents(), obb.half_extents()])
-    } else {
-        (Vec3::ZERO, DVec3::AXES, [bounds.min(), bounds.max()])
+    let (center, axes, [min, max]) = match piece.shape {
+        Shape::Aabb(aabb) => (Vec3::ZERO, DVec3::AXES, [aabb.min(), aabb.max()]),
+        Shape::Obb(obb) => (obb.center(), obb.axes(), [-obb.half_extents(), obb.half_extents()]),
+        Shape::Sphere(_) | Shape::Capsule(_) | Shape::Plane(_) | Shape::Mesh(_) => return,
     };
     let [center, min, max] = [center, min, max].map(DVec3::from);
     let to_world =
