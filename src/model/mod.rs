@@ -142,6 +142,7 @@ impl Model {
     /// faces, what is all but clear, and hidden nodes. The first call builds a BVH over the parts. The hit's
     /// `object` belongs to no scene of yours; for a model among other objects, see [`Part::is_drawn_at`].
     /// Points and lines take [`Scene::pick_at`].
+    #[inline]
     pub fn pick(&self, ray: &Ray) -> Option<(Part<'_>, Hit)> {
         let (scene, ids) = self.scene.get_or_init(|| {
             let mut scene = Scene::new();

@@ -5,7 +5,7 @@ use crate::geometry::{Ray, RayExt, SurfaceHit};
 
 pub trait Filter {
     /// Whether hits are asked about. Where they are not, a query is compiled without the question.
-    const SEES_HITS: bool;
+    fn sees_hits(&self) -> bool;
 
     fn accepts_object(&mut self, object: ObjectId) -> bool;
 
@@ -19,7 +19,10 @@ pub struct OnObjects<O>(pub O);
 pub struct OnHits<O, H>(pub O, pub H);
 
 impl<O: FnMut(ObjectId) -> bool> Filter for OnObjects<O> {
-    const SEES_HITS: bool = false;
+    #[inline(always)]
+    fn sees_hits(&self) -> bool {
+        false
+    }
 
     #[inline(always)]
     fn accepts_object(&mut self, object: ObjectId) -> bool {
@@ -33,7 +36,10 @@ impl<O: FnMut(ObjectId) -> bool> Filter for OnObjects<O> {
 }
 
 impl<O: FnMut(ObjectId) -> bool, H: FnMut(&Hit) -> bool> Filter for OnHits<O, H> {
-    const SEES_HITS: bool = true;
+    #[inline(always)]
+    fn sees_hits(&self) -> bool {
+        true
+    }
 
     #[inline(always)]
     fn accepts_object(&mut self, object: ObjectId) -> bool {
@@ -46,8 +52,11 @@ impl<O: FnMut(ObjectId) -> bool, H: FnMut(&Hit) -> bool> Filter for OnHits<O, H>
     }
 }
 
-impl<F: Filter> Filter for &mut F {
-    const SEES_HITS: bool = F::SEES_HITS;
+impl<F: Filter + ?Sized> Filter for &mut F {
+    #[inline(always)]
+    fn sees_hits(&self) -> bool {
+        F::sees_hits(self)
+    }
 
     #[inline(always)]
     fn accepts_object(&mut self, object: ObjectId) -> bool {
@@ -58,6 +67,14 @@ impl<F: Filter> Filter for &mut F {
     fn accepts_hit(&mut self, hit: &Hit) -> bool {
         F::accepts_hit(self, hit)
     }
+}
+
+/// A filter's question about one object's hits. A closure that is written within a query would have a type
+/// for each kind of query, and a mesh's traversal would be compiled again for each.
+#[inline(always)]
+pub fn on_object(filter: &mut impl Filter, object: ObjectId) -> impl FnMut(&SurfaceHit) -> bool {
+    #[inline(always)]
+    move |hit| filter.accepts_hit(&Hit::on(object, *hit))
 }
 
 /// The filter that costs nothing.

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use glam::Vec3;
 
 use super::coincidence::{ClosestHit, Pair, coincide};
-use super::filter::{Filter, OnHits, OnObjects, accept_all, first_accepted};
+use super::filter::{Filter, OnHits, OnObjects, accept_all, first_accepted, on_object};
 use super::mesh::MeshHit;
 use super::observer::{Step, ignore};
 use super::{Element, Entry, Mesh, ObjectId, Scene, Shape};
@@ -89,6 +89,7 @@ impl Scene {
 
     /// The nearest hit on every object along the ray, nearest first. Those that coincide are in the order
     /// of insertion.
+    #[inline]
     pub fn pick_all(&self, ray: &Ray) -> Vec<Hit> {
         self.pick_all_where(ray, |_| true)
     }
@@ -166,7 +167,7 @@ impl<F: Filter, W: FnMut(Step)> Kernel<&Scene, &Ray> for Pick<'_, F, W> {
                 return None;
             }
             observe(Step::TestShape(0));
-            let accept = |hit: &SurfaceHit| filter.accepts_hit(&Hit::on(object, *hit));
+            let accept = on_object(&mut filter, object);
             let hit = MeshHit { t_max: ray.t_max(), accept, observe }.run::<L>(mesh, ray)?;
             return Some(Hit::on(object, hit));
         }
@@ -192,16 +193,23 @@ impl<F: Filter, W: FnMut(Step)> Kernel<&Scene, &Ray> for Pick<'_, F, W> {
             && let Some(t_max) =
                 closest.contested_up_to(scene.widest_pair().limit(ray, &surface_of(hit)))
         {
-            settle_contest(scene, ray, hit, t_max, filter);
+            settle_contest(scene, ray, hit, t_max, &mut filter);
         }
         nearest
     }
 }
 
 /// The second traversal of a contested pick. It replaces the nearest hit by the first that coincides with it.
+/// It is rare, so it is compiled once for all filters.
 #[cold]
 #[inline(never)]
-fn settle_contest(scene: &Scene, ray: &Ray, first: &mut Hit, t_max: f32, mut filter: impl Filter) {
+fn settle_contest(
+    scene: &Scene,
+    ray: &Ray,
+    first: &mut Hit,
+    t_max: f32,
+    mut filter: &mut dyn Filter,
+) {
     let nearest = *first;
     for_each_hit::<Portable>(scene, ray, t_max, &mut filter, &mut ignore, |hit| {
         if hit.object < first.object && scene.coincide(ray, &nearest, &hit) {
@@ -243,8 +251,7 @@ fn for_each_hit<L: Lanes>(
     if !scene.unbounded.is_empty() {
         for &slot in &scene.unbounded {
             if let Some((object, shape)) = query.admit(slot) {
-                let hit =
-                    shape.hit_filtered(ray, |hit| query.filter.accepts_hit(&Hit::on(object, *hit)));
+                let hit = shape.volume_hit_filtered(ray, on_object(query.filter, object));
                 query.report(object, hit);
             }
         }
@@ -277,8 +284,8 @@ impl<'a, F: Filter, R: FnMut(Hit) -> f32, W: FnMut(Step)> Query<'a, F, R, W> {
     #[inline(always)]
     fn hit_on_mesh<L: Lanes>(&mut self, object: ObjectId, mesh: &Mesh) -> Option<SurfaceHit> {
         let (t_max, observe) = (self.t_max, &mut *self.observe);
-        if F::SEES_HITS {
-            let accept = |hit: &SurfaceHit| self.filter.accepts_hit(&Hit::on(object, *hit));
+        if self.filter.sees_hits() {
+            let accept = on_object(self.filter, object);
             L::call(MeshHit { t_max, accept, observe }, mesh, self.ray)
         } else {
             L::call(MeshHit { t_max, accept: accept_all, observe }, mesh, self.ray)
@@ -328,7 +335,7 @@ pub(super) fn test_volume<'a, F: Filter>(
     filter: &mut F,
     found: impl FnOnce(Hit),
 ) -> Option<&'a Mesh> {
-    if !F::SEES_HITS {
+    if !filter.sees_hits() {
         return shape.trace(
             ray,
             #[inline(always)]
@@ -337,7 +344,7 @@ pub(super) fn test_volume<'a, F: Filter>(
     }
     let mut first = None;
     let mesh = shape.trace(ray, |hit| first = Some(hit));
-    let accept = |hit: &SurfaceHit| filter.accepts_hit(&Hit::on(object, *hit));
+    let accept = on_object(filter, object);
     if let Some(hit) =
         first.and_then(|first| first_accepted(first, ray, |beyond| shape.hit(beyond), accept))
     {

@@ -64,9 +64,18 @@ impl Shape {
         match self {
             Self::Mesh(mesh) => mesh.trace(ray, accept, &mut ignore),
             Self::Aabb(_) | Self::Obb(_) | Self::Sphere(_) | Self::Capsule(_) | Self::Plane(_) => {
-                first_accepted(self.hit(ray)?, ray, |beyond| self.hit(beyond), accept)
+                self.volume_hit_filtered(ray, accept)
             }
         }
+    }
+
+    /// The same for a shape that is known to be no mesh, so that no traversal is compiled for it.
+    pub(super) fn volume_hit_filtered(
+        &self,
+        ray: &Ray,
+        accept: impl FnMut(&SurfaceHit) -> bool,
+    ) -> Option<SurfaceHit> {
+        first_accepted(self.hit(ray)?, ray, |beyond| self.hit(beyond), accept)
     }
 
     /// The smallest axis-aligned box around it; `None` for a plane.

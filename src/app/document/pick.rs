@@ -86,32 +86,30 @@ impl Document {
         self.surfaces == Surfaces::Solid || hit.triangle.and_then(uncovered).is_none()
     }
 
+    /// The filters of a pick. They are made in one place, since a traversal is compiled for each closure's type.
+    fn filters(&self) -> (impl Fn(ObjectId) -> bool, impl Fn(&Hit) -> bool) {
+        (|id| self.is_drawn(id), |hit: &Hit| self.is_covered(hit))
+    }
+
     pub fn pick(&self, ray: &Ray) -> Option<Hit> {
-        self.scene.pick_filtered(
-            &self.clip(ray)?,
-            |id| self.is_drawn(id),
-            |hit| self.is_covered(hit),
-        )
+        let (is_drawn, is_covered) = self.filters();
+        self.scene.pick_filtered(&self.clip(ray)?, is_drawn, is_covered)
     }
 
     /// [`Self::pick`] for many rays, which have to be [clipped](Self::clip) already.
-    pub fn pick_many(&self, rays: &[Ray], found: impl FnMut(usize, &Hit)) {
-        self.scene.pick_many_filtered(
-            rays,
-            |id| self.is_drawn(id),
-            |hit| self.is_covered(hit),
-            found,
-        );
+    pub fn pick_many(&self, rays: &[Ray], found: &mut dyn FnMut(usize, &Hit)) {
+        let (is_drawn, is_covered) = self.filters();
+        self.scene.pick_many_filtered(rays, is_drawn, is_covered, found);
     }
 
     /// Where a unit is sent by a click.
     pub fn pick_past_units(&self, ray: &Ray) -> Option<Hit> {
-        self.pick_scenery(&self.clip(ray)?, |_| true)
+        self.pick_scenery(&self.clip(ray)?, &|_| true)
     }
 
     /// The nearest of the objects that `accept` agrees to, past units. The section counts only if the ray is
     /// [clipped](Self::clip).
-    pub fn pick_scenery(&self, ray: &Ray, accept: impl Fn(Slot) -> bool) -> Option<Hit> {
+    pub fn pick_scenery(&self, ray: &Ray, accept: &dyn Fn(Slot) -> bool) -> Option<Hit> {
         let is_scenery = |id| {
             let slot = self.pieces[self.number_of(id)].object as usize;
             self.is_drawn(id) && self.objects[slot].body.kind() != Kind::Unit && accept(Slot(slot))
@@ -121,16 +119,14 @@ impl Document {
 
     /// What [`Self::pick`] looks at.
     pub fn visits(&self, ray: &Ray) -> Visits {
-        let visit = |ray| {
-            inspect::visits(&self.scene, &ray, |id| self.is_drawn(id), |hit| self.is_covered(hit))
-        };
+        let (is_drawn, is_covered) = self.filters();
+        let visit = |ray| inspect::visits(&self.scene, &ray, is_drawn, is_covered);
         self.clip(ray).map(visit).unwrap_or_default()
     }
 
     pub fn pick_all(&self, ray: &Ray) -> Vec<Hit> {
-        let all = |ray| {
-            self.scene.pick_all_filtered(&ray, |id| self.is_drawn(id), |hit| self.is_covered(hit))
-        };
+        let (is_drawn, is_covered) = self.filters();
+        let all = |ray| self.scene.pick_all_filtered(&ray, is_drawn, is_covered);
         self.clip(ray).map(all).unwrap_or_default()
     }
 

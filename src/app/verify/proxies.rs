@@ -66,7 +66,7 @@ pub fn score_proxies(
         let wrong = pieces(&proxied).iter().zip(&truth).filter(|(a, b)| a != b).count();
         let pass = |_| {
             let start = Instant::now();
-            proxied.pick_many(&rays, |_, hit| _ = black_box(hit));
+            proxied.pick_many(&rays, &mut |_, hit| _ = black_box(hit));
             start.elapsed()
         };
         let time = (0..TIMINGS).map(pass).min().unwrap_or_default() / rays.len().max(1) as u32;

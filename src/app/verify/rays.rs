@@ -119,7 +119,7 @@ impl<'a> RayCaster<'a> {
         let (places, rays): (Vec<usize>, Vec<Ray>) =
             cursors.iter().enumerate().filter_map(with_ray).unzip();
         let mut faces = vec![None; cursors.len()];
-        self.document.pick_many(&rays, |ray, hit| {
+        self.document.pick_many(&rays, &mut |ray, hit| {
             faces[places[ray]] = Some(self.measure_hit(&rays[ray], hit))
         });
         faces.into_iter().zip(cursors).map(|(face, &cursor)| self.or_wire(cursor, face)).collect()

@@ -124,13 +124,14 @@ impl<A: FnMut(&SurfaceHit) -> bool, W: FnMut(Step)> Kernel<&Mesh, &Ray> for Mesh
         );
         let hit = nearest.as_ref()?;
         match closest.contested_up_to(mesh.pair_at(hit).limit(ray, hit)) {
-            Some(t_max) => Some(first_coincident(mesh, ray, nearest?, t_max, accept)),
+            Some(t_max) => Some(first_coincident(mesh, ray, nearest?, t_max, &mut accept)),
             None => nearest,
         }
     }
 }
 
-/// The second traversal of a contested hit: the first triangle that coincides with `nearest`.
+/// The second traversal of a contested hit: the first triangle that coincides with `nearest`. It is rare, so
+/// it is compiled once for all filters.
 #[cold]
 #[inline(never)]
 fn first_coincident(
@@ -138,7 +139,7 @@ fn first_coincident(
     ray: &Ray,
     nearest: SurfaceHit,
     t_max: f32,
-    mut accept: impl FnMut(&SurfaceHit) -> bool,
+    accept: &mut dyn FnMut(&SurfaceHit) -> bool,
 ) -> SurfaceHit {
     let (pair, mut first) = (mesh.pair_at(&nearest), nearest);
     for_each_triangle::<Portable>(mesh, ray, t_max, &mut ignore, |hit| {

@@ -46,14 +46,12 @@ impl Fall<'_> {
         let middle = self.hull.center();
         let start = from.lerp(middle, RIM_INSET).with_y(from.y.max(middle.y));
         let ray = Ray::new(start.as_vec3(), Vec3::NEG_Y).ok()?;
-        let mut hit = self.document.pick_scenery(&ray, |slot| slot != self.slot)?;
+        let mut hit = self.document.pick_scenery(&ray, &|slot| slot != self.slot)?;
         // From inside a volume that it overlaps, its bottom is nothing to stand on.
-        if !hit.front
-            && hit.triangle.is_none()
-            && self.document.piece_of(&hit).shape.bounds().is_some()
-        {
-            let inside = self.document.piece_of(&hit).object.slot;
-            hit = self.document.pick_scenery(&ray, |slot| slot != self.slot && slot != inside)?;
+        let piece = self.document.piece_of(&hit);
+        if !hit.front && hit.triangle.is_none() && piece.shape.bounds().is_some() {
+            let inside = piece.object.slot;
+            hit = self.document.pick_scenery(&ray, &|slot| slot != self.slot && slot != inside)?;
         }
         let length = from.y - f64::from(hit.point.y);
         if self.least.is_none_or(|least| length < least.length) {

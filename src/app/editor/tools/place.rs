@@ -61,7 +61,7 @@ impl Tool for PlaceTool {
         let (view, document) = (probe.pick.view, cx.original());
         let ray = view.camera.drag_ray(cursor, view.viewport)?;
         let is_other = |slot| slots.binary_search(&slot).is_err();
-        let hit = document.clip(&ray).and_then(|ray| document.pick_scenery(&ray, is_other));
+        let hit = document.clip(&ray).and_then(|ray| document.pick_scenery(&ray, &is_other));
         let footing =
             hit.map(|hit| Footing::of(&hit)).or(Footing::on_ground(&ray, probe.reach()))?;
         // The move is rounded, and not the place, so that a position of few digits keeps few.
