@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 use super::{Context, Result, limits};
 
@@ -57,17 +57,33 @@ fn read_reserving(mut file: impl Read, size: u64) -> Result<Vec<u8>> {
 pub fn identify(path: &Path) -> Result<(PathBuf, u64)> {
     let metadata = fs::metadata(path)?;
     ensure!(metadata.is_file(), Unsupported, "it is not a regular file");
-    Ok((path.canonicalize()?, metadata.len()))
+    Ok((canonical(path)?, metadata.len()))
+}
+
+/// The path with no links in it. Windows gives that in its verbatim form, `\\?\C:\...`, which people do
+/// not know; it is kept only where the plain form would name another file.
+pub fn canonical(path: &Path) -> io::Result<PathBuf> {
+    let real = path.canonicalize()?;
+    let Some(rest) = real.to_str().and_then(|real| real.strip_prefix(r"\\?\")) else {
+        return Ok(real);
+    };
+    let plain = rest.strip_prefix(r"UNC\").map_or(rest.into(), |share| format!(r"\\{share}"));
+    Ok(std::path::absolute(&plain).ok().filter(|read| *read == Path::new(&plain)).unwrap_or(real))
 }
 
 /// The folder in which a file really lies, if `path` is a symbolic link to it.
 pub fn folder_behind_link(path: &Path) -> Option<PathBuf> {
-    Some(path.is_symlink().then(|| path.canonicalize().ok())??.parent()?.to_owned())
+    Some(path.is_symlink().then(|| canonical(path).ok())??.parent()?.to_owned())
 }
 
-/// The file that one name leads to from a folder, in any letter case.
+/// The file that a scene's name for it leads to from a folder, in any letter case. Unlike a model, a scene
+/// may name a Windows share: no other path leads there from a drive.
 pub fn find(folder: &Path, name: &str) -> Result<PathBuf> {
-    Listings::default().find(folder, name)
+    let path = PathBuf::from(name.replace('/', "\\"));
+    match path.components().next() {
+        Some(Component::Prefix(start)) if matches!(start.kind(), Prefix::UNC(..)) => Ok(path),
+        _ => Listings::default().find(folder, name),
+    }
 }
 
 /// The names in each folder, by their lower case. A folder is listed once, however many files are looked for.
@@ -77,14 +93,15 @@ pub struct Listings(RefCell<HashMap<PathBuf, HashMap<String, OsString>>>);
 impl Listings {
     /// Where `name` leads from `folder`. Models made on Windows have backslashes, and letter case that
     /// mattered to nobody there.
-    pub fn find(&self, folder: &Path, name: &str) -> Result<PathBuf> {
+    fn find(&self, folder: &Path, name: &str) -> Result<PathBuf> {
         let name = name.replace('\\', "/");
         // One letter before a colon is a drive.
         let has_scheme = name.split_once(':').is_some_and(|(scheme, _)| {
             scheme.len() > 1
                 && scheme.chars().all(|c| c.is_ascii_alphanumeric() || "+-".contains(c))
         });
-        let is_local = !has_scheme && !name.starts_with("//");
+        // On Windows, both of these can lead to another machine.
+        let is_local = !has_scheme && !name.starts_with("//") && !name.starts_with("/??/");
         ensure!(is_local, Unsupported, "it is not a local file, and nothing is fetched");
         Ok(Path::new(&name).components().fold(folder.to_owned(), |folder, component| {
             let exact = folder.join(component);

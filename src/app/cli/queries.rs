@@ -45,7 +45,8 @@ pub fn for_each<const N: usize>(
     }
     let stdin = io::stdin().lock();
     if stdin.is_terminal() {
-        _ = writeln!(io::stderr(), "Type {form} on each line, and end with Ctrl+D.");
+        let end = if cfg!(windows) { "Ctrl+Z and Enter" } else { "Ctrl+D" };
+        _ = writeln!(io::stderr(), "Type {form} on each line, and end with {end}.");
     }
     let (mut input, mut follows_cr) = (BufReader::new(DecodeReaderBytes::new(stdin)), false);
     for number in 1u64.. {

@@ -261,7 +261,8 @@ impl Models {
 
     fn folder_of<'a>(&mut self, name: &str, from: Surroundings<'a>) -> &'a Path {
         let (own, Some(of_link)) = (from.folder, from.folder_of_link) else { return from.folder };
-        match [own, of_link].map(|folder| resolver::find(folder, name).ok()?.canonicalize().ok()) {
+        let real = |folder| resolver::canonical(&resolver::find(folder, name).ok()?).ok();
+        match [own, of_link].map(real) {
             [None, Some(_)] => return of_link,
             [Some(used), Some(other)] if used != other => self.warnings.push(format!(
                 "{} lies beside both the scene file and the link to it; {} is used",

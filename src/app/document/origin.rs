@@ -54,7 +54,7 @@ impl ModelFile {
     /// The file at `path`, as it is now. That is noted before it is read, so that a change meanwhile is noticed.
     pub(super) fn new(folder: &Path, name: PathBuf, path: &Path) -> Result<Self> {
         let sources = vec![(std::path::absolute(path)?, Stamp::of(path))];
-        Ok(Self { folder: folder.join(".").canonicalize()?, name, sources })
+        Ok(Self { folder: resolver::canonical(&folder.join("."))?, name, sources })
     }
 
     pub(super) fn with(mut self, model: Arc<Model>) -> Reading {

@@ -1,6 +1,6 @@
 //! How a scene file names other files, from whichever folder it is saved in.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -18,7 +18,7 @@ pub struct Schema {
 
 impl Schema {
     pub(super) fn new(folder: &Path, reference: String) -> Self {
-        Self { folder: folder.join(".").canonicalize().ok(), reference }
+        Self { folder: resolver::canonical(&folder.join(".")).ok(), reference }
     }
 
     /// The reference that leads to the same schema from another folder.
@@ -52,21 +52,20 @@ pub fn model_path(scene_folder: &Path, origin: &Origin) -> Result<String> {
     file.and_then(|file| relative(scene_folder, &file)).with_context(unwritable)
 }
 
-/// The path from a folder to a file, with `/` between its parts on every system. `None` if JSON cannot
-/// hold it, or it would read as another.
+/// The path from a folder to a file, with `/` between its parts on every system. To another drive or share
+/// it is the whole path. `None` if JSON cannot hold it, or it would read as another.
 fn relative(scene_folder: &Path, file: &Path) -> Option<String> {
-    let home = file.with_file_name(".").canonicalize().unwrap_or_else(|_| file.with_file_name(""));
+    let home =
+        resolver::canonical(&file.with_file_name(".")).unwrap_or_else(|_| file.with_file_name(""));
     let shared =
         home.components().zip(scene_folder.components()).take_while(|(a, b)| a == b).count();
-    // On another drive, nothing is shared and only the whole path will do.
-    let ups =
-        scene_folder.components().skip(shared).filter(|_| shared > 0).map(|_| Component::ParentDir);
-    let steps =
-        ups.chain(home.components().skip(shared)).map(Component::as_os_str).chain(file.file_name());
-    let steps: Option<Vec<_>> =
-        steps.map(|step| step.to_str()).filter(|&step| step != Some("\\")).collect();
-    let steps = steps.filter(|steps| !steps.concat().contains('\\'))?;
+    let ups = scene_folder.components().skip(shared).map(|_| Component::ParentDir);
+    let ups = ups.filter(|_| shared > 0);
+    let path =
+        PathBuf::from_iter(ups.chain(home.components().skip(shared))).join(file.file_name()?);
+    let written = path.to_str()?.replace(MAIN_SEPARATOR, "/");
     // A first part with a colon would be taken for a URL.
-    let lead = if shared > 0 && steps.first()?.contains(':') { "./" } else { "" };
-    Some(lead.to_owned() + &steps.join("/"))
+    let lead = if shared > 0 && written.split('/').next()?.contains(':') { "./" } else { "" };
+    let is_verbatim = written.starts_with("//?/");
+    (!written.contains('\\') && !is_verbatim).then(|| lead.to_owned() + &written)
 }

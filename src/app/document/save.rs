@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Document, Viewpoint};
 use crate::app::{limits, text};
-use crate::model::Format;
+use crate::model::{Format, resolver};
 use crate::progress::Progress;
 
 /// A file's time and length, which change when it is written to.
@@ -57,7 +57,7 @@ impl Document {
 
     fn write_to(&self, path: &Path, camera: Option<Viewpoint>, progress: &Progress) -> Result<()> {
         // Through a link, or the link itself would be replaced.
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let target = resolver::canonical(path).unwrap_or_else(|_| path.to_owned());
         let is_model = Format::of(path).or(Format::of(&target)).is_some();
         ensure!(!is_model, "that is the name of a model, and a model is never overwritten");
         let is_own = self.file.as_ref().is_some_and(|file| file.path == path);
@@ -69,7 +69,7 @@ impl Document {
             ensure!(old.is_file(), "it is not a regular file");
             ensure!(!old.permissions().readonly(), "it is read-only");
         }
-        let folder = target.with_file_name(".").canonicalize().context("its folder")?;
+        let folder = resolver::canonical(&target.with_file_name(".")).context("its folder")?;
         let text = self.text(&folder, camera, progress)?;
         let limit = limits::SCENE_FILE_BYTES;
         ensure!(text.len() as u64 <= limit, "it would be past the limit of {} MiB", limit >> 20);

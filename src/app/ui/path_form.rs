@@ -1,6 +1,6 @@
 //! The card in which a path is typed.
 
-use std::path::PathBuf;
+use std::path::{PathBuf, is_separator};
 
 use egui::{Align2, Area, Button, Context, Id, Key, Order, Rect, TextEdit, Ui, vec2};
 use percent_encoding::percent_decode_str;
@@ -114,11 +114,20 @@ fn path_of(typed: &str) -> Option<PathBuf> {
     let unquoted =
         ['"', '\''].into_iter().find_map(|quote| typed.strip_prefix(quote)?.strip_suffix(quote));
     let path = unquoted.unwrap_or(typed);
-    let from_home = path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-    let from_uri = path
-        .strip_prefix("file://")
-        .map(|rest| percent_decode_str(rest).decode_utf8_lossy().into_owned().into());
+    let in_home = path.strip_prefix('~').and_then(|rest| rest.strip_prefix(is_separator));
+    let from_home = in_home.and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    let from_uri = path.strip_prefix("file://").map(path_of_uri);
     from_home.or(from_uri).or((!path.is_empty()).then(|| path.into()))
+}
+
+/// `rest` follows the scheme. On Windows it is `/C:/folder` or `server/share`.
+fn path_of_uri(rest: &str) -> PathBuf {
+    let rest = percent_decode_str(rest).decode_utf8_lossy();
+    match rest.strip_prefix('/') {
+        _ if !cfg!(windows) => rest.into_owned().into(),
+        Some(on_drive) => on_drive.into(),
+        None => format!("//{rest}").into(),
+    }
 }
 
 #[cfg(test)]
@@ -127,9 +136,22 @@ mod tests {
 
     #[test]
     fn a_path_may_be_typed_as_other_programs_copy_it() {
-        for typed in [" /a b/c.stl\n", "\"/a b/c.stl\"", "'/a b/c.stl'", "file:///a%20b/c.stl"] {
+        for typed in [" /a b/c.stl\n", "\"/a b/c.stl\"", "'/a b/c.stl'"] {
             assert_eq!(path_of(typed), Some("/a b/c.stl".into()));
         }
         assert_eq!(path_of(" "), None);
+        let from_home = format!("~{}c.stl", std::path::MAIN_SEPARATOR);
+        assert_eq!(path_of(&from_home), Some(std::env::home_dir().unwrap().join("c.stl")));
+    }
+
+    #[test]
+    fn a_uri_is_read_as_this_system_writes_it() {
+        let cases: &[_] = match cfg!(windows) {
+            true => {
+                &[("file:///C:/a%20b.stl", r"C:\a b.stl"), ("file://nas/art/c", r"\\nas\art\c")]
+            }
+            false => &[("file:///a%20b/c.stl", "/a b/c.stl")],
+        };
+        cases.iter().for_each(|(uri, path)| assert_eq!(path_of(uri), Some(path.into())));
     }
 }
