@@ -33,6 +33,11 @@ pub fn inert_json(json: String) -> String {
     escaped
 }
 
+/// Text that names keys, as this system has them.
+pub fn keys(text: &str) -> String {
+    if cfg!(target_os = "macos") { text.replace("Ctrl", "Cmd") } else { text.to_owned() }
+}
+
 /// Prints a warning on standard error.
 pub fn warn(message: &str) {
     _ = writeln!(io::stderr(), "warning: {message}");

@@ -6,6 +6,7 @@ use super::Requests;
 use super::style::{self, bright, muted};
 use crate::app::editor::controls::*;
 use crate::app::editor::{Command, Toggle};
+use crate::app::text;
 
 /// Logical pixels. Every page has the same size, so that the list of them holds still.
 const PAGE_SIZE: egui::Vec2 = egui::vec2(500.0, 345.0);
@@ -114,8 +115,8 @@ impl Help {
 fn table(ui: &mut Ui, page: &Page) {
     Grid::new(page.title).min_col_width(INPUT_WIDTH).spacing([10.0, 3.0]).show(ui, |ui| {
         for (input, about) in page.rows() {
-            ui.colored_label(style::KEY, input);
-            ui.label(about);
+            ui.colored_label(style::KEY, text::keys(input));
+            ui.label(text::keys(about));
             ui.end_row();
         }
     });

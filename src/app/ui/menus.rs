@@ -6,6 +6,7 @@ use super::icons::{self, Icon};
 use super::{Requests, buttons, style};
 use crate::app::editor::controls::{self, Control, MENUS, MenuEntry};
 use crate::app::editor::{Action, Command, Editor, tools};
+use crate::app::text;
 
 /// Logical pixels.
 const ICON_BUTTON: egui::Vec2 = vec2(27.0, 26.0);
@@ -54,7 +55,7 @@ fn icon_button(
     };
     icons::paint(ui.painter(), icon, rect.center(), color);
     let response = response.on_hover_ui(|ui| {
-        ui.label(style::bright(format!("{}  ({})", control.label, control.key)));
+        ui.label(style::bright(format!("{}  ({})", control.label, text::keys(control.key))));
         ui.label(style::muted(control.about));
     });
     requests.actions.extend((response.clicked() && is_enabled).then_some(control.action));
@@ -108,7 +109,7 @@ impl Menu<'_> {
         let (is_lit, is_enabled) = buttons::state(control, self.editor);
         let response = ui.add_enabled(
             is_enabled,
-            Button::new(indented(control.label)).shortcut_text(control.key),
+            Button::new(indented(control.label)).shortcut_text(text::keys(control.key)),
         );
         if is_lit {
             let at = response.rect.left_center() + vec2(TICK_WIDTH * 0.7, 0.0);

@@ -96,7 +96,8 @@ impl OutlinerPanel {
         }
         let field = ui.horizontal(|ui| {
             ui.label(bright("Outliner"));
-            let field = TextEdit::singleline(&mut self.query).id(id).hint_text("Find (Ctrl+F)");
+            let field =
+                TextEdit::singleline(&mut self.query).id(id).hint_text(text::keys("Find (Ctrl+F)"));
             let width = (ui.available_width() - 40.0).max(0.0);
             let field = ui.add(field.desired_width(width));
             if !self.query.is_empty()

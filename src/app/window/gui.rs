@@ -11,6 +11,7 @@ use glam::{UVec2, Vec2};
 use winit::event::WindowEvent;
 use winit::window::Window;
 
+use super::clipboard::Clipboard;
 use crate::app::notice::Notice;
 use crate::app::render::Gpu;
 
@@ -20,8 +21,7 @@ pub struct Gui {
     painter: egui_wgpu::Renderer,
     /// The scale factor that was last announced. On X11 the window itself goes on giving the one that it began with.
     pub scale_factor: f64,
-    /// The clipboard is opened at its first use, and kept: on X11 the text is gone when its owner is.
-    clipboard: Option<arboard::Clipboard>,
+    clipboard: Clipboard,
     primitives: Vec<ClippedPrimitive>,
     screen: ScreenDescriptor,
     /// Textures that the last frame used for the last time.
@@ -47,7 +47,7 @@ impl Gui {
             context,
             painter: egui_wgpu::Renderer::new(&gpu.device, format, options),
             scale_factor: window.scale_factor(),
-            clipboard: None,
+            clipboard: Clipboard::of(window),
             primitives: Vec::new(),
             screen: ScreenDescriptor { size_in_pixels: [1, 1], pixels_per_point: scale_factor },
             expired: Vec::new(),
@@ -109,7 +109,7 @@ impl Gui {
         let mut output = self.context.run_ui(input, show);
 
         let notice = output.platform_output.commands.iter().find_map(|command| match command {
-            OutputCommand::CopyText(text) => Some(self.copy(text)),
+            OutputCommand::CopyText(text) => Some(self.clipboard.copy(text)),
             _ => None,
         });
         self.input.handle_platform_output(window, output.platform_output);
@@ -138,22 +138,9 @@ impl Gui {
         self.painter.render(pass, &self.primitives, &self.screen);
     }
 
-    fn clipboard(&mut self) -> Result<&mut arboard::Clipboard, arboard::Error> {
-        let opened = self.clipboard.take().map_or_else(arboard::Clipboard::new, Ok)?;
-        Ok(self.clipboard.insert(opened))
-    }
-
     /// Hands egui the clipboard's text, before a key that may paste.
     pub fn read_clipboard(&mut self) {
-        let text = self.clipboard().and_then(|clipboard| clipboard.get_text());
-        self.input.set_clipboard_text(text.unwrap_or_default());
-    }
-
-    fn copy(&mut self, text: &str) -> Notice {
-        match self.clipboard().and_then(|clipboard| clipboard.set_text(text)) {
-            Ok(()) => Notice::done("Copied"),
-            Err(error) => Notice::warning(format!("Cannot copy: {error}")),
-        }
+        self.clipboard.text().into_iter().for_each(|text| self.input.set_clipboard_text(text));
     }
 }
 

@@ -1,5 +1,6 @@
 //! The event loop.
 
+mod clipboard;
 mod consulting;
 mod dialog;
 mod files;
@@ -77,7 +78,11 @@ pub fn run(
 fn connect() -> Result<EventLoop<()>> {
     let hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(|_| ()));
-    let connected = catching_panics(|| Ok(EventLoop::new()?));
+    let mut builder = EventLoop::builder();
+    // That menu takes Cmd+Q and ends the program at once. Without it the key comes here, and asks.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    let connected = catching_panics(|| Ok(builder.build()?));
     std::panic::set_hook(hook);
     connected
 }

@@ -93,10 +93,10 @@ impl Store {
                 self.isolate(Some(selection.clone()).filter(|_| self.isolated.is_none()))
             }
             Edit::Measure(ends) => {
-                let limit = text::count(limits::MEASUREMENTS, "measurement");
                 ensure!(
                     self.measurements.len() < limits::MEASUREMENTS,
-                    "Not kept: the limit is {limit}"
+                    "Not kept: the limit is {}",
+                    text::count(limits::MEASUREMENTS, "measurement")
                 );
                 self.measurements.push(ends);
             }
@@ -143,7 +143,7 @@ impl Store {
                     |slot| !document.pieces_of(slot).all(|id| selection.contains(id));
                 let notice = states.iter().find(|&&(slot, _)| is_partly_selected(slot)).map(|&(slot, _)| {
                     let name = text::excerpt(&document.object(slot).label());
-                    format!("Deleted all of {name}: a part takes its whole model. Ctrl+Z undoes that, and I hides a part")
+                    format!("Deleted all of {name}: a part takes its whole model. {} undoes that, and I hides a part", text::keys("Ctrl+Z"))
                 });
                 states.iter_mut().for_each(|(_, state)| state.is_deleted = true);
                 self.commit(states, progress)?;

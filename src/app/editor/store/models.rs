@@ -9,7 +9,6 @@ use super::{States, Store, reselect};
 use crate::app::document::{
     Body, Motion, Origin, PartId, PlacedModel, Properties, Reading, Slot, State, Up,
 };
-use crate::app::draw::{Meshes, Solids};
 use crate::app::editor::resting::{Footing, Hull};
 use crate::app::notice::Notice;
 use crate::app::{limits, text};
@@ -142,21 +141,19 @@ impl Store {
         let held = self.meshes.pool.iter().map(|it| it.surface.geometry.element_count());
         let count = held.chain(readings.iter().map(|it| it.model.stored_elements())).sum::<usize>();
         let count = count.saturating_sub(freed.map_or(0, |it| it.model.stored_elements()));
-        let limit = text::count(limits::TRIANGLES, "triangle");
-        ensure!(count <= limits::TRIANGLES, "that would pass the limit of {limit}");
+        let limit = limits::TRIANGLES;
+        ensure!(count <= limit, "that would pass the limit of {}", text::count(limit, "triangle"));
         Ok(())
     }
 
     /// Sets objects whose models have other parts, which numbers all pieces anew.
     pub(super) fn rebuild(&mut self, states: States, progress: &Progress) -> Result<(), Cancelled> {
         let old = self.original.clone();
-        let mut new = old.rebuilt(states, progress)?;
+        let new = old.rebuilt(states, progress)?;
         self.selection = reselect::carry(&self.selection, &old, &new, Some);
         let isolated = self.isolated.as_ref().map(|it| reselect::carry(it, &old, &new, Some));
-        self.isolated = isolated.filter(|it| it.active().is_some());
-        new.isolate(self.isolated.as_ref().map(|it| &it.pieces()[..]));
-        (self.solids, self.meshes) = (Solids::new(new.pieces()), Meshes::new(&new).into());
-        self.original = new.into();
+        (self.original, self.proxied) = (new.into(), None);
+        self.isolate(isolated);
         self.pick_by(self.proxy);
         Ok(())
     }

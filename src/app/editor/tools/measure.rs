@@ -64,7 +64,10 @@ impl Overlay for MeasureTool {
                 color,
             ));
         }
-        rows.extend([Row::note("Click two points. Ctrl snaps to corners."), Row::Buttons(&[SNAP])]);
+        rows.extend([
+            Row::note(text::keys("Click two points. Ctrl snaps to corners.")),
+            Row::Buttons(&[SNAP]),
+        ]);
         Some(Card { title: "Measure", rows })
     }
 

@@ -12,7 +12,7 @@ use glam::{UVec2, Vec2};
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event_loop::ActiveEventLoop;
 use winit::keyboard::ModifiersState;
-use winit::window::Window;
+use winit::window::{Theme, Window};
 
 use super::files::{Files, Next};
 use super::loading::Loading;
@@ -84,7 +84,8 @@ impl<'a> Session<'a> {
             Some(size) => PhysicalSize::new(size.x, size.y).into(),
             None => default_size(event_loop),
         };
-        let attributes = Window::default_attributes().with_title(editor.title());
+        let attributes =
+            Window::default_attributes().with_title(editor.title()).with_theme(Some(Theme::Dark));
         let window = event_loop.create_window(attributes.with_inner_size(size));
         let window = Arc::new(window.context("cannot open a window")?);
         let graphics = Graphics::new(&window, event_loop)?;
