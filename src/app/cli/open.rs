@@ -7,7 +7,6 @@ use serde::Serialize;
 use super::answer::{Answer, Listing};
 use super::options::{self, Showing, Source};
 use super::output::{Output, record};
-use crate::app::diagnose::Log;
 use crate::app::document::{Opening, Surfaces, Viewpoint, WorldOrigin};
 use crate::app::editor::{Editor, Probe};
 use crate::app::{text, window};
@@ -32,12 +31,6 @@ impl Open {
     }
 
     pub fn run(self, output: Output) -> Result<()> {
-        if let Some(path) = self.source.file.as_deref().filter(|&path| Log::is_at(path)) {
-            bail!(
-                "{0} is a log of clicks, and no scene; try: raypick diagnose {0}",
-                text::path(path)
-            );
-        }
         let name = self.source.file.as_deref().map_or("the scene".to_owned(), text::file_name);
         let (size, up) = (self.size, self.source.up.unwrap_or_default());
         let on_click = &|editor: &Editor, click| print_click(editor, click, output);

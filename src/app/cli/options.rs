@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use glam::{DVec2, DVec3, UVec2, Vec2};
 
 use super::bar::with_bar;
 use super::queries::numbers;
+use crate::app::diagnose::Log;
 use crate::app::document::{ClipName, Document, Opening, Proxy, Purpose, Surfaces, Up};
 use crate::app::{limits, text};
 use crate::model::Format;
@@ -105,7 +106,12 @@ impl Source {
             self.is_model() || !self.walkable,
             "--walkable is for a model that is opened by itself; in a scene file, give the model \"walkable\": true"
         );
-        let mut document = self.open(opening, progress)?;
+        let mut document = self.open(opening, progress).map_err(|error| {
+            let log = self.file.as_deref().filter(|&path| Log::is_at(path)).map(text::path);
+            log.map_or(error, |log| {
+                anyhow!("{log} is a log of clicks, and no scene; try: raypick diagnose {log}")
+            })
+        })?;
         if self.walkable {
             document.walk_on_lone_model();
         }

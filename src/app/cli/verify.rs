@@ -128,6 +128,9 @@ fn describe(document: &Document, report: &Report, adapter: &str) -> String {
         let pixels = text::count(report.tessellated, "pixel");
         _ = writeln!(out, "{pixels} also compared with the volumes as plain triangles");
     }
+    if report.outcome() == Outcome::Proved {
+        out += "proved: what is drawn is what is picked\n";
+    }
     report.doubts.iter().for_each(|doubt| _ = writeln!(out, "cannot tell: {doubt}"));
     for &Mismatch { pixel: [x, y], gpu, cpu, tessellated } in &report.first_wrong {
         let third = tessellated.map(|seen| format!(", but plain triangles show {}", name(seen)));
