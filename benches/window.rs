@@ -4,7 +4,7 @@
 #![expect(dead_code, reason = "the tests use more of their helpers")]
 
 mod common;
-#[path = "../tests/app/desktop.rs"]
+#[path = "../tests/app/window/desktop.rs"]
 mod desktop;
 #[path = "../tests/app/support.rs"]
 mod support;
@@ -194,6 +194,7 @@ fn compare_jobs() {
 
 fn main() {
     let is_given = |name| std::env::args().any(|argument| argument == name);
-    (!is_given("jobs")).then(compare_sizes);
-    (!is_given("sizes")).then(compare_jobs);
+    let (sizes, jobs) = (is_given("sizes"), is_given("jobs"));
+    (sizes || !jobs).then(compare_sizes);
+    (jobs || !sizes).then(compare_jobs);
 }

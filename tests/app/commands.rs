@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Write};
 use raypick::app::text::{count, number, printable};
 use serde_json::{Value, json};
 
-use crate::support::{SAMPLE_PATH, command, finish, run};
+use crate::support::{SAMPLE_PATH, command, finish, run, with_gpu};
 
 const DOWN: &str = "0,10,0,0,-1,0";
 
@@ -201,5 +201,36 @@ fn with_no_adapter_or_display_it_says_what_to_install_and_what_works() {
     no_adapter.assert_refused("need no adapter: raypick pick");
     if cfg!(target_os = "linux") {
         run(&[], "").assert_refused("need no display: raypick pick");
+    }
+}
+
+#[test]
+fn no_command_says_anything_on_standard_error_when_all_is_well() {
+    let folder = tempfile::tempdir().unwrap();
+    let assert_quiet = |arguments: &str, backend: &str| {
+        for runtime_folder in [None, Some(""), Some("relative")] {
+            let mut program = command(&Vec::from_iter(arguments.split(' ')));
+            program.current_dir(&folder).env("WGPU_BACKEND", backend).env_remove("XDG_RUNTIME_DIR");
+            program.envs(runtime_folder.map(|it| ("XDG_RUNTIME_DIR", it)));
+            let done = finish(&mut program, include_str!("../../docs/clicks.jsonl"));
+            assert_eq!((done.status, &*done.stderr), (Some(0), ""), "{arguments} on {backend}");
+        }
+    };
+    for arguments in [
+        "pick --size 9x9 --at 4,4",
+        "cast --at 0,10,0,0,-1,0",
+        "path --at 7.5,0,13.6,0,2,12.3",
+        "info",
+        "diagnose -",
+        "schema",
+        "completions powershell",
+    ] {
+        assert_quiet(arguments, "vulkan");
+    }
+    for backend in ["vulkan", "gl"] {
+        with_gpu(wgpu::Backends::from_comma_list(backend), |_| {
+            assert_quiet("render --random 3 --size 9x9 -o out.png", backend);
+            assert_quiet("verify --random 3 --size 9x9", backend);
+        });
     }
 }

@@ -10,9 +10,8 @@ use raypick::app::window::saving::{Destination, Outcome, Saving};
 use raypick::glam::{Vec3, vec2, vec3};
 use serde_json::json;
 
-use crate::desktop::eventually;
 use crate::inside::Inside;
-use crate::support::{UNITS_PATH, open, random, sample};
+use crate::support::{UNITS_PATH, eventually, open, random, sample};
 use crate::user::{BALL, BALL_CENTER, User, contents};
 
 /// More objects than are changed at once.

@@ -1,13 +1,13 @@
-//! Files that are opened through a link.
+//! Files that are opened or saved through a link.
 
 use std::fs;
-use std::os::unix::fs::symlink;
+use std::os::unix::fs::{PermissionsExt, symlink};
 
 use raypick::app::document::PieceId;
 use tempfile::TempDir;
 
 use crate::inside::Inside;
-use crate::support::open;
+use crate::support::{open, sample};
 use crate::user::{User, contents};
 
 const SCENE: &str = r#"{"version": 1, "objects": [{"shape": "model", "path": "m.obj"}]}"#;
@@ -62,4 +62,23 @@ fn a_model_finds_its_materials_beside_the_link_or_its_file() {
         fs::write(folder.path().join(home).join("m.mtl"), "newmtl red\nKd 1 0 0\n").unwrap();
         assert_eq!(open(&folder.path().join("links/m.obj")).piece(PieceId(0)).color(), [255, 0, 0]);
     }
+}
+
+#[test]
+fn a_save_goes_through_a_link_and_keeps_the_permissions_but_never_reaches_a_model() {
+    let (folder, mut user) = (linked("s.json", "old"), User::with(sample()));
+    let at = |name: &str| folder.path().join(name);
+    let (real, link) = (at("real/deep/s.json"), at("links/s.json"));
+    fs::set_permissions(&real, PermissionsExt::from_mode(0o640)).unwrap();
+    // Whoever is reading the old file goes on reading that, since it is replaced and not written over.
+    let reader = fs::File::open(&real).unwrap();
+    user.0.save(&link).unwrap();
+    assert_eq!(std::io::read_to_string(reader).unwrap(), "old");
+    assert!(link.is_symlink() && contents(&open(&real)) == contents(&sample()));
+    assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o640);
+
+    fs::write(at("m.obj"), TRIANGLE).unwrap();
+    symlink(at("m.obj"), at("m.json")).unwrap();
+    assert!(format!("{:#}", user.0.save(&at("m.json")).unwrap_err()).contains("never overwritten"));
+    assert_eq!(fs::read_to_string(at("m.obj")).unwrap(), TRIANGLE);
 }

@@ -3,9 +3,10 @@
 mod capsules;
 mod coincidence;
 mod commands;
-mod desktop;
 mod diagnose;
 mod docs;
+#[cfg(windows)]
+mod drives;
 mod editing;
 mod editor;
 mod explain;
@@ -17,6 +18,7 @@ mod inside;
 mod jobs;
 mod large;
 mod levels;
+#[cfg(unix)]
 mod links;
 mod looks;
 mod measuring;
@@ -28,13 +30,10 @@ mod pictures;
 mod placing;
 mod poses;
 mod proof;
-mod recovery;
 mod reload;
-mod rgb_scene;
 mod saving;
 mod scene_file;
 mod schema;
-mod screen;
 mod section;
 mod selecting;
 mod storm;
@@ -45,6 +44,6 @@ mod typing;
 mod user;
 mod verify;
 mod walking;
+#[cfg(target_os = "linux")]
 mod window;
-mod window_files;
 mod wires;

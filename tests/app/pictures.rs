@@ -33,6 +33,15 @@ fn brightness(image: &Image, x: u32, y: u32) -> i32 {
     image.pixel(uvec2(x, y)).map(i32::from).iter().sum()
 }
 
+pub fn pixels_where(image: &Image, wanted: impl Fn([u8; 3]) -> bool) -> Vec<UVec2> {
+    let all = (0..image.size.y).flat_map(|y| (0..image.size.x).map(move |x| uvec2(x, y)));
+    all.filter(|&at| wanted(image.pixel(at))).collect()
+}
+
+pub fn is_red_text([r, g, b]: [u8; 3]) -> bool {
+    r > 200 && (80..130).contains(&g) && b > g
+}
+
 #[test]
 fn hover_and_selection_differ_in_shape_and_leave_no_trace() {
     for backends in [Backends::PRIMARY, Backends::GL] {

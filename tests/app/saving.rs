@@ -1,7 +1,6 @@
 //! Writing scene files.
 
 use std::fs;
-use std::os::unix::fs::{PermissionsExt, symlink};
 
 use raypick::app::document::{Document, Opening, PieceId, Random, Up};
 use raypick::app::editor::tools::Handle;
@@ -177,40 +176,45 @@ fn work_is_unsaved_just_when_it_differs_in_steps_from_the_last_save() {
 fn a_model_s_path_is_relative_to_the_file_and_the_model_is_never_overwritten() {
     let folder = tempfile::tempdir().unwrap();
     let at = |name: &str| folder.path().join(name);
-    ["art/ab:c", "levels/one"].into_iter().for_each(|name| fs::create_dir_all(at(name)).unwrap());
-    let (model, hut) = (at("art/ab:c/hut.obj"), include_str!("../scenes/hut.obj"));
+    // Where a name may have a colon, it must not read as a URL.
+    let (home, lead) = if cfg!(windows) { ("공 дом", "") } else { ("ab:c", "./") };
+    let inner = format!("art/{home}");
+    [&inner, "levels/one"].into_iter().for_each(|name| fs::create_dir_all(at(name)).unwrap());
+    let (model, hut) = (at(&inner).join("hut.obj"), include_str!("../scenes/hut.obj"));
     fs::write(&model, hut).unwrap();
     let upright =
         Document::open(&model, Opening { up: Up::Z, ..Opening::default() }, &Default::default());
     let mut user = User::with(upright.unwrap());
     for (scene, path) in [
-        ("levels/one/s.json", "../../art/ab:c/hut.obj"),
-        ("art/s.json", "./ab:c/hut.obj"),
-        ("art/ab:c/s.json", "hut.obj"),
+        ("levels/one/s.json", format!("../../{inner}/hut.obj")),
+        ("art/s.json", format!("{lead}{home}/hut.obj")),
+        (&format!("{inner}/s.json"), "hut.obj".to_owned()),
     ] {
         user.0.save(&at(scene)).unwrap();
         assert!(fs::read_to_string(at(scene)).unwrap().contains(&format!("\"path\": \"{path}\"")));
         assert_eq!(contents(&open(&at(scene))), contents(user.0.original()));
     }
-    symlink(&model, at("link.json")).unwrap();
-    for path in [&model, &at("link.json"), &at("new.STL")] {
+    for path in [&model, &at("new.STL")] {
         assert!(format!("{:#}", user.0.save(path).unwrap_err()).contains("never overwritten"));
     }
     assert_eq!(fs::read_to_string(model).unwrap(), hut);
 }
 
 #[test]
-fn a_failed_save_says_why_and_leaves_the_old_file_and_a_link_is_written_through() {
+fn a_failed_save_says_why_and_leaves_the_old_file() {
     let (folder, mut user) = (tempfile::tempdir().unwrap(), User::with(sample()));
     let at = |name: &str| folder.path().join(name);
     fs::write(at("old.json"), "old").unwrap();
     fs::create_dir(at("folder.json")).unwrap();
-    fs::set_permissions(at("old.json"), PermissionsExt::from_mode(0o444)).unwrap();
+    let mut permissions = fs::metadata(at("old.json")).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(at("old.json"), permissions).unwrap();
+    let not_found = fs::metadata(at("gone")).unwrap_err().to_string();
     rename(&mut user, "a");
     for (name, cause) in [
         ("old.json", "read-only"),
         ("folder.json", "not a regular file"),
-        ("gone/s.json", "No such file"),
+        ("gone/s.json", &not_found),
         ("a.txt", ".json"),
     ] {
         let message = format!("{:#}", user.0.save(&at(name)).unwrap_err());
@@ -223,15 +227,4 @@ fn a_failed_save_says_why_and_leaves_the_old_file_and_a_link_is_written_through(
         (fs::read_to_string(at("old.json")).unwrap(), fs::read_dir(&folder).unwrap().count()),
         ("old".to_owned(), 2)
     );
-
-    fs::set_permissions(at("old.json"), PermissionsExt::from_mode(0o640)).unwrap();
-    // Whoever is reading the old file goes on reading that, since it is replaced and not written over.
-    let reader = fs::File::open(at("old.json")).unwrap();
-    symlink(at("old.json"), at("link.json")).unwrap();
-    user.0.save(&at("link.json")).unwrap();
-    assert_eq!(std::io::read_to_string(reader).unwrap(), "old");
-    assert!(
-        at("link.json").is_symlink() && open(&at("old.json")).piece(PieceId(BALL)).name() == "a"
-    );
-    assert_eq!(fs::metadata(at("old.json")).unwrap().permissions().mode() & 0o777, 0o640);
 }

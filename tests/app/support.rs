@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use raypick::app::document::Document;
 use raypick::app::draw::DrawList;
@@ -22,6 +23,8 @@ pub const VERSION_2_PATH: &str =
 pub const POSES_PATH: &str =
     concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scenes/version-2-poses.json");
 pub const SAMPLE: &str = include_str!("../scenes/version-1.json");
+/// Only ever waited out by a test that is failing.
+pub const TIMEOUT: Duration = Duration::from_secs(60);
 
 pub fn sample() -> Document {
     Document::parse("sample", SAMPLE).unwrap()
@@ -43,6 +46,17 @@ pub fn open(path: &std::path::Path) -> Document {
 
 pub fn random(count: usize, seed: u64) -> Document {
     Document::random(count, seed, &Default::default()).unwrap()
+}
+
+pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(found) = attempt() {
+            return found;
+        }
+        assert!(start.elapsed() < TIMEOUT, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(60));
+    }
 }
 
 /// Fails under CI. Elsewhere it writes past the harness, which would hide an `eprintln!`.

@@ -349,6 +349,10 @@ fn the_command_exits_1_for_half_a_pixel_and_0_for_none() {
         let clean = run(&arguments, "");
         assert_eq!((clean.status, &clean.json()[0]["wrong"]), (Some(0), &0.into()));
         assert_eq!(clean.json()[0]["pixels"], 300 * 180);
+        for (shift, is_proved) in [("0,0", true), ("0.5,0", false)] {
+            let text = run(&["verify", "--size", "80x50", "--shift", shift], "").stdout;
+            assert_eq!(text.contains("\nproved"), is_proved, "{text}");
+        }
 
         let shifted = run(
             &[&arguments[..], &["--shift", "0.5,0", "-o", diff.to_str().unwrap()]].concat(),

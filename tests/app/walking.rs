@@ -4,11 +4,10 @@ use raypick::app::document::{Document, Kind, PieceId, Unit};
 use raypick::app::editor::overlays::RouteOverlay;
 use raypick::app::editor::tools::Handle;
 use raypick::app::editor::{Arrow, Button, Command, Entered, Event, SPEED, Toggle, ToolKind};
-use raypick::glam::{Vec3, Vec3Swizzles, uvec2, vec2, vec3};
+use raypick::glam::{Vec3, Vec3Swizzles, vec2, vec3};
 use raypick::walk::Sight;
 use serde_json::json;
 
-use crate::desktop::with_window_on;
 use crate::inside::Inside;
 use crate::support::{UNITS_PATH, open, run};
 use crate::user::{User, contents};
@@ -28,7 +27,7 @@ impl User {
         user
     }
 
-    fn unit(&self, piece: usize) -> Unit {
+    pub fn unit(&self, piece: usize) -> Unit {
         self.0.original().piece(PieceId(piece)).object.unit.unwrap()
     }
 
@@ -279,30 +278,4 @@ fn the_commands_know_units_and_paths() {
         .assert_refused("--radius must not be negative");
     run(&["path", "--random", "0"], "0,0,0,1,0,1")
         .assert_refused("the scene has no floor: that takes a plane");
-}
-
-#[test]
-fn in_the_real_window_a_unit_walks_and_is_steered_and_then_the_window_rests() {
-    let scene = r#"{"version": 1, "camera": {"eye": [0, 20, 0], "target": [0, 0, 0], "ortho_height": 12},
-        "objects": [{"shape": "aabb", "min": [-4, -1, -4], "max": [4, 0, 4], "walkable": true}], "units": [{"position": [0, 0, 0]}]}"#;
-    let file = tempfile::Builder::new().suffix(".json").tempfile().unwrap();
-    std::fs::write(&file, scene).unwrap();
-    with_window_on(&[file.path().to_str().unwrap()], "vulkan", 1.0, |desktop| {
-        let until_saved_at = |place: Vec3, within: f32| {
-            desktop.until("the unit to get there", |desktop| {
-                desktop.xdotool("key ctrl+s");
-                User::with(open(file.path())).unit(1).position.distance(place) < within
-            });
-        };
-        desktop.finished_picture();
-        let goal: [f32; 3] =
-            serde_json::from_value(desktop.click(uvec2(560, 260))["hit"]["point"].clone()).unwrap();
-        assert!(goal[0] < -1.0);
-        desktop.xdotool("click 3");
-        until_saved_at(goal.into(), 1e-4);
-        desktop.xdotool("keydown Right keydown Down");
-        until_saved_at(vec3(3.7, 0.0, 3.7), 1e-3);
-        desktop.xdotool("keyup Right keyup Down");
-        desktop.rest();
-    });
 }

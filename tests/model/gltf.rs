@@ -195,19 +195,19 @@ fn buffers_are_found_by_every_kind_of_uri() {
 #[test]
 fn only_regular_local_files_are_read() {
     let folder = tempfile::tempdir().unwrap();
-    assert!(
-        std::process::Command::new("mkfifo")
-            .arg(folder.path().join("pipe"))
-            .status()
-            .unwrap()
-            .success()
-    );
-    for (uri, cause) in [
+    let pipe = cfg!(unix).then(|| {
+        let made = std::process::Command::new("mkfifo").arg(folder.path().join("pipe")).status();
+        assert!(made.unwrap().success());
+        ("pipe", "not a regular file")
+    });
+    let others = [
         ("https://models.invalid/a.bin", "nothing is fetched"),
-        ("pipe", "not a regular file"),
+        (r"\\models.invalid\share\a.bin", "nothing is fetched"),
+        (r"\??\UNC\models.invalid\share\a.bin", "nothing is fetched"),
         (".", "not a regular file"),
         ("gone.bin", "gone.bin"),
-    ] {
+    ];
+    for (uri, cause) in others.into_iter().chain(pipe) {
         let path = folder.path().join("m.gltf");
         std::fs::write(&path, Gltf::of(&TRIANGLE).text(Some(uri))).unwrap();
         assert!(try_open_path(&path).unwrap_err().contains(cause), "{uri}");

@@ -10,6 +10,7 @@ mod png_file;
 mod text;
 mod wires;
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::Path;
 
 use raypick::glam::Vec3;
@@ -25,8 +26,18 @@ fn try_open(files: &[(&str, &[u8])]) -> Result<Model, String> {
         let path = folder.path().join(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, bytes).unwrap();
+        keep_for_fuzzing(name, bytes);
     }
     try_open_path(&folder.path().join(files[0].0))
+}
+
+/// `.ci/fuzz` names a corpus, with a folder for each format, to have it filled.
+fn keep_for_fuzzing(name: &str, bytes: &[u8]) -> Option<()> {
+    const MAX_BYTES: usize = 16_384;
+    let corpus = std::env::var_os("RAYPICK_CORPUS").filter(|_| bytes.len() <= MAX_BYTES)?;
+    let format = name.rsplit('.').next()?.to_lowercase().replace("glb", "gltf");
+    let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(bytes);
+    std::fs::write(Path::new(&corpus).join(format).join(format!("{hash:x}")), bytes).ok()
 }
 
 fn try_open_path(path: &Path) -> Result<Model, String> {

@@ -73,6 +73,7 @@ fn every_encoding_and_line_end_reads_alike() {
         assert_same(&finish(&mut command(&["diagnose", "-", "--json"]), bytes).json()[0]);
     }
     run(&[path.to_str().unwrap()], "").assert_refused("try: raypick diagnose");
+    run(&["info", path.to_str().unwrap()], "").assert_refused("try: raypick diagnose");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! `raypick diagnose`, and the mistakes that the window makes on purpose.
 
-mod engine;
+pub mod engine;
 mod logs;
 mod mistakes;
 mod planted;

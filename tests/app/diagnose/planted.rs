@@ -1,4 +1,4 @@
-//! The window's own mistakes, and a log that is opened in it.
+//! The window's own mistakes.
 
 use raypick::app::diagnose::MistakeId;
 use raypick::app::editor::{Command, Toggle};
@@ -7,11 +7,7 @@ use raypick::app::render::Renderer;
 use raypick::glam::Vec2;
 use wgpu::Backends;
 
-use super::engine::plain;
-use crate::desktop::with_window;
 use crate::inside::Inside;
-use crate::rgb_scene::{SCENE, find, plain_picture};
-use crate::screen::{is_red_text, pixels_where, shows_error};
 use crate::support::{verified, with_gpu};
 use crate::user::{BALL, BALL_CENTER, User};
 
@@ -61,33 +57,5 @@ fn verifying_finds_a_mistake_that_is_switched_on() {
             user.order(make(name));
             assert!(wrong(&user) > 10_000, "{name}");
         }
-    });
-}
-
-#[test]
-fn a_log_that_is_opened_in_the_window_is_diagnosed_and_the_scene_stays() {
-    with_window(SCENE, "vulkan", 1.0, |desktop| {
-        let (engine, frames) = plain(&["y-flipped"], 12);
-        std::fs::write(desktop.folder().join("clicks.jsonl"), engine.log(&frames)).unwrap();
-        std::fs::write(desktop.folder().join("empty.log"), "nothing\n").unwrap();
-        let (ball, _) = find(&plain_picture(desktop), 2);
-        let open = |name: &str| {
-            desktop.open_the_form();
-            desktop.xdotool(&format!("type {name}"));
-            desktop.xdotool("key Return");
-        };
-        open("empty.log");
-        desktop.until("the error", shows_error);
-        open("clicks.jsonl");
-        desktop.until("the card", |desktop| desktop.shows_question());
-        // In a window this narrow the picture is below the text.
-        desktop.point_at(desktop.size / 2);
-        desktop.until("the arrows", |desktop| {
-            desktop.xdotool("click 5");
-            desktop.shows_question() && pixels_where(&desktop.screenshot(), is_red_text).len() > 300
-        });
-        desktop.xdotool("key Escape");
-        desktop.until_not_asked();
-        assert_eq!(desktop.click(ball)["hit"]["name"], "blue");
     });
 }

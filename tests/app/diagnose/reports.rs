@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::engine::{Engine, Frame, Lens, Print, plain, resting_view};
 use super::{answer, assert_says, text};
-use crate::screen::{is_red_text, pixels_where};
+use crate::pictures::{is_red_text, pixels_where};
 use crate::support::run;
 
 /// An 800 by 400 window with a quarter turn of view, and a cursor at NDC (0.5, 0.5).

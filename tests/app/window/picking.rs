@@ -3,10 +3,10 @@
 use raypick::glam::uvec2;
 use serde_json::{Value, json};
 
-use crate::desktop::{Desktop, eventually, with_window, with_window_on};
-use crate::rgb_scene::{SCENE, click_around_every_object, find, plain_picture};
-use crate::screen::{is_red_text, pixels_where};
-use crate::support::run;
+use super::desktop::{Desktop, with_window, with_window_and_file};
+use super::rgb_scene::{SCENE, click_around_every_object, find, plain_picture};
+use crate::pictures::{is_red_text, pixels_where};
+use crate::support::{eventually, run};
 
 fn assert_pick_repeats(desktop: &Desktop, click: &Value) {
     let mut scene: Value = serde_json::from_str(SCENE).unwrap();
@@ -213,10 +213,7 @@ fn the_list_of_a_large_scene_scrolls_to_its_last_row() {
 
 #[test]
 fn menus_icons_axes_and_the_outliner_work_at_800_by_600_and_keep_their_clicks() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("s.json");
-    std::fs::write(&path, SCENE).unwrap();
-    with_window_on(&[path.to_str().unwrap()], "vulkan", 1.0, |desktop| {
+    with_window_and_file(SCENE, |desktop, path| {
         desktop.resize(uvec2(800, 600));
         let (ball, _) = find(&plain_picture(desktop), 2);
         let click_on = |x: u32, y: u32| {
@@ -240,7 +237,7 @@ fn menus_icons_axes_and_the_outliner_work_at_800_by_600_and_keep_their_clicks() 
         desktop.xdotool("keyup shift key i");
         click_on(328, 516);
         desktop.xdotool("key ctrl+s");
-        let hidden = || std::fs::read_to_string(&path).unwrap().matches("hidden").count();
+        let hidden = || std::fs::read_to_string(path).unwrap().matches("hidden").count();
         desktop.until("all three to be hidden", |_| hidden() == 3);
 
         // View, Orthographic; the axes' Y; and the last icon, which folds the panel away.

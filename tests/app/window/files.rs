@@ -4,17 +4,17 @@ use raypick::glam::{Vec3, uvec2, vec3};
 use raypick::{Camera, Viewport};
 use serde_json::Value;
 
-use crate::desktop::{Desktop, eventually, with_window, with_window_on};
+use super::desktop::{Desktop, with_window, with_window_and_file, with_window_on};
+use super::rgb_scene::{SCENE, click_around_every_object, find, plain_picture};
+use super::screen::{shows_bar, shows_error};
+use crate::diagnose::engine::plain;
 use crate::import::boxes;
-use crate::rgb_scene::{SCENE, click_around_every_object, find, plain_picture};
-use crate::screen::{pixels_where, shows_bar, shows_error};
+use crate::pictures::{is_red_text, pixels_where};
+use crate::support::eventually;
 
 #[test]
 fn an_object_dragged_along_an_axis_is_saved_where_the_cursor_left_it() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("s.json");
-    std::fs::write(&path, SCENE).unwrap();
-    with_window_on(&[path.to_str().unwrap()], "vulkan", 1.0, |desktop| {
+    with_window_and_file(SCENE, |desktop, path| {
         let click = desktop.click(find(&plain_picture(desktop), 2).0);
         desktop.xdotool("key w");
         let [left, top, width, height] = serde_json::from_value(click["viewport"].clone()).unwrap();
@@ -31,7 +31,7 @@ fn an_object_dragged_along_an_axis_is_saved_where_the_cursor_left_it() {
         desktop.xdotool("key ctrl+s");
         desktop.until_titled("s.json - raypick");
         let ball = || {
-            serde_json::from_str::<Value>(&std::fs::read_to_string(&path).unwrap()).unwrap()["objects"][2].clone()
+            serde_json::from_str::<Value>(&std::fs::read_to_string(path).unwrap()).unwrap()["objects"][2].clone()
         };
         // A pixel is 0.013 there.
         assert!((ball()["center"][0].as_f64().unwrap() + 2.2).abs() < 0.02, "{}", ball());
@@ -61,21 +61,18 @@ fn an_object_dragged_along_an_axis_is_saved_where_the_cursor_left_it() {
 
 #[test]
 fn a_changed_file_is_reloaded_but_never_over_unsaved_work_and_opening_asks_first() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("s.json");
-    std::fs::write(&path, SCENE).unwrap();
-    with_window_on(&[path.to_str().unwrap()], "vulkan", 1.0, |desktop| {
+    with_window_and_file(SCENE, |desktop, path| {
         let (ball, _) = find(&plain_picture(desktop), 2);
         let name = |desktop: &Desktop| desktop.click(ball)["hit"]["name"].clone();
-        let read = || std::fs::read_to_string(&path).unwrap();
-        std::fs::write(&path, SCENE.replace("blue", "azure")).unwrap();
+        let read = || std::fs::read_to_string(path).unwrap();
+        std::fs::write(path, SCENE.replace("blue", "azure")).unwrap();
         desktop.until("the reload", |desktop| name(desktop) == "azure");
-        std::fs::write(&path, "{ broken").unwrap();
+        std::fs::write(path, "{ broken").unwrap();
         desktop.until("the error", shows_error);
         assert_eq!(name(desktop), "azure");
         desktop.xdotool("key ctrl+d");
         desktop.until_titled("*s.json - raypick");
-        std::fs::write(&path, SCENE).unwrap();
+        std::fs::write(path, SCENE).unwrap();
         // No other notice is so long.
         desktop.until("the notice of the conflict", |desktop| {
             let is_orange = |[r, g, b]: [u8; 3]| r > 200 && (130..190).contains(&g) && b < 90;
@@ -116,7 +113,7 @@ fn a_changed_file_is_reloaded_but_never_over_unsaved_work_and_opening_asks_first
 #[test]
 fn a_typed_path_opens_a_model_and_a_failed_or_cancelled_load_keeps_the_scene() {
     with_window(SCENE, "vulkan", 1.0, |desktop| {
-        std::fs::write(desktop.folder().join("hut.obj"), include_str!("../scenes/hut.obj"))
+        std::fs::write(desktop.folder().join("hut.obj"), include_str!("../../scenes/hut.obj"))
             .unwrap();
         std::fs::write(desktop.folder().join("bad.obj"), "v 0 0 0\nf 1 2 3\n").unwrap();
         let made =
@@ -204,5 +201,33 @@ fn a_new_scene_takes_an_import_follows_its_file_and_asks_before_quitting() {
             saved.contains(r#"{ "name": "prop", "shape": "model", "path": "prop.obj""#),
             "{saved}"
         );
+    });
+}
+
+#[test]
+fn a_log_that_is_opened_in_the_window_is_diagnosed_and_the_scene_stays() {
+    with_window(SCENE, "vulkan", 1.0, |desktop| {
+        let (engine, frames) = plain(&["y-flipped"], 12);
+        std::fs::write(desktop.folder().join("clicks.jsonl"), engine.log(&frames)).unwrap();
+        std::fs::write(desktop.folder().join("empty.log"), "nothing\n").unwrap();
+        let (ball, _) = find(&plain_picture(desktop), 2);
+        let open = |name: &str| {
+            desktop.open_the_form();
+            desktop.xdotool(&format!("type {name}"));
+            desktop.xdotool("key Return");
+        };
+        open("empty.log");
+        desktop.until("the error", shows_error);
+        open("clicks.jsonl");
+        desktop.until("the card", |desktop| desktop.shows_question());
+        // In a window this narrow the picture is below the text.
+        desktop.point_at(desktop.size / 2);
+        desktop.until("the arrows", |desktop| {
+            desktop.xdotool("click 5");
+            desktop.shows_question() && pixels_where(&desktop.screenshot(), is_red_text).len() > 300
+        });
+        desktop.xdotool("key Escape");
+        desktop.until_not_asked();
+        assert_eq!(desktop.click(ball)["hit"]["name"], "blue");
     });
 }

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use raypick::app::document::Document;
 use raypick::glam::uvec2;
 
-use crate::desktop::{Desktop, eventually, with_window_on};
-use crate::screen::shows_error;
-use crate::support::open;
+use super::desktop::{Desktop, with_window_on};
+use super::screen::shows_error;
+use crate::support::{eventually, open};
 use crate::user::contents;
 
 /// Leaves the showcase with one object fewer.
@@ -82,7 +82,7 @@ fn work_outlives_a_kill_and_the_display_and_is_saved_where_it_belongs() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("yard.json");
     let source = [path.to_str().unwrap()];
-    fs::write(folder.path().join("hut.obj"), include_str!("../scenes/hut.obj")).unwrap();
+    fs::write(folder.path().join("hut.obj"), include_str!("../../scenes/hut.obj")).unwrap();
     let scene = r#"{"$schema": "schema.json", "version": 1, "objects": [{"shape": "model", "path": "hut.obj"}]}"#;
     fs::write(&path, scene).unwrap();
     with_window_on(&source, "vulkan", 1.0, |first| {

@@ -5,17 +5,14 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use raypick::app::image::Image;
 use raypick::glam::{UVec2, uvec2};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::support::{BINARY, skip, with_gpu};
-
-/// Only ever waited out by a test that is failing.
-const TIMEOUT: Duration = Duration::from_secs(60);
+use crate::support::{BINARY, TIMEOUT, eventually, skip, with_gpu};
 
 struct Process(Child);
 
@@ -48,17 +45,6 @@ pub struct Desktop {
     pub size: UVec2,
 }
 
-pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
-    let start = Instant::now();
-    loop {
-        if let Some(found) = attempt() {
-            return found;
-        }
-        assert!(start.elapsed() < TIMEOUT, "gave up waiting for {what}");
-        std::thread::sleep(Duration::from_millis(60));
-    }
-}
-
 fn write_settings(folder: &Path, scale_factor: f32) {
     // In 1024ths of a dot per inch, of which 96 are a scale factor of 1.
     std::fs::write(folder.join("settings"), format!("Xft/DPI {}\n", scale_factor * 96.0 * 1024.0))
@@ -71,6 +57,14 @@ pub fn with_window(scene: &str, backend: &str, scale_factor: f32, test: impl FnO
     let path = folder.path().join("scene.json");
     std::fs::write(&path, scene).unwrap();
     with_window_on(&[path.to_str().unwrap()], backend, scale_factor, test);
+}
+
+/// The same for a test that reads or changes the scene's file, which is named `s.json`.
+pub fn with_window_and_file(scene: &str, test: impl FnOnce(&mut Desktop, &Path)) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("s.json");
+    std::fs::write(&path, scene).unwrap();
+    with_window_on(&[path.to_str().unwrap()], "vulkan", 1.0, |desktop| test(desktop, &path));
 }
 
 /// `source` are the arguments that name the scene.

@@ -5,7 +5,9 @@ use raypick::app::draw::PANEL_COLOR;
 use raypick::app::image::Image;
 use raypick::glam::{UVec2, uvec2};
 
-use crate::desktop::{Desktop, eventually};
+use super::desktop::Desktop;
+use crate::pictures::{is_red_text, pixels_where};
+use crate::support::eventually;
 
 impl Desktop {
     pub fn until(&self, what: &str, holds: impl Fn(&Self) -> bool) {
@@ -82,15 +84,6 @@ impl Desktop {
             desktop.row(76)[desktop.size.x as usize / 2] == PANEL_COLOR
         });
     }
-}
-
-pub fn pixels_where(image: &Image, wanted: impl Fn([u8; 3]) -> bool) -> Vec<UVec2> {
-    let all = (0..image.size.y).flat_map(|y| (0..image.size.x).map(move |x| uvec2(x, y)));
-    all.filter(|&at| wanted(image.pixel(at))).collect()
-}
-
-pub fn is_red_text([r, g, b]: [u8; 3]) -> bool {
-    r > 200 && (80..130).contains(&g) && b > g
 }
 
 pub fn shows_error(desktop: &Desktop) -> bool {

@@ -1,0 +1,9 @@
+//! The real window, on X11. The scripts in `.ci` try it on other systems.
+
+mod desktop;
+mod files;
+mod picking;
+mod recovery;
+mod rgb_scene;
+mod screen;
+mod walking;
