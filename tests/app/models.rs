@@ -121,7 +121,8 @@ fn commands_give_part_triangle_weights_and_uv() {
 #[test]
 fn up_z_stands_a_model_upright_and_warnings_go_to_standard_error() {
     let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("a\u{1b}.obj");
+    // Windows allows no escape in a name, but does the control that stands for an escape and a bracket.
+    let path = folder.path().join(if cfg!(windows) { "a\u{9b}.obj" } else { "a\u{1b}.obj" });
     std::fs::write(&path, "o \u{1b}[2J\nv 0 0 0\nv 1 0 0\nv 0 2 3\nf 1 2 3\ncurv 0 1 1 2\n")
         .unwrap();
     let upright = run(&["info", path.to_str().unwrap(), "--up", "z", "--json"], "");
@@ -131,7 +132,7 @@ fn up_z_stands_a_model_upright_and_warnings_go_to_standard_error() {
     );
     assert!(upright.stderr.starts_with("warning: ") && upright.stderr.lines().count() == 1);
     let as_text = run(&["info", path.to_str().unwrap()], "");
-    assert!(!(as_text.stdout + &as_text.stderr).contains('\u{1b}'));
+    assert!(!(as_text.stdout + &as_text.stderr).contains(['\u{1b}', '\u{9b}']));
     run(&["info", MODELS_PATH, "--up", "z"], "").assert_refused("--up");
 }
 

@@ -6,7 +6,7 @@ use raypick::app::document::{Document, Kind, PieceId};
 use raypick::app::editor::{Command, Editor, Event, Layout, Toggle};
 use raypick::app::image::Image;
 use raypick::app::render::Renderer;
-use raypick::glam::{uvec2, vec2};
+use raypick::glam::{UVec2, uvec2, vec2};
 use wgpu::Backends;
 
 use crate::support::{run, with_gpu};

@@ -11,7 +11,7 @@ use wgpu::Backends;
 use wgpu::naga::{front::wgsl, valid};
 
 use crate::import::try_open;
-use crate::support::{command, finish, run, verified, with_gpu};
+use crate::support::{run, verified, with_gpu};
 
 pub const CRATE_ON_PLANET: &str = r#"{"version": 1, "camera": {"eye": [3, 2, 5], "target": [0, 0.3, 0]}, "objects": [
     {"name": "planet", "shape": "sphere", "center": [0, -6371000, 0], "radius": 6371000},
@@ -253,6 +253,8 @@ fn spheres_beside_the_eye_are_right_and_cost_only_the_pixels_near_them() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_card_that_has_only_opengl_is_preferred_to_software_vulkan() {
+    use crate::support::{command, finish};
+
     with_gpu(Backends::VULKAN, |gpu| {
         let adapter = |name: &str| {
             let mut verify = command(&["verify", "--size", "8x8", "--json"]);
