@@ -1,34 +1,52 @@
-//! What every fuzz target asserts.
+//! What the fuzz targets assert.
 
 use std::io;
 
-use raypick::inspect;
+use raypick::glam::Vec3;
 pub use raypick::model::Format;
+use raypick::model::Model;
+use raypick::{Camera, PixelSizes, Scene, Viewport, inspect};
+
+pub fn assert_plain(message: &str) {
+    assert!(!message.contains(inspect::is_active), "{message:?}");
+}
 
 /// Whatever the bytes are, they give a model that can be used, or an error that can be shown.
 /// `mtl` is the one file that the model may name, as `fuzzed.mtl`.
 pub fn read(bytes: &[u8], format: Format, mtl: Option<&[u8]>) {
-    let is_plain = |message: &str| assert!(!message.contains(inspect::is_active), "{message:?}");
     let resolver = |name: &str| {
         let file = mtl.filter(|_| name == "fuzzed.mtl");
         file.map(<[u8]>::to_vec).ok_or(io::ErrorKind::NotFound.into())
     };
-    match inspect::read_for_drawing(bytes, format, &resolver, &Default::default()) {
-        Err(error) => is_plain(&error.to_string()),
-        Ok(model) => {
-            model.warnings().for_each(is_plain);
-            model.parts().for_each(|part| drop(part.mesh()));
-            let clips = model.clips().take(4).map(|(index, clip)| (index, clip.duration() / 3.0));
-            for (clip, time) in clips {
-                _ = model
-                    .posed(clip, time.into())
-                    .inspect_err(|error| is_plain(&error.to_string()));
-            }
-            for surface in inspect::model_surfaces(&model) {
-                let triangles = surface.geometry.runs().flat_map(|(triangles, _)| triangles);
-                assert!(triangles.eq(0..surface.geometry.triangle_count()));
-                surface.geometry.sample_color();
-            }
+    let model = match inspect::read_for_drawing(bytes, format, &resolver, &Default::default()) {
+        Ok(model) => model,
+        Err(error) => return assert_plain(&error.to_string()),
+    };
+    model.warnings().for_each(assert_plain);
+    pick(&model);
+    for (index, clip) in model.clips().take(4) {
+        match model.posed(index, (clip.duration() / 3.0).into()) {
+            Ok(posed) => pick(&posed),
+            Err(error) => assert_plain(&error.to_string()),
         }
+    }
+    for surface in inspect::model_surfaces(&model) {
+        let triangles = surface.geometry.runs().flat_map(|(triangles, _)| triangles);
+        assert!(triangles.eq(0..surface.geometry.triangle_count()));
+        surface.geometry.sample_color();
+    }
+}
+
+/// Picks where the seeds have their triangles, points and lines, so that alpha and cones are reached too.
+fn pick(model: &Model) {
+    let (mut scene, viewport) = (Scene::new(), Viewport::new(8.0, 8.0).unwrap());
+    scene.insert_all(model.parts().map(|part| part.mesh()));
+    let target = Vec3::new(0.25, 0.25, 0.0);
+    for eye in [target + Vec3::Z, target - Vec3::Z] {
+        let camera = Camera::perspective(1.0).unwrap().looking_at(eye, target, Vec3::Y).unwrap();
+        let drawn = model.pick(&camera.ray([4.0, 4.0], viewport).unwrap()).map(|(_, hit)| hit);
+        let any =
+            scene.pick_at(&camera, viewport, [4.0, 4.0], PixelSizes { point: 6.0, line: 3.0 });
+        assert!(drawn.into_iter().chain(any).all(|hit| !hit.distance.is_nan()));
     }
 }
