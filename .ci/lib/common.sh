@@ -1,15 +1,16 @@
 # shellcheck shell=bash
 # What the scripts in .ci share. They are for Debian or Ubuntu on x86-64, with rustup.
 set -Eeuo pipefail
-trap 'echo "FAILED: $BASH_COMMAND" >&2' ERR
+trap '[ $BASH_SUBSHELL -gt 0 ] || echo "FAILED: $BASH_COMMAND" >&2' ERR
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 root=$PWD
 build=$(realpath -m "${CARGO_TARGET_DIR:-target}")
 scratch=$(mktemp -d)
-trap 'jobs -p | xargs -r kill 2>/dev/null; rm -rf "$scratch"' EXIT
+trap 'jobs -p | xargs -r kill 2>/dev/null || true; rm -rf "$scratch"' EXIT
 
 # With CI set, a test that lacks an adapter or a display fails instead of skipping.
 export CI=true
+export XDG_RUNTIME_DIR=$scratch
 
 # A display, a way to drive it, and software Vulkan and OpenGL.
 display_packages=(xvfb xdotool xsettingsd libvulkan1 mesa-vulkan-drivers libegl1 libgl1-mesa-dri

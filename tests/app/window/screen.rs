@@ -3,7 +3,7 @@
 
 use raypick::app::draw::PANEL_COLOR;
 use raypick::app::image::Image;
-use raypick::glam::{UVec2, uvec2};
+use raypick::glam::uvec2;
 
 use super::desktop::Desktop;
 use crate::pictures::{is_red_text, pixels_where};
