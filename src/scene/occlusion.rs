@@ -1,6 +1,6 @@
 //! The any-hit query: whether anything is in a ray's way.
 
-use super::filter::{Filter, OnHits, OnObjects};
+use super::filter::{Filter, OnHits, OnObjects, on_object};
 use super::raycast::test_volume;
 use super::{Hit, ObjectId, Scene};
 use crate::bvh::{Kernel, Lanes, STOP, TraversalRay, Visitor};
@@ -71,7 +71,7 @@ impl<F: Filter> Visitor for Search<'_, F> {
             scene.in_slot(slot).filter(|&(id, _)| filter.accepts_object(id))
             && let Some(mesh) = test_volume(object, shape, ray, filter, |_| *has_hit = true)
         {
-            *has_hit = mesh.has_hit::<L>(ray, |hit| filter.accepts_hit(&Hit::on(object, *hit)));
+            *has_hit = mesh.has_hit::<L>(ray, on_object(filter, object));
         }
         if *has_hit { STOP } else { ray.t_max() }
     }
