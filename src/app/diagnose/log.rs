@@ -56,8 +56,9 @@ impl Log {
                     .any(|line| line.contains("\"cursor\"") && record::has_keys(line)),
             )
         };
-        Self::EXTENSIONS.iter().any(has_extension)
-            || Format::of(path).is_none() && path.is_file() && has_click() == Some(true)
+        path.is_file()
+            && (Self::EXTENSIONS.iter().any(has_extension)
+                || Format::of(path).is_none() && has_click() == Some(true))
     }
 
     pub fn open(path: &Path, progress: &Progress) -> Result<Self> {

@@ -72,8 +72,20 @@ fn every_encoding_and_line_end_reads_alike() {
         assert_same(&run(&["diagnose", path.to_str().unwrap(), "--json"], "").json()[0]);
         assert_same(&finish(&mut command(&["diagnose", "-", "--json"]), bytes).json()[0]);
     }
-    run(&[path.to_str().unwrap()], "").assert_refused("try: raypick diagnose");
-    run(&["info", path.to_str().unwrap()], "").assert_refused("try: raypick diagnose");
+}
+
+#[test]
+fn only_a_log_that_is_there_is_sent_to_diagnose() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+    std::fs::write(at("clicks.txt"), clean()).unwrap();
+    std::fs::write(at("scene.log"), r#"{"version": 1, "objects": []}"#).unwrap();
+    for command in [&[][..], &["info"]] {
+        let open = |name| run(&[command, &[&at(name)]].concat(), "");
+        open("clicks.txt").assert_refused("try: raypick diagnose");
+        open("missing.jsonl").assert_refused("cannot read");
+    }
+    assert_eq!(run(&["info", &at("scene.log")], "").status, Some(0));
 }
 
 #[test]
