@@ -69,6 +69,8 @@ pub fn install(context: &Context) {
         visuals.window_stroke = Stroke::new(1.0, RULE);
         visuals.indent_has_left_vline = false;
         visuals.text_cursor.blink = false;
+        // Hinting runs a font's programs again at each change of size, and so new text held the event thread.
+        visuals.text_options.font_hinting = false;
         visuals.selection.bg_fill = ACTIVE;
         visuals.selection.stroke = Stroke::new(1.0, BRIGHT);
         visuals.widgets.noninteractive.bg_stroke = Stroke::new(1.0, RULE);
