@@ -53,18 +53,25 @@ fn write_settings(folder: &Path, scale_factor: f32) {
 
 /// Opens `scene` in a window at the screen's top left, and runs `test` on it.
 pub fn with_window(scene: &str, backend: &str, scale_factor: f32, test: impl FnOnce(&mut Desktop)) {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("scene.json");
-    std::fs::write(&path, scene).unwrap();
-    with_window_on(&[path.to_str().unwrap()], backend, scale_factor, test);
+    with_window_on_file(scene, backend, scale_factor, |desktop, _| test(desktop));
 }
 
 /// The same for a test that reads or changes the scene's file, which is named `s.json`.
 pub fn with_window_and_file(scene: &str, test: impl FnOnce(&mut Desktop, &Path)) {
+    with_window_on_file(scene, "vulkan", 1.0, test);
+}
+
+fn with_window_on_file(
+    scene: &str,
+    backend: &str,
+    scale_factor: f32,
+    test: impl FnOnce(&mut Desktop, &Path),
+) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("s.json");
     std::fs::write(&path, scene).unwrap();
-    with_window_on(&[path.to_str().unwrap()], "vulkan", 1.0, |desktop| test(desktop, &path));
+    let source = [path.to_str().unwrap()];
+    with_window_on(&source, backend, scale_factor, |desktop| test(desktop, &path));
 }
 
 /// `source` are the arguments that name the scene.
