@@ -31,8 +31,8 @@ fn try_open(files: &[(&str, &[u8])]) -> Result<Model, String> {
     try_open_path(&folder.path().join(files[0].0))
 }
 
-/// `.ci/fuzz` names a corpus, with a folder for each format, to have it filled. libFuzzer makes no
-/// input longer than the longest there, and short ones run quickly.
+/// `.ci/fuzz` names a corpus, with a folder for each format, to have it filled. A file past that
+/// script's `-max_len` is left out, as libFuzzer would cut it short.
 fn keep_for_fuzzing(name: &str, bytes: &[u8]) -> Option<()> {
     const MAX_BYTES: usize = 16_384;
     let corpus = std::env::var_os("RAYPICK_CORPUS").filter(|_| bytes.len() <= MAX_BYTES)?;
