@@ -1,11 +1,5 @@
 // What solids and meshes have in common: the G-buffer's layout, the rule for coincident faces, and the outline mask.
 
-// Nearly the largest f32 and the least normal one: stand-ins for infinity, and for a divisor of 0.
-const HUGE = 3e38;
-const TINY = 1e-37;
-// The least divisor of a number near 1, which leaves room to work on with the quotient.
-const MIN_DIVISOR = 1e-30;
-
 // The tolerances for coincident faces. `scene/coincidence.rs` has the same, with units and reasons.
 const PARALLEL = 0.99;
 const DISTANCE_ROUNDING = 8.0 * 0x1p-23;
@@ -31,12 +25,6 @@ fn is_within(depth: f32, range: vec2f) -> bool {
 
 fn in_world_axes(ray: Ray) -> Ray {
     return Ray(world_from_view(ray.origin), world_from_view(ray.direction));
-}
-
-// Hemi-octahedral encoding. Both sides of a surface look alike, so the normal may be flipped to fit.
-fn pack_normal(normal: vec3f) -> u32 {
-    let upward = normal * select(1.0, -1.0, normal.y < 0.0);
-    return pack2x16snorm(upward.xz / max(dot(abs(upward), vec3f(1.0)), MIN_DIVISOR));
 }
 
 // What the rule for coincident faces needs to know of one.

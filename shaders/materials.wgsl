@@ -16,7 +16,7 @@ const TRANSMISSION = 5u;
 // The ways to wrap, after repeating.
 const MIRROR = 1u;
 const CLAMP = 2u;
-// In texels. Coordinates are held within this, so that they fit an integer.
+// In texels. Coordinates are held within this, as `model/coverage.rs` holds them.
 const MAX_TEXEL = 1e9;
 // A cosine. A smooth normal is bent until it faces the eye by this much, or it would be lit from behind.
 const MIN_FACING = 0.05;
@@ -69,16 +69,20 @@ fn uv_in(map: Map, uvs: vec4f) -> vec2f {
     return map.axes.xy * uv.x + map.axes.zw * uv.y + map.offset;
 }
 
+// Brings the whole coordinates of two texels into the alpha map. They stay floats: before version 4.5, OpenGL
+// cannot `select` among integers by a vector.
+fn wrapped_texels(at: vec4f) -> vec4f {
+    let size = vec2f(textureDimensions(alpha_map)).xyxy;
+    let period = select(size, 2.0 * size, material.wrap.xyxy == vec4u(MIRROR));
+    // The quotient is rounded, which can leave the remainder one period out.
+    let rough = at - period * floor(at / period);
+    let remainder = rough + period * (vec4f(rough < vec4f(0.0)) - vec4f(rough >= period));
+    let repeated = min(remainder, 2.0 * size - 1.0 - remainder);
+    return clamp(select(repeated, at, material.wrap.xyxy == vec4u(CLAMP)), vec4f(0.0), size - 1.0);
+}
+
 fn alpha_texel(at: vec2f) -> f32 {
-    let size = textureDimensions(alpha_map);
-    // The remainder of a negative number is not defined everywhere, so those are reflected first.
-    let is_before = at < vec2f(0.0);
-    let reflected = vec2u(select(at, -1.0 - at, is_before));
-    let repeated = select(reflected % size, size - 1u - reflected % size, is_before);
-    let mirrored = min(reflected % (2u * size), 2u * size - 1u - reflected % (2u * size));
-    let clamped = select(min(reflected, size - 1u), vec2u(0u), is_before);
-    let texel = select(select(repeated, mirrored, material.wrap == vec2u(MIRROR)), clamped, material.wrap == vec2u(CLAMP));
-    let channels = textureLoad(alpha_map, texel, 0);
+    let channels = textureLoad(alpha_map, vec2i(at), 0);
     return select(channels.g, channels.a, material.alpha_channel == 3u);
 }
 
@@ -95,8 +99,9 @@ fn alpha_at(in: Fragment, weights: vec3f) -> f32 {
     let is_nearest = material.is_nearest != 0u;
     let corner = floor(at - select(0.5, 0.0, is_nearest));
     let share = select(at - 0.5 - corner, vec2f(0.0), is_nearest);
-    let upper = mix(alpha_texel(corner), alpha_texel(corner + vec2f(1.0, 0.0)), share.x);
-    let lower = mix(alpha_texel(corner + vec2f(0.0, 1.0)), alpha_texel(corner + 1.0), share.x);
+    let texels = wrapped_texels(vec4f(corner, corner + 1.0));
+    let upper = mix(alpha_texel(texels.xy), alpha_texel(texels.zy), share.x);
+    let lower = mix(alpha_texel(texels.xw), alpha_texel(texels.zw), share.x);
     return material.alpha * dot(corners.alphas, weights) * mix(upper, lower, share.y);
 }
 

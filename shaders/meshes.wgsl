@@ -58,7 +58,7 @@ fn corners_of(triangle: u32) -> Corners {
         bitcast<vec4f>(vec4u(triangle_texel(triangle, 4u).xy, seconds.zw)),
         bitcast<vec4f>(vec4u(triangle_texel(triangle, 5u).xy, select(vec2u(0u), two.xy, has_extras))),
     );
-    return Corners(uvs, select(vec3f(1.0), vec3f(unpack2x16unorm(two.z), unpack2x16unorm(two.w).x), has_extras));
+    return Corners(uvs, select(vec3f(1.0), vec3f(unpack_pair(two.z), unpack_pair(two.w).x), has_extras));
 }
 
 // The normal's largest component is exactly 1, so that a level face has the depth of a box's to the bit.
@@ -102,7 +102,7 @@ fn vertex(instance: Instance, @builtin(vertex_index) index: u32) -> Fragment {
     let shading = normalize(select(normal, normal_in_world(instance, smooth_normal), (flags & HAS_NORMAL) != 0u));
     out.normal = shading * select(1.0, -1.0, dot(shading, normal) < 0.0);
     let has_own_color = (flags & HAS_COLOR) != 0u && (out.ids.w & REPLACES_COLORS) == 0u;
-    out.color = unpack4x8unorm(select(numbers.w, attributes.w, has_own_color)).rgb;
+    out.color = unpack_color(select(numbers.w, attributes.w, has_own_color)).rgb;
     out.uvs = bitcast<vec2f>(attributes.xy).xyxy;
     if USES_SECOND_UVS {
         let all = corners_of(triangle).uvs;
@@ -170,7 +170,7 @@ fn is_covered(in: Fragment, hit: Hit, min_alpha: f32) -> bool {
 }
 
 fn output_of(in: Fragment, hit: Hit, normal: vec3f, color: vec3f, flags: u32) -> GBufferOutput {
-    let packed = pack4x8unorm(vec4f(color, 0.0)) | (flags | (in.ids.w & HAS_GRID)) << 24u;
+    let packed = pack_color(vec4f(color, 0.0)) | ((flags | (in.ids.w & HAS_GRID)) << 24u);
     return gbuffer_output(in.ids.x, hit.depth, hit.face, towards_eye(in, normal), packed);
 }
 
@@ -193,9 +193,9 @@ fn coincident(in: Fragment) -> CoincidentOutput {
     if hit.face.piece > nearest.piece || !is_covered(in, hit, material.min_opaque_alpha) || !coincide(in.position.xy, nearest, hit.face) {
         discard;
     }
-    let flags = surface.flags | u32(round(surface.metallic * 31.0)) << 3u;
+    let flags = surface.flags | (u32(round(surface.metallic * 31.0)) << 3u);
     var out = coincident_output(output_of(in, hit, surface.normal, surface.color, flags));
-    out.finish = pack4x8unorm(vec4f(surface.emissive, surface.roughness));
+    out.finish = pack_color(vec4f(surface.emissive, surface.roughness));
     return out;
 }
 

@@ -56,12 +56,12 @@ fn shading(@builtin(position) fragment: vec4f) -> @location(0) vec4f {
         normal *= select(-1.0, 1.0, dot(normal, to_eye) >= 0.0);
 
         let flags = normal_color.y >> 24u;
-        var surface = Surface(unpack4x8unorm(normal_color.y).rgb, normal, vec3f(0.0), 0.0, 0.0, 0u);
+        var surface = Surface(unpack_color(normal_color.y).rgb, normal, vec3f(0.0), 0.0, 0.0, 0u);
         if (flags & HAS_GRID) != 0u {
             surface.color *= sqrt(1.0 - 0.3 * grid(position, normal, direction, depth));
         }
         if HAS_FINISHES {
-            let finish = unpack4x8unorm(textureLoad(finish_buffer, vec2i(fragment.xy), 0).x);
+            let finish = unpack_color(textureLoad(finish_buffer, vec2i(fragment.xy), 0).x);
             surface = Surface(surface.color, normal, finish.rgb, f32(flags >> 3u) / 31.0, finish.a, flags);
             if (flags & KIND_BITS) == IS_POINT {
                 surface.color *= eye_dome(fragment.xy, depth);

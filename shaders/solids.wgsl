@@ -3,8 +3,8 @@
 //
 // Eight vertices are projected forwards: a box's corners, or an impostor quad around any other volume.
 // The rasteriser says which pixels their back faces cover, and the fragments ray-cast the true surface
-// there. So a sphere is round at any zoom, and a face seen edge-on has a true depth, not one that was
-// interpolated across a sliver.
+// there. Nothing is interpolated, so a sphere is round at any zoom, and a face seen edge-on has a true depth,
+// however coarsely the rasteriser snaps its vertices.
 
 override HAS_CAPSULES = false;
 
@@ -16,12 +16,9 @@ const CAPSULE = 5u;
 
 // Pixels around a sphere's impostor: room for the jitter and for the snapping of its vertices.
 const IMPOSTOR_MARGIN = 2.0;
-// Pixels. An impostor stops this short of the viewport's edges, which still takes in every pixel's centre.
-// Clipping it would cut it into slivers, across which interpolation is poor.
-const IMPOSTOR_INSET = 0.25;
-// Pixels. A box's corners move out by this, more than the rasteriser's snapping, so that it never
+// Pixels. A box's corners move out by this, two steps of the coarsest subpixel grid, so that the rasteriser never
 // withholds a pixel whose view ray meets the box. That would crack the seam between two boxes.
-const BOX_MARGIN = 1.0 / 32.0;
+const BOX_MARGIN = 1.0 / 8.0;
 // As a share of the distance. Two OBBs that touch can be this far apart after rounding, so a view
 // ray that runs along a face, to within GRAZING radians, may be as far outside it.
 const SEAM_ROUNDING = 2.4e-7;
@@ -41,19 +38,17 @@ struct Solid {
 
 struct Fragment {
     @builtin(position) position: vec4f,
-    // On a sphere's impostor: the view-space x and y that were projected to here.
-    @location(0) across: vec2f,
     // A box: its least and greatest corner from the eye, along its own axes. A sphere: its centre in
     // view space. A plane: its normal, and its offset from the eye. A capsule: one end and its
     // axis in view space.
-    @location(1) @interpolate(flat, either) first: vec3f,
-    @location(2) @interpolate(flat, either) second: vec3f,
-    @location(3) @interpolate(flat, either) rotation: vec4f,
+    @location(0) @interpolate(flat, either) first: vec3f,
+    @location(1) @interpolate(flat, either) second: vec3f,
+    @location(2) @interpolate(flat, either) rotation: vec4f,
     // Id, colour and kind. Id 0 is the background's.
-    @location(4) @interpolate(flat, either) object: vec3u,
+    @location(3) @interpolate(flat, either) object: vec3u,
     // The `error_scale` of `scene/coincidence.rs`: for a box, of the faces on each of its own axes.
-    @location(5) @interpolate(flat, either) error_scales: vec3f,
-    @location(6) @interpolate(flat, either) radius: f32,
+    @location(4) @interpolate(flat, either) error_scales: vec3f,
+    @location(5) @interpolate(flat, either) radius: f32,
 }
 
 struct Hit {
@@ -89,12 +84,12 @@ fn box_vertex(solid: Solid, kind: u32, signs: vec3f) -> Fragment {
     return out;
 }
 
+// `across` is x and y in view space, at a depth of 1.
 fn impostor_vertex(across: vec2f, first: vec3f, second: vec3f) -> Fragment {
-    let edge = 1.0 - 2.0 * IMPOSTOR_INSET / view.viewport.zw;
+    let in_view = clamp(across, (-1.0 - view.jitter) / lens_scale(), (1.0 - view.jitter) / lens_scale());
     var out: Fragment;
-    out.across = clamp(across, (-edge - view.jitter) / lens_scale(), (edge - view.jitter) / lens_scale());
     // At a w of 1 and inside the depth range, wherever the near plane is.
-    out.position = vec4f(project(vec3f(out.across, -1.0)).xy, 0.5, 1.0);
+    out.position = vec4f(project(vec3f(in_view, -1.0)).xy, 0.5, 1.0);
     out.first = first;
     out.second = second;
     return out;
@@ -174,10 +169,9 @@ fn on_sphere(to_center: vec3f, radius: f32, direction: vec3f, side: f32) -> Hit 
     return Hit(along + to_surface, offset + direction * to_surface, inside > 0.0);
 }
 
-// The view ray comes from the interpolated impostor, which was only ever projected forwards. A sphere is a capsule
-// with no axis, and `geometry/capsule.rs` has the method.
+// A sphere is a capsule with no axis, and `geometry/capsule.rs` has the method.
 fn intersect_capsule(in: Fragment, nearest_depth: f32) -> Hit {
-    let ray = ray_across(in.across);
+    let ray = fragment_ray(in.position.xy);
     let to_start = in.first - ray.origin;
     var centers = mat3x3f(to_start, to_start, to_start);
     if HAS_CAPSULES && in.object.z == CAPSULE {
@@ -202,7 +196,7 @@ fn intersect_capsule(in: Fragment, nearest_depth: f32) -> Hit {
     return Hit(select(way_out.depth, way_in.depth, entering), normal, on_sphere(centers[0], in.radius, ray.direction, 1.0).found);
 }
 
-// Boxes and planes take the view ray from the pixel itself, in world axes. Faces in one plane then
+// Boxes and planes take the view ray in world axes. Faces in one plane then
 // get the same depth to the bit, and the first object wins, as it does in a pick.
 fn intersect_box(in: Fragment, ray: Ray, nearest_depth: f32) -> Hit {
     let origin = unrotate(in.rotation, ray.origin);

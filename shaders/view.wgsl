@@ -44,6 +44,12 @@ struct View {
 // Group 1 holds the inputs of the phase. For most phases, the first is this.
 @group(1) @binding(0) var id_buffer: texture_2d<u32>;
 
+// Nearly the largest f32 and the least normal one: stand-ins for infinity, and for a divisor of 0.
+const HUGE = 3e38;
+const TINY = 1e-37;
+// The least divisor of a number near 1, which leaves room to work on with the quotient.
+const MIN_DIVISOR = 1e-30;
+
 // The clip position of a vertex that is not to be drawn.
 const CULLED = vec4f(2.0, 2.0, 2.0, 1.0);
 
@@ -105,19 +111,11 @@ fn project(in_view: vec3f) -> vec4f {
     return vec4f(clip.xy + view.jitter * clip.w, z, clip.w);
 }
 
-// The ray in view space. `across` is x and y at a depth of 1, or at any depth in an orthographic view.
-fn ray_across(across: vec2f) -> Ray {
-    let origin = select(vec3f(0.0), vec3f(across, -view.near), is_orthographic());
-    return Ray(origin, vec3f(select(across, vec2f(0.0), is_orthographic()), -1.0));
-}
-
+// The ray through a position in the window, in view space.
 fn fragment_ray(position: vec2f) -> Ray {
     let from_middle = position - (view.viewport.xy + 0.5 * view.viewport.zw);
-    return ray_across((from_middle / (vec2f(0.5, -0.5) * view.viewport.zw) - view.jitter) / lens_scale());
-}
-
-// Decodes a hemi-octahedral normal, whose y is never negative.
-fn unpack_normal(packed: u32) -> vec3f {
-    let across = unpack2x16snorm(packed);
-    return normalize(vec3f(across.x, 1.0 - abs(across.x) - abs(across.y), across.y));
+    // The x and y at a depth of 1, or at any depth in an orthographic view.
+    let across = (from_middle / (vec2f(0.5, -0.5) * view.viewport.zw) - view.jitter) / lens_scale();
+    let origin = select(vec3f(0.0), vec3f(across, -view.near), is_orthographic());
+    return Ray(origin, vec3f(select(across, vec2f(0.0), is_orthographic()), -1.0));
 }

@@ -87,7 +87,7 @@ fn at_share(a: vec3f, b: vec3f, share: f32) -> vec3f {
 fn color_of(instance: Instance, end: vec4u) -> vec3f {
     let is_own = ((end.w >> 24u) & HAS_COLOR) != 0u && ((instance.numbers.w >> 24u) & REPLACES_COLORS) == 0u;
     let brightness = select(1.0, BESIDE_FACES, !is_own && page_texel(0u).y != 0u);
-    return unpack4x8unorm(select(instance.numbers.w, end.w, is_own)).rgb * brightness;
+    return unpack_color(select(instance.numbers.w, end.w, is_own)).rgb * brightness;
 }
 
 @vertex
@@ -160,7 +160,7 @@ fn closest(in: Fragment) -> Closest {
 }
 
 fn output_of(in: Fragment, found: Closest) -> GBufferOutput {
-    let color = pack4x8unorm(vec4f(found.color, 0.0)) | select(IS_POINT, HAS_FINISH | IS_UNLIT, IS_LINE) << 24u;
+    let color = pack_color(vec4f(found.color, 0.0)) | (select(IS_POINT, HAS_FINISH | IS_UNLIT, IS_LINE) << 24u);
     return gbuffer_output(in.ids.x, found.face.depth, found.face, backward(), color);
 }
 

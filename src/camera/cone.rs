@@ -63,7 +63,7 @@ impl Cone {
             ray: steps.ray,
             backward: camera.world_from_view().z_axis,
             from_world: DAffine3::from_mat3_translation(matrix, offset),
-            section: DVec4::ZERO,
+            section: DVec3::ZERO.extend(f64::NEG_INFINITY),
             is_perspective,
             kept_depths: camera.kept_depths(camera.framing(viewport)?).map(|depth| depth + start.z),
             pixel_size: pixels.y.abs().recip(),
@@ -103,16 +103,26 @@ impl Cone {
         (self.from_world.matrix3 * self.ray.direction().as_dvec3()).z
     }
 
+    /// The same cone, with the clip planes and the section moved outwards by a length.
+    pub fn with_room(self, room: f64) -> Self {
+        let [near, far] = self.kept_depths;
+        // Nothing at the eye or behind it has a place on screen.
+        let least_near = if self.is_perspective { near / 2.0 } else { f64::NEG_INFINITY };
+        let kept_depths = [(near - room).max(least_near), far + room];
+        Self { kept_depths, section: self.section - DVec4::W * room, ..self }
+    }
+
+    /// How far a point is past the near plane, the far plane and the section. It is kept if none is positive.
+    pub fn heights(&self, point: DVec3) -> [f64; 3] {
+        let [near, far] = self.kept_depths;
+        let depth = self.from_world.transform_point3(point).z;
+        [near - depth, depth - far, self.section.dot(point.extend(1.0))]
+    }
+
     /// What the clip planes and the section leave of a segment in the world.
     fn clip(&self, ends: [DVec3; 2]) -> Option<[DVec3; 2]> {
-        let [near, far] = self.kept_depths;
-        let depth = |end: DVec3| self.from_world.transform_point3(end).z;
-        let outside: [&dyn Fn(DVec3) -> f64; 3] =
-            [&|end| near - depth(end), &|end| depth(end) - far, &|end| {
-                self.section.dot(end.extend(1.0))
-            }];
-        outside.into_iter().try_fold(ends, |[a, b], outside| {
-            let (of_a, of_b) = (outside(a), outside(b));
+        (0..3).try_fold(ends, |[a, b], plane| {
+            let (of_a, of_b) = (self.heights(a)[plane], self.heights(b)[plane]);
             let crossing = || a.lerp(b, of_a / (of_a - of_b));
             match (of_a > 0.0, of_b > 0.0) {
                 (true, true) => None,

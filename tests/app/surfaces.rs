@@ -133,7 +133,7 @@ fn a_shader_that_slights_a_rule_is_caught() {
                 "alpha_at(in, hit.weights) >= 0.9 * min_alpha",
             ),
             ("is_culled | (", "("),
-            ("material.wrap == vec2u(MIRROR)", "vec2(false)"),
+            ("material.wrap.xyxy == vec4u(MIRROR)", "vec4(false)"),
             ("dot(corners.alphas, weights)", "1.0"),
             ("select(is_nearer, is_first, coincides)", "true"),
         ] {

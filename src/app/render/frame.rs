@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use wgpu::{Color, CompareFunction, LoadOp, RenderPass, StoreOp, TextureView};
+use wgpu::{Color, RenderPass, TextureView};
 
 use super::Gpu;
-use super::phases::{PassState, Phase};
+use super::phases::Phase;
 use super::pipelines::{Compiler, Pipelines, Program, shader};
 use super::plan::{Plan, Primitive};
 use super::renderers::{MeshRenderer, OverlayRenderer, SolidRenderer};
@@ -68,32 +68,8 @@ impl Frame {
         self.gpu.queue.submit([std::mem::replace(&mut self.encoder, self.gpu.encoder()).finish()]);
     }
 
-    /// Begins a pass on a phase's targets. It clears them only if none of the phase's work is `done` yet.
     pub fn begin(&mut self, phase: Phase, done: usize) -> RenderPass<'static> {
-        let PassState { entry_point, colors, clear, depth, .. } = phase.state();
-        fn ops<T>(clear: Option<T>, done: usize) -> wgpu::Operations<T> {
-            let load = clear.filter(|_| done == 0).map_or(LoadOp::Load, LoadOp::Clear);
-            wgpu::Operations { load, store: StoreOp::Store }
-        }
-        let colors = Vec::from_iter(colors.iter().map(|&it| self.targets.get(&self.gpu, it)));
-        let depth = depth.map(|(it, test)| (self.targets.get(&self.gpu, it), test));
-        let color = |view| wgpu::RenderPassColorAttachment {
-            view,
-            depth_slice: None,
-            resolve_target: None,
-            ops: ops(clear, done),
-        };
-        let descriptor = wgpu::RenderPassDescriptor {
-            label: Some(entry_point),
-            color_attachments: &Vec::from_iter(colors.iter().map(color).map(Some)),
-            depth_stencil_attachment: depth.as_ref().map(|(view, test)| {
-                let far = if *test == CompareFunction::Greater { 0.0 } else { 1.0 };
-                let depth_ops = Some(ops(Some(far), done));
-                wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None }
-            }),
-            ..Default::default()
-        };
-        self.encoder.begin_render_pass(&descriptor).forget_lifetime()
+        phase.begin(&self.gpu, &mut self.encoder, &mut self.targets, done)
     }
 
     pub fn copy(&mut self, from: Target, to: Target) {

@@ -18,7 +18,6 @@ mod resources;
 mod schedule;
 mod sun;
 mod targets;
-mod tessellation;
 mod uniforms;
 
 use anyhow::Result;
@@ -35,12 +34,12 @@ use pipelines::Compiler;
 use plan::Plan;
 pub use readback::{Capture, Readback};
 use reference::ReferencePass;
+pub use reference::{Tessellated, Tessellation};
 pub use renderers::Totals;
 use renderers::{Stale, Triangles};
 use schedule::Schedule;
 pub use schedule::{Budget, Until};
 use targets::{COLOR_FORMAT, Target};
-pub use tessellation::{Tessellated, Tessellation};
 use uniforms::Uniforms;
 
 pub struct Renderer {
@@ -154,10 +153,18 @@ impl Renderer {
         let ids = Readback::start(&frame.gpu, &frame.targets.get(&frame.gpu, Target::PickedIds));
         let tessellate = |view| Tessellation::new(&list.solids, view);
         let tessellations = Vec::from_iter(list.views.iter().map(tessellate));
-        let pass = reference.get_or_insert_with(|| ReferencePass::new(&frame.gpu));
-        let (reference, meshes) =
-            (pass.read(frame, &tessellations, list.section), list.meshes.clone());
-        Ok(Capture { size: list.size, ids, meshes, reference, tessellations })
+        let pass = match reference {
+            Some(pass) => pass,
+            None => reference.insert(ReferencePass::new(frame)?),
+        };
+        Ok(Capture {
+            size: list.size,
+            ids,
+            meshes: list.meshes.clone(),
+            reference: pass.read(frame, list.size, &tessellations, list.section),
+            tessellations,
+            subpixel_step: pass.subpixel_step,
+        })
     }
 
     /// Forgets what `list` has made stale, lets `add` draw, and brings the composite up to date. It leaves the

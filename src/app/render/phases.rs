@@ -1,8 +1,9 @@
 //! The draw phases: what each reads, writes and blends.
 
-use wgpu::{BlendFactor, BlendState, Color, CompareFunction};
+use wgpu::{BlendFactor, BlendState, Color, CommandEncoder, LoadOp, RenderPass, StoreOp};
 
-use super::targets::Target;
+use super::Gpu;
+use super::targets::{Target, Targets};
 use crate::app::draw::PANEL_COLOR;
 
 /// The phases, in the order in which they add to a picture.
@@ -28,7 +29,7 @@ pub enum Phase {
     Blit,
     /// The overlay that follows the cursor, and is drawn in every frame.
     CursorOverlay,
-    /// The tessellated volumes for `verify`, with the hardware's own depth and reversed Z.
+    /// The tessellated volumes for `verify`.
     Reference,
 }
 
@@ -42,8 +43,8 @@ pub struct PassState {
     /// What the first slice of the phase clears the colours to, if it does.
     pub clear: Option<Color>,
     pub blend: Option<BlendState>,
-    /// The depth buffer, which the first slice clears, and its test.
-    pub depth: Option<(Target, CompareFunction)>,
+    /// The depth buffer, which the first slice clears.
+    pub depth: Option<Target>,
 }
 
 impl Phase {
@@ -53,6 +54,39 @@ impl Phase {
     pub const SEE_THROUGH: [Self; 3] =
         [Self::SeeThroughIds, Self::SeeThroughCoincident, Self::Blend];
 
+    /// Begins a pass on the phase's targets. It clears them only if none of the phase's work is `done` yet.
+    pub fn begin(
+        self,
+        gpu: &Gpu,
+        encoder: &mut CommandEncoder,
+        targets: &mut Targets,
+        done: usize,
+    ) -> RenderPass<'static> {
+        fn ops<T>(clear: Option<T>, done: usize) -> wgpu::Operations<T> {
+            let load = clear.filter(|_| done == 0).map_or(LoadOp::Load, LoadOp::Clear);
+            wgpu::Operations { load, store: StoreOp::Store }
+        }
+        let PassState { entry_point, colors, clear, depth, .. } = self.state();
+        let colors = Vec::from_iter(colors.iter().map(|&it| targets.get(gpu, it)));
+        let depth = depth.map(|it| targets.get(gpu, it));
+        let color = |view| wgpu::RenderPassColorAttachment {
+            view,
+            depth_slice: None,
+            resolve_target: None,
+            ops: ops(clear, done),
+        };
+        let descriptor = wgpu::RenderPassDescriptor {
+            label: Some(entry_point),
+            color_attachments: &Vec::from_iter(colors.iter().map(color).map(Some)),
+            depth_stencil_attachment: depth.as_ref().map(|view| {
+                let depth_ops = Some(ops(Some(1.0), done));
+                wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None }
+            }),
+            ..Default::default()
+        };
+        encoder.begin_render_pass(&descriptor).forget_lifetime()
+    }
+
     pub fn state(self) -> PassState {
         use Target::*;
         const SHADED_FROM: &[Target] =
@@ -60,9 +94,7 @@ impl Phase {
         let [r, g, b] = PANEL_COLOR.map(|part| f64::from(part) / 255.0);
         let (keep, clear, panel) =
             (None, Some(Color::TRANSPARENT), Some(Color { r, g, b, a: 1.0 }));
-        // The test is strict, so that of two equal depths the first piece keeps the pixel.
-        let less = |depth| (None, Some((depth, CompareFunction::Less)));
-        let greater = |depth| (None, Some((depth, CompareFunction::Greater)));
+        let less = |depth| (None, Some(depth));
         let (one, weight) = (BlendFactor::One, BlendFactor::Constant);
         let factors = [(weight, BlendFactor::OneMinusConstant), (weight, one), (one, one)];
         let [mean, weighted_sum, sum] = factors.map(|(src_factor, dst_factor)| {
@@ -103,7 +135,7 @@ impl Phase {
             Self::Outline => ("outline", &[OutlineMask], &[Composite], keep, over),
             Self::Blit => ("blit", &[Composite], &[Output], panel, replace),
             Self::CursorOverlay => ("overlay", &[PickedIds], &[Output], keep, over),
-            Self::Reference => ("reference", &[], &[ReferenceIds], clear, greater(ReferenceDepth)),
+            Self::Reference => ("reference", &[], &[ReferenceIds], clear, less(Depth)),
         };
         PassState { entry_point, inputs, colors, clear, blend, depth }
     }

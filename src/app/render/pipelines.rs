@@ -12,10 +12,10 @@ use super::resources::texture_bindings;
 use super::targets::Target;
 use super::uniforms::UNIFORM_BINDING;
 
-/// The source of `shaders/view.wgsl`, followed by these files.
+/// The source of `shaders/view.wgsl` and `packing.wgsl`, followed by these files.
 macro_rules! shader {
     ($($name:literal),*) => {
-        concat!(shader!(@ "view"), $(shader!(@ $name)),*)
+        concat!(shader!(@ "view"), shader!(@ "packing"), $(shader!(@ $name)),*)
     };
     (@ $name:literal) => {
         include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $name, ".wgsl"))
@@ -106,10 +106,11 @@ impl Pipelines {
             label: Some(entry_point),
             layout: Some(&layout),
             primitive: program.primitive,
-            depth_stencil: depth.map(|(target, compare)| wgpu::DepthStencilState {
+            depth_stencil: depth.map(|target| wgpu::DepthStencilState {
                 format: target.format(),
                 depth_write_enabled: Some(true),
-                depth_compare: Some(compare),
+                // The test is strict, so that of two equal depths the first piece keeps the pixel.
+                depth_compare: Some(wgpu::CompareFunction::Less),
                 stencil: Default::default(),
                 bias: Default::default(),
             }),

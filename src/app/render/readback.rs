@@ -17,9 +17,11 @@ pub struct Capture {
     /// The id buffer, which the picture is shaded from, and the meshes, which say what an id stands for.
     pub ids: Readback,
     pub meshes: Arc<Meshes>,
-    /// The volumes as plain triangles with the hardware's own depth, and the tessellation of each view.
+    /// The volumes as plain triangles, and the tessellation of each view.
     pub reference: Readback,
     pub tessellations: Vec<Tessellation>,
+    /// The step of the grid that the adapter snaps vertices to, in pixels.
+    pub subpixel_step: f64,
 }
 
 pub struct Readback {

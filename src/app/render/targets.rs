@@ -40,13 +40,12 @@ pub enum Target {
     /// The caller's texture, whose format the caller chooses.
     Output,
     ReferenceIds,
-    ReferenceDepth,
 }
 
 impl Target {
     pub fn format(self) -> TextureFormat {
         match self {
-            Self::ShadowMap | Self::Depth | Self::ReferenceDepth => TextureFormat::Depth32Float,
+            Self::ShadowMap | Self::Depth => TextureFormat::Depth32Float,
             Self::Ids | Self::PickedIds | Self::NormalColor | Self::ReferenceIds => {
                 TextureFormat::Rg32Uint
             }

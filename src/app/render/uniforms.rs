@@ -128,6 +128,11 @@ impl Views {
         }
     }
 
+    /// Binds the first view's uniforms, and leaves the pass pointed at all of its target.
+    pub fn bind_first(&self, pass: &mut RenderPass) {
+        pass.set_bind_group(0, self.buffers.first().map(|(_, group)| group), &[]);
+    }
+
     /// Points the pass at each view in turn, and calls `draw` with its index.
     pub fn each(&self, pass: &mut RenderPass, mut draw: impl FnMut(&mut RenderPass, usize)) {
         for (index, (view, (_, group))) in self.views.iter().zip(&self.buffers).enumerate() {

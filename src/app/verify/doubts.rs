@@ -62,6 +62,15 @@ impl Coarse {
     }
 }
 
+/// The doubt that pixels which are too coarse to judge leave. `first` is the piece at one of them.
+pub fn of_coarse_pixels(verdicts: &[Verdict], document: &Document, first: PieceId) -> String {
+    format!(
+        "at {} the two differ, but rounding may move the outline of \"{}\" by more than 1/16 pixel; f32 is too coarse for so close a view of something so large, or so far from the origin",
+        text::count(Verdict::TooCoarse.count_in(verdicts), "pixel"),
+        text::excerpt(&document.piece(first).name()),
+    )
+}
+
 fn pixels(size: UVec2) -> impl Iterator<Item = UVec2> {
     (0..size.y).flat_map(move |y| (0..size.x).map(move |x| uvec2(x, y)))
 }

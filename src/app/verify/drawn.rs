@@ -36,6 +36,8 @@ pub struct Drawn {
     /// The meshes, which say which triangle an id is.
     pub meshes: Arc<Meshes>,
     pub reference: Reference,
+    /// The step of the grid that the adapter snaps vertices to, in pixels.
+    pub subpixel_step: f64,
 }
 
 impl Drawn {
@@ -44,10 +46,10 @@ impl Drawn {
     }
 
     pub fn wait_for(capture: Capture) -> Result<Self> {
-        let Capture { size, ids, meshes, reference, tessellations } = capture;
+        let Capture { size, ids, meshes, reference, tessellations, subpixel_step } = capture;
         let texels = |bytes| Texels { width: size.x, bytes };
         let reference = Reference { tessellations, texels: texels(reference.wait()?) };
-        Ok(Self { size, texels: texels(ids.wait()?), meshes, reference })
+        Ok(Self { size, texels: texels(ids.wait()?), meshes, reference, subpixel_step })
     }
 
     pub fn at(&self, pixel: UVec2) -> Option<Seen> {

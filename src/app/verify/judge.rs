@@ -6,11 +6,14 @@ use std::sync::LazyLock;
 use glam::Vec2;
 
 use super::rays::{RayCaster, RayHit, Seen, agree};
-use crate::app::document::Volume;
+use crate::app::document::{PieceId, Volume};
 use crate::inspect::ext::*;
 
 /// A boundary this close to a pixel's centre, in pixels, may fall on either side of it.
 const EDGE_RADIUS: f32 = 1.0 / 16.0;
+/// How far snapping can move a triangle's outline, in steps of the subpixel grid: up to one on each axis, and the
+/// band in which a fragment takes its depth from the outline.
+const SNAP_STEPS: f64 = 2.0;
 /// The most outlines that one ray may be forgiven for passing, one behind another.
 const MAX_OUTLINES: usize = 64;
 /// Boundaries are looked for on rings around the centre, each a quarter the size of the last.
@@ -36,6 +39,9 @@ pub enum Verdict {
     Edge,
     /// Only one side kept a surface at a clip plane. It counts as `Edge`, though no outline accounts for it.
     AtClipPlane,
+    /// The two differ on a surface that `f32` cannot place to [`EDGE_RADIUS`]. It counts as `Edge`, and a single
+    /// one rules a proof out.
+    TooCoarse,
     Tie,
     /// Both sides found the same piece, at different depths.
     WrongDepth,
@@ -57,7 +63,7 @@ impl Verdict {
     pub fn color(self) -> Option<[u8; 3]> {
         match self {
             Self::Same => None,
-            Self::Edge | Self::AtClipPlane => Some([255, 214, 64]),
+            Self::Edge | Self::AtClipPlane | Self::TooCoarse => Some([255, 214, 64]),
             Self::Tie => Some([64, 200, 255]),
             Self::WrongDepth | Self::WrongObject | Self::WrongShape => Some([255, 48, 80]),
         }
@@ -70,6 +76,8 @@ pub struct Judge<'a> {
     pub cursor: Vec2,
     pub picked: Option<RayHit>,
     pub drawn: Option<Seen>,
+    /// The step of the grid that the adapter snaps vertices to, in pixels.
+    pub subpixel_step: f64,
 }
 
 impl Judge<'_> {
@@ -91,8 +99,10 @@ impl Judge<'_> {
             Verdict::Edge
         } else if self.is_tie() {
             Verdict::Tie
-        } else if !self.has_wire() && self.is_at_clip_plane() {
+        } else if self.is_at_clip_plane() {
             Verdict::AtClipPlane
+        } else if self.coarse_piece().is_some() {
+            Verdict::TooCoarse
         } else {
             wrong
         }
@@ -105,6 +115,15 @@ impl Judge<'_> {
         landing.is_some_and(|pixel| pixel.is_none_or(|pixel| pixel.distance(self.cursor) > 1.0))
     }
 
+    /// The piece that was picked or drawn, if rounding can move its outline further than edges are looked for.
+    pub fn coarse_piece(&self) -> Option<PieceId> {
+        let ray = self.rays.view.ray(self.cursor)?;
+        let is_coarse =
+            |&seen: &Seen| self.rays.blur(&ray, seen).is_some_and(|blur| blur > EDGE_RADIUS.into());
+        let mut both = self.picked.map(|found| found.seen).into_iter().chain(self.drawn);
+        both.find(is_coarse).map(|seen| seen.piece)
+    }
+
     fn has_wire(&self) -> bool {
         [self.picked.map(|found| found.seen), self.drawn]
             .iter()
@@ -114,7 +133,7 @@ impl Judge<'_> {
 
     /// Whether a ray within [`EDGE_RADIUS`] meets another surface than the centre's, and that one was drawn.
     fn is_edge(&self) -> bool {
-        let Self { rays, cursor, picked, drawn } = *self;
+        let Self { rays, cursor, picked, drawn, .. } = *self;
         let pieces = [picked.map(|found| found.seen.piece), drawn.map(|seen| seen.piece)];
         // One piece's faces meet at lines, which the outer ring is enough to find.
         let is_one_surface = pieces[0] == pieces[1] && !self.has_wire();
@@ -135,10 +154,13 @@ impl Judge<'_> {
     /// meets nothing before it but outlines. This needs no probe to find a triangle, however thin.
     fn is_snapped(&self) -> bool {
         let Some(mut ray) = self.rays.ray(self.cursor) else { return false };
+        let snap_radius = SNAP_STEPS * self.subpixel_step;
         // How deep the ray has to get.
         let (goal, mut met_outline) = match self.drawn {
             None => (f64::INFINITY, false),
-            Some(seen) if self.rays.is_on_outline(&ray, seen) => (seen.depth.into(), true),
+            Some(seen) if self.rays.is_on_outline(&ray, seen, snap_radius) => {
+                (seen.depth.into(), true)
+            }
             Some(_) => match self.really_there() {
                 Some(found) => (f64::from(found.seen.depth) - found.tolerance(0.0), false),
                 None => return false,
@@ -155,7 +177,7 @@ impl Judge<'_> {
             let Some(found) = self.rays.pick_along(&ray).filter(in_front) else {
                 return met_outline;
             };
-            let outline = self.rays.outline(&ray, found.seen);
+            let outline = self.rays.outline(&ray, found.seen, snap_radius);
             if !outline.is_some_and(|(exact, radius)| exact.outline_to_line() <= radius) {
                 return false;
             }
@@ -194,7 +216,10 @@ impl Judge<'_> {
     /// Whether a clip plane passes so near a surface that one side kept it and the other did not, and
     /// that explains what was drawn.
     fn is_at_clip_plane(&self) -> bool {
-        let Self { rays, cursor, picked, drawn } = *self;
+        let Self { rays, cursor, picked, drawn, .. } = *self;
+        if self.has_wire() {
+            return rays.is_at_cut(cursor, picked, drawn);
+        }
         let Some(ray) = rays.ray(cursor) else { return false };
         let explains = |plane: f32, end: usize, outwards: f64| {
             // What is picked with this end of the ray's range moved outwards by a depth.

@@ -1,5 +1,6 @@
 //! Compares what the GPU drew with what a ray picks, at every pixel.
 
+mod coarse;
 mod doubts;
 mod drawn;
 mod judge;
@@ -9,12 +10,13 @@ mod rays;
 mod report;
 mod shapes;
 mod triangle;
+mod wires;
 
 use std::sync::Mutex;
 
 use glam::{Vec2, uvec2};
 
-use crate::app::document::Document;
+use crate::app::document::{Document, PieceId};
 use crate::app::draw::View;
 use crate::app::jobs;
 use crate::progress::{Cancelled, Progress};
@@ -38,6 +40,8 @@ struct Row {
     first_wrong: Vec<Mismatch>,
     tessellated: usize,
     coarsest: Option<Coarse>,
+    /// The piece of the first pixel that is too coarse to judge.
+    first_coarse: Option<PieceId>,
 }
 
 /// Casts a ray through every pixel of the views, on all cores. Views that share a row are given from left to
@@ -62,7 +66,12 @@ pub fn compare(
             let cursors = Vec::from_iter(pixels.clone().map(|pixel| pixel.as_vec2() + 0.5 + shift));
             for ((pixel, &cursor), picked) in pixels.zip(&cursors).zip(rays.pick_many(&cursors)) {
                 let gpu = drawn.at(pixel);
-                let mut verdict = Judge { rays, cursor, picked, drawn: gpu }.verdict();
+                let subpixel_step = drawn.subpixel_step;
+                let judge = Judge { rays, cursor, picked, drawn: gpu, subpixel_step };
+                let mut verdict = judge.verdict();
+                if verdict == Verdict::TooCoarse && row.first_coarse.is_none() {
+                    row.first_coarse = judge.coarse_piece();
+                }
                 if verdict == Verdict::Same
                     && let Some(is_confirmed) = shapes.confirms(pixel, cursor, picked)
                 {
@@ -90,11 +99,13 @@ pub fn compare(
 
     let tessellated = rows.iter().map(|row| row.tessellated).sum();
     let coarsest = rows.iter().map(|row| row.coarsest).fold(None, Coarse::coarser);
+    let first_coarse = rows.iter().find_map(|row| row.first_coarse);
     let wrong = rows.iter().flat_map(|row| &row.first_wrong);
     let first_wrong = wrong.copied().take(LISTED_MISMATCHES).collect();
     let verdicts = Vec::from_iter(rows.into_iter().flat_map(|row| row.verdicts));
     let pixels = checks.iter().map(|([min, max], ..)| (max - min).element_product() as usize).sum();
     let mut doubts = Vec::from_iter(coarsest.and_then(|coarse| coarse.doubt(document, drawn)));
+    doubts.extend(first_coarse.map(|piece| doubts::of_coarse_pixels(&verdicts, document, piece)));
     doubts.extend(doubts::of_excuses(&verdicts, drawn, pixels));
     let counts = Counts::new(&verdicts, pixels);
     Ok(Report { counts, first_wrong, doubts, tessellated, size, verdicts })

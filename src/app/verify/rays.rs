@@ -7,17 +7,15 @@ use super::triangle::RayTriangle;
 use crate::app::document::{Document, Kind, Piece, PieceId, Volume};
 use crate::app::draw::View;
 use crate::inspect::ext::*;
-use crate::inspect::{ConeCast, Pair, WireHit, error_scale};
+use crate::inspect::{Pair, error_scale};
 use crate::{Element, Hit, Ray, Shape, SurfaceHit, TriangleHit};
 
-/// The subpixel grid that rasterisers snap vertices to, in pixels.
-const VERTEX_SNAP: f64 = 1.0 / 256.0;
-/// How far snapping can move a triangle's outline, in pixels: up to a step of that grid on each axis,
-/// and the band in which a fragment takes its depth from the outline.
-const SNAP_RADIUS: f64 = 2.0 * VERTEX_SNAP;
+/// How far from a pixel's centre the GPU may take a depth, in pixels. Its ray is rounded, and beside a triangle's
+/// outline it takes the outline's depth. Snapping has no part in this, since no depth is interpolated.
+const SAMPLE_OFFSET: f64 = 1.0 / 256.0;
 /// The relative error bound of a depth. The GPU rounds to `f32` about sixteen times between an object's
 /// numbers and a depth, each time by at most half of `f32::EPSILON`.
-const ROUNDING: f64 = 8.0 * f32::EPSILON as f64;
+pub const ROUNDING: f64 = 8.0 * f32::EPSILON as f64;
 
 /// What one side finds at a pixel. Depth is along the view, from where the rays start.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,13 +40,13 @@ pub struct RayHit {
     /// The change of depth for each unit that the surface moves along its normal.
     pub leverage: f64,
     /// The change of depth for each pixel across the screen, in the steepest direction.
-    slope: f64,
+    pub slope: f64,
 }
 
 impl RayHit {
     /// The depth tolerance. `off_center` is how many pixels from the GPU's sample the ray passed.
     pub fn tolerance(&self, off_center: f32) -> f64 {
-        self.rounding * self.leverage + self.slope * (VERTEX_SNAP + f64::from(off_center))
+        self.rounding * self.leverage + self.slope * (SAMPLE_OFFSET + f64::from(off_center))
     }
 }
 
@@ -78,20 +76,28 @@ impl<'a> RayCaster<'a> {
         Self { document, view, pixel_size: view.pixel_size(1.0) }
     }
 
-    pub fn is_on_outline(&self, ray: &Ray, seen: Seen) -> bool {
+    /// Whether what was seen lies on its triangle's outline, if snapping can move that by so many pixels.
+    pub fn is_on_outline(&self, ray: &Ray, seen: Seen, snap_radius: f64) -> bool {
         let distance = f64::from(seen.depth) / self.depth_per_distance(ray);
         let rounded = [1.0 - ROUNDING, 1.0, 1.0 + ROUNDING].map(|factor| distance * factor);
-        let Some((exact, radius)) = self.outline(ray, seen) else { return false };
+        let Some((exact, radius)) = self.outline(ray, seen, snap_radius) else { return false };
         rounded.iter().any(|&at| ray.in_range(at)) && exact.outline_to_point(distance) <= radius
     }
 
     /// The triangle that was seen, and how far in the world the GPU may have moved its outline.
-    pub fn outline(&self, ray: &Ray, seen: Seen) -> Option<(RayTriangle, f64)> {
+    pub fn outline(&self, ray: &Ray, seen: Seen, snap_radius: f64) -> Option<(RayTriangle, f64)> {
         let piece = self.visible(seen.piece)?;
         let (exact, depth) = (ray_triangle(piece, seen.triangle?, ray)?, f64::from(seen.depth));
-        let distance = depth / self.depth_per_distance(ray);
-        let magnitude = self.magnitude(ray, piece, corners(piece, seen.triangle), distance);
-        Some((exact, SNAP_RADIUS * self.pixel_size(depth) + ROUNDING * magnitude))
+        Some((exact, snap_radius * self.pixel_size(depth) + self.rounding(ray, seen)?))
+    }
+
+    /// How far rounding can move what was seen, in world units.
+    pub fn rounding(&self, ray: &Ray, seen: Seen) -> Option<f64> {
+        let piece = self.visible(seen.piece)?;
+        let distance = f64::from(seen.depth) / self.depth_per_distance(ray);
+        let ends = piece.placed.zip(seen.element).and_then(|(it, wire)| it.ends_in_world(wire));
+        let points = corners(piece, seen.triangle).chain(ends.into_iter().flatten());
+        Some(ROUNDING * self.magnitude(ray, piece, points, distance))
     }
 
     /// The view's first pixel, and the one past its last.
@@ -105,7 +111,7 @@ impl<'a> RayCaster<'a> {
         self.document.clip(&self.view.ray(cursor)?)
     }
 
-    fn visible(&self, id: PieceId) -> Option<Piece<'a>> {
+    pub fn visible(&self, id: PieceId) -> Option<Piece<'a>> {
         self.document.try_piece(id).filter(|piece| piece.is_drawn)
     }
 
@@ -123,15 +129,6 @@ impl<'a> RayCaster<'a> {
             faces[places[ray]] = Some(self.measure_hit(&rays[ray], hit))
         });
         faces.into_iter().zip(cursors).map(|(face, &cursor)| self.or_wire(cursor, face)).collect()
-    }
-
-    /// The wire that shows before a face, or else that.
-    fn or_wire(&self, cursor: Vec2, face: Option<RayHit>) -> Option<RayHit> {
-        let wire = self.view.cone_cast(self.document, cursor).and_then(|cast| {
-            let found = self.document.pick_wire(&cast, face.map(|it| it.distance as f32))?;
-            Some(self.measure_wire(&cast, found))
-        });
-        wire.or(face)
     }
 
     /// The nearest face. No wire counts.
@@ -179,11 +176,6 @@ impl<'a> RayCaster<'a> {
         }
     }
 
-    fn cast_at_wires(&self, cursor: Vec2, id: PieceId, only: Option<Element>) -> Option<RayHit> {
-        let cast = self.view.cone_cast(self.document, cursor)?;
-        Some(self.measure_wire(&cast, self.document.wire_of(&cast, &self.visible(id)?, only)?))
-    }
-
     fn cast_at_faces(&self, cursor: Vec2, id: PieceId, triangle: Option<usize>) -> Option<RayHit> {
         let (piece, ray) = (self.visible(id)?, self.ray(cursor)?);
         if let (Some(index), Shape::Mesh(mesh)) = (triangle, piece.shape) {
@@ -210,7 +202,7 @@ impl<'a> RayCaster<'a> {
     }
 
     /// The largest numbers that the GPU works a depth out from.
-    fn magnitude(
+    pub fn magnitude(
         &self,
         ray: &Ray,
         piece: Piece,
@@ -238,23 +230,6 @@ impl<'a> RayCaster<'a> {
             false => 0.0,
         };
         distance + of_shape + of_origin
-    }
-
-    fn measure_wire(&self, cast: &ConeCast, WireHit { hit, closest, face, .. }: WireHit) -> RayHit {
-        let (ray, piece) = (&cast.cone.ray, self.document.piece_of(&hit));
-        let ends = piece.placed.zip(hit.element).and_then(|(it, wire)| it.ends_in_world(wire));
-        let (distance, element) = (f64::from(face.distance), hit.element);
-        let depth = (distance * self.depth_per_distance(ray)) as f32;
-        RayHit {
-            seen: Seen { piece: piece.id, triangle: None, element, depth },
-            distance,
-            normal: face.normal.into(),
-            front: true,
-            rounding: ROUNDING * self.magnitude(ray, piece, ends.into_iter().flatten(), distance),
-            // Rounding that moves a segment along itself on screen changes its depth by its slope.
-            leverage: 1.0 + closest.slope / self.pixel_size(closest.depth),
-            slope: closest.slope,
-        }
     }
 
     fn measure(
@@ -285,6 +260,7 @@ fn corners(piece: Piece, triangle: Option<usize>) -> impl Iterator<Item = DVec3>
     piece
         .placed
         .zip(triangle)
+        .filter(|(placed, index)| *index < placed.mesh.triangle_count())
         .into_iter()
         .flat_map(|(placed, index)| placed.corners_in_world(index))
 }

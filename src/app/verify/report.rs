@@ -21,7 +21,8 @@ pub struct Counts {
 impl Counts {
     /// `verdicts` are for the whole picture, of which `pixels` are in a view.
     pub(super) fn new(verdicts: &[Verdict], pixels: usize) -> Self {
-        let edge = Verdict::Edge.count_in(verdicts) + Verdict::AtClipPlane.count_in(verdicts);
+        let edges = [Verdict::Edge, Verdict::AtClipPlane, Verdict::TooCoarse];
+        let edge = edges.iter().map(|kind| kind.count_in(verdicts)).sum();
         let tie = Verdict::Tie.count_in(verdicts);
         let wrong = verdicts.iter().filter(|verdict| verdict.is_wrong()).count();
         Self { pixels, same: pixels - edge - tie - wrong, edge, tie, wrong }

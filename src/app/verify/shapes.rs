@@ -1,7 +1,7 @@
 //! A second opinion on volumes. The shaders find their surfaces by the same methods as a pick, so a fault
-//! in a method would be in both. The same volumes as plain triangles, with the hardware's depth, share none.
+//! in a method would be in both. The same volumes as plain triangles, with interpolated depths, share none.
 
-use glam::{DVec4, UVec2, Vec2, uvec2};
+use glam::{UVec2, Vec2, uvec2};
 
 use super::rays::{RayCaster, RayHit};
 use super::{Drawn, Seen};
@@ -9,10 +9,8 @@ use crate::app::document::{PieceId, section};
 use crate::app::render::{Tessellated, Tessellation};
 use crate::inspect::ext::*;
 
-/// The error bound of the hardware's depth, which runs from 0 to 1: sixteen steps of the coarsest that it gets, on OpenGL.
-const DEPTH_ROUNDING: f64 = 16.0 / (1 << 24) as f64;
 /// The error from snapped and clipped vertices, as a share of how much the depth changes over the 3 by 3
-/// pixels around: an eighth of a pixel's worth.
+/// pixels around: an eighth of a pixel's worth, which is two steps of the coarsest subpixel grid.
 const SNAPPING: f64 = 1.0 / 16.0;
 /// Triangles that are further from their surface than this, in pixels, may put an outline past the next pixel.
 const MAX_OUTLINE_ERROR: f64 = 0.5;
@@ -23,38 +21,28 @@ pub struct ShapeCheck<'a> {
     rays: RayCaster<'a>,
     drawn: &'a Drawn,
     tessellation: &'a Tessellation,
-    /// The rows of the projection that make z and w.
-    depth_rows: [DVec4; 2],
 }
 
 /// What the hardware found at a pixel.
 struct Rasterized<'a> {
     volume: &'a Tessellated,
     depth: f64,
-    /// The error bound of the depth.
-    rounding: f64,
 }
 
 impl<'a> ShapeCheck<'a> {
     pub fn new(rays: RayCaster<'a>, drawn: &'a Drawn, tessellation: &'a Tessellation) -> Self {
-        let projection = tessellation.view.clip_from_view();
-        Self { rays, drawn, tessellation, depth_rows: [projection.row(2), projection.row(3)] }
+        Self { rays, drawn, tessellation }
     }
 
     pub fn seen(&self, pixel: UVec2) -> Option<Seen> {
-        let Rasterized { volume, depth, .. } = self.rasterized(pixel)?;
+        let Rasterized { volume, depth } = self.rasterized(pixel)?;
         Some(Seen { piece: volume.piece, triangle: None, element: None, depth: depth as f32 })
     }
 
     fn rasterized(&self, pixel: UVec2) -> Option<Rasterized<'a>> {
-        let ((id, z), [z_row, w_row]) = (self.drawn.reference.texels.at(pixel), self.depth_rows);
+        let (id, depth) = self.drawn.reference.texels.at(pixel);
         let volume = self.tessellation.of(PieceId(id.checked_sub(1)? as usize))?;
-        let depth_at = |z: f64| {
-            (z * w_row.w - z_row.w) / (z * w_row.z - z_row.z) - self.rays.view.start_depth()
-        };
-        let (depth, z) = (depth_at(z.into()), f64::from(z));
-        let rounding = (depth_at((z - DEPTH_ROUNDING).max(0.0)) - depth).abs();
-        Some(Rasterized { volume, depth, rounding })
+        Some(Rasterized { volume, depth: depth.into() })
     }
 
     /// The least and the greatest depth drawn around a pixel; `None` on an outline in either picture.
@@ -107,7 +95,7 @@ impl<'a> ShapeCheck<'a> {
         let is_sharp =
             |error: f64, depth: f64| error <= MAX_OUTLINE_ERROR * self.rays.pixel_size(depth);
         if let Some(at) = &rasterized
-            && let margin = CLIP_MARGIN * at.volume.error + at.rounding
+            && let margin = CLIP_MARGIN * at.volume.error
             && (!is_in_range(at.depth, margin) || self.is_near_section(cursor, at.depth, margin))
         {
             return None;
@@ -126,11 +114,11 @@ impl<'a> ShapeCheck<'a> {
         }
         let Some(at) = rasterized else { return is_sharp(error, depth).then_some(false) };
         if at.volume.piece == picked.seen.piece {
-            return Some((at.depth - depth).abs() <= allowed + at.rounding);
+            return Some((at.depth - depth).abs() <= allowed);
         }
         let is_behind_what_was_left_out = volume.is_none() && at.depth >= depth;
         let is_too_close_to_tell = self.rays.cast(cursor, at.volume.piece).is_some_and(|other| {
-            let slack = allowed + tolerance(&other, at.volume.error) + 2.0 * at.rounding;
+            let slack = allowed + tolerance(&other, at.volume.error);
             self.rays.coincide(cursor, picked, other, slack)
         });
         let are_sharp = is_sharp(error, depth) && is_sharp(at.volume.error, at.depth);

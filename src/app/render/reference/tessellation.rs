@@ -30,12 +30,14 @@ pub enum UnitShape {
     },
 }
 
+fn cube_corner(corner: usize) -> Vec3 {
+    Vec3::from([1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 }))
+}
+
 impl UnitShape {
     /// The vertices of a triangle list. The fourth number is 1 on a sphere's upper half, and -1 on its lower.
     pub fn vertices(self) -> Vec<[f32; 4]> {
-        let cube = |corner: usize| {
-            Vec3::from([1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 })).extend(0.0)
-        };
+        let cube = |corner: usize| cube_corner(corner).extend(0.0);
         let quads: Vec<[Vec4; 4]> = match self {
             Self::Square => vec![[0, 1, 3, 2].map(|corner| cube(corner).with_z(0.0))],
             Self::Cube => BOX_FACES.map(|face| face.map(cube)).into(),
@@ -89,7 +91,6 @@ pub struct Tessellated {
 
 /// The volumes that are largest in one view.
 pub struct Tessellation {
-    /// The view, which gets a far plane if it is orthographic.
     pub view: View,
     /// The distance from the eye past which planes end.
     pub range: f64,
@@ -99,13 +100,10 @@ pub struct Tessellation {
 
 impl Tessellation {
     pub fn new(solids: &Solids, view: &View) -> Self {
-        let (mut view, eye, near) = (*view, view.camera.eye().as_dvec3(), view.camera.near());
+        let view = *view;
+        let eye = view.camera.eye().as_dvec3();
         let range = PLANE_RANGE * (eye.distance(view.focus.into()) + f64::from(view.focus_height))
-            + 2.0 * f64::from(near.abs());
-        if view.is_orthographic() {
-            let far = view.camera.far().min((2.0 * range) as f32);
-            view.camera = view.camera.with_clip(near, far).unwrap_or(view.camera);
-        }
+            + 2.0 * f64::from(view.camera.near().abs());
         let all = solids.pages().iter().flat_map(|page| page.iter()).enumerate();
         let measure = |(piece, solid): (usize, &Solid)| {
             let volume = solid.volume()?;
@@ -153,6 +151,21 @@ fn radius_on_screen(view: &View, volume: Volume) -> Option<f64> {
 }
 
 impl Tessellated {
+    /// Where one of its shape's [vertices](UnitShape::vertices) is.
+    pub(super) fn place(&self, vertex: Vec4) -> DVec3 {
+        let stretched =
+            vertex.truncate().as_dvec3() + DVec3::Y * f64::from(vertex.w) * self.stretch;
+        self.placement.transform_point3(stretched)
+    }
+
+    /// The corners of a box around it.
+    pub(super) fn box_corners(&self) -> [DVec3; 8] {
+        std::array::from_fn(|corner| {
+            let signs = cube_corner(corner);
+            self.place(signs.extend(signs.y))
+        })
+    }
+
     fn new(piece: PieceId, volume: Volume, radius_pixels: f64, eye: DVec3, range: f64) -> Self {
         let round = |radius: f32| {
             let (primitive, radius) = (volume.primitive(), f64::from(radius));
