@@ -11,7 +11,7 @@ struct Fragment {
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Fragment {
     let corner = index % 3u;
-    return Fragment(vec4f(vec2f(vec2u(corner & 1u, corner >> 1u)) * 4.0 - 1.0, 0.0, 1.0), index / 3u);
+    return Fragment(vec4f(vec2f(vec2u(corner & 1u, corner >> 1u)) * 4.0 - 1.0, 0.5, 1.0), index / 3u);
 }
 
 @fragment

@@ -23,10 +23,6 @@ fn is_within(depth: f32, range: vec2f) -> bool {
     return depth >= range.x && depth <= range.y;
 }
 
-fn in_world_axes(ray: Ray) -> Ray {
-    return Ray(world_from_view(ray.origin), world_from_view(ray.direction));
-}
-
 // What the rule for coincident faces needs to know of one.
 struct Face {
     piece: u32,

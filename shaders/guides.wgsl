@@ -1,4 +1,8 @@
-// Lines that are shaded into the picture and never picked: the grid on floors, the ground's, and the wireframe.
+// What is shaded into the picture and never picked: the backdrop, the ground's grid, and the grid on floors.
+
+// The backdrop's gradient, in sRGB.
+const BACKDROP_TOP = vec3f(0.135, 0.155, 0.205);
+const BACKDROP_BOTTOM = vec3f(0.255, 0.28, 0.335);
 
 // Pixels. Grid lines closer than this give way to those ten times further apart.
 const GRID_CLOSEST = 6.0;
@@ -12,16 +16,18 @@ const GROUND_FADE = vec2f(0.04, 0.35);
 // The cosine within which an orthographic view looks along an axis. Its grid then faces it.
 const ALONG_AXIS = 0.99999;
 
-// The cosine of the least angle between two faces of a volume.
-const CREASE = 0.8;
-// As a share of its depth: how much nearer than the opaque surface a see-through one has to be, to be outlined.
-const LAYER_GAP = 0.002;
-
-fn grid_lines(at: vec2f, per_pixel: vec2f, spacing: f32) -> f32 {
-    let pixels_away = abs(fract(at / spacing + 0.5) - 0.5) * spacing / per_pixel;
-    let fade = smoothstep(vec2f(GRID_CLOSEST), vec2f(4.0 * GRID_CLOSEST), spacing / per_pixel / view.scale_factor);
-    let lines = saturate(0.5 + 0.5 * view.scale_factor - pixels_away) * fade;
-    return max(lines.x, lines.y);
+// How much of a pixel is on a line, at the two powers of ten that suit it. `per_pixel` is how far `at` moves from one
+// pixel to the next.
+fn grid_lines(at: vec2f, per_pixel: vec2f) -> f32 {
+    let steps = max(per_pixel, vec2f(1e-20));
+    let closest = GRID_CLOSEST * view.scale_factor;
+    let decade = ceil(log2(min(steps.x, steps.y) * closest) * (1.0 / log2(10.0)));
+    let lines_per_unit = exp2(-decade * log2(10.0));
+    let cells = (at * lines_per_unit).xyxy * vec4f(1.0, 1.0, 0.1, 0.1);
+    let pixels_per_cell = (1.0 / (steps * lines_per_unit)).xyxy * vec4f(1.0, 1.0, 10.0, 10.0);
+    let fade = smoothstep(vec4f(1.0), vec4f(4.0), pixels_per_cell * (1.0 / closest));
+    let lines = saturate(0.5 + 0.5 * view.scale_factor - abs(cells - round(cells)) * pixels_per_cell) * fade;
+    return max(max(lines.x, lines.y), max(lines.z, lines.w));
 }
 
 // How far a point slides over a surface along each axis, for a step of one pixel.
@@ -32,67 +38,51 @@ fn steps_per_pixel(normal: vec3f, direction: vec3f, depth: f32) -> vec3f {
     return abs(right - slide * dot(normal, right)) + abs(up - slide * dot(normal, up));
 }
 
-// Lines along the two world axes that lie most nearly in the surface, at powers of ten.
-fn grid(position: vec3f, normal: vec3f, direction: vec3f, depth: f32) -> f32 {
-    let steps = steps_per_pixel(normal, direction, depth);
-    let world = position + view.eye;
+// A vector's parts along the two world axes that lie most nearly in a surface.
+fn in_surface(vector: vec3f, normal: vec3f) -> vec2f {
     let size = abs(normal);
-    var at = vec4f(world.xz, steps.xz);
-    if size.x > max(size.y, size.z) {
-        at = vec4f(world.yz, steps.yz);
-    } else if size.z > size.y {
-        at = vec4f(world.xy, steps.xy);
-    }
-    let per_pixel = max(at.zw, vec2f(1e-20));
-    let decade = log2(min(per_pixel.x, per_pixel.y) * GRID_CLOSEST * view.scale_factor) / log2(10.0);
-    let spacing = exp2(ceil(decade) * log2(10.0));
-    return max(grid_lines(at.xy, per_pixel, spacing), grid_lines(at.xy, per_pixel, spacing * 10.0));
+    return select(select(vector.xz, vector.xy, size.z > size.y), vector.yz, size.x > max(size.y, size.z));
+}
+
+// The lines on a surface, at a position relative to the eye.
+fn grid(position: vec3f, normal: vec3f, direction: vec3f, depth: f32) -> f32 {
+    return grid_lines(in_surface(position + view.eye, normal), in_surface(steps_per_pixel(normal, direction, depth), normal));
+}
+
+// The factor by which lines darken a floor's colour.
+fn grid_shade(lines: f32) -> f32 {
+    return sqrt(1.0 - 0.3 * lines);
+}
+
+// In linear light.
+fn backdrop_at(position: vec2f) -> vec3f {
+    let color = mix(BACKDROP_TOP, BACKDROP_BOTTOM, (position.y - view.viewport.y) / view.viewport.w);
+    return color * color;
 }
 
 // The backdrop with the ground's grid. It lies behind every object, so that it never scores through a model.
-fn with_ground(color: vec3f, position: vec2f) -> vec3f {
-    let ray = fragment_ray(position);
-    let origin = world_from_view(ray.origin);
-    let direction = world_from_view(ray.direction);
-    let is_along = abs(direction) > vec3f(ALONG_AXIS);
+// The ray is in world axes.
+fn with_ground(color: vec3f, ray: Ray) -> vec3f {
+    let is_along = abs(ray.direction) > vec3f(ALONG_AXIS);
     let faces_view = is_orthographic() & (is_along.x | is_along.z);
     let axis = select(vec3f(0.0, 1.0, 0.0), vec3f(is_along), faces_view);
-    let climb = dot(axis, direction);
-    let depth = -dot(axis, origin + view.eye) / select(climb, 1e-20, climb == 0.0);
-    let shows = (depth > 0.0) | is_orthographic();
-    let fade = smoothstep(GROUND_FADE.x, GROUND_FADE.y, abs(climb) / length(direction));
-    if !shows | (fade == 0.0) {
-        return color;
-    }
-    let point = origin + direction * depth;
-    let normal = -axis * sign(climb);
-    let lined = mix(color, GROUND_COLOR, grid(point, normal, direction, depth) * GROUND_OPACITY * fade);
+    let climb = dot(axis, ray.direction);
+    let depth = -dot(axis, ray.origin + view.eye) / select(climb, 1e-20, climb == 0.0);
+    let fade = smoothstep(GROUND_FADE.x, GROUND_FADE.y, abs(climb) / length(ray.direction));
+    let shows = ((depth > 0.0) | is_orthographic()) & (fade > 0.0);
+
+    let point = ray.origin + ray.direction * depth + view.eye;
+    let steps = steps_per_pixel(-axis * sign(climb), ray.direction, depth);
+    let lines = grid_lines(in_surface(point, axis), in_surface(steps, axis));
+    let lined = mix(color, GROUND_COLOR, lines * GROUND_OPACITY * fade);
     // An axis is where both of the other coordinates are 0.
-    let pixels = abs(point + view.eye) / max(steps_per_pixel(normal, direction, depth), vec3f(1e-20)) * (1.0 - axis);
+    let pixels = abs(point) / max(steps, vec3f(1e-20)) * (1.0 - axis);
     let on_axes = saturate(0.5 + 0.6 * view.scale_factor - (pixels.yzx + pixels.zxy)) * (1.0 - axis) * fade * f32(view.draws_axes);
-    return lined * (1.0 - saturate(dot(on_axes, vec3f(1.0)))) + AXIS_COLORS * on_axes;
+    return select(color, lined * (1.0 - saturate(dot(on_axes, vec3f(1.0)))) + AXIS_COLORS * on_axes, shows);
 }
 
-// Whether two pixels show different triangles, objects or faces of a volume.
-fn has_edge(here: vec2i, there: vec2i) -> bool {
-    let ours = textureLoad(id_buffer, here, 0).xy;
-    let normal = unpack_normal(textureLoad(normal_color_buffer, here, 0).x);
-    let is_crease = abs(dot(normal, unpack_normal(textureLoad(normal_color_buffer, there, 0).x))) < CREASE;
-    var is_edge = (ours.x != textureLoad(id_buffer, there, 0).x) | ((ours.x - 1u < view.last_solid_id) & is_crease);
-    if HAS_LAYERS {
-        let picked = textureLoad(picked_ids, here, 0).xy;
-        let is_layer = (ours.x == 0u) | (bitcast<f32>(picked.y) < bitcast<f32>(ours.y) * (1.0 - LAYER_GAP));
-        is_edge |= is_layer & (picked.x != textureLoad(picked_ids, there, 0).x);
-    }
-    return is_edge;
-}
-
-// The wireframe is where the ids change, so it costs the same for any number of triangles, and shows just
-// those that are picked.
-fn with_wireframe(color: vec3f, position: vec2f) -> vec3f {
-    let here = vec2i(position);
-    let next = min(here + 1, vec2i(view.viewport.xy + view.viewport.zw) - 1);
-    let is_edge = has_edge(here, vec2i(next.x, here.y)) | has_edge(here, vec2i(here.x, next.y));
-    let line = select(color * 0.12, color + 0.2, dot(color, vec3f(0.3, 0.6, 0.1)) < 0.03);
-    return select(color, line, is_edge);
+// The colour of a pixel, with a dither of one step against banding in the gradients.
+fn to_srgb(light: vec3f, position: vec2f) -> vec4f {
+    let dither = fract(dot(position, vec2f(0.7548777, 0.5698403))) - 0.5;
+    return vec4f(sqrt(max(light, vec3f(0.0))) + dither / 255.0, 1.0);
 }

@@ -1,12 +1,12 @@
-// Every part of a model is an instance, whose corners are pulled from a page.
+// Every part of a model is an instance.
 
-// A flag in the top byte of a vertex's colour.
+// Flags in the top byte of a vertex's colour.
 const HAS_COLOR = 1u;
+const HAS_NORMAL = 2u;
+const NORMAL_POINTS_DOWN = 4u;
 // Flags in the top byte of an instance's colour, after HAS_GRID.
 const REPLACES_COLORS = 2u;
 const IS_SOLID = 4u;
-
-@group(2) @binding(0) var page: texture_2d<u32>;
 
 struct Instance {
     @location(0) x: vec3f,
@@ -37,4 +37,24 @@ fn to_view_depth(position: vec3f) -> vec3f {
 
 fn largest(vector: vec3f) -> f32 {
     return max(max(abs(vector.x), abs(vector.y)), abs(vector.z));
+}
+
+// The normal's largest component is exactly 1, so that a level face has the depth of a box's to the bit.
+fn normal_in_world(instance: Instance, local: vec3f) -> vec3f {
+    let normal = mat3x3f(instance.normal_x, instance.normal_y, instance.normal_z) * local;
+    return select(normal / largest(normal), sign(normal), abs(normal) == vec3f(largest(normal)));
+}
+
+// A vertex's `attributes` are its UV, its packed normal, and its colour with the flags.
+fn has_flag(attributes: vec4u, flag: u32) -> bool {
+    return ((attributes.w >> 24u) & flag) != 0u;
+}
+
+fn smooth_normal(instance: Instance, attributes: vec4u) -> vec3f {
+    return normal_in_world(instance, unpack_normal(attributes.z) * select(1.0, -1.0, has_flag(attributes, NORMAL_POINTS_DOWN)));
+}
+
+fn vertex_color(instance: Instance, attributes: vec4u) -> vec3f {
+    let is_own = has_flag(attributes, HAS_COLOR) & (((instance.numbers.w >> 24u) & REPLACES_COLORS) == 0u);
+    return unpack_color(select(instance.numbers.w, attributes.w, is_own)).rgb;
 }

@@ -41,22 +41,39 @@ struct Lit {
     reflectance: vec3f,
 }
 
-fn sunlight(position: vec3f, normal: vec3f) -> f32 {
+// A point's u, v and depth in the shadow map. `position` is relative to the eye.
+fn in_shadow_map(position: vec3f, normal: vec3f) -> vec3f {
     let at = (view.shadow_from_world * vec4f(position + normal * view.shadow_texel * SHADOW_NORMAL_OFFSET, 1.0)).xyz;
-    let tap = view.shadow_tap;
     // The depth stays just short of the cleared 1, so that what lies beyond the map's depths is lit unless shaded.
-    let depth = min(at.z, 0.9999) - SHADOW_DEPTH_BIAS;
-    let lit = textureSampleCompareLevel(shadow_map, shadow_sampler, at.xy + tap, depth)
-        + textureSampleCompareLevel(shadow_map, shadow_sampler, at.xy - tap, depth);
-    let from_middle = abs(at.xy - 0.5);
-    return mix(0.5 * lit, 1.0, smoothstep(0.47, 0.5, max(from_middle.x, from_middle.y)));
+    return vec3f(at.xy, min(at.z, 0.9999) - SHADOW_DEPTH_BIAS);
 }
 
-// `position` is relative to the eye. The sun's highlight on a finish is GGX, with Schlick's Fresnel term.
-fn light_up(surface: Surface, position: vec3f, to_eye: vec3f) -> Lit {
+// Shadows fade out towards the map's border.
+fn faded(sunlit: f32, at: vec3f) -> f32 {
+    let from_middle = abs(at.xy - 0.5);
+    return mix(sunlit, 1.0, smoothstep(0.47, 0.5, max(from_middle.x, from_middle.y)));
+}
+
+// The share of the sun that reaches a point, from this sample's two taps.
+fn soft_sunlight(position: vec3f, normal: vec3f) -> f32 {
+    let at = in_shadow_map(position, normal);
+    let taps = textureSampleCompareLevel(shadow_map, shadow_sampler, at.xy + view.shadow_tap, at.z)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, at.xy - view.shadow_tap, at.z);
+    return faded(0.5 * taps, at);
+}
+
+// On a software adapter, `pow` takes several times as long.
+fn to_the_64th(x: f32) -> f32 {
+    let fourth = (x * x) * (x * x);
+    let sixteenth = (fourth * fourth) * (fourth * fourth);
+    return (sixteenth * sixteenth) * (sixteenth * sixteenth);
+}
+
+// The sun's highlight on a finish is GGX, with Schlick's Fresnel term.
+fn light_up(surface: Surface, sunlit: f32, to_eye: vec3f) -> Lit {
     let normal = surface.normal;
     let albedo = surface.color * surface.color;
-    let sun = saturate(dot(normal, view.to_sun)) * sunlight(position, normal);
+    let sun = saturate(dot(normal, view.to_sun)) * sunlit;
     let facing = saturate(dot(normal, to_eye));
     let light = SUN * sun + mix(BOUNCE, SKY, 0.5 + 0.5 * normal.y) + FILL * facing;
     let halfway = normalize(view.to_sun + to_eye);
@@ -65,7 +82,7 @@ fn light_up(surface: Surface, position: vec3f, to_eye: vec3f) -> Lit {
         return Lit(albedo, vec3f(0.0), vec3f(0.0));
     }
     if (surface.flags & HAS_FINISH) == 0u {
-        return Lit(albedo * light, vec3f(0.16 * pow(aligned, 60.0) * sun), vec3f(0.0));
+        return Lit(albedo * light, vec3f(0.16 * to_the_64th(aligned) * sun), vec3f(0.0));
     }
 
     let roughness = max(surface.roughness, MIN_ROUGHNESS);
@@ -75,7 +92,8 @@ fn light_up(surface: Surface, position: vec3f, to_eye: vec3f) -> Lit {
     let highlight = SUN * sun * min(lobe * lobe / (4.0 * grazing * grazing), 40.0);
     let sky = mix(BOUNCE, MIRRORED_SKY, smoothstep(-roughness, roughness, reflect(-to_eye, normal).y));
     let head_on = mix(vec3f(DIELECTRIC_REFLECTANCE), albedo, surface.metallic);
-    let reflectance = mix(head_on, max(head_on, vec3f(1.0 - roughness)), pow(max(1.0 - facing, 1e-3), 5.0));
+    let slant = 1.0 - facing;
+    let reflectance = mix(head_on, max(head_on, vec3f(1.0 - roughness)), (slant * slant) * (slant * slant) * slant);
     // The roughest metal scatters as a matt surface does.
     let mirrored = reflectance * mix(sky + highlight, light, width);
     return Lit(albedo * (1.0 - surface.metallic) * light, mirrored + surface.emissive * surface.emissive, reflectance);

@@ -7,13 +7,12 @@
 // The layout of a page, as in `render/renderers/meshes/triangles.rs`.
 const PAGE_SIDE = 256u;
 const PLAIN_TEXELS = 6u;
-// Flags in the top byte of a vertex's colour, after HAS_COLOR.
-const HAS_NORMAL = 2u;
-const NORMAL_POINTS_DOWN = 4u;
 
 // Pixels. This close to its outline, and outside, a triangle takes its depth from the outline: seen
 // edge-on, its plane could be anywhere.
 const OUTLINE_BAND = 1.0 / 1024.0;
+
+@group(2) @binding(0) var page: texture_2d<u32>;
 
 struct Fragment {
     @builtin(position) position: vec4f,
@@ -61,12 +60,6 @@ fn corners_of(triangle: u32) -> Corners {
     return Corners(uvs, select(vec3f(1.0), vec3f(unpack_pair(two.z), unpack_pair(two.w).x), has_extras));
 }
 
-// The normal's largest component is exactly 1, so that a level face has the depth of a box's to the bit.
-fn normal_in_world(instance: Instance, local: vec3f) -> vec3f {
-    let normal = mat3x3f(instance.normal_x, instance.normal_y, instance.normal_z) * local;
-    return select(normal / largest(normal), sign(normal), abs(normal) == vec3f(largest(normal)));
-}
-
 @vertex
 fn vertex(instance: Instance, @builtin(vertex_index) index: u32) -> Fragment {
     let triangle = index / 3u;
@@ -97,12 +90,9 @@ fn vertex(instance: Instance, @builtin(vertex_index) index: u32) -> Fragment {
     // A degenerate triangle is never hit, though snapping could give it some.
     out.position = select(position, CULLED, is_culled | (largest(local_normal) == 0.0));
 
-    let flags = attributes.w >> 24u;
-    let smooth_normal = unpack_normal(attributes.z) * select(1.0, -1.0, (flags & NORMAL_POINTS_DOWN) != 0u);
-    let shading = normalize(select(normal, normal_in_world(instance, smooth_normal), (flags & HAS_NORMAL) != 0u));
+    let shading = normalize(select(normal, smooth_normal(instance, attributes), has_flag(attributes, HAS_NORMAL)));
     out.normal = shading * select(1.0, -1.0, dot(shading, normal) < 0.0);
-    let has_own_color = (flags & HAS_COLOR) != 0u && (out.ids.w & REPLACES_COLORS) == 0u;
-    out.color = unpack_color(select(numbers.w, attributes.w, has_own_color)).rgb;
+    out.color = vertex_color(instance, attributes);
     out.uvs = bitcast<vec2f>(attributes.xy).xyxy;
     if USES_SECOND_UVS {
         let all = corners_of(triangle).uvs;
@@ -187,7 +177,7 @@ fn gbuffer(in: Fragment) -> GBufferOutput {
 // The nearest triangle coincides with itself, and so keeps out those that come after it.
 @fragment
 fn coincident(in: Fragment) -> CoincidentOutput {
-    let surface = surface_at(in);
+    let surface = mapped_surface_at(in);
     let hit = intersect(in);
     let nearest = nearest_face(in.position.xy);
     if hit.face.piece > nearest.piece || !is_covered(in, hit, material.min_opaque_alpha) || !coincide(in.position.xy, nearest, hit.face) {

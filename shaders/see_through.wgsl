@@ -8,10 +8,6 @@
 @group(1) @binding(3) var shadow_map: texture_depth_2d;
 @group(1) @binding(4) var shadow_sampler: sampler_comparison;
 
-// The share of light that even clear glass lets through, so that it can be seen without refraction.
-const MAX_TRANSMISSION = 0.9;
-// The least share of light that one layer lets through. It keeps the logarithm finite.
-const MIN_TRANSMITTANCE = 1.0 / 512.0;
 // In pixel sizes. A jittered sample this near the picked depth is on the nearest layer.
 const SAME_LAYER = 2.0;
 
@@ -70,24 +66,22 @@ struct BlendOutput {
 
 @fragment
 fn blend(in: Fragment) -> BlendOutput {
-    var surface = surface_at(in);
-    let clarity = MAX_TRANSMISSION * transmission_at(in) * (1.0 - surface.metallic);
+    var surface = mapped_surface_at(in);
+    let clarity = clarity_at(in, surface);
     let hit = intersect(in);
-    let alpha = alpha_at(in, hit.weights);
-    let coverage = select(f32(alpha >= material.min_picked_alpha), alpha, material.is_blended != 0u);
+    let coverage = coverage_of(alpha_at(in, hit.weights));
     if !hit.is_kept || coverage <= 0.0 || !is_before_opaque(in, hit.face) {
         discard;
     }
     let ray = in_world_axes(fragment_ray(in.position.xy));
     surface.normal = normalize(towards_eye(in, surface.normal));
-    let lit = light_up(surface, ray.origin + ray.direction * hit.depth, -normalize(ray.direction));
-    let light = coverage * (lit.diffuse * (1.0 - clarity) + lit.rest);
-    let through = max(1.0 - coverage + coverage * clarity * surface.color * surface.color * (1.0 - lit.reflectance), vec3f(MIN_TRANSMITTANCE));
-    let opacity = 1.0 - dot(through, vec3f(1.0 / 3.0));
+    let sunlit = soft_sunlight(ray.origin + ray.direction * hit.depth, surface.normal);
+    let layer = layer_of(surface, light_up(surface, sunlit, -normalize(ray.direction)), coverage, clarity);
+    let opacity = 1.0 - dot(layer.through, vec3f(1.0 / 3.0));
 
     // A layer behind the picked one is dimmed by it, and the two are taken to be alike.
     let picked = textureLoad(nearest_layer, vec2i(in.position.xy), 0).xy;
     let is_nearest = picked.x == 0u || picked.x == in.ids.x || hit.depth <= bitcast<f32>(picked.y) + SAME_LAYER * pixel_size(hit.depth);
     let weight = select(max(1.0 - opacity, 0.05), 1.0, is_nearest);
-    return BlendOutput(vec4f(light, opacity) * weight, vec4f(-log(through), 0.0));
+    return BlendOutput(vec4f(layer.light, opacity) * weight, vec4f(-log(layer.through), 0.0));
 }

@@ -16,10 +16,6 @@ override HAS_LAYERS = false;
 override HAS_GROUND = false;
 override HAS_WIREFRAME = false;
 
-// The backdrop's gradient, in sRGB.
-const BACKDROP_TOP = vec3f(0.135, 0.155, 0.205);
-const BACKDROP_BOTTOM = vec3f(0.255, 0.28, 0.335);
-
 // Eye-dome lighting: how many logical pixels away the neighbours are, how fast their slope darkens a point, and
 // the steepest that counts.
 const DOME_RADIUS = 5.0;
@@ -43,8 +39,7 @@ fn eye_dome(position: vec2f, depth: f32) -> f32 {
 @fragment
 fn shading(@builtin(position) fragment: vec4f) -> @location(0) vec4f {
     let id_depth = textureLoad(id_buffer, vec2i(fragment.xy), 0).xy;
-    var color = mix(BACKDROP_TOP, BACKDROP_BOTTOM, (fragment.y - view.viewport.y) / view.viewport.w);
-    color *= color;
+    var color = backdrop_at(fragment.xy);
     if id_depth.x != 0u {
         let normal_color = textureLoad(normal_color_buffer, vec2i(fragment.xy), 0).xy;
         let depth = bitcast<f32>(id_depth.y);
@@ -58,7 +53,7 @@ fn shading(@builtin(position) fragment: vec4f) -> @location(0) vec4f {
         let flags = normal_color.y >> 24u;
         var surface = Surface(unpack_color(normal_color.y).rgb, normal, vec3f(0.0), 0.0, 0.0, 0u);
         if (flags & HAS_GRID) != 0u {
-            surface.color *= sqrt(1.0 - 0.3 * grid(position, normal, direction, depth));
+            surface.color *= grid_shade(grid(position, normal, direction, depth));
         }
         if HAS_FINISHES {
             let finish = unpack_color(textureLoad(finish_buffer, vec2i(fragment.xy), 0).x);
@@ -68,10 +63,10 @@ fn shading(@builtin(position) fragment: vec4f) -> @location(0) vec4f {
                 surface.flags |= HAS_FINISH;
             }
         }
-        let lit = light_up(surface, position, to_eye);
+        let lit = light_up(surface, soft_sunlight(position, normal), to_eye);
         color = lit.diffuse + lit.rest;
     } else if HAS_GROUND {
-        color = with_ground(color, fragment.xy);
+        color = with_ground(color, in_world_axes(fragment_ray(fragment.xy)));
     }
     if HAS_LAYERS {
         let light = textureLoad(layers_light, vec2i(fragment.xy), 0);
@@ -81,7 +76,5 @@ fn shading(@builtin(position) fragment: vec4f) -> @location(0) vec4f {
     if HAS_WIREFRAME {
         color = with_wireframe(color, fragment.xy);
     }
-    // Dither of one step, against banding in the gradients.
-    let dither = fract(dot(fragment.xy, vec2f(0.7548777, 0.5698403))) - 0.5;
-    return vec4f(sqrt(max(color, vec3f(0.0))) + dither / 255.0, 1.0);
+    return to_srgb(color, fragment.xy);
 }

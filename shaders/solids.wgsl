@@ -6,13 +6,11 @@
 // there. Nothing is interpolated, so a sphere is round at any zoom, and a face seen edge-on has a true depth,
 // however coarsely the rasteriser snaps its vertices.
 
+// What the pipeline is specialised for.
 override HAS_CAPSULES = false;
-
-const AABB = 1u;
-const OBB = 2u;
-const SPHERE = 3u;
-const PLANE = 4u;
-const CAPSULE = 5u;
+// A draft draws the boxes by themselves, and only the scenes that have planes pay for those.
+override SKIPS_BOXES = false;
+override SKIPS_PLANES = false;
 
 // Pixels around a sphere's impostor: room for the jitter and for the snapping of its vertices.
 const IMPOSTOR_MARGIN = 2.0;
@@ -27,14 +25,6 @@ const GRAZING = 1e-3;
 const AROUND_THE_EYE = 1.01;
 // The sine of the angle within which a ray counts as running along a capsule's axis. It only keeps a quotient finite.
 const END_ON = 1e-12;
-
-struct Solid {
-    @location(0) place: vec3f,
-    @location(1) extent: vec3f,
-    @location(2) rotation: vec4f,
-    @location(3) color: u32,
-    @location(4) index_and_kind: u32,
-}
 
 struct Fragment {
     @builtin(position) position: vec4f,
@@ -55,15 +45,6 @@ struct Hit {
     depth: f32,
     normal: vec3f,
     found: bool,
-}
-
-fn rotate(q: vec4f, v: vec3f) -> vec3f {
-    let twice = 2.0 * cross(q.xyz, v);
-    return v + q.w * twice + cross(q.xyz, twice);
-}
-
-fn unrotate(q: vec4f, v: vec3f) -> vec3f {
-    return rotate(vec4f(-q.xyz, q.w), v);
 }
 
 fn box_vertex(solid: Solid, kind: u32, signs: vec3f) -> Fragment {
@@ -135,7 +116,7 @@ fn vertex(solid: Solid, @builtin(vertex_index) index: u32) -> Fragment {
     var out: Fragment;
     out.position = CULLED;
     var rotation = solid.rotation;
-    if kind == AABB || kind == OBB {
+    if !SKIPS_BOXES && (kind == AABB || kind == OBB) {
         out = box_vertex(solid, kind, signs);
     } else if kind == SPHERE {
         let center = to_view(solid.place);
@@ -150,7 +131,7 @@ fn vertex(solid: Solid, @builtin(vertex_index) index: u32) -> Fragment {
         out.radius = rotation.x;
         out.error_scales = vec3f(2.0 * out.radius + dot(abs(axis), vec3f(1.0)));
         rotation = vec4f(0.0, 0.0, 0.0, 1.0);
-    } else if kind == PLANE && view.draws_planes != 0u {
+    } else if !SKIPS_PLANES && kind == PLANE && view.draws_planes != 0u {
         out = impostor_vertex(signs.xy * HUGE, solid.extent, vec3f(dot(solid.extent, from_eye(solid.place))));
         out.error_scales = vec3f(2.0 * dot(abs(solid.extent), abs(solid.place)));
     }
@@ -227,12 +208,12 @@ fn intersect(in: Fragment) -> Hit {
     let ray = in_world_axes(fragment_ray(in.position.xy));
     let kept = kept_depths(ray);
     var hit: Hit;
-    if in.object.z == SPHERE || in.object.z == CAPSULE {
-        hit = intersect_capsule(in, kept.x);
-    } else if in.object.z == PLANE {
+    if !SKIPS_BOXES && (in.object.z == AABB || in.object.z == OBB) {
+        hit = intersect_box(in, ray, kept.x);
+    } else if !SKIPS_PLANES && in.object.z == PLANE {
         hit = intersect_plane(in, ray);
     } else {
-        hit = intersect_box(in, ray, kept.x);
+        hit = intersect_capsule(in, kept.x);
     }
     hit.found = hit.found && is_within(hit.depth, kept);
     return hit;

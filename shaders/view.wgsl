@@ -119,3 +119,7 @@ fn fragment_ray(position: vec2f) -> Ray {
     let origin = select(vec3f(0.0), vec3f(across, -view.near), is_orthographic());
     return Ray(origin, vec3f(select(across, vec2f(0.0), is_orthographic()), -1.0));
 }
+
+fn in_world_axes(ray: Ray) -> Ray {
+    return Ray(world_from_view(ray.origin), world_from_view(ray.direction));
+}

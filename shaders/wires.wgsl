@@ -26,6 +26,8 @@ const RIM_SHADE = 0.2;
 // The brightness of a wire that would else have the very colour of the faces beside it.
 const BESIDE_FACES = 0.35;
 
+@group(2) @binding(0) var page: texture_2d<u32>;
+
 struct Fragment {
     @builtin(position) position: vec4f,
     @location(0) @interpolate(flat, either) a: vec3f,

@@ -1,11 +1,12 @@
 //! The program. It is public only so that tests can reach it: it is no part of the library's API,
 //! and may change in any release.
 //!
-//! Imports run one way: `limits, text, wireframe, builtin, image < jobs < document, diagnose < draw < explain <
-//! editor, render < verify < ui < window < cli`.
+//! Imports run one way: `limits, text, wireframe, builtin, image < jobs, state < document, diagnose < draw < explain <
+//! editor, render < adapters, verify < ui < window < cli`.
 
 #![allow(missing_docs)]
 
+pub mod adapters;
 pub mod builtin;
 pub mod cli;
 pub mod diagnose;
@@ -18,6 +19,7 @@ pub mod jobs;
 pub mod limits;
 pub mod notice;
 pub mod render;
+pub mod state;
 pub mod text;
 pub mod ui;
 pub mod verify;

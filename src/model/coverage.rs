@@ -1,4 +1,4 @@
-//! Where a material shows a triangle: its sides, and the alpha test. `shaders/materials.wgsl` follows the
+//! Where a material shows a triangle: its sides, and the alpha test. `shaders/alpha.wgsl` follows the
 //! same rules.
 
 use std::fmt;

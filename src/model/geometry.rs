@@ -219,7 +219,12 @@ impl Geometry {
         self.triangles[triangle].map(|index| self.vertex(index))
     }
 
-    pub(super) fn vertex(&self, index: u32) -> Vertex {
+    /// The numbers of a triangle's vertices.
+    pub fn indices(&self, triangle: usize) -> [u32; 3] {
+        self.triangles[triangle]
+    }
+
+    pub fn vertex(&self, index: u32) -> Vertex {
         let at = index as usize;
         Vertex {
             position: self.position(index),

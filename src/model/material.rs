@@ -147,7 +147,7 @@ impl TextureMap {
     }
 }
 
-/// What lies past a texture's edge. `shaders/materials.wgsl` numbers these in order.
+/// What lies past a texture's edge. `shaders/alpha.wgsl` numbers these in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Wrap {
     Repeat,

@@ -66,7 +66,8 @@ fn a_picture_drawn_over_many_frames_is_the_same_and_no_frame_does_much() {
             assert!(frame(gpu, &mut sliced, &editor) <= 2000);
             shares.push(sliced.share_drawn());
         }
-        assert_eq!(shares[..3], [Some(0.4), Some(0.8), None]);
+        // The first is the draft.
+        assert_eq!(shares[..4], [Some(0.4), Some(0.4), Some(0.8), None]);
 
         let picture =
             |renderer: &mut Renderer| renderer.snapshot(&editor.draw_list(), |_| ()).unwrap();

@@ -1,10 +1,13 @@
 //! The program: its commands, its editor, its pictures and its real window.
 
+#[cfg(target_os = "linux")]
+mod adapters;
 mod capsules;
 mod coincidence;
 mod commands;
 mod diagnose;
 mod docs;
+mod drafts;
 #[cfg(windows)]
 mod drives;
 mod editing;
@@ -30,12 +33,14 @@ mod pictures;
 mod placing;
 mod poses;
 mod proof;
+mod rasterizers;
 mod reload;
 mod saving;
 mod scene_file;
 mod schema;
 mod section;
 mod selecting;
+mod shaders;
 mod storm;
 mod support;
 mod surfaces;

@@ -8,7 +8,6 @@ use raypick::app::verify::{self, Drawn, Outcome, Report};
 use raypick::glam::{Vec2, Vec3, uvec2};
 use serde_json::{Value, json};
 use wgpu::Backends;
-use wgpu::naga::{front::wgsl, valid};
 
 use crate::import::try_open;
 use crate::support::{run, verified, with_gpu};
@@ -33,7 +32,7 @@ pub fn report(renderer: &mut Renderer, document: &Document) -> Report {
 }
 
 /// Each pair's first text, which has to be in some shader, is replaced by its second.
-fn with_rewritten(gpu: &Gpu, pairs: &[(&str, &str)]) -> Renderer {
+pub fn with_rewritten(gpu: &Gpu, pairs: &[(&str, &str)]) -> Renderer {
     let used = std::cell::RefCell::new(vec![false; pairs.len()]);
     let renderer = Renderer::with_shaders(gpu, &|source| {
         pairs.iter().enumerate().fold(source.to_owned(), |source, (nth, (old, new))| {
@@ -43,20 +42,6 @@ fn with_rewritten(gpu: &Gpu, pairs: &[(&str, &str)]) -> Renderer {
     });
     assert!(used.into_inner().into_iter().all(|is_used| is_used), "{pairs:?}");
     renderer
-}
-
-#[test]
-fn every_shader_is_valid_without_optional_capabilities() {
-    let validated = |source: &str| {
-        let module =
-            wgsl::parse_str(source).unwrap_or_else(|e| panic!("{}", e.emit_to_string(source)));
-        let mut validator =
-            valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::empty());
-        validator.validate(&module).unwrap_or_else(|e| panic!("{}", e.emit_to_string(source)));
-        source.to_owned()
-    };
-    validated(include_str!("../../shaders/reference.wgsl"));
-    with_gpu(Backends::PRIMARY, |gpu| _ = Renderer::with_shaders(gpu, &validated));
 }
 
 #[test]
@@ -246,29 +231,5 @@ fn spheres_beside_the_eye_are_right_and_cost_only_the_pixels_near_them() {
                 (0..320 * 200).filter(|at| drawn.at(uvec2(at % 320, at / 320)).is_some()).count();
             assert!((covered > 0) == is_in_view && covered < 6000, "{center}: {covered}");
         }
-    });
-}
-
-/// Mesa can be told to call its software OpenGL anything, and wgpu then takes that for a card.
-#[test]
-#[cfg(target_os = "linux")]
-fn a_card_that_has_only_opengl_is_preferred_to_software_vulkan() {
-    use crate::support::{command, finish};
-
-    with_gpu(Backends::VULKAN, |gpu| {
-        let adapter = |name: &str| {
-            let mut verify = command(&["verify", "--size", "8x8", "--json"]);
-            verify
-                .env_remove("WGPU_BACKEND")
-                .env("LIBGL_ALWAYS_SOFTWARE", "1")
-                .env("force_gl_renderer", name);
-            finish(&mut verify, "").json()[0]["adapter"].as_str().unwrap().to_owned()
-        };
-        let is_software = gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
-        assert_eq!(
-            adapter("Some Card"),
-            if is_software { "Some Card on Gl".to_owned() } else { gpu.name() }
-        );
-        assert_eq!(adapter("llvmpipe"), gpu.name());
     });
 }

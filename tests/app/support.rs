@@ -5,6 +5,7 @@ use std::process::{Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use raypick::app::adapters::{Backend, Candidate};
 use raypick::app::document::Document;
 use raypick::app::draw::DrawList;
 use raypick::app::render::{Gpu, Renderer};
@@ -59,9 +60,14 @@ pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
     }
 }
 
-/// Fails under CI. Elsewhere it writes past the harness, which would hide an `eprintln!`.
+/// Fails under CI.
 pub fn skip(missing: &str) {
     assert!(std::env::var_os("CI").is_none(), "CI is set, and this test needs {missing}");
+    say_skipped(missing);
+}
+
+/// Writes past the harness, which would hide an `eprintln!`.
+fn say_skipped(missing: &str) {
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
     _ = writeln!(std::io::stderr(), "\n*** SKIPPED {test}: it needs {missing} ***");
 }
@@ -75,9 +81,15 @@ pub fn take_turn() -> MutexGuard<'static, ()> {
 
 pub fn with_gpu(backends: wgpu::Backends, test: impl FnOnce(&Gpu)) {
     let _turn = take_turn();
-    match Gpu::headless_on(Some(backends)) {
-        Ok(gpu) => test(&gpu),
-        Err(_) => skip(&format!("a graphics adapter for {backends:?}")),
+    let descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env;
+    let mut candidates =
+        Backend::among(backends).into_iter().flat_map(|it| Candidate::all_of(it, descriptor()));
+    match candidates.find_map(|candidate| candidate.open().ok()) {
+        Some(gpu) => test(&gpu),
+        None if backends == wgpu::Backends::GL && !cfg!(target_os = "linux") => {
+            say_skipped("OpenGL, which this system need not have")
+        }
+        None => skip(&format!("a graphics adapter for {backends:?}")),
     }
 }
 
@@ -103,6 +115,7 @@ impl Run {
 pub fn command(arguments: &[&str]) -> Command {
     let mut command = Command::new(BINARY);
     command.args(arguments).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command.env("XDG_STATE_HOME", env!("CARGO_TARGET_TMPDIR"));
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }

@@ -33,7 +33,7 @@ fn squares(all: &[(Value, Value)]) -> Gltf {
 }
 
 /// Squares of every kind of material, through each other, mirrored, and flush with each other and with a box.
-fn thicket(random: &mut Random) -> Document {
+pub fn thicket(random: &mut Random) -> Document {
     let square = |nth: usize| {
         let transform = json!({"KHR_texture_transform": {"offset": [-0.7, -1.3], "scale": [2.3, 3], "rotation": 0.3}});
         let mode = ["MASK", "BLEND", "OPAQUE", "BLEND"][nth % 4];

@@ -105,7 +105,7 @@ fn editor_at(mut document: Document, view: Viewpoint, scale_factor: f32) -> Edit
 #[test]
 fn every_pixel_of_them_is_proved_from_anywhere() {
     let folder = tempfile::tempdir().unwrap();
-    for backends in [Backends::VULKAN, Backends::GL] {
+    for backends in [Backends::PRIMARY, Backends::GL] {
         with_gpu(backends, |gpu| {
             let (mut random, mut renderer) = (Random(4), Renderer::offscreen(gpu));
             for (round, mut document) in
@@ -140,7 +140,7 @@ fn every_pixel_of_them_is_proved_from_anywhere() {
 #[test]
 fn a_wire_that_is_drawn_otherwise_fails_the_proof() {
     let folder = tempfile::tempdir().unwrap();
-    with_gpu(Backends::VULKAN, |gpu| {
+    with_gpu(Backends::PRIMARY, |gpu| {
         let view = Viewpoint { eye: vec3(2.0, 3.0, 4.0), target: Vec3::ZERO, ..Viewpoint::DEFAULT };
         let editor = editor_at(tangle(folder.path()), view, 1.0);
         for (sound, faulty) in [

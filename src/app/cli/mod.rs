@@ -1,5 +1,6 @@
-//! The command line: one file for each subcommand that takes a file.
+//! The command line: one file for each subcommand.
 
+mod adapters;
 mod answer;
 mod bar;
 mod cast;
@@ -62,6 +63,8 @@ enum Command {
     Render(render::Render),
     /// Compare the pick with what the GPU draws, at every pixel (needs no display)
     Verify(verify::Verify),
+    /// List the graphics adapters in the order they are tried, and verify on each (needs no display)
+    Adapters(adapters::Adapters),
     /// Name the mistake in your own picking, from a log of some clicks (needs no GPU)
     Diagnose(diagnose::Diagnose),
     /// Print the JSON Schema of scene files, for an editor to complete and check them by
@@ -97,6 +100,7 @@ fn dispatch(Arguments { command, window, json }: Arguments) -> Result<ExitCode> 
         Some(Command::Info(source)) => info::run(&source, output)?,
         Some(Command::Render(render)) => render.run(output)?,
         Some(Command::Diagnose(diagnose)) => diagnose.run(output)?,
+        Some(Command::Adapters(adapters)) => adapters.run(output)?,
         Some(Command::Schema) => output::print_text(SCHEMA)?,
         Some(Command::Completions { shell }) => {
             // Written straight to standard output, the script would panic on a closed pipe.

@@ -8,10 +8,11 @@ use glam::{UVec2, Vec2};
 use super::bar::with_bar;
 use super::options::{self, DEFAULT_PICTURE_SIZE, Showing, Source};
 use super::output::{Output, record};
+use crate::app::adapters::Search;
 use crate::app::document::Purpose;
 use crate::app::editor::overlays::NavMeshOverlay;
 use crate::app::editor::{Command, Editor, Event, Layout, Toggle, Vantage};
-use crate::app::render::{Gpu, Renderer, Until};
+use crate::app::render::{Renderer, Until};
 use crate::app::text;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -104,11 +105,13 @@ impl Render {
             let piece = unit.and_then(|unit| document.pieces_of(unit.slot).next());
             execute(&mut editor, piece.map(Command::Select));
         }
-        let (mut renderer, list) = (Renderer::offscreen(&Gpu::headless()?), editor.draw_list());
-        with_bar(|progress| {
-            renderer.finish(&list, Until::Smooth, progress)?;
-            renderer.snapshot(&list, |_| ())?.save(&self.output)
+        let list = editor.draw_list();
+        let picture = Search::headless(|gpu| {
+            let mut renderer = Renderer::offscreen(gpu);
+            with_bar(|progress| renderer.finish(&list, Until::Smooth, progress))?;
+            renderer.snapshot(&list, |_| ())
         })?;
+        picture.save(&self.output)?;
         let (path, UVec2 { x, y }) = (self.output.to_string_lossy(), self.size);
         let wrote = || format!("wrote {} ({x}x{y})", text::printable(&path));
         output.print(|| record! { output: &path, size: [x, y] }, wrote)

@@ -13,9 +13,10 @@ use super::options::{self, DEFAULT_PICTURE_SIZE, Picking, Source};
 use super::output::{Closed, Output, record};
 use super::render::png_path;
 use crate::Viewport;
+use crate::app::adapters::Search;
 use crate::app::document::{Document, Purpose};
 use crate::app::editor::{Command, Editor, Event, Layout};
-use crate::app::render::{Gpu, Renderer, Until};
+use crate::app::render::{Renderer, Until};
 use crate::app::text::{self, FULL_DIGITS};
 use crate::app::verify::{self, Drawn, Mismatch, Outcome, Report, Seen};
 
@@ -46,26 +47,27 @@ impl Verify {
         let mut editor = Editor::new(self.picking.showing.load(&self.source, purpose)?);
         editor.handle(Event::Command(Command::PickBy(self.picking.proxy)));
         editor.handle(Event::Layout(layout));
-        let (gpu, list) = (Gpu::headless()?, editor.draw_list());
-        let mut renderer = Renderer::offscreen(&gpu);
-        let document = editor.document();
-        let report = with_bar(|progress| -> Result<Report> {
-            renderer.finish(&list, Until::Centered, &progress.part(0.0, 0.5))?;
+        let list = editor.draw_list();
+        let (adapter, drawn, picture) = Search::headless(|gpu| {
+            let mut renderer = Renderer::offscreen(gpu);
+            let until = if self.output.is_some() { Until::Smooth } else { Until::Centered };
+            with_bar(|progress| renderer.finish(&list, until, progress))?;
             let drawn = Drawn::by(&mut renderer, &list)?;
-            let rest = progress.part(0.5, 1.0);
-            Ok(verify::compare(document, &list.views, &drawn, self.shift, &rest)?)
+            let picture = self.output.as_ref().map(|_| renderer.snapshot(&list, |_| ()));
+            Ok((gpu.name(), drawn, picture.transpose()?))
+        })?;
+        let document = editor.document();
+        let report = with_bar(|progress| {
+            verify::compare(document, &list.views, &drawn, self.shift, progress)
         })?;
 
-        let adapter = gpu.name();
         // With nobody reading, the exit status still has to tell the truth.
         let printed = output.print(
             || record(document, &report, &adapter),
             || describe(document, &report, &adapter),
         );
         printed.or_else(|error| if error.is::<Closed>() { Ok(()) } else { Err(error) })?;
-        if let Some(path) = &self.output {
-            with_bar(|progress| renderer.finish(&list, Until::Smooth, progress))?;
-            let mut picture = renderer.snapshot(&list, |_| ())?;
+        if let Some((path, mut picture)) = self.output.as_ref().zip(picture) {
             report.mark(&mut picture);
             picture.save(path)?;
         }

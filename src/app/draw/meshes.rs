@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DMat3, DVec3, Vec3};
+use glam::{DMat3, DVec3, Mat3, Vec3};
 
 use crate::Element;
 use crate::app::document::{Document, Piece, PieceId, PlacedSurface, Surfaces};
@@ -68,6 +68,15 @@ impl Instance {
     /// Whether every triangle is drawn opaque and from both sides, whatever its material says.
     pub fn is_solid(&self) -> bool {
         self.color[3] & IS_SOLID != 0
+    }
+
+    pub fn is_floor(&self) -> bool {
+        self.color[3] & HAS_GRID != 0
+    }
+
+    /// Whether its transform reverses the winding of the triangles.
+    pub fn is_mirrored(&self) -> bool {
+        Mat3::from_cols_array_2d(&self.axes).as_dmat3().determinant() < 0.0
     }
 
     fn new(piece: &Piece, placed: &PlacedSurface, pooled: &Pooled, first_id: usize) -> Self {

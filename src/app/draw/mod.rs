@@ -36,6 +36,8 @@ pub struct DrawList {
     pub section: Option<Plane>,
     pub views: Vec<View>,
     pub guides: Guides,
+    /// Whether the picture is being verified, so that no draft may stand in for it.
+    pub is_verified: bool,
     pub hover: Option<Highlight>,
     pub hover_style: HoverStyle,
     pub selection: Option<Highlight>,

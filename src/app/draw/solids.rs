@@ -52,6 +52,14 @@ impl Solid {
         self.index_and_kind & 7 == 5
     }
 
+    pub fn is_plane(&self) -> bool {
+        self.index_and_kind & 7 == 4
+    }
+
+    pub fn is_floor(&self) -> bool {
+        self.color[3] != 0
+    }
+
     /// The volume that this solid stands for; `None` if it is not drawn.
     pub fn volume(&self) -> Option<Volume> {
         let Self { place, extent, rotation, .. } = *self;

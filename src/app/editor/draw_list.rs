@@ -30,6 +30,7 @@ pub fn of(cx: &Context, layers: &[&dyn Overlay]) -> DrawList {
             axes: cx.original().world_origin == WorldOrigin::default(),
             wireframe: cx.settings.is_on(Toggle::Wireframe),
         },
+        is_verified: cx.settings.is_on(Toggle::Verify),
         hover: hovered.map(|piece| Highlight {
             pieces: [piece.id].into(),
             bounds: inspect::quick_bounds(piece.shape),

@@ -21,6 +21,9 @@ const MAX_SILHOUETTES: usize = 256;
 
 /// Pieces that are more than `max_work` to draw are masked by their ids, so only where they are visible.
 pub fn draw_mask(frame: &mut Frame, list: &DrawList, max_work: usize) {
+    if list.hover.is_none() && list.selection.is_none() {
+        return;
+    }
     let pass = &mut frame.begin(Phase::OutlineMask, 0);
     // The blend constant chooses the channels.
     for (highlight, rg, ba) in [(&list.hover, 1.0, 0.0), (&list.selection, 0.0, 1.0)] {
@@ -36,15 +39,21 @@ pub fn draw_mask(frame: &mut Frame, list: &DrawList, max_work: usize) {
 }
 
 pub fn draw(frame: &mut Frame, list: &DrawList) {
+    let has_layers = list.layers.iter().any(|layer| !layer.is_empty());
+    if !has_layers && list.hover.is_none() && list.selection.is_none() {
+        frame.picture = Target::History;
+        return;
+    }
+    frame.picture = Target::Composite;
     frame.copy(Target::History, Target::Composite);
     let pass = &mut frame.begin(Phase::Overlay, 0);
     frame.draw_overlays(pass, Phase::Overlay);
 
-    frame.bind_inputs(pass, Phase::Outline);
-    pass.set_pipeline(frame.fullscreen.get(Phase::Outline, &[]));
     // The vertex numbers tell the shader which role it draws.
     for (highlight, role) in [(&list.selection, 0), (&list.hover, list.hover_style as u32)] {
         let Some(highlight) = highlight else { continue };
+        frame.bind_inputs(pass, Phase::Outline);
+        pass.set_pipeline(frame.fullscreen.get(Phase::Outline, &[]));
         frame.views.each(pass, |pass, view| {
             let [min, max] = scissor(&list.views[view], highlight, list.scale_factor);
             pass.set_scissor_rect(min.x, min.y, max.x - min.x, max.y - min.y);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use wgpu::{Color, RenderPass, TextureView};
+use wgpu::{Color, FilterMode, RenderPass, TextureView};
 
 use super::Gpu;
 use super::phases::Phase;
@@ -10,6 +10,7 @@ use super::pipelines::{Compiler, Pipelines, Program, shader};
 use super::plan::{Plan, Primitive};
 use super::renderers::{MeshRenderer, OverlayRenderer, SolidRenderer};
 use super::resources::texture_bindings;
+use super::schedule::Step;
 use super::targets::{ID_RANGES_FORMAT, Target, Targets};
 use super::uniforms::Views;
 use crate::app::draw::Guides;
@@ -25,11 +26,14 @@ pub struct Frame {
     pub fullscreen: Pipelines,
     /// The one that makes an outline mask from ids.
     pub from_ids: Pipelines,
+    pub backdrop: Pipelines,
     pub plan: Plan,
     /// The work of the see-through triangles alone.
     pub see_through_plan: Plan,
     pub guides: Guides,
     pub targets: Targets,
+    /// The target that is shown: the composite, or the history if there is nothing to add to that.
+    pub picture: Target,
     pub views: Views,
     /// The one view of the shadow map.
     pub light: Views,
@@ -37,7 +41,7 @@ pub struct Frame {
 
 impl Frame {
     pub fn new(compiler: &Compiler) -> Self {
-        let source = shader!("fullscreen", "lighting", "guides", "shading", "outline");
+        let source = shader!("fullscreen", "lighting", "guides", "wireframe", "shading", "outline");
         let fullscreen = Program {
             source,
             switches: &["HAS_FINISHES", "HAS_LAYERS", "HAS_GROUND", "HAS_WIREFRAME"],
@@ -55,10 +59,16 @@ impl Frame {
             overlays: OverlayRenderer::new(compiler),
             fullscreen: compiler.pipelines(fullscreen),
             from_ids: compiler.pipelines(Program { source, groups, ..Default::default() }),
+            backdrop: compiler.pipelines(Program {
+                source: shader!("fullscreen", "guides", "draft/backdrop"),
+                switches: &["HAS_GROUND"],
+                ..Default::default()
+            }),
             plan: Plan::default(),
             see_through_plan: Plan::default(),
             guides: Guides::default(),
-            targets: Targets::default(),
+            targets: Targets::new(compiler.output_format),
+            picture: Target::History,
             views: Views::default(),
             light: Views::default(),
         }
@@ -72,6 +82,11 @@ impl Frame {
         phase.begin(&self.gpu, &mut self.encoder, &mut self.targets, done)
     }
 
+    /// Begins a pass that keeps what is in its targets.
+    pub fn resume(&mut self, phase: Phase) -> RenderPass<'static> {
+        self.begin(phase, 1)
+    }
+
     pub fn copy(&mut self, from: Target, to: Target) {
         let [from, to] =
             [from, to].map(|target| self.targets.get(&self.gpu, target).texture().clone());
@@ -79,15 +94,17 @@ impl Frame {
     }
 
     pub fn bind_inputs(&mut self, pass: &mut RenderPass, phase: Phase) {
-        pass.set_bind_group(1, self.targets.as_inputs(&self.gpu, phase.state().inputs), &[]);
+        let is_bare = phase == Phase::Blit && self.picture == Target::History;
+        let inputs = if is_bare { &[Target::History] } else { phase.state().inputs };
+        let filter = if phase.is_draft() { FilterMode::Nearest } else { FilterMode::Linear };
+        pass.set_bind_group(1, self.targets.as_inputs(&self.gpu, inputs, filter), &[]);
     }
 
     /// Draws the pieces that are in `slices` of the plan's work.
     pub fn draw_pieces(&mut self, pass: &mut RenderPass, phase: Phase, slices: &[Range<usize>]) {
         self.bind_inputs(pass, phase);
         let views = if phase == Phase::Shadow { &self.light } else { &self.views };
-        let plan =
-            if Phase::SEE_THROUGH.contains(&phase) { &self.see_through_plan } else { &self.plan };
+        let plan = if phase.is_see_through() { &self.see_through_plan } else { &self.plan };
         views.each(pass, |pass, _| {
             for slice in slices {
                 plan.visit(slice, |run, work| match run.primitive {
@@ -118,11 +135,12 @@ impl Frame {
     }
 
     /// Runs one step of the schedule.
-    pub fn add_to_sample(&mut self, sample: usize, slices: Vec<(Phase, Range<usize>)>) {
+    pub fn add_to_sample(&mut self, Step { sample, slices, copies_ids }: Step) {
         let weight = 1.0 / (sample + 1) as f64;
         let last_opaque = slices.iter().rposition(|(phase, _)| Phase::PER_SAMPLE.contains(phase));
         for (nth, (phase, work)) in slices.into_iter().enumerate() {
-            let mut pass = self.begin(phase, work.start);
+            let done = if phase == Phase::Shading { sample } else { work.start };
+            let mut pass = self.begin(phase, done);
             pass.set_blend_constant(Color { r: weight, g: weight, b: weight, a: weight });
             if phase == Phase::Shading {
                 self.draw_fullscreen(&mut pass, phase);
@@ -130,19 +148,29 @@ impl Frame {
                 self.draw_pieces(&mut pass, phase, &[work]);
             }
             drop(pass);
-            if sample == 0 && Some(nth) == last_opaque {
+            if copies_ids && Some(nth) == last_opaque {
                 self.copy(Target::Ids, Target::PickedIds);
             }
         }
         self.submit();
     }
 
-    /// Puts the composite and the cursor's overlay into `output`, and lets `finish` draw over them.
+    /// Puts the picture and the cursor's overlay into `output`, and lets `finish` draw over them.
     pub fn present(&mut self, output: &TextureView, finish: impl FnOnce(&mut RenderPass<'static>)) {
         self.targets.insert(Target::Output, output.clone());
-        let mut pass = self.begin(Phase::Blit, 0);
+        // A software adapter copies several times faster than it draws, but not every window allows a copy.
+        let picture = self.targets.get(&self.gpu, self.picture);
+        let can_copy = output.texture().usage().contains(wgpu::TextureUsages::COPY_DST)
+            && output.texture().size() == picture.texture().size();
+        let mut pass = if can_copy {
+            self.copy(self.picture, Target::Output);
+            self.begin(Phase::CursorOverlay, 0)
+        } else {
+            let mut pass = self.begin(Phase::Blit, 0);
+            self.draw_fullscreen(&mut pass, Phase::Blit);
+            pass
+        };
         self.targets.release(&[Target::Output]);
-        self.draw_fullscreen(&mut pass, Phase::Blit);
         self.draw_overlays(&mut pass, Phase::CursorOverlay);
         finish(&mut pass);
         drop(pass);

@@ -1,16 +1,11 @@
-//! Finding an adapter, and hearing of its failures.
+//! An open adapter, and hearing of its failures.
 
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use glam::UVec2;
 
 use crate::app::{limits, text};
-
-const NO_ADAPTER_ADVICE: &str = "\
-Install a graphics driver with Vulkan, Metal, Direct3D 12 or OpenGL ES 3. A software one will do; on
-Debian or Ubuntu: sudo apt install libvulkan1 mesa-vulkan-drivers
-These commands need no adapter: raypick pick, raypick cast, raypick path, raypick info";
 
 #[derive(Clone)]
 pub struct Gpu {
@@ -21,75 +16,36 @@ pub struct Gpu {
     first_failure: Arc<OnceLock<String>>,
 }
 
-fn is_software(adapter: &wgpu::Adapter) -> bool {
-    adapter.get_info().device_type == wgpu::DeviceType::Cpu
+/// What an adapter is. wgpu knows only some of OpenGL's software renderers, and takes the others for cards.
+pub fn kind_of(info: &wgpu::AdapterInfo) -> wgpu::DeviceType {
+    const SOFTWARE: [&str; 3] = ["softpipe", "software rasterizer", "basic render driver"];
+    let name = info.name.to_lowercase();
+    if SOFTWARE.iter().any(|it| name.contains(it)) {
+        wgpu::DeviceType::Cpu
+    } else {
+        info.device_type
+    }
+}
+
+/// wgpu 30 leaves bindings to the shaders wherever there are compute shaders, but writes them there only from
+/// OpenGL 4.2 on. Every texture is then the first, and no call fails.
+fn mixes_up_bindings(adapter: &wgpu::Adapter) -> bool {
+    let info = adapter.get_info();
+    let flags = adapter.get_downlevel_capabilities().flags;
+    info.backend == wgpu::Backend::Gl
+        && ["3.", "4.0", "4.1"].iter().any(|version| info.driver_info.starts_with(version))
+        && flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
 }
 
 impl Gpu {
-    pub fn headless() -> Result<Self> {
-        Self::headless_on(wgpu::Backends::from_env())
-    }
-
-    pub fn headless_on(backends: Option<wgpu::Backends>) -> Result<Self> {
-        let descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env;
-        Ok(Self::open(backends, descriptor, |_| Ok(None))?.0)
-    }
-
-    /// Opens an adapter that can draw to what `make_surface` gives: a software one only if there is no other.
-    pub fn open(
-        backends: Option<wgpu::Backends>,
-        descriptor: impl Fn() -> wgpu::InstanceDescriptor,
-        make_surface: impl Fn(&wgpu::Instance) -> Result<Option<wgpu::Surface<'static>>>,
-    ) -> Result<(Self, Option<wgpu::Surface<'static>>)> {
-        let find = |backends| -> Result<_> {
-            let mut descriptor = wgpu::InstanceDescriptor { backends, ..descriptor() };
-            // Nothing is drawn indirectly, and a driver that rejects the shader for checking that
-            // would cost the whole device.
-            descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
-            let instance = wgpu::Instance::new(descriptor);
-            let surface = make_surface(&instance)?;
-            let options = wgpu::RequestAdapterOptions {
-                power_preference: wgpu::PowerPreference::from_env().unwrap_or_default(),
-                compatible_surface: surface.as_ref(),
-                ..Default::default()
-            };
-            let mut adapter = pollster::block_on(instance.request_adapter(&options))?;
-            if is_software(&adapter) {
-                // With no preference wgpu takes the first that it finds. With one, hardware comes first.
-                let options = wgpu::RequestAdapterOptions {
-                    power_preference: wgpu::PowerPreference::LowPower,
-                    ..options
-                };
-                adapter = pollster::block_on(instance.request_adapter(&options))?;
-            }
-            Ok((instance, adapter, surface))
-        };
-        let open =
-            |(instance, adapter, surface)| Ok((Self::with_device(instance, adapter)?, surface));
-        // Backends are tried one after the other: merely starting OpenGL delays the first frame.
-        let found = match backends {
-            Some(backends) => find(backends).and_then(open),
-            None => match find(wgpu::Backends::PRIMARY) {
-                Ok(software) if is_software(&software.1) => {
-                    let card = find(wgpu::Backends::GL).ok().filter(|found| !is_software(&found.1));
-                    card.and_then(|card| open(card).ok()).map_or_else(|| open(software), Ok)
-                }
-                primary => {
-                    primary.and_then(open).or_else(|_| find(wgpu::Backends::GL).and_then(open))
-                }
-            },
-        };
-        let chosen = if backends.is_some() { " for the backend in WGPU_BACKEND" } else { "" };
-        found.map_err(|cause| {
-            anyhow!("no graphics adapter was found{chosen}.\n{NO_ADAPTER_ADVICE}\nCause: {cause:#}")
-        })
-    }
-
-    fn with_device(instance: wgpu::Instance, adapter: wgpu::Adapter) -> Result<Self> {
+    pub fn open(instance: wgpu::Instance, adapter: wgpu::Adapter) -> Result<Self> {
+        ensure!(
+            !mixes_up_bindings(&adapter),
+            "it has compute shaders but an OpenGL older than 4.2, and wgpu would bind the wrong textures"
+        );
         let descriptor =
             wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
-            .with_context(|| format!("cannot use {}", adapter.get_info().name))?;
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))?;
         // Left to itself, wgpu panics on errors and on a lost device.
         let first_failure = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (first_failure.clone(), first_failure.clone());
@@ -118,7 +74,7 @@ impl Gpu {
     /// Fails if any work so far has.
     pub fn check(&self) -> Result<()> {
         match self.first_failure.get() {
-            Some(failure) => bail!("the graphics adapter failed: {failure}"),
+            Some(failure) => bail!("{failure}"),
             None => Ok(()),
         }
     }
@@ -126,6 +82,10 @@ impl Gpu {
     pub fn name(&self) -> String {
         let info = self.adapter.get_info();
         format!("{} on {:?}", info.name, info.backend)
+    }
+
+    pub fn kind(&self) -> wgpu::DeviceType {
+        kind_of(&self.adapter.get_info())
     }
 
     pub fn longest_side(&self) -> u32 {

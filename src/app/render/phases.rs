@@ -9,6 +9,12 @@ use crate::app::draw::PANEL_COLOR;
 /// The phases, in the order in which they add to a picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Phase {
+    /// The opaque surfaces of a [draft](super::draft), lit at once.
+    Draft,
+    /// The backdrop, where those have left the draft empty.
+    DraftBackdrop,
+    /// The see-through surfaces over both, in the scene's order.
+    DraftBlend,
     /// Finds the nearest opaque surface at each pixel.
     GBuffer,
     /// Gives each pixel to the first face that coincides with the nearest, as a pick does.
@@ -45,14 +51,24 @@ pub struct PassState {
     pub blend: Option<BlendState>,
     /// The depth buffer, which the first slice clears.
     pub depth: Option<Target>,
+    pub writes_depth: bool,
 }
 
 impl Phase {
     /// The phases that go over all pieces for each sample.
     pub const PER_SAMPLE: [Self; 2] = [Self::GBuffer, Self::Coincident];
-    /// The phases that go over the see-through triangles alone. A jittered sample has only the last.
+    /// A sample's phases that go over the see-through triangles alone. A jittered sample has only the last.
     pub const SEE_THROUGH: [Self; 3] =
         [Self::SeeThroughIds, Self::SeeThroughCoincident, Self::Blend];
+
+    pub fn is_draft(self) -> bool {
+        matches!(self, Self::Draft | Self::DraftBackdrop | Self::DraftBlend)
+    }
+
+    /// Whether the phase goes over the see-through triangles alone.
+    pub fn is_see_through(self) -> bool {
+        Self::SEE_THROUGH.contains(&self) || self == Self::DraftBlend
+    }
 
     /// Begins a pass on the phase's targets. It clears them only if none of the phase's work is `done` yet.
     pub fn begin(
@@ -105,6 +121,11 @@ impl Phase {
             ((Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING), None), (None, None));
         let (entry_point, inputs, colors, clear, (blend, depth)): (_, &[_], &[_], _, _) = match self
         {
+            Self::Draft => ("draft", &[ShadowMap], &[History, PickedIds], panel, less(Depth)),
+            Self::DraftBackdrop => ("backdrop", &[], &[History], keep, less(Depth)),
+            Self::DraftBlend => {
+                ("draft_blend", &[ShadowMap], &[History], keep, (over.0, Some(Depth)))
+            }
             Self::GBuffer => ("gbuffer", &[], &[Ids, NormalColor, Faces], clear, less(Depth)),
             Self::Coincident => {
                 ("coincident", &[Faces], &[Ids, NormalColor, Finish], keep, less(Depth))
@@ -127,7 +148,7 @@ impl Phase {
                 clear,
                 sum,
             ),
-            Self::Shading => ("shading", SHADED_FROM, &[History], keep, mean),
+            Self::Shading => ("shading", SHADED_FROM, &[History], panel, mean),
             Self::OutlineMask => {
                 ("outline_mask", &[PickedIds], &[OutlineMask], clear, weighted_sum)
             }
@@ -137,6 +158,7 @@ impl Phase {
             Self::CursorOverlay => ("overlay", &[PickedIds], &[Output], keep, over),
             Self::Reference => ("reference", &[], &[ReferenceIds], clear, less(Depth)),
         };
-        PassState { entry_point, inputs, colors, clear, blend, depth }
+        let writes_depth = !matches!(self, Self::DraftBackdrop | Self::DraftBlend);
+        PassState { entry_point, inputs, colors, clear, blend, depth, writes_depth }
     }
 }

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use wgpu::{
-    BindingType, RenderPipeline, TextureFormat, VertexAttribute, VertexBufferLayout, VertexState,
+    BindingType, Face, RenderPipeline, TextureFormat, VertexAttribute, VertexBufferLayout,
+    VertexState,
 };
 
 use super::Gpu;
@@ -63,31 +64,48 @@ pub struct Pipelines {
     source: String,
     program: Program,
     module: Option<wgpu::ShaderModule>,
-    /// The key has a bit for each switch.
-    made: HashMap<(Phase, u32), RenderPipeline>,
+    /// The key has a bit for each switch, and the faces that are culled.
+    made: HashMap<(Phase, u32, Option<Face>), RenderPipeline>,
 }
 
 impl Pipelines {
     /// `switches` has a value for the first of the program's.
     pub fn get(&mut self, phase: Phase, switches: &[bool]) -> &RenderPipeline {
-        let key =
-            (phase, switches.iter().rev().fold(0, |bits, &is_on| bits << 1 | u32::from(is_on)));
+        self.get_culling(phase, switches, self.program.primitive.cull_mode)
+    }
+
+    /// The same, with other faces culled than the program says.
+    pub fn get_culling(
+        &mut self,
+        phase: Phase,
+        switches: &[bool],
+        cull_mode: Option<Face>,
+    ) -> &RenderPipeline {
+        let bits = switches.iter().rev().fold(0, |bits, &is_on| bits << 1 | u32::from(is_on));
+        let key = (phase, bits, cull_mode);
         if !self.made.contains_key(&key) {
-            let pipeline = self.make(phase.state(), switches);
+            let pipeline = self.make(phase.state(), switches, cull_mode);
             self.made.insert(key, pipeline);
         }
         &self.made[&key]
     }
 
-    fn make(&mut self, state: PassState, switches: &[bool]) -> RenderPipeline {
-        let PassState { entry_point, inputs, colors, blend, depth, .. } = state;
+    fn make(
+        &mut self,
+        state: PassState,
+        switches: &[bool],
+        cull_mode: Option<Face>,
+    ) -> RenderPipeline {
+        let PassState { entry_point, inputs, colors, blend, depth, writes_depth, .. } = state;
         let (device, program) = (&self.gpu.device, &self.program);
         let module = &*self.module.get_or_insert_with(|| {
             let source = wgpu::ShaderSource::Wgsl(self.source.as_str().into());
             device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
         });
-        let shared =
-            [vec![UNIFORM_BINDING], texture_bindings(inputs.iter().map(|input| input.format()))];
+        let shared = [
+            vec![UNIFORM_BINDING],
+            texture_bindings(inputs.iter().map(|it| it.format(self.output_format))),
+        ];
         let groups =
             Vec::from_iter(shared.iter().chain(&program.groups).map(|it| self.gpu.layout(it)));
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
@@ -95,8 +113,7 @@ impl Pipelines {
             ..Default::default()
         });
         let color = |&it: &Target| {
-            let format = if it == Target::Output { self.output_format } else { it.format() };
-            Some(wgpu::ColorTargetState { blend, ..format.into() })
+            Some(wgpu::ColorTargetState { blend, ..it.format(self.output_format).into() })
         };
         let values = switches.iter().map(|&is_on| f64::from(is_on));
         let constants = &Vec::from_iter(program.switches.iter().copied().zip(values));
@@ -105,10 +122,10 @@ impl Pipelines {
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(entry_point),
             layout: Some(&layout),
-            primitive: program.primitive,
+            primitive: wgpu::PrimitiveState { cull_mode, ..program.primitive },
             depth_stencil: depth.map(|target| wgpu::DepthStencilState {
-                format: target.format(),
-                depth_write_enabled: Some(true),
+                format: target.format(self.output_format),
+                depth_write_enabled: Some(writes_depth),
                 // The test is strict, so that of two equal depths the first piece keeps the pixel.
                 depth_compare: Some(wgpu::CompareFunction::Less),
                 stencil: Default::default(),

@@ -17,6 +17,8 @@ pub struct Run {
     pub pieces: Range<usize>,
     /// The work for each of the pieces.
     pub cost: usize,
+    /// The same in a draft, which makes triangles cheaper.
+    pub draft_cost: usize,
     pub primitive: Primitive,
 }
 
@@ -27,7 +29,7 @@ pub struct Plan(Vec<(Range<usize>, Run)>);
 impl Plan {
     /// `runs` are in order. Every piece that is in none of them is a solid.
     pub fn new(piece_count: usize, runs: Vec<Run>) -> Self {
-        let solids = |pieces| Run { pieces, cost: 1, primitive: Primitive::Solid };
+        let solids = |pieces| Run { pieces, cost: 1, draft_cost: 1, primitive: Primitive::Solid };
         let (mut plan, mut next) = (Self::default(), 0);
         for run in runs {
             plan.push(solids(next..run.pieces.start.min(piece_count)));
@@ -52,6 +54,19 @@ impl Plan {
 
     pub fn work(&self) -> usize {
         self.0.last().map_or(0, |(work, _)| work.end)
+    }
+
+    /// How much of the work a draft gets through for a budget.
+    pub fn work_in_draft(&self, budget: usize) -> usize {
+        let mut left = budget;
+        for (work, run) in &self.0 {
+            let cost = run.pieces.len() * run.draft_cost;
+            if cost > left {
+                return work.start + left.saturating_mul(run.cost) / run.draft_cost;
+            }
+            left -= cost;
+        }
+        self.work()
     }
 
     pub fn work_of(&self, PieceId(piece): PieceId) -> Option<Range<usize>> {

@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 use glam::UVec2;
-use wgpu::util::{BufferInitDescriptor, DeviceExt, TextureDataOrder};
+use wgpu::util::{DeviceExt, TextureDataOrder};
 use wgpu::{
     BindGroup, BindGroupLayout, BindingResource, BindingType, FilterMode, SamplerBindingType,
     SamplerDescriptor, TextureFormat, TextureSampleType, TextureUsages, TextureView,
@@ -15,9 +15,16 @@ impl Gpu {
         self.device.create_command_encoder(&Default::default())
     }
 
+    /// wgpu's `create_buffer_init` would panic on a device that is lost.
     pub fn buffer<T: Pod>(&self, items: &[T], usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        let contents = bytemuck::cast_slice(items);
-        self.device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: size_of_val(items) as u64,
+            usage: usage | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        });
+        self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(items));
+        buffer
     }
 
     pub fn render_target(&self, size: UVec2, format: TextureFormat) -> TextureView {

@@ -70,9 +70,25 @@ pub struct Schedule {
     pub drawn: usize,
     /// The work that is in the shadow map; `None` until that is cleared, as it has to be even for no objects.
     pub shadows: Option<usize>,
+    /// The work that is in the draft, while one is shown.
+    pub drafted: Option<usize>,
+}
+
+/// What to draw next.
+pub struct Step {
+    pub sample: usize,
+    /// The phases to run, each with its slice of the work.
+    pub slices: Vec<(Phase, Range<usize>)>,
+    /// Whether the opaque surfaces that these leave in the G-buffer become the picked ones.
+    pub copies_ids: bool,
 }
 
 impl Schedule {
+    /// Whether there is anything to show.
+    pub fn is_begun(&self) -> bool {
+        self.drafted.is_some() || self.samples > 0 || self.drawn > 0
+    }
+
     /// Whether every object and every shadow is in the picture.
     pub fn is_whole(&self) -> bool {
         self.samples > 0 && self.shadows == Some(self.work)
@@ -103,8 +119,19 @@ impl Schedule {
         Phase::PER_SAMPLE.map(|phase| (phase, work)).into_iter().chain(see_through)
     }
 
-    /// The next step: a sample, and the phases to run for it, each with its slice of the work.
-    pub fn advance(&mut self, budget: Budget) -> (usize, Vec<(Phase, Range<usize>)>) {
+    /// The share of the objects that is in the picture, while some are not.
+    pub fn share_shown(&self) -> Option<f32> {
+        let shown = self.drafted.unwrap_or(self.drawn);
+        (self.samples == 0 && shown < self.work).then(|| shown as f32 / self.work as f32)
+    }
+
+    /// The next slice of the shadow map, of at most so much work.
+    pub fn advance_shadows(&mut self, casters: usize) -> Range<usize> {
+        let start = self.shadows.unwrap_or(0);
+        start..*self.shadows.insert(self.work.min(start.saturating_add(casters)))
+    }
+
+    pub fn advance(&mut self, budget: Budget) -> Step {
         let (work, mut slices) = (self.work, Vec::new());
         // While the shadow map fills, the centred sample is shaded again and again.
         let sample = if self.is_whole() { self.samples } else { 0 };
@@ -123,11 +150,19 @@ impl Schedule {
         if self.shadows != Some(work) {
             // Shadows wait for the objects. Until then an empty slice keeps stale ones out of the map.
             let casters = if self.samples > 0 { budget.objects } else { 0 };
-            let start = self.shadows.unwrap_or(0);
-            let end = *self.shadows.insert(work.min(start.saturating_add(casters)));
-            slices.insert(0, (Phase::Shadow, start..end));
+            slices.insert(0, (Phase::Shadow, self.advance_shadows(casters)));
         }
-        slices.extend((sample == 0 || sample < self.samples).then_some((Phase::Shading, 0..0)));
-        (sample, slices)
+        // A draft stays until the centred sample shows more than it does, or else is finished with its shadows.
+        let is_outdone =
+            |drafted: usize| drafted < work && (self.samples > 0 || self.drawn >= drafted);
+        if self.is_whole() || self.drafted.is_some_and(is_outdone) {
+            self.drafted = None;
+        }
+        let is_shown = self.drafted.is_none();
+        if is_shown && (sample == 0 || sample < self.samples) {
+            slices.push((Phase::Shading, 0..0));
+        }
+        let has_all_opaque = self.samples > 0 || self.drawn >= PHASES_PER_SAMPLE * work;
+        Step { sample, slices, copies_ids: sample == 0 && (is_shown || has_all_opaque) }
     }
 }

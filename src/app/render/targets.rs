@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 
 use glam::UVec2;
-use wgpu::{BindGroup, TextureFormat, TextureView};
+use wgpu::{BindGroup, FilterMode, SamplerDescriptor, TextureFormat, TextureView};
 
 use super::Gpu;
-use super::resources::bilinear;
 use super::sun::SHADOW_MAP_SIDE;
 
 /// The format of colours. It holds sRGB values, which the shaders encode themselves.
@@ -32,18 +31,19 @@ pub enum Target {
     LayersLight,
     LayersAbsorbance,
     Depth,
-    /// The accumulation buffer: the mean of the shaded samples so far.
+    /// The accumulation buffer: the mean of the shaded samples so far, or a draft.
     History,
     OutlineMask,
     /// The history with overlay layers and outlines.
     Composite,
-    /// The caller's texture, whose format the caller chooses.
+    /// The caller's texture.
     Output,
     ReferenceIds,
 }
 
 impl Target {
-    pub fn format(self) -> TextureFormat {
+    /// `output` is the format of the caller's texture. The picture has it too, so that a plain copy can show it.
+    pub fn format(self, output: TextureFormat) -> TextureFormat {
         match self {
             Self::ShadowMap | Self::Depth => TextureFormat::Depth32Float,
             Self::Ids | Self::PickedIds | Self::NormalColor | Self::ReferenceIds => {
@@ -52,22 +52,33 @@ impl Target {
             Self::Finish => TextureFormat::R32Uint,
             Self::Faces | Self::SeeThroughFaces => TextureFormat::Rgba32Uint,
             Self::LayersLight | Self::LayersAbsorbance => TextureFormat::Rgba16Float,
-            Self::History | Self::OutlineMask | Self::Composite | Self::Output => COLOR_FORMAT,
+            Self::OutlineMask => COLOR_FORMAT,
+            Self::History | Self::Composite | Self::Output => output,
         }
     }
 }
 
 /// Each texture and bind group is made when it is first used.
-#[derive(Default)]
 pub struct Targets {
+    output_format: TextureFormat,
     size: UVec2,
     /// Whether anything is see-through. If not, the layers' sums are bound but never read.
     has_layers: bool,
     textures: HashMap<Target, TextureView>,
-    inputs: HashMap<&'static [Target], BindGroup>,
+    inputs: HashMap<(&'static [Target], FilterMode), BindGroup>,
 }
 
 impl Targets {
+    pub fn new(output_format: TextureFormat) -> Self {
+        Self {
+            output_format,
+            size: UVec2::ZERO,
+            has_layers: false,
+            textures: HashMap::new(),
+            inputs: HashMap::new(),
+        }
+    }
+
     pub fn resize(&mut self, size: UVec2, has_layers: bool) {
         if (self.size, self.has_layers) != (size, has_layers) {
             (self.size, self.has_layers) = (size, has_layers);
@@ -83,7 +94,7 @@ impl Targets {
         let size = if target == Target::ShadowMap { [SHADOW_MAP_SIDE; 2].into() } else { size };
         self.textures
             .entry(target)
-            .or_insert_with(|| gpu.render_target(size, target.format()))
+            .or_insert_with(|| gpu.render_target(size, target.format(self.output_format)))
             .clone()
     }
 
@@ -96,8 +107,17 @@ impl Targets {
     }
 
     /// The bind group through which a phase reads these targets.
-    pub fn as_inputs(&mut self, gpu: &Gpu, targets: &'static [Target]) -> &BindGroup {
+    pub fn as_inputs(
+        &mut self,
+        gpu: &Gpu,
+        targets: &'static [Target],
+        filter: FilterMode,
+    ) -> &BindGroup {
         let textures = Vec::from_iter(targets.iter().map(|&target| self.get(gpu, target)));
-        self.inputs.entry(targets).or_insert_with(|| gpu.bind_textures(&textures, bilinear()))
+        let sampler =
+            SamplerDescriptor { mag_filter: filter, min_filter: filter, ..Default::default() };
+        self.inputs
+            .entry((targets, filter))
+            .or_insert_with(|| gpu.bind_textures(&textures, sampler))
     }
 }

@@ -119,8 +119,7 @@ impl Views {
     pub fn write(&mut self, gpu: &Gpu, views: &[View], uniforms: impl Fn(&View) -> Uniforms) {
         views.clone_into(&mut self.views);
         self.buffers.resize_with(views.len(), || {
-            let usage = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
-            let buffer = gpu.buffer(&[Uniforms::zeroed()], usage);
+            let buffer = gpu.buffer(&[Uniforms::zeroed()], BufferUsages::UNIFORM);
             (buffer.clone(), gpu.bind(&[UNIFORM_BINDING], &[buffer.as_entire_binding()]))
         });
         for (view, (buffer, _)) in views.iter().zip(&self.buffers) {

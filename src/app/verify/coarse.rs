@@ -8,7 +8,12 @@ impl RayCaster<'_> {
     /// How far rounding can move the outline of what was seen across the screen, in pixels.
     pub fn blur(&self, ray: &Ray, seen: Seen) -> Option<f64> {
         let of_cut_out = self.rounding_of_cut_out(seen).unwrap_or(0.0);
-        Some((self.rounding(ray, seen)? + of_cut_out) / self.pixel_size(seen.depth.into()))
+        // An edge that is misplaced where it passes the eye is misplaced on screen all the way to the horizon.
+        let outline = self.outline(ray, seen, 0.0);
+        let to_outline =
+            outline.map_or(f64::INFINITY, |(triangle, _)| triangle.outline_to_point(0.0));
+        let pixel = self.pixel_size(to_outline.min(seen.depth.into()));
+        Some((self.rounding(ray, seen)? + of_cut_out) / pixel)
     }
 
     /// How far rounding can move a cut-out's pattern over its triangle, in world units. A UV transform rounds by a

@@ -3,13 +3,13 @@
 use std::fmt;
 
 use glam::UVec2;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Seen, Verdict};
 use crate::app::image::Image;
 use crate::app::text::grouped;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Counts {
     pub pixels: usize,
     pub same: usize,

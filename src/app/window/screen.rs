@@ -5,7 +5,6 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use glam::UVec2;
 use wgpu::{CurrentSurfaceTexture, SurfaceTexture, TextureFormat};
-use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
 use crate::app::render::Gpu;
@@ -30,28 +29,24 @@ pub enum Acquired {
 }
 
 impl Screen {
-    pub fn new(window: Arc<Window>, display: OwnedDisplayHandle) -> Result<Self> {
-        let descriptor = || {
-            wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display.clone()))
-        };
-        let make_surface =
-            |instance: &wgpu::Instance| Ok(Some(instance.create_surface(window.clone())?));
-        let (gpu, surface) = Gpu::open(wgpu::Backends::from_env(), descriptor, make_surface)?;
-        let unusable = || format!("{} cannot draw to this window", gpu.name());
-        let made = surface.as_ref().with_context(unusable)?;
-        let mut config = made.get_default_config(&gpu.adapter, 1, 1).with_context(unusable)?;
+    pub fn new(window: Arc<Window>, gpu: Gpu) -> Result<Self> {
+        const UNUSABLE: &str = "it cannot draw to this window";
+        let surface = gpu.instance.create_surface(window.clone()).context(UNUSABLE)?;
+        let mut config = surface.get_default_config(&gpu.adapter, 1, 1).context(UNUSABLE)?;
+        let capabilities = surface.get_capabilities(&gpu.adapter);
 
         // Both egui and our shaders write sRGB values, so the target must not encode them again.
         let plain = [TextureFormat::Rgba8Unorm, TextureFormat::Bgra8Unorm];
-        let formats = made.get_capabilities(&gpu.adapter).formats.into_iter();
+        let formats = capabilities.formats.into_iter();
         let usable = formats.filter(|format| plain.contains(&format.remove_srgb_suffix()));
-        let format = usable.min_by_key(TextureFormat::is_srgb).with_context(unusable)?;
+        let format = usable.min_by_key(TextureFormat::is_srgb).context(UNUSABLE)?;
         config.format = format;
         config.view_formats.extend(format.is_srgb().then(|| format.remove_srgb_suffix()));
+        config.usage |= capabilities.usages & wgpu::TextureUsages::COPY_DST;
         config.present_mode = wgpu::PresentMode::AutoVsync;
         // A queued frame would make the highlight trail the cursor.
         config.desired_maximum_frame_latency = 1;
-        Ok(Self { gpu, window, surface, config, configured: false })
+        Ok(Self { gpu, window, surface: Some(surface), config, configured: false })
     }
 
     pub fn format(&self) -> TextureFormat {

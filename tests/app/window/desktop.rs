@@ -30,10 +30,14 @@ impl Drop for Process {
     }
 }
 
+type Variables = Vec<(&'static str, String)>;
+
 pub struct Desktop {
     program: Process,
-    /// The backend, and the folder for unsaved work.
-    environment: (String, PathBuf),
+    /// The variables that choose the adapter.
+    variables: Variables,
+    /// The folder that holds the program's state folder.
+    state: PathBuf,
     /// Tells windows their scale factor, as a desktop does.
     settings: Process,
     server: Process,
@@ -81,8 +85,20 @@ pub fn with_window_on(
     scale_factor: f32,
     test: impl FnOnce(&mut Desktop),
 ) {
+    let variables = vec![("WGPU_BACKEND", backend.to_owned())];
+    with_window_in(variables, source, backend, scale_factor, test);
+}
+
+/// The same with other variables, under which the window is to draw on `backend`.
+pub fn with_window_in(
+    variables: Variables,
+    source: &[&str],
+    backend: &str,
+    scale_factor: f32,
+    test: impl FnOnce(&mut Desktop),
+) {
     with_gpu(wgpu::Backends::from_comma_list(backend), |_| {
-        match Desktop::open(source, backend, scale_factor, None) {
+        match Desktop::open(source, variables, scale_factor, None) {
             Some(mut desktop) => test(&mut desktop),
             None => skip("Xvfb, xdotool and xsettingsd"),
         }
@@ -92,18 +108,17 @@ pub fn with_window_on(
 impl Desktop {
     /// Another window of the same user, on another display.
     pub fn another(&self, source: &[&str]) -> Self {
-        let (backend, state) = &self.environment;
-        Self::open(source, backend, 1.0, Some(state.clone())).unwrap()
+        Self::open(source, self.variables.clone(), 1.0, Some(self.state.clone())).unwrap()
     }
 
     /// Where the program keeps unsaved work.
     pub fn state_folder(&self) -> PathBuf {
-        self.environment.1.join("raypick")
+        self.state.join("raypick")
     }
 
     fn open(
         source: &[&str],
-        backend: &str,
+        variables: Variables,
         scale_factor: f32,
         state: Option<PathBuf>,
     ) -> Option<Self> {
@@ -146,7 +161,7 @@ impl Desktop {
             .args(["--json", "--size", "1000x700"])
             .current_dir(&folder)
             .stdout(Stdio::piped());
-        program.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").env("WGPU_BACKEND", backend);
+        program.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").envs(variables.clone());
         program.env_remove("WINIT_X11_SCALE_FACTOR").env("RAYPICK_F9_LOSES_DEVICE", "1");
         // With no bus and no programs to find, no file dialog opens on the desktop of whoever tests.
         program.env("DBUS_SESSION_BUS_ADDRESS", "disabled:").env("PATH", "");
@@ -166,7 +181,8 @@ impl Desktop {
             program,
             settings,
             server,
-            environment: (backend.to_owned(), state),
+            variables,
+            state,
             display,
             window: String::new(),
             clicks,

@@ -177,7 +177,9 @@ fn giving_work_up_for_another_file_removes_it() {
 #[test]
 fn a_state_folder_that_cannot_be_written_is_told_of() {
     with_window_on(&[], "vulkan", 1.0, |desktop| {
-        fs::write(desktop.state_folder().parent().unwrap(), "a file in its way").unwrap();
+        desktop.finished_picture();
+        fs::remove_dir(desktop.state_folder()).unwrap();
+        fs::write(desktop.state_folder(), "a file in its way").unwrap();
         desktop.xdotool("key ctrl+a key Delete");
         desktop.until("the warning", shows_error);
         assert_eq!(desktop.title(), "*Showcase - raypick");

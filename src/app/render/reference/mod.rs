@@ -99,14 +99,14 @@ fn draw_alone(
     draw: impl FnOnce(&mut RenderPass),
 ) -> Readback {
     let gpu = &frame.gpu;
-    let mut targets = Targets::default();
+    let mut targets = Targets::new(COLOR_FORMAT);
     targets.resize(size, false);
     let mut encoder = gpu.encoder();
     let mut pass = Phase::Reference.begin(gpu, &mut encoder, &mut targets, 0);
     pass.set_pipeline(pipelines.get(Phase::Reference, &[]));
     // Every pipeline's layout has these two groups, though this shader reads neither.
     frame.views.bind_first(&mut pass);
-    pass.set_bind_group(1, targets.as_inputs(gpu, &[]), &[]);
+    pass.set_bind_group(1, &gpu.bind(&[], &[]), &[]);
     draw(&mut pass);
     drop(pass);
     gpu.queue.submit([encoder.finish()]);

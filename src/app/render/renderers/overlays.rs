@@ -45,10 +45,10 @@ impl OverlayRenderer {
     }
 
     pub fn draw(&mut self, pass: &mut RenderPass, phase: Phase, view: usize) {
-        pass.set_pipeline(self.pipelines.get(phase, &[]));
         let layers = Vec::from_iter(self.layers.iter().map(|(_, buffer)| buffer));
         let buffers = if phase == Phase::Overlay { &layers[..] } else { &[&self.at_cursor[view]] };
         for buffer in buffers.iter().copied().flatten() {
+            pass.set_pipeline(self.pipelines.get(phase, &[]));
             pass.set_vertex_buffer(0, buffer.slice(..));
             pass.draw(0..4, 0..(buffer.size() / size_of::<OverlayShape>() as u64) as u32);
         }

@@ -13,32 +13,74 @@ use crate::app::render::pipelines::{Compiler, Pipelines, Program, instances, sha
 use crate::app::render::plan::Run;
 use crate::inspect::BOX_FACES;
 
+/// The indices of one face of a box, which is all of an impostor too.
+const FACE_INDICES: u32 = 6;
+const BOX_INDICES: u32 = FACE_INDICES * BOX_FACES.len() as u32;
+
 pub struct SolidRenderer {
     pipelines: Pipelines,
-    indices: Buffer,
+    draft_boxes: Pipelines,
+    /// The triangles of a box, by its eight corners.
+    corner_indices: Buffer,
+    /// The same by four vertices for each face.
+    face_indices: Buffer,
     /// The solids that are on the GPU, and a buffer for each of their pages.
     solids: Solids,
     buffers: Vec<Buffer>,
-    /// Whether a capsule has ever been sent. Until then the shader is compiled without them.
-    has_capsules: bool,
+    sent: Sent,
+}
+
+/// What has ever been sent. Until then the shaders are compiled without it.
+#[derive(Default)]
+struct Sent {
+    capsules: bool,
+    planes: bool,
+    floors: bool,
 }
 
 impl SolidRenderer {
     pub fn new(compiler: &Compiler) -> Self {
         const ATTRIBUTES: &[wgpu::VertexAttribute] = &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Uint32, 4 => Uint32];
-        let (source, buffers) =
-            (shader!("gbuffer", "solids"), vec![instances::<Solid>(ATTRIBUTES)]);
-        let mut program =
-            Program { source, buffers, switches: &["HAS_CAPSULES"], ..Default::default() };
+        let mut program = Program {
+            source: shader!(
+                "gbuffer",
+                "lighting",
+                "guides",
+                "volumes",
+                "solids",
+                "draft/common",
+                "draft/impostors"
+            ),
+            buffers: vec![instances::<Solid>(ATTRIBUTES)],
+            switches: &["HAS_CAPSULES", "SKIPS_PLANES", "SKIPS_BOXES", "HAS_FLOORS"],
+            ..Default::default()
+        };
         // A box's back faces cover all of it, even from inside.
         program.primitive.cull_mode = Some(wgpu::Face::Front);
-        let indices = BOX_FACES.map(|[a, b, c, d]| [a, b, c, a, c, d].map(|at| at as u16));
+        let draft_boxes = Program {
+            source: shader!(
+                "gbuffer",
+                "lighting",
+                "guides",
+                "volumes",
+                "draft/common",
+                "draft/boxes"
+            ),
+            buffers: vec![instances::<Solid>(ATTRIBUTES)],
+            switches: &["HAS_FLOORS"],
+            ..Default::default()
+        };
+        let by_corners = BOX_FACES.map(|[a, b, c, d]| [a, b, c, a, c, d].map(|at| at as u16));
+        let by_faces =
+            [0, 1, 2, 3, 4, 5].map(|face: u16| [0, 1, 3, 0, 3, 2].map(|at| 4 * face + at));
         Self {
             pipelines: compiler.pipelines(program),
-            indices: compiler.gpu.buffer(&indices, BufferUsages::INDEX),
+            draft_boxes: compiler.pipelines(draft_boxes),
+            corner_indices: compiler.gpu.buffer(&by_corners, BufferUsages::INDEX),
+            face_indices: compiler.gpu.buffer(&by_faces, BufferUsages::INDEX),
             solids: Solids::default(),
             buffers: Vec::new(),
-            has_capsules: false,
+            sent: Sent::default(),
         }
     }
 
@@ -50,7 +92,9 @@ impl SolidRenderer {
         let mut old_pages = old.pages().iter().zip(std::mem::take(&mut self.buffers));
         let mut note_sent = |solids: &[Solid]| {
             totals.solids_uploaded += solids.len();
-            self.has_capsules |= solids.iter().any(Solid::is_capsule);
+            self.sent.capsules |= solids.iter().any(Solid::is_capsule);
+            self.sent.planes |= solids.iter().any(Solid::is_plane);
+            self.sent.floors |= solids.iter().any(Solid::is_floor);
         };
         for page in self.solids.pages() {
             self.buffers.push(match old_pages.next() {
@@ -65,7 +109,7 @@ impl SolidRenderer {
                 }
                 Some(_) | None => {
                     note_sent(page);
-                    gpu.buffer(page, BufferUsages::VERTEX | BufferUsages::COPY_DST)
+                    gpu.buffer(page, BufferUsages::VERTEX)
                 }
             });
         }
@@ -73,14 +117,30 @@ impl SolidRenderer {
     }
 
     pub fn draw(&mut self, pass: &mut RenderPass, phase: Phase, run: &Run, work: Range<usize>) {
-        pass.set_pipeline(self.pipelines.get(phase, &[self.has_capsules]));
-        pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
-        let [start, end] = [work.start, work.end].map(|done| run.pieces.start + done);
+        let pieces = run.pieces.start + work.start..run.pieces.start + work.end;
+        let Sent { capsules, planes, floors } = self.sent;
+        if phase == Phase::Draft {
+            pass.set_pipeline(self.draft_boxes.get(phase, &[floors]));
+            pass.set_index_buffer(self.face_indices.slice(..), wgpu::IndexFormat::Uint16);
+            self.draw_pages(pass, &pieces, BOX_INDICES);
+            // The first face's four vertices are an impostor's corners, whichever way they wind.
+            let switches = [capsules, !planes, true, floors && planes];
+            pass.set_pipeline(self.pipelines.get_culling(phase, &switches, None));
+            self.draw_pages(pass, &pieces, FACE_INDICES);
+        } else {
+            pass.set_pipeline(self.pipelines.get(phase, &[capsules, !planes]));
+            pass.set_index_buffer(self.corner_indices.slice(..), wgpu::IndexFormat::Uint16);
+            self.draw_pages(pass, &pieces, BOX_INDICES);
+        }
+    }
+
+    fn draw_pages(&self, pass: &mut RenderPass, pieces: &Range<usize>, indices: u32) {
+        let Range { start, end } = *pieces;
         for page in start / Solids::PAGE..end.div_ceil(Solids::PAGE) {
             let in_page =
                 |at: usize| at.saturating_sub(page * Solids::PAGE).min(Solids::PAGE) as u32;
             pass.set_vertex_buffer(0, self.buffers[page].slice(..));
-            pass.draw_indexed(0..6 * BOX_FACES.len() as u32, 0, in_page(start)..in_page(end));
+            pass.draw_indexed(0..indices, 0, in_page(start)..in_page(end));
         }
     }
 }

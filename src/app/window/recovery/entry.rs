@@ -2,7 +2,7 @@
 //! label locked, and the system unlocks it however the program ends, so a free one has been left behind.
 
 use std::ffi::OsString;
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -11,6 +11,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::app::document::{Document, SceneFile, Stamp};
+use crate::app::state::{self, paths_in};
 use crate::app::text;
 
 const LABEL_EXTENSION: &str = "lock";
@@ -45,18 +46,10 @@ pub struct Entry {
     lock: File,
 }
 
-fn paths_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|file| file.path())
-}
-
 impl Entry {
     /// Makes the label, with no scene file yet.
     pub fn create(folder: &Path, label: Label) -> Result<Self> {
-        let mut builder = DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        let made = builder.recursive(true).create(folder);
-        made.with_context(|| format!("cannot make {}", text::path(folder)))?;
+        state::make(folder)?;
 
         let stem = label.title.rsplit_once('.').map_or(&*label.title, |(stem, _)| stem);
         let plain = |c: char| if c.is_alphanumeric() { c } else { '_' };

@@ -11,17 +11,13 @@ use chrono::{DateTime, Local};
 use crate::app::document::Revision;
 use crate::app::editor::{Editor, Snapshot};
 use crate::app::jobs::Job;
-use crate::app::text;
+use crate::app::{state, text};
 pub use entry::Entry;
 use entry::Label;
 
-fn state_folder() -> Option<PathBuf> {
-    Some(dirs::state_dir().or_else(dirs::data_local_dir)?.join("raypick"))
-}
-
 /// The work that earlier windows have left, with the likeliest last: that on the open file, or else the newest.
 pub fn left_behind(editor: &Editor) -> Vec<Entry> {
-    let mut entries = state_folder().map_or_else(Vec::new, |folder| Entry::left_in(&folder));
+    let mut entries = state::folder().map_or_else(Vec::new, |folder| Entry::left_in(&folder));
     let open = editor.original().file.as_ref().map(|file| file.path.clone());
     entries.sort_by_key(|entry| open.is_some() && entry.label.file().map(|file| file.path) == open);
     entries
@@ -66,7 +62,7 @@ impl Recovery {
         if !editor.is_unsaved() {
             self.discard();
         } else if self.begun_for != Some(editor.history().position()) {
-            self.begin(editor, state_folder())?;
+            self.begin(editor, state::folder())?;
         }
         written
     }
@@ -87,7 +83,7 @@ impl Recovery {
             self.wait(Duration::MAX)?;
             Ok(self.entry.take().context("nothing was written")?.scene)
         };
-        write(state_folder())
+        write(state::folder())
             .or_else(|error: anyhow::Error| write(Some(std::env::temp_dir())).map_err(|_| error))
     }
 

@@ -10,10 +10,11 @@ use crate::app::editor::Editor;
 use crate::app::notice::Notice;
 use crate::app::window::files::holds_work;
 use crate::app::window::recovery::Recovery;
-use crate::app::{jobs, text};
+use crate::app::{adapters, jobs, text};
 
-/// A device that fails more often than this in that time would only fail again.
-const MAX_RENEWALS: (usize, Duration) = (3, Duration::from_secs(60));
+/// An adapter that has been opened again this often within the period would only fail again.
+const MAX_RENEWALS: usize = 3;
+const RENEWAL_PERIOD: Duration = Duration::from_secs(60);
 
 /// `error`, and what became of any unsaved work.
 fn with_work_kept(editor: &Editor, mut recovery: Recovery, error: Error) -> Error {
@@ -28,34 +29,54 @@ fn with_work_kept(editor: &Editor, mut recovery: Recovery, error: Error) -> Erro
 }
 
 impl Session<'_> {
-    /// Goes on with a new device, if it was the device that failed.
+    /// Goes on with a new device, if it was the device that failed. An adapter that has drawn is opened again, since
+    /// a driver may only have been reset. One that has not, or keeps failing, gives way to the next.
     pub fn recover(mut self, error: Error, event_loop: &ActiveEventLoop) -> Result<Self> {
-        self.renewals.retain(|then| then.elapsed() < MAX_RENEWALS.1);
         self.finish_work();
         let Err(failure) = self.graphics.screen.gpu.check_when_idle() else {
             return Err(self.give_up(error));
         };
-        if self.renewals.len() == MAX_RENEWALS.0 {
-            return Err(self.give_up(failure));
+        self.renewals.retain(|then| then.elapsed() < RENEWAL_PERIOD);
+        let is_given_up = !self.graphics.has_drawn || self.renewals.len() == MAX_RENEWALS;
+        let name = self.graphics.screen.gpu.name();
+        if is_given_up {
+            self.search.reject(&failure);
+            self.renewals.clear();
+        } else {
+            let (name, cause) = (text::printable(&name), adapters::in_one_line(&failure));
+            text::warn(&format!("{name} failed, and is started again: {cause}"));
+            self.renewals.push(Instant::now());
         }
-        // First, since a window has one surface at a time, and OpenGL has one display.
+
         let scale_factor = self.graphics.gui.scale_factor;
-        let (old, window) = (self.graphics, &self.window);
-        let renewed = jobs::catching_panics(|| {
+        let old = self.graphics;
+        // First, since a window has one surface at a time, and OpenGL has one display. A panic in a device that has
+        // failed anyway must not keep the next from being tried.
+        _ = jobs::catching_panics(|| {
             drop(old);
-            Graphics::new(window, event_loop)
+            Ok(())
         });
-        self.graphics = match renewed {
+        self.graphics = match Graphics::open(&mut self.search, &self.window, event_loop) {
             Ok(graphics) => graphics,
-            Err(again) => {
-                return Err(with_work_kept(&self.editor, self.recovery, again.context(failure)));
-            }
+            Err(error) => return Err(with_work_kept(&self.editor, self.recovery, error)),
         };
         self.graphics.gui.scale_factor = scale_factor;
-        self.renewals.push(Instant::now());
-        text::warn(&format!("{failure:#}; it has been started again"));
-        self.notify(Notice::warning("The graphics device failed, and has been started again"));
+        if !is_given_up && self.graphics.screen.gpu.name() == name {
+            self.notify(Notice::warning("The graphics device failed, and has been started again"));
+        } else {
+            self.tell_of_failed_adapter();
+        }
         Ok(self)
+    }
+
+    /// Standard error has the cause, but not everybody sees that.
+    pub fn tell_of_failed_adapter(&mut self) {
+        if let Some(failed) = self.search.last_failed() {
+            let (failed, in_use) = (failed.title(), self.graphics.screen.gpu.name());
+            self.files.notice =
+                Some(Notice::warning(format!("{failed} failed, so {in_use} draws")));
+            self.window.request_redraw();
+        }
     }
 
     /// Ends a session whose window is gone without having asked.

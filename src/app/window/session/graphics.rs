@@ -1,16 +1,22 @@
 //! All of a window that lives on the graphics device, and so is lost and made again with it.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
+use winit::dpi::PhysicalSize;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
-use crate::app::render::Renderer;
+use crate::app::adapters::Search;
+use crate::app::render::{Gpu, Renderer};
 use crate::app::ui::Panels;
 use crate::app::verify::Live;
 use crate::app::window::gui::Gui;
 use crate::app::window::screen::Screen;
+
+/// A view that has stayed as it is for this long is refined. A hand that turns it pauses for less.
+const REST_DELAY: Duration = Duration::from_millis(150);
 
 pub struct Graphics {
     pub panels: Panels,
@@ -18,13 +24,31 @@ pub struct Graphics {
     pub live: Live,
     pub renderer: Renderer,
     pub screen: Screen,
+    /// Whether the device has put a frame on the screen.
+    pub has_drawn: bool,
 }
 
 impl Graphics {
-    pub fn new(window: &Arc<Window>, event_loop: &ActiveEventLoop) -> Result<Self> {
-        let screen = Screen::new(window.clone(), event_loop.owned_display_handle())?;
+    /// Opens the first adapter on the list that can draw to the window.
+    pub fn open(
+        search: &mut Search,
+        window: &Arc<Window>,
+        event_loop: &ActiveEventLoop,
+    ) -> Result<Self> {
+        let display = || Box::new(event_loop.owned_display_handle());
+        let descriptor = || wgpu::InstanceDescriptor::new_with_display_handle_from_env(display());
+        search.open(descriptor, |gpu| Self::new(window, gpu))
+    }
+
+    fn new(window: &Arc<Window>, gpu: Gpu) -> Result<Self> {
+        let screen = Screen::new(window.clone(), gpu)?;
         let gui = Gui::new(window, &screen.gpu, screen.format());
-        let renderer = Renderer::new(&screen.gpu, screen.format());
-        Ok(Self { panels: Panels::new(&gui.context), gui, live: Live::default(), renderer, screen })
+        let mut renderer = Renderer::new(&screen.gpu, screen.format());
+        renderer.rest_delay = REST_DELAY;
+        screen.gpu.check_when_idle()?;
+        let longest = screen.gpu.longest_side();
+        window.set_max_inner_size(Some(PhysicalSize::new(longest, longest)));
+        let panels = Panels::new(&gui.context);
+        Ok(Self { panels, gui, live: Live::default(), renderer, screen, has_drawn: false })
     }
 }

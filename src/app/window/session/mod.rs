@@ -19,6 +19,7 @@ use super::loading::Loading;
 use super::recovery::{Entry, Recovery};
 use super::screen::Acquired;
 use super::{Start, screenshot};
+use crate::app::adapters::Search;
 use crate::app::editor::{Editor, Event};
 use crate::app::notice::Notice;
 use crate::app::ui::{Messages, Panels, Requests, Status};
@@ -47,8 +48,9 @@ pub struct Session<'a> {
     has_told_of_recovery: bool,
     start: Start<'a>,
     survey: Survey,
+    search: Search,
     graphics: Graphics,
-    /// The times at which `graphics` was made again.
+    /// The times at which the adapter in use was opened again.
     renewals: Vec<Instant>,
     window: Arc<Window>,
     cursor: Option<Vec2>,
@@ -88,9 +90,8 @@ impl<'a> Session<'a> {
             Window::default_attributes().with_title(editor.title()).with_theme(Some(Theme::Dark));
         let window = event_loop.create_window(attributes.with_inner_size(size));
         let window = Arc::new(window.context("cannot open a window")?);
-        let graphics = Graphics::new(&window, event_loop)?;
-        let longest = graphics.screen.gpu.longest_side();
-        window.set_max_inner_size(Some(PhysicalSize::new(longest, longest)));
+        let mut search = Search::begin();
+        let graphics = Graphics::open(&mut search, &window, event_loop)?;
 
         let mut session = Self {
             files: Files::new(&editor, loading, start.up),
@@ -99,6 +100,7 @@ impl<'a> Session<'a> {
             has_told_of_recovery: false,
             start,
             survey: Survey::default(),
+            search,
             graphics,
             renewals: Vec::new(),
             window,
@@ -114,6 +116,7 @@ impl<'a> Session<'a> {
         };
         session.editor.show_grid();
         session.introduce_document();
+        session.tell_of_failed_adapter();
         Ok(session)
     }
 
@@ -162,19 +165,27 @@ impl<'a> Session<'a> {
             self.pass_time();
         }
         let settled = self.run_panels(size);
-        let Graphics { gui, live, renderer, screen, .. } = &mut self.graphics;
+        let Graphics { gui, live, renderer, screen, has_drawn, .. } = &mut self.graphics;
         let (list, share_shown) = (self.editor.draw_list(), renderer.share_drawn());
         let view =
             wgpu::TextureViewDescriptor { format: Some(screen.format()), ..Default::default() };
         renderer.draw(&list, &frame.texture.create_view(&view), |pass| gui.paint(pass))?;
         self.window.pre_present_notify();
         screen.gpu.queue.present(frame);
+        if !*has_drawn {
+            screen.gpu.check_when_idle()?;
+            *has_drawn = true;
+            self.search.has_started();
+        }
 
         // A pose is not shown for long enough to be smoothed.
         let is_playing = self.editor.is_playing();
         let is_refining = renderer.is_refining() && !(is_playing && share_shown.is_none());
-        if !settled || is_refining || share_shown != renderer.share_drawn() {
+        if !settled || share_shown != renderer.share_drawn() {
             self.window.request_redraw();
+        } else if is_refining {
+            let due = renderer.rests_at().unwrap_or_else(Instant::now);
+            self.next_frame = Some(self.next_frame.map_or(due, |other| other.min(due)));
         } else if !self.editor.is_dragging() && (is_playing || !self.editor.is_moving()) {
             live.start(renderer, &list)?;
         }

@@ -9,6 +9,8 @@ use crate::app::draw::Pooled;
 
 /// The triangles that cost one unit of work: as many as a solid has vertices.
 const TRIANGLES_PER_UNIT: usize = 8;
+/// The same in a draft, whose triangles share their vertices.
+const DRAFT_TRIANGLES_PER_UNIT: usize = 64;
 /// The units of work that starting a draw or an instance costs.
 const OVERHEAD: usize = 4;
 
@@ -36,6 +38,13 @@ pub struct Batch {
 }
 
 impl Batch {
+    pub fn draft_cost(&self) -> usize {
+        match self.contents {
+            Contents::Triangles(_) => OVERHEAD + self.elements.len() / DRAFT_TRIANGLES_PER_UNIT,
+            Contents::Wires(_) => self.work.len(),
+        }
+    }
+
     pub fn all_of(pooled: &Pooled, wanted: Triangles, materials: &mut Materials) -> Vec<Self> {
         let mut batches: Vec<Self> = Vec::new();
         for (run, material) in pooled.surface.geometry.runs() {

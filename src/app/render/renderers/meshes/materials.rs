@@ -18,7 +18,8 @@ use crate::app::render::uniforms::UNIFORM_BINDING;
 use crate::model::{AlphaMode, MapKind, Material, TextureMap, Wrap};
 
 /// The shader's overrides, in the order of [`Materials::switches`].
-pub const SWITCHES: &[&str] = &["TESTS_ALPHA", "HAS_FINISH_MAPS", "USES_SECOND_UVS"];
+pub const SWITCHES: [&str; 4] =
+    ["TESTS_ALPHA", "HAS_FINISH_MAPS", "USES_SECOND_UVS", "SKIPS_COLOR_MAP"];
 
 /// From this alpha on, a blended surface is drawn as an opaque one, which needs no guess at the order of layers.
 const MIN_OPAQUE_ALPHA: f32 = 0.99;
@@ -161,9 +162,9 @@ impl Materials {
     }
 
     /// How a phase's pipeline is specialised for a material; `None` if it would draw none of it.
-    pub fn switches(&self, index: usize, phase: Phase, is_solid: bool) -> Option<[bool; 3]> {
+    pub fn switches(&self, index: usize, phase: Phase, is_solid: bool) -> Option<[bool; 4]> {
         let Entry { material, uniform, .. } = &self.entries[index];
-        let min_alpha = if Phase::PER_SAMPLE.contains(&phase) {
+        let min_alpha = if Phase::PER_SAMPLE.contains(&phase) || phase == Phase::Draft {
             uniform.min_opaque_alpha
         } else if phase == Phase::Shadow {
             uniform.min_shadow_alpha
@@ -171,15 +172,23 @@ impl Materials {
             uniform.min_picked_alpha
         };
         let maps = || MapKind::ALL.into_iter().filter_map(|kind| Some((kind, material.map(kind)?)));
-        let shines = [Phase::Coincident, Phase::Blend].contains(&phase);
+        let shines = [Phase::Coincident, Phase::Blend].contains(&phase) || phase.is_draft();
         let has_finish_maps = shines && maps().any(|(kind, _)| kind.is_finish());
         let uses_second_uvs = shines && maps().any(|(_, map)| map.uses_second_uvs);
-        let is_drawn = is_solid || phase == Phase::Blend || uniform.alpha >= min_alpha;
+        // Elsewhere a white map is sampled, since another pipeline would take longer to compile than that saves.
+        let skips_color_map = phase.is_draft() && material.map(MapKind::BaseColor).is_none();
+        let is_blending = [Phase::Blend, Phase::DraftBlend].contains(&phase);
+        let is_drawn = is_solid || is_blending || uniform.alpha >= min_alpha;
         is_drawn.then_some([
             !is_solid && material.min_alpha().is_some(),
             has_finish_maps,
             uses_second_uvs,
+            skips_color_map,
         ])
+    }
+
+    pub fn is_one_sided(&self, index: usize) -> bool {
+        self.entries[index].material.is_one_sided
     }
 
     /// A map that the material lacks is white.

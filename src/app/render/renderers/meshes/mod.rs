@@ -2,6 +2,7 @@
 //! uploaded when they are first drawn, so that a large model is spread over as many frames as its drawing is.
 
 mod batches;
+mod indexed;
 mod materials;
 mod triangles;
 mod wires;
@@ -10,7 +11,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use wgpu::{BindGroup, Buffer, RenderPass};
+use wgpu::{BindGroup, Buffer, Face, RenderPass};
 
 use super::Stale;
 use crate::app::document::PieceId;
@@ -22,28 +23,39 @@ use crate::app::render::plan::{Primitive, Run};
 use crate::app::render::resources::texture_bindings;
 pub use batches::Triangles;
 use batches::{Batch, Contents};
+use indexed::Indexed;
 use materials::Materials;
 use wires::WireRenderer;
 
 /// The instances in one buffer, of a little over 2 MiB.
 const INSTANCES_PER_PAGE: usize = 1 << 14;
 
+/// The overrides of a draft's shader: those of the material, and one of the part.
+const DRAFT_SWITCHES: &[&str] =
+    &["TESTS_ALPHA", "HAS_FINISH_MAPS", "USES_SECOND_UVS", "SKIPS_COLOR_MAP", "HAS_FLOORS"];
+
 pub struct MeshRenderer {
     gpu: Gpu,
     pipelines: Pipelines,
+    draft_pipelines: Pipelines,
+    /// What a draft has in place of a page of triangles.
+    no_page: BindGroup,
     wires: WireRenderer,
     meshes: Arc<Meshes>,
     instance_pages: HashMap<usize, Buffer>,
     pool: Pool,
     pub has_finishes: bool,
+    pub has_points: bool,
 }
 
 /// What is kept for as long as the meshes have the same surfaces, in any pose.
 #[derive(Default)]
 struct Pool {
     /// The batches of each surface, for each kind of [`Triangles`].
-    batches: Vec<[Vec<Batch>; 2]>,
+    batches: Vec<[Arc<[Batch]>; 2]>,
     triangle_pages: HashMap<usize, BindGroup>,
+    /// The batches that have been in a draft, by their surface and their triangles in it.
+    indexed: HashMap<(usize, Range<usize>), Indexed>,
     materials: Materials,
 }
 
@@ -53,24 +65,50 @@ impl MeshRenderer {
             0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Float32x3, 4 => Float32x3, 5 => Float32x3,
             6 => Float32x3, 7 => Float32x3, 8 => Float32x3, 9 => Uint32x4, 10 => Float32x3, 11 => Uint32
         ];
-        let program = Program {
+        let instances = instances::<Instance>(ATTRIBUTES);
+        let exact = Program {
             source: shader!(
                 "gbuffer",
                 "lighting",
                 "instances",
                 "meshes",
                 "materials",
+                "alpha",
+                "normals",
                 "see_through"
             ),
             groups: vec![texture_bindings([triangles::FORMAT]), materials::bindings()],
-            buffers: vec![instances::<Instance>(ATTRIBUTES)],
-            switches: materials::SWITCHES,
+            buffers: vec![instances.clone()],
+            switches: &materials::SWITCHES,
             ..Default::default()
         };
-        let (gpu, pipelines) = (compiler.gpu.clone(), compiler.pipelines(program));
-        let (meshes, instance_pages, pool) = Default::default();
-        let wires = WireRenderer::new(compiler, instances::<Instance>(ATTRIBUTES));
-        Self { gpu, pipelines, wires, meshes, instance_pages, pool, has_finishes: false }
+        let draft = Program {
+            source: shader!(
+                "gbuffer",
+                "lighting",
+                "guides",
+                "instances",
+                "materials",
+                "draft/common",
+                "draft/meshes"
+            ),
+            groups: vec![Vec::new(), materials::bindings()],
+            buffers: vec![instances.clone(), Some(indexed::VERTEX_LAYOUT)],
+            switches: DRAFT_SWITCHES,
+            ..Default::default()
+        };
+        Self {
+            gpu: compiler.gpu.clone(),
+            pipelines: compiler.pipelines(exact),
+            draft_pipelines: compiler.pipelines(draft),
+            no_page: compiler.gpu.bind(&[], &[]),
+            wires: WireRenderer::new(compiler, instances),
+            meshes: Arc::default(),
+            instance_pages: HashMap::new(),
+            pool: Pool::default(),
+            has_finishes: false,
+            has_points: false,
+        }
     }
 
     pub fn prepare(&mut self, list: &DrawList) -> Option<Stale> {
@@ -82,13 +120,14 @@ impl MeshRenderer {
                 let pages = start / triangles::PAGE..end.div_ceil(triangles::PAGE);
                 pages.for_each(|page| _ = self.pool.triangle_pages.remove(&page));
             }
+            self.pool.indexed.retain(|(surface, _), _| reposed.binary_search(surface).is_err());
             self.wires.pages.retain(|(surface, ..), _| reposed.binary_search(surface).is_err());
         } else {
             self.wires.pages.clear();
             let mut materials = Materials::default();
             let of_surface = |pooled| {
                 [Triangles::All, Triangles::SeeThrough]
-                    .map(|wanted| Batch::all_of(pooled, wanted, &mut materials))
+                    .map(|wanted| Batch::all_of(pooled, wanted, &mut materials).into())
             };
             let batches = list.meshes.pool.iter().map(of_surface).collect();
             self.pool = Pool { batches, materials, ..Pool::default() };
@@ -99,71 +138,54 @@ impl MeshRenderer {
                 .pool
                 .materials
                 .has_finishes(list.meshes.instances.iter().any(Instance::is_solid));
+        self.has_points =
+            list.meshes.pool.iter().any(|it| it.surface.geometry.wire_counts()[0] > 0);
         (self.meshes, self.instance_pages) = (list.meshes.clone(), HashMap::new());
         Some(Stale::Plan)
     }
 
-    /// The instances of a run share a surface, a buffer, and whether they are solid.
+    /// The instances of a run share a surface, a buffer, and all that chooses their pipelines.
     pub fn runs(&self, wanted: Triangles) -> Vec<Run> {
-        let continues = |a: &Instance, b: &Instance| {
-            (a.piece + 1, a.pooled, a.is_solid()) == (b.piece, b.pooled, b.is_solid())
-        };
+        let kind = |it: &Instance| (it.pooled, it.is_solid(), it.is_floor(), it.is_mirrored());
+        let continues = |a: &Instance, b: &Instance| a.piece + 1 == b.piece && kind(a) == kind(b);
         let run = |instances: &[Instance]| {
-            let (first, pooled) = (instances[0].piece as usize, instances[0].pooled as usize);
-            let is_drawn = wanted == Triangles::All || !instances[0].is_solid();
-            let cost = self.pool.batches[pooled][wanted as usize]
-                .last()
-                .filter(|_| is_drawn)
-                .map_or(0, |last| last.work.end);
-            Run { pieces: first..first + instances.len(), cost, primitive: Primitive::Mesh }
+            let first = instances[0];
+            if wanted == Triangles::SeeThrough && first.is_solid() {
+                return None;
+            }
+            let batches = &self.pool.batches[first.pooled as usize][wanted as usize];
+            Some(Run {
+                pieces: first.piece as usize..first.piece as usize + instances.len(),
+                cost: batches.last()?.work.end,
+                draft_cost: batches.iter().map(Batch::draft_cost).sum(),
+                primitive: Primitive::Mesh,
+            })
         };
         let pages = self.meshes.instances.chunks(INSTANCES_PER_PAGE);
-        pages
-            .flat_map(|page| page.chunk_by(continues))
-            .map(run)
-            .filter(|run| run.cost > 0)
-            .collect()
+        pages.flat_map(|page| page.chunk_by(continues)).filter_map(run).collect()
     }
 
     /// Draws a slice of the work of one run.
     pub fn draw(&mut self, pass: &mut RenderPass, phase: Phase, run: &Run, work: Range<usize>) {
-        let Self { gpu, pipelines, wires, meshes, instance_pages, pool, .. } = self;
-        let Some(first) = meshes.instance_of(PieceId(run.pieces.start)) else { return };
+        let Some(first) = self.meshes.instance_of(PieceId(run.pieces.start)) else { return };
         let (page, in_page) = (first / INSTANCES_PER_PAGE, first % INSTANCES_PER_PAGE);
-        let buffer = instance_pages.entry(page).or_insert_with(|| {
-            let rest = &meshes.instances[first - in_page..];
-            gpu.buffer(&rest[..rest.len().min(INSTANCES_PER_PAGE)], wgpu::BufferUsages::VERTEX)
+        let buffer = self.instance_pages.entry(page).or_insert_with(|| {
+            let rest = &self.meshes.instances[first - in_page..];
+            self.gpu.buffer(&rest[..rest.len().min(INSTANCES_PER_PAGE)], wgpu::BufferUsages::VERTEX)
         });
-        let instance = meshes.instances[first];
         pass.set_vertex_buffer(0, buffer.slice(..));
-        let mut draw = |Batch { elements, contents, .. }: &Batch, instances: Range<usize>| {
-            let vertices = match *contents {
-                Contents::Wires(kind) => {
-                    let pooled = &meshes.pool[instance.pooled as usize];
-                    wires.bind(gpu, pass, phase, (pooled, kind), elements)
-                }
-                Contents::Triangles(material) => {
-                    pool.materials.switches(material, phase, instance.is_solid()).map(|switches| {
-                        pass.set_pipeline(pipelines.get(phase, &switches));
-                        let page = pool.triangle_pages.entry(elements.start / triangles::PAGE);
-                        let page =
-                            page.or_insert_with_key(|&it| triangles::upload(gpu, meshes, it));
-                        pass.set_bind_group(2, &*page, &[]);
-                        pass.set_bind_group(3, pool.materials.bind_group(gpu, material), &[]);
-                        3 * elements.start as u32..3 * elements.end as u32
-                    })
-                }
-            };
-            let instances = (in_page + instances.start) as u32..(in_page + instances.end) as u32;
-            vertices.into_iter().for_each(|vertices| pass.draw(vertices, instances.clone()));
+
+        let instance = self.meshes.instances[first];
+        let wanted = if phase.is_see_through() { Triangles::SeeThrough } else { Triangles::All };
+        let batches = self.pool.batches[instance.pooled as usize][wanted as usize].clone();
+        let mut draw = |batch: &Batch, in_run: Range<usize>| {
+            let instances = (in_page + in_run.start) as u32..(in_page + in_run.end) as u32;
+            if !instances.is_empty() {
+                self.draw_batch(pass, phase, batch, &instance, instances);
+            }
         };
         // A batch goes with the slice in which it starts. Several are drawn part by part, to keep the order.
-        let wanted = if Phase::SEE_THROUGH.contains(&phase) {
-            Triangles::SeeThrough
-        } else {
-            Triangles::All
-        };
-        match &pool.batches[instance.pooled as usize][wanted as usize][..] {
+        match &batches[..] {
             [only] => draw(only, work.start.div_ceil(run.cost)..work.end.div_ceil(run.cost)),
             batches => {
                 for nth in work.start / run.cost..work.end.div_ceil(run.cost) {
@@ -172,6 +194,54 @@ impl MeshRenderer {
                     batches.iter().filter(is_due).for_each(|batch| draw(batch, nth..nth + 1));
                 }
             }
+        }
+    }
+
+    /// `instance` is the first of the run, and stands for all of them.
+    fn draw_batch(
+        &mut self,
+        pass: &mut RenderPass,
+        phase: Phase,
+        batch: &Batch,
+        instance: &Instance,
+        instances: Range<u32>,
+    ) {
+        let Self { gpu, meshes, pool, .. } = self;
+        let pooled = &meshes.pool[instance.pooled as usize];
+        let elements = &batch.elements;
+        let material = match batch.contents {
+            Contents::Triangles(material) => material,
+            Contents::Wires(kind) => {
+                if let Some(vertices) = self.wires.bind(gpu, pass, phase, (pooled, kind), elements)
+                {
+                    pass.draw(vertices, instances);
+                }
+                return;
+            }
+        };
+        let Some(switches) = pool.materials.switches(material, phase, instance.is_solid()) else {
+            return;
+        };
+        if phase.is_draft() {
+            let is_one_sided = pool.materials.is_one_sided(material) && !instance.is_solid();
+            let back = if instance.is_mirrored() { Face::Front } else { Face::Back };
+            let switches = [&switches[..], &[instance.is_floor()]].concat();
+            let culled = is_one_sided.then_some(back);
+            pass.set_pipeline(self.draft_pipelines.get_culling(phase, &switches, culled));
+            pass.set_bind_group(2, &self.no_page, &[]);
+            pass.set_bind_group(3, pool.materials.bind_group(gpu, material), &[]);
+            let first = pooled.triangles.start;
+            let triangles = elements.start - first..elements.end - first;
+            let indexed = pool.indexed.entry((pooled.index, triangles.clone()));
+            let upload = || Indexed::upload(gpu, &pooled.surface.geometry, triangles);
+            indexed.or_insert_with(upload).draw(pass, instances);
+        } else {
+            pass.set_pipeline(self.pipelines.get(phase, &switches));
+            let page = pool.triangle_pages.entry(elements.start / triangles::PAGE);
+            let page = page.or_insert_with_key(|&it| triangles::upload(gpu, meshes, it));
+            pass.set_bind_group(2, &*page, &[]);
+            pass.set_bind_group(3, pool.materials.bind_group(gpu, material), &[]);
+            pass.draw(3 * elements.start as u32..3 * elements.end as u32, instances);
         }
     }
 }

@@ -71,7 +71,7 @@ fn pack(geometry: &Geometry, triangle: usize) -> Texels {
     })
 }
 
-fn pack_attributes(vertex: Vertex, material: Option<&Material>) -> [u32; 4] {
+pub fn pack_attributes(vertex: Vertex, material: Option<&Material>) -> [u32; 4] {
     let texture_map = material.and_then(|material| material.map(MapKind::BaseColor));
     let color = modulate(material.and_then(|material| material.color), vertex.color);
     let color = color.or(texture_map.map(|_| [u8::MAX; 3]));

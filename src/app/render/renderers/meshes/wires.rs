@@ -37,7 +37,15 @@ pub struct WireRenderer {
 impl WireRenderer {
     pub fn new(compiler: &Compiler, instances: Option<VertexBufferLayout<'static>>) -> Self {
         let program = Program {
-            source: shader!("gbuffer", "instances", "wires"),
+            source: shader!(
+                "gbuffer",
+                "lighting",
+                "guides",
+                "instances",
+                "wires",
+                "draft/common",
+                "draft/lines"
+            ),
             groups: vec![texture_bindings([FORMAT])],
             buffers: vec![instances],
             switches: &["IS_LINE"],
