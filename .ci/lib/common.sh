@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the scripts in .ci share. They are for Debian or Ubuntu on x86-64, with rustup.
+# What the scripts in .ci share. They are for Debian on x86-64, with rustup.
 set -Eeuo pipefail
 trap '[ $BASH_SUBSHELL -gt 0 ] || echo "FAILED: $BASH_COMMAND" >&2' ERR
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
@@ -31,6 +31,14 @@ need_packages() {
 
 need_target() {
     [ -d "$(rustc --print target-libdir --target "$1")" ] || rustup target add "$1"
+}
+
+# Sets `dawn` to the npm package `webgpu`, which has Dawn with its WGSL compiler Tint, and Microsoft's FXC.
+need_dawn() {
+    local version=0.6.2
+    dawn=$build/dawn-$version/node_modules/webgpu
+    command -v npm >/dev/null || need_packages nodejs npm
+    [ -d "$dawn" ] || npm install --silent --ignore-scripts --prefix "$build/dawn-$version" webgpu@$version
 }
 
 # eventually WHAT COMMAND...: tries it again and again, for up to a minute.
