@@ -85,7 +85,7 @@ fn main() {
     };
     let random = |count| Document::random(count, 0, &Default::default()).unwrap();
     let showcase = || Document::showcase().unwrap();
-    let scenes: [(&str, &dyn Fn() -> Document, &[Toggle]); 7] = [
+    let scenes: [(_, &dyn Fn() -> Document, &[_]); 7] = [
         ("Showcase", &showcase, &[]),
         ("Showcase, with the ground's grid", &showcase, &[Toggle::Grid]),
         ("Showcase, with V on", &showcase, &[Toggle::Verify]),

@@ -165,7 +165,7 @@ fn vast_scenes(reach: f32, random: &mut Random) -> [(&'static str, Document); 4]
     let tiled: [(_, &[u8]); 3] =
         [("m.obj", floor.as_bytes()), ("m.mtl", b"newmtl a\nmap_d t.png"), ("t.png", &mask)];
 
-    let transform = json!({"KHR_texture_transform": {"offset": [reach, 0.3], "scale": [1.3, 0.7]}});
+    let transform = json!({"KHR_texture_transform": {"offset": [reach, 0.3], "rotation": 0.4}});
     let texture = json!({"baseColorTexture": {"index": 0, "extensions": transform}});
     let mut far_tile = Gltf::square(json!({"alphaMode": "MASK", "pbrMetallicRoughness": texture}));
     let texels = [(); 16 * 16].map(|()| [200, 200, 200, random.between(0.0, 255.0) as u8]);

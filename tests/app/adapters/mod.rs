@@ -1,6 +1,6 @@
 //! The list of adapters, and going down it past drivers that fail or crash. These need Mesa's software drivers.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use serde_json::{Value, json};
@@ -10,6 +10,7 @@ use wgpu::Backends;
 use crate::support::{Run, command, eventually, finish, skip, take_turn, with_gpu};
 
 const SMALL_VERIFY: [&str; 6] = ["verify", "--random", "5", "--size", "32x32", "--json"];
+const NO_NOTES: [PathBuf; 0] = [];
 
 /// A computer whose first adapter is a faulty Vulkan one, and whose second is sound OpenGL.
 pub struct Computer(TempDir);
@@ -84,7 +85,7 @@ fn an_adapter_that_fails_is_named_once_and_the_next_draws() {
             finish(computer.command(fault, &SMALL_VERIFY).env("WGPU_BACKEND", "vulkan"), "");
         alone.assert_refused("every graphics adapter has failed: llvmpipe");
     }
-    assert_eq!(computer.notes(), [Path::new(""); 0]);
+    assert_eq!(computer.notes(), NO_NOTES);
 }
 
 #[test]
@@ -117,7 +118,7 @@ fn a_start_that_is_still_going_on_or_was_interrupted_is_no_crash() {
     Command::new("sh").args(["-c", &format!("kill {}", starting.id())]).status().unwrap();
     assert_eq!(starting.wait().unwrap().code(), None);
     assert_drawn_on(&beside, "Vulkan");
-    assert_eq!(computer.notes(), [Path::new(""); 0]);
+    assert_eq!(computer.notes(), NO_NOTES);
 }
 
 fn column(records: &[Value], key: &str) -> Vec<Value> {
@@ -143,7 +144,7 @@ fn the_list_goes_on_past_an_adapter_that_fails_or_crashes() {
     {
         assert!(text.contains(expected), "{expected:?} is not in {text}");
     }
-    assert_eq!(computer.notes(), [Path::new(""); 0], "listing changes nothing");
+    assert_eq!(computer.notes(), NO_NOTES, "listing changes nothing");
 
     let mut nameless = computer.command("none:", &["adapters"]);
     finish(nameless.env("WGPU_ADAPTER_NAME", "no such card"), "")
