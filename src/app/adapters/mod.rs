@@ -122,7 +122,8 @@ impl Search {
     pub fn headless<T>(mut work: impl FnMut(&Gpu) -> Result<T>) -> Result<T> {
         let mut search = Self::begin();
         loop {
-            let gpu = search.open(InstanceDescriptor::new_without_display_handle_from_env, Ok)?;
+            let gpu =
+                search.open(|_| InstanceDescriptor::new_without_display_handle_from_env(), Ok)?;
             search.has_started();
             let done = catching_panics(|| work(&gpu));
             match gpu.check_when_idle() {
@@ -135,7 +136,7 @@ impl Search {
     /// Opens the first adapter that has not failed yet, and with which `start` succeeds.
     pub fn open<T>(
         &mut self,
-        descriptor: impl Fn() -> InstanceDescriptor,
+        descriptor: impl Fn(Backend) -> InstanceDescriptor,
         mut start: impl FnMut(Gpu) -> Result<T>,
     ) -> Result<T> {
         let mut unstarted = self.preferences.backends.clone();
@@ -144,7 +145,7 @@ impl Search {
         loop {
             // A backend is started only if it may have the best adapter: merely starting OpenGL delays the first frame.
             while let Some(backend) = self.take_promising(&mut unstarted, &found) {
-                let candidates = self.list(backend, descriptor());
+                let candidates = self.list(backend, descriptor(backend));
                 seen.extend(candidates.iter().map(|it| it.description.identity()));
                 found.extend(candidates);
                 found.sort_by_key(|it| self.preferences.rank(&it.description));

@@ -13,6 +13,7 @@ pub mod saving;
 mod screen;
 mod screenshot;
 mod session;
+mod surface;
 mod watch;
 
 use anyhow::{Result, anyhow};

@@ -7,6 +7,7 @@ use glam::UVec2;
 use wgpu::{CurrentSurfaceTexture, SurfaceTexture, TextureFormat};
 use winit::window::Window;
 
+use super::surface;
 use crate::app::render::Gpu;
 
 /// A surface that is still outdated or lost after this many repairs is left until the next frame.
@@ -14,9 +15,9 @@ const REPAIRS_PER_FRAME: usize = 2;
 
 pub struct Screen {
     pub gpu: Gpu,
-    window: Arc<Window>,
-    /// `None` from its loss until another has been made.
+    /// `None` from its loss until another has been made. It comes before the window, and so is dropped first.
     surface: Option<wgpu::Surface<'static>>,
+    window: Arc<Window>,
     config: wgpu::SurfaceConfiguration,
     configured: bool,
 }
@@ -31,7 +32,7 @@ pub enum Acquired {
 impl Screen {
     pub fn new(window: Arc<Window>, gpu: Gpu) -> Result<Self> {
         const UNUSABLE: &str = "it cannot draw to this window";
-        let surface = gpu.instance.create_surface(window.clone()).context(UNUSABLE)?;
+        let surface = surface::create(&gpu.instance, &window).context(UNUSABLE)?;
         let mut config = surface.get_default_config(&gpu.adapter, 1, 1).context(UNUSABLE)?;
         let capabilities = surface.get_capabilities(&gpu.adapter);
 
@@ -60,7 +61,7 @@ impl Screen {
             let surface = match &self.surface {
                 Some(surface) => surface,
                 None => {
-                    let made = self.gpu.instance.create_surface(self.window.clone());
+                    let made = surface::create(&self.gpu.instance, &self.window);
                     &*self.surface.insert(made.context("the window's surface was lost")?)
                 }
             };

@@ -4,11 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use wgpu::InstanceDescriptor;
 use winit::dpi::PhysicalSize;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
-use crate::app::adapters::Search;
+use crate::app::adapters::{Backend, Search};
 use crate::app::render::{Gpu, Renderer};
 use crate::app::ui::Panels;
 use crate::app::verify::Live;
@@ -35,8 +36,16 @@ impl Graphics {
         window: &Arc<Window>,
         event_loop: &ActiveEventLoop,
     ) -> Result<Self> {
-        let display = || Box::new(event_loop.owned_display_handle());
-        let descriptor = || wgpu::InstanceDescriptor::new_with_display_handle_from_env(display());
+        // Only OpenGL has to know the display beforehand. An instance that knows it takes no other handle for it.
+        let descriptor = |backend| match backend {
+            Backend::Gl => {
+                let display = Box::new(event_loop.owned_display_handle());
+                InstanceDescriptor::new_with_display_handle_from_env(display)
+            }
+            Backend::Dx12 | Backend::Metal | Backend::Vulkan => {
+                InstanceDescriptor::new_without_display_handle_from_env()
+            }
+        };
         search.open(descriptor, |gpu| Self::new(window, gpu))
     }
 
