@@ -190,7 +190,7 @@ fn where_f32_is_too_coarse_the_answer_is_cannot_tell_and_never_wrong() {
                 if reach == 30.0 {
                     assert_proved(&report, name);
                 }
-                if report.doubts.iter().any(|doubt| doubt.contains("may move the outline")) {
+                if report.outcome() == Outcome::CannotTell {
                     doubted.insert(name);
                 }
             }

@@ -230,6 +230,22 @@ fn faces_seen_edge_on_and_impostors_that_fill_the_view_are_right() {
 }
 
 #[test]
+fn the_second_drawing_has_no_slivers_where_it_is_clipped_to_a_large_view() {
+    let viewpoint = Viewpoint {
+        eye: vec3(-2.998537, 11.49522, 2.2465515),
+        target: vec3(-3.9018846, 12.443743, 5.2046957),
+        fov_y: 31.47667,
+        near: Some(0.30032682),
+        ..Viewpoint::DEFAULT
+    };
+    let scene = moved(&random(2000, 0), vec3(1e4, 1e4, -1e4), viewpoint);
+    with_gpu(Backends::PRIMARY, |gpu| {
+        let editor = editor(scene, Layout::without_panels(uvec2(3840, 2160)));
+        assert_eq!(counts(&mut Renderer::offscreen(gpu), &editor, Vec2::ZERO).wrong, 0);
+    });
+}
+
+#[test]
 fn seams_that_lie_exactly_on_pixel_centres_do_not_crack() {
     with_gpu(Backends::PRIMARY, |gpu| {
         let (showcase, mut renderer) = (Document::showcase().unwrap(), Renderer::offscreen(gpu));

@@ -7,6 +7,10 @@ use super::{Tessellated, Vertex};
 use crate::app::draw::View;
 use crate::inspect::ext::*;
 
+/// Pixels. The sides stop this short of the view's edges, which still takes in every pixel's centre. A corner that
+/// rounding left outside would be clipped again by the adapter, into a sliver across which interpolation is poor.
+const INSET: f64 = 0.25;
+
 /// All positions are in world axes, with the eye at the origin.
 pub struct Frustum {
     /// The matrix that gives x and y in clip space, the depth, and w.
@@ -23,8 +27,10 @@ impl Frustum {
         let ahead = -camera.world_from_view().z_axis;
         let depth = ahead.extend(-view.start_depth());
 
+        let reach = 1.0 - 2.0 * INSET / view.viewport.size().as_dvec2();
         let near = ahead.extend((-camera.near()).into());
-        let mut planes = vec![near, w + x, w - x, w + y, w - y];
+        let mut planes =
+            vec![near, reach.x * w + x, reach.x * w - x, reach.y * w + y, reach.y * w - y];
         if camera.far().is_finite() {
             planes.push((-ahead).extend(camera.far().into()));
         }
