@@ -18,7 +18,7 @@ fn notes(desktop: &Desktop) -> Vec<String> {
 #[test]
 fn the_window_opens_on_the_next_adapter_when_the_first_fails() {
     let Some(computer) = Computer::new() else { return };
-    for fault in ["device:error", "pipeline:error"] {
+    for fault in ["device:error", "pipeline:error", "late:error"] {
         with_window_in(computer.variables(fault), &[], "gl", 1.0, |desktop| {
             assert_draws_and_picks(desktop);
         });

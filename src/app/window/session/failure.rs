@@ -29,15 +29,15 @@ fn with_work_kept(editor: &Editor, mut recovery: Recovery, error: Error) -> Erro
 }
 
 impl Session<'_> {
-    /// Goes on with a new device, if it was the device that failed. An adapter that has drawn is opened again, since
-    /// a driver may only have been reset. One that has not, or keeps failing, gives way to the next.
+    /// Goes on with a new device, if it was the device that failed. An adapter that has finished a picture is opened
+    /// again, since a driver may only have been reset. One that has not, or keeps failing, gives way to the next.
     pub fn recover(mut self, error: Error, event_loop: &ActiveEventLoop) -> Result<Self> {
         self.finish_work();
         let Err(failure) = self.graphics.screen.gpu.check_when_idle() else {
             return Err(self.give_up(error));
         };
         self.renewals.retain(|then| then.elapsed() < RENEWAL_PERIOD);
-        let is_given_up = !self.graphics.has_drawn || self.renewals.len() == MAX_RENEWALS;
+        let is_given_up = !self.graphics.has_finished || self.renewals.len() == MAX_RENEWALS;
         let name = self.graphics.screen.gpu.name();
         if is_given_up {
             self.search.reject(&failure);

@@ -26,7 +26,9 @@ pub struct Graphics {
     pub renderer: Renderer,
     pub screen: Screen,
     /// Whether the device has put a frame on the screen.
-    pub has_drawn: bool,
+    pub has_presented: bool,
+    /// Whether it has finished a picture too, and so has taken more shaders than a draft's.
+    pub has_finished: bool,
 }
 
 impl Graphics {
@@ -58,6 +60,14 @@ impl Graphics {
         let longest = screen.gpu.longest_side();
         window.set_max_inner_size(Some(PhysicalSize::new(longest, longest)));
         let panels = Panels::new(&gui.context);
-        Ok(Self { panels, gui, live: Live::default(), renderer, screen, has_drawn: false })
+        Ok(Self {
+            panels,
+            gui,
+            live: Live::default(),
+            renderer,
+            screen,
+            has_presented: false,
+            has_finished: false,
+        })
     }
 }

@@ -165,22 +165,24 @@ impl<'a> Session<'a> {
             self.pass_time();
         }
         let settled = self.run_panels(size);
-        let Graphics { gui, live, renderer, screen, has_drawn, .. } = &mut self.graphics;
+        let Graphics { gui, live, renderer, screen, has_presented, has_finished, .. } =
+            &mut self.graphics;
         let (list, share_shown) = (self.editor.draw_list(), renderer.share_drawn());
         let view =
             wgpu::TextureViewDescriptor { format: Some(screen.format()), ..Default::default() };
         renderer.draw(&list, &frame.texture.create_view(&view), |pass| gui.paint(pass))?;
         self.window.pre_present_notify();
         screen.gpu.queue.present(frame);
-        if !*has_drawn {
+        if !*has_presented {
             screen.gpu.check_when_idle()?;
-            *has_drawn = true;
+            *has_presented = true;
             self.search.has_started();
         }
 
         // A pose is not shown for long enough to be smoothed.
         let is_playing = self.editor.is_playing();
         let is_refining = renderer.is_refining() && !(is_playing && share_shown.is_none());
+        *has_finished |= !is_refining;
         if !settled || share_shown != renderer.share_drawn() {
             self.window.request_redraw();
         } else if is_refining {
