@@ -39,7 +39,7 @@ pub enum Verdict {
     Edge,
     /// Only one side kept a surface at a clip plane. It counts as `Edge`, though no outline accounts for it.
     AtClipPlane,
-    /// The two differ on a surface that `f32` cannot place to [`EDGE_RADIUS`]. It counts as `Edge`, and a single
+    /// The two differ on a surface that `f32` cannot place to `EDGE_RADIUS`. It counts as `Edge`, and a single
     /// one rules a proof out.
     TooCoarse,
     Tie,
