@@ -85,6 +85,8 @@ impl<'a> ShapeCheck<'a> {
         let (start, camera) = (self.rays.view.start_depth(), self.tessellation.view.camera);
         let range = self.tessellation.range / 2.0;
         let is_in_range = |depth: f64, margin: f64| {
+            // Where a clip plane cuts a volume it has an outline, which snapping moves, though no id changes there.
+            let margin = margin + self.rays.pixel_size(depth);
             depth + start - margin > camera.near().into()
                 && depth + start + margin < range.min(camera.far().into())
         };
