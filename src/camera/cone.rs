@@ -114,15 +114,23 @@ impl Cone {
 
     /// How far a point is past the near plane, the far plane and the section. It is kept if none is positive.
     pub fn heights(&self, point: DVec3) -> [f64; 3] {
-        let [near, far] = self.kept_depths;
-        let depth = self.from_world.transform_point3(point).z;
-        [near - depth, depth - far, self.section.dot(point.extend(1.0))]
+        [0, 1, 2].map(|plane| self.height(plane, point))
+    }
+
+    /// One of the [heights](Self::heights).
+    fn height(&self, plane: usize, point: DVec3) -> f64 {
+        let depth = || self.from_world.transform_point3(point).z;
+        match plane {
+            0 => self.kept_depths[0] - depth(),
+            1 => depth() - self.kept_depths[1],
+            _ => self.section.dot(point.extend(1.0)),
+        }
     }
 
     /// What the clip planes and the section leave of a segment in the world.
     fn clip(&self, ends: [DVec3; 2]) -> Option<[DVec3; 2]> {
         (0..3).try_fold(ends, |[a, b], plane| {
-            let (of_a, of_b) = (self.heights(a)[plane], self.heights(b)[plane]);
+            let (of_a, of_b) = (self.height(plane, a), self.height(plane, b));
             let crossing = || a.lerp(b, of_a / (of_a - of_b));
             match (of_a > 0.0, of_b > 0.0) {
                 (true, true) => None,

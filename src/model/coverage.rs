@@ -78,16 +78,19 @@ impl Geometry {
             a + (b - a) * weights.y + (c - a) * weights.z
         };
         let of_vertices = interpolate(&|vertex| Vec2::splat(vertex.opacity())).x;
-        let of_map = material.map(MapKind::Alpha).map_or(1.0, |map| {
-            let uv =
-                |vertex: Vertex| if map.uses_second_uvs { vertex.second_uv } else { vertex.uv };
-            map.alpha_at(interpolate(&|vertex| uv(vertex).unwrap_or_default()))
-        });
+        let of_map = material
+            .map(MapKind::Alpha)
+            .map_or(1.0, |map| map.alpha_at(interpolate(&|vertex| map.uv_of(vertex))));
         (f64::from(material.alpha) * of_vertices * of_map) as f32
     }
 }
 
 impl TextureMap {
+    /// The coordinates at which a vertex reads this map, before its transform.
+    pub fn uv_of(&self, vertex: Vertex) -> Vec2 {
+        if self.uses_second_uvs { vertex.second_uv } else { vertex.uv }.unwrap_or_default()
+    }
+
     /// Samples the largest mip level with the magnification filter, so that the answer holds at any distance.
     fn alpha_at(&self, uv: DVec2) -> f64 {
         let ((size, texels), channel) = (&self.texture.levels()[0], self.texture.alpha_channel());

@@ -12,16 +12,14 @@ use serde_json::json;
 use wgpu::{Backends, DeviceType};
 
 use crate::import::try_open;
-use crate::support::{models, random, sample, with_gpu};
+use crate::support::{editor_of_size, models, random, sample, with_gpu};
 
 const SIZE: UVec2 = uvec2(320, 200);
 /// Of 255. Two pixels that differ by more in a channel show different things.
 const PLAIN_DIFFERENCE: u8 = 40;
 
 fn editor_of(document: Document) -> Editor {
-    let mut editor = Editor::new(document);
-    editor.handle(Event::Layout(Layout::without_panels(SIZE)));
-    editor
+    editor_of_size(document, SIZE)
 }
 
 fn drafting(gpu: &Gpu) -> Renderer {

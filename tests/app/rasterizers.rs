@@ -12,7 +12,7 @@ use wgpu::Backends;
 
 use crate::import::{Gltf, png, png_with_alpha, try_open};
 use crate::proof::with_rewritten;
-use crate::support::{verified, with_gpu};
+use crate::support::{editor_of_size, verified, with_gpu};
 
 const SIZE: UVec2 = uvec2(320, 240);
 
@@ -22,9 +22,7 @@ fn on_both_backends(test: impl Fn(&Gpu)) {
 }
 
 fn editor_of(document: &Document) -> Editor {
-    let mut editor = Editor::new(document.clone());
-    editor.handle(Event::Layout(Layout::without_panels(SIZE)));
-    editor
+    editor_of_size(document.clone(), SIZE)
 }
 
 fn report(renderer: &mut Renderer, document: &Document, shift: Vec2) -> Report {

@@ -8,9 +8,10 @@ use std::time::{Duration, Instant};
 use raypick::app::adapters::{Backend, Candidate};
 use raypick::app::document::Document;
 use raypick::app::draw::DrawList;
+use raypick::app::editor::{Editor, Event, Layout};
 use raypick::app::render::{Gpu, Renderer};
 use raypick::app::verify::{self, Drawn, Report};
-use raypick::glam::Vec2;
+use raypick::glam::{UVec2, Vec2};
 use serde_json::Value;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_raypick");
@@ -47,6 +48,13 @@ pub fn open(path: &std::path::Path) -> Document {
 
 pub fn random(count: usize, seed: u64) -> Document {
     Document::random(count, seed, &Default::default()).unwrap()
+}
+
+/// An editor whose view fills a window of this size.
+pub fn editor_of_size(document: Document, size: UVec2) -> Editor {
+    let mut editor = Editor::new(document);
+    editor.handle(Event::Layout(Layout::without_panels(size)));
+    editor
 }
 
 pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {

@@ -12,7 +12,7 @@ use wgpu::Backends;
 
 use crate::import::{Gltf, open, png, png_with_alpha, try_open};
 use crate::inside::Inside;
-use crate::support::{run, verified, with_gpu};
+use crate::support::{editor_of_size, run, verified, with_gpu};
 use crate::user::User;
 
 /// A square for each material and node.
@@ -77,9 +77,7 @@ pub fn thicket(random: &mut Random) -> Document {
 }
 
 fn editor_of(document: &Document) -> Editor {
-    let mut editor = Editor::new(document.clone());
-    editor.handle(Event::Layout(Layout::without_panels(uvec2(301, 220))));
-    editor
+    editor_of_size(document.clone(), uvec2(301, 220))
 }
 
 #[test]

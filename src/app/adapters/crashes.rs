@@ -21,7 +21,7 @@ const REMEMBERED_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
 /// The notes that earlier runs have left: what crashed, and the file that says so.
 #[derive(Default)]
-pub struct Crashes(pub Vec<(String, PathBuf)>);
+pub struct Crashes(Vec<(String, PathBuf)>);
 
 impl Crashes {
     pub fn read() -> Self {

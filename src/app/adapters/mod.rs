@@ -57,8 +57,8 @@ impl Candidate {
 pub struct Preferences {
     pub backends: Vec<Backend>,
     /// What an adapter's name has to contain, in lower case.
-    pub name: String,
-    pub power: PowerPreference,
+    name: String,
+    power: PowerPreference,
     pub crashes: Crashes,
 }
 
@@ -85,12 +85,15 @@ impl Preferences {
 pub fn none_found() -> Error {
     let is_set = |variable: &&str| std::env::var_os(variable).is_some();
     let given = Vec::from_iter([BACKEND_VARIABLE, NAME_VARIABLE].into_iter().filter(is_set));
-    let limit = if given.is_empty() {
-        String::new()
+    let (limit, cause) = if given.is_empty() {
+        let backends = Backend::among(Backends::all()).into_iter().map(|it| format!("{it:?}"));
+        (String::new(), format!("no driver of {} lists one", Vec::from_iter(backends).join(" or ")))
     } else {
-        format!(" that matches {}", given.join(" and "))
+        let variables = given.join(" and ");
+        let cause = format!("no driver lists one that is allowed; try without {variables}");
+        (format!(" that matches {variables}"), cause)
     };
-    anyhow!("no graphics adapter was found{limit}.\n{ADVICE}")
+    anyhow!("no graphics adapter was found{limit}.\n{ADVICE}\nCause: {cause}")
 }
 
 /// What a user is told of a backend or an adapter that has this note against it.

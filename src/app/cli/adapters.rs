@@ -129,6 +129,8 @@ fn try_out(gpu: &Gpu) -> Result<Trial> {
     editor.handle(Event::Layout(Layout::without_panels(SIZE)));
     let list = editor.draw_list();
     let mut renderer = Renderer::offscreen(gpu);
+    // A discrete card drafts only scenes that are larger than this one.
+    renderer.prefers_drafts = true;
     renderer.draw(&list, &Renderer::offscreen_target(gpu, SIZE), |_| ())?;
     let drawn = Drawn::by(&mut renderer, &list)?;
     let report =

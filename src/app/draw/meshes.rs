@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DMat3, DVec3, Mat3, Vec3};
+use glam::{DMat3, DVec3, Vec3};
 
 use crate::Element;
 use crate::app::document::{Document, Piece, PieceId, PlacedSurface, Surfaces};
@@ -37,6 +37,8 @@ pub struct Instance {
 const HAS_GRID: u8 = 1;
 const REPLACES_COLORS: u8 = 2;
 const IS_SOLID: u8 = 4;
+/// No shader reads this one.
+const IS_MIRRORED: u8 = 8;
 
 /// A surface, and the numbers that its triangles have among those of all surfaces.
 #[derive(Clone, Debug)]
@@ -76,7 +78,7 @@ impl Instance {
 
     /// Whether its transform reverses the winding of the triangles.
     pub fn is_mirrored(&self) -> bool {
-        Mat3::from_cols_array_2d(&self.axes).as_dmat3().determinant() < 0.0
+        self.color[3] & IS_MIRRORED != 0
     }
 
     fn new(piece: &Piece, placed: &PlacedSurface, pooled: &Pooled, first_id: usize) -> Self {
@@ -94,7 +96,8 @@ impl Instance {
         let [r, g, b] = piece.given_color().unwrap_or_else(|| piece.default_color());
         let flags = HAS_GRID * u8::from(piece.is_floor())
             + REPLACES_COLORS * u8::from(piece.given_color().and(piece.part).is_some())
-            + IS_SOLID * u8::from(piece.surfaces == Surfaces::Solid);
+            + IS_SOLID * u8::from(piece.surfaces == Surfaces::Solid)
+            + IS_MIRRORED * u8::from(transform.matrix3.determinant() < 0.0);
         Self {
             axes: transform.matrix3.as_mat3().to_cols_array_2d(),
             normal_axes: (normals / largest).as_mat3().to_cols_array_2d(),

@@ -2,7 +2,7 @@
 
 use super::rays::{ROUNDING, RayCaster, Seen};
 use crate::Ray;
-use crate::model::{MapKind, Vertex};
+use crate::model::MapKind;
 
 impl RayCaster<'_> {
     /// How far rounding can move the outline of what was seen across the screen, in pixels.
@@ -28,8 +28,7 @@ impl RayCaster<'_> {
             return None;
         }
         let transform = map.uv_transform.as_daffine2();
-        let uv = |vertex: Vertex| if map.uses_second_uvs { vertex.second_uv } else { vertex.uv };
-        let uvs = geometry.vertices(triangle).map(|it| uv(it).unwrap_or_default().as_dvec2());
+        let uvs = geometry.vertices(triangle).map(|it| map.uv_of(it).as_dvec2());
         let largest = transform.matrix2.abs() * uvs[0].abs() + transform.translation.abs();
 
         let corners = placed.corners_in_world(triangle);

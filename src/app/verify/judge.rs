@@ -125,10 +125,7 @@ impl Judge<'_> {
     }
 
     fn has_wire(&self) -> bool {
-        [self.picked.map(|found| found.seen), self.drawn]
-            .iter()
-            .flatten()
-            .any(|it| it.element.is_some())
+        [self.picked.map(|found| found.seen), self.drawn].iter().flatten().any(Seen::is_wire)
     }
 
     /// Whether a ray within [`EDGE_RADIUS`] meets another surface than the centre's, and that one was drawn.
@@ -168,9 +165,10 @@ impl Judge<'_> {
         };
         let in_front = |found: &RayHit| f64::from(found.seen.depth) + found.tolerance(0.0) < goal;
         // The ray below meets faces alone, and no snapping hides a wire.
-        let is_wire = |seen: Seen| seen.element.is_some();
-        let picked_wire = self.picked.filter(|found| is_wire(found.seen));
-        if picked_wire.is_some_and(|found| in_front(&found) || self.drawn.is_some_and(is_wire)) {
+        let picked_wire = self.picked.filter(|found| found.seen.is_wire());
+        if picked_wire
+            .is_some_and(|found| in_front(&found) || self.drawn.as_ref().is_some_and(Seen::is_wire))
+        {
             return false;
         }
         for _ in 0..MAX_OUTLINES {

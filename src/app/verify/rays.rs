@@ -28,6 +28,13 @@ pub struct Seen {
     pub depth: f32,
 }
 
+impl Seen {
+    /// Whether it is a point or a segment.
+    pub fn is_wire(&self) -> bool {
+        self.element.is_some()
+    }
+}
+
 /// What a ray finds, and how far a true depth could be from it.
 #[derive(Clone, Copy)]
 pub struct RayHit {

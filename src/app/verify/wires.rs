@@ -48,14 +48,14 @@ impl RayCaster<'_> {
             let depth_with = |moved| hit_on(wire, moved).map(|found| found.seen.depth);
             let is_cut_here = depth_with(&most) != depth_with(&least);
 
-            let there = drawn.filter(is_wire).map_or(face, |seen| hit_on(seen, &most));
+            let there = drawn.filter(Seen::is_wire).map_or(face, |seen| hit_on(seen, &most));
             let other =
                 self.document.pick_wire(&least, None).map(|it| self.measure_wire(&cast, it));
             let drawn_depth = drawn.map_or(f64::INFINITY, |seen| seen.depth.into());
             let hides = |it: RayHit| f64::from(it.seen.depth) + it.tolerance(0.0) < drawn_depth;
             is_cut_here && agree(there, drawn, 0.0) && !face.into_iter().chain(other).any(hides)
         };
-        picked.map(|found| found.seen).into_iter().chain(drawn).filter(is_wire).any(explains)
+        picked.map(|found| found.seen).into_iter().chain(drawn).filter(Seen::is_wire).any(explains)
     }
 
     fn measure_wire(&self, cast: &ConeCast, found: WireHit) -> RayHit {
@@ -79,10 +79,6 @@ impl RayCaster<'_> {
             slope: closest.slope,
         }
     }
-}
-
-fn is_wire(seen: &Seen) -> bool {
-    seen.element.is_some()
 }
 
 /// The change of a hit's depth for each unit that a plane moves, if that plane cuts the segment within `rounding` of

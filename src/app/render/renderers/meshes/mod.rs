@@ -31,8 +31,10 @@ use wires::WireRenderer;
 const INSTANCES_PER_PAGE: usize = 1 << 14;
 
 /// The overrides of a draft's shader: those of the material, and one of the part.
-const DRAFT_SWITCHES: &[&str] =
-    &["TESTS_ALPHA", "HAS_FINISH_MAPS", "USES_SECOND_UVS", "SKIPS_COLOR_MAP", "HAS_FLOORS"];
+const DRAFT_SWITCHES: &[&str] = &{
+    let [alpha, finish_maps, second_uvs, color_map] = materials::SWITCHES;
+    [alpha, finish_maps, second_uvs, color_map, "HAS_FLOORS"]
+};
 
 pub struct MeshRenderer {
     gpu: Gpu,
