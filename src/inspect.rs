@@ -17,7 +17,7 @@ pub use crate::scene::visits::{
 pub use crate::scene::{
     ConeCast, Pair, WireHit, WireTree, Wires, bounds_of_all, coincide, error_scale, land, lift,
     pick_many_portably, pick_portably, quick_bounds, shelve, support_point, surface_of, validate,
-    with_wires,
+    with_bulk_reach, with_wires,
 };
 #[cfg(feature = "walk")]
 pub use crate::walk::{

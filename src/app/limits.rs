@@ -19,7 +19,7 @@ pub const DRAWN_TRIANGLES: usize = 4_000_000_000;
 
 pub const NAME_BYTES: usize = model::NAME_BYTES;
 
-/// The measurements that the window keeps. Each has a label.
+/// The measurements of a scene. Each has a label in the window.
 pub const MEASUREMENTS: usize = 200;
 
 pub const QUERY_LINE_BYTES: usize = 4096;

@@ -20,6 +20,15 @@ pub fn make(folder: &Path) -> Result<()> {
     made.with_context(|| format!("cannot make {}", text::path(folder)))
 }
 
+/// A new folder among the system's temporary files, which all users share. Only its owner can look into it.
+pub fn temporary_folder() -> Option<PathBuf> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix("raypick-");
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    Some(builder.tempdir().ok()?.keep())
+}
+
 pub fn paths_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|file| file.path())
 }

@@ -17,6 +17,8 @@ const MIN_VOLUME_SHARE: f64 = 1e-5;
 #[derive(Clone, Debug)]
 pub struct Instance {
     pub name: Arc<str>,
+    /// Whether the name is made up, since the file gives none.
+    pub is_unnamed: bool,
     /// An index into the model's surfaces.
     pub surface: usize,
     /// The transform from the surface's space to the model's. It is never singular.
@@ -54,6 +56,7 @@ pub fn parts(Graph { nodes, geometries, .. }: &Graph, title: &str) -> Result<Vec
         let name = [&node.name, &mesh.name].into_iter().find(is_given).or(names[index]);
         let part = |copy| Instance {
             name: name.cloned().unwrap_or_default(),
+            is_unnamed: name.is_none(),
             surface: mesh.geometry,
             transform: DAffine3::IDENTITY,
             is_hidden: hidden[index],

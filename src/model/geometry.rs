@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use glam::{DMat3, DVec3, Vec2, Vec3};
 
+use super::extent::{Extent, FAR};
 use super::material::{MapKind, Material, Rgb, modulate};
-use super::origin::{Extent, FAR};
 use crate::Element;
 
 /// In place of a point's vertex: it has no usable position, and only keeps its number.
@@ -41,6 +41,8 @@ pub struct Geometry {
     pub(super) segments: Vec<[u32; 2]>,
     /// What the positions are measured from, in the file's own space.
     pub(crate) origin: DVec3,
+    /// In a model that has strays, how far the other vertices reach from `origin` on each axis.
+    pub(super) bulk_reach: Option<Vec3>,
     /// What `f32` has left of far positions, until they are [rebased](Self::rebase).
     remainders: Attribute<Vec3>,
     normals: Attribute<Vec3>,
@@ -105,10 +107,14 @@ impl Geometry {
     }
 
     /// The corners of the triangles and the ends of the wires, as often as each is used.
-    pub(super) fn used_positions(&self) -> impl Iterator<Item = Vec3> {
-        let points = self.points.iter().filter(|&&vertex| vertex != NO_VERTEX);
+    pub(super) fn used_positions(&self) -> impl Iterator<Item = Vec3> + Clone {
         let used = self.triangles.as_flattened().iter().chain(self.segments.as_flattened());
-        used.chain(points).map(|&at| self.positions[at as usize])
+        used.copied().chain(self.usable_points()).map(|at| self.positions[at as usize])
+    }
+
+    /// The vertices of the points that have one.
+    pub(super) fn usable_points(&self) -> impl Iterator<Item = u32> + Clone {
+        self.points.iter().copied().filter(|&vertex| vertex != NO_VERTEX)
     }
 
     /// The box around the triangles and wires, if there are any.
@@ -137,6 +143,7 @@ impl Geometry {
         let (mut moved, DMat3 { x_axis: x, y_axis: y, z_axis: z }) = (self.clone(), matrix);
         let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
         moved.origin = matrix * self.origin;
+        moved.bulk_reach = self.bulk_reach.map(|reach| matrix.abs().as_mat3() * reach);
         for position in &mut moved.positions {
             *position = (matrix * position.as_dvec3() + 0.0).as_vec3();
         }
@@ -155,6 +162,7 @@ impl Geometry {
             normals: Attribute(normals),
             remainders: Attribute::default(),
             origin: self.origin,
+            bulk_reach: None,
             triangles: self.triangles.clone(),
             points: self.points.clone(),
             segments: self.segments.clone(),

@@ -30,7 +30,8 @@ pub fn model_cameras(model: &Model) -> &[FileCamera] {
     &model.rig.cameras
 }
 
-/// The buffers, material libraries and textures that were read for the model.
+/// The buffers, material libraries and textures of the model. Unless it was opened for drawing, only those that
+/// were read.
 pub fn model_files(model: &Model) -> &[PathBuf] {
     &model.rig.files
 }

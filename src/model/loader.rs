@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::material::MapKind;
 use super::resolver::Listings;
 use super::texture::{Decoder, Texture};
-use super::{ModelError, Resolver, Result, limits};
+use super::{FileKind, ModelError, Resolver, Result, limits};
 use crate::progress::Progress;
 use crate::text;
 
@@ -21,7 +21,7 @@ pub enum Purpose {
     Drawing,
     /// Only alpha maps are decoded. Of base colours, the headers are read.
     Picking,
-    /// The same, but with no origin rebasing: the API's meshes are in the file's own space.
+    /// The same, but [rebased](super::origin) only where that moves nothing that the API reports.
     Library,
 }
 
@@ -43,6 +43,7 @@ struct SoFar {
     warnings: RefCell<Vec<String>>,
     warned: RefCell<HashSet<String>>,
     files: RefCell<HashMap<PathBuf, File>>,
+    noted_files: RefCell<HashSet<PathBuf>>,
     bytes: Cell<u64>,
     textures: RefCell<HashMap<TextureKey, Option<Arc<Texture>>>>,
     listings: Listings,
@@ -113,14 +114,29 @@ impl<'a> Loader<'a> {
         self.so_far.bytes.get()
     }
 
-    /// The files that have been read.
+    /// The files that have been read or [noted](Self::note_file).
     pub fn files(&self) -> Vec<PathBuf> {
-        self.so_far.files.borrow().keys().cloned().collect()
+        let mut files = self.so_far.noted_files.borrow().clone();
+        files.extend(self.so_far.files.borrow().keys().cloned());
+        files.into_iter().collect()
+    }
+
+    /// Lists a file among the model's, if it is there, whether or not it is read. So nothing is written over a
+    /// texture that only another program shows.
+    pub fn note_file(&self, name: &str) {
+        if self.purpose != Purpose::Drawing {
+            return;
+        }
+        let locate = |name| self.resolver.locate(name, &self.so_far.listings).ok();
+        if let Some((key, _)) = locate(name).or_else(|| locate(last_step(name)?)) {
+            self.so_far.noted_files.borrow_mut().insert(key);
+        }
     }
 
     /// A file that the model names. It is read once, however often it is named.
-    pub fn file(&self, name: &str) -> Result<File> {
+    pub fn file(&self, name: &str, kind: FileKind) -> Result<File> {
         let (key, size) = self.resolver.locate(name, &self.so_far.listings)?;
+        self.resolver.check_reach(&key, kind)?;
         if let Some(known) = self.so_far.files.borrow().get(&key) {
             return Ok(known.clone());
         }
@@ -131,9 +147,9 @@ impl<'a> Loader<'a> {
     }
 
     /// A material or a texture, which is often named by where it lay on its maker's disk.
-    pub fn file_or_neighbour(&self, name: &str) -> Result<File> {
-        self.file(name).or_else(|error| match name.rsplit_once(['/', '\\']) {
-            Some((_, last)) => self.file(last).map_err(|_| error),
+    pub fn file_or_neighbour(&self, name: &str, kind: FileKind) -> Result<File> {
+        self.file(name, kind).or_else(|error| match last_step(name) {
+            Some(last) => self.file(last, kind).map_err(|_| error),
             None => Err(error),
         })
     }
@@ -175,4 +191,9 @@ impl<'a> Loader<'a> {
         let mut textures = self.so_far.textures.borrow_mut();
         textures.entry((key.to_owned(), kind.is_color(), is_decoded)).or_insert_with(make).clone()
     }
+}
+
+/// A file's own name, if `path` has a folder before that.
+fn last_step(path: &str) -> Option<&str> {
+    path.rsplit_once(['/', '\\']).map(|(_, last)| last)
 }

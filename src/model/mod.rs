@@ -10,6 +10,7 @@ mod error;
 pub(crate) mod clip;
 pub(crate) mod coverage;
 pub(crate) mod deform;
+pub(crate) mod extent;
 mod fit;
 mod flatten;
 mod formats;
@@ -19,8 +20,9 @@ pub(crate) mod inspect;
 pub(crate) mod limits;
 pub(crate) mod loader;
 pub(crate) mod material;
-pub(crate) mod origin;
+mod origin;
 mod polygon;
+mod reach;
 pub(crate) mod resolver;
 mod rig;
 mod surface;
@@ -31,19 +33,20 @@ use std::io;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use crate::inspect::ext::*;
 use crate::progress::Progress;
 use crate::{Hit, Mesh, ObjectId, Ray, Scene, text};
 pub use clip::Clip;
 use error::{Context, Result};
 pub use error::{ErrorKind, ModelError};
+pub(crate) use extent::Extent;
 pub(crate) use flatten::Instance;
 pub use formats::Format;
 pub(crate) use geometry::{Geometry, Vertex};
 pub(crate) use graph::{Graph, Node};
 pub(crate) use loader::{Loader, Purpose};
 pub(crate) use material::{AlphaMode, Finish, MapKind, Material, Rgb, TextureMap, Wrap, rgb};
-pub(crate) use origin::Extent;
+use origin::Loss;
+use reach::FileKind;
 pub(crate) use resolver::Resolver;
 use rig::{Posed, Rig};
 pub(crate) use surface::Surface;
@@ -51,9 +54,6 @@ pub(crate) use surface::Surface;
 /// The share of opening a model that is done once its file has been read.
 const SHARE_WHEN_READ: f32 = 0.5;
 
-const TOO_FAR: &str =
-    "it lies so far from its origin that 32-bit numbers lose its detail; export it centred";
-const TOO_SPREAD: &str = "its parts lie so far apart that 32-bit numbers lose the detail of some";
 const EMPTY: &str = "it has no faces, lines or points, so there is nothing to pick";
 
 /// The named parts of a model's file, in the file's own units and axes.
@@ -82,6 +82,8 @@ pub struct Model {
     pub(crate) warnings: Vec<String>,
     /// A loose box around the parts that have any area.
     pub(crate) extent: Option<Extent>,
+    /// The result of [`Self::bulk`].
+    bulk: OnceLock<Option<Extent>>,
     /// The parts for [`Self::pick`], and their ids in order.
     scene: OnceLock<(Scene, Vec<ObjectId>)>,
 }
@@ -134,8 +136,15 @@ impl Model {
     }
 
     fn of(rig: Arc<Rig>, posed: Posed, warnings: Vec<String>) -> Self {
-        let extent = extents(&posed).reduce(Extent::union);
-        Self { rig, posed, warnings, extent, scene: OnceLock::new() }
+        let placed =
+            |(part, surface): (&Instance, &Surface)| surface.extent().transformed(part.transform);
+        let extent = parts_with_area(&posed).map(placed).reduce(Extent::union);
+        Self { rig, posed, warnings, extent, bulk: OnceLock::new(), scene: OnceLock::new() }
+    }
+
+    /// A loose box around the model without its strays, be they vertices or whole parts.
+    pub(crate) fn bulk(&self) -> Option<Extent> {
+        *self.bulk.get_or_init(|| Extent::of_bulk(bulks_of_parts(&self.posed)))
     }
 
     /// Picks the model as its file draws it: the ray passes through cut-outs, the backs of one-sided
@@ -201,7 +210,7 @@ impl Model {
         loader: Loader,
         progress: &Progress,
     ) -> Result<Self> {
-        let is_coarse = origin::rebase(&mut graph, loader.purpose != Purpose::Library);
+        let loss = origin::rebase(&mut graph, loader.purpose);
         let (mut parts, transforms) =
             (flatten::parts(&graph, title)?, graph::world_transforms(&graph.nodes)?);
         let Graph { nodes, mut geometries, clips, deformers, cameras, .. } = graph;
@@ -219,23 +228,24 @@ impl Model {
         let rest = surfaces[..origins.len()].to_vec();
         let rig = Rig { nodes, clips, deformers, cameras, files, rest };
         let mut model = Self::of(Arc::new(rig), Posed { surfaces, parts, bakings }, warnings);
-        let middle = model.extent.map(Extent::origin).unwrap_or_default();
-        let is_spread = || extents(&model.posed).any(|part| part.is_too_far_from(middle));
-        let remark = match origins.is_empty() {
-            true => Some(EMPTY),
-            false if is_coarse => Some(TOO_FAR),
-            false => is_spread().then_some(TOO_SPREAD),
-        };
+        let middle = model.bulk().map(Extent::origin).unwrap_or_default();
+        let is_spread = bulks_of_parts(&model.posed).any(|(part, _)| part.is_too_far_from(middle));
+        let loss = loss.or(is_spread.then_some(Loss::TooSpread));
+        let remark = if origins.is_empty() { Some(EMPTY) } else { loss.map(Loss::warning) };
         model.warnings.extend(remark.map(str::to_owned));
         Ok(model)
     }
 }
 
-/// A loose box around each part that has any area.
-fn extents(Posed { surfaces, parts, .. }: &Posed) -> impl Iterator<Item = Extent> {
-    parts.iter().filter_map(|part| {
-        let bounds = Some(&surfaces[part.surface]).filter(|it| it.has_extent)?.mesh.loose_bounds();
-        Some(Extent(bounds.min().into(), bounds.max().into()).transformed(part.transform))
+fn parts_with_area(posed: &Posed) -> impl Iterator<Item = (&Instance, &Surface)> + Clone {
+    let all = posed.parts.iter().map(|part| (part, &*posed.surfaces[part.surface]));
+    all.filter(|(_, surface)| surface.has_extent)
+}
+
+/// For each part that has any area, a loose box around its bulk, and the count of its triangles, points and segments.
+fn bulks_of_parts(posed: &Posed) -> impl Iterator<Item = (Extent, usize)> + Clone {
+    parts_with_area(posed).map(|(part, surface)| {
+        (surface.bulk().transformed(part.transform), surface.geometry.element_count())
     })
 }
 

@@ -1,83 +1,111 @@
 //! Origin rebasing. What lies far from the origin, as a survey does in its map's coordinates, gets an origin
 //! of its own, which is taken off while its numbers are still `f64`.
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3, Vec3};
 
-use super::Graph;
-
-/// World units. Nearer than this, `f32` holds a coordinate to 0.00004, and it is left as it is.
-pub const FAR: f64 = 1024.0;
+use super::extent::{DEFORMING_STEP, KEPT_STEP};
+use super::{Extent, Geometry, Graph, Purpose};
 
 /// As a share of the model's size: a step between two `f32` that shows when the model fills the view.
 const VISIBLE_STEP: f64 = 1e-3;
 
-/// World units: a millimetre, which is what rebasing is to keep.
-const KEPT_STEP: f64 = 1e-3;
-/// As a share of a thing's size: a step between two `f32` that deforms it.
-const DEFORMING_STEP: f64 = 1e-2;
+/// Why some of a model's detail is lost to `f32`.
+#[derive(Clone, Copy)]
+pub enum Loss {
+    TooFar,
+    TooSpread,
+}
 
-/// The least and the greatest corner of a box.
-#[derive(Clone, Copy, Debug)]
-pub struct Extent(pub DVec3, pub DVec3);
-
-impl Extent {
-    pub fn of_point(point: DVec3) -> Self {
-        Self(point, point)
-    }
-
-    pub fn union(self, other: Self) -> Self {
-        Self(self.0.min(other.0), self.1.max(other.1))
-    }
-
-    pub fn center(self) -> DVec3 {
-        self.0.midpoint(self.1)
-    }
-
-    /// The box around the transformed box.
-    pub fn transformed(self, transform: glam::DAffine3) -> Self {
-        let center = transform.transform_point3(self.center());
-        let half = transform.matrix3.abs() * (self.1 - self.0) / 2.0;
-        Self(center - half, center + half)
-    }
-
-    /// The origin for what lies in the box: near its centre, but never so that a coordinate grows, since
-    /// that would cost it digits. It is a whole number that `f32` holds, and so is taken off an `f32` exactly.
-    pub fn origin(self) -> DVec3 {
-        self.origin_sparing(self)
-    }
-
-    /// [`Self::origin`], such that no coordinate in another box grows either.
-    pub fn origin_sparing(self, other: Self) -> DVec3 {
-        let Self(min, max) = self.union(other);
-        let nearest = DVec3::ZERO.max(min).min(max);
-        let limit = (2.0 * nearest.abs()).min(DVec3::splat(f32::MAX.into()));
-        let origin = self.center().max(-limit).min(limit).round().as_vec3().as_dvec3();
-        DVec3::select(nearest.abs().cmpge(DVec3::splat(FAR)), origin, DVec3::ZERO)
-    }
-
-    /// Whether a thing of this extent is too small for its distance from `origin`, as it is when what it
-    /// shares that origin with lies thousands of kilometres off.
-    pub fn is_too_far_from(self, origin: DVec3) -> bool {
-        Self(self.0 - origin, self.1 - origin).f32_step()
-            > KEPT_STEP.max(self.size() * DEFORMING_STEP)
-    }
-
-    fn size(self) -> f64 {
-        (self.1 - self.0).max_element()
-    }
-
-    fn f32_step(self) -> f64 {
-        self.0.abs().max(self.1.abs()).max_element() * f64::from(f32::EPSILON)
+impl Loss {
+    pub fn warning(self) -> &'static str {
+        match self {
+            Self::TooFar => {
+                "it lies so far from its origin that 32-bit numbers lose its detail; export it centred"
+            }
+            Self::TooSpread => {
+                "its parts lie so far apart that 32-bit numbers lose the detail of some"
+            }
+        }
     }
 }
 
-/// Gives all geometries one origin, so that parts which share corners still meet, if `is_wanted`. Returns
-/// whether detail has been lost to `f32`.
-pub(super) fn rebase(graph: &mut Graph, is_wanted: bool) -> bool {
-    let extent = graph.geometries.iter().filter_map(|it| it.extent()).reduce(Extent::union);
-    let origin = extent.filter(|_| is_wanted).map_or(DVec3::ZERO, Extent::origin);
-    graph.geometries.iter_mut().for_each(|geometry| geometry.rebase(origin));
-    let keeps_digits = is_wanted && graph.has_precise_vertices;
-    !keeps_digits
-        && extent.is_some_and(|all| all.size() > 0.0 && all.f32_step() > all.size() * VISIBLE_STEP)
+/// Gives the geometries the origin that serves the bulk of their vertices. It is the same for all, so that parts
+/// which share corners still meet. Only geometries that lie wholly apart from the bulk share a second one.
+pub(super) fn rebase(graph: &mut Graph, purpose: Purpose) -> Option<Loss> {
+    let all = union_of(graph.geometries.iter())?;
+    let bulk = bulk_of_vertices(all, graph.geometries.iter().flat_map(Geometry::used_positions));
+    let is_wanted = purpose != Purpose::Library || is_wanted_in_library(graph, bulk);
+    let origin_of = |extent: Extent| if is_wanted { extent.origin() } else { DVec3::ZERO };
+    // Where the strays would have chosen the same origin, they need no care.
+    let has_strays = origin_of(bulk) != origin_of(all);
+    let is_apart = |geometry: &Geometry| {
+        has_strays && !geometry.used_positions().any(|position| bulk.contains(position.into()))
+    };
+    let apart = union_of(graph.geometries.iter().filter(|geometry| is_apart(geometry)));
+
+    let mut is_deformed = false;
+    for geometry in &mut graph.geometries {
+        let group = apart.filter(|_| is_apart(geometry)).unwrap_or(bulk);
+        let origin = origin_of(group);
+        is_deformed |= all.may_have_strays() && is_deformed_by(origin, geometry, group);
+        geometry.rebase(origin);
+        geometry.bulk_reach = has_strays.then(|| group.furthest_from(origin).as_vec3());
+    }
+    // The library's rays and hits stay `f32` in the file's own space.
+    let keeps_digits = purpose != Purpose::Library && graph.has_precise_vertices;
+    let is_coarse = bulk.size() > 0.0 && bulk.f32_step() > bulk.size() * VISIBLE_STEP;
+    if is_coarse && !keeps_digits {
+        return Some(Loss::TooFar);
+    }
+    is_deformed.then_some(Loss::TooSpread)
+}
+
+fn union_of<'a>(geometries: impl Iterator<Item = &'a Geometry>) -> Option<Extent> {
+    geometries.filter_map(Geometry::extent).reduce(Extent::union)
+}
+
+/// The box around the bulk of some vertices. `all` is the one around every one of them.
+pub(super) fn bulk_of_vertices(
+    all: Extent,
+    positions: impl Iterator<Item = Vec3> + Clone,
+) -> Extent {
+    if !all.may_have_strays() {
+        return all;
+    }
+    // Scanners write (0, 0, 0) for every point that they missed, so those may even be the most. Any origin keeps
+    // them exact.
+    let measured = positions.filter(|&position| position != Vec3::ZERO);
+    Extent::of_bulk(measured.map(|position| (Extent::of_point(position.into()), 1))).unwrap_or(all)
+}
+
+/// In the library, a part's transform is `f32`. That holds an origin exactly, but not once a node or a joint has
+/// moved it, which would shift the whole part. And the transform stays the identity unless there are digits to gain.
+fn is_wanted_in_library(graph: &Graph, bulk: Extent) -> bool {
+    let is_still = graph.clips.is_empty()
+        && graph.nodes.iter().all(|node| {
+            let has_instances = node.mesh.as_ref().is_some_and(|mesh| mesh.instances.is_some());
+            node.transform == DAffine3::IDENTITY && !has_instances
+        });
+    is_still && graph.has_precise_vertices && bulk.f32_step() > KEPT_STEP
+}
+
+/// Whether measuring a geometry from `origin` would bend a triangle or a segment out of shape, or move a point that
+/// is outside the bulk.
+fn is_deformed_by(origin: DVec3, geometry: &Geometry, bulk: Extent) -> bool {
+    let shift = |vertex: u32| {
+        let exact = geometry.position(vertex) - origin;
+        (exact.as_vec3().as_dvec3() - exact).abs().max_element()
+    };
+    let is_bent = |corners: &[u32]| {
+        let points = corners.iter().map(|&corner| Extent::of_point(geometry.position(corner)));
+        let size = points.reduce(Extent::union).map_or(0.0, Extent::size);
+        let allowed = KEPT_STEP.max(size * DEFORMING_STEP);
+        size > 0.0 && corners.iter().any(|&corner| shift(corner) > allowed)
+    };
+    let is_moved_stray = |point: u32| {
+        !bulk.contains(geometry.positions[point as usize].into()) && shift(point) > KEPT_STEP
+    };
+    geometry.triangles.iter().any(|corners| is_bent(corners))
+        || geometry.segments.iter().any(|ends| is_bent(ends))
+        || geometry.usable_points().any(is_moved_stray)
 }

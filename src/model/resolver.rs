@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::{Component, Path, PathBuf, Prefix};
+use std::path::{Component, MAIN_SEPARATOR_STR, Path, PathBuf};
 
-use super::{Context, Result, limits};
+use super::{Context, FileKind, Result, limits, reach};
 
 pub enum Resolver<'a> {
     /// A file is read from the first of these folders that has it.
@@ -23,6 +23,13 @@ impl Resolver<'_> {
             folders.iter().map(|folder| listings.find(folder, name)).collect::<Result<Vec<_>>>()?;
         let path = paths.iter().find(|path| path.exists()).or(paths.first());
         identify(path.context("the model is in no folder")?)
+    }
+
+    /// Checks that the model may read a file that has been located.
+    pub(super) fn check_reach(&self, key: &Path, kind: FileKind) -> Result<()> {
+        let Self::Folders(folders) = self else { return Ok(()) };
+        let real_folders = folders.iter().filter_map(|folder| canonical(&folder.join(".")).ok());
+        reach::check(key, kind, real_folders)
     }
 
     /// `key` and `size` are those that `name` was located with.
@@ -79,10 +86,20 @@ pub fn folder_behind_link(path: &Path) -> Option<PathBuf> {
 /// The file that a scene's name for it leads to from a folder, in any letter case. Unlike a model, a scene
 /// may name a Windows share: no other path leads there from a drive.
 pub fn find(folder: &Path, name: &str) -> Result<PathBuf> {
-    let path = PathBuf::from(name.replace('/', "\\"));
-    match path.components().next() {
-        Some(Component::Prefix(start)) if matches!(start.kind(), Prefix::UNC(..)) => Ok(path),
-        _ => Listings::default().find(folder, name),
+    match server_of(name) {
+        Some(_) => Ok(name.replace(['/', '\\'], MAIN_SEPARATOR_STR).into()),
+        None => Listings::default().find(folder, name),
+    }
+}
+
+/// The server of a path such as `//server/share/m.glb`, with either slash. It is the same on every system.
+pub fn server_of(path: &str) -> Option<&str> {
+    let mut steps = path.split(['/', '\\']);
+    match [steps.next()?, steps.next()?, steps.next()?] {
+        // These two start Windows' verbatim and device paths, which no scene may have.
+        ["", "", "?" | "."] => None,
+        ["", "", server] if !server.is_empty() => Some(server),
+        _ => None,
     }
 }
 

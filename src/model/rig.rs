@@ -19,7 +19,7 @@ pub struct Rig {
     pub clips: Vec<Clip>,
     pub deformers: Vec<Deformer>,
     pub cameras: Vec<FileCamera>,
-    /// The other files that were read for the model.
+    /// The other files that belong to the model.
     pub files: Vec<PathBuf>,
     /// A surface for each of the graph's geometries, in the default pose.
     pub rest: Vec<Arc<Surface>>,

@@ -4,9 +4,10 @@ use std::sync::{Arc, OnceLock};
 
 use super::fit::Fit;
 use super::geometry::NO_VERTEX;
-use super::{Geometry, ModelError, Result};
+use super::origin::bulk_of_vertices;
+use super::{Extent, Geometry, ModelError, Result};
 use crate::Mesh;
-use crate::inspect::{self, WireTree, Wires};
+use crate::inspect::{self, WireTree, Wires, ext::*};
 use crate::progress::Progress;
 
 const STAGE: &str = "Building the tree";
@@ -17,6 +18,7 @@ pub struct Surface {
     pub mesh: Mesh,
     /// Whether there is anything to see or hit. A node that is scaled to nothing has none.
     pub has_extent: bool,
+    bulk: OnceLock<Extent>,
     fit: OnceLock<Fit>,
 }
 
@@ -39,6 +41,10 @@ impl Surface {
         } else {
             faces()?
         };
+        let mesh = match geometry.bulk_reach {
+            Some(reach) => inspect::with_bulk_reach(mesh, reach),
+            None => mesh,
+        };
         Ok(Self::of(geometry, mesh))
     }
 
@@ -53,7 +59,25 @@ impl Surface {
     }
 
     fn of(geometry: Geometry, mesh: Mesh) -> Arc<Self> {
-        Arc::new(Self { has_extent: geometry.has_extent(), geometry, mesh, fit: OnceLock::new() })
+        let has_extent = geometry.has_extent();
+        Arc::new(Self { has_extent, geometry, mesh, bulk: OnceLock::new(), fit: OnceLock::new() })
+    }
+
+    /// A loose box around all of it.
+    pub(super) fn extent(&self) -> Extent {
+        let bounds = self.mesh.loose_bounds();
+        Extent(bounds.min().into(), bounds.max().into())
+    }
+
+    /// The same without its stray vertices.
+    pub(super) fn bulk(&self) -> Extent {
+        *self.bulk.get_or_init(|| {
+            let origin = self.geometry.origin;
+            let in_file = self.geometry.used_positions().map(|it| it + origin.as_vec3());
+            let Extent(min, max) = self.extent();
+            let Extent(min, max) = bulk_of_vertices(Extent(min + origin, max + origin), in_file);
+            Extent(min - origin, max - origin)
+        })
     }
 
     /// The bounding volumes, which are found when they are first asked for.

@@ -19,7 +19,7 @@ pub mod visits;
 pub use coincidence::{Pair, coincide, error_scale};
 pub use conecast::{ConeCast, Element, PixelSizes, WireHit};
 pub use mesh::wires::{WireTree, Wires};
-pub use mesh::{Mesh, MeshExt, bounds_of_all, triangles_in, with_wires};
+pub use mesh::{Mesh, MeshExt, bounds_of_all, triangles_in, with_bulk_reach, with_wires};
 pub use packets::pick_many_portably;
 pub use raycast::{Hit, pick_portably, surface_of};
 pub use region::NearHit;

@@ -12,7 +12,7 @@ use wgpu::Backends;
 
 use crate::inside::Inside;
 use crate::proof::report;
-use crate::support::{open, run, with_gpu};
+use crate::support::{as_version_3, open, run, with_gpu};
 use crate::user::{User, shape, using};
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scenes/version-2-capsules.json");
@@ -22,11 +22,11 @@ pub fn capsules() -> Document {
 }
 
 #[test]
-fn the_sample_is_saved_as_it_is_in_version_2() {
+fn the_sample_is_saved_as_it_was() {
     let folder = tempfile::tempdir().unwrap();
     User::with(capsules()).0.save(&folder.path().join("s.json")).unwrap();
     let read = |path: &std::path::Path| std::fs::read_to_string(path).unwrap();
-    assert_eq!(read(&folder.path().join("s.json")), read(PATH.as_ref()));
+    assert_eq!(read(&folder.path().join("s.json")), as_version_3(&read(PATH.as_ref())));
 }
 
 #[test]

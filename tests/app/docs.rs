@@ -10,8 +10,9 @@ fn every_link_leads_to_its_file_and_function() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let mut functions = 0;
-    for page in
-        docs.filter(|path| path.extension() == Some("md".as_ref())).chain([root.join("README.md")])
+    for page in docs
+        .filter(|path| path.extension() == Some("md".as_ref()))
+        .chain(["README.md", "CHANGELOG.md"].map(|name| root.join(name)))
     {
         // Blocks of code have no links, and a C++ lambda looks like one.
         let text = String::from_iter(fs::read_to_string(&page).unwrap().split("```").step_by(2));

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use raypick::Plane;
 use raypick::app::document::{Document, PieceId, Random, Surfaces, Viewpoint};
-use raypick::app::editor::{Command, Editor, Event, Layout, Toggle};
+use raypick::app::editor::{Command, Editor, Event, Toggle};
 use raypick::app::image::Image;
 use raypick::app::render::{Budget, Gpu, Renderer};
 use raypick::glam::{UVec2, Vec3, uvec2, vec3};

@@ -3,15 +3,21 @@
 use std::fs;
 use std::path::Path;
 
+use raypick::app::document::{Document, Opening, Shares};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::inside::Inside;
-use crate::support::{open, run, skip};
+use crate::support::{run, skip};
 use crate::user::{User, contents};
 
 const TRIANGLE: &str = "mtllib sub\\m.mtl\nusemtl red\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
 const MODEL: &str = r"모델 files\дом.obj";
+
+fn open(path: &Path) -> Document {
+    let opening = Opening { shares: Shares::Anywhere, ..Opening::default() };
+    Document::open(path, opening, &Default::default()).unwrap()
+}
 
 /// A folder in the one that `variable` names.
 fn folder_in(variable: &str) -> Option<TempDir> {
@@ -62,6 +68,20 @@ fn a_model_on_another_drive_is_named_by_its_whole_path() {
 #[test]
 fn a_model_on_a_share_is_named_by_its_whole_path() {
     folder_in("RAYPICK_SHARE").inspect(|far| is_saved_from_either_side(far.path()));
+}
+
+#[test]
+fn a_scene_needs_no_consent_for_the_server_that_it_is_on() {
+    let Some(share) = folder_in("RAYPICK_SHARE") else { return };
+    let near = tempfile::tempdir().unwrap();
+    let model = json!({"shape": "model", "path": write_model(share.path())});
+    let info_in = |folder: &Path| {
+        let scene = folder.join("s.json");
+        fs::write(&scene, json!({"version": 3, "objects": [model]}).to_string()).unwrap();
+        run(&["info", "--json", scene.to_str().unwrap()], "")
+    };
+    assert_eq!(info_in(share.path()).json()[0]["triangles"], 1);
+    info_in(near.path()).assert_refused("--allow-shares");
 }
 
 #[test]

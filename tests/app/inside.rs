@@ -4,6 +4,7 @@ use std::any::Any;
 use std::path::Path;
 use std::sync::Arc;
 
+use raypick::app::document::Measurement;
 use raypick::app::draw::{OverlayShape, View};
 use raypick::app::editor::overlays::{BvhOverlay, NavMeshOverlay, Overlay};
 use raypick::app::editor::tools::section::SectionTool;
@@ -64,7 +65,7 @@ impl Inside for Editor {
     }
 
     fn measured(&self) -> Option<[Vec3; 2]> {
-        self.find::<MeasureTool>()?.ends(self.context())
+        self.find::<MeasureTool>()?.shown(self.context()).map(Measurement::ends)
     }
 
     fn retained<T: Overlay>(&self) -> Arc<[OverlayShape]> {

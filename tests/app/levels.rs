@@ -63,7 +63,7 @@ fn the_panel_sets_step_slope_and_walkable_parts_and_a_save_keeps_them() {
     let sample = user.saved();
     assert_eq!(
         [&sample["version"], &sample["units"][0]["step"], &sample["objects"][0]["parts"]],
-        [&json!(2), &json!(0.5), &json!({"3": {"walkable": false}})]
+        [&json!(3), &json!(0.5), &json!([{"part": "table", "walkable": false}])]
     );
     for (piece, entered, cause) in [
         (
@@ -83,17 +83,18 @@ fn the_panel_sets_step_slope_and_walkable_parts_and_a_save_keeps_them() {
             user.walk_to(ON_THE_LOFT).1.unwrap(),
             format!("scout cannot get there: {cause}")
         );
-        assert_eq!(user.saved()["version"], 2);
+        let saved = user.saved();
+        assert_ne!([&saved["objects"], &saved["units"]], [&sample["objects"], &sample["units"]]);
         user.order(Command::Undo);
     }
     assert_eq!(user.walk_to(ON_THE_LOFT).1, None);
 
     user.0.enter(TABLE, Entered::PartWalkable(true));
     user.0.enter(SCOUT, typed("step", "0.3"));
-    assert_eq!(user.saved()["version"], 2);
     user.0.enter(SCOUT, typed("slope", "45"));
     let plain = user.saved();
-    assert!(plain["version"] == 1 && plain["objects"][0].get("parts").is_none(), "{plain}");
+    let [level, scout] = [&plain["objects"][0], &plain["units"][0]];
+    assert_eq!([level.get("parts"), scout.get("step"), scout.get("slope")], [None; 3], "{plain}");
     user.0.enter(SCOUT, typed("slope", "91"));
     assert!(user.0.take_notice().unwrap().contains("slope must be from 0 to 90 degrees"));
 }

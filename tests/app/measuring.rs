@@ -5,13 +5,14 @@ use raypick::app::editor::{Button, Command, Side, ToolKind};
 use raypick::glam::{Vec3, vec2, vec3};
 use serde_json::json;
 
+use crate::folder::Folder;
 use crate::import::{boxes, scene_of};
 use crate::inside::Inside;
-use crate::support::models;
+use crate::support::{models, open, run};
 use crate::user::{User, using};
 
-fn kept(user: &User) -> &[[Vec3; 2]] {
-    &user.0.context().edits.store().measurements
+fn kept(user: &User) -> Vec<[Vec3; 2]> {
+    user.0.original().measurements().iter().map(|it| it.ends()).collect()
 }
 
 #[test]
@@ -32,12 +33,37 @@ fn two_clicks_measure_ctrl_snaps_to_corners_and_measurements_stay() {
     [Command::Escape, Command::Escape, Command::UseTool(ToolKind::Move)]
         .into_iter()
         .for_each(|it| user.order(it));
-    assert_eq!((kept(&user).len(), user.0.is_unsaved()), (2, false));
+    assert_eq!((kept(&user).len(), user.0.is_unsaved()), (2, true));
     user.order(Command::RemoveMeasurement(0));
     let table = "length\tx\ty\tz\tfrom\tto\n6.164414\t3\t-2\t5\t(3, 2, 1)\t(6, 0, 6)\n";
     assert_eq!(measurements::table(user.0.context()), table);
     user.order(Command::ClearMeasurements);
     assert!(kept(&user).is_empty());
+}
+
+#[test]
+fn a_measurement_is_an_edit_that_is_saved_undone_and_listed() {
+    let folder = Folder::new();
+    let table = json!({"shape": "aabb", "min": [-1, 0, -1], "max": [1, 2, 1]});
+    let mut user = using(scene_of(json!([table]), ""), ToolKind::Measure, &[]);
+    let ends = [vec3(-1.0, 2.0, 1.0), vec3(1.0, 2.0, 1.0)];
+    user.hold(false, true);
+    ends.into_iter().for_each(|end| user.click(end));
+    assert_eq!((user.0.steps(), user.0.is_unsaved()), ((1, 0), true));
+
+    let path = folder.path("s.json");
+    user.0.save(&path).unwrap();
+    assert_eq!(kept(&User::with(open(&path))), [ends]);
+    let info = &run(&["info", "--json", path.to_str().unwrap()], "").json()[0];
+    let listed = json!([{"from": [-1.0, 2.0, 1.0], "to": [1.0, 2.0, 1.0], "length": 2.0}]);
+    assert_eq!(info["measurements"], listed);
+
+    user.order(Command::ClearMeasurements);
+    assert_eq!((kept(&user).len(), user.0.is_unsaved()), (0, true));
+    user.order(Command::Undo);
+    assert_eq!((kept(&user), user.0.is_unsaved()), (vec![ends], false));
+    user.order(Command::Undo);
+    assert_eq!((kept(&user).len(), user.0.is_unsaved()), (0, true));
 }
 
 #[test]

@@ -1,78 +1,20 @@
 //! Models' files in the editor: imported, changed on disk, and missing.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use raypick::app::document::{Document, Opening, PieceId, Purpose, Reading, Slot, Up};
+use raypick::app::document::{Document, PieceId, Purpose, Reading, Slot, Up};
 use raypick::app::editor::{ClipCommand, Command, Entered};
 use raypick::glam::{Vec3, vec3};
 use serde_json::json;
 
-use crate::fresh::assert_as_if_fresh;
+use crate::folder::{Folder, cubes, hidden, in_window, names, reload};
 use crate::import::{Gltf, boxes, scene_of};
 use crate::inside::Inside;
 use crate::support::{POSES_PATH, open, run, sample};
 use crate::user::{User, contents, shape};
 
-struct Folder(tempfile::TempDir);
-
-impl Folder {
-    fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
-        let path = self.0.path().join(name);
-        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::fs::write(&path, bytes).unwrap();
-        path
-    }
-
-    fn assert_fresh(&self, user: &mut User) {
-        let title = user.0.original().title.clone();
-        assert_as_if_fresh(&mut user.0, &title, &self.0.path().join("fresh.json"), "");
-    }
-}
-
-/// A row of unit cubes with these names.
-fn cubes(names: &[&str]) -> String {
-    let cube = |(at, &name)| (name, [2.0 * at as f32, 0.0, 0.0], [2.0 * at as f32 + 1.0, 1.0, 1.0]);
-    boxes(&Vec::from_iter(names.iter().enumerate().map(cube)))
-}
-
 fn read(path: &Path) -> Reading {
     Reading::of(path, Purpose::Drawing, &Default::default()).unwrap()
-}
-
-fn in_window(path: &Path) -> User {
-    User::with(Document::open(path, Opening::for_window(Up::Y), &Default::default()).unwrap())
-}
-
-/// Does what the window's watch does. Returns how many models had changed.
-fn reload(user: &mut User) -> usize {
-    let origins = user.0.original().origins().to_vec();
-    let changed = Vec::from_iter(
-        origins.iter().filter(|it| it.file().is_some_and(|file| file.changed().is_some())),
-    );
-    for &origin in &changed {
-        user.0.reread(
-            origin.clone(),
-            origin.file().unwrap().read_again(&Default::default()).unwrap(),
-        );
-    }
-    changed.len()
-}
-
-fn names(user: &User, wanted: impl Fn(PieceId) -> bool) -> Vec<String> {
-    user.0
-        .original()
-        .pieces()
-        .filter(|it| wanted(it.id))
-        .map(|it| it.label().into_owned())
-        .collect()
-}
-
-fn hidden(user: &User) -> Vec<String> {
-    names(user, |id| user.0.original().piece(id).is_hidden)
 }
 
 #[test]
@@ -94,7 +36,7 @@ fn imports_are_named_after_their_files_rest_side_by_side_and_are_one_step() {
     let [first, second] = [8, 9].map(|piece| shape(&user, piece).bounds().unwrap());
     assert!(first.min().abs_diff_eq(point - vec3(0.5, 0.0, 0.5), 1e-4));
     assert!(second.min().abs_diff_eq(point + vec3(1.0, 0.0, -1.0), 1e-4), "{second:?}");
-    let saved = folder.0.path().join("room.json");
+    let saved = folder.path("room.json");
     user.0.save(&saved).unwrap();
     assert_eq!(contents(&open(&saved)), contents(user.0.original()));
     user.order(Command::Undo);
@@ -154,7 +96,7 @@ fn a_changed_model_keeps_camera_selection_edits_and_history() {
     let ball = json!({"name": "ball", "shape": "sphere", "center": [0, 5, 0], "radius": 1});
     let scene =
         folder.write("s.json", json!({"version": 1, "objects": [model, ball, model]}).to_string());
-    for (path, prefix) in [(scene, "m / "), (folder.0.path().join("m.obj"), "")] {
+    for (path, prefix) in [(scene, "m / "), (folder.path("m.obj"), "")] {
         folder.write("m.obj", cubes(&["wall", "door"]));
         let (mut user, named) = (in_window(&path), |part: &str| vec![format!("{prefix}{part}")]);
         let is_lone = prefix.is_empty();
@@ -192,7 +134,11 @@ fn a_changed_model_keeps_camera_selection_edits_and_history() {
         // An edit outlasts an export that lacks its part.
         folder.write("m.obj", cubes(&["door"]));
         reload(&mut user);
-        assert!(user.0.take_notice().unwrap().ends_with("it lacks 1 part that the scene changes"));
+        let notice = user.0.take_notice().unwrap();
+        assert!(
+            notice.ends_with(r#"it lacks 1 part that the scene changes: "wall""#),
+            "{notice:?}"
+        );
         folder.write("m.obj", cubes(&["door", "roof", "wall"]));
         reload(&mut user);
         assert_eq!(hidden(&user)[..1], named("wall"));
@@ -207,7 +153,7 @@ fn a_changed_model_keeps_camera_selection_edits_and_history() {
 }
 
 #[test]
-fn a_reload_needs_a_save_only_if_it_renumbers_parts_that_the_scene_names() {
+fn a_reload_needs_a_save_only_if_it_renumbers_parts_that_the_scene_s_file_numbers() {
     let folder = Folder::new();
     folder.write("m.obj", cubes(&["wall", "door"]));
     let model = json!({"shape": "model", "path": "m.obj", "parts": {"1": {"hidden": true}}});
@@ -247,9 +193,9 @@ fn a_change_to_a_file_that_the_model_names_counts_and_a_clip_is_kept_by_its_name
 }
 
 const WITH_MISSING: &str = r##"{
-  "version": 2,
+  "version": 3,
   "objects": [
-    { "shape": "model", "path": "gone/m.obj", "position": [4, 0, 0], "scale": [0.01, 0.01, 0.01], "surfaces": "solid", "animation": { "clip": "Walk", "time": 0.4 }, "parts": { "0": { "hidden": true }, "7": { "name": "door", "color": "#cc3333" } } },
+    { "shape": "model", "path": "gone/m.obj", "position": [4, 0, 0], "scale": [0.01, 0.01, 0.01], "surfaces": "solid", "animation": { "clip": "Walk", "time": 0.4 }, "parts": [{ "part": "a", "hidden": true }, { "part": "h", "name": "door", "color": "#cc3333" }] },
     { "shape": "sphere", "center": [0, 0, 0], "radius": 1 }
   ]
 }

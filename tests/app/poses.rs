@@ -10,7 +10,7 @@ use wgpu::Backends;
 
 use crate::fresh::assert_as_if_fresh;
 use crate::inside::Inside;
-use crate::support::{POSES_PATH, open, run, verified, with_gpu};
+use crate::support::{POSES_PATH, as_version_3, open, run, verified, with_gpu};
 use crate::user::User;
 
 const SWAYING: usize = 1;
@@ -32,7 +32,7 @@ fn hovered(user: &User) -> Option<usize> {
 }
 
 #[test]
-fn the_sample_opens_with_a_pose_for_each_copy_and_is_saved_as_it_was() {
+fn the_sample_opens_with_a_pose_for_each_copy_and_is_saved_with_the_clips_names() {
     let mut user = user();
     let poses = [SWAYING, CURLED, UPRIGHT].map(|slot| pose(&user, slot));
     assert_eq!(poses, [Some((0, 0.4)), Some((1, 2.0)), None]);
@@ -46,7 +46,8 @@ fn the_sample_opens_with_a_pose_for_each_copy_and_is_saved_as_it_was() {
     user = User::with(open(&folder.path().join("version-2-poses.json")));
     user.0.save(&folder.path().join("s.json")).unwrap();
     let saved = std::fs::read_to_string(folder.path().join("s.json")).unwrap();
-    assert_eq!(saved, include_str!("../scenes/version-2-poses.json"));
+    let sample = as_version_3(include_str!("../scenes/version-2-poses.json"));
+    assert_eq!(saved, sample.replace(r#""clip": 1"#, r#""clip": "Curl""#));
 }
 
 #[test]
@@ -180,7 +181,9 @@ fn flags_and_scene_files_pose_a_model_and_an_unknown_clip_lists_the_others() {
         cast(&scene, "")
     };
     assert_eq!(in_scene(json!({"clip": "Rise", "time": 0.5})).json()[0]["hit"]["distance"], 4.0);
-    in_scene(json!({"clip": 5})).assert_refused(r#"no clip 5; the model has 0 "Rise""#);
+    let lost = in_scene(json!({"clip": 5}));
+    assert_eq!(lost.json()[0]["hit"]["distance"], 5.0);
+    assert!(lost.stderr.contains(r#"no clip 5; the model has 0 "Rise""#), "{}", lost.stderr);
     in_scene(json!({"clip": -1})).assert_refused("a clip's name, or its number");
     in_scene(json!({"clip": 0, "tine": 1})).assert_refused("time");
 }

@@ -46,11 +46,13 @@ pub fn with_rewritten(gpu: &Gpu, pairs: &[(&str, &str)]) -> Renderer {
 
 #[test]
 fn a_tolerance_as_large_as_what_is_in_view_is_no_proof() {
-    // The pin at the origin keeps the scene from being rebased.
+    // The pins at the origin outnumber the rest, which keeps the scene from being rebased.
     let survey = r#"{"version": 1, "camera": {"eye": [500000, 40, 5400000], "target": [500000, 0, 5400000], "ortho_height": 8},
         "objects": [{"name": "house", "shape": "aabb", "min": [499000, 0, 5399000], "max": [501000, 3, 5401000]},
         {"name": "tank", "shape": "aabb", "min": [499000, 3, 5399000], "max": [501000, 4, 5401000]},
-        {"name": "pin", "shape": "sphere", "center": [0, 0, 0], "radius": 1}]}"#;
+        {"name": "pin", "shape": "sphere", "center": [0, 0, 0], "radius": 1},
+        {"name": "pin", "shape": "sphere", "center": [2, 0, 0], "radius": 1},
+        {"name": "pin", "shape": "sphere", "center": [4, 0, 0], "radius": 1}]}"#;
     with_gpu(Backends::PRIMARY, |_| {
         let file = tempfile::NamedTempFile::new().unwrap();
         let arguments = ["verify", file.path().to_str().unwrap(), "--size", "320x200", "--json"];
@@ -174,7 +176,8 @@ fn no_grouping_of_its_sums_moves_a_distant_model() {
     const SUM: &str = "turned + instance.place_rest + from_eye(instance.place)";
     let scene = json!({"version": 1, "camera": {"eye": [50_003, 20_002, -69_995], "target": [50_000, 20_000, -70_000]},
         "objects": [{"shape": "model", "path": "builtin:knot", "position": [50_000, 20_000, -70_000], "rotation": [1, 2, 3, 4]},
-            {"name": "pin, against rebasing", "shape": "sphere", "center": [0, 0, 0], "radius": 1}]});
+            {"name": "a counterweight, against rebasing", "shape": "model", "path": "builtin:knot"},
+            {"name": "and a little more", "shape": "sphere", "center": [0, 0, 0], "radius": 1}]});
     let document = Document::parse("", &scene.to_string()).unwrap();
     with_gpu(Backends::PRIMARY, |gpu| {
         let wrong = |sum| report(&mut with_rewritten(gpu, &[(SUM, sum)]), &document).counts.wrong;

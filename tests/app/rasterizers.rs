@@ -3,7 +3,7 @@
 
 use raypick::Plane;
 use raypick::app::document::{Document, Random, Viewpoint};
-use raypick::app::editor::{Editor, Event, Layout};
+use raypick::app::editor::Editor;
 use raypick::app::render::{Gpu, Renderer};
 use raypick::app::verify::{Drawn, Outcome, Report};
 use raypick::glam::{UVec2, Vec2, Vec3, uvec2, vec2, vec3};

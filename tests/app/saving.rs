@@ -8,6 +8,7 @@ use raypick::app::editor::{Button, Command, Entered, Toggle, ToolKind};
 use raypick::glam::Vec2;
 use raypick::inspect;
 
+use crate::folder::Folder;
 use crate::inside::Inside;
 use crate::support::{faceless_models, models, open, sample};
 use crate::user::ADDABLE;
@@ -198,6 +199,19 @@ fn a_model_s_path_is_relative_to_the_file_and_the_model_is_never_overwritten() {
         assert!(format!("{:#}", user.0.save(path).unwrap_err()).contains("never overwritten"));
     }
     assert_eq!(fs::read_to_string(model).unwrap(), hut);
+}
+
+#[test]
+fn a_save_clears_away_what_a_killed_one_left_but_not_one_that_is_under_way() {
+    let folder = Folder::new();
+    let left = folder.write(".raypick-a1B2c3.unfinished", "{ half");
+    let under_way = folder.write(".raypick-d4E5f6.unfinished", "{ half");
+    let unrelated = folder.write(".raypick-notes", "mine");
+    let writer = fs::File::open(&under_way).unwrap();
+    writer.lock().unwrap();
+    folder.save(&mut User::with(sample()));
+    assert_eq!([left, under_way, unrelated].map(|path| path.exists()), [false, true, true]);
+    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 3);
 }
 
 #[test]

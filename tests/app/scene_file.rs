@@ -148,8 +148,16 @@ fn a_mistake_is_named_by_place_path_and_expectation() {
             "2:48: objects[0].scale: cannot place the part \"knot\"",
         ),
         (
-            r#"{"shape":"model","path":"builtin:knot","parts":{"1":{}}}"#,
-            "2:48: objects[0].parts: there is no part 1",
+            r#"{"shape":"model","path":"builtin:knot","parts":[{"name":"a"}]}"#,
+            "2:49: objects[0].parts[0].part: expected this key",
+        ),
+        (
+            r#"{"shape":"model","path":"builtin:knot","parts":[{"part":"a","nth":-1}]}"#,
+            "2:67: objects[0].parts[0].nth: expected a count from 0",
+        ),
+        (
+            r#"{"shape":"model","path":"builtin:knot","parts":[{"part":"a"},{"part":"a","nth":0}]}"#,
+            "2:62: objects[0].parts[1]: this part is given twice",
         ),
         (
             r#"{"shape":"model","path":"builtin:knot","parts":{"x":{}}}"#,
@@ -182,7 +190,7 @@ fn a_bad_camera_or_version_is_refused() {
         ),
         (camera(r#""target":[0,0,0],"ortho_height":1,"fov_y":9"#), "found both"),
         (camera(r#""target":[0,0,0],"near":0"#), "camera.near: near must be above 0"),
-        (r#"{"lights":[],"version":3}"#.to_owned(), "format version 3 is newer"),
+        (r#"{"lights":[],"version":4}"#.to_owned(), "format version 4 is newer"),
         (
             r#"{"version":2,"objects":[],"section":{"point":[0,0,0],"normal":[0,0,0]}}"#.to_owned(),
             "section.normal: normal must not have zero length",

@@ -10,26 +10,26 @@ use crate::support::{UNITS_PATH, open, run};
 use crate::user::User;
 
 /// What the reader refuses and a schema cannot say: how values bear on each other, or on a model.
-const BEYOND_A_SCHEMA: [&str; 8] = [
+const BEYOND_A_SCHEMA: [&str; 7] = [
     "at least min",
     "zero length",
     "a different point from eye",
     "above near",
     "above 0 in perspective",
     "the path of a",
-    "there is no part",
     "cannot read",
 ];
 
 fn one_of_each() -> Value {
     let (zero, one) = ([0, 0, 0], [1, 1, 1]);
-    json!({"version": 2, "camera": {"eye": [9, 9, 9], "target": zero, "fov_y": 40}, "section": {"point": zero, "normal": one}, "units": [{"position": zero}], "objects": [
+    json!({"version": 3, "measurements": [{"from": zero, "to": one}], "camera": {"eye": [9, 9, 9], "target": zero, "fov_y": 40}, "section": {"point": zero, "normal": one}, "units": [{"position": zero}], "objects": [
         {"shape": "aabb", "min": zero, "max": one},
         {"shape": "obb", "center": zero, "half_extents": one, "rotation": {"axis": one, "degrees": 5}},
         {"shape": "sphere", "center": zero, "radius": 1},
         {"shape": "capsule", "from": zero, "to": one, "radius": 1},
         {"shape": "plane", "point": zero, "normal": one},
         {"shape": "model", "path": "builtin:knot", "parts": {"0": {}}},
+        {"shape": "model", "path": "builtin:knot", "parts": [{"part": "knot", "nth": 0}]},
     ]})
 }
 
@@ -70,6 +70,7 @@ fn with_any_key_set_to_any_kind_of_value_schema_and_reader_agree() {
         include_str!("../scenes/version-2.json"),
         include_str!("../scenes/version-2-capsules.json"),
         include_str!("../scenes/version-2-level.json"),
+        include_str!("../scenes/version-3.json"),
         include_str!("../../assets/showcase.json"),
     ] {
         schemas.validate(&serde_json::from_str(text).unwrap(), compiled).unwrap();

@@ -10,7 +10,7 @@ use raypick::{Plane, Ray};
 use wgpu::Backends;
 
 use crate::inside::Inside;
-use crate::support::{VERSION_2_PATH, models, open, run, sample, verified, with_gpu};
+use crate::support::{VERSION_2_PATH, as_version_3, models, open, run, sample, verified, with_gpu};
 use crate::user::{User, using};
 
 #[test]
@@ -27,7 +27,7 @@ fn the_version_2_sample_opens_whole_and_is_saved_as_it_was() {
     User::with(document).0.save(&folder.path().join("s.json")).unwrap();
     assert_eq!(
         std::fs::read_to_string(folder.path().join("s.json")).unwrap(),
-        include_str!("../scenes/version-2.json")
+        as_version_3(include_str!("../scenes/version-2.json"))
     );
 }
 

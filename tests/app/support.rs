@@ -46,6 +46,11 @@ pub fn open(path: &std::path::Path) -> Document {
     Document::open(path, Default::default(), &Default::default()).unwrap()
 }
 
+/// The text of a version 2 scene as a save writes it, unless it has parts or clips by number.
+pub fn as_version_3(text: &str) -> String {
+    text.replace(r#""version": 2"#, r#""version": 3"#)
+}
+
 pub fn random(count: usize, seed: u64) -> Document {
     Document::random(count, seed, &Default::default()).unwrap()
 }

@@ -1,7 +1,7 @@
 //! Sides, cut-outs and glass: that what is drawn is what is picked, and that the editor follows.
 
 use raypick::app::document::{Document, PieceId, Random, Slot, Surfaces, Viewpoint};
-use raypick::app::editor::{Button, Command, Editor, Entered, Event, Layout, Toggle};
+use raypick::app::editor::{Button, Command, Editor, Entered, Toggle};
 use raypick::app::explain::Explanation;
 use raypick::app::render::Renderer;
 use raypick::app::verify::Outcome;
@@ -10,6 +10,7 @@ use raypick::{Plane, Ray};
 use serde_json::{Value, json};
 use wgpu::Backends;
 
+use crate::folder::Folder;
 use crate::import::{Gltf, open, png, png_with_alpha, try_open};
 use crate::inside::Inside;
 use crate::support::{editor_of_size, run, verified, with_gpu};
@@ -255,13 +256,13 @@ fn a_rectangle_takes_only_what_is_drawn_in_it() {
 }
 
 #[test]
-fn a_model_can_be_held_solid_and_only_then_is_saved_as_version_2() {
+fn a_model_can_be_held_solid_and_is_saved_so() {
     let folder = tempfile::tempdir().unwrap();
     let (model, scene) = (folder.path().join("m.glb"), folder.path().join("s.json"));
     std::fs::write(&model, layers().glb()).unwrap();
     let mut user = User::with(crate::support::open(&model));
     let ray = Ray::new(IN_ITS_GAP.with_z(9.0), Vec3::NEG_Z).unwrap();
-    for (is_solid, version, distance) in [(true, 2, 7.0), (false, 1, 10.0)] {
+    for (is_solid, distance) in [(true, 7.0), (false, 10.0)] {
         user.0.enter(PieceId(0), Entered::Solid(is_solid));
         user.0.save(&scene).unwrap();
         let again = crate::support::open(&scene);
@@ -270,14 +271,11 @@ fn a_model_can_be_held_solid_and_only_then_is_saved_as_version_2() {
             [distance; 2]
         );
         assert_eq!(again.object(Slot(0)).model.unwrap().is_solid, is_solid);
-        assert!(
-            std::fs::read_to_string(&scene).unwrap().contains(&format!("\"version\": {version},"))
-        );
     }
 }
 
 #[test]
-fn cast_is_solid_and_pick_is_drawn_unless_the_flag_says_otherwise() {
+fn cast_and_pick_go_by_what_is_drawn_unless_the_flag_says_otherwise() {
     let folder = tempfile::tempdir().unwrap();
     let scene = json!({"version": 1, "camera": {"eye": [0.5, 0.2, 9], "target": [0.5, 0.2, 0]}, "objects": [{"shape": "model", "path": "m.glb"}]});
     std::fs::write(folder.path().join("m.glb"), layers().glb()).unwrap();
@@ -286,8 +284,8 @@ fn cast_is_solid_and_pick_is_drawn_unless_the_flag_says_otherwise() {
     let (cast, pick) =
         (["cast", "--at", "0.5,0.2,9,0,0,-1", "--all"], ["pick", "--at", "5,5", "--size=10x10"]);
     for (command, flags, expected) in [
-        (cast, &[][..], "ghost"),
-        (cast, &["--surfaces", "drawn"], "glass"),
+        (cast, &[][..], "glass"),
+        (cast, &["--surfaces", "solid"], "ghost"),
         (pick, &[], "glass"),
         (pick, &["--surfaces", "SOLID"], "ghost"),
     ] {
@@ -300,6 +298,33 @@ fn cast_is_solid_and_pick_is_drawn_unless_the_flag_says_otherwise() {
     let second = &explained["explain"]["passed"][1];
     assert_eq!([&second["part"]["name"], &second["reason"]], ["back", "back face"]);
     run(&["cast", "--surfaces", "glass"], "").assert_refused("drawn, solid");
+}
+
+#[test]
+fn crossings_take_no_notice_of_sides_but_of_cut_outs_hidden_nodes_and_the_section() {
+    let folder = Folder::new();
+    let model = folder.write("m.glb", layers().glb());
+    for (x, flags, expected) in [
+        (-0.5, &[][..], &["back", "leaf", "glass", "wall"][..]),
+        (0.5, &[], &["back", "glass", "wall"]),
+        (0.5, &["--section", "0,0,0.5,0,0,1"], &["glass", "wall"]),
+        (0.5, &["--surfaces", "solid"], &["ghost", "back", "leaf", "glass", "wall"]),
+    ] {
+        let arguments = [&["cast", "--json", "--crossings", model.to_str().unwrap()], flags];
+        let answer = &run(&arguments.concat(), &format!("{x},0.2,9,0,0,-1")).json()[0];
+        let hits = answer["hits"].as_array().unwrap();
+        let names = Vec::from_iter(hits.iter().map(|hit| hit["part"]["name"].as_str().unwrap()));
+        assert_eq!(names, expected, "{x} {flags:?}");
+    }
+}
+
+#[test]
+fn cast_says_once_why_it_passes_a_cloud() {
+    let folder = Folder::new();
+    let cloud = folder.write("m.obj", "v 0 0 0\nv 1 0 0\n");
+    let cast = run(&["cast", cloud.to_str().unwrap()], "0,0,5,0,0,-1\n1,0,5,0,0,-1\n");
+    assert_eq!(cast.stdout.matches("miss").count(), 2);
+    assert_eq!(cast.stderr.matches("passes the scene's 2 points").count(), 1, "{}", cast.stderr);
 }
 
 #[test]

@@ -18,7 +18,7 @@ use crate::user::User;
 const MILLIMETRE: f64 = 1e-3;
 
 const SITE: &str = r#"{
-  "version": 2,
+  "version": 3,
   "camera": { "eye": [500020.0004, 15, 5400025.123456], "target": [500000, 0, 5400000], "fov_y": 41.23456789 },
   "section": { "point": [0, 2.5, 0], "normal": [0, 2, 0] },
   "objects": [
@@ -29,6 +29,9 @@ const SITE: &str = r#"{
   ],
   "units": [
     { "name": "scout", "position": [500000.125, 0, 5400010.004], "radius": 0.3, "height": 1.6 }
+  ],
+  "measurements": [
+    { "from": [500020.0004, 2, 5400006.15], "to": [500003.333333333, 1, 5400000] }
   ]
 }
 "#;

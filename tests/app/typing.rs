@@ -1,12 +1,15 @@
 //! Numbers that are typed into the panel.
 
-use raypick::app::document::{PieceId, Random, Slot};
-use raypick::app::editor::{Command, Entered};
+use raypick::app::document::{Piece, PieceId, Random, Slot};
+use raypick::app::editor::{Command, Entered, ToolKind};
 use raypick::glam::{Quat, Vec3, vec3};
+use serde_json::json;
 
+use crate::folder::cubes;
+use crate::import::scene_of;
 use crate::inside::Inside;
 use crate::support::sample;
-use crate::user::{BALL, BALL_CENTER, CRATE, STAGE, User, shape};
+use crate::user::{BALL, BALL_CENTER, CRATE, STAGE, User, contents, shape, using};
 
 fn enter(user: &mut User, piece: usize, key: &'static str, numbers: [f64; 3]) {
     for (axis, number) in numbers.into_iter().enumerate() {
@@ -95,4 +98,51 @@ fn angles_and_normals_read_as_typed_and_build_on_each_other() {
     let raypick::Shape::Plane(plane) = shape(&user, floor) else { panic!("it is no plane") };
     assert!(plane.normal().abs_diff_eq(Vec3::new(1.0, 2.0, 2.0) / 3.0, 1e-6));
     assert_eq!((shown(&user, floor, "normal"), user.0.take_notice()), (vec![1.0, 2.0, 2.0], None));
+}
+
+#[test]
+fn every_field_but_a_name_goes_to_all_that_is_selected_in_one_step() {
+    let model = json!({"shape": "model", "path": "m.obj"});
+    let slab = json!({"shape": "aabb", "min": [0, 0, 0], "max": [1, 1, 1]});
+    let ball = json!({"shape": "sphere", "center": [0, 5, 0], "radius": 1});
+    let document = scene_of(json!([model, model, slab, slab, ball, ball]), &cubes(&["a", "b"]));
+    // The second part of each model, and all volumes. The first ball is left out.
+    let selecting = || using(document.clone(), ToolKind::Select, &[1, 3, 4, 5, 7]);
+    let number = |key, text: &str| Entered::Number { key, axis: 0, text: text.to_owned() };
+    let before = contents(&document);
+    type Test = fn(Piece) -> bool;
+    let cases: [(_, _, Test, &[usize]); 7] = [
+        (5, Entered::Walkable(true), |it| it.is_floor(), &[0, 1, 2, 3, 4, 5]),
+        (3, Entered::PartWalkable(true), |it| it.is_floor(), &[1, 3]),
+        (
+            3,
+            Entered::Solid(true),
+            |it| it.object.model.is_some_and(|it| it.is_solid),
+            &[0, 1, 2, 3],
+        ),
+        (7, Entered::Color(Some([1, 2, 3])), |it| it.color() == [1, 2, 3], &[1, 3, 4, 5, 7]),
+        (7, number("center", "40"), |it| it.shape.bounds().unwrap().min().x >= 39.0, &[4, 5, 7]),
+        (
+            3,
+            number("position", "40"),
+            |it| it.shape.bounds().unwrap().min().x >= 40.0,
+            &[0, 1, 2, 3],
+        ),
+        (7, Entered::Name("mine".into()), |it| it.name() == "mine", &[7]),
+    ];
+    for (piece, entered, has_it, expected) in cases {
+        let mut user = selecting();
+        user.0.enter(PieceId(piece), entered.clone());
+        let changed = user.0.original().pieces().filter(|&it| has_it(it)).map(|it| it.id.0);
+        assert_eq!(Vec::from_iter(changed), expected, "{entered:?}");
+        user.order(Command::Undo);
+        assert_eq!(contents(user.0.original()), before, "{entered:?}");
+    }
+    let mut user = selecting();
+    user.0.enter(PieceId(5), number("size", "-1"));
+    assert_eq!(
+        user.0.take_notice().unwrap().text,
+        "Not changed: aabb 2: size must not be negative"
+    );
+    assert_eq!(contents(user.0.original()), before);
 }

@@ -161,7 +161,9 @@ pub fn contents(document: &Document) -> Vec<String> {
         ))
     });
     let section = document.section().map(|plane| (plane.point() + 0.0, plane.normal() + 0.0));
+    let measurements = document.measurements().iter().map(|it| it.ends().map(|end| end + 0.0));
     described
+        .chain(measurements.map(|ends| format!("{ends:?}")))
         .chain(models.map(|model| format!("{model:?}")))
         .chain([format!("{:?} {} {section:?}", document.bounds(), document.triangles())])
         .collect()

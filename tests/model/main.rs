@@ -3,10 +3,13 @@
 mod api;
 mod clips;
 mod coverage;
+mod far;
 mod gltf;
 mod gltf_file;
+mod obj_lines;
 mod ordinary;
 mod png_file;
+mod reach;
 mod text;
 mod wires;
 
@@ -92,6 +95,12 @@ fn colors(model: &Model) -> Vec<[u8; 3]> {
 
 fn warnings(model: &Model) -> Vec<&str> {
     model.warnings().collect()
+}
+
+#[track_caller]
+fn assert_warns(model: &Model, about: &str) {
+    let all = warnings(model);
+    assert!(matches!(all[..], [one] if one.contains(about)), "{about}: {all:?}");
 }
 
 fn pick(model: &Model, ray: &Ray) -> Option<Hit> {

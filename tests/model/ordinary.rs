@@ -2,23 +2,15 @@
 
 use raypick::glam::{Vec2, Vec3};
 use raypick::inspect;
-use raypick::model::Model;
 use serde_json::{Value, json};
 
 use crate::gltf_file::{Gltf, U32};
 use crate::png_file::{png, png_with_alpha};
-use crate::{TRIANGLE, assert_refused, colors, names, open, triangles, try_open, warnings};
+use crate::{
+    TRIANGLE, assert_refused, assert_warns, colors, names, open, triangles, try_open, warnings,
+};
 
 const FACE: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf -3 -2 -1\n";
-
-#[track_caller]
-fn assert_warns(model: &Model, about: &str) {
-    assert!(
-        matches!(warnings(model)[..], [one] if one.contains(about)),
-        "{about}: {:?}",
-        warnings(model)
-    );
-}
 
 #[test]
 fn a_glb_s_chunks_need_no_padding() {
@@ -55,7 +47,7 @@ fn a_required_extension_stops_a_file_only_if_it_may_change_geometry() {
     for name in ["KHR_materials_sheen", "MSFT_texture_dds", "KHR_techniques_webgl"] {
         assert_warns(&open("m.glb", requiring(name)), name);
     }
-    assert_refused("m.glb", requiring("CESIUM_RTC"), "CESIUM_RTC");
+    assert_refused("m.glb", requiring("EXT_unheard_of"), "EXT_unheard_of");
 }
 
 #[test]
@@ -244,11 +236,4 @@ fn a_vertex_that_is_nan_fails_only_a_face_that_uses_it() {
         assert_eq!(triangles(&model)[0], TRIANGLE);
         assert_warns(&model, "no face uses them");
     }
-}
-
-#[test]
-fn parts_that_no_one_origin_serves_are_told_of() {
-    let far = "g far\nv 500000.1 0 5400000.1\nv 500001.1 0 5400000.1\nv 500000.1 1 5400000.1\nf -3 -2 -1\n";
-    assert_eq!(warnings(&open("m.obj", far)), [""; 0]);
-    assert_warns(&open("m.obj", format!("{FACE}{far}")), "so far apart");
 }

@@ -39,11 +39,6 @@ impl BuiltIn {
         }
     }
 
-    /// The first version of the scene format that has it.
-    pub fn first_version(self) -> u32 {
-        if self == Self::Knot { 1 } else { 2 }
-    }
-
     pub fn model(self) -> Result<Model> {
         let graph = match self {
             Self::Knot => lone(knot::geometry()),

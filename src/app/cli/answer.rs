@@ -91,11 +91,7 @@ impl Answer<'_> {
     fn hits(&self) -> Option<Vec<Hit>> {
         let Listing { all, crossings } = self.listing;
         let along = |ray: Ray| match crossings {
-            true => {
-                let kept =
-                    self.document.crossings(&ray).into_iter().filter(|it| it.passed.is_none());
-                kept.map(|crossing| crossing.hit).collect()
-            }
+            true => self.document.drawn_crossings(&ray),
             false => self.document.pick_all_with(&ray, self.cast.as_ref()),
         };
         (all || crossings).then(|| self.ray.map(along).unwrap_or_default())

@@ -8,7 +8,8 @@ use super::options::{Picking, Source};
 use super::output::Output;
 use super::queries;
 use crate::Ray;
-use crate::app::document::Surfaces;
+use crate::app::document::{Document, Proxy};
+use crate::app::text;
 
 const FORM: &str = "OX,OY,OZ,DX,DY,DZ";
 
@@ -39,7 +40,10 @@ impl Cast {
         // A bad range is the flags' fault, not the first query's.
         ray(Vec3::ZERO, Vec3::X)
             .map_err(|error| anyhow!("--{}", error.to_string().replace('_', "-")))?;
-        let document = &*self.picking.load(&self.source, Surfaces::Solid)?;
+        let document = &*self.picking.load(&self.source)?;
+        if self.picking.proxy == Proxy::Triangles {
+            warn_of_points_and_lines(document);
+        }
         queries::for_each(&self.at, FORM, |query: [f64; 6]| {
             let [origin, direction] = [0, 3].map(|start| DVec3::from_slice(&query[start..]));
             let ray = ray(document.world_origin.to_scene(origin), direction.as_vec3())?;
@@ -52,5 +56,19 @@ impl Cast {
             };
             output.print(|| answer.record(), || answer.text(&query))
         })
+    }
+}
+
+/// A ray passes every point and line, which would look like a wrong miss.
+fn warn_of_points_and_lines(document: &Document) {
+    let [points, segments] = document.wires();
+    let counts = [(points, "point"), (segments, "line segment")];
+    let present = counts.into_iter().filter(|&(count, _)| count > 0);
+    let listed = Vec::from_iter(present.map(|(count, noun)| text::count(count, noun)));
+    if !listed.is_empty() {
+        text::warn(&format!(
+            "cast passes the scene's {}, since points and lines have a size only on a screen; `raypick pick` meets them",
+            listed.join(" and ")
+        ));
     }
 }

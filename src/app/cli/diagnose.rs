@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::bar::with_bar;
 use super::output::{Closed, Output, record};
-use super::render::png_path;
+use super::picture::{check_spares_log, png_path};
 use crate::app::diagnose::{Api, Conventions, Diagnosis, Log};
 use crate::app::{limits, text};
 
@@ -46,7 +46,11 @@ fn standard_input() -> Result<Vec<u8>> {
 
 impl Diagnose {
     pub fn run(self, output: Output) -> Result<()> {
-        let piped = (self.log.as_os_str() == "-").then(standard_input).transpose()?;
+        let log_file = Some(&*self.log).filter(|path| path.as_os_str() != "-");
+        if let Some(path) = &self.output {
+            check_spares_log(path, log_file)?;
+        }
+        let piped = log_file.is_none().then(standard_input).transpose()?;
         let log = with_bar(|progress| match piped {
             Some(bytes) => Log::parse("standard input", &text::decode(&bytes), progress),
             None => Log::open(&self.log, progress),
@@ -76,6 +80,7 @@ fn record(log: &Log, diagnosis: &Diagnosis) -> impl Serialize {
         also: diagnosis.also(),
         compared: diagnosis.compared(),
         skipped: log.skipped,
+        unknown_keys: &log.unknown_keys,
         notes: diagnosis.notes(),
         rays: Vec::from_iter(diagnosis.rays().map(|[origin, direction]| record! { origin, direction })),
     }

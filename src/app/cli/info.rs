@@ -39,6 +39,9 @@ fn record(document: &Document) -> impl Serialize {
         parts: Vec::from_iter(parts),
         animations: Vec::from_iter(animations),
         units: Vec::from_iter(document.units().map(|unit| unit.name())),
+        measurements: Vec::from_iter(document.measurements().iter().map(|it| {
+            record! { from: origin.to_world(it.from), to: origin.to_world(it.to), length: it.length() as f32 }
+        })),
     }
 }
 
@@ -83,6 +86,14 @@ fn describe(document: &Document) -> String {
             let words = [text::printable(clip.name()), seconds].join(" ");
             _ = writeln!(out, "{:17}clip {index}  {}", "", words.trim_start());
         }
+    }
+    if !document.measurements().is_empty() {
+        out += "\nmeasurements\n";
+    }
+    for measurement in document.measurements().iter() {
+        let [from, to] = measurement.ends().map(|end| document.world_origin.text(end, FULL_DIGITS));
+        let length = text::number(measurement.length(), FULL_DIGITS);
+        _ = writeln!(out, "  {length} from {from} to {to}");
     }
     out
 }

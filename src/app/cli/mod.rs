@@ -12,6 +12,7 @@ mod options;
 mod output;
 mod path;
 mod pick;
+mod picture;
 mod queries;
 mod render;
 mod verify;

@@ -1,5 +1,7 @@
 //! `raypick`, with no command: the window.
 
+use std::sync::Arc;
+
 use anyhow::{Result, bail};
 use glam::UVec2;
 use serde::Serialize;
@@ -7,9 +9,10 @@ use serde::Serialize;
 use super::answer::{Answer, Listing};
 use super::options::{self, Showing, Source};
 use super::output::{Output, record};
-use crate::app::document::{Opening, Surfaces, Viewpoint, WorldOrigin};
+use crate::app::document::{Opening, Shares, Viewpoint, WorldOrigin};
 use crate::app::editor::{Editor, Probe};
 use crate::app::{text, window};
+use crate::progress::Progress;
 
 #[derive(clap::Args)]
 pub struct Open {
@@ -24,9 +27,9 @@ pub struct Open {
 
 impl Open {
     pub fn is_given(&self) -> bool {
-        let Source { file, random, up, animation, time, walkable, .. } = &self.source;
+        let Source { file, random, up, animation, time, walkable, allow_shares, .. } = &self.source;
         let shows = self.showing.surfaces.is_some() || self.showing.section.is_some();
-        let alters = animation.is_some() || time.is_some() || *walkable;
+        let alters = animation.is_some() || time.is_some() || *walkable || *allow_shares;
         alters || file.is_some() || random.is_some() || up.is_some() || self.size.is_some() || shows
     }
 
@@ -35,10 +38,24 @@ impl Open {
         let (size, up) = (self.size, self.source.up.unwrap_or_default());
         let on_click = &|editor: &Editor, click| print_click(editor, click, output);
         let start = window::Start { name, size, up, on_click };
-        window::run(start, move |progress| {
-            self.showing
-                .apply(self.source.load_with(Opening::for_window(up), progress)?, Surfaces::Drawn)
-        })
+        window::run(start, Arc::new(move |shares, progress| self.load(shares, progress)))
+    }
+
+    fn load(&self, shares: Shares, progress: &Progress) -> Result<Editor> {
+        let opening = Opening::for_window(self.source.up.unwrap_or_default(), shares);
+        let mut document = self.source.load_with(opening, progress)?;
+        document.set_surfaces(self.showing.surfaces.unwrap_or_default());
+        let Some(section) = self.showing.section_in(&document)? else {
+            return Ok(Editor::new(document));
+        };
+        if document.file.is_none() {
+            document.set_section(Some(section));
+            return Ok(Editor::new(document));
+        }
+        // A save would put it in the place of the file's own, so it is an edit: marked, and undone like any other.
+        let mut editor = Editor::new(document);
+        editor.cut(section);
+        Ok(editor)
     }
 
     /// A misspelt command is taken for a file, and "no such file" would not say so.

@@ -9,7 +9,7 @@ use glam::{DVec2, DVec3, UVec2, Vec2};
 use super::bar::with_bar;
 use super::queries::numbers;
 use crate::app::diagnose::Log;
-use crate::app::document::{ClipName, Document, Opening, Proxy, Purpose, Surfaces, Up};
+use crate::app::document::{ClipName, Document, Opening, Proxy, Purpose, Shares, Surfaces, Up};
 use crate::app::{limits, text};
 use crate::model::Format;
 use crate::progress::Progress;
@@ -40,6 +40,9 @@ pub struct Source {
     /// Make floors of a model's faces that look up
     #[arg(long)]
     pub walkable: bool,
+    /// Open models that a scene names on network shares, though Windows then logs on there
+    #[arg(long)]
+    pub allow_shares: bool,
 }
 
 #[derive(clap::Args)]
@@ -54,7 +57,7 @@ pub struct Picking {
 /// What of a scene is drawn and picked.
 #[derive(Clone, Copy, clap::Args)]
 pub struct Showing {
-    /// Which of a model's triangles count [default: drawn; for cast, solid]
+    /// Which of a model's triangles count [default: drawn]
     #[arg(long, value_name = "RULE", ignore_case = true)]
     pub surfaces: Option<Surfaces>,
     /// Cut away what lies on the side of this plane that its normal points to
@@ -63,26 +66,26 @@ pub struct Showing {
 }
 
 impl Showing {
-    pub fn apply(self, mut document: Document, default: Surfaces) -> Result<Document> {
-        document.set_surfaces(self.surfaces.unwrap_or(default));
-        if let Some([point, normal]) = self.section {
-            document.set_section(Some(
-                document.world_origin.plane(point, normal).context("--section")?,
-            ));
-        }
-        Ok(document)
+    /// The plane of `--section` in a document.
+    pub fn section_in(self, document: &Document) -> Result<Option<Plane>> {
+        let plane = |[point, normal]: [DVec3; 2]| document.world_origin.plane(point, normal);
+        self.section.map(plane).transpose().context("--section")
     }
 
-    /// The scene, for a command that draws it.
+    /// The scene, as a command is to draw or pick it.
     pub fn load(self, source: &Source, purpose: Purpose) -> Result<Document> {
-        self.apply(source.load(purpose)?, Surfaces::Drawn)
+        let mut document = source.load(purpose)?;
+        document.set_surfaces(self.surfaces.unwrap_or_default());
+        if let Some(section) = self.section_in(&document)? {
+            document.set_section(Some(section));
+        }
+        Ok(document)
     }
 }
 
 impl Picking {
-    pub fn load(&self, source: &Source, default: Surfaces) -> Result<Arc<Document>> {
-        Ok(Arc::new(self.showing.apply(source.load(Purpose::Picking)?, default)?)
-            .with_proxy(self.proxy))
+    pub fn load(&self, source: &Source) -> Result<Arc<Document>> {
+        Ok(Arc::new(self.showing.load(source, Purpose::Picking)?).with_proxy(self.proxy))
     }
 }
 
@@ -96,7 +99,7 @@ impl Source {
         Ok(document)
     }
 
-    /// `opening` gets the up axis that is given here.
+    /// `opening` gets the up axis that is given here, and the leave to open shares.
     pub fn load_with(&self, opening: Opening, progress: &Progress) -> Result<Document> {
         ensure!(
             self.is_model() || self.animation.is_none() && self.time.is_none(),
@@ -134,7 +137,10 @@ impl Source {
             "--up turns a model that is opened by itself; in a scene file, give the model a \"rotation\""
         );
         match (&self.file, self.random) {
-            (Some(path), _) => Document::open(path, Opening { up, ..opening }, progress),
+            (Some(path), _) => {
+                let shares = if self.allow_shares { Shares::Anywhere } else { opening.shares };
+                Document::open(path, Opening { up, shares, ..opening }, progress)
+            }
             (None, Some(count)) => {
                 let limit = text::count(limits::OBJECTS, "object");
                 ensure!(count <= limits::OBJECTS, "--random {count} is past the limit of {limit}");

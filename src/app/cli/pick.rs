@@ -9,7 +9,7 @@ use super::options::{self, Picking, Source};
 use super::output::{Output, record};
 use super::queries;
 use crate::Viewport;
-use crate::app::document::{Document, Kind, Piece, PieceId, Surfaces};
+use crate::app::document::{Document, Kind, Piece, PieceId};
 use crate::app::draw::View;
 use crate::app::explain::{self, Explanation};
 use crate::app::text;
@@ -52,7 +52,7 @@ impl Pick {
         if let Some(overhang) = options::overhang(viewport, self.size) {
             text::warn(&overhang);
         }
-        let document = &*self.picking.load(&self.source, Surfaces::Drawn)?;
+        let document = &*self.picking.load(&self.source)?;
         let asked = self.object.as_deref().map(|wanted| find(document, wanted)).transpose()?;
         let view = View::new(&document.viewpoint(), viewport);
 

@@ -1,13 +1,14 @@
 //! `raypick render`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use glam::{UVec2, Vec2};
 
 use super::bar::with_bar;
 use super::options::{self, DEFAULT_PICTURE_SIZE, Showing, Source};
 use super::output::{Output, record};
+use super::picture::{check_spares_scene, png_path};
 use crate::app::adapters::Search;
 use crate::app::document::Purpose;
 use crate::app::editor::overlays::NavMeshOverlay;
@@ -54,21 +55,15 @@ pub struct Render {
     showing: Showing,
 }
 
-/// Refuses another kind of file, which would be overwritten or would get the wrong contents.
-pub fn png_path(text: &str) -> Result<PathBuf> {
-    let is_png =
-        Path::new(text).extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
-    ensure!(is_png, "pictures are written as PNG; expected a name that ends in .png");
-    Ok(text.into())
-}
-
 fn execute(editor: &mut Editor, commands: impl IntoIterator<Item = Command>) {
     commands.into_iter().for_each(|command| _ = editor.handle(Event::Command(command)));
 }
 
 impl Render {
     pub fn run(self, output: Output) -> Result<()> {
-        let mut editor = Editor::new(self.showing.load(&self.source, Purpose::Drawing)?);
+        let document = self.showing.load(&self.source, Purpose::Drawing)?;
+        check_spares_scene(&self.output, &self.source, &document)?;
+        let mut editor = Editor::new(document);
         editor.handle(Event::Layout(Layout::without_panels(self.size)));
         let shows_ray = self.overlay.contains(&Overlay::Ray);
         if let Some(position) = self.cursor.or(shows_ray.then(|| self.size.as_vec2() / 2.0)) {

@@ -11,7 +11,7 @@ use super::answer::{element_record, piece_record};
 use super::bar::with_bar;
 use super::options::{self, DEFAULT_PICTURE_SIZE, Picking, Source};
 use super::output::{Closed, Output, record};
-use super::render::png_path;
+use super::picture::{check_spares_scene, png_path};
 use crate::Viewport;
 use crate::app::adapters::Search;
 use crate::app::document::{Document, Purpose};
@@ -44,7 +44,11 @@ impl Verify {
     pub fn run(self, output: Output) -> Result<Outcome> {
         let layout = self.layout()?;
         let purpose = if self.output.is_some() { Purpose::Drawing } else { Purpose::Picking };
-        let mut editor = Editor::new(self.picking.showing.load(&self.source, purpose)?);
+        let document = self.picking.showing.load(&self.source, purpose)?;
+        if let Some(path) = &self.output {
+            check_spares_scene(path, &self.source, &document)?;
+        }
+        let mut editor = Editor::new(document);
         editor.handle(Event::Command(Command::PickBy(self.picking.proxy)));
         editor.handle(Event::Layout(layout));
         let list = editor.draw_list();

@@ -18,7 +18,8 @@ use crate::progress::Progress;
 /// How much of a file of another name is looked at for a click.
 const SNIFFED_BYTES: u64 = 1 << 16;
 
-const MAX_UNKNOWN_KEYS: usize = 8;
+/// The keys that are named as passed over. A structured logger adds a dozen of its own.
+const MAX_UNKNOWN_KEYS: usize = 32;
 
 #[derive(Debug, Default)]
 pub struct Log {
@@ -27,6 +28,8 @@ pub struct Log {
     pub(super) precision: Precision,
     /// The lines that are neither blank nor clicks.
     pub skipped: usize,
+    /// The first keys of clicks that are not known, sorted, and fit to be printed.
+    pub unknown_keys: BTreeSet<String>,
     /// What was read in another way than it is written, or not at all.
     pub(super) notes: Vec<String>,
 }
@@ -37,7 +40,8 @@ struct Reader {
     log: Log,
     /// Each click's view and projection as written. A later line may show which way round that is.
     matrices: Vec<[DMat4; 2]>,
-    unknown_keys: BTreeSet<String>,
+    /// Whether there are unknown keys past the limit.
+    has_more_keys: bool,
 }
 
 impl Log {
@@ -200,15 +204,20 @@ impl Reader {
             ray,
         });
         self.matrices.push(matrices.map(|entries| DMat4::from_cols_array(&entries)));
-        let room = MAX_UNKNOWN_KEYS.saturating_sub(self.unknown_keys.len());
-        self.unknown_keys.extend(record.unknown_keys().take(room).map(text::excerpt));
+        for key in record.unknown_keys().map(text::excerpt) {
+            if self.log.unknown_keys.len() < MAX_UNKNOWN_KEYS {
+                self.log.unknown_keys.insert(key);
+            } else {
+                self.has_more_keys |= !self.log.unknown_keys.contains(&key);
+            }
+        }
         Ok(())
     }
 
     /// Gives the clicks their matrices. One that could be either way round is as the first that shows it, or else as the
     /// other kind.
     fn finish(self, name: &str) -> Result<Log> {
-        let Self { mut log, matrices, unknown_keys } = self;
+        let Self { mut log, matrices, has_more_keys } = self;
         let evidence = |&[view, projection]: &[DMat4; 2]| {
             [matrices::is_view_transposed(view), matrices::is_projection_transposed(projection)]
         };
@@ -230,16 +239,25 @@ impl Reader {
             log.notes
                 .push(format!("\"{kind}\" is logged transposed, and is read the other way round."));
         }
-        for key in unknown_keys {
-            let nearest =
-                text::nearest(&key, KEYS).filter(|&(known, edits)| 3 * edits <= known.len());
-            let guess = nearest
-                .map(|(known, _)| format!(" Is it meant for \"{known}\"?"))
-                .unwrap_or_default();
+        for key in &log.unknown_keys {
+            let guess = key_meant_by(key).map(|known| format!(" Is it meant for \"{known}\"?"));
+            let guess = guess.unwrap_or_default();
             log.notes.push(format!("The key \"{key}\" is not known, and is not used.{guess}"));
+        }
+        if has_more_keys {
+            log.notes.push("There are still more keys that are not known.".to_owned());
         }
         Ok(log)
     }
+}
+
+/// The known key that another is a misspelling of, or a program's own name for, as `ray_dir` is for `direction`.
+fn key_meant_by(key: &str) -> Option<&'static str> {
+    let misspelt = text::nearest(key, KEYS).filter(|&(known, edits)| 3 * edits <= known.len());
+    let lower_case = key.to_lowercase();
+    let stems = [("orig", "origin"), ("dir", "direction")];
+    let by_stem = stems.into_iter().find(|(stem, _)| lower_case.contains(stem));
+    misspelt.map(|(known, _)| known).or(by_stem.map(|(_, known)| known))
 }
 
 /// Where the first brace is that a key follows.

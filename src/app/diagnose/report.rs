@@ -63,6 +63,10 @@ impl Diagnosis<'_> {
                 text::count(self.log.skipped, "line")
             ));
         }
+        let rayless = Vec::from_iter(clicks.iter().filter(|click| click.ray.is_none()));
+        if !rayless.is_empty() && !self.compared.is_empty() {
+            notes.push(format!("There is no ray to compare on {}.", lines_of(&rayless)));
+        }
         let is_outside = |click: &&Click| {
             click.pixel().cmplt(click.corner).any()
                 || click.pixel().cmpgt(click.corner + click.size).any()
@@ -99,9 +103,7 @@ impl Diagnosis<'_> {
     pub fn text(&self) -> String {
         let mut out = String::new();
         match &self.finding {
-            Finding::Right { .. } if self.compared.is_empty() => {
-                out += "No line has an \"origin\" and a \"direction\", so there is nothing to compare.\n";
-            }
+            Finding::NoRays => self.no_rays(&mut out),
             Finding::Right { hidden } => self.right(&mut out, hidden),
             Finding::Mistaken { theory, rivals } => self.mistaken(&mut out, theory, rivals),
             Finding::Unexplained { pattern, nearest } => {
@@ -148,6 +150,17 @@ impl Diagnosis<'_> {
                 format!("{wrong} of {all} {verb} wrong, by up to {}.", pixels(self.error_pixels))
             }
             false => format!("{wrong} of {all} {verb} wrong, and not all go ahead of the camera."),
+        }
+    }
+
+    fn no_rays(&self, out: &mut String) {
+        *out += "No rays: no line has an \"origin\" and a \"direction\", so there is nothing to compare.\n";
+        if !self.log.unknown_keys.is_empty() {
+            let keys = listed(self.log.unknown_keys.iter().map(|key| format!("\"{key}\"")));
+            _ = writeln!(
+                out,
+                "Passed over: {keys}. If your ray is there, log it under those two keys."
+            );
         }
     }
 

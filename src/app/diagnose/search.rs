@@ -27,14 +27,17 @@ const MAX_LEFT_OVER: f64 = 1.0 / 3.0;
 const NEAR: f64 = 0.05;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub enum Verdict {
     Right,
     Mistaken,
     Unexplained,
+    NoRays,
 }
 
 pub(super) enum Finding {
+    /// No click has a ray, so nothing is known of the program.
+    NoRays,
     /// The mistakes that these clicks would not have shown, each with what would.
     Right { hidden: Vec<(MistakeId, &'static Experiment)> },
     /// The likeliest theory, and the others with what would tell them from it.
@@ -86,12 +89,19 @@ impl<'a> Diagnosis<'a> {
             roundings.fold(0.0, f64::max)
         });
         let search = Search { log, right, compared: &compared, sample, progress };
-        let finding = if wrong.is_empty() { search.hidden() } else { search.cause(&wrong)? };
+        let finding = if compared.is_empty() {
+            Finding::NoRays
+        } else if wrong.is_empty() {
+            search.hidden()
+        } else {
+            search.cause(&wrong)?
+        };
         Ok(Self { log, right, finding, compared, wrong, error_pixels, rounding_pixels })
     }
 
     pub fn verdict(&self) -> Verdict {
         match self.finding {
+            Finding::NoRays => Verdict::NoRays,
             Finding::Right { .. } => Verdict::Right,
             Finding::Mistaken { .. } => Verdict::Mistaken,
             Finding::Unexplained { .. } => Verdict::Unexplained,

@@ -18,8 +18,6 @@ pub struct Animation {
     pub clip: usize,
     /// Seconds. Past the clip's range, the pose is that of its nearer end.
     pub time: f64,
-    /// Whether a scene file is to give the clip by its number, even if it has a name.
-    pub is_numbered: bool,
 }
 
 /// A clip as a person asks for it.
@@ -30,19 +28,46 @@ pub enum ClipName {
     Text(String),
 }
 
-impl ClipName {
-    /// Reads a scene file's `animation`: the clip, and the time.
-    pub(super) fn read(value: &Value) -> Result<(Self, f64), ParseError> {
+/// A scene file's `animation`: a clip, which the model may lack, and the time in it.
+#[derive(Clone, Debug)]
+pub(super) struct Cue {
+    pub clip: ClipName,
+    pub time: f64,
+}
+
+impl Cue {
+    pub fn read(value: &Value) -> Result<Self, ParseError> {
         let fields = value.fields()?;
         fields.allow(&[&["clip", "time"]])?;
-        let clip = fields.require("clip")?;
-        let number = clip.precise_number().ok().filter(|&it| f64::from(it as u32) == it);
-        let name =
-            number.map(|it| Self::Number(it as usize)).or(clip.string().ok().map(Self::Text));
-        let name = name.ok_or_else(|| clip.expected("a clip's name, or its number from 0"))?;
-        Ok((name, fields.optional("time", Value::precise_number)?.unwrap_or(0.0)))
+        let given = fields.require("clip")?;
+        let clip = given.whole_number().map(ClipName::Number);
+        let clip = clip.or_else(|| given.string().ok().map(ClipName::Text));
+        Ok(Self {
+            clip: clip.ok_or_else(|| given.expected("a clip's name, or its number from 0"))?,
+            time: fields.optional("time", Value::precise_number)?.unwrap_or(0.0),
+        })
     }
 
+    /// The cue of an animation. It has the clip's name if that leads back to it, since a number changes with an export.
+    pub fn of(animation: Animation, model: &Model) -> Self {
+        let name = animation.clip_of(model).name();
+        let first = inspect::model_clips(model).iter().position(|clip| clip.name() == name);
+        let clip = if !name.is_empty() && first == Some(animation.clip) {
+            ClipName::Text(name.to_owned())
+        } else {
+            ClipName::Number(animation.clip)
+        };
+        Self { clip, time: animation.time }
+    }
+
+    /// If the model cannot play the clip, the reason is added to `remarks`.
+    pub fn find_or_remark(&self, model: &Model, remarks: &mut Vec<String>) -> Option<Animation> {
+        let found = self.clip.find(model, self.time);
+        found.inspect_err(|error| remarks.push(format!("{error:#}"))).ok()
+    }
+}
+
+impl ClipName {
     /// The error lists the clips that there are.
     pub fn find(&self, model: &Model, time: f64) -> Result<Animation> {
         let all = inspect::model_clips(model);
@@ -54,9 +79,7 @@ impl ClipName {
             }
         };
         let problem = match named.or(number).and_then(|clip| Some((clip, &all.get(clip)?.fault))) {
-            Some((clip, None)) => {
-                return Ok(Animation { clip, time, is_numbered: named.is_none() });
-            }
+            Some((clip, None)) => return Ok(Animation { clip, time }),
             Some((_, Some(fault))) => format!("the clip {asked} is broken ({fault})"),
             None => format!("there is no clip {asked}"),
         };
@@ -82,13 +105,6 @@ impl Animation {
     /// The time, held to the clip's range.
     pub fn held_time(self, model: &Model) -> f64 {
         self.time.clamp(0.0, self.clip_of(model).duration().into())
-    }
-
-    /// The clip's name, if a scene file is to give that, and it leads back to this clip.
-    pub(super) fn name_in(self, model: &Model) -> Option<&str> {
-        let name = self.clip_of(model).name();
-        let first = inspect::model_clips(model).iter().position(|clip| clip.name() == name);
-        (!self.is_numbered && !name.is_empty() && first == Some(self.clip)).then_some(name)
     }
 }
 

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::index::{self, Index};
 use super::{
-    Body, ChangeSet, Document, Kind, ObjectEntry, PartId, Piece, PieceEntry, PieceId, Properties,
-    Proxy, Revision, Revisions, SceneFile, Slot, StoredBody, Surfaces, Volume,
+    Body, ChangeSet, Document, Kind, Measurement, ObjectEntry, PartId, Piece, PieceEntry, PieceId,
+    Properties, Proxy, Revision, Revisions, SceneFile, Slot, StoredBody, Surfaces, Volume,
 };
 use crate::inspect::ext::*;
 use crate::progress::{Cancelled, Progress};
@@ -206,6 +206,12 @@ impl Document {
         }
     }
 
+    /// Nothing is derived from them, so no revision moves on.
+    pub fn set_measurements(&mut self, measurements: Arc<[Measurement]>) {
+        self.measurements = measurements;
+        self.proxied = Default::default();
+    }
+
     pub fn set_surfaces(&mut self, surfaces: Surfaces) {
         if std::mem::replace(&mut self.surfaces, surfaces) != surfaces {
             self.record(ChangeSet { objects: true, geometry: true, scenery: false });
@@ -216,6 +222,9 @@ impl Document {
     /// Takes a saved file as the document's own.
     pub fn set_file(&mut self, title: String, file: Option<SceneFile>) {
         (self.title, self.file, self.proxied) = (title, file, Default::default());
+        let mut models = self.objects.iter().filter_map(|entry| entry.body.model());
+        self.numbers_parts =
+            self.numbers_parts && models.any(|it| it.part_edits.waits_for_number());
     }
 
     fn record(&mut self, changes: ChangeSet) {

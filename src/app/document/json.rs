@@ -130,6 +130,12 @@ impl<'a> Value<'a> {
         self.number().map(|rounded| f64::from_str(self.text).unwrap_or(rounded.into()))
     }
 
+    /// `None` unless it is a whole number from 0, as an index is.
+    pub fn whole_number(&self) -> Option<usize> {
+        let number = self.precise_number().ok()?;
+        (f64::from(number as u32) == number).then_some(number as usize)
+    }
+
     /// A list of numbers. `read` is given each with its place.
     pub fn numbers<T: Copy + Default, const N: usize>(
         &self,

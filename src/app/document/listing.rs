@@ -61,7 +61,7 @@ impl<'a> Listing<'a> {
     }
 }
 
-fn at_most<'a>(
+pub fn at_most<'a>(
     list: &'a Value,
     limit: usize,
     what: &str,

@@ -1,4 +1,4 @@
-//! What a scene file holds: objects and units with their names and colours, and a camera.
+//! What a scene file holds: objects and units with their names and colours, a camera, a section and measurements.
 
 mod animation;
 mod body;
@@ -9,23 +9,27 @@ mod ids;
 mod index;
 mod json;
 mod listing;
+mod measurement;
 mod models;
 mod motion;
 mod object;
 mod origin;
 mod parameter;
+mod part_edits;
 mod paths;
 mod pick;
 mod placed;
 mod pose;
 mod proxy;
 mod random;
+mod replace;
 mod reread;
 mod revision;
 mod save;
 mod scene_file;
 pub mod section;
 mod shapes;
+mod shares;
 mod source;
 mod unit;
 mod values;
@@ -46,21 +50,24 @@ pub use change::State;
 pub use gaps::Gaps;
 pub use ids::{PartId, PieceId, Slot};
 use index::Index;
+pub use measurement::Measurement;
 pub use motion::Motion;
 pub use object::{Object, PALETTE, Piece, Properties};
 pub use origin::{ModelFile, Origin, Reading};
 pub use parameter::Typed;
+pub use part_edits::{PartEdits, same_parts};
 pub use paths::Schema;
 pub use pick::{Crossing, Passed, Surfaces};
 pub use placed::{PlacedModel, PlacedPart, PlacedSurface};
 pub use pose::Pose;
 pub use proxy::Proxy;
 pub use random::Random;
-pub use reread::same_parts;
+pub use replace::remove_unfinished;
 pub use revision::{ChangeSet, Revision, Revisions};
 pub use save::{SceneFile, Stamp};
 pub use scene_file::SCHEMA;
 pub use shapes::{Kind, Volume};
+pub use shares::{NeedsConsent, Shares};
 pub use source::{Opening, Up};
 pub use unit::{Figure, Unit};
 pub use values::{format_color, parse_color};
@@ -142,7 +149,10 @@ pub struct Document {
     /// What every point here is measured from.
     pub world_origin: WorldOrigin,
     verbatim: Arc<Verbatim>,
+    /// Whether the file on disk gives parts by their numbers, which a new export of a model may change.
+    pub numbers_parts: bool,
     section: Option<Plane>,
+    measurements: Arc<[Measurement]>,
     surfaces: Surfaces,
     revisions: Revisions,
     scene: Arc<Scene>,
@@ -310,6 +320,10 @@ impl Document {
     /// The plane that cuts away what its normal points to.
     pub fn section(&self) -> Option<Plane> {
         self.section
+    }
+
+    pub fn measurements(&self) -> &Arc<[Measurement]> {
+        &self.measurements
     }
 
     /// The bounds of everything but planes.

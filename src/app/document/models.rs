@@ -1,21 +1,22 @@
 //! A scene file's `model` entries, and opening the models that they name.
 
 use std::collections::hash_map::Entry;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use glam::{DQuat, DVec3};
 
-use super::animation;
+use super::animation::{self, Cue};
 use super::json::{Fields, ParseError, Value};
 use super::origin::open_model;
-use super::placed::Unread;
-use super::values::{precise_rotation, precise_vector, properties, refusal};
+use super::part_edits::{self, PartEdit};
+use super::paths::Home;
+use super::values::{precise_rotation, precise_vector, refusal};
 use super::{
-    Animation, Body, ClipName, ModelFile, Opening, Origin, PartId, PlacedModel, Pose, Properties,
-    Purpose, Reading, WorldOrigin,
+    Animation, Body, ModelFile, Opening, Origin, PartEdits, PlacedModel, Pose, Purpose, Reading,
+    WorldOrigin,
 };
 use crate::Error;
 use crate::app::builtin::{self, BuiltIn};
@@ -46,11 +47,11 @@ impl Model {
 
 pub struct ModelEntry<'a> {
     object: Value<'a>,
-    path: String,
+    pub path: String,
     pub pose: Pose,
     is_solid: bool,
-    clip: Option<(ClipName, f64)>,
-    overrides: BTreeMap<PartId, Properties>,
+    cue: Option<Cue>,
+    pub parts: Vec<PartEdit>,
 }
 
 /// An entry whose model is open, and waits for the scene's origin to be known.
@@ -58,25 +59,27 @@ pub struct Opened<'a> {
     entry: ModelEntry<'a>,
     reading: Reading,
     animation: Option<Animation>,
+    part_edits: PartEdits,
     is_placeholder: bool,
 }
 
 impl Opened<'_> {
-    /// A loose box around the model, in the world.
-    pub fn extent(&self) -> Option<Extent> {
-        let extent = self.reading.model.extent.filter(|_| !self.is_placeholder)?;
-        Some(extent.transformed(self.entry.pose.transform(WorldOrigin::default())))
+    /// A loose box around the model's bulk, in the world, and the count of its triangles, points and segments.
+    pub fn bulk(&self) -> Option<(Extent, usize)> {
+        let model = &self.reading.model;
+        let bulk = model.bulk().filter(|_| !self.is_placeholder)?;
+        let in_world = bulk.transformed(self.entry.pose.transform(WorldOrigin::default()));
+        Some((in_world, model.elements()))
     }
 
     pub fn place(self, world_origin: WorldOrigin) -> Result<Body, ParseError> {
         let placed = PlacedModel::new(self.reading, self.entry.pose, world_origin);
         let mut placed = placed.map_err(|cause| self.entry.error("scale", format!("{cause:#}")))?;
-        let ModelEntry { is_solid, clip, overrides, .. } = self.entry;
-        (placed.is_solid, placed.animation) = (is_solid, self.animation);
-        match self.is_placeholder {
-            true => placed.unread = Some(Arc::new(Unread { clip, overrides })),
-            false => placed.overrides = overrides,
-        }
+        placed.is_solid = self.entry.is_solid;
+        placed.animation = self.animation;
+        placed.waiting_cue = self.entry.cue.filter(|_| self.animation.is_none());
+        placed.part_edits = self.part_edits;
+        placed.is_placeholder = self.is_placeholder;
         Ok(Body::Model(Arc::new(placed)))
     }
 }
@@ -94,8 +97,8 @@ impl<'a> ModelEntry<'a> {
             path: path(&fields.require("path")?)?,
             pose: Pose { position, rotation, scale },
             is_solid: fields.optional("surfaces", is_solid)?.unwrap_or(false),
-            clip: fields.optional("animation", ClipName::read)?,
-            overrides: fields.optional("parts", overrides)?.unwrap_or_default(),
+            cue: fields.optional("animation", Cue::read)?,
+            parts: fields.optional("parts", part_edits::read)?.unwrap_or_default(),
         })
     }
 
@@ -133,19 +136,6 @@ fn path(value: &Value) -> Result<String, ParseError> {
     }
 }
 
-fn overrides(value: &Value) -> Result<BTreeMap<PartId, Properties>, ParseError> {
-    let mut overrides = BTreeMap::new();
-    for (name, key, part) in value.fields()?.all() {
-        let index = name.parse().map_err(|_| key.expected("the number of a part, from 0"))?;
-        let fields = part.fields()?;
-        fields.allow(&[&["name", "color", "hidden", "walkable"]])?;
-        if overrides.insert(PartId(index), properties(&fields)?).is_some() {
-            return Err(key.error("this part is given twice; expected it once"));
-        }
-    }
-    Ok(overrides)
-}
-
 /// What reading a scene file needs besides its text.
 #[derive(Clone, Copy)]
 pub struct Surroundings<'a> {
@@ -153,7 +143,9 @@ pub struct Surroundings<'a> {
     pub folder: &'a Path,
     /// The folder of the link which it was opened through, for a model that lies only there.
     pub folder_of_link: Option<&'a Path>,
-    pub opening: Opening,
+    /// For a recovery file, where its paths are to be seen from instead.
+    pub home: Option<&'a Home>,
+    pub opening: &'a Opening,
 }
 
 /// Opens each file once, however often and by whatever path it is named.
@@ -171,6 +163,7 @@ pub struct Models {
     stored_triangles: usize,
     triangles: usize,
     pub warnings: Vec<String>,
+    warned: HashSet<String>,
 }
 
 impl Models {
@@ -182,27 +175,33 @@ impl Models {
 
     pub fn open<'a>(
         &mut self,
-        entry: ModelEntry<'a>,
+        mut entry: ModelEntry<'a>,
         from: Surroundings,
     ) -> Result<Opened<'a>, ParseError> {
+        let parts = std::mem::take(&mut entry.parts);
         let error = |key, message| entry.error(key, message);
         let of_path = |cause: anyhow::Error| error("path", format!("{cause:#}"));
         let Some(Reading { mut model, origin }) = self.named(&entry.path, from).map_err(of_path)?
         else {
             let reading = self.placeholder(&entry).map_err(of_path)?;
-            return Ok(Opened { entry, reading, animation: None, is_placeholder: true });
+            let part_edits = PartEdits::all_waiting(parts);
+            return Ok(Opened {
+                entry,
+                reading,
+                animation: None,
+                part_edits,
+                is_placeholder: true,
+            });
         };
-        let parts = model.posed.parts.len();
-        if let Some((PartId(last), _)) = entry.overrides.range(PartId(parts)..).next_back() {
-            let has = text::count(parts, "part");
-            let message = format!("there is no part {last}: the model has {has}, numbered from 0");
-            return Err(error("parts", message));
+        let mut remarks = Vec::new();
+        let part_edits = PartEdits::on(&model, parts, &mut remarks);
+        let animation = entry.cue.as_ref().and_then(|cue| cue.find_or_remark(&model, &mut remarks));
+        for remark in remarks {
+            self.warn_once(format!("{}: {remark}. A save keeps that", origin.name()));
         }
-        self.pieces += parts.saturating_sub(1);
+        self.pieces += model.parts().len().saturating_sub(1);
         self.triangles += model.elements();
         let of_animation = |cause: anyhow::Error| error("animation", format!("{cause:#}"));
-        let found = entry.clip.as_ref().map(|(clip, time)| clip.find(&model, *time));
-        let animation = found.transpose().map_err(of_animation)?;
         if animation.is_some() {
             let posed = animation::posed(&model, animation).map_err(of_animation)?;
             let pairs = posed.posed.surfaces.iter().zip(&model.posed.surfaces);
@@ -221,32 +220,42 @@ impl Models {
                 return Err(error("path", message));
             }
         }
-        Ok(Opened { entry, reading: Reading { model, origin }, animation, is_placeholder: false })
+        let reading = Reading { model, origin };
+        Ok(Opened { entry, reading, animation, part_edits, is_placeholder: false })
+    }
+
+    /// A scene may have a million copies of a model, each with the same fault.
+    fn warn_once(&mut self, warning: String) {
+        if self.warned.insert(warning.clone()) {
+            self.warnings.push(warning);
+        }
     }
 
     /// `None` for a file that cannot be read, if that is to get a placeholder.
-    fn named(&mut self, name: &str, from: Surroundings) -> Result<Option<Reading>> {
-        if self.by_name.contains_key(name) || self.unread.contains_key(name) {
-            return Ok(self.by_name.get(name).cloned());
+    fn named(&mut self, written: &str, from: Surroundings) -> Result<Option<Reading>> {
+        if self.by_name.contains_key(written) || self.unread.contains_key(written) {
+            return Ok(self.by_name.get(written).cloned());
         }
-        let reading = if let Some(built_in) = BuiltIn::at(name) {
+        let reading = if let Some(built_in) = BuiltIn::at(written) {
             Reading { model: built_in.model()?.into(), origin: Origin::BuiltIn(built_in).into() }
         } else {
-            let folder = self.folder_of(name, from);
-            let path = resolver::find(folder, name).with_context(|| unreadable(name))?;
-            let file = ModelFile::new(folder, name.into(), &path)?;
-            match self.in_file(&path, name, from.opening.purpose) {
+            let from_home = from.home.and_then(|home| home.path_to(from.folder, written));
+            let (folder, name) = from_home
+                .unwrap_or_else(|| (self.folder_of(written, from).to_owned(), written.to_owned()));
+            let path = resolver::find(&folder, &name).with_context(|| unreadable(&name))?;
+            let file = ModelFile::new(&folder, (&name).into(), &path)?;
+            match self.in_file(&path, &name, from.opening.purpose) {
                 Ok(model) => file.with(model),
                 Err(error) if from.opening.allows_placeholders => {
                     self.progress.check()?;
                     self.warnings.push(format!("{error:#}. A chequered box stands in for it"));
-                    self.unread.insert(name.to_owned(), Origin::File(file).into());
+                    self.unread.insert(written.to_owned(), Origin::File(file).into());
                     return Ok(None);
                 }
                 Err(error) => return Err(error),
             }
         };
-        Ok(Some(self.by_name.entry(name.to_owned()).or_insert(reading).clone()))
+        Ok(Some(self.by_name.entry(written.to_owned()).or_insert(reading).clone()))
     }
 
     /// It is a world unit across, whatever scale the model needs.

@@ -94,7 +94,7 @@ impl<'a> Piece<'a> {
 
     fn named(&self, of_object: fn(&Object<'a>) -> Cow<'a, str>) -> Cow<'a, str> {
         match self.part.zip(self.object.model) {
-            Some((part, model)) if self.is_in_lone_object && model.unread.is_none() => {
+            Some((part, model)) if self.is_in_lone_object && !model.is_placeholder => {
                 part.name.into()
             }
             Some((part, model)) if model.parts().len() > 1 => {

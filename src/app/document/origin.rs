@@ -39,6 +39,14 @@ impl Origin {
         if let Self::File(file) = self { Some(file) } else { None }
     }
 
+    /// The model's path as its scene has it, for people.
+    pub fn name(&self) -> String {
+        match self {
+            Self::BuiltIn(model) => model.path().to_owned(),
+            Self::File(file) => text::path(&file.name),
+        }
+    }
+
     /// The file's name without its folder and extension.
     pub fn stem(&self) -> String {
         let path = match self {
@@ -65,6 +73,11 @@ impl ModelFile {
 
     pub fn path(&self) -> &Path {
         &self.sources[0].0
+    }
+
+    /// The model's own file, and then those that it names.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.sources.iter().map(|(path, _)| &**path)
     }
 
     /// The present stamps of its files, if any has changed since the reading.

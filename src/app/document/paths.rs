@@ -43,20 +43,60 @@ pub fn model_path(scene_folder: &Path, origin: &Origin) -> Result<String> {
     let unwritable = || format!("a scene file cannot name the model {}", text::path(name));
     let written = name.to_str().with_context(unwritable)?;
     let found = resolver::find(folder, written);
-    if folder == scene_folder
-        && found.as_ref().is_ok_and(|found| found.exists() || !folder.join(name).exists())
-    {
+    let is_there = found.as_ref().is_ok_and(|found| found.exists());
+    let reads_back = found.is_ok() && (is_there || !folder.join(name).exists());
+    // A whole path to a missing model may be for another machine, so nothing better can be made of it here.
+    if folder == scene_folder && reads_back || is_whole(written) && !is_there {
         return Ok(written.to_owned());
     }
     let file = Some(folder.join(name)).filter(|exact| exact.exists()).or(found.ok());
     file.and_then(|file| relative(scene_folder, &file)).with_context(unwritable)
 }
 
+/// Whether a path starts at a root, a drive or a share, on any system.
+fn is_whole(path: &str) -> bool {
+    matches!(path.as_bytes(), [b'/' | b'\\', ..] | [b'A'..=b'Z' | b'a'..=b'z', b':', b'/' | b'\\', ..])
+}
+
+/// Where the paths of restored work are seen from. Its recovery file has them from the state folder, which means
+/// nothing to the user.
+pub enum Home {
+    /// The canonical folder of the scene's own file.
+    Scene(PathBuf),
+    /// The work has no file, so each model goes by its own name, as one does that is opened or imported.
+    EachModel,
+}
+
+impl Home {
+    /// For a path that leads from `folder`: another folder, and the path that leads from there to the same file.
+    pub(super) fn path_to(&self, folder: &Path, path: &str) -> Option<(PathBuf, String)> {
+        if is_whole(path) {
+            return None;
+        }
+        let file = folder.join(path);
+        let home = match self {
+            Self::Scene(home) => home.clone(),
+            Self::EachModel => real_folder_of(&file)?.0,
+        };
+        let path = relative(&home, &file)?;
+        Some((home, path))
+    }
+}
+
+/// The folder of a file, which need not exist, in two parts: the canonical path of what does, and the rest.
+fn real_folder_of(file: &Path) -> Option<(PathBuf, &Path)> {
+    let folder = file.parent()?;
+    let existing = folder.ancestors().find_map(|above| {
+        Some((resolver::canonical(&above.join(".")).ok()?, folder.strip_prefix(above).ok()?))
+    });
+    existing.or(Some((folder.to_owned(), Path::new(""))))
+}
+
 /// The path from a folder to a file, with `/` between its parts on every system. To another drive or share
 /// it is the whole path. `None` if JSON cannot hold it, or it would read as another.
 fn relative(scene_folder: &Path, file: &Path) -> Option<String> {
-    let home =
-        resolver::canonical(&file.with_file_name(".")).unwrap_or_else(|_| file.with_file_name(""));
+    let (existing, missing) = real_folder_of(file)?;
+    let home = existing.join(missing);
     let shared =
         home.components().zip(scene_folder.components()).take_while(|(a, b)| a == b).count();
     let ups = scene_folder.components().skip(shared).map(|_| Component::ParentDir);

@@ -130,6 +130,16 @@ impl Document {
         self.clip(ray).map(all).unwrap_or_default()
     }
 
+    /// The [crossings](Self::crossings) of all that is drawn from either side, since a way out is a back face.
+    pub fn drawn_crossings(&self, ray: &Ray) -> Vec<Hit> {
+        let kept = self.clip(ray);
+        let is_drawn = |hit: &Hit| {
+            let from_front = SurfaceHit { front: true, ..surface_of(hit) };
+            self.piece_of(hit).passed(kept, &from_front).is_none()
+        };
+        self.crossings(ray).into_iter().map(|crossing| crossing.hit).filter(is_drawn).collect()
+    }
+
     /// Every place where a ray passes through a piece that the user has not hidden, nearest first.
     pub fn crossings(&self, ray: &Ray) -> Vec<Crossing> {
         let is_shown =

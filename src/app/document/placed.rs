@@ -1,19 +1,19 @@
 //! A model at its place in a scene.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use glam::{DVec3, Vec2};
 
-use super::animation::{self, Animation};
+use super::animation::{self, Animation, Cue};
 use super::motion::Motion;
 use super::pose::{self, Pose};
 use super::shapes::Primitive;
-use super::{ClipName, Origin, PartId, Properties, Reading, WorldOrigin};
+use super::{Origin, PartEdits, PartId, Properties, Reading, WorldOrigin};
 use crate::app::text;
 use crate::inspect::ext::*;
-use crate::model::{Instance, Material, Model, Rgb, Surface};
+use crate::model::{Extent, Instance, Material, Model, Rgb, Surface};
 use crate::{Element, Mesh, TriangleHit};
 
 #[derive(Clone, Debug)]
@@ -28,25 +28,18 @@ pub struct PlacedModel {
     pub(super) world_origin: WorldOrigin,
     /// Each part's mesh, in the scene.
     meshes: Vec<Mesh>,
-    /// What the scene says of single parts.
-    pub overrides: BTreeMap<PartId, Properties>,
-    /// What it said of parts that the file has lost since, by their names. They may come back.
-    pub(super) orphans: Vec<(Arc<str>, Properties)>,
-    /// If the file could not be read, `model` is a placeholder, and this is what the scene says of the real one.
-    pub unread: Option<Arc<Unread>>,
-}
-
-#[derive(Debug)]
-pub struct Unread {
-    pub(super) clip: Option<(ClipName, f64)>,
-    pub(super) overrides: BTreeMap<PartId, Properties>,
+    pub part_edits: PartEdits,
+    /// The clip that the scene asks for, while the model lacks it. A save keeps it, and it may come back.
+    pub(super) waiting_cue: Option<Cue>,
+    /// Whether the file could not be read, so that `model` only stands in for it.
+    pub is_placeholder: bool,
 }
 
 impl PartialEq for PlacedModel {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.model, &other.model)
-            && (self.pose, self.is_solid, &self.overrides)
-                == (other.pose, other.is_solid, &other.overrides)
+            && (self.pose, self.is_solid, &self.part_edits)
+                == (other.pose, other.is_solid, &other.part_edits)
     }
 }
 
@@ -124,46 +117,56 @@ impl PlacedModel {
             is_solid: false,
             world_origin,
             meshes,
-            overrides: BTreeMap::new(),
-            orphans: Vec::new(),
-            unread: None,
+            part_edits: PartEdits::default(),
+            waiting_cue: None,
+            is_placeholder: false,
         })
     }
 
     pub fn with_pose(&self, pose: Pose) -> Result<Arc<Self>> {
-        self.with(self.model.clone(), self.animation, pose)
+        self.with(self.model.clone(), pose).map(Arc::new)
     }
 
-    /// What a scene file says of single parts.
-    pub fn saved_overrides(&self) -> &BTreeMap<PartId, Properties> {
-        self.unread.as_ref().map_or(&self.overrides, |unread| &unread.overrides)
+    /// The clip and its time, as a scene file gives them.
+    pub(super) fn cue(&self) -> Option<Cue> {
+        let shown = self.animation.map(|animation| Cue::of(animation, &self.model));
+        shown.or_else(|| self.waiting_cue.clone())
     }
 
     pub fn has_clips(&self) -> bool {
         self.model.clips().next().is_some()
     }
 
-    /// The same at a time of one of its clips, or in the default pose.
+    /// The same at a time of one of its clips, or in the default pose. That takes the place of a clip which it lacks.
     pub fn animated(&self, animation: Option<Animation>) -> Result<Arc<Self>> {
-        self.with(animation::posed(&self.model, animation)?, animation, self.pose)
+        let placed = self.with(animation::posed(&self.model, animation)?, self.pose)?;
+        Ok(Arc::new(Self { animation, waiting_cue: None, ..placed }))
     }
 
     /// The same at the clip and time of `other`, which is another state of it.
     pub fn animated_as(&self, other: &Self) -> Result<Arc<Self>> {
-        self.with(other.model.clone(), other.animation, self.pose)
+        let placed = self.with(other.model.clone(), self.pose)?;
+        let waiting_cue = other.waiting_cue.clone();
+        Ok(Arc::new(Self { animation: other.animation, waiting_cue, ..placed }))
     }
 
-    fn with(
-        &self,
-        model: Arc<Model>,
-        animation: Option<Animation>,
-        pose: Pose,
-    ) -> Result<Arc<Self>> {
-        let placed =
-            Self::new(Reading { model, origin: self.origin.clone() }, pose, self.world_origin)?;
-        let (is_solid, overrides) = (self.is_solid, self.overrides.clone());
-        let (orphans, unread) = (self.orphans.clone(), self.unread.clone());
-        Ok(Arc::new(Self { is_solid, overrides, animation, orphans, unread, ..placed }))
+    fn with(&self, model: Arc<Model>, pose: Pose) -> Result<Self> {
+        let reading = Reading { model, origin: self.origin.clone() };
+        Ok(Self {
+            animation: self.animation,
+            is_solid: self.is_solid,
+            part_edits: self.part_edits.clone(),
+            waiting_cue: self.waiting_cue.clone(),
+            is_placeholder: self.is_placeholder,
+            ..Self::new(reading, pose, self.world_origin)?
+        })
+    }
+
+    /// The box around the model's bulk in the scene, if strays make that a small part of its bounds.
+    pub fn bulk_among_strays(&self) -> Option<Extent> {
+        let bulk = self.model.bulk()?;
+        let has_strays = bulk.origin() != self.model.extent?.origin();
+        has_strays.then(|| bulk.transformed(self.pose.transform(self.world_origin)))
     }
 
     /// The mean of the centres of the parts that have any area, or else of all.
@@ -189,12 +192,17 @@ impl PlacedModel {
         parts: impl Iterator<Item = PartId>,
         change: impl Fn(&mut Properties),
     ) {
-        parts.for_each(|part| change(self.overrides.entry(part).or_default()));
-        self.overrides.retain(|_, given| *given != Properties::default());
+        // A placeholder's part is none of the model's.
+        if self.is_placeholder {
+            return;
+        }
+        let applied = &mut self.part_edits.applied;
+        parts.for_each(|part| change(applied.entry(part).or_default()));
+        applied.retain(|_, given| *given != Properties::default());
     }
 
     pub fn part(&self, id: PartId) -> PlacedPart<'_> {
-        let (part, given) = (&self.model.posed.parts[id.0], self.overrides.get(&id));
+        let (part, given) = (&self.model.posed.parts[id.0], self.part_edits.applied.get(&id));
         let (surface, mesh) = (self.surface(id), &self.meshes[id.0]);
         PlacedPart {
             id,

@@ -1,14 +1,13 @@
 //! Putting a scene file on disk without ever harming what is there.
 
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
-use atomic_write_file::AtomicWriteFile;
 use serde::{Deserialize, Serialize};
 
+use super::replace::replace;
 use super::{Document, Viewpoint};
 use crate::app::{limits, text};
 use crate::model::{Format, resolver};
@@ -42,6 +41,12 @@ impl SceneFile {
         Some(Self { path: std::path::absolute(path).ok()?, stamp: Stamp::of(path)? })
     }
 
+    /// The canonical folder in which the file really lies, if that is still there.
+    pub fn folder(&self) -> Option<PathBuf> {
+        resolver::folder_behind_link(&self.path)
+            .or_else(|| resolver::canonical(self.path.parent()?).ok())
+    }
+
     /// The file's present stamp, if something else has written to it since.
     pub fn changed(&self) -> Option<Stamp> {
         Stamp::of(&self.path).filter(|&now| now != self.stamp)
@@ -73,8 +78,6 @@ impl Document {
         let text = self.text(&folder, camera, progress)?;
         let limit = limits::SCENE_FILE_BYTES;
         ensure!(text.len() as u64 <= limit, "it would be past the limit of {} MiB", limit >> 20);
-        let mut file = AtomicWriteFile::open(target)?;
-        file.write_all(text.as_bytes())?;
-        Ok(file.commit()?)
+        Ok(replace(&target, &folder, text.as_bytes())?)
     }
 }

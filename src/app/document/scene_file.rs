@@ -2,36 +2,72 @@
 
 use std::sync::Arc;
 
+use anyhow::{Result, anyhow};
 use glam::DVec3;
 
 use super::json::{ParseError, Value};
-use super::listing::{Listed, Listing};
+use super::listing::{Listed, Listing, at_most};
 use super::models::{ModelEntry, Models, Opened, Surroundings};
 use super::shapes::Primitive;
 use super::values::{plane, precise_vector, refusal, vector};
 use super::verbatim::Owner;
-use super::{Body, Document, Properties, Schema, Viewpoint, WorldOrigin};
-use crate::app::text;
-use crate::model::Extent;
+use super::{
+    Body, Document, Measurement, NeedsConsent, Properties, Schema, Viewpoint, WorldOrigin,
+    part_edits,
+};
+use crate::app::{limits, text};
+use crate::model::{Extent, resolver};
 use crate::progress::{Cancelled, Progress};
 use crate::{Plane, Shape};
 
 pub const SCHEMA: &str = include_str!("../../../assets/scene.schema.json");
 
-const NEWEST_VERSION: f32 = 2.0;
+/// The version that a save writes.
+pub(super) const NEWEST_VERSION: usize = 3;
 /// The shares of the opening between which a scene's models are read.
 const MODEL_SHARES: (f32, f32) = (0.05, 0.9);
+/// What a volume or a unit counts for in choosing the scene's origin, where a model counts its triangles: those of a box.
+const VOLUME_WEIGHT: usize = 12;
 
-pub fn read(text: &str, from: Surroundings, progress: &Progress) -> Result<Document, ParseError> {
+/// Why a scene file does not open.
+enum Refusal {
+    Mistake(ParseError),
+    Shares(NeedsConsent),
+}
+
+impl From<ParseError> for Refusal {
+    fn from(error: ParseError) -> Self {
+        Self::Mistake(error)
+    }
+}
+
+/// `name` stands for the text in errors.
+pub fn read(name: &str, text: &str, from: Surroundings, progress: &Progress) -> Result<Document> {
+    read_document(text, from, progress).map_err(|refusal| match refusal {
+        Refusal::Mistake(error) => anyhow!("{name}:{error}"),
+        Refusal::Shares(needed) => anyhow!(needed).context(format!("cannot open {name}")),
+    })
+}
+
+fn read_document(text: &str, from: Surroundings, progress: &Progress) -> Result<Document, Refusal> {
     let root = Value::root(text.trim_start_matches('\u{feff}'))?;
     let fields = root.fields()?;
     // First, since a newer file is likely to have unknown keys too.
     fields.optional("version", check_version)?;
-    fields.allow(&[&["$schema", "version", "camera", "section", "objects", "units"]])?;
+    fields.allow(&[&[
+        "$schema",
+        "version",
+        "camera",
+        "section",
+        "objects",
+        "units",
+        "measurements",
+    ]])?;
     fields.require("version")?;
     let schema = fields.optional("$schema", Value::string)?;
     let camera_extent = fields.optional("camera", camera_extent)?;
     fields.optional("section", |value| section(value, WorldOrigin::default()))?;
+    fields.optional("measurements", |list| measurements(list, WorldOrigin::default()))?;
     let (objects, units) = (fields.require("objects")?, fields.get("units"));
     let cancelled = |cancelled: Cancelled| objects.error(cancelled.to_string());
     // Only a guess, for the bar: the shares have to be settled before the objects are read.
@@ -44,6 +80,8 @@ pub fn read(text: &str, from: Surroundings, progress: &Progress) -> Result<Docum
     let list = |origin, progress| Listing::read(&objects, units.as_ref(), origin, &progress);
     let Listing { entries, mut verbatim } =
         list(WorldOrigin::default(), progress.part(0.0, listed_at))?;
+    check_shares(&entries, from).map_err(Refusal::Shares)?;
+    let numbers_parts = models_in(&entries).any(|model| part_edits::has_numbers(&model.parts));
     let (mut opened, mut warnings) =
         open_models(entries, from, progress.part(listed_at, opened_at))?;
     let world_origin = world_origin(&opened, camera_extent);
@@ -64,7 +102,8 @@ pub fn read(text: &str, from: Surroundings, progress: &Progress) -> Result<Docum
     let placed = opened.into_iter().map(place).collect::<Result<Vec<_>, ParseError>>()?;
 
     let schema = schema.map(|reference| Schema::new(from.folder, reference));
-    let mut document = Document { schema, warnings, world_origin, ..Document::default() };
+    let mut document =
+        Document { schema, warnings, world_origin, numbers_parts, ..Document::default() };
     if let Some(value) = fields.get("camera") {
         let viewpoint = document.camera.insert(camera(&value, world_origin)?);
         verbatim.keep(Owner::Camera, viewpoint.parameters(), &value.fields()?);
@@ -73,23 +112,40 @@ pub fn read(text: &str, from: Surroundings, progress: &Progress) -> Result<Docum
         let plane = document.section.insert(section(&value, world_origin)?);
         verbatim.keep(Owner::Section, plane.parameters(), &value.fields()?);
     }
+    if let Some(list) = fields.get("measurements") {
+        document.measurements = measurements(&list, world_origin)?;
+        for (measurement, entry) in document.measurements.iter().zip(list.items()?) {
+            verbatim.keep(Owner::Measurements, measurement.parameters(), &entry.fields()?);
+        }
+    }
     document.verbatim = Arc::new(verbatim);
-    document.extended(placed, &progress.part(opened_at, 1.0)).map_err(cancelled)
+    Ok(document.extended(placed, &progress.part(opened_at, 1.0)).map_err(cancelled)?)
+}
+
+type Entries<'a> = Vec<(Listed<ModelEntry<'a>>, Properties)>;
+
+fn models_in<'a, 'b>(entries: &'b Entries<'a>) -> impl Iterator<Item = &'b ModelEntry<'a>> {
+    entries.iter().filter_map(|(body, _)| match body {
+        Listed::Model(entry) => Some(&**entry),
+        Listed::Ready(_) => None,
+    })
+}
+
+fn check_shares(entries: &Entries, from: Surroundings) -> Result<(), NeedsConsent> {
+    let folder = resolver::canonical(&from.folder.join(".")).unwrap_or_default();
+    let paths = models_in(entries).map(|model| &*model.path);
+    from.opening.shares.check(&folder.to_string_lossy(), paths)
 }
 
 type OpenedEntries<'a> = Vec<(Listed<Opened<'a>>, Properties)>;
 
 /// Returns the models' warnings too.
 fn open_models<'a>(
-    entries: Vec<(Listed<ModelEntry<'a>>, Properties)>,
+    entries: Entries<'a>,
     from: Surroundings,
     progress: Progress,
 ) -> Result<(OpenedEntries<'a>, Vec<String>), ParseError> {
-    let of_models = entries.iter().filter_map(|(body, _)| match body {
-        Listed::Model(entry) => Some(&**entry),
-        Listed::Ready(_) => None,
-    });
-    let mut models = Models::new(&Vec::from_iter(of_models), entries.len(), progress);
+    let mut models = Models::new(&Vec::from_iter(models_in(&entries)), entries.len(), progress);
     let open = |(body, properties): (Listed<ModelEntry<'a>>, _)| match body {
         Listed::Ready(body) => Ok((Listed::Ready(body), properties)),
         Listed::Model(entry) => {
@@ -99,29 +155,30 @@ fn open_models<'a>(
     Ok((entries.into_iter().map(open).collect::<Result<_, ParseError>>()?, models.warnings))
 }
 
-/// The box around a body, from the origin that it was read with. A model's is in the world, and a plane has none.
-fn extent_of(body: &Listed<Opened>) -> Option<Extent> {
+/// The box around a body, from the origin that it was read with, and its weight. A model's is in the world and
+/// leaves its strays out, and a plane has none.
+fn bulk_of(body: &Listed<Opened>) -> Option<(Extent, usize)> {
     match body {
         Listed::Ready(Body::Volume(volume)) => {
-            Shape::from(*volume).bounds().map(|it| Extent(it.min().into(), it.max().into()))
+            let bounds = Shape::from(*volume).bounds()?;
+            Some((Extent(bounds.min().into(), bounds.max().into()), VOLUME_WEIGHT))
         }
-        Listed::Ready(body) => Some(Extent::of_point(body.center())),
-        Listed::Model(model) => model.extent(),
+        Listed::Ready(body) => Some((Extent::of_point(body.center()), VOLUME_WEIGHT)),
+        Listed::Model(model) => model.bulk(),
     }
 }
 
-/// The origin among the objects, or if none has bounds at the camera.
+/// The origin among the bulk of the objects, or if none has bounds at the camera.
 fn world_origin(entries: &OpenedEntries, camera: Option<Extent>) -> WorldOrigin {
-    let all =
-        entries.iter().filter_map(|(body, _)| extent_of(body)).reduce(Extent::union).or(camera);
-    WorldOrigin(all.map_or(DVec3::ZERO, |all| all.origin_sparing(camera.unwrap_or(all))))
+    let bulk = Extent::of_bulk(entries.iter().filter_map(|(body, _)| bulk_of(body))).or(camera);
+    WorldOrigin(bulk.map_or(DVec3::ZERO, |bulk| bulk.origin_sparing(camera.unwrap_or(bulk))))
 }
 
 /// Warns of objects that no origin is near enough to.
 fn spread_warning(entries: &OpenedEntries, origin: WorldOrigin) -> Option<String> {
     let is_too_far = |(body, _): &&(Listed<Opened>, _)| {
         let origin = if matches!(body, Listed::Model(_)) { origin.0 } else { DVec3::ZERO };
-        extent_of(body).is_some_and(|extent| extent.is_too_far_from(origin))
+        bulk_of(body).is_some_and(|(extent, _)| extent.is_too_far_from(origin))
     };
     let count = Some(entries.iter().filter(is_too_far).count()).filter(|&count| count > 0)?;
     let objects = text::count(count, "object");
@@ -131,13 +188,23 @@ fn spread_warning(entries: &OpenedEntries, origin: WorldOrigin) -> Option<String
 }
 
 fn check_version(value: &Value) -> Result<(), ParseError> {
-    match value.number()? {
-        1.0 | NEWEST_VERSION => Ok(()),
-        newer if newer > NEWEST_VERSION && newer.fract() == 0.0 => Err(value.error(format!(
+    value.number()?;
+    match value.whole_number() {
+        Some(1..=NEWEST_VERSION) => Ok(()),
+        Some(newer) if newer > NEWEST_VERSION => Err(value.error(format!(
             "format version {newer} is newer than this raypick, which reads up to version {NEWEST_VERSION}"
         ))),
-        _ => Err(value.expected(&format!("version 1 or {NEWEST_VERSION}"))),
+        _ => Err(value.expected(&format!("a version from 1 to {NEWEST_VERSION}"))),
     }
+}
+
+fn measurements(list: &Value, origin: WorldOrigin) -> Result<Arc<[Measurement]>, ParseError> {
+    let read = |entry: Value| {
+        let fields = entry.fields()?;
+        fields.allow(&[&["from", "to"]])?;
+        Ok(Measurement { from: fields.point("from", origin)?, to: fields.point("to", origin)? })
+    };
+    at_most(list, limits::MEASUREMENTS, "measurement")?.map(read).collect()
 }
 
 fn section(value: &Value, origin: WorldOrigin) -> Result<Plane, ParseError> {

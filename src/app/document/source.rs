@@ -3,14 +3,15 @@
 use std::f64::consts::FRAC_PI_2;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use glam::{DQuat, DVec3};
 
 use super::models::Surroundings;
+use super::paths::Home;
 use super::{
     Body, ClipName, Document, Object, PlacedModel, Pose, Properties, Purpose, Reading, SceneFile,
-    State, WorldOrigin, scene_file,
+    Shares, State, WorldOrigin, scene_file,
 };
 use crate::app::{limits, text};
 use crate::model::{Extent, Format, resolver};
@@ -38,18 +39,19 @@ impl Up {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Opening {
     pub purpose: Purpose,
     /// The up axis of a model that is opened by itself. A scene file turns its own.
     pub up: Up,
     /// Whether a scene's model that cannot be read gets a placeholder and a warning, and is no error.
     pub allows_placeholders: bool,
+    pub shares: Shares,
 }
 
 impl Opening {
-    pub fn for_window(up: Up) -> Self {
-        Self { purpose: Purpose::Drawing, up, allows_placeholders: true }
+    pub fn for_window(up: Up, shares: Shares) -> Self {
+        Self { purpose: Purpose::Drawing, up, allows_placeholders: true, shares }
     }
 }
 
@@ -72,20 +74,41 @@ impl Document {
         let from = Surroundings {
             folder: Path::new(""),
             folder_of_link: None,
-            opening: Opening::default(),
+            home: None,
+            opening: &Opening::default(),
         };
-        let read = scene_file::read(text, from, &Progress::default());
-        Ok(Self { title: name.into(), ..read.map_err(|error| anyhow!("{name}:{error}"))? })
+        Ok(Self { title: name.into(), ..scene_file::read(name, text, from, &Progress::default())? })
     }
 
     pub fn open(path: &Path, opening: Opening, progress: &Progress) -> Result<Self> {
-        let (name, title) = (text::path(path), text::file_name(path));
         if Format::of(path).is_some() {
             let reading = Reading::of(path, opening.purpose, &progress.part(0.0, SHARE_FOR_MODEL))?;
             let rest = progress.part(SHARE_FOR_MODEL, 1.0);
-            let document = Self::new(title).with_model(reading, opening.up, &rest);
-            return document.with_context(|| format!("cannot open {name}"));
+            let document = Self::new(text::file_name(path)).with_model(reading, opening.up, &rest);
+            return document.with_context(|| format!("cannot open {}", text::path(path)));
         }
+        Self::open_scene_file(path, None, &opening, progress)
+    }
+
+    /// Opens a recovery file as the work on `file`. Any share that it names was agreed to before it was written.
+    pub fn restore(
+        path: &Path,
+        title: String,
+        file: Option<SceneFile>,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let home = file.as_ref().and_then(SceneFile::folder).map_or(Home::EachModel, Home::Scene);
+        let opening = Opening::for_window(Up::Y, Shares::Anywhere);
+        Ok(Self { title, file, ..Self::open_scene_file(path, Some(&home), &opening, progress)? })
+    }
+
+    fn open_scene_file(
+        path: &Path,
+        home: Option<&Home>,
+        opening: &Opening,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let (name, title) = (text::path(path), text::file_name(path));
         // The file's state is noted before the reading, so that a change meanwhile is noticed.
         let file = SceneFile::at(path);
         let unreadable = || format!("cannot read {name}");
@@ -97,9 +120,8 @@ impl Document {
             (path.parent().unwrap_or(Path::new("")), resolver::folder_behind_link(path));
         let (folder, folder_of_link) =
             real.as_deref().map_or((given, None), |to| (to, Some(given)));
-        let from = Surroundings { folder, folder_of_link, opening };
-        let read = scene_file::read(&text, from, progress);
-        let mut document = Self { title, file, ..read.map_err(|error| anyhow!("{name}:{error}"))? };
+        let from = Surroundings { folder, folder_of_link, home, opening };
+        let mut document = Self { title, file, ..scene_file::read(&name, &text, from, progress)? };
         if ![UTF_8, UTF_16BE, UTF_16LE].contains(&encoding) {
             let guess = encoding.name();
             document.warnings.push(format!("{name}: it is not UTF-8, and was read as {guess}"));
@@ -141,9 +163,9 @@ impl Document {
         if model.posed.parts.is_empty() {
             return Ok(self);
         }
-        let extent =
-            model.extent.map(|it| it.transformed(up.pose().transform(WorldOrigin::default())));
-        self.world_origin = WorldOrigin(extent.map_or(DVec3::ZERO, Extent::origin));
+        let bulk =
+            model.bulk().map(|it| it.transformed(up.pose().transform(WorldOrigin::default())));
+        self.world_origin = WorldOrigin(bulk.map_or(DVec3::ZERO, Extent::origin));
         self.append(vec![reading.object(up, self.world_origin)?], progress)?;
         Ok(self)
     }

@@ -84,7 +84,7 @@ pub fn properties(fields: &Fields) -> Result<Properties, ParseError> {
     })
 }
 
-fn name(value: &Value) -> Result<Box<str>, ParseError> {
+pub fn name(value: &Value) -> Result<Box<str>, ParseError> {
     let name = value.string()?;
     if name.len() > limits::NAME_BYTES {
         return Err(value.expected(&format!("a name of at most {} bytes", limits::NAME_BYTES)));

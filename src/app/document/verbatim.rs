@@ -13,6 +13,8 @@ pub enum Owner {
     Object(u32),
     Camera,
     Section,
+    /// All of them together, since each changes its place when one before it is removed.
+    Measurements,
 }
 
 impl From<Slot> for Owner {

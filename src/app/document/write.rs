@@ -7,16 +7,19 @@ use std::path::Path;
 use anyhow::Result;
 use glam::{DQuat, DVec3};
 
+use super::animation::Cue;
 use super::motion::{round_axis_and_degrees, turn_about};
 use super::parameter::{Parameter, Parameters};
+use super::part_edits::{PartEdit, PartKey};
 use super::paths::model_path;
+use super::scene_file::NEWEST_VERSION;
 use super::shapes::Primitive;
 use super::values::format_color;
 use super::verbatim::Owner;
 use super::world_origin::decimal;
 use super::{
-    ClipName, Document, Kind, Object, Origin, PALETTE, PlacedModel, Pose, Properties, Unit,
-    Viewpoint, WorldOrigin,
+    ClipName, Document, Kind, Object, PALETTE, PlacedModel, Pose, Properties, Unit, Viewpoint,
+    WorldOrigin,
 };
 use crate::app::text;
 use crate::progress::Progress;
@@ -106,25 +109,33 @@ fn add_looks(line: &mut Line, properties: &Properties) {
 }
 
 fn animation(placed: &PlacedModel) -> Option<String> {
-    let ((clip, time), mut line) = (placed.clip()?, Line::default());
+    let Cue { clip, time } = placed.cue()?;
     let clip = match clip {
         ClipName::Number(number) => number.to_string(),
         ClipName::Text(name) => string(&name),
     };
+    let mut line = Line::default();
     line.add("clip", clip);
     line.add("time", number(time));
     Some(line.finish())
 }
 
-fn parts(model: &PlacedModel) -> Option<String> {
-    let mut parts = Line::default();
-    for (id, given) in model.saved_overrides() {
+fn parts(placed: &PlacedModel) -> Option<String> {
+    let entry = |(key, given): PartEdit| {
         let mut line = Line::default();
+        match key {
+            PartKey::Name { name, nth } => {
+                line.add("part", string(&name));
+                line.add("nth", (nth > 0).then(|| nth.to_string()));
+            }
+            PartKey::Number(number) => line.add("part", number.to_string()),
+        }
         line.add("name", given.name.as_deref().map(string));
-        add_looks(&mut line, given);
-        parts.add(&id.0.to_string(), line.finish());
-    }
-    (!model.saved_overrides().is_empty()).then(|| parts.finish())
+        add_looks(&mut line, &given);
+        line.finish()
+    };
+    let entries = Vec::from_iter(placed.part_edits.keyed(&placed.model).into_iter().map(entry));
+    (!entries.is_empty()).then(|| format!("[{}]", entries.join(", ")))
 }
 
 impl Document {
@@ -145,7 +156,7 @@ impl Document {
         if let Some(schema) = &self.schema {
             writeln!(out, "  \"$schema\": {},", string(&schema.seen_from(folder)))?;
         }
-        writeln!(out, "  \"version\": {},", self.version())?;
+        writeln!(out, "  \"version\": {NEWEST_VERSION},")?;
         let camera = view.map(|view| ("camera", Owner::Camera, view.parameters()));
         let section = self.section.map(|plane| ("section", Owner::Section, plane.parameters()));
         for (key, owner, parameters) in camera.into_iter().chain(section) {
@@ -165,34 +176,16 @@ impl Document {
             out += "\n  ],\n  \"units\": [";
             self.units().try_for_each(|unit| add(&mut out, unit))?;
         }
+        if !self.measurements.is_empty() {
+            out += "\n  ],\n  \"measurements\": [";
+        }
+        for (index, measurement) in self.measurements.iter().enumerate() {
+            let mut line = Line::default();
+            self.add_numbers(&mut line, Owner::Measurements, measurement.parameters());
+            let comma = if index == 0 { "" } else { "," };
+            write!(out, "{comma}\n    {}", line.finish())?;
+        }
         Ok(out + "\n  ]\n}\n")
-    }
-
-    /// The oldest version of the format that has all that the scene needs.
-    fn version(&self) -> u32 {
-        let of_model = |model: &PlacedModel| match *model.origin {
-            _ if model.is_solid || model.clip().is_some() => 2,
-            _ if model.saved_overrides().values().any(|given| given.walkable.is_some()) => 2,
-            // Version 1 has no parts without faces.
-            _ if model.overrides.keys().any(|&id| model.surface(id).mesh.triangle_count() == 0) => {
-                2
-            }
-            Origin::BuiltIn(built_in) => built_in.first_version(),
-            Origin::File(_) => 1,
-        };
-        let of_object = |object: Object| match (object.model, object.unit) {
-            (Some(model), _) => Some(of_model(model)),
-            (_, Some(Unit { walker, .. })) => {
-                ((walker.step(), walker.slope()) != (Unit::STEP, Unit::SLOPE)).then_some(2)
-            }
-            (None, None) => object.kind.shape_type().map(|it| it.first_version),
-        };
-        self.objects()
-            .chain(self.units())
-            .filter_map(of_object)
-            .chain(self.section.map(|_| 2))
-            .max()
-            .unwrap_or(1)
     }
 
     fn add_numbers(&self, line: &mut Line, owner: Owner, parameters: Parameters) {

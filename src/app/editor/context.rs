@@ -93,7 +93,7 @@ impl Context {
     /// Where the model was looked for, if the piece that was selected last is its placeholder.
     pub fn missing_model(&self) -> Option<&Arc<Origin>> {
         let model = self.original().piece(self.selection().active()?).object.model?;
-        model.unread.as_ref().map(|_| &model.origin)
+        model.is_placeholder.then_some(&model.origin)
     }
 
     /// The model that clip commands go to: the selected one if it has clips, or else the first that has.

@@ -36,6 +36,7 @@ use std::time::Duration;
 
 use glam::Vec2;
 
+use crate::Plane;
 use crate::app::document::{Document, PieceId, Proxy, Slot};
 use crate::app::draw::DrawList;
 use crate::app::notice::Notice;
@@ -187,6 +188,12 @@ impl Editor {
     /// A value that will not do changes nothing, and leaves a notice.
     pub fn enter(&mut self, piece: PieceId, entered: Entered) {
         self.edit(Edit::Enter(piece, entered));
+        self.update();
+    }
+
+    /// Lays a section as an edit, which can be undone and has to be saved.
+    pub fn cut(&mut self, section: Plane) {
+        self.edit(Edit::SetSection(Some(section)));
         self.update();
     }
 

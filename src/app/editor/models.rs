@@ -26,7 +26,7 @@ impl Editor {
         let footing = probe.map_or(Footing::level(DVec3::ZERO), |it| it.footing());
         let height = views.viewpoint(views.active).height();
         let mut sizes =
-            readings.iter().filter_map(|it| it.model.extent).map(|it| it.0.distance(it.1));
+            readings.iter().filter_map(|it| it.model.bulk()).map(|it| it.0.distance(it.1));
         self.is_framing_due =
             is_first || sizes.any(|size| !VISIBLE_SIZES.contains(&(size / height)));
         self.take_in(Edit::Import(Box::new(Import { readings, up, footing })));

@@ -30,7 +30,7 @@ impl Playback {
     /// Returns the edit that the command takes, if any.
     pub fn execute(&mut self, cx: &Context, command: ClipCommand) -> Option<Edit> {
         let (slot, placed) = cx.animated()?;
-        let start = |clip| Animation { clip, time: 0.0, is_numbered: false };
+        let start = |clip| Animation { clip, time: 0.0 };
         let current =
             placed.animation.or(placed.model.clips().next().map(|(clip, _)| start(clip)))?;
         let next = match command {

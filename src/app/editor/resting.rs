@@ -5,6 +5,7 @@ use glam::{DVec3, Vec3};
 use crate::app::document::{Body, Document, Slot};
 use crate::app::draw::View;
 use crate::inspect::{self, ext::*};
+use crate::model::Extent;
 use crate::{Aabb, Hit, Ray, Shape};
 
 /// The least upward part of a unit normal for a surface to be stood on, and not leant against.
@@ -101,11 +102,15 @@ impl Hull {
         Self::new(shown.map(|piece| piece.shape.clone()), unit.map(|unit| unit.position))
     }
 
+    /// The hull of a model that is being imported. Its strays are left out, or the rest would be put far away.
     pub fn of_model(body: &Body) -> Option<Self> {
-        let shown = body
-            .model()?
-            .parts()
-            .filter(|it| it.placed.surface.has_extent && !it.is_hidden_by_file);
+        let model = body.model()?;
+        if let Some(Extent(min, max)) = model.bulk_among_strays() {
+            let bulk = Aabb::new(min.as_vec3(), max.as_vec3()).ok()?;
+            return Self::new([bulk.into()].into_iter(), None);
+        }
+        let shown =
+            model.parts().filter(|it| it.placed.surface.has_extent && !it.is_hidden_by_file);
         Self::new(shown.map(|part| part.placed.mesh.clone().into()), None)
     }
 

@@ -132,7 +132,7 @@ impl OutlinerPanel {
         let lone = first.filter(|_| !is_group);
         let selected = pieces.clone().filter(|&id| editor.selection().contains(id)).count();
         let is_hidden = first.is_some() && pieces.clone().all(|id| document.piece(id).is_hidden);
-        let is_missing = document.object(item.slot).model.is_some_and(|it| it.unread.is_some());
+        let is_missing = document.object(item.slot).model.is_some_and(|it| it.is_placeholder);
         let indent =
             if listing.is_found() { 0.0 } else { INDENT * item.depth().min(MAX_INDENTS) as f32 };
         let response = PieceRow {
@@ -227,7 +227,7 @@ fn note(document: &Document, item: &Item, is_found: bool) -> String {
     let object = document.object(item.slot);
     let first = item.pieces(document, 1).next().map(|id| document.piece(id));
     match first.and_then(|piece| Some((piece, piece.part?))) {
-        _ if object.model.is_some_and(|it| it.unread.is_some()) => "file missing".to_owned(),
+        _ if object.model.is_some_and(|it| it.is_placeholder) => "file missing".to_owned(),
         _ if is_found && item.node.is_some() => format!("in {}", text::excerpt(&object.label())),
         _ if item.is_group(document) => text::count(item.piece_count(document), "part"),
         Some((piece, _)) if piece.is_hidden_by_file() => "hidden by its file".to_owned(),

@@ -36,7 +36,7 @@ pub fn show(ui: &mut Ui, document: &Document, selection: &Selection, piece: Piec
     }
     let Some((model, part)) = piece.object.model.zip(piece.part) else { return };
     let file = model.origin.file().map(|file| text::path(&file.name));
-    if model.unread.is_some() {
+    if model.is_placeholder {
         let words = format!("{} cannot be read", file.unwrap_or_default());
         return row(
             "file",

@@ -1,10 +1,10 @@
 //! The selection's name, colour and numbers, to be typed over.
 
-use egui::{Button, Grid, Id, Key, Label, RichText, TextEdit, TextStyle, Ui, vec2};
+use egui::{Button, Checkbox, Grid, Id, Key, Label, RichText, TextEdit, TextStyle, Ui, vec2};
 
 use super::style::{self, bright, muted};
 use super::{Requests, buttons, part_facts};
-use crate::app::document::{PALETTE, Piece, PieceId, format_color, parse_color};
+use crate::app::document::{Document, PALETTE, Piece, PieceId, format_color, parse_color};
 use crate::app::editor::controls::{CHANGING, Control, HIDING, LOCATE};
 use crate::app::editor::{AXIS_COLORS, Action, Command, Editor, Entered};
 use crate::app::explain::AXIS_NAMES;
@@ -15,6 +15,8 @@ use crate::app::text;
 const LABEL_WIDTH: f32 = 56.0;
 /// The significant digits of a number that is typed over. An `f64` has them all.
 const ALL_DIGITS: usize = 15;
+/// The selected pieces that a box is compared with. More would take too long for every frame.
+const MAX_COMPARED: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Field {
@@ -64,10 +66,18 @@ impl Properties {
         if let Some(piece) = selection.active().map(|piece| document.piece(piece)) {
             if let more @ 1.. = selection.pieces().len() - 1 {
                 let more = text::grouped(more);
-                ui.label(muted(format!("And {more} more. A colour goes to all of them.")));
+                ui.label(muted(format!(
+                    "And {more} more. All but a name goes to each that has it."
+                )));
             }
             let width = (ui.available_width() - LABEL_WIDTH - 12.0).max(60.0);
-            let mut form = Form { piece, typing: &mut self.typing, requests };
+            let mut form = Form {
+                document,
+                selected: selection.pieces(),
+                piece,
+                typing: &mut self.typing,
+                requests,
+            };
             Grid::new("properties").min_col_width(LABEL_WIDTH).spacing([4.0, 5.0]).show(ui, |ui| {
                 form.looks(ui, width);
                 part_facts::show(ui, document, selection, piece, width);
@@ -104,6 +114,9 @@ impl Properties {
 
 /// The rows of one piece, in one frame.
 struct Form<'a> {
+    document: &'a Document,
+    selected: &'a [PieceId],
+    /// The piece that was selected last, whose values are shown.
     piece: Piece<'a>,
     typing: &'a mut Option<Typing>,
     requests: &'a mut Requests,
@@ -113,7 +126,7 @@ impl Form<'_> {
     fn looks(&mut self, ui: &mut Ui, width: f32) {
         let piece = self.piece;
         // A placeholder's part is none of the model's.
-        let is_read = piece.object.model.is_none_or(|model| model.unread.is_none());
+        let is_read = piece.object.model.is_none_or(|model| !model.is_placeholder);
         let name = ("name", Field::Name, piece.object.label());
         let part =
             piece.part.filter(|_| is_read).map(|part| ("part", Field::PartName, part.name.into()));
@@ -169,40 +182,55 @@ impl Form<'_> {
     }
 
     fn walkable(&mut self, ui: &mut Ui) {
-        let Piece { id, object, .. } = self.piece;
-        if object.model.is_none() && !object.kind.shape_type().is_some_and(|it| it.can_be_walkable)
-        {
+        let of_object = |piece: Piece| {
+            piece.object.kind.can_be_walkable().then(|| piece.object.properties.is_walkable())
+        };
+        if of_object(self.piece).is_none() {
             return;
         }
         ui.label("");
         ui.horizontal(|ui| {
-            let mut is_on = object.properties.is_walkable();
-            let checkbox = ui.checkbox(&mut is_on, "walkable");
-            if checkbox.on_hover_text("Units walk on it where it faces up").changed() {
-                self.requests.entered.push((id, Entered::Walkable(is_on)));
-            }
-            let mut is_on = self.piece.is_floor();
+            let about = "Units walk on it where it faces up";
+            self.checkbox(ui, ["walkable", about], of_object, Entered::Walkable);
             let has_own_say = self.piece.part.is_some_and(|part| part.walkable.is_some());
-            if (has_own_say || object.model.is_some_and(|model| model.parts().len() > 1))
-                && ui
-                    .checkbox(&mut is_on, "this part")
-                    .on_hover_text("Units walk on this part")
-                    .changed()
-            {
-                self.requests.entered.push((id, Entered::PartWalkable(is_on)));
+            let has_others = self.piece.object.model.is_some_and(|model| model.parts().len() > 1);
+            if has_own_say || has_others {
+                let label = if self.selected.len() > 1 { "these parts" } else { "this part" };
+                let of_part = |piece: Piece| piece.part.map(|_| piece.is_floor());
+                let about = "Units walk on just the parts that are selected";
+                self.checkbox(ui, [label, about], of_part, Entered::PartWalkable);
             }
         });
         ui.end_row();
     }
 
     fn solid(&mut self, ui: &mut Ui) {
-        let Some(mut is_on) = self.piece.object.model.map(|model| model.is_solid) else { return };
+        let is_solid = |piece: Piece| piece.object.model.map(|model| model.is_solid);
+        if is_solid(self.piece).is_none() {
+            return;
+        }
         ui.label("");
         let about = "All of this model is drawn and picked opaque, from both sides";
-        if ui.checkbox(&mut is_on, "always solid").on_hover_text(about).changed() {
-            self.requests.entered.push((self.piece.id, Entered::Solid(is_on)));
-        }
+        self.checkbox(ui, ["always solid", about], is_solid, Entered::Solid);
         ui.end_row();
+    }
+
+    /// A box for all selected pieces that `value_of` has a value for. If they differ it shows a dash, and a click ticks all.
+    fn checkbox(
+        &mut self,
+        ui: &mut Ui,
+        [label, about]: [&str; 2],
+        value_of: impl Fn(Piece) -> Option<bool>,
+        entered: fn(bool) -> Entered,
+    ) {
+        let own = value_of(self.piece) == Some(true);
+        let compared = self.selected.iter().take(MAX_COMPARED).map(|&id| self.document.piece(id));
+        let is_mixed = compared.filter_map(value_of).any(|other| other != own);
+        let mut is_on = own && !is_mixed;
+        let checkbox = Checkbox::new(&mut is_on, label).indeterminate(is_mixed);
+        if ui.add(checkbox).on_hover_text(about).changed() {
+            self.requests.entered.push((self.piece.id, entered(is_on)));
+        }
     }
 
     fn field(&mut self, ui: &mut Ui, field: Field, shown: String, width: f32) {

@@ -12,12 +12,13 @@ pub enum Answer {
     Save,
     Discard,
     Restore,
+    LogOn,
 }
 
 pub struct Question {
     title: String,
     detail: String,
-    /// Whether Enter gives the first answer. It never gives one that destroys something.
+    /// Whether Enter gives the first answer. It never gives one that destroys something, or gives something away.
     has_default: bool,
     answers: &'static [(&'static str, Answer)],
     /// The label of the button that backs out, as Esc does.
@@ -63,6 +64,16 @@ impl Question {
         let title = format!("Restore the unsaved work on {name}?");
         let answers = &[("Restore", Answer::Restore), ("Discard", Answer::Discard)];
         Self { title, detail, has_default: true, answers, way_out: "Later" }
+    }
+
+    /// `servers` are those that the scene names models on, in words.
+    pub fn logging_on(name: &str, servers: &str) -> Self {
+        let title = format!("Open models on {servers}?");
+        let detail = format!(
+            "{name} names models there. To open them, Windows logs on with your name and password. Go on only if you trust that server."
+        );
+        let answers = &[("Log on and open", Answer::LogOn)];
+        Self { title, detail, has_default: false, answers, way_out: "Cancel" }
     }
 
     pub(super) fn show(&self, context: &Context, requests: &mut Requests) {

@@ -1,5 +1,6 @@
 //! Opening, saving and leaving a scene, so that no work is lost without a word.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -15,7 +16,7 @@ use super::recovery::{self, Entry};
 use super::saving::{Destination, Outcome, Saving};
 use super::watch::{Finding, Watch};
 use crate::app::diagnose::Log;
-use crate::app::document::{Document, Origin, Stamp, Up};
+use crate::app::document::{Document, NeedsConsent, Origin, Shares, Stamp, Up};
 use crate::app::editor::Editor;
 use crate::app::jobs::{Activity, Job};
 use crate::app::notice::Notice;
@@ -39,6 +40,8 @@ pub enum Subject {
     Leaving,
     Overwriting(PathBuf),
     Restoring(Entry),
+    /// A load that has stopped, since its scene names models on these servers.
+    LoggingOn(Loading, BTreeSet<String>),
 }
 
 #[derive(Default)]
@@ -64,6 +67,8 @@ pub struct Files {
     gives_up_work: bool,
     /// Where the last save failed to go, so that a typo in that can be mended.
     refused: Option<PathBuf>,
+    /// The servers that the user has agreed to log on to, for as long as this window is open.
+    agreed_servers: BTreeSet<String>,
 }
 
 /// Whether the window has what no file has.
@@ -182,6 +187,10 @@ impl Files {
             Subject::Restoring(entry) => {
                 self.left_behind.clear();
                 self.load(Loading::of_unsaved(entry));
+            }
+            Subject::LoggingOn(loading, servers) => {
+                self.agreed_servers.extend(servers);
+                self.load(loading.again(Shares::On(self.agreed_servers.clone())));
             }
         }
     }
@@ -347,10 +356,27 @@ impl Files {
         }
     }
 
+    /// Goes on with the load at once if the user has agreed to all of its servers before.
+    fn ask_about_shares(&mut self, loading: Loading, needed: &NeedsConsent) {
+        let new = NeedsConsent { servers: &needed.servers - &self.agreed_servers };
+        if new.servers.is_empty() {
+            self.loading = Some(loading.again(Shares::On(self.agreed_servers.clone())));
+        } else {
+            let (servers, in_words) = new.first_servers();
+            let question = Question::logging_on(&loading.name, &in_words);
+            self.question = Some((question, Subject::LoggingOn(loading, servers)));
+        }
+    }
+
     fn poll_loading(&mut self, editor: &Editor, is_in_use: bool) -> Result<bool> {
         let outcome = self.loading.as_ref().and_then(|loading| loading.job.wait(Duration::ZERO));
         let Some(outcome) = outcome else { return Ok(false) };
-        let Some(Loading { cause, restores, .. }) = self.loading.take() else { return Ok(false) };
+        let Some(loading) = self.loading.take() else { return Ok(false) };
+        if let Some(needed) = outcome.as_ref().err().and_then(|error| error.downcast_ref()) {
+            self.ask_about_shares(loading, needed);
+            return Ok(true);
+        }
+        let Loading { cause, restores, .. } = loading;
         match (outcome, cause) {
             (Err(error), Cause::Start) if !editor.is_unsaved() => return Err(error),
             (Err(error), Cause::Start | Cause::Asked) => {

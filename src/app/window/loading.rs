@@ -1,11 +1,12 @@
 //! Opening a document as a job, so that the window stays alive meanwhile.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::recovery::Entry;
-use crate::app::document::{Document, Opening, SceneFile, Up};
+use crate::app::document::{Document, Opening, SceneFile, Shares, Up, remove_unfinished};
 use crate::app::editor::Editor;
 use crate::app::jobs::Job;
 use crate::app::text;
@@ -21,38 +22,57 @@ pub enum Cause {
     Changed,
 }
 
+/// Opens a document for the window. It is called again if the user agrees to more servers.
+pub type Load = Arc<dyn Fn(Shares, &Progress) -> Result<Editor> + Send + Sync>;
+
 /// Dropping a load cancels it.
 pub struct Loading {
     pub job: Job<Editor>,
     pub cause: Cause,
     /// Where the unsaved work that is being opened is kept, if it is such.
     pub restores: Option<Entry>,
+    pub name: String,
+    load: Load,
 }
 
 impl Loading {
-    pub fn new(
-        name: &str,
-        cause: Cause,
-        load: impl FnOnce(&Progress) -> Result<Document> + Send + 'static,
-    ) -> Self {
-        let job = Job::start(format!("Opening {name}"), |progress| load(progress).map(Editor::new));
-        Self { job, cause, restores: None }
+    pub fn new(name: String, cause: Cause, load: Load) -> Self {
+        let job = start(&name, load.clone(), Shares::default());
+        Self { job, cause, restores: None, name, load }
     }
 
     pub fn of_file(path: PathBuf, up: Up, cause: Cause) -> Self {
-        let (name, opening) = (text::file_name(&path), Opening::for_window(up));
-        Self::new(&name, cause, move |progress| Document::open(&path, opening, progress))
+        let name = text::file_name(&path);
+        let load = move |shares, progress: &Progress| {
+            Document::open(&path, Opening::for_window(up, shares), progress).map(Editor::new)
+        };
+        Self::new(name, cause, Arc::new(load))
     }
 
     pub fn of_unsaved(entry: Entry) -> Self {
         let (path, label) = (entry.scene.clone(), entry.label.clone());
-        let job = Job::start(format!("Opening {}", label.title), move |progress| {
-            let mut document = Document::open(&path, Opening::for_window(Up::Y), progress)?;
-            document.set_file(label.title.clone(), label.file());
+        let load = move |_, progress: &Progress| {
+            let document = Document::restore(&path, label.title.clone(), label.file(), progress)?;
             Ok(Editor::with_unsaved(document))
-        });
-        Self { job, cause: Cause::Asked, restores: Some(entry) }
+        };
+        let loading = Self::new(entry.label.title.clone(), Cause::Asked, Arc::new(load));
+        Self { restores: Some(entry), ..loading }
     }
+
+    /// The same load from its start, with leave to open these shares.
+    pub fn again(self, shares: Shares) -> Self {
+        Self { job: start(&self.name, self.load.clone(), shares), ..self }
+    }
+}
+
+fn start(name: &str, load: Load, shares: Shares) -> Job<Editor> {
+    Job::start(format!("Opening {name}"), move |progress| {
+        let editor = load(shares, progress)?;
+        if let Some(folder) = editor.original().file.as_ref().and_then(SceneFile::folder) {
+            remove_unfinished(&folder);
+        }
+        Ok(editor)
+    })
 }
 
 /// The file that is meant of several that are dropped together, such as a model with its textures.

@@ -23,11 +23,10 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
-use crate::app::document::{Document, Up};
+use crate::app::document::{Document, NeedsConsent, Shares, Up};
 use crate::app::editor::{Editor, Probe};
 use crate::app::jobs::{self, catching_panics};
-use crate::progress::Progress;
-use loading::{Cause, Loading};
+use loading::{Cause, Load, Loading};
 use session::Session;
 
 const NO_DISPLAY_ADVICE: &str = "\
@@ -55,15 +54,18 @@ struct Application<'a> {
 }
 
 /// Opens a window, and returns when it is closed.
-pub fn run(
-    start: Start,
-    load: impl FnOnce(&Progress) -> Result<Document> + Send + 'static,
-) -> Result<()> {
-    let loading = Loading::new(&start.name, Cause::Start, load);
+pub fn run(start: Start, load: Load) -> Result<()> {
+    let loading = Loading::new(start.name.clone(), Cause::Start, load);
+    let empty = || Editor::new(Document::new("Empty scene"));
     // A bad file is mostly known by then, and gets no window.
-    let (editor, loading) = match loading.job.wait(jobs::QUICK).transpose()? {
-        Some(editor) => (editor, None),
-        None => (Editor::new(Document::new("Empty scene")), Some(loading)),
+    let (editor, loading) = match loading.job.wait(jobs::QUICK) {
+        Some(Ok(editor)) => (editor, None),
+        // The window asks about shares, when the load comes to them again.
+        Some(Err(error)) if error.is::<NeedsConsent>() => {
+            (empty(), Some(loading.again(Shares::default())))
+        }
+        Some(Err(error)) => return Err(error),
+        None => (empty(), Some(loading)),
     };
     let event_loop = connect()
         .map_err(|cause| anyhow!("cannot reach a display.\n{NO_DISPLAY_ADVICE}\nCause: {cause}"))?;

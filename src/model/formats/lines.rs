@@ -118,6 +118,11 @@ fn cut_at_sign(text: &str, is_comment: impl Fn(&str) -> bool) -> &str {
     start.map_or(text, |start| text[..start].trim_end())
 }
 
+/// Whether version control has left the line there, around the two sides of a conflict.
+pub fn is_merge_mark(line: &str) -> bool {
+    ["<<<<<<<", ">>>>>>>"].iter().any(|mark| line.starts_with(mark))
+}
+
 /// The first word, and the rest.
 pub fn split_word(text: &str) -> (&str, &str) {
     let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));

@@ -63,6 +63,8 @@ struct Surface {
     /// What refits compare the BVH's cost with. The first of them works it out.
     cost_when_built: Option<f64>,
     wires: Option<Arc<Wires>>,
+    /// How far all but its stray vertices reach on each axis, if that is known.
+    bulk_reach: Option<Vec3>,
 }
 
 /// A leaf of a mesh's BVH: up to four triangles, and their indices in the mesh. An empty lane has the index of
@@ -198,7 +200,7 @@ impl Surface {
             blocks.push(block);
             blocks.len() - 1
         });
-        Self { bvh, blocks, count, norms, cost_when_built: None, wires }
+        Self { bvh, blocks, count, norms, cost_when_built: None, wires, bulk_reach: None }
     }
 
     fn bounds(&self) -> Bounds {
@@ -210,6 +212,7 @@ impl Surface {
         let transform = placement.map_or(Affine3A::IDENTITY, |it| it.world_from_local);
         let (precise, local) = (transform.as_daffine3(), self.bounds());
         let furthest = local.min.abs().max(local.max.abs());
+        let furthest = self.bulk_reach.map_or(furthest, |reach| furthest.min(reach.into()));
         let error_scales = (transform.matrix3.abs() * furthest * 2.0).min(Vec3A::MAX).into();
         (enclose(|direction| box_support(&precise, local, direction)), error_scales)
     }
@@ -234,6 +237,15 @@ impl fmt::Debug for Mesh {
         fields.field("triangle_count", &self.triangle_count());
         fields.field("transform", &self.transform()).finish_non_exhaustive()
     }
+}
+
+/// The mesh with error scales that leave out what lies past `reach`. One vertex that is thousands of kilometres off
+/// would otherwise make faces coincide that are a metre apart.
+pub fn with_bulk_reach(mut mesh: Mesh, reach: Vec3) -> Mesh {
+    let instance = Arc::make_mut(&mut mesh.0);
+    Arc::make_mut(&mut instance.surface).bulk_reach = Some(reach);
+    instance.measure();
+    mesh
 }
 
 /// A mesh's triangles in its own space, under the BVH's boxes that are `wanted`.

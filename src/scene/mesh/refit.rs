@@ -45,6 +45,7 @@ impl Mesh {
         let cost_when_built =
             surface.cost_when_built.unwrap_or_else(|| Refit.run_portably(surface, old_corners));
         surface.cost_when_built = Some(cost_when_built);
+        surface.bulk_reach = None;
         let cost = Refit.run_fastest(
             &mut *surface,
             #[inline(always)]

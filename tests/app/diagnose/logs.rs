@@ -129,6 +129,19 @@ fn nothing_is_passed_over_in_silence() {
 }
 
 #[test]
+fn rays_under_other_keys_are_no_all_clear() {
+    let log =
+        clean().replace("\"origin\"", "\"ray_origin\"").replace("\"direction\"", "\"ray_dir\"");
+    let found = answer(&log, &[]);
+    assert_eq!(found["verdict"], "no_rays");
+    assert_eq!(found["unknown_keys"], json!(["ray_dir", "ray_origin"]));
+    assert_says(
+        &text(&log, &[]),
+        &[r#"Passed over: "ray_dir" and "ray_origin""#, r#"meant for "direction""#],
+    );
+}
+
+#[test]
 fn a_fault_is_named_with_its_line() {
     let on_line_3 = |key: &str, value: Value| {
         edited(|number, click| {

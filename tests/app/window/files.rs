@@ -2,12 +2,13 @@
 
 use raypick::glam::{Vec3, uvec2, vec3};
 use raypick::{Camera, Viewport};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::desktop::{Desktop, with_window, with_window_and_file, with_window_on};
 use super::rgb_scene::{SCENE, click_around_every_object, find, plain_picture};
 use super::screen::{shows_bar, shows_error};
 use crate::diagnose::engine::plain;
+use crate::folder::Folder;
 use crate::import::boxes;
 use crate::pictures::{is_red_text, pixels_where};
 use crate::support::eventually;
@@ -230,4 +231,55 @@ fn a_log_that_is_opened_in_the_window_is_diagnosed_and_the_scene_stays() {
         desktop.until_not_asked();
         assert_eq!(desktop.click(ball)["hit"]["name"], "blue");
     });
+}
+
+/// On Linux a path that starts with two slashes is a local one, so no server is involved.
+#[test]
+fn a_scene_that_names_a_share_opens_only_after_a_yes() {
+    with_window(SCENE, "vulkan", 1.0, |desktop| {
+        let model = desktop.folder().join("hut.obj");
+        std::fs::write(&model, include_str!("../../scenes/hut.obj")).unwrap();
+        let object = json!({"shape": "model", "path": format!("/{}", model.display())});
+        let scene = json!({"version": 3, "objects": [object]});
+        std::fs::write(desktop.folder().join("far.json"), scene.to_string()).unwrap();
+        let title = desktop.title();
+
+        desktop.open_the_form();
+        desktop.xdotool("type far.json");
+        desktop.xdotool("key Return");
+        desktop.until_asked();
+        // Enter is no yes.
+        desktop.xdotool("key Return key Escape");
+        desktop.until_not_asked();
+        desktop.finished_picture();
+        assert_eq!(desktop.title(), title);
+
+        let asked_at_start =
+            desktop.another(&[desktop.folder().join("far.json").to_str().unwrap()]);
+        asked_at_start.until_asked();
+        asked_at_start.go_on_in_question("Tab");
+        asked_at_start.xdotool("key Return");
+        asked_at_start.until_titled("far.json - raypick");
+    });
+}
+
+#[test]
+fn a_section_from_the_command_line_is_an_unsaved_edit_of_a_scene_file() {
+    let folder = Folder::new();
+    let text = include_str!("../../scenes/version-2.json");
+    let path = folder.write("s.json", text);
+    with_window_on(
+        &[path.to_str().unwrap(), "--section", "0,1,0,1,0,0"],
+        "vulkan",
+        1.0,
+        |desktop| {
+            desktop.until_titled("*s.json - raypick");
+            desktop.xdotool("key ctrl+z");
+            desktop.until_titled("s.json - raypick");
+            desktop.xdotool("key ctrl+s");
+            eventually("the save", || (folder.read("s.json") != text).then_some(()));
+            let saved: Value = serde_json::from_str(&folder.read("s.json")).unwrap();
+            assert_eq!(saved["section"], json!({"point": [0, 2.25, 0], "normal": [0, 3, 0]}));
+        },
+    );
 }

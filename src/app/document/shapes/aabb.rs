@@ -14,7 +14,6 @@ use crate::{Aabb, Obb};
 const MIN_HALF_SIDE: f64 = 4.0 * f32::EPSILON as f64;
 
 pub const TYPE: ShapeType = ShapeType {
-    first_version: 1,
     keys: &["min", "max"],
     read: |entry, origin| {
         Ok(Aabb::new(entry.point("min", origin)?, entry.point("max", origin)?).map(Volume::Aabb))

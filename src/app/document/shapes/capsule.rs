@@ -11,7 +11,6 @@ use crate::app::document::parameter::Parameter::{Number, Point};
 use crate::app::wireframe;
 
 pub const TYPE: ShapeType = ShapeType {
-    first_version: 2,
     keys: &["from", "to", "radius"],
     read: |entry, origin| {
         let (from, to) = (entry.point("from", origin)?, entry.point("to", origin)?);

@@ -30,6 +30,11 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// Whether the panel offers to make it a floor.
+    pub fn can_be_walkable(self) -> bool {
+        self == Self::Model || self.shape_type().is_some_and(|shape| shape.can_be_walkable)
+    }
+
     /// The kinds that a scene file's `objects` can have.
     pub const ALL: [Self; 6] =
         [Self::Aabb, Self::Obb, Self::Sphere, Self::Capsule, Self::Plane, Self::Model];
@@ -122,8 +127,6 @@ pub type Rest = fn(DVec3, DVec3, f64) -> Built;
 
 /// What is known of a kind of volume before there is one.
 pub struct ShapeType {
-    /// The oldest version of the scene format that has it.
-    pub(super) first_version: u32,
     /// The keys of its entry in a scene file.
     pub(super) keys: &'static [&'static str],
     pub(super) read: fn(&Fields, WorldOrigin) -> Result<Built, ParseError>,

@@ -15,7 +15,6 @@ use crate::inspect::ext::*;
 const TWIST: f64 = 30.0;
 
 pub const TYPE: ShapeType = ShapeType {
-    first_version: 1,
     keys: &["center", "half_extents", "rotation"],
     read: |entry, origin| {
         let turn = entry.optional("rotation", rotation)?.unwrap_or(Quat::IDENTITY);

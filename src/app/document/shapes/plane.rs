@@ -10,7 +10,6 @@ use crate::app::document::parameter::Parameter::{Point, Vector};
 use crate::app::document::values::plane;
 
 pub const TYPE: ShapeType = ShapeType {
-    first_version: 1,
     keys: &["point", "normal"],
     read: |entry, origin| Ok(plane(entry, origin)?.map(Volume::Plane)),
     added_as: Some(("Plane", |point, normal, _| {

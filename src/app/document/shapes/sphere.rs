@@ -9,7 +9,6 @@ use crate::app::document::parameter::Parameter::{Number, Point};
 use crate::app::wireframe;
 
 pub const TYPE: ShapeType = ShapeType {
-    first_version: 1,
     keys: &["center", "radius"],
     read: |entry, origin| {
         let (center, radius) = (entry.point("center", origin)?, entry.require("radius")?.number()?);

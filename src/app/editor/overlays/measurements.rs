@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::Overlay;
+use crate::app::document::Measurement;
 use crate::app::draw::{OverlayShape, View, overlay};
 use crate::app::editor::card::{Card, DIGITS, Label, Row};
 use crate::app::editor::commands::Command;
@@ -22,14 +23,11 @@ const CLEAR: Control = row("Clear", "", "Remove all measurements").does(Command:
 
 pub struct Measurements;
 
-fn length([from, to]: [Vec3; 2]) -> f64 {
-    from.as_dvec3().distance(to.into())
-}
-
-pub fn draw(list: &mut Vec<OverlayShape>, ends @ [from, to]: [Vec3; 2]) {
+pub fn draw(list: &mut Vec<OverlayShape>, Measurement { from, to }: Measurement) {
     let line = |(color, width)| overlay::line(from, to, color, width).when_hidden(WHEN_HIDDEN);
     list.extend([(KEYLINE, 4.0), (RAY_COLOR, 2.2)].map(line));
-    ends.into_iter().for_each(|end| draw_end(list, end));
+    draw_end(list, from);
+    draw_end(list, to);
 }
 
 pub fn draw_end(list: &mut Vec<OverlayShape>, at: Vec3) {
@@ -38,44 +36,42 @@ pub fn draw_end(list: &mut Vec<OverlayShape>, at: Vec3) {
 }
 
 /// The way from one end to the other along x, y and z.
-pub fn draw_legs(list: &mut Vec<OverlayShape>, [from, to]: [Vec3; 2]) {
+pub fn draw_legs(list: &mut Vec<OverlayShape>, Measurement { from, to }: Measurement) {
     let stops = [from, from.with_x(to.x), to.with_z(from.z), to];
     for (leg, color) in stops.windows(2).zip(AXIS_COLORS) {
         list.push(overlay::line(leg[0], leg[1], color, 1.6).dashed().when_hidden(WHEN_HIDDEN));
     }
 }
 
-pub fn label(ends: [Vec3; 2]) -> Label {
-    Label::Length(ends[0].midpoint(ends[1]), text::number(length(ends), DIGITS))
+pub fn label(measurement: Measurement) -> Label {
+    let middle = measurement.from.midpoint(measurement.to);
+    Label::Length(middle, text::number(measurement.length(), DIGITS))
 }
 
 /// A line for each, with tabs between its columns, as a spreadsheet takes them.
 pub fn table(cx: &Context) -> String {
-    let line = |&ends: &[Vec3; 2]| {
-        let offset = ends[1].as_dvec3() - ends[0].as_dvec3();
+    let line = |measurement: &Measurement| {
+        let offset = measurement.offset();
         let sizes =
-            [length(ends), offset.x, offset.y, offset.z].map(|it| text::number(it, FULL_DIGITS));
-        let places = ends.map(|end| cx.original().world_origin.text(end, FULL_DIGITS));
+            [offset.length(), offset.x, offset.y, offset.z].map(|it| text::number(it, FULL_DIGITS));
+        let places =
+            measurement.ends().map(|end| cx.original().world_origin.text(end, FULL_DIGITS));
         format!("{}\t{}\n", sizes.join("\t"), places.join("\t"))
     };
-    cx.edits
-        .store()
-        .measurements
-        .iter()
-        .map(line)
-        .fold("length\tx\ty\tz\tfrom\tto\n".to_owned(), |all, it| all + &it)
+    let lines = String::from_iter(cx.original().measurements().iter().map(line));
+    format!("length\tx\ty\tz\tfrom\tto\n{lines}")
 }
 
 impl Overlay for Measurements {
     fn draw(&self, cx: &Context, _: &View, list: &mut Vec<OverlayShape>) {
-        cx.edits.store().measurements.iter().for_each(|&ends| draw(list, ends));
+        cx.original().measurements().iter().for_each(|&measurement| draw(list, measurement));
     }
 
     fn card(&self, cx: &Context) -> Option<Card> {
-        let all = Some(&cx.edits.store().measurements).filter(|all| !all.is_empty())?;
-        let listed = |(nth, &ends): (usize, &[Vec3; 2])| {
+        let all = Some(cx.original().measurements()).filter(|all| !all.is_empty())?;
+        let listed = |(nth, measurement): (usize, &Measurement)| {
             Row::Removable(
-                format!("{}.  {}", nth + 1, text::number(length(ends), CARD_DIGITS)),
+                format!("{}.  {}", nth + 1, text::number(measurement.length(), CARD_DIGITS)),
                 Command::RemoveMeasurement(nth),
             )
         };
@@ -89,6 +85,6 @@ impl Overlay for Measurements {
     }
 
     fn labels(&self, cx: &Context) -> Vec<Label> {
-        cx.edits.store().measurements.iter().copied().map(label).collect()
+        cx.original().measurements().iter().copied().map(label).collect()
     }
 }

@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use glam::Vec3;
 
 use super::history::{Change, Direction, Saved};
 use super::restyle::{self, Entered};
 use super::{Import, Region, Replacement, Selection, Store};
 use crate::Plane;
 use crate::app::document::{
-    Animation, Body, Document, Motion, PieceId, Proxy, Slot, State, Surfaces,
+    Animation, Body, Document, Measurement, Motion, PieceId, Proxy, Slot, State, Surfaces,
 };
 use crate::app::draw::Meshes;
 use crate::app::editor::outliner::{RowAction, Rows};
@@ -30,11 +29,11 @@ pub enum Edit {
     ToggleSelected(PieceId),
     SelectAll,
     SelectIn(Box<Region>),
-    /// Selects and isolates what was so in an older reading of the same file, and keeps what was measured there.
+    /// Selects and isolates what was so in an older reading of the same file.
     TakeOver(Box<Store>),
     OfRows(Rows, RowAction),
     ToggleIsolated,
-    Measure([Vec3; 2]),
+    Measure(Measurement),
     /// Removes one measurement, or else all.
     Unmeasure(Option<usize>),
     Drop,
@@ -92,17 +91,19 @@ impl Store {
             Edit::ToggleIsolated => {
                 self.isolate(Some(selection.clone()).filter(|_| self.isolated.is_none()))
             }
-            Edit::Measure(ends) => {
+            Edit::Measure(measurement) => {
                 ensure!(
-                    self.measurements.len() < limits::MEASUREMENTS,
+                    document.measurements().len() < limits::MEASUREMENTS,
                     "Not kept: the limit is {}",
                     text::count(limits::MEASUREMENTS, "measurement")
                 );
-                self.measurements.push(ends);
+                self.commit_measurements(|all| all.push(measurement));
             }
-            Edit::Unmeasure(None) => self.measurements.clear(),
+            Edit::Unmeasure(None) => self.commit_measurements(Vec::clear),
             Edit::Unmeasure(Some(nth)) => {
-                _ = (nth < self.measurements.len()).then(|| self.measurements.remove(nth))
+                if nth < document.measurements().len() {
+                    self.commit_measurements(|all| _ = all.remove(nth));
+                }
             }
             Edit::Drop => return self.drop_selection(progress),
             Edit::Import(import) => {
@@ -261,6 +262,7 @@ impl Store {
                 Change::Objects(back)
             }
             Change::Section(section) => Change::Section(self.swap_section(section)),
+            Change::Measurements(all) => Change::Measurements(self.swap_measurements(all)),
         };
         self.history.turn(direction, back);
         Ok(())

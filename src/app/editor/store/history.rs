@@ -6,7 +6,9 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::Plane;
-use crate::app::document::{Body, Document, Revision, SceneFile, Slot, State, Unit, Viewpoint};
+use crate::app::document::{
+    Body, Document, Measurement, Revision, SceneFile, Slot, State, Unit, Viewpoint,
+};
 use crate::app::text;
 use crate::progress::Progress;
 
@@ -16,11 +18,12 @@ pub enum Direction {
     Redo,
 }
 
-/// What some objects, or the section plane, are to become.
+/// What some objects, the section plane or the measurements are to become.
 #[derive(Clone)]
 pub enum Change {
     Objects(Vec<(Slot, State)>),
     Section(Option<Plane>),
+    Measurements(Arc<[Measurement]>),
 }
 
 /// One edit, as the change that would take it back, or make it again.
@@ -56,7 +59,7 @@ impl Step {
         };
         match &self.change {
             Change::Objects(states) => Change::Objects(states.iter().map(to_set).collect()),
-            Change::Section(section) => Change::Section(*section),
+            Change::Section(_) | Change::Measurements(_) => self.change.clone(),
         }
     }
 }
@@ -105,8 +108,9 @@ impl History {
         self.push(Change::Objects(before), unmoved, pieces);
     }
 
-    pub(super) fn record_section(&mut self, before: Option<Plane>) {
-        self.push(Change::Section(before), Vec::new(), 0);
+    /// Makes a step of an edit that changed no object. `back` would take it back.
+    pub(super) fn record_other(&mut self, back: Change) {
+        self.push(back, Vec::new(), 0);
     }
 
     fn push(&mut self, change: Change, unmoved: Vec<Slot>, pieces: usize) {

@@ -16,14 +16,14 @@ mod typed;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use glam::Vec3;
 
 use crate::Plane;
-use crate::app::document::{ChangeSet, Document, Kind, Proxy, Slot, State};
+use crate::app::document::{ChangeSet, Document, Kind, Measurement, Proxy, Slot, State};
 use crate::app::draw::{Meshes, Solids};
 use crate::app::{limits, text};
 use crate::progress::{Cancelled, Progress};
 pub use edit::{Edit, Subject};
+use history::Change;
 pub use history::{History, Saved, Snapshot};
 pub use models::{Import, Replacement};
 pub use queue::EditQueue;
@@ -48,8 +48,6 @@ pub struct Store {
     pub selection: Selection,
     /// The only pieces that are shown, while some are isolated.
     pub isolated: Option<Selection>,
-    /// The two ends of each.
-    pub measurements: Vec<[Vec3; 2]>,
     pub history: History,
     as_typed: AsTyped,
     /// The dragged objects as they were before the drag, from which each step starts again.
@@ -68,7 +66,6 @@ impl Store {
             proxy: Proxy::Triangles,
             selection: Selection::default(),
             isolated: None,
-            measurements: Vec::new(),
             as_typed: AsTyped::default(),
             history: History::new(),
             before_drag: None,
@@ -168,7 +165,24 @@ impl Store {
     fn commit_section(&mut self, section: Option<Plane>) {
         let before = self.swap_section(section);
         if before != section {
-            self.history.record_section(before);
+            self.history.record_other(Change::Section(before));
+        }
+    }
+
+    /// Sets the measurements, and returns those that there were.
+    fn swap_measurements(&mut self, all: Arc<[Measurement]>) -> Arc<[Measurement]> {
+        let before = self.original.measurements().clone();
+        self.documents().for_each(|document| document.set_measurements(all.clone()));
+        before
+    }
+
+    /// Changes the measurements as one step of the history.
+    fn commit_measurements(&mut self, change: impl FnOnce(&mut Vec<Measurement>)) {
+        let mut all = self.original.measurements().to_vec();
+        change(&mut all);
+        if all[..] != self.original.measurements()[..] {
+            let before = self.swap_measurements(all.into());
+            self.history.record_other(Change::Measurements(before));
         }
     }
 

@@ -1,24 +1,25 @@
 //! Models that come into the store: imported, read again, or found at last.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use glam::DVec3;
 
 use super::{States, Store, reselect};
-use crate::app::document::{
-    Body, Motion, Origin, PartId, PlacedModel, Properties, Reading, Slot, State, Up,
-};
+use crate::app::document::{Body, Motion, Origin, Reading, Slot, State, Up};
 use crate::app::editor::resting::{Footing, Hull};
 use crate::app::notice::Notice;
 use crate::app::{limits, text};
-use crate::model::origin::FAR;
+use crate::model::extent::FAR;
 use crate::progress::{Cancelled, Progress};
 
 /// The room between models that are imported together, as a share of a model's width.
 const SPACING: f64 = 0.25;
 /// The significant digits of a size in a notice.
 const SIZE_DIGITS: usize = 3;
+/// The remarks on a new reading that a notice has room for.
+const MAX_REMARKS: usize = 3;
 
 pub struct Import {
     pub readings: Vec<Reading>,
@@ -33,28 +34,25 @@ pub struct Replacement {
 }
 
 impl Replacement {
-    /// `None` for the state of any other object. What cannot be kept is added to `lost`.
-    fn applied(&self, state: &State, lost: &mut Vec<String>) -> Option<Result<State>> {
+    /// `None` for the state of any other object. What the new model has no place for is told of in `remarks`.
+    fn applied(&self, state: &State, remarks: &mut Vec<String>) -> Option<Result<State>> {
         let model = state.body.model().filter(|it| Arc::ptr_eq(&it.origin, &self.old))?;
-        Some(model.with_reading(&self.reading).map(|(new, remarks)| {
-            lost.extend(remarks);
-            State { body: Body::Model(new), ..state.clone() }
-        }))
+        let new = model.with_reading(&self.reading, remarks);
+        Some(new.map(|new| State { body: Body::Model(new), ..state.clone() }))
     }
 
-    fn notice(&self, verb: &str, lost: &[String]) -> Notice {
+    fn notice(&self, verb: &str, remarks: &[String]) -> Notice {
         let name =
             self.reading.origin.file().map(|it| text::file_name(it.path())).unwrap_or_default();
-        match lost.first() {
-            None => Notice::done(format!("{verb} {name}")),
-            Some(remark) => Notice::warning(format!("{verb} {name}, but {remark}")),
+        if remarks.is_empty() {
+            return Notice::done(format!("{verb} {name}"));
         }
+        // Copies of the model repeat the same remarks.
+        let mut seen = HashSet::new();
+        let distinct = remarks.iter().map(String::as_str).filter(|remark| seen.insert(*remark));
+        let said = Vec::from_iter(distinct.take(MAX_REMARKS)).join("; ");
+        Notice::warning(format!("{verb} {name}, but {said}"))
     }
-}
-
-/// What a scene file would say of a model's parts.
-fn saved_parts(model: &PlacedModel) -> Vec<(&PartId, &Properties)> {
-    model.saved_overrides().iter().collect()
 }
 
 impl Store {
@@ -95,20 +93,20 @@ impl Store {
         replacement: &Replacement,
         progress: &Progress,
     ) -> Result<Notice> {
-        let (states, lost) = self.replaced(replacement)?;
+        let (states, remarks) = self.replaced(replacement)?;
         let mut history = self.history.clone();
         history.map_states(|state| replacement.applied(state, &mut Vec::new()).transpose())?;
         let is_renumbered = |(slot, new): &(Slot, State)| {
-            let (old, new) = (self.original.object(*slot).model, new.body.model());
-            old.map(saved_parts) != new.map(saved_parts)
+            let old = self.original.object(*slot).model.map(|it| it.part_edits.numbered());
+            old != new.body.model().map(|it| it.part_edits.numbered())
         };
-        // The scene's file names parts by their old numbers.
-        if !lost.is_empty() || states.iter().any(is_renumbered) {
+        // The old numbers in the scene's file now lead to other parts, until a save has written names.
+        if self.original.numbers_parts && states.iter().any(is_renumbered) {
             history.change_without_step();
         }
         self.swap(states, progress)?;
         self.history = history;
-        Ok(replacement.notice("Reloaded", &lost))
+        Ok(replacement.notice("Reloaded", &remarks))
     }
 
     /// Another file in place of a missing one is a step like any other.
@@ -117,21 +115,22 @@ impl Store {
         replacement: &Replacement,
         progress: &Progress,
     ) -> Result<Notice> {
-        let (states, lost) = self.replaced(replacement)?;
+        let (states, remarks) = self.replaced(replacement)?;
         self.commit(states, progress)?;
-        Ok(replacement.notice("Linked to", &lost))
+        Ok(replacement.notice("Linked to", &remarks))
     }
 
     fn replaced(&self, replacement: &Replacement) -> Result<(States, Vec<String>)> {
         self.check_room_for(std::slice::from_ref(&replacement.reading), Some(&replacement.old))?;
-        let (mut states, mut lost) = (Vec::new(), Vec::new());
+        let (mut states, mut remarks) = (Vec::new(), Vec::new());
         for slot in (0..self.original.slots()).map(Slot) {
-            let state = replacement.applied(&self.original.state(slot), &mut lost).transpose()?;
+            let state =
+                replacement.applied(&self.original.state(slot), &mut remarks).transpose()?;
             states.extend(state.map(|state| (slot, state)));
         }
         let replaced = Vec::from_iter(states.iter().map(|&(slot, _)| self.original.state(slot)));
         self.check_limits(states.iter().map(|(_, state)| state), &replaced)?;
-        Ok((states, lost))
+        Ok((states, remarks))
     }
 
     /// Checks the limit on triangles that are held, so that a saved scene opens again.

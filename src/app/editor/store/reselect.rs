@@ -4,8 +4,6 @@
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use glam::Vec3;
-
 use super::{Selection, Store};
 use crate::app::document::{Document, Kind, Object, Origin, PieceId, Slot, same_parts};
 
@@ -134,9 +132,6 @@ pub fn carry(
 
 impl Store {
     pub(super) fn take_over(&mut self, old: &Self) {
-        let offset = old.original.world_origin.0 - self.original.world_origin.0;
-        let moved = |ends: &[Vec3; 2]| ends.map(|end| (end.as_dvec3() + offset).as_vec3());
-        self.measurements = old.measurements.iter().map(moved).collect();
         if old.selection.active().is_some() {
             self.selection = reselect(&old.selection, &old.original, &self.original);
         }

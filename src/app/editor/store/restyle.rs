@@ -10,13 +10,13 @@ use crate::app::notice::Notice;
 use crate::app::{limits, text};
 use crate::progress::Progress;
 
-/// A value that is typed or chosen in a panel.
+/// A value that is typed or chosen in a panel, for a piece. If that is selected, all but a name goes to every
+/// selected object or part that has such a field.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Entered {
     /// An empty name stands for the default.
     Name(String),
     PartName(String),
-    /// A colour goes to all of the selection, if the piece is in it.
     Color(Option<Rgb>),
     /// Of a model, it goes to all parts.
     Walkable(bool),
@@ -30,6 +30,35 @@ pub enum Entered {
     },
 }
 
+/// The states that `change` gives to the objects of some pieces, which are in order. It gets each object's own pieces.
+fn changed_objects(
+    document: &Document,
+    pieces: &[PieceId],
+    change: impl Fn(&mut State, &[PieceId]),
+) -> States {
+    let slot_of = |id| document.piece(id).object.slot;
+    let changed = |own: &[PieceId]| {
+        let slot = slot_of(own[0]);
+        let mut state = document.state(slot);
+        change(&mut state, own);
+        (slot, state)
+    };
+    pieces.chunk_by(|&a, &b| slot_of(a) == slot_of(b)).map(changed).collect()
+}
+
+/// Changes what a state says of some of its pieces, if they are parts of a model.
+fn change_parts(
+    state: &mut State,
+    document: &Document,
+    pieces: impl IntoIterator<Item = PieceId>,
+    change: impl Fn(&mut Properties),
+) {
+    if let Body::Model(model) = &mut state.body {
+        let parts = pieces.into_iter().filter_map(|id| Some(document.piece(id).part?.id));
+        Arc::make_mut(model).change_parts(parts, change);
+    }
+}
+
 /// Changes the properties of some pieces, which are in order. If they are all of an object, it is the
 /// object's that change, and `clear` takes what would override that off its parts.
 fn restyled(
@@ -38,22 +67,39 @@ fn restyled(
     change: impl Fn(&mut Properties),
     clear: impl Fn(&mut Properties),
 ) -> States {
-    let slot_of = |id| document.piece(id).object.slot;
-    let changed = |pieces: &[PieceId]| {
-        let slot = slot_of(pieces[0]);
-        let mut state = document.state(slot);
-        let is_whole = pieces.len() == state.body.piece_count();
-        if is_whole {
+    changed_objects(document, pieces, |state, own| {
+        if own.len() == state.body.piece_count() {
             change(&mut state.properties);
+            change_parts(state, document, own.iter().copied(), &clear);
+        } else {
+            change_parts(state, document, own.iter().copied(), &change);
         }
+    })
+}
+
+fn with_walkable_objects(document: &Document, pieces: &[PieceId], walkable: bool) -> States {
+    changed_objects(document, pieces, |state, own| {
+        if state.body.kind().can_be_walkable() {
+            state.properties.walkable = walkable.then_some(true);
+            let all = document.pieces_of(document.piece(own[0]).object.slot);
+            change_parts(state, document, all, |given| given.walkable = None);
+        }
+    })
+}
+
+fn with_walkable_parts(document: &Document, pieces: &[PieceId], walkable: bool) -> States {
+    changed_objects(document, pieces, |state, own| {
+        let own_say = (walkable != state.properties.is_walkable()).then_some(walkable);
+        change_parts(state, document, own.iter().copied(), |given| given.walkable = own_say);
+    })
+}
+
+fn with_solid(document: &Document, pieces: &[PieceId], is_solid: bool) -> States {
+    changed_objects(document, pieces, |state, _| {
         if let Body::Model(model) = &mut state.body {
-            let parts = pieces.iter().filter_map(|&id| Some(document.piece(id).part?.id));
-            let of_part = |given: &mut _| if is_whole { clear(given) } else { change(given) };
-            Arc::make_mut(model).change_parts(parts, of_part);
+            Arc::make_mut(model).is_solid = is_solid;
         }
-        (slot, state)
-    };
-    pieces.chunk_by(|&a, &b| slot_of(a) == slot_of(b)).map(changed).collect()
+    })
 }
 
 pub fn with_hidden(document: &Document, pieces: &[PieceId], hidden: bool) -> States {
@@ -63,11 +109,8 @@ pub fn with_hidden(document: &Document, pieces: &[PieceId], hidden: bool) -> Sta
     // A part cannot show while its model is hidden, so then the others are hidden one by one.
     for (slot, state) in states.iter_mut().filter(|(_, state)| state.properties.hidden && !hidden) {
         state.properties.hidden = false;
-        if let Body::Model(model) = &mut state.body {
-            let others = document.pieces_of(*slot).filter(|id| pieces.binary_search(id).is_err());
-            let parts = others.filter_map(|id| Some(document.piece(id).part?.id));
-            Arc::make_mut(model).change_parts(parts, |given| given.hidden = true);
-        }
+        let others = document.pieces_of(*slot).filter(|id| pieces.binary_search(id).is_err());
+        change_parts(state, document, others, |given| given.hidden = true);
     }
     states
 }
@@ -96,52 +139,37 @@ impl Store {
         entered: Entered,
         progress: &Progress,
     ) -> Result<Option<Notice>> {
-        let Some(piece) = self.original.try_piece(id) else { return Ok(None) };
-        let (slot, part) = (piece.object.slot, piece.part.map(|part| part.id).into_iter());
-        let mut state = self.original.state(slot);
-        match entered {
-            Entered::Name(typed) => state.properties.name = name(typed.trim())?,
-            Entered::Walkable(walkable) => {
-                state.properties.walkable =
-                    (walkable && state.body.unit().is_none()).then_some(true);
-                if let Body::Model(model) = &mut state.body {
-                    let parts = Vec::from_iter(model.overrides.keys().copied());
-                    Arc::make_mut(model)
-                        .change_parts(parts.into_iter(), |given| given.walkable = None);
-                }
-            }
-            Entered::PartWalkable(walkable) => {
-                let own = (walkable != state.properties.is_walkable()).then_some(walkable);
-                if let Body::Model(model) = &mut state.body {
-                    Arc::make_mut(model).change_parts(part, |given| given.walkable = own);
-                }
-            }
-            Entered::Solid(is_solid) => {
-                if let Body::Model(model) = &mut state.body {
-                    Arc::make_mut(model).is_solid = is_solid;
-                }
+        let document = &*self.original;
+        let Some(piece) = document.try_piece(id) else { return Ok(None) };
+        let is_selected = self.selection.contains(id);
+        let pieces = if is_selected { self.selection.pieces() } else { &[id][..] };
+        let states = match entered {
+            Entered::Name(typed) => {
+                let name = name(typed.trim())?;
+                changed_objects(document, &[id], |state, _| state.properties.name.clone_from(&name))
             }
             Entered::PartName(typed) => {
                 let name = name(typed.trim())?;
-                if let Body::Model(model) = &mut state.body {
-                    Arc::make_mut(model).change_parts(part, |given| given.name.clone_from(&name));
-                }
+                changed_objects(document, &[id], |state, _| {
+                    change_parts(state, document, [id], |given| given.name.clone_from(&name));
+                })
             }
             Entered::Color(color) => {
-                let pieces =
-                    if self.selection.contains(id) { self.selection.pieces() } else { &[id][..] };
-                let clear = |given: &mut Properties| given.color = None;
-                self.commit(
-                    restyled(&self.original, pieces, |given| given.color = color, clear),
-                    progress,
-                )?;
-                return Ok(None);
+                restyled(document, pieces, |given| given.color = color, |given| given.color = None)
             }
+            Entered::Walkable(walkable) => with_walkable_objects(document, pieces, walkable),
+            Entered::PartWalkable(walkable) => with_walkable_parts(document, pieces, walkable),
+            Entered::Solid(is_solid) => with_solid(document, pieces, is_solid),
             Entered::Number { key, axis, text } => {
-                return self.enter_number(slot, (key, axis), &text, progress);
+                let slots = if is_selected {
+                    self.selection.slots(document)
+                } else {
+                    vec![piece.object.slot]
+                };
+                return self.enter_number(&slots, (key, axis), &text, progress);
             }
-        }
-        self.commit(vec![(slot, state)], progress)?;
+        };
+        self.commit(states, progress)?;
         Ok(None)
     }
 }

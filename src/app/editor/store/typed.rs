@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::{Result, anyhow};
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
 use super::Store;
 use crate::app::document::{Slot, State, Typed};
@@ -34,9 +34,10 @@ impl Store {
         fields
     }
 
+    /// Gives the number to each of the objects that has such a field, as one step. If one refuses it, none changes.
     pub(super) fn enter_number(
         &mut self,
-        slot: Slot,
+        slots: &[Slot],
         (key, axis): (&'static str, usize),
         text: &str,
         progress: &Progress,
@@ -44,25 +45,40 @@ impl Store {
         // A decimal comma is as good as a point.
         let value = text.trim().replace(',', ".").parse();
         let value = value.map_err(|_| anyhow!("\"{}\" is not a number", text::excerpt(text)))?;
-        let (state, origin) = (self.original.state(slot), self.original.world_origin);
+        let origin = self.original.world_origin;
         let of_key = |fields: Vec<(&str, Vec<f64>)>| {
             fields.into_iter().find(|(other, all)| *other == key && axis < all.len()).map(|it| it.1)
         };
-        let Some(mut shown) = of_key(self.fields(slot)).filter(|it| it[axis] != value) else {
-            return Ok(None);
-        };
-        let earlier: Option<Vec3> =
-            REWRITTEN.contains(&key).then(|| DVec3::from_slice(&shown).as_vec3());
-        let body = state.body.with_typed(Typed { key, axis, value, earlier }, origin)?;
-        let held = of_key(body.fields(origin)).unwrap_or_default();
-        self.commit(vec![(slot, State { body, ..state })], progress)?;
-        shown[axis] = value;
-        if earlier.is_some() {
-            self.as_typed.insert((slot, key), [shown, held]);
-            return Ok(None);
+        let mut states = Vec::new();
+        let mut rewritten = Vec::new();
+        let mut rounded_to = None;
+        for &slot in slots {
+            progress.check()?;
+            let Some(mut shown) = of_key(self.fields(slot)).filter(|it| it[axis] != value) else {
+                continue;
+            };
+            let state = self.original.state(slot);
+            let earlier = REWRITTEN.contains(&key).then(|| DVec3::from_slice(&shown).as_vec3());
+            let body = match state.body.with_typed(Typed { key, axis, value, earlier }, origin) {
+                Err(error) if slots.len() > 1 => {
+                    return Err(error.context(text::excerpt(&self.original.object(slot).label())));
+                }
+                body => body?,
+            };
+            let held = of_key(body.fields(origin)).unwrap_or_default();
+            states.push((slot, State { body, ..state }));
+            if earlier.is_some() {
+                shown[axis] = value;
+                rewritten.push(((slot, key), [shown, held]));
+            } else if let Some(&kept) = held.get(axis)
+                && (kept - value).abs() > NOTICED_ROUNDING
+            {
+                rounded_to = Some(kept);
+            }
         }
-        let rounded = held.get(axis).filter(|&kept| (kept - value).abs() > NOTICED_ROUNDING);
+        self.commit(states, progress)?;
+        self.as_typed.extend(rewritten);
         let words = |kept| format!("Rounded to {kept}: a scene keeps its millimetres across 10 km");
-        Ok(rounded.map(words).map(Notice::warning))
+        Ok(rounded_to.map(words).map(Notice::warning))
     }
 }

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::{Tool, snap};
+use crate::app::document::Measurement;
 use crate::app::draw::{OverlayShape, View};
 use crate::app::editor::card::{Card, Label, Row};
 use crate::app::editor::context::Context;
@@ -30,13 +31,13 @@ fn point_of(cx: &Context, Probe { pick, .. }: &Probe) -> Option<Vec3> {
 
 impl MeasureTool {
     /// The measurement that has been begun, which ends at the cursor.
-    fn begun(&self) -> Option<[Vec3; 2]> {
-        Some([self.start?, self.pointed_at.or(self.start)?])
+    fn begun(&self) -> Option<Measurement> {
+        Some(Measurement { from: self.start?, to: self.pointed_at.or(self.start)? })
     }
 
     /// That one, or else the last that was made.
-    pub fn ends(&self, cx: &Context) -> Option<[Vec3; 2]> {
-        self.begun().or(cx.edits.store().measurements.last().copied())
+    pub fn shown(&self, cx: &Context) -> Option<Measurement> {
+        self.begun().or(cx.original().measurements().last().copied())
     }
 }
 
@@ -47,14 +48,14 @@ impl Overlay for MeasureTool {
     }
 
     fn draw(&self, cx: &Context, _: &View, list: &mut Vec<OverlayShape>) {
-        self.ends(cx).into_iter().for_each(|ends| measurements::draw_legs(list, ends));
-        self.begun().into_iter().for_each(|ends| measurements::draw(list, ends));
+        self.shown(cx).into_iter().for_each(|shown| measurements::draw_legs(list, shown));
+        self.begun().into_iter().for_each(|begun| measurements::draw(list, begun));
         self.pointed_at.into_iter().for_each(|point| measurements::draw_end(list, point));
     }
 
     /// It always has as many rows, so that nothing below it moves.
     fn card(&self, cx: &Context) -> Option<Card> {
-        let offset = self.ends(cx).map(|[from, to]| to.as_dvec3() - from.as_dvec3());
+        let offset = self.shown(cx).map(Measurement::offset);
         let number =
             |value: Option<f64>| value.map_or("-".to_owned(), |it| text::number(it, CARD_DIGITS));
         let mut rows = vec![Row::Heading(number(offset.map(|it| it.length())))];
@@ -79,9 +80,11 @@ impl Overlay for MeasureTool {
 impl Tool for MeasureTool {
     fn click(&mut self, cx: &Context, probe: &Probe) -> Option<Edit> {
         let point = point_of(cx, probe)?;
-        let ends = self.start.take().map(|start| [start, point]);
-        self.start = ends.is_none().then_some(point);
-        ends.filter(|[from, to]| from != to).map(Edit::Measure)
+        let Some(start) = self.start.take() else {
+            self.start = Some(point);
+            return None;
+        };
+        (start != point).then_some(Edit::Measure(Measurement { from: start, to: point }))
     }
 
     fn escape(&mut self) -> bool {

@@ -10,7 +10,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::app::document::{Document, SceneFile, Stamp};
+use crate::app::document::{Document, SceneFile, Stamp, remove_unfinished};
 use crate::app::state::{self, paths_in};
 use crate::app::text;
 
@@ -110,11 +110,7 @@ impl Entry {
 
     /// What cannot be removed is offered again, which loses nothing.
     pub fn remove(self) {
-        // A write that was cut short leaves a hidden file that is named after the scene's.
-        let unfinished = format!(".{}", text::file_name(&self.scene));
-        paths_in(&self.scene.with_file_name(""))
-            .filter(|path| text::file_name(path).starts_with(&unfinished))
-            .for_each(|path| _ = fs::remove_file(path));
+        remove_unfinished(&self.scene.with_file_name(""));
         _ = fs::remove_file(&self.scene);
         drop(self.lock);
         _ = fs::remove_file(self.scene.with_extension(LABEL_EXTENSION));

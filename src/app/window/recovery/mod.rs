@@ -84,7 +84,7 @@ impl Recovery {
             Ok(self.entry.take().context("nothing was written")?.scene)
         };
         write(state::folder())
-            .or_else(|error: anyhow::Error| write(Some(std::env::temp_dir())).map_err(|_| error))
+            .or_else(|error: anyhow::Error| write(state::temporary_folder()).map_err(|_| error))
     }
 
     fn begin(&mut self, editor: &Editor, folder: Option<PathBuf>) -> Result<()> {

@@ -6,9 +6,9 @@ use percent_encoding::percent_decode_str;
 
 use super::accessor::{Accessor, Layout, slice};
 use super::codecs;
-use super::schema::{self, Root, item};
+use super::schema::{self, Image, Root, item, parse_item};
 use crate::model::loader::{File, Loader};
-use crate::model::{Context, Result};
+use crate::model::{Context, FileKind, Result};
 use crate::text;
 
 /// Elements with no data take no room in a file, and are of use only beside others that do, as in
@@ -46,6 +46,18 @@ impl<'a> Data<'a> {
         Self { root, loader, binary_chunk, buffers, decoded_views, zeros: Cell::new(0) }
     }
 
+    /// Lists the files of all images and buffers among the model's, whether or not they are used.
+    pub fn note_files(&self) {
+        let Root { images, buffers, .. } = self.root;
+        let of_image = |index| parse_item::<Image>(images, "images", index).ok()?.uri;
+        let of_images = Vec::from_iter((0..images.len()).filter_map(of_image));
+        let of_buffers = buffers.iter().filter_map(|buffer| buffer.uri.as_ref());
+        for uri in of_images.iter().chain(of_buffers).filter(|uri| !uri.starts_with("data:")) {
+            self.loader.note_file(&percent_decode_str(uri).decode_utf8_lossy());
+            self.loader.note_file(uri);
+        }
+    }
+
     fn buffer(&self, index: usize) -> Result<&[u8]> {
         let buffer = item(&self.root.buffers, "buffers", index)?;
         let file = buffer.uri.as_deref().filter(|uri| !uri.starts_with("data:"));
@@ -53,7 +65,7 @@ impl<'a> Data<'a> {
             Some(uri) => write!(f, "buffers[{index}], {}", text::quoted_name(uri)),
             None => write!(f, "buffers[{index}]"),
         });
-        let read = |uri| resolve(uri, |name| self.loader.file(name));
+        let read = |uri| resolve(uri, |name| self.loader.file(name, FileKind::Buffer));
         let bytes: &[u8] = match (&buffer.uri, self.binary_chunk) {
             (Some(uri), _) => get_or_make(&self.buffers[index], || read(uri)).context(&place)?,
             (None, Some(chunk)) if index == 0 => chunk,

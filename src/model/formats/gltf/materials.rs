@@ -9,7 +9,8 @@ use super::data::{self, Data};
 use super::schema::{self, Image, Pbr, Sampler, TextureTransform, TextureUse, parse_item};
 use crate::model::loader::File;
 use crate::model::{
-    AlphaMode, Context, Finish, MapKind, Material, Result, Rgb, TextureMap, Wrap, graph, rgb,
+    AlphaMode, Context, FileKind, Finish, MapKind, Material, Result, Rgb, TextureMap, Wrap, graph,
+    rgb,
 };
 use crate::text;
 
@@ -176,7 +177,9 @@ fn image(index: usize, data: &Data) -> (String, Result<File>) {
         Err(error) => return (numbered, Err(error)),
     };
     let file = match (&uri, buffer_view) {
-        (Some(uri), _) => data::resolve(uri, |name| data.loader.file_or_neighbour(name)),
+        (Some(uri), _) => {
+            data::resolve(uri, |name| data.loader.file_or_neighbour(name, FileKind::Picture))
+        }
         (None, Some(view)) => data.view(view).map(|bytes| File::new(bytes.to_vec())),
         (None, None) => Err(error!("it has no data")),
     };

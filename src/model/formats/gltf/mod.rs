@@ -41,6 +41,7 @@ pub fn read(bytes: &[u8], loader: &Loader) -> Result<Graph> {
     let morphed: HashSet<_> = graph.clips.iter().flat_map(morphed_nodes).collect();
     let mut shown = Vec::new();
     let in_scene = nodes::in_default_scene(&root, &graph, loader)?;
+    nodes::add_rtc_center(&root, &mut graph)?;
     for &index in &in_scene {
         let posed = PosedMesh::of(&root.nodes[index], morphed.get(&index).copied(), &root);
         shown.extend(posed.context(format_args!("nodes[{index}]"))?.map(|posed| (index, posed)));
@@ -56,6 +57,7 @@ pub fn read(bytes: &[u8], loader: &Loader) -> Result<Graph> {
     let (transforms, mut materials) =
         (graph::world_transforms(&graph.nodes)?, Materials::default());
     if loader.purpose == Purpose::Drawing {
+        data.note_files();
         graph.cameras = cameras::read(&root, &in_scene, &transforms, loader);
     }
     let (mut meshes, mut done) = (HashMap::new(), 0);

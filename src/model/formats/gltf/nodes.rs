@@ -1,6 +1,7 @@
 //! The hierarchy: the nodes, which of them are in the default scene, and their GPU instances.
 
 use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
+use serde::Deserialize;
 
 use super::data::Data;
 use super::schema::{Node, Root, Visibility, item, parse_value};
@@ -62,6 +63,21 @@ pub fn in_default_scene(root: &Root, graph: &Graph, loader: &Loader) -> Result<V
         ));
     }
     Ok((0..is_shown.len()).filter(|&node| is_shown[node]).collect())
+}
+
+/// `CESIUM_RTC` gives all positions relative to a centre. A last node, above all roots, moves them there, so that
+/// skins, clips and cameras follow.
+pub fn add_rtc_center(root: &Root, graph: &mut Graph) -> Result<()> {
+    let Some(extension) = root.extensions.get("CESIUM_RTC") else { return Ok(()) };
+    let center = <[f64; 3]>::deserialize(&extension["center"]).ok();
+    let center = center.context("extensions.CESIUM_RTC.center: expected a list of 3 numbers")?;
+    let top = graph.nodes.len();
+    for node in &mut graph.nodes {
+        node.parent.get_or_insert(top);
+    }
+    graph.add_node("", None, None);
+    graph.nodes[top].transform = DAffine3::from_translation(center.into());
+    Ok(())
 }
 
 /// The transforms of a node's GPU instances, if it has any. Its parts are counted either way.

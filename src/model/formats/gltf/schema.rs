@@ -52,6 +52,7 @@ objects! {
         textures: Unparsed,
         samplers: Unparsed,
         images: Unparsed,
+        extensions: Value,
     }
     Scene { nodes: Vec<usize> }
     Node {

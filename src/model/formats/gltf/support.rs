@@ -7,7 +7,8 @@ use crate::model::{Context, Loader, Result};
 use crate::text;
 
 /// The extensions that are read.
-const READ: [&str; 11] = [
+const READ: [&str; 12] = [
+    "CESIUM_RTC",
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "KHR_draco_mesh_compression",

@@ -3,14 +3,21 @@
 use glam::{Affine2, Vec2};
 
 use crate::model::formats::lines::{split_word, without_remark};
-use crate::model::{Loader, MapKind, TextureMap, Wrap};
+use crate::model::{ErrorKind, FileKind, Loader, MapKind, TextureMap, Wrap};
 
 /// `folder` is that of the MTL, from the model's: empty, or with a separator at the end.
 pub fn read(statement: &str, folder: &str, kind: MapKind, loader: &Loader) -> Option<TextureMap> {
     let (written, uv_transform, wrap) = options(statement);
     let find = |name: &str| {
         let name = unquoted(name);
-        loader.file(&format!("{folder}{name}")).or_else(|_| loader.file_or_neighbour(name))
+        let beside_library = loader.file(&format!("{folder}{name}"), FileKind::Picture);
+        beside_library.or_else(|first| {
+            let beside_model = loader.file_or_neighbour(name, FileKind::Picture);
+            // A file that is there and may not be read says more than one that is missing.
+            beside_model.map_err(|second| {
+                if first.kind() == ErrorKind::Unsupported { first } else { second }
+            })
+        })
     };
     let read = || {
         let file = find(written).or_else(|error| find(without_remark(written)).map_err(|_| error));
@@ -18,6 +25,15 @@ pub fn read(statement: &str, folder: &str, kind: MapKind, loader: &Loader) -> Op
     };
     let texture = loader.texture(&format!("{folder}{written}"), kind, read)?;
     Some(TextureMap { wrap: [wrap; 2], ..TextureMap::new(texture, uv_transform) })
+}
+
+/// Lists the statement's file among the model's, under any spelling that [`read`] would try.
+pub fn note_file(statement: &str, folder: &str, loader: &Loader) {
+    let (written, ..) = options(statement);
+    for name in [written, without_remark(written)].map(unquoted) {
+        loader.note_file(&format!("{folder}{name}"));
+        loader.note_file(name);
+    }
 }
 
 pub fn unquoted(name: &str) -> &str {

@@ -3,6 +3,7 @@
 
 mod map;
 mod mtl;
+mod unused;
 mod wires;
 
 use std::collections::HashMap;
@@ -15,6 +16,7 @@ use super::lines::{self, Line, Lines};
 use crate::model::{Geometry, Graph, Loader, Material, ModelError, Result, Vertex, rgb};
 use crate::text;
 use mtl::Materials;
+use unused::Unused;
 use wires::Waiting;
 
 /// The share of the reading that the first pass takes.
@@ -27,16 +29,14 @@ pub fn read(bytes: &[u8], loader: &Loader) -> Result<Graph> {
     let (lines, mut lists) = (Lines::new(&text).with_continuations(), Lists::default());
     let progress = loader.progress.part(0.0, SHARE_FOR_LISTS);
     lines.clone().parse_each(&progress, |line| lists.read(line, encoding, loader))?;
-    if let (true, Some(first)) = (lists.positions.is_empty(), &lists.first_unknown) {
-        bail!("it has no vertices and is no OBJ model: {first}");
-    }
+    lists.unused.report(!lists.positions.is_empty(), loader)?;
     let mut faces = Faces { cache: vec![None; lists.positions.len()], lists, ..Faces::default() };
     lines
         .parse_each(&loader.progress.part(SHARE_FOR_LISTS, 1.0), |line| faces.read(line, loader))?;
     let is_cut = faces.has_short_face_last && !text.ends_with(['\n', '\r']);
     ensure!(!is_cut, "it is cut short, in the middle of a face");
     faces.end_object(loader)?;
-    if faces.graph.nodes.is_empty() && !faces.has_free_forms {
+    if faces.graph.nodes.is_empty() && !faces.lists.unused.has_free_forms {
         faces.add_all_as_points(loader)?;
     } else if !faces.lists.unusable.is_empty() {
         loader.warn_of_unusable_vertices();
@@ -56,12 +56,15 @@ struct Lists {
     uvs: Vec<Option<Vec2>>,
     normals: Vec<Option<Vec3>>,
     materials: Materials,
-    first_unknown: Option<String>,
+    unused: Unused,
 }
 
 impl Lists {
     fn read(&mut self, line: &Line, encoding: &'static Encoding, loader: &Loader) -> Result<()> {
         let (keyword, rest) = line.keyword();
+        if matches!(&*keyword, "v" | "vt" | "vn") {
+            unused::check_is_one_statement(line, rest)?;
+        }
         match &*keyword {
             "v" => {
                 let mut words = lines::words(rest);
@@ -83,12 +86,9 @@ impl Lists {
             }
             "vn" => self.normals.push(lines::triple(&mut lines::words(rest))),
             "mtllib" => self.materials.read(rest, encoding, loader),
-            "f" | "o" | "g" | "s" | "usemtl" | "p" | "l" | "curv" | "surf" => {}
-            _ if self.first_unknown.is_some() => {}
-            _ => {
-                let start = text::excerpt(&line.text);
-                self.first_unknown = Some(format!("line {} is \"{start}\"", line.number));
-            }
+            // The second pass reads these, but for `s`: nearly every file has smoothing groups, and no pick needs them.
+            "f" | "fo" | "o" | "g" | "s" | "usemtl" | "p" | "l" => {}
+            _ => self.unused.add(line),
         }
         Ok(())
     }
@@ -127,7 +127,6 @@ struct Faces {
     material: Arc<Material>,
     corners: Vec<Corner>,
     vertices: Vec<u32>,
-    has_free_forms: bool,
     has_short_face_last: bool,
 }
 
@@ -172,7 +171,8 @@ impl Faces {
             "v" => self.passed[0] += 1,
             "vt" => self.passed[1] += 1,
             "vn" => self.passed[2] += 1,
-            "f" => self.read_face(rest, loader)?,
+            // `fo` is an older word for a face.
+            "f" | "fo" => self.read_face(rest, loader)?,
             "o" => {
                 self.end_object(loader)?;
                 self.object.name = rest.to_owned();
@@ -180,10 +180,6 @@ impl Faces {
             "g" => (self.object.group, self.object.geometry) = (rest.to_owned(), None),
             "usemtl" => self.material = self.lists.materials.get(rest, loader),
             "p" | "l" => self.read_wires(rest, keyword == "l", line.number, loader)?,
-            "curv" | "surf" => {
-                self.has_free_forms = true;
-                loader.warn("its free-form curves and surfaces are skipped");
-            }
             _ => {}
         }
         Ok(())

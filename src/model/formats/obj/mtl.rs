@@ -9,11 +9,14 @@ use glam::Vec3;
 use super::map::{self, unquoted};
 use crate::model::coverage::MIN_BLENDED_ALPHA;
 use crate::model::formats::lines::{self, Lines, without_remark};
-use crate::model::{AlphaMode, Finish, Loader, MapKind, Material, graph, rgb};
+use crate::model::{AlphaMode, FileKind, Finish, Loader, MapKind, Material, graph, rgb};
 use crate::text;
 
 /// The roughness of a material that glows or has a normal map, and gives none: close to the plain look.
 const DEFAULT_ROUGHNESS: f32 = 0.6;
+
+/// The statements that name a picture, beside those that start with `map_`.
+const OTHER_MAP_KEYWORDS: [&str; 5] = ["bump", "decal", "disp", "norm", "refl"];
 
 #[derive(Default)]
 struct Entry {
@@ -64,7 +67,7 @@ impl Materials {
             if !self.files_read.insert(name.to_owned()) {
                 continue;
             }
-            match loader.file_or_neighbour(name) {
+            match loader.file_or_neighbour(name, FileKind::MaterialLibrary) {
                 Ok(bytes) => {
                     let folder = name.trim_end_matches(|c| c != '/' && c != '\\');
                     self.parse(&text::decode_as(&bytes, Some(encoding)).0, folder, name, loader);
@@ -83,7 +86,14 @@ impl Materials {
         let mut current = None;
         for line in Lines::new(text).with_continuations() {
             let (keyword, rest) = line.keyword();
-            if keyword == "newmtl" {
+            if keyword.starts_with("map_") || OTHER_MAP_KEYWORDS.contains(&&*keyword) {
+                map::note_file(rest, folder, loader);
+            }
+            if lines::is_merge_mark(&line.text) {
+                let file = text::quoted_name(file);
+                loader
+                    .warn(&format!("{file} has the marks of a merge, so a material may be wrong"));
+            } else if keyword == "newmtl" {
                 if without_remark(rest) != rest {
                     self.short_names.insert(without_remark(rest).to_owned(), rest.to_owned());
                 }

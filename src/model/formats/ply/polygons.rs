@@ -8,7 +8,7 @@ use super::columns::{ColorColumns, Columns};
 use super::rows::Row;
 use super::wires;
 use crate::model::{
-    Geometry, Loader, MapKind, Material, Result, Rgb, TextureMap, Vertex, limits, rgb,
+    FileKind, Geometry, Loader, MapKind, Material, Result, Rgb, TextureMap, Vertex, limits, rgb,
 };
 use crate::text;
 
@@ -169,8 +169,8 @@ impl Polygons {
 
 fn textured(name: &str, loader: &Loader) -> Arc<Material> {
     let mut material = Material::default();
-    let texture = loader
-        .texture(name, MapKind::BaseColor, || (name.to_owned(), loader.file_or_neighbour(name)));
+    let read = || (name.to_owned(), loader.file_or_neighbour(name, FileKind::Picture));
+    let texture = loader.texture(name, MapKind::BaseColor, read);
     material.maps[MapKind::BaseColor as usize] =
         texture.map(|texture| TextureMap::new(texture, TextureMap::V_UP));
     Arc::new(material)

@@ -1,0 +1,31 @@
+//! A distance that has been measured.
+
+use glam::{DVec3, Vec3};
+
+use super::parameter::{Parameter, Parameters};
+
+/// Its ends stay where they are, whatever they were taken on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Measurement {
+    pub from: Vec3,
+    pub to: Vec3,
+}
+
+impl Measurement {
+    pub fn ends(self) -> [Vec3; 2] {
+        [self.from, self.to]
+    }
+
+    /// The way from one end to the other.
+    pub fn offset(self) -> DVec3 {
+        self.to.as_dvec3() - self.from.as_dvec3()
+    }
+
+    pub fn length(self) -> f64 {
+        self.offset().length()
+    }
+
+    pub(super) fn parameters(self) -> Parameters {
+        vec![("from", Parameter::Point(self.from)), ("to", Parameter::Point(self.to))]
+    }
+}
