@@ -8,8 +8,9 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use common::{Ball, median, ratio};
-use raypick::Mesh;
+use raypick::glam::Affine3A;
 use raypick::model::{Format, Model};
+use raypick::{Mesh, Scene};
 
 const RUNS: usize = 9;
 const FRAMES: u32 = 60;
@@ -25,8 +26,11 @@ fn main() {
     let ball = Ball::new(100_000);
     let rest = Model::read(ball.skinned_glb(), Format::Gltf, |_| unreachable!()).unwrap();
     let run = |_| {
-        let mut model = rest.posed(0, 0.0).unwrap();
-        let pose = |frame| model = model.posed(0, f64::from(frame) / f64::from(FRAMES)).unwrap();
+        let mut scene = Scene::new();
+        let mut placed = rest.place(&mut scene, Affine3A::IDENTITY).unwrap();
+        placed.set_pose(&mut scene, 0, 0.0).unwrap();
+        let pose =
+            |frame| placed.set_pose(&mut scene, 0, f64::from(frame) / f64::from(FRAMES)).unwrap();
         let build = |_| drop(black_box(Mesh::new(&ball.positions, &ball.triangles).unwrap()));
         [milliseconds_each(FRAMES, pose), milliseconds_each(BUILDS, build)]
     };

@@ -4,7 +4,7 @@
 //! The public types have no `pub(crate)` field or method. What else they can do is in the traits of
 //! [`ext`] and in the functions here, so the program cannot get at it by another way.
 
-pub use crate::camera::{Closest, Cone, Lens, Unprojection};
+pub use crate::camera::{Closest, Cone, Lens, ObliquePlanes, Unprojection};
 pub use crate::geometry::triangles::TriangleSteps;
 pub use crate::geometry::{Approach, BOX_FACES, Descent, Slabs, Span, Sweep, can_place};
 #[cfg(feature = "model")]
@@ -15,9 +15,10 @@ pub use crate::scene::visits::{
     BvhBox, MeshVisits, Visits, depth, mesh_visits, nearest_boxes, visits,
 };
 pub use crate::scene::{
-    ConeCast, Pair, WireHit, WireTree, Wires, bounds_of_all, coincide, error_scale, land, lift,
-    pick_many_portably, pick_portably, quick_bounds, shelve, support_point, surface_of, validate,
-    with_bulk_reach, with_wires,
+    ConeCast, Pair, WireHit, WireTree, Wires, affine_from_columns, bounds_of_all, coincide,
+    error_scale, land, lift, pick_many_portably, pick_portably, quick_bounds, shelve,
+    solid_crossings, support_point, surface_of, validate, with_bulk_reach,
+    with_one_sided_triangles, with_wires,
 };
 #[cfg(feature = "walk")]
 pub use crate::walk::{

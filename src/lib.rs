@@ -14,14 +14,32 @@
 //! # Ok::<(), raypick::Error>(())
 //! ```
 //!
+//! # Which query
+//!
+//! | Question | Query |
+//! | --- | --- |
+//! | What does this ray hit? | [`Scene::pick`] |
+//! | What is under the cursor, points and lines too? | [`Scene::pick_at`] |
+//! | What is under it, or within a few pixels? | [`Scene::pick_near`] |
+//! | Which objects lie along this ray? | [`Scene::pick_all`] |
+//! | What does each of these rays hit? | [`Scene::pick_many`] |
+//! | Is anything in the way? | [`Scene::is_occluded`] |
+//! | Where does the ray go in and out? | [`Scene::crossings`] |
+//! | Which surfaces are in this rectangle or lasso? | [`Scene::pick_rectangle`], [`Scene::pick_lasso`] |
+//! | Which objects are, with points and lines, or only the visible ones? | [`Scene::pick_region`] |
+//! | Which points of a cloud are? | [`Scene::pick_elements`] |
+//!
+//! Each finds [what is drawn](Mesh#what-is-drawn), and has a twin that ends in `_where` and takes a [`filter`].
+//!
 //! # Conventions
 //!
-//! - The world is right-handed with +Y up. A camera looks along its own -Z. Angles are radians.
-//!   In a left-handed world all works too, and "counter-clockwise" reads "clockwise".
+//! - The world is right-handed with +Y up. A camera looks along its own -Z. In a left-handed world all
+//!   works too, and "counter-clockwise" reads "clockwise".
+//! - Angles are radians, with one exception: a walker's slope is in degrees, as navmesh tools have it.
 //! - Pixel coordinates are continuous and start at the window's top left, so the centre of pixel
 //!   (i, j) is (i + 0.5, j + 0.5).
 //! - Shapes are closed sets: a ray that touches a face, an edge or a corner hits. Surfaces are hit
-//!   from both sides, and from inside a shape the hit is the way out.
+//!   from both sides unless a mesh says otherwise, and from inside a shape the hit is the way out.
 //! - Values are checked once, by the constructor that takes them, so no pick can fail.
 //! - A point or a vector may be given as a plain array, and `into()` makes one of it again, so no other
 //!   version of glam or maths crate is in the way. [`Camera::from_matrices`] takes an engine's own camera.
@@ -62,7 +80,7 @@ pub use geometry::{
     Aabb, Capsule, Meeting, Obb, Plane, Projection, Ray, Segment, Sphere, SurfaceHit, TriangleHit,
 };
 pub use glam;
-pub use scene::{Element, Hit, Mesh, NearHit, ObjectId, PixelSizes, Scene, Shape};
+pub use scene::{Element, Hit, Mesh, NearHit, ObjectId, PixelSizes, Region, Scene, Shape, filter};
 
 /// Runs the README's example with the doctests.
 #[cfg(doctest)]

@@ -30,6 +30,8 @@ pub struct Cone {
     pub section: DVec4,
     is_perspective: bool,
     kept_depths: [f64; 2],
+    /// Tilted clip planes in the world, in the form of `section`.
+    oblique: Option<[DVec4; 2]>,
     /// The world size of one pixel where w is 1.
     pixel_size: f64,
 }
@@ -59,6 +61,10 @@ impl Cone {
         let from_view = scale * DMat3::from_cols(DVec3::X, DVec3::Y, across.extend(1.0));
         let matrix = from_view * camera.view_from_world();
         let offset = -(matrix * camera.eye().as_dvec3()) - scale * start;
+        let in_world = |plane: DVec4| {
+            let normal = camera.view_from_world().transpose() * plane.truncate();
+            -normal.extend(plane.w - normal.dot(camera.eye().into()))
+        };
         Some(Self {
             ray: steps.ray,
             backward: camera.world_from_view().z_axis,
@@ -66,6 +72,7 @@ impl Cone {
             section: DVec3::ZERO.extend(f64::NEG_INFINITY),
             is_perspective,
             kept_depths: camera.kept_depths(camera.framing(viewport)?).map(|depth| depth + start.z),
+            oblique: camera.kept_oblique_planes().map(|planes| planes.0.map(in_world)),
             pixel_size: pixels.y.abs().recip(),
         })
     }
@@ -129,16 +136,14 @@ impl Cone {
 
     /// What the clip planes and the section leave of a segment in the world.
     fn clip(&self, ends: [DVec3; 2]) -> Option<[DVec3; 2]> {
-        (0..3).try_fold(ends, |[a, b], plane| {
-            let (of_a, of_b) = (self.height(plane, a), self.height(plane, b));
-            let crossing = || a.lerp(b, of_a / (of_a - of_b));
-            match (of_a > 0.0, of_b > 0.0) {
-                (true, true) => None,
-                (true, false) => Some([crossing(), b]),
-                (false, true) => Some([a, crossing()]),
-                (false, false) => Some([a, b]),
-            }
-        })
+        let mut kept = ends;
+        for plane in 0..3 {
+            kept = cut(kept, |point| self.height(plane, point))?;
+        }
+        for plane in self.oblique.iter().flatten() {
+            kept = cut(kept, |point| plane.dot(point.extend(1.0)))?;
+        }
+        Some(kept)
     }
 
     /// Where a segment in the world comes within `radius` pixels of the cursor. A point is one with equal ends.
@@ -161,6 +166,18 @@ impl Cone {
         let slope = if length < END_ON { 0.0 } else { rise / length * (w / w_a) * (w / w_b) };
         let point = ends[0].lerp(ends[1], share);
         (pixels <= radius + RIM).then_some(Closest { point, pixels, depth: at.z, slope })
+    }
+}
+
+/// What is left of a segment without the part whose height is above zero.
+fn cut([a, b]: [DVec3; 2], height: impl Fn(DVec3) -> f64) -> Option<[DVec3; 2]> {
+    let (of_a, of_b) = (height(a), height(b));
+    let crossing = || a.lerp(b, of_a / (of_a - of_b));
+    match (of_a > 0.0, of_b > 0.0) {
+        (true, true) => None,
+        (true, false) => Some([crossing(), b]),
+        (false, true) => Some([a, crossing()]),
+        (false, false) => Some([a, b]),
     }
 }
 

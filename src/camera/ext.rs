@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DVec2, Vec3};
 
-use super::{Camera, Framing, Lens, Unprojection, Viewport, ViewportExt};
+use super::{Camera, Framing, Lens, ObliquePlanes, Unprojection, Viewport, ViewportExt};
 
 /// The error bound of a clip test, as a share of the plane's depth and of the view's height there: the
 /// roundings of a direction and of a depth along it, on a GPU too.
@@ -32,6 +32,8 @@ pub trait CameraExt {
     fn framing(&self, viewport: Viewport) -> Option<Framing>;
     /// The clip planes' depths, moved apart so that a face which lies in one is kept whole.
     fn kept_depths(&self, framing: Framing) -> [f64; 2];
+    /// The clip planes if they are tilted, moved apart in the same way.
+    fn kept_oblique_planes(&self) -> Option<ObliquePlanes>;
     /// [`Camera::ray`], with every value on the way.
     fn unproject(&self, cursor: DVec2, viewport: Viewport) -> Option<Unprojection>;
 }
@@ -80,6 +82,12 @@ impl CameraExt for Camera {
         };
         let (near, far) = (f64::from(self.near), f64::from(self.far));
         [near - margin(near), far + margin(far)]
+    }
+
+    fn kept_oblique_planes(&self) -> Option<ObliquePlanes> {
+        let planes = self.oblique?;
+        let of_eye = EYE_ROUNDING * self.eye.as_dvec3().abs().element_sum();
+        Some(planes.widened(of_eye, CLIP_ROUNDING))
     }
 
     fn unproject(&self, cursor: DVec2, viewport: Viewport) -> Option<Unprojection> {

@@ -2,14 +2,14 @@
 
 use glam::{DMat3, DMat4, DVec2, DVec3, DVec4, Mat4, Vec4Swizzles};
 
-use super::{Camera, Framing, Lens};
+use super::{Camera, Framing, Lens, ObliquePlanes};
 use crate::error::{Error, check_finite, check_range};
 
 /// The sine of the angle by which the picture's axes and the view may be off square, as they are from a
 /// quaternion that has drifted. Rays follow them exactly; a sphere in an area pick does not.
 const MAX_SKEW: f64 = 0.02;
 
-/// The sine of the angle by which the near plane may tilt. Rounding a matrix to `f32` leaves a thousandth
+/// The sine of the angle up to which the near plane counts as upright. Rounding a matrix to `f32` leaves a thousandth
 /// of it.
 const MAX_NEAR_TILT: f64 = 1e-4;
 
@@ -48,8 +48,8 @@ impl Camera {
     /// as `to_cols_array_2d()` of any glam gives them. Direct3D's row matrices are the same in memory.
     ///
     /// The world and the view may have either handedness, and the view may scale. The projection may be
-    /// perspective or orthographic, off centre, and without a far plane; but not sheared, nor with a
-    /// tilted near plane. It keeps its own aspect ratio in any viewport. Rays are in world units.
+    /// perspective or orthographic, off centre, without a far plane, and with a tilted near plane as for a mirror; but
+    /// not sheared. It keeps its own aspect ratio in any viewport. Rays are in world units.
     /// A matrix that is given by rows is refused.
     ///
     /// ```
@@ -87,7 +87,7 @@ impl Camera {
         let is_perspective = w.xyz() != DVec3::ZERO;
         let (forward, unit) = match is_perspective {
             true => w.xyz().normalize_and_length(),
-            false => (near.xyz().normalize(), w.w),
+            false => (orthographic_forward([x, y], near), w.w),
         };
         let [x, y] = [x, y * f64::from(clip_space.up)].map(|row| row / unit);
         let origin = view.inverse().w_axis.xyz();
@@ -101,30 +101,69 @@ impl Camera {
         let is_invertible = eye.as_vec3().is_finite() && unit > 0.0 && scale.min_element() > 0.0;
         check_range(is_invertible, "projection", "invertible, and given by columns")?;
 
-        let tilt = near.xyz().normalize_or_zero().cross(forward).length();
         let skews = [right.dot(up), right.dot(forward), up.dot(forward)];
-        let is_square = tilt <= MAX_NEAR_TILT && skews.iter().all(|skew| skew.abs() <= MAX_SKEW);
-        let expected = "free of shear and tilt, as the view must be, and given by columns";
+        let is_square = skews.iter().all(|skew| skew.abs() <= MAX_SKEW);
+        let expected = "free of shear, as the view must be, and given by columns";
         check_range(is_square, "projection", expected)?;
-
-        let depth_of = |plane: DVec4| -plane.dot(eye.extend(1.0)) / plane.xyz().dot(forward);
-        // A far plane that does not face the eye is past infinity, as engines put it to be safe.
-        let far = if far.xyz().dot(forward) < 0.0 { depth_of(far) as f32 } else { f32::INFINITY };
-        let faces_away = near.xyz().dot(forward) > 0.0;
-        let near = depth_of(near) as f32;
-        let is_ordered = faces_away && far > near && (near > 0.0 || !is_perspective);
-        let expected =
-            "that of the projection, whose depth may be reversed, or which may be transposed";
-        check_range(is_ordered, "clip_space", expected)?;
 
         let lens = match is_perspective {
             true => Lens::Perspective { fov_y: (2.0 * scale.y.recip().atan()) as f32 },
             false => Lens::Orthographic { height: (2.0 / scale.y) as f32 },
         };
         let world_from_view = DMat3::from_cols(right, up, -forward).transpose().inverse();
-        let framing = Some(Framing { scale, center });
-        Ok(Self { eye: eye.as_vec3(), world_from_view, lens, framing, near, far })
+        let framing = Framing { scale, center };
+
+        let tilt = near.xyz().normalize_or_zero().cross(forward).length();
+        let in_view = |plane: DVec4| {
+            (world_from_view.transpose() * plane.xyz()).extend(plane.dot(eye.extend(1.0)))
+        };
+        let oblique = (tilt > MAX_NEAR_TILT).then(|| ObliquePlanes([near, far].map(in_view)));
+        let depths = match oblique {
+            Some(planes) => depths_around(planes, lens, framing),
+            None => upright_depths([near, far], eye, forward),
+        };
+        let [near, far] = depths.unwrap_or([f32::NAN; 2]);
+        let is_ordered = far > near && (near > 0.0 || !is_perspective);
+        let expected =
+            "that of the projection, whose depth may be reversed, or which may be transposed";
+        check_range(is_ordered, "clip_space", expected)?;
+        let framing = Some(framing);
+        Ok(Self { eye: eye.as_vec3(), world_from_view, lens, framing, near, far, oblique })
     }
+}
+
+/// The direction of an orthographic view: that in which neither x nor y of the picture changes, away from the near plane.
+fn orthographic_forward([x, y]: [DVec4; 2], near: DVec4) -> DVec3 {
+    let of_near = near.xyz().normalize();
+    let along = x.xyz().cross(y.xyz()).normalize();
+    let is_upright = along.cross(of_near).length() <= MAX_SKEW;
+    if is_upright { of_near } else { along * along.dot(of_near).signum() }
+}
+
+/// The depths of clip planes that are square to the view; `None` if the near one faces the eye.
+fn upright_depths([near, far]: [DVec4; 2], eye: DVec3, forward: DVec3) -> Option<[f32; 2]> {
+    let depth_of = |plane: DVec4| (-plane.dot(eye.extend(1.0)) / plane.xyz().dot(forward)) as f32;
+    // A far plane that does not face the eye is past infinity, as engines put it to be safe.
+    let far = if far.xyz().dot(forward) < 0.0 { depth_of(far) } else { f32::INFINITY };
+    (near.xyz().dot(forward) > 0.0).then(|| [depth_of(near), far])
+}
+
+/// Depths that lie around all that is in view between tilted planes. In perspective the first is above zero only if
+/// the eye is behind the near plane, as it has to be.
+fn depths_around(planes: ObliquePlanes, lens: Lens, framing: Framing) -> Option<[f32; 2]> {
+    let near = planes.0[0];
+    let corners = [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]];
+    let least_depth = |corner: [f64; 2]| {
+        let across = framing.across(corner.into());
+        match lens {
+            // Nothing in view is nearer to the eye than the plane is, and the corners' rays are the most slanted.
+            Lens::Perspective { .. } => -near.w / near.xyz().length() / across.extend(1.0).length(),
+            Lens::Orthographic { .. } => (near.xy().dot(across) + near.w) / near.z,
+        }
+    };
+    let depth =
+        (corners.map(least_depth).into_iter().fold(f64::INFINITY, f64::min) as f32).next_down();
+    depth.is_finite().then_some([depth, f32::INFINITY])
 }
 
 /// Transposed, most projections are still those of some camera, but of another one. A projection's last row

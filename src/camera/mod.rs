@@ -4,6 +4,7 @@ mod cone;
 mod ext;
 mod lens;
 mod matrices;
+mod oblique;
 mod viewport;
 
 use std::f32::consts::PI;
@@ -16,6 +17,7 @@ pub use cone::{Closest, Cone};
 pub use ext::CameraExt;
 pub use lens::{Framing, Lens};
 pub use matrices::ClipSpace;
+pub use oblique::ObliquePlanes;
 pub use viewport::{Viewport, ViewportExt};
 
 /// The sine of the angle below which a view runs along `up`. Both come from `f32` values, so a
@@ -46,6 +48,8 @@ pub struct Camera {
     framing: Option<Framing>,
     near: f32,
     far: f32,
+    /// The true clip planes, if matrices tilt them. `near` and `far` are then only around all that is in view.
+    oblique: Option<ObliquePlanes>,
 }
 
 /// Every value on the way from a pixel to its ray.
@@ -82,7 +86,7 @@ impl Camera {
 
     fn at_origin(lens: Lens, near: f32) -> Self {
         let (eye, world_from_view) = (Vec3::ZERO, DMat3::IDENTITY);
-        Self { eye, world_from_view, lens, framing: None, near, far: f32::INFINITY }
+        Self { eye, world_from_view, lens, framing: None, near, far: f32::INFINITY, oblique: None }
     }
 
     /// The same camera at `eye`, with `target` in the middle of its picture. When it looks straight
@@ -115,7 +119,7 @@ impl Camera {
         let orthographic = matches!(self.lens, Lens::Orthographic { .. });
         check_range(orthographic || near > 0.0, "near", "above 0 in perspective")?;
         check_range(far > near, "far", "above near")?;
-        Ok(Self { near, far, ..self })
+        Ok(Self { near, far, oblique: None, ..self })
     }
 
     /// The camera's place in the world.
@@ -151,7 +155,9 @@ impl Camera {
     /// [`Self::ray`] for a drag, which goes on when the cursor leaves the viewport. `None` if the
     /// viewport has no area or the cursor is not finite.
     pub fn drag_ray(&self, cursor: impl Into<Vec2>, viewport: Viewport) -> Option<Ray> {
-        Some(self.unproject_ndc(viewport.any_ndc(cursor.into().as_dvec2()), viewport)?.ray)
+        // Tilted clip planes may leave nothing of a ray, and a drag has to go on there.
+        let upright = Self { oblique: None, ..*self };
+        Some(upright.unproject_ndc(viewport.any_ndc(cursor.into().as_dvec2()), viewport)?.ray)
     }
 
     fn in_view(&self, point: Vec3) -> DVec3 {
@@ -170,8 +176,20 @@ impl Camera {
         let slant = if self.framing.is_some() { direction } else { view_direction }.length();
         let distance_at = |depth: f64| ((depth + view_origin.z) * slant) as f32;
         let ray = Ray::new(origin.as_vec3(), direction.as_vec3()).ok()?;
-        let ray = ray.with_range(distance_at(near), distance_at(far)).ok()?;
-        let ray = ray.with_t_range(self.kept_depths(framing).map(distance_at));
+        let (stated, kept) = match self.oblique.zip(self.kept_oblique_planes()) {
+            None => ([near, far].map(distance_at), self.kept_depths(framing).map(distance_at)),
+            Some((planes, kept_planes)) => {
+                // A ray that is never between the planes gets a range that nothing lies in.
+                let distances = |planes: ObliquePlanes| {
+                    let range = planes.range(view_origin, view_direction);
+                    let [from, to] =
+                        range.map_or([f32::MAX; 2], |it| it.map(|t| (t * slant) as f32));
+                    [from.min(f32::MAX), to]
+                };
+                (distances(planes), distances(kept_planes))
+            }
+        };
+        let ray = ray.with_range(stated[0], stated[1]).ok()?.with_t_range(kept);
         Some(Unprojection { ndc, scale: framing.scale, view_origin, view_direction, ray })
     }
 

@@ -49,16 +49,14 @@ impl Viewport {
         let (inside, size) = (pixel - self.top_left.as_dvec2(), self.size.as_dvec2());
         (inside.cmpge(DVec2::ZERO).all() && inside.cmplt(size).all()).then(|| self.any_ndc(pixel))
     }
-
-    pub(super) fn pixel(&self, ndc: DVec2) -> DVec2 {
-        self.top_left.as_dvec2() + DVec2::new(1.0 + ndc.x, 1.0 - ndc.y) / 2.0 * self.size.as_dvec2()
-    }
 }
 
 /// The parts of a [`Viewport`] that are no part of the API.
 pub trait ViewportExt {
     /// [`Viewport::ndc`] in `f64`, and outside the viewport too.
     fn any_ndc(&self, pixel: DVec2) -> DVec2;
+    /// The reverse of that.
+    fn pixel(&self, ndc: DVec2) -> DVec2;
     /// Width over height; `None` with no area.
     fn aspect(&self) -> Option<f64>;
 }
@@ -67,6 +65,10 @@ impl ViewportExt for Viewport {
     fn any_ndc(&self, pixel: DVec2) -> DVec2 {
         let (inside, size) = (pixel - self.top_left.as_dvec2(), self.size.as_dvec2());
         DVec2::new(2.0 * inside.x / size.x - 1.0, 1.0 - 2.0 * inside.y / size.y)
+    }
+
+    fn pixel(&self, ndc: DVec2) -> DVec2 {
+        self.top_left.as_dvec2() + DVec2::new(1.0 + ndc.x, 1.0 - ndc.y) / 2.0 * self.size.as_dvec2()
     }
 
     fn aspect(&self) -> Option<f64> {

@@ -1,6 +1,6 @@
 //! An instance's affine transform, and its inverse in `f64`.
 
-use glam::{Affine3A, DMat3, DVec3, Vec3Swizzles};
+use glam::{Affine3A, DMat3, DVec3, Vec3A, Vec3Swizzles};
 
 use super::CANCELLED;
 use crate::error::{Error, check_finite, check_range};
@@ -29,6 +29,11 @@ impl Placement {
         Ok(Self { world_from_local, local_from_world })
     }
 
+    pub fn of_translation(translation: Vec3A) -> Self {
+        let world_from_local = Affine3A { translation, ..Affine3A::IDENTITY };
+        Self { world_from_local, local_from_world: DMat3::IDENTITY }
+    }
+
     #[inline(always)]
     pub fn point_to_local(&self, point: DVec3) -> DVec3 {
         self.local_from_world * (point - self.world_from_local.translation.as_dvec3())
@@ -41,7 +46,7 @@ impl Placement {
     }
 }
 
-/// Whether `Mesh::instance` takes this transform.
+/// Whether a transform has an inverse that a ray can be carried through.
 pub fn can_place(transform: Affine3A) -> bool {
     Placement::new(transform).is_ok()
 }

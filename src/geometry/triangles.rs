@@ -83,13 +83,12 @@ impl<'a> LocalRay<'a> {
     /// The hit at a contact with the triangle of this index, if the ray counts it.
     #[inline(always)]
     pub fn hit_of(&self, contact: Contact, index: usize) -> Option<SurfaceHit> {
-        let Contact { distance, barycentric, normal, front } = contact;
+        let Contact { distance, normal, front, .. } = contact;
         if !self.ray.accepts(distance, front) {
             return None;
         }
         let hit = self.ray.hit_at(distance, self.normal_to_world(normal).normalize(), front)?;
-        let triangle = Some(TriangleHit { index, barycentric: barycentric.as_vec3() + 0.0 });
-        Some(SurfaceHit { triangle, ..hit })
+        Some(SurfaceHit { triangle: Some(contact.place(index)), ..hit })
     }
 
     /// The inverse transpose keeps a normal square to its surface, and outside under a mirror.
@@ -173,6 +172,14 @@ pub struct Contact {
     /// counter-clockwise.
     pub normal: DVec3,
     pub front: bool,
+}
+
+impl Contact {
+    /// The place on the triangle of this index, as it is reported.
+    #[inline(always)]
+    pub fn place(&self, index: usize) -> TriangleHit {
+        TriangleHit { index, barycentric: self.barycentric.as_vec3() + 0.0 }
+    }
 }
 
 /// A line against four triangles.

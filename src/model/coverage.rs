@@ -2,12 +2,13 @@
 //! same rules.
 
 use std::fmt;
+use std::sync::Arc;
 
 use glam::{DVec2, Vec2};
 
 use super::material::{AlphaMode, MapKind, Material, TextureMap, Wrap};
 use super::{Geometry, Vertex};
-use crate::{TriangleHit, text};
+use crate::{Mesh, TriangleHit, inspect, text};
 
 /// The least alpha at which a blended surface is picked. Below it there is little to see.
 pub const MIN_BLENDED_ALPHA: f32 = 0.1;
@@ -49,14 +50,27 @@ impl Material {
     }
 }
 
-impl Geometry {
-    /// Whether a ray may meet a triangle where it is not drawn.
-    pub fn has_gaps(&self) -> bool {
-        self.runs()
-            .filter_map(|(_, material)| material)
-            .any(|it| it.is_one_sided || it.min_alpha().is_some())
+/// A geometry's mesh with the sides and the cut-outs of its materials. It asks the geometry only what it has to.
+pub(super) fn as_drawn(mut mesh: Mesh, geometry: Arc<Geometry>) -> Mesh {
+    let is_one_sided = |material: Option<&Material>| material.is_some_and(|it| it.is_one_sided);
+    let materials = || geometry.runs().map(|(_, material)| material);
+    if materials().any(is_one_sided) {
+        mesh = if materials().all(is_one_sided) {
+            mesh.with_back_faces_culled(true)
+        } else {
+            let geometry = geometry.clone();
+            inspect::with_one_sided_triangles(mesh, move |at| {
+                is_one_sided(geometry.material_of(at))
+            })
+        };
     }
+    if materials().flatten().any(|material| material.min_alpha().is_some()) {
+        mesh = mesh.with_cut_outs(move |at| geometry.uncovered(at, true).is_none());
+    }
+    mesh
+}
 
+impl Geometry {
     /// Why a hit is on nothing that is drawn, if it is.
     pub fn uncovered(&self, hit: TriangleHit, front: bool) -> Option<Uncovered> {
         let material = self.material_of(hit.index)?;

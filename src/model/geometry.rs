@@ -7,7 +7,7 @@ use glam::{DMat3, DVec3, Vec2, Vec3};
 
 use super::extent::{Extent, FAR};
 use super::material::{MapKind, Material, Rgb, modulate};
-use crate::Element;
+use crate::{Element, TriangleHit};
 
 /// In place of a point's vertex: it has no usable position, and only keeps its number.
 pub(super) const NO_VERTEX: u32 = u32::MAX;
@@ -206,11 +206,17 @@ impl Geometry {
 
     /// The ends of a segment, or a point's vertex twice; `None` if there is no such wire.
     pub fn ends(&self, element: Element) -> Option<[Vertex; 2]> {
-        let ends = match element {
-            Element::Vertex(index) => [*self.points.get(index).filter(|&&it| it != NO_VERTEX)?; 2],
-            Element::Segment(index) => *self.segments.get(index)?,
-        };
-        Some(ends.map(|vertex| self.vertex(vertex)))
+        Some(self.end_indices(element)?.map(|vertex| self.vertex(vertex)))
+    }
+
+    /// The numbers of those [ends](Self::ends).
+    pub(super) fn end_indices(&self, element: Element) -> Option<[u32; 2]> {
+        match element {
+            Element::Vertex(index) => {
+                Some([*self.points.get(index).filter(|&&it| it != NO_VERTEX)?; 2])
+            }
+            Element::Segment(index) => self.segments.get(index).copied(),
+        }
     }
 
     /// Adds a vertex of a wire, in the colour that a material gives it.
@@ -261,9 +267,9 @@ impl Geometry {
         self.has_wires() || triangles.any(|[a, b, c]| (b - a).cross(c - a) != DVec3::ZERO)
     }
 
-    pub fn uv_at(&self, triangle: usize, weights: Vec3) -> Option<Vec2> {
-        let [a, b, c] = self.vertices(triangle).map(|vertex| vertex.uv);
-        Some(a? * weights.x + b? * weights.y + c? * weights.z)
+    pub fn uv_at(&self, TriangleHit { index, barycentric: weights }: TriangleHit) -> Option<Vec2> {
+        let [a, b, c] = self.vertices(index).map(|vertex| vertex.uv);
+        Some(a? * weights.x + b? * weights.y + c? * weights.z).filter(|uv| uv.is_finite())
     }
 
     pub fn material_of(&self, triangle: usize) -> Option<&Material> {

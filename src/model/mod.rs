@@ -21,12 +21,15 @@ pub(crate) mod limits;
 pub(crate) mod loader;
 pub(crate) mod material;
 mod origin;
+mod part;
+mod placed;
 mod polygon;
 mod reach;
 pub(crate) mod resolver;
 mod rig;
 mod surface;
 pub(crate) mod texture;
+mod transform;
 
 use std::cell::RefCell;
 use std::io;
@@ -34,7 +37,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use crate::progress::Progress;
-use crate::{Hit, Mesh, ObjectId, Ray, Scene, text};
+use crate::{Hit, ObjectId, Ray, Scene, text};
 pub use clip::Clip;
 use error::{Context, Result};
 pub use error::{ErrorKind, ModelError};
@@ -46,19 +49,23 @@ pub(crate) use graph::{Graph, Node};
 pub(crate) use loader::{Loader, Purpose};
 pub(crate) use material::{AlphaMode, Finish, MapKind, Material, Rgb, TextureMap, Wrap, rgb};
 use origin::Loss;
+pub use part::{Part, PartVertex};
+pub use placed::ModelInstance;
 use reach::FileKind;
 pub(crate) use resolver::Resolver;
-use rig::{Posed, Rig};
+use rig::{NextPose, Posed, Rig};
 pub(crate) use surface::Surface;
+pub use transform::Transform;
 
 /// The share of opening a model that is done once its file has been read.
 const SHARE_WHEN_READ: f32 = 0.5;
 
 const EMPTY: &str = "it has no faces, lines or points, so there is nothing to pick";
 
-/// The named parts of a model's file, in the file's own units and axes.
+/// The named parts of a model's file, in the file's own units and axes. A clone shares their triangles.
 ///
 /// ```
+/// use raypick::glam::{Affine3A, Vec3};
 /// use raypick::model::{Format, Model};
 /// use raypick::{Ray, Scene};
 ///
@@ -68,11 +75,11 @@ const EMPTY: &str = "it has no faces, lines or points, so there is nothing to pi
 /// let (sail, hit) = model.pick(&ray).unwrap();
 /// assert_eq!((sail.name(), hit.distance), ("sail", 1.0));
 ///
-/// // Among other objects, a part is a mesh and a filter.
+/// // Among other objects, it is placed in a scene.
 /// let mut scene = Scene::new();
-/// let id = scene.insert(sail.mesh());
-/// let hit = scene.pick_filtered(&ray, |_| true, |hit| hit.object != id || sail.is_drawn_at(hit));
-/// assert_eq!(hit.unwrap().object, id);
+/// let placed = model.place(&mut scene, Affine3A::from_translation(Vec3::NEG_Z))?;
+/// let hit = scene.pick(&ray).unwrap();
+/// assert_eq!((placed.part_of(hit.object).unwrap().name(), hit.distance), ("sail", 2.0));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug)]
@@ -86,6 +93,19 @@ pub struct Model {
     bulk: OnceLock<Option<Extent>>,
     /// The parts for [`Self::pick`], and their ids in order.
     scene: OnceLock<(Scene, Vec<ObjectId>)>,
+}
+
+impl Clone for Model {
+    fn clone(&self) -> Self {
+        Self {
+            rig: self.rig.clone(),
+            posed: self.posed.clone(),
+            warnings: self.warnings.clone(),
+            extent: self.extent,
+            bulk: self.bulk.clone(),
+            scene: OnceLock::new(),
+        }
+    }
 }
 
 impl Model {
@@ -112,7 +132,12 @@ impl Model {
 
     /// The parts that have triangles, in file order, and then those that have only points or lines.
     pub fn parts(&self) -> impl ExactSizeIterator<Item = Part<'_>> {
-        (0..self.posed.parts.len()).map(|index| self.part(index))
+        (0..self.posed.parts.len()).map(|index| self.part_at(index))
+    }
+
+    /// The part with this number; `None` past the last.
+    pub fn part(&self, index: usize) -> Option<Part<'_>> {
+        (index < self.posed.parts.len()).then(|| self.part_at(index))
     }
 
     /// The animation clips, each with its number in the file. One that is broken is left out, with a warning.
@@ -121,18 +146,31 @@ impl Model {
     }
 
     /// The model at a time of the clip with this number, with the same parts. The time is held to the clip's
-    /// range. Skins and morph targets [refit](Mesh::refit) the BVHs of `self`, so pose each frame from the last.
+    /// range. Skins and morph targets [refit](crate::Mesh::refit) the BVHs of `self`, so pose each frame from the last.
     ///
     /// Fails if there is no such clip, or if the pose is past what `f32` holds.
     pub fn posed(&self, clip: usize, seconds: f64) -> Result<Self, ModelError> {
+        self.in_pose(Some(self.moment(clip, seconds)?))
+    }
+
+    /// The clip with this number, and a time that is held to its range.
+    fn moment(&self, clip: usize, seconds: f64) -> Result<(&Clip, f64)> {
         let found = self.clips().find_map(|(index, it)| (index == clip).then_some(it));
         let found = found.context(format_args!("it has no clip {clip}"))?;
-        self.in_pose(Some((found, seconds.max(0.0).min(found.duration.into()))))
+        Ok((found, seconds.max(0.0).min(found.duration.into())))
     }
 
     pub(crate) fn in_pose(&self, at: Option<(&Clip, f64)>) -> Result<Self> {
-        let posed = self.rig.pose(at, &self.posed)?;
+        let posed =
+            self.rig.finish(self.rig.next_pose(at, &self.posed)?, self.posed.surfaces.clone());
         Ok(Self::of(self.rig.clone(), posed, self.warnings.clone()))
+    }
+
+    /// Changes its own pose, and so can refit the BVHs that it alone holds.
+    fn take_pose(&mut self, next: NextPose) {
+        self.scene.take();
+        let posed = self.rig.finish(next, std::mem::take(&mut self.posed.surfaces));
+        *self = Self::of(self.rig.clone(), posed, std::mem::take(&mut self.warnings));
     }
 
     fn of(rig: Arc<Rig>, posed: Posed, warnings: Vec<String>) -> Self {
@@ -149,7 +187,7 @@ impl Model {
 
     /// Picks the model as its file draws it: the ray passes through cut-outs, the backs of one-sided
     /// faces, what is all but clear, and hidden nodes. The first call builds a BVH over the parts. The hit's
-    /// `object` belongs to no scene of yours; for a model among other objects, see [`Part::is_drawn_at`].
+    /// `object` belongs to no scene of yours; for a model among other objects, see [`Self::place`].
     /// Points and lines take [`Scene::pick_at`].
     #[inline]
     pub fn pick(&self, ray: &Ray) -> Option<(Part<'_>, Hit)> {
@@ -158,14 +196,13 @@ impl Model {
             let ids = scene.insert_all(self.parts().map(|part| part.mesh()));
             (scene, ids)
         });
-        let part = |id: ObjectId| self.part(ids.partition_point(|&other| other < id));
-        let hit = scene.pick_filtered(ray, |_| true, |hit| part(hit.object).is_drawn_at(hit))?;
-        Some((part(hit.object), hit))
+        let hit = scene.pick(ray)?;
+        Some((self.part(ids.binary_search(&hit.object).ok()?)?, hit))
     }
 
-    fn part(&self, index: usize) -> Part<'_> {
+    fn part_at(&self, index: usize) -> Part<'_> {
         let instance = &self.posed.parts[index];
-        Part { index, instance, surface: &self.posed.surfaces[instance.surface] }
+        Part::new(index, instance, &self.posed.surfaces[instance.surface])
     }
 
     /// What was skipped or looks wrong, in words for people. The words may change.
@@ -247,40 +284,4 @@ fn bulks_of_parts(posed: &Posed) -> impl Iterator<Item = (Extent, usize)> + Clon
     parts_with_area(posed).map(|(part, surface)| {
         (surface.bulk().transformed(part.transform), surface.geometry.element_count())
     })
-}
-
-/// What is picked by itself: a glTF node or instance, an OBJ group, an STL solid, or all of a PLY.
-#[derive(Clone, Copy, Debug)]
-pub struct Part<'a> {
-    index: usize,
-    instance: &'a Instance,
-    surface: &'a Surface,
-}
-
-impl<'a> Part<'a> {
-    /// Its place among the model's [parts](Model::parts), from 0.
-    pub fn index(&self) -> usize {
-        self.index
-    }
-
-    /// The name that the file gives it, or else one that is made up. Parts may share a name.
-    pub fn name(&self) -> &'a str {
-        &self.instance.name
-    }
-
-    /// Its triangles, points and lines, in file order, at their place in the model. They are shared, not copied.
-    pub fn mesh(&self) -> Mesh {
-        let placed = self.surface.mesh.instance(self.instance.transform.as_affine3a());
-        placed.expect("flattening bakes every transform that a mesh would refuse")
-    }
-
-    /// Whether the file draws anything where a ray has hit the part's mesh, or an instance of that. It is the
-    /// filter to give [`Scene::pick_filtered`]. A hit that cannot be on this part gives `false`.
-    pub fn is_drawn_at(&self, hit: &Hit) -> bool {
-        let geometry = &self.surface.geometry;
-        let triangle = hit.triangle.filter(|at| at.index < geometry.triangle_count());
-        let is_on_face = triangle.is_some_and(|at| geometry.uncovered(at, hit.front).is_none());
-        let is_on_wire = hit.element.is_some_and(|element| geometry.ends(element).is_some());
-        !self.instance.is_hidden && (is_on_face || is_on_wire)
-    }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::fit::Fit;
 use super::geometry::NO_VERTEX;
 use super::origin::bulk_of_vertices;
-use super::{Extent, Geometry, ModelError, Result};
+use super::{Extent, Geometry, ModelError, Result, coverage};
 use crate::Mesh;
 use crate::inspect::{self, WireTree, Wires, ext::*};
 use crate::progress::Progress;
@@ -14,7 +14,8 @@ const STAGE: &str = "Building the tree";
 
 #[derive(Debug)]
 pub struct Surface {
-    pub geometry: Geometry,
+    pub geometry: Arc<Geometry>,
+    /// Its triangles, points and lines, with its materials' sides and cut-outs.
     pub mesh: Mesh,
     /// Whether there is anything to see or hit. A node that is scaled to nothing has none.
     pub has_extent: bool,
@@ -45,20 +46,23 @@ impl Surface {
             Some(reach) => inspect::with_bulk_reach(mesh, reach),
             None => mesh,
         };
-        Ok(Self::of(geometry, mesh))
+        let geometry = Arc::new(geometry);
+        Ok(Self::of(geometry.clone(), coverage::as_drawn(mesh, geometry)))
     }
 
-    /// The surface of another pose of the same triangles, whose BVH is this one's, refitted.
-    pub(super) fn refitted(&self, geometry: Geometry) -> Result<Arc<Self>> {
+    /// The surface of another pose of the same triangles. Its BVH is this one's, which is refitted in place if nothing
+    /// else holds it.
+    pub(super) fn refitted(self: Arc<Self>, geometry: Geometry) -> Result<Arc<Self>> {
         if geometry.has_wires() {
             return Self::new(geometry, &Progress::default());
         }
         let mut mesh = self.mesh.clone();
+        drop(self);
         mesh.refit(&geometry.positions, &geometry.triangles).map_err(ModelError::of_decoder)?;
-        Ok(Self::of(geometry, mesh))
+        Ok(Self::of(Arc::new(geometry), mesh))
     }
 
-    fn of(geometry: Geometry, mesh: Mesh) -> Arc<Self> {
+    fn of(geometry: Arc<Geometry>, mesh: Mesh) -> Arc<Self> {
         let has_extent = geometry.has_extent();
         Arc::new(Self { has_extent, geometry, mesh, bulk: OnceLock::new(), fit: OnceLock::new() })
     }

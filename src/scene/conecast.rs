@@ -3,7 +3,9 @@
 
 use glam::{DAffine3, DVec3, Vec2, Vec3};
 
+use super::acceptor::{Acceptor, Asking};
 use super::coincidence::Pair;
+use super::filter::Filter;
 use super::mesh::wires::WireTree;
 use super::{Hit, Mesh, MeshExt, ObjectId, Scene, Shape};
 use crate::bvh::{Kernel, Lanes, Portable};
@@ -11,7 +13,7 @@ use crate::camera::{Camera, Closest, Cone, Viewport};
 use crate::geometry::SurfaceHit;
 
 /// One of a mesh's points or line segments, by its number from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Element {
     /// A point.
@@ -28,6 +30,13 @@ pub struct PixelSizes {
     pub point: f32,
     /// The width of a line, whose ends are round.
     pub line: f32,
+}
+
+/// The sizes in raypick's own window.
+impl Default for PixelSizes {
+    fn default() -> Self {
+        Self { point: 6.0, line: 3.0 }
+    }
 }
 
 impl Scene {
@@ -56,23 +65,26 @@ impl Scene {
         cursor: impl Into<Vec2>,
         sizes: PixelSizes,
     ) -> Option<Hit> {
-        self.pick_at_filtered(camera, viewport, cursor, sizes, |_| true, |_| true)
+        self.pick_at_where(camera, viewport, cursor, sizes, |_| true)
     }
 
-    /// [`Self::pick_at`] with the filters of [`Self::pick_filtered`]. `accept_hit` is asked about faces alone.
-    pub fn pick_at_filtered(
+    /// [`Self::pick_at`] with a [filter](crate::filter). One on hits sees points and lines too.
+    pub fn pick_at_where(
         &self,
         camera: &Camera,
         viewport: Viewport,
         cursor: impl Into<Vec2>,
         sizes: PixelSizes,
-        mut accept_object: impl FnMut(ObjectId) -> bool,
-        accept_hit: impl FnMut(&Hit) -> bool,
+        mut filter: impl Filter,
     ) -> Option<Hit> {
-        let cast = ConeCast::new(Cone::new(camera, viewport, cursor.into())?, sizes);
-        let surface = self.pick_filtered(&cast.cone.ray, &mut accept_object, accept_hit);
+        let cursor = cursor.into();
+        let surface = self.pick_where(&camera.ray(cursor, viewport)?, &mut filter);
+        if !self.may_have_wires {
+            return surface;
+        }
+        let cast = ConeCast::new(Cone::new(camera, viewport, cursor)?, sizes);
         let before = surface.map_or(f32::INFINITY, |hit| hit.distance);
-        cast.nearest(self, before, accept_object).map(|found| found.hit).or(surface)
+        cast.nearest(self, before, filter).map(|found| found.hit).or(surface)
     }
 }
 
@@ -125,28 +137,24 @@ impl ConeCast {
         Self { cone, radii, depth_per_distance: cone.depth_per_distance() }
     }
 
-    /// The nearest wire of the objects that `accept` agrees to, if it shows before a face at the distance
+    /// The nearest wire that the filter accepts, if it shows before a face at the distance
     /// `before`. Of those that coincide, it is the first.
-    pub fn nearest(
-        &self,
-        scene: &Scene,
-        before: f32,
-        mut accept: impl FnMut(ObjectId) -> bool,
-    ) -> Option<WireHit> {
+    pub fn nearest(&self, scene: &Scene, before: f32, filter: impl Filter) -> Option<WireHit> {
+        let mut acceptor = Asking::new(filter);
         let mut search = Search::new(scene, before);
         self.for_each_mesh(scene, &mut search, |object, mesh, search| {
-            if accept(object) {
-                self.search_mesh(object, mesh, search);
+            if acceptor.accepts_object(object) {
+                self.search_mesh(object, mesh, &mut |hit| acceptor.accepts_hit(hit), search);
             }
         });
         search.finish(&self.cone).filter(|found| found.face.distance < before)
     }
 
-    /// The nearest wire of one object.
+    /// The nearest wire of one object, even if that is hidden.
     pub fn nearest_of(&self, scene: &Scene, object: ObjectId) -> Option<WireHit> {
         let Some(Shape::Mesh(mesh)) = scene.get(object) else { return None };
         let mut search = Search::new(scene, f32::INFINITY);
-        self.search_mesh(object, mesh, &mut search);
+        self.search_mesh(object, mesh, &mut |_| true, &mut search);
         search.finish(&self.cone)
     }
 
@@ -168,6 +176,7 @@ impl ConeCast {
         let mut visit_slot = |slot, search: &mut Search| {
             if let Some((object, Shape::Mesh(mesh))) = scene.in_slot(slot)
                 && mesh.wires().is_some()
+                && !mesh.is_hidden()
             {
                 visit(object, mesh, search);
             }
@@ -181,12 +190,18 @@ impl ConeCast {
         });
     }
 
-    fn search_mesh(&self, object: ObjectId, mesh: &Mesh, search: &mut Search) {
-        if let Some(wires) = mesh.wires() {
-            let of = |element| TreeSearch { cast: self, object, mesh, element };
-            of(Element::Vertex).run_fastest(&wires.points, &mut *search);
-            of(Element::Segment).run_fastest(&wires.lines, search);
-        }
+    fn search_mesh(
+        &self,
+        object: ObjectId,
+        mesh: &Mesh,
+        accept: &mut dyn FnMut(&Hit) -> bool,
+        search: &mut Search,
+    ) {
+        let Some(wires) = mesh.wires() else { return };
+        TreeSearch { cast: self, object, mesh, element: Element::Vertex, accept }
+            .run_fastest(&wires.points, &mut *search);
+        TreeSearch { cast: self, object, mesh, element: Element::Segment, accept }
+            .run_fastest(&wires.lines, search);
     }
 
     /// Tests one of a mesh's wires, which has these ends in the world.
@@ -225,6 +240,7 @@ struct TreeSearch<'a> {
     object: ObjectId,
     mesh: &'a Mesh,
     element: fn(usize) -> Element,
+    accept: &'a mut dyn FnMut(&Hit) -> bool,
 }
 
 impl<const N: usize, const LEAF_SIZE: usize> Kernel<&WireTree<N, LEAF_SIZE>, &mut Search>
@@ -234,8 +250,8 @@ impl<const N: usize, const LEAF_SIZE: usize> Kernel<&WireTree<N, LEAF_SIZE>, &mu
 
     #[inline(always)]
     fn run<L: Lanes>(self, tree: &WireTree<N, LEAF_SIZE>, search: &mut Search) {
-        let Self { cast, object, mesh, element } = self;
-        let (radius, to_world) = (cast.radii[N - 1], mesh.transform().as_daffine3());
+        let Self { cast, object, mesh, element, accept } = self;
+        let (radius, to_world) = (cast.radii[N - 1], mesh.world_from_local());
         if radius == 0.0 || tree.wires.is_empty() {
             return;
         }
@@ -257,7 +273,9 @@ impl<const N: usize, const LEAF_SIZE: usize> Kernel<&WireTree<N, LEAF_SIZE>, &mu
                         let ends =
                             [0, N - 1].map(|nth| to_world.transform_point3(wire.ends[nth].into()));
                         let found = cast.test(object, mesh, element(wire.index as usize), ends);
-                        found.into_iter().for_each(|found| search.add(found, &cast.cone));
+                        if let Some(found) = found.filter(|found| accept(&found.hit)) {
+                            search.add(found, &cast.cone);
+                        }
                         t_max = search.t_max();
                     }
                 }

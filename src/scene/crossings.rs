@@ -1,8 +1,10 @@
 //! Every place where a ray passes into or out of an object.
 
-use super::{Hit, ObjectId, Scene, Shape};
+use super::acceptor::{Acceptor, Asking};
+use super::filter::Filter;
+use super::{Hit, Mesh, Scene, Shape};
 use crate::bvh::TraversalRay;
-use crate::geometry::{Ray, RayExt};
+use crate::geometry::{Ray, RayExt, SurfaceHit};
 
 impl Scene {
     /// Every place within the ray's range where it passes through a surface, nearest first. `front` is true
@@ -10,7 +12,8 @@ impl Scene {
     ///
     /// An edge or a corner that triangles share is crossed once. A ray that only touches a closed shape
     /// goes in and out at once, or past it. So an unbounded ray leaves a closed shape once more than it
-    /// enters if it starts inside, and else as often.
+    /// enters if it starts inside, and else as often. A way out is a back face, so a mesh's sides do not count
+    /// here. Its cut-outs do, and a hidden one is not crossed.
     ///
     /// ```
     /// use raypick::{Ray, Scene, Sphere};
@@ -26,20 +29,35 @@ impl Scene {
         self.crossings_where(ray, |_| true)
     }
 
-    /// [`Self::crossings`] of the objects that `accept` agrees to.
-    pub fn crossings_where(&self, ray: &Ray, mut accept: impl FnMut(ObjectId) -> bool) -> Vec<Hit> {
+    /// [`Self::crossings`] with a [filter](crate::filter).
+    pub fn crossings_where(&self, ray: &Ray, filter: impl Filter) -> Vec<Hit> {
+        self.crossings_that(ray, &mut Asking::new(filter), Mesh::is_drawn_on_either_side)
+    }
+
+    /// `counts` is asked about each crossing of a mesh.
+    fn crossings_that(
+        &self,
+        ray: &Ray,
+        acceptor: &mut dyn Acceptor,
+        counts: fn(&Mesh, &SurfaceHit) -> bool,
+    ) -> Vec<Hit> {
         let mut all = Vec::new();
-        let slots = self
-            .bvh()
-            .items_along(&TraversalRay::of(ray, ray.t_max()))
-            .into_iter()
-            .chain(self.unbounded.iter().copied());
-        for (object, shape) in
-            slots.filter_map(|slot| self.in_slot(slot)).filter(|&(id, _)| accept(id))
-        {
-            let on_object = |hit| Hit::on(object, hit);
+        let in_boxes = self.bvh().items_along(&TraversalRay::of(ray, ray.t_max()));
+        let slots = in_boxes.into_iter().chain(self.unbounded.iter().copied());
+        for (object, shape) in slots.filter_map(|slot| self.in_slot(slot)) {
+            if !acceptor.accepts_object(object) {
+                continue;
+            }
+            let mut add = |crossing| {
+                let hit = Hit::on(object, crossing);
+                if acceptor.accepts_hit(&hit) {
+                    all.push(hit);
+                }
+            };
             match shape {
-                Shape::Mesh(mesh) => all.extend(mesh.crossings(ray).into_iter().map(on_object)),
+                Shape::Mesh(mesh) => {
+                    mesh.crossings(ray).into_iter().filter(|it| counts(mesh, it)).for_each(add);
+                }
                 // What is convex has at most one way in and one way out.
                 Shape::Aabb(_)
                 | Shape::Obb(_)
@@ -47,7 +65,7 @@ impl Scene {
                 | Shape::Capsule(_)
                 | Shape::Plane(_) => {
                     let on_side = |front| shape.hit(&ray.only_from(front));
-                    all.extend([true, false].into_iter().filter_map(on_side).map(on_object));
+                    [true, false].into_iter().filter_map(on_side).for_each(&mut add);
                 }
             }
         }
@@ -56,4 +74,9 @@ impl Scene {
         });
         all
     }
+}
+
+/// [`Scene::crossings_where`] as if every mesh were [solid](Mesh::solid), to tell what a pick has passed through.
+pub fn solid_crossings(scene: &Scene, ray: &Ray, filter: impl Filter) -> Vec<Hit> {
+    scene.crossings_that(ray, &mut Asking::new(filter), |_, _| true)
 }

@@ -1,99 +1,54 @@
-//! What a query asks its caller: which objects to test, and which candidate hits count.
+//! Filters, for the `_where` of every query.
+//!
+//! ```
+//! use raypick::filter::{on_both, on_hits};
+//! use raypick::{Ray, Scene, Sphere};
+//!
+//! let mut scene = Scene::new();
+//! let player = scene.insert(Sphere::new([0.0, 0.0, -2.0], 1.0)?);
+//! scene.insert(Sphere::new([0.0, 0.0, -6.0], 1.0)?);
+//! let ray = Ray::new([0.0, 0.0, 0.0], [0.0, 0.0, -1.0])?;
+//!
+//! let past_the_player = scene.pick_where(&ray, |id| id != player);
+//! let way_out = scene.pick_where(&ray, on_hits(|hit| !hit.front));
+//! let both = scene.pick_where(&ray, on_both(|id| id != player, |hit| !hit.front));
+//! assert_eq!([past_the_player, way_out, both].map(|hit| hit.unwrap().distance), [5.0, 3.0, 7.0]);
+//! # Ok::<(), raypick::Error>(())
+//! ```
 
+use super::acceptor::{HitTest, Verdict};
 use super::{Hit, ObjectId};
-use crate::geometry::{Ray, RayExt, SurfaceHit};
 
-pub trait Filter {
-    /// Whether hits are asked about. Where they are not, a query is compiled without the question.
-    fn sees_hits(&self) -> bool;
-
-    fn accepts_object(&mut self, object: ObjectId) -> bool;
-
-    fn accepts_hit(&mut self, hit: &Hit) -> bool;
+/// What a query may find: a closure from an [`ObjectId`] to a `bool`, or what [`on_hits`] or [`on_both`] returns.
+///
+/// An object is asked about before its shape is tested. Which objects are, how often and in what order, is not
+/// specified. A filter only narrows a query: it never sees what [a mesh does not draw](crate::Mesh#what-is-drawn).
+// Every filter is a closure on objects, so that the compiler knows the type of `id` in `|id| id.to_bits() == 7`.
+pub trait Filter: FnMut(ObjectId) -> Self::Verdict {
+    /// What it says of one object.
+    #[doc(hidden)]
+    type Verdict: Verdict;
 }
 
-/// A filter on objects alone.
-pub struct OnObjects<O>(pub O);
-
-/// A filter on objects, and one on their candidate hits.
-pub struct OnHits<O, H>(pub O, pub H);
-
-impl<O: FnMut(ObjectId) -> bool> Filter for OnObjects<O> {
-    #[inline(always)]
-    fn sees_hits(&self) -> bool {
-        false
-    }
-
-    #[inline(always)]
-    fn accepts_object(&mut self, object: ObjectId) -> bool {
-        (self.0)(object)
-    }
-
-    #[inline(always)]
-    fn accepts_hit(&mut self, _: &Hit) -> bool {
-        true
-    }
+impl<F: FnMut(ObjectId) -> V, V: Verdict> Filter for F {
+    type Verdict = V;
 }
 
-impl<O: FnMut(ObjectId) -> bool, H: FnMut(&Hit) -> bool> Filter for OnHits<O, H> {
-    #[inline(always)]
-    fn sees_hits(&self) -> bool {
-        true
-    }
-
-    #[inline(always)]
-    fn accepts_object(&mut self, object: ObjectId) -> bool {
-        (self.0)(object)
-    }
-
-    #[inline(always)]
-    fn accepts_hit(&mut self, hit: &Hit) -> bool {
-        (self.1)(hit)
-    }
-}
-
-impl<F: Filter + ?Sized> Filter for &mut F {
-    #[inline(always)]
-    fn sees_hits(&self) -> bool {
-        F::sees_hits(self)
-    }
-
-    #[inline(always)]
-    fn accepts_object(&mut self, object: ObjectId) -> bool {
-        F::accepts_object(self, object)
-    }
-
-    #[inline(always)]
-    fn accepts_hit(&mut self, hit: &Hit) -> bool {
-        F::accepts_hit(self, hit)
-    }
-}
-
-/// A filter's question about one object's hits. A closure that is written within a query would have a type
-/// for each kind of query, and a mesh's traversal would be compiled again for each.
+/// A filter on hits. It sees candidates during the search, so one that it rejects hides nothing: not the next
+/// triangle of the same mesh, nor the far side of a box. Candidates come in no order, and may come twice.
+///
+/// The closure has to borrow what it uses, since it is copied for each object.
 #[inline(always)]
-pub fn on_object(filter: &mut impl Filter, object: ObjectId) -> impl FnMut(&SurfaceHit) -> bool {
+pub fn on_hits(accept_hit: impl Fn(&Hit) -> bool + Copy) -> impl Filter {
+    on_both(|_| true, accept_hit)
+}
+
+/// A filter on objects, and [one on the hits](on_hits) of those that it accepts.
+#[inline(always)]
+pub fn on_both(
+    mut accept_object: impl FnMut(ObjectId) -> bool,
+    accept_hit: impl Fn(&Hit) -> bool + Copy,
+) -> impl Filter {
     #[inline(always)]
-    move |hit| filter.accepts_hit(&Hit::on(object, *hit))
-}
-
-/// The filter that costs nothing.
-#[inline(always)]
-pub fn accept_all(_: &SurfaceHit) -> bool {
-    true
-}
-
-/// A convex shape's first hit if that is accepted, or else the way out if that is. `cast` tests the shape.
-#[inline(always)]
-pub fn first_accepted(
-    first: SurfaceHit,
-    ray: &Ray,
-    cast: impl FnOnce(&Ray) -> Option<SurfaceHit>,
-    mut accept: impl FnMut(&SurfaceHit) -> bool,
-) -> Option<SurfaceHit> {
-    if accept(&first) {
-        return Some(first);
-    }
-    let beyond = first.front.then(|| ray.with_t_range([first.distance.next_up(), ray.t_max()]))?;
-    cast(&beyond).filter(accept)
+    move |object| HitTest { accepts_object: accept_object(object), accept_hit }
 }

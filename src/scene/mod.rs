@@ -1,9 +1,10 @@
 //! A collection of shapes that rays are cast against.
 
+mod acceptor;
 mod coincidence;
 mod conecast;
 mod crossings;
-mod filter;
+pub mod filter;
 mod mesh;
 mod observer;
 mod occlusion;
@@ -18,11 +19,15 @@ pub mod visits;
 
 pub use coincidence::{Pair, coincide, error_scale};
 pub use conecast::{ConeCast, Element, PixelSizes, WireHit};
+pub use crossings::solid_crossings;
 pub use mesh::wires::{WireTree, Wires};
-pub use mesh::{Mesh, MeshExt, bounds_of_all, triangles_in, with_bulk_reach, with_wires};
+pub use mesh::{
+    Mesh, MeshExt, affine_from_columns, bounds_of_all, triangles_in, with_bulk_reach,
+    with_one_sided_triangles, with_wires,
+};
 pub use packets::pick_many_portably;
 pub use raycast::{Hit, pick_portably, surface_of};
-pub use region::NearHit;
+pub use region::{NearHit, Region};
 pub use shape::{Shape, as_box, quick_bounds, support_point};
 use store::Entry;
 pub use store::{ObjectId, Scene, land, lift, objects_in, shelve, validate};

@@ -1,8 +1,9 @@
 //! The any-hit query: whether anything is in a ray's way.
 
-use super::filter::{Filter, OnHits, OnObjects, on_object};
+use super::Scene;
+use super::acceptor::{Acceptor, Asking, on_object};
+use super::filter::Filter;
 use super::raycast::test_volume;
-use super::{Hit, ObjectId, Scene};
 use crate::bvh::{Kernel, Lanes, STOP, TraversalRay, Visitor};
 use crate::geometry::{Ray, RayExt};
 
@@ -22,24 +23,19 @@ impl Scene {
     /// ```
     #[inline]
     pub fn is_occluded(&self, ray: &Ray) -> bool {
-        AnyHit(OnObjects(|_| true)).run_fastest(self, ray)
+        self.is_occluded_where(ray, |_| true)
     }
 
-    /// [`Self::is_occluded`] with the filters of [`Self::pick_filtered`].
+    /// [`Self::is_occluded`] with a [filter](crate::filter).
     #[inline]
-    pub fn is_occluded_filtered(
-        &self,
-        ray: &Ray,
-        accept_object: impl FnMut(ObjectId) -> bool,
-        accept_hit: impl FnMut(&Hit) -> bool,
-    ) -> bool {
-        AnyHit(OnHits(accept_object, accept_hit)).run_fastest(self, ray)
+    pub fn is_occluded_where(&self, ray: &Ray, filter: impl Filter) -> bool {
+        AnyHit(Asking::new(filter)).run_fastest(self, ray)
     }
 }
 
 struct AnyHit<F>(F);
 
-impl<F: Filter> Kernel<&Scene, &Ray> for AnyHit<F> {
+impl<F: Acceptor> Kernel<&Scene, &Ray> for AnyHit<F> {
     type Output = bool;
 
     #[inline(always)]
@@ -63,7 +59,7 @@ struct Search<'a, F> {
     has_hit: bool,
 }
 
-impl<F: Filter> Visitor for Search<'_, F> {
+impl<F: Acceptor> Visitor for Search<'_, F> {
     #[inline(always)]
     fn visit<L: Lanes>(&mut self, slot: usize) -> f32 {
         let Self { scene, ray, filter, has_hit } = self;

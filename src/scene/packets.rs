@@ -1,7 +1,8 @@
 //! Casting many rays in one call: they are sorted, and go through the scene in packets.
 
+use super::acceptor::{Acceptor, Asking};
 use super::coincidence::ClosestHit;
-use super::filter::{Filter, OnHits, OnObjects};
+use super::filter::Filter;
 use super::mesh::MeshRay;
 use super::observer::ignore;
 use super::ray_order::{RayOrder, Sorted};
@@ -32,29 +33,28 @@ impl Scene {
     /// # Ok::<(), raypick::Error>(())
     /// ```
     pub fn pick_many(&self, rays: &[Ray], found: impl FnMut(usize, &Hit)) {
-        PickMany(OnObjects(|_| true), found).run_fastest(self, rays);
+        self.pick_many_where(rays, |_| true, found);
     }
 
-    /// [`Self::pick_many`] with the filters of [`Self::pick_filtered`].
-    pub fn pick_many_filtered(
+    /// [`Self::pick_many`] with a [filter](crate::filter).
+    pub fn pick_many_where(
         &self,
         rays: &[Ray],
-        accept_object: impl FnMut(ObjectId) -> bool,
-        accept_hit: impl FnMut(&Hit) -> bool,
+        filter: impl Filter,
         found: impl FnMut(usize, &Hit),
     ) {
-        PickMany(OnHits(accept_object, accept_hit), found).run_fastest(self, rays);
+        PickMany(Asking::new(filter), found).run_fastest(self, rays);
     }
 }
 
 /// [`Scene::pick_many`] as a CPU without AVX2 runs it.
 pub fn pick_many_portably(scene: &Scene, rays: &[Ray], found: impl FnMut(usize, &Hit)) {
-    PickMany(OnObjects(|_| true), found).run_portably(scene, rays);
+    PickMany(Asking::new(|_| true), found).run_portably(scene, rays);
 }
 
 struct PickMany<F, R>(F, R);
 
-impl<F: Filter, R: FnMut(usize, &Hit)> Kernel<&Scene, &[Ray]> for PickMany<F, R> {
+impl<F: Acceptor, R: FnMut(usize, &Hit)> Kernel<&Scene, &[Ray]> for PickMany<F, R> {
     type Output = ();
 
     #[inline(always)]
@@ -102,7 +102,7 @@ impl<F: Filter, R: FnMut(usize, &Hit)> Kernel<&Scene, &[Ray]> for PickMany<F, R>
 }
 
 #[inline(always)]
-fn alone<L: Lanes>(scene: &Scene, ray: &Ray, filter: &mut impl Filter) -> Option<Hit> {
+fn alone<L: Lanes>(scene: &Scene, ray: &Ray, filter: &mut impl Acceptor) -> Option<Hit> {
     L::call(Pick { filter, observe: &mut ignore }, scene, ray)
 }
 
@@ -138,7 +138,7 @@ struct ScenePacket<'a, F> {
     in_mesh: Option<([TraversalRay; PACKET], [MeshRay<'a>; PACKET])>,
 }
 
-impl<'a, F: Filter> ScenePacket<'a, F> {
+impl<'a, F: Acceptor> ScenePacket<'a, F> {
     #[inline(always)]
     fn cast<L: Lanes>(
         &mut self,
@@ -184,6 +184,9 @@ impl<'a, F: Filter> ScenePacket<'a, F> {
 
     #[inline(always)]
     fn visit_mesh<L: Lanes>(&mut self, object: ObjectId, mesh: &'a Mesh, rays: RaySet) {
+        if mesh.is_hidden() {
+            return;
+        }
         let any = self.rays[0];
         let room = || ([TraversalRay::of(any, 0.0); PACKET], [MeshRay::new(mesh, any); PACKET]);
         let (traversals, local) = self.in_mesh.get_or_insert_with(room);
@@ -205,7 +208,7 @@ impl<'a, F: Filter> ScenePacket<'a, F> {
 /// A visit is a call, so that it is compiled once and the traversal keeps its registers.
 struct VisitObject(usize);
 
-impl<F: Filter> Kernel<&mut ScenePacket<'_, F>, RaySet> for VisitObject {
+impl<F: Acceptor> Kernel<&mut ScenePacket<'_, F>, RaySet> for VisitObject {
     type Output = ();
 
     #[inline(always)]
@@ -230,7 +233,7 @@ impl<F: Filter> Kernel<&mut ScenePacket<'_, F>, RaySet> for VisitObject {
     }
 }
 
-impl<F: Filter> PacketVisitor for ScenePacket<'_, F> {
+impl<F: Acceptor> PacketVisitor for ScenePacket<'_, F> {
     #[inline(always)]
     fn t_max(&self) -> &[f32; PACKET] {
         &self.found.t_max
@@ -250,7 +253,7 @@ struct MeshPacket<'a, F> {
     found: &'a mut Found,
 }
 
-impl<F: Filter> PacketVisitor for MeshPacket<'_, F> {
+impl<F: Acceptor> PacketVisitor for MeshPacket<'_, F> {
     #[inline(always)]
     fn t_max(&self) -> &[f32; PACKET] {
         &self.found.t_max

@@ -4,8 +4,9 @@ use std::cmp::Ordering;
 
 use glam::Vec3;
 
+use super::acceptor::{Acceptor, Asking, accept_all, first_accepted, on_object};
 use super::coincidence::{ClosestHit, Pair, coincide};
-use super::filter::{Filter, OnHits, OnObjects, accept_all, first_accepted, on_object};
+use super::filter::Filter;
 use super::mesh::MeshHit;
 use super::observer::{Step, ignore};
 use super::{Element, Entry, Mesh, ObjectId, Scene, Shape};
@@ -54,37 +55,10 @@ impl Scene {
         self.pick_where(ray, |_| true)
     }
 
-    /// The nearest hit on an object that `accept` agrees to. It is asked before an object's shape is
-    /// tested. Which objects it is asked about, and in what order, is not specified.
+    /// [`Self::pick`] with a [filter](crate::filter).
     #[inline]
-    pub fn pick_where(&self, ray: &Ray, accept: impl FnMut(ObjectId) -> bool) -> Option<Hit> {
-        Pick { filter: OnObjects(accept), observe: &mut ignore }.run_fastest(self, ray)
-    }
-
-    /// [`Self::pick_where`] with a filter on hits too, for cut-outs and one-sided faces. `accept_hit` sees
-    /// candidates during the traversal, so one that it rejects hides nothing: not the next triangle of the
-    /// same mesh, nor the far side of a box. Candidates come in no particular order, and may come twice.
-    ///
-    /// ```
-    /// use raypick::{Mesh, Ray, Scene};
-    ///
-    /// let sheet = |z| [[0.0, 0.0, z], [1.0, 0.0, z], [0.0, 1.0, z]];
-    /// let mut scene = Scene::new();
-    /// scene.insert(Mesh::new(&[sheet(1.0), sheet(0.0)].concat(), &[[0, 1, 2], [3, 4, 5]])?);
-    /// let ray = Ray::new([0.2, 0.2, 5.0], [0.0, 0.0, -1.0])?;
-    /// let hit = scene.pick_filtered(&ray, |_| true, |hit| hit.triangle.unwrap().index != 0);
-    /// assert_eq!(hit.unwrap().distance, 5.0);
-    /// # Ok::<(), raypick::Error>(())
-    /// ```
-    #[inline]
-    pub fn pick_filtered(
-        &self,
-        ray: &Ray,
-        accept_object: impl FnMut(ObjectId) -> bool,
-        accept_hit: impl FnMut(&Hit) -> bool,
-    ) -> Option<Hit> {
-        Pick { filter: OnHits(accept_object, accept_hit), observe: &mut ignore }
-            .run_fastest(self, ray)
+    pub fn pick_where(&self, ray: &Ray, filter: impl Filter) -> Option<Hit> {
+        Pick { filter: Asking::new(filter), observe: &mut ignore }.run_fastest(self, ray)
     }
 
     /// The nearest hit on every object along the ray, nearest first. Those that coincide are in the order
@@ -94,19 +68,9 @@ impl Scene {
         self.pick_all_where(ray, |_| true)
     }
 
-    /// [`Self::pick_all`] among the objects that `accept` agrees to.
-    pub fn pick_all_where(&self, ray: &Ray, accept: impl FnMut(ObjectId) -> bool) -> Vec<Hit> {
-        self.in_order(ray, PickAll(OnObjects(accept)).run_fastest(self, ray))
-    }
-
-    /// [`Self::pick_all`] with the filters of [`Self::pick_filtered`].
-    pub fn pick_all_filtered(
-        &self,
-        ray: &Ray,
-        accept_object: impl FnMut(ObjectId) -> bool,
-        accept_hit: impl FnMut(&Hit) -> bool,
-    ) -> Vec<Hit> {
-        self.in_order(ray, PickAll(OnHits(accept_object, accept_hit)).run_fastest(self, ray))
+    /// [`Self::pick_all`] with a [filter](crate::filter).
+    pub fn pick_all_where(&self, ray: &Ray, filter: impl Filter) -> Vec<Hit> {
+        self.in_order(ray, PickAll(Asking::new(filter)).run_fastest(self, ray))
     }
 
     fn in_order(&self, ray: &Ray, mut hits: Vec<Hit>) -> Vec<Hit> {
@@ -147,7 +111,7 @@ impl Scene {
 /// [`Scene::pick`] as a CPU without AVX2 runs it.
 #[inline]
 pub fn pick_portably(scene: &Scene, ray: &Ray) -> Option<Hit> {
-    Pick { filter: OnObjects(|_| true), observe: &mut ignore }.run_portably(scene, ray)
+    Pick { filter: Asking::new(|_| true), observe: &mut ignore }.run_portably(scene, ray)
 }
 
 /// The closest-hit query.
@@ -156,7 +120,7 @@ pub struct Pick<'a, F, W> {
     pub observe: &'a mut W,
 }
 
-impl<F: Filter, W: FnMut(Step)> Kernel<&Scene, &Ray> for Pick<'_, F, W> {
+impl<F: Acceptor, W: FnMut(Step)> Kernel<&Scene, &Ray> for Pick<'_, F, W> {
     type Output = Option<Hit>;
 
     #[inline(always)]
@@ -208,7 +172,7 @@ fn settle_contest(
     ray: &Ray,
     first: &mut Hit,
     t_max: f32,
-    mut filter: &mut dyn Filter,
+    mut filter: &mut dyn Acceptor,
 ) {
     let nearest = *first;
     for_each_hit::<Portable>(scene, ray, t_max, &mut filter, &mut ignore, |hit| {
@@ -222,7 +186,7 @@ fn settle_contest(
 /// The query for every object's hit.
 struct PickAll<F>(F);
 
-impl<F: Filter> Kernel<&Scene, &Ray> for PickAll<F> {
+impl<F: Acceptor> Kernel<&Scene, &Ray> for PickAll<F> {
     type Output = Vec<Hit>;
 
     #[inline(always)]
@@ -242,7 +206,7 @@ fn for_each_hit<L: Lanes>(
     scene: &Scene,
     ray: &Ray,
     t_max: f32,
-    filter: &mut impl Filter,
+    filter: &mut impl Acceptor,
     observe: &mut impl FnMut(Step),
     found: impl FnMut(Hit) -> f32,
 ) {
@@ -269,7 +233,7 @@ struct Query<'a, F, R, W> {
     observe: &'a mut W,
 }
 
-impl<'a, F: Filter, R: FnMut(Hit) -> f32, W: FnMut(Step)> Query<'a, F, R, W> {
+impl<'a, F: Acceptor, R: FnMut(Hit) -> f32, W: FnMut(Step)> Query<'a, F, R, W> {
     /// The object in a slot, if its shape is to be tested.
     #[inline(always)]
     fn admit(&mut self, slot: usize) -> Option<(ObjectId, &'a Shape)> {
@@ -300,7 +264,7 @@ impl<'a, F: Filter, R: FnMut(Hit) -> f32, W: FnMut(Step)> Query<'a, F, R, W> {
     }
 }
 
-impl<F: Filter, R: FnMut(Hit) -> f32, W: FnMut(Step)> Visitor for Query<'_, F, R, W> {
+impl<F: Acceptor, R: FnMut(Hit) -> f32, W: FnMut(Step)> Visitor for Query<'_, F, R, W> {
     #[inline(always)]
     fn visit<L: Lanes>(&mut self, slot: usize) -> f32 {
         let Some((object, shape)) = self.admit(slot) else { return self.t_max };
@@ -328,7 +292,7 @@ impl<F: Filter, R: FnMut(Hit) -> f32, W: FnMut(Step)> Visitor for Query<'_, F, R
 
 /// Gives `found` a volume's first hit that the filter accepts. A mesh is not tested but returned.
 #[inline(always)]
-pub(super) fn test_volume<'a, F: Filter>(
+pub(super) fn test_volume<'a, F: Acceptor>(
     object: ObjectId,
     shape: &'a Shape,
     ray: &Ray,

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Mat3A, Vec3, Vec3A};
 
-use super::filter::first_accepted;
+use super::acceptor::first_accepted;
 use super::observer::ignore;
 use super::{Mesh, MeshExt};
 use crate::bvh::Bounds;
@@ -55,7 +55,7 @@ impl Shape {
         None
     }
 
-    /// The first hit that `accept` agrees to, as in [`Scene::pick_filtered`](crate::Scene::pick_filtered).
+    /// The first hit that `accept` agrees to. It sees candidates as [a filter on hits](crate::filter::on_hits) does.
     pub fn hit_filtered(
         &self,
         ray: &Ray,

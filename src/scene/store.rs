@@ -2,8 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::Shape;
+use glam::Vec3;
+
+use super::{Mesh, Shape};
 use crate::bvh::{self, Bounds, Bvh, DynamicBvh, MAX_ITEMS, PrimRef};
+use crate::error::{Error, check_range};
 
 /// Names an object in the scene that issued it. An id is never issued again, so a stale one finds
 /// nothing; but in another scene it may name another object. Ids sort in the order of insertion.
@@ -61,6 +64,8 @@ pub struct Scene {
     /// The greatest error scale of any shape that the scene has held. It only bounds a search, so it need
     /// not shrink.
     pub(super) max_error_scale: f32,
+    /// Whether the scene has ever held points or lines. If not, a pick under a cursor needs no cone.
+    pub(super) may_have_wires: bool,
 }
 
 impl Scene {
@@ -111,7 +116,7 @@ impl Scene {
         });
         let (serial, bounds) = (self.next_serial, shape.bvh_bounds());
         self.next_serial += 1;
-        self.max_error_scale = self.max_error_scale.max(shape.max_error_scale());
+        self.allow_for(&shape);
         self.slots[slot] = Some(Entry { serial, shape });
         if bounds.is_none() {
             self.unbounded.insert(slot);
@@ -119,15 +124,22 @@ impl Scene {
         (ObjectId { serial, slot }, bounds)
     }
 
+    /// Widens what the scene knows of all its shapes, for one that comes in.
+    #[inline]
+    fn allow_for(&mut self, shape: &Shape) {
+        self.max_error_scale = self.max_error_scale.max(shape.max_error_scale());
+        self.may_have_wires |= matches!(shape, Shape::Mesh(mesh) if mesh.wires().is_some());
+    }
+
     /// Moves or reshapes an object, which keeps its id and its place in the order. Returns the
     /// shape that it had; or `None`, changing nothing, if it is not in the scene.
     pub fn replace(&mut self, id: ObjectId, shape: impl Into<Shape>) -> Option<Shape> {
         self.bvh.prefetch(id.slot);
-        let entry = self.slots.get_mut(id.slot)?.as_mut().filter(|e| e.serial == id.serial)?;
+        self.get(id)?;
         let shape = shape.into();
         let bounds = shape.bvh_bounds();
-        self.max_error_scale = self.max_error_scale.max(shape.max_error_scale());
-        let old = std::mem::replace(&mut entry.shape, shape);
+        self.allow_for(&shape);
+        let old = std::mem::replace(self.shape_mut(id)?, shape);
         self.bvh.set(id.slot, bounds);
         if bounds.is_none() {
             self.unbounded.insert(id.slot);
@@ -135,6 +147,58 @@ impl Scene {
             self.unbounded.remove(&id.slot);
         }
         Some(old)
+    }
+
+    /// [`Mesh::refit`] for a mesh in the scene, which keeps its id and its transform. Nothing is copied, unless a clone
+    /// or another instance shares its triangles; those keep the old positions. An error changes nothing.
+    ///
+    /// ```
+    /// use raypick::{Mesh, Ray, Scene};
+    ///
+    /// let (sheet, triangles) = (|z| [[0.0, 0.0, z], [1.0, 0.0, z], [0.0, 1.0, z]], [[0, 1, 2]]);
+    /// let mut scene = Scene::new();
+    /// let cloth = scene.insert(Mesh::new(&sheet(0.0), &triangles)?);
+    /// scene.refit(cloth, &sheet(2.0), &triangles)?;
+    /// assert_eq!(scene.pick(&Ray::new([0.2, 0.2, 5.0], [0.0, 0.0, -1.0])?).unwrap().distance, 3.0);
+    /// # Ok::<(), raypick::Error>(())
+    /// ```
+    pub fn refit(
+        &mut self,
+        id: ObjectId,
+        positions: &[impl Copy + Into<Vec3>],
+        triangles: &[[u32; 3]],
+    ) -> Result<(), Error> {
+        self.change_mesh(id, |mesh| mesh.refit(positions, triangles))
+    }
+
+    /// [`Self::refit`] from what [`Mesh::from_buffers`] takes.
+    pub fn refit_from_buffers(
+        &mut self,
+        id: ObjectId,
+        positions: impl IntoIterator<Item: Into<Vec3>>,
+        indices: &[impl Copy + Into<u32>],
+    ) -> Result<(), Error> {
+        self.change_mesh(id, |mesh| mesh.refit_from_buffers(positions, indices))
+    }
+
+    fn change_mesh(
+        &mut self,
+        id: ObjectId,
+        change: impl FnOnce(&mut Mesh) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let Some(Shape::Mesh(mesh)) = self.shape_mut(id) else {
+            return check_range(false, "id", "that of a mesh in this scene");
+        };
+        change(mesh)?;
+        // The clone is only a handle. To put it in its own place brings the BVH up to date.
+        let changed = mesh.clone();
+        self.replace(id, changed);
+        Ok(())
+    }
+
+    fn shape_mut(&mut self, id: ObjectId) -> Option<&mut Shape> {
+        let entry = self.slots.get_mut(id.slot)?.as_mut()?;
+        (entry.serial == id.serial).then_some(&mut entry.shape)
     }
 
     /// Takes an object out and returns its shape; `None` if it is not in the scene.
@@ -227,10 +291,9 @@ impl Drop for Batch<'_> {
 /// [`Scene::replace`] for what is about to move again, at a cost that does not grow with the scene. The
 /// object stays out of the BVH, and every ray tests it, until [`land`].
 pub fn lift(scene: &mut Scene, id: ObjectId, shape: Shape) {
-    let entry = scene.slots.get_mut(id.slot).and_then(Option::as_mut);
-    let Some(entry) = entry.filter(|entry| entry.serial == id.serial) else { return };
-    scene.max_error_scale = scene.max_error_scale.max(shape.max_error_scale());
-    entry.shape = shape;
+    scene.allow_for(&shape);
+    let Some(stored) = scene.shape_mut(id) else { return };
+    *stored = shape;
     if scene.unbounded.insert(id.slot) {
         scene.bvh.set(id.slot, None);
         scene.shelved.remove(&id.slot);

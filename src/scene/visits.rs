@@ -2,10 +2,11 @@
 
 use glam::{DVec3, Vec3};
 
-use super::filter::OnHits;
+use super::acceptor::{Asking, accept_all};
+use super::filter::Filter;
 use super::observer::Step;
 use super::raycast::Pick;
-use super::{Hit, Mesh, ObjectId, Scene, quick_bounds};
+use super::{Mesh, ObjectId, Scene, quick_bounds};
 use crate::bvh::{Branch, Child, Kernel};
 use crate::geometry::{Aabb, Ray, SurfaceHit};
 
@@ -42,14 +43,9 @@ impl Visits {
     }
 }
 
-/// What [`Scene::pick_filtered`] looks at.
-pub fn visits(
-    scene: &Scene,
-    ray: &Ray,
-    accept_object: impl FnMut(ObjectId) -> bool,
-    accept_hit: impl FnMut(&Hit) -> bool,
-) -> Visits {
-    let (mut visits, filter) = (Visits::default(), OnHits(accept_object, accept_hit));
+/// What [`Scene::pick_where`] looks at.
+pub fn visits(scene: &Scene, ray: &Ray, filter: impl Filter) -> Visits {
+    let (mut visits, filter) = (Visits::default(), Asking::new(filter));
     Pick { filter, observe: &mut |step| visits.record(step) }.run_fastest(scene, ray);
     visits
 }
@@ -65,14 +61,10 @@ pub struct MeshVisits {
     pub blocks: usize,
 }
 
-/// A mesh's first hit that `accept` agrees to, and what is looked at to find it.
-pub fn mesh_visits(
-    mesh: &Mesh,
-    ray: &Ray,
-    accept: impl FnMut(&SurfaceHit) -> bool,
-) -> (Option<SurfaceHit>, MeshVisits) {
+/// A mesh's first hit, and what is looked at to find it.
+pub fn mesh_visits(mesh: &Mesh, ray: &Ray) -> (Option<SurfaceHit>, MeshVisits) {
     let mut visits = Visits::default();
-    (mesh.trace(ray, accept, &mut |step| visits.record(step)), visits.meshes)
+    (mesh.trace(ray, accept_all, &mut |step| visits.record(step)), visits.meshes)
 }
 
 /// The level of the deepest object in the scene's BVH. The root's is 0.

@@ -8,7 +8,7 @@ use super::sizes::{MAX_COORD, TOUCH};
 use super::{Walker, boxes};
 use crate::bvh::Bounds;
 use crate::geometry::BOX_FACES;
-use crate::scene::{Shape, as_box, triangles_in};
+use crate::scene::{MeshExt, Shape, as_box, triangles_in};
 
 const WALKED: Rect = Rect { min: DVec2::splat(-MAX_COORD), max: DVec2::splat(MAX_COORD) };
 
@@ -45,7 +45,7 @@ impl Floor {
                 Vec::from_iter(face(plane.point().into(), up.into(), &WALKED.corners()))
             }
             Shape::Mesh(mesh) => {
-                let transform = mesh.transform().as_daffine3();
+                let transform = mesh.world_from_local();
                 // A mirrored mesh keeps its outside outside.
                 let outwards = transform.matrix3.determinant().signum();
                 let of_triangle = |local: [DVec3; 3]| {

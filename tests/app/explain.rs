@@ -57,7 +57,7 @@ fn the_traced_hit_is_the_plain_one_bit_for_bit() {
             for test in tests {
                 assert_eq!(
                     test.hit.map(of_surface),
-                    document.piece(test.piece).hit(&ray).map(of_surface)
+                    document.piece(test.piece).shape.hit(&ray).map(of_surface)
                 );
             }
         }

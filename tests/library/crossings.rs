@@ -1,5 +1,8 @@
 //! Every crossing along a ray, and whether there is any.
 
+use std::cell::Cell;
+
+use raypick::filter::on_both;
 use raypick::glam::{Affine3A, IVec3, Quat, Vec3, vec3};
 use raypick::{Aabb, Mesh, Ray, Scene, Shape, Sphere};
 
@@ -38,7 +41,10 @@ fn crossings_and_occlusion_are_those_of_the_reference() {
             let wanted = Vec::from_iter(found.iter().copied().filter(|hit| is_wanted(hit.object)));
             assert_eq!(scene.crossings_where(&ray, is_wanted), wanted);
             let has_back = expected.iter().any(|(id, it)| is_wanted(*id) && !is_front(it, &ray));
-            assert_eq!(scene.is_occluded_filtered(&ray, is_wanted, |hit| !hit.front), has_back);
+            assert_eq!(
+                scene.is_occluded_where(&ray, on_both(is_wanted, |hit| !hit.front)),
+                has_back
+            );
             (crossed, clear) = (crossed + found.len(), clear + usize::from(found.is_empty()));
         }
     }
@@ -51,13 +57,14 @@ fn the_any_hit_query_stops_at_its_first_hit_even_from_inside_every_box() {
     let (mesh, mut scene) = (Mesh::new(&positions, &triangles).unwrap(), Scene::new());
     let shell = |size: u8| mesh.instance(Affine3A::from_scale(Vec3::splat(size.into()))).unwrap();
     scene.insert_all((1..100).map(shell));
-    let (ray, mut objects, mut hits) = (Ray::new(Vec3::ZERO, Vec3::X).unwrap(), 0, 0);
-    let count = |asked: &mut i32| {
-        *asked += 1;
+    let ray = Ray::new(Vec3::ZERO, Vec3::X).unwrap();
+    let [objects, hits] = [0, 0].map(Cell::new);
+    let count = |asked: &Cell<i32>| {
+        asked.set(asked.get() + 1);
         true
     };
-    assert!(scene.is_occluded_filtered(&ray, |_| count(&mut objects), |_| count(&mut hits)));
-    assert_eq!((objects, hits), (1, 1));
+    assert!(scene.is_occluded_where(&ray, on_both(|_| count(&objects), |_| count(&hits))));
+    assert_eq!((objects.get(), hits.get()), (1, 1));
 }
 
 #[test]
@@ -197,7 +204,10 @@ fn a_ray_in_the_plane_of_a_sheared_instance_s_face_has_no_hit_off_its_surface() 
     for _ in 0..400 {
         let [x, y, z, place] = [(); 4].map(|()| dice.vector(-2.4, 2.4).round());
         let transform = Affine3A::from_cols(x.into(), y.into(), z.into(), place.into());
-        let Ok(instance) = soup(&corners).instance(transform) else { continue };
+        if transform.matrix3.determinant() == 0.0 {
+            continue;
+        }
+        let instance = soup(&corners).instance(transform).unwrap();
         let to_cube = transform.as_daffine3().inverse();
         let scene = alone(instance);
         for _ in 0..200 {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use raypick::filter::on_both;
 use raypick::glam::{DMat4, DVec3, Mat4, Vec3};
 use raypick::{Camera, Mesh, PixelSizes, Ray, Scene, Sphere, Viewport};
 
@@ -140,9 +141,13 @@ fn a_pick_at_a_cursor_takes_filters() {
         (Camera::perspective(1.0).unwrap(), Viewport::new(800.0, 600.0).unwrap());
     let pick = |left_out, takes_fronts: bool| {
         let (sizes, object) = (PixelSizes { point: 6.0, line: 3.0 }, |id| Some(id) != left_out);
-        let hit = scene.pick_at_filtered(&camera, viewport, [400.0, 300.0], sizes, object, |hit| {
-            takes_fronts || !hit.front
-        });
+        let hit = scene.pick_at_where(
+            &camera,
+            viewport,
+            [400.0, 300.0],
+            sizes,
+            on_both(object, |hit| takes_fronts || !hit.front || hit.element.is_some()),
+        );
         hit.map(|hit| (hit.object, hit.distance))
     };
     assert_eq!(

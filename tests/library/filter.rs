@@ -1,6 +1,7 @@
 //! Filters on objects and on candidate hits.
 
 use proptest::prelude::*;
+use raypick::filter::{on_both, on_hits};
 use raypick::glam::{Affine3A, DVec3, Vec3};
 use raypick::{Aabb, Hit, Mesh, Plane, Ray, Scene, Shape, Sphere, inspect};
 
@@ -55,12 +56,12 @@ proptest! {
             scene.insert(Sphere::new(Vec3::ZERO, 2.0).unwrap());
         }
         let accept = |hit: &Hit| keeps(index(hit), hit.triangle.unwrap().barycentric.y.into(), hit.front);
-        let hit = scene.pick_filtered(&ray, |object| object == id, accept);
+        let hit = scene.pick_where(&ray, on_both(|object| object == id, accept));
         prop_assert_eq!(hit.as_ref().map(index), expected.map(|(index, _)| index));
         if let Some((hit, (_, distance))) = hit.zip(expected) {
             prop_assert!((f64::from(hit.distance) - distance).abs() < DISTANCE_TOLERANCE);
         }
-        prop_assert_eq!(scene.pick_all_filtered(&ray, |object| object == id, accept), Vec::from_iter(hit));
+        prop_assert_eq!(scene.pick_all_where(&ray, on_both(|object| object == id, accept)), Vec::from_iter(hit));
         let alone = Shape::from(mesh).hit_filtered(&ray, |hit| {
             hit.triangle.is_some_and(|at| keeps(at.index, at.barycentric.y.into(), hit.front))
         });
@@ -74,10 +75,10 @@ fn a_rejected_way_into_a_volume_leaves_its_way_out() {
     scene.insert(Aabb::new([0.0, 0.0, 2.0], [1.0, 1.0, 3.0]).unwrap());
     scene.insert(Sphere::new([0.25, 0.25, 0.0], 1.0).unwrap());
     scene.insert(Plane::new([0.0, 0.0, 4.0], Vec3::Z).unwrap());
-    let backs = scene.pick_all_filtered(&down(), |_| true, |hit| !hit.front);
+    let backs = scene.pick_all_where(&down(), on_hits(|hit| !hit.front));
     assert_eq!(Vec::from_iter(backs.iter().map(|hit| hit.distance)), [3.0, 6.0]);
-    assert_eq!(scene.pick_filtered(&down(), |_| true, |hit| !hit.front), Some(backs[0]));
-    assert_eq!(scene.pick_filtered(&down(), |_| true, |_| false), None);
+    assert_eq!(scene.pick_where(&down(), on_hits(|hit| !hit.front)), Some(backs[0]));
+    assert_eq!(scene.pick_where(&down(), on_hits(|_| false)), None);
 }
 
 #[test]
@@ -85,7 +86,7 @@ fn a_rejected_face_does_not_win_among_those_that_coincide() {
     let mut scene = Scene::new();
     let [first, second] = [(); 2].map(|()| scene.insert(sheets(&[1.0, 1.0, 1f32.next_up()])));
     let winner = |accept: &dyn Fn(&Hit) -> bool| {
-        scene.pick_filtered(&down(), |_| true, accept).map(|hit| (hit.object, index(&hit)))
+        scene.pick_where(&down(), on_hits(accept)).map(|hit| (hit.object, index(&hit)))
     };
     assert_eq!(winner(&|_| true), Some((first, 0)));
     assert_eq!(winner(&|hit| index(hit) > 0), Some((first, 1)));
@@ -96,11 +97,21 @@ fn a_rejected_face_does_not_win_among_those_that_coincide() {
 fn a_rejected_object_s_shape_is_never_tested() {
     let mut scene = Scene::new();
     let mut rejected = vec![scene.insert(sheets(&[3.0]))];
-    let visits = inspect::visits(&scene, &down(), |_| false, |_| true);
+    let visits = inspect::visits(&scene, &down(), |_| false);
     assert_eq!((visits.shapes.len(), visits.meshes.blocks), (0, 0));
 
     rejected.push(scene.insert(Plane::new([0.0, 0.0, 4.0], Vec3::Z).unwrap()));
     scene.insert(Sphere::new(Vec3::ZERO, 1.0).unwrap());
-    let visits = inspect::visits(&scene, &down(), |id| !rejected.contains(&id), |_| true);
+    let visits = inspect::visits(&scene, &down(), |id| !rejected.contains(&id));
     assert_eq!((visits.shapes.len(), visits.meshes.blocks), (1, 0));
+}
+
+/// It would not compile if a filter were not a closure on objects, or if a mesh could not be shared.
+#[test]
+fn a_closure_needs_no_types_and_a_scene_with_cut_outs_crosses_threads_and_panics() {
+    let mut scene = Scene::new();
+    let id = scene.insert(sheets(&[1.0]).with_cut_outs(|at| at.index == 0));
+    let pick = || scene.pick_where(&down(), |other| other.to_bits() == id.to_bits());
+    let hit = std::thread::scope(|scope| scope.spawn(|| std::panic::catch_unwind(pick)).join());
+    assert_eq!(hit.unwrap().unwrap().unwrap().object, id);
 }

@@ -7,6 +7,7 @@ mod capsule;
 mod coincidence;
 mod crossings;
 mod drag;
+mod drawn;
 mod engine;
 mod filter;
 mod generate;
@@ -20,7 +21,9 @@ mod refusals;
 mod scene;
 mod segment;
 mod shapes;
+mod singular;
 mod spawn;
+mod taken_points;
 mod tree;
 #[cfg(feature = "walk")]
 mod walk;

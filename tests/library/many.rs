@@ -1,5 +1,6 @@
 //! Many rays in one call: each gets the very hit that it gets alone.
 
+use raypick::filter::on_both;
 use raypick::glam::{Affine3A, Vec2, Vec3, vec3};
 use raypick::{Aabb, Camera, Hit, Mesh, ObjectId, Ray, Scene, Viewport, inspect};
 
@@ -19,8 +20,10 @@ fn assert_as_alone(scene: &Scene, rays: &[Ray]) -> Vec<Option<Hit>> {
     assert!(in_order(rays, |found| inspect::pick_many_portably(scene, rays, found)) == alone);
     let object = |id: ObjectId| id.to_bits() % 5 != 2;
     let hit = |hit: &Hit| hit.triangle.map_or(!hit.front, |it| it.index % 3 != 0);
-    let filtered = in_order(rays, |found| scene.pick_many_filtered(rays, object, hit, found));
-    assert!(filtered.into_iter().eq(rays.iter().map(|ray| scene.pick_filtered(ray, object, hit))));
+    let filtered = in_order(rays, |found| scene.pick_many_where(rays, on_both(object, hit), found));
+    assert!(
+        filtered.into_iter().eq(rays.iter().map(|ray| scene.pick_where(ray, on_both(object, hit))))
+    );
     alone
 }
 

@@ -107,6 +107,49 @@ fn rays_run_from_the_near_plane_to_the_far_one_under_every_convention() {
 }
 
 #[test]
+fn with_a_tilted_near_plane_a_ray_keeps_just_what_the_matrices_do() {
+    /// As a share of w: a point this near to a clip plane may go either way.
+    const ON_A_PLANE: f64 = 1e-4;
+    let (mut dice, viewport) = (Dice(11), Viewport::new(800.0, 500.0).unwrap());
+    let mut counts = [0; 2];
+    for case in 0..480 {
+        let (space, numbers @ [at_near, at_far, _]) = SPACES[case % 6];
+        let (ahead, is_perspective) = ([-1.0, 1.0][case / 6 % 2], case / 12 % 2 == 0);
+        let mut rows = projection(&mut dice, is_perspective, ahead, numbers, 90.0).transpose();
+        // Lengyel's method: the row of depth becomes a plane in view space, which here lies 3 to 9 ahead.
+        let normal = dice.vector(-2.0, 2.0).as_dvec3().with_z(ahead);
+        let plane = normal.extend(-f64::from(dice.between(3.0, 9.0)))
+            / [30.0, 0.9][usize::from(is_perspective)];
+        rows.z_axis = rows.w_axis * at_near + plane * (at_far - at_near);
+        let view = DMat4::from_rotation_translation(
+            dice.rotation().as_dquat().normalize(),
+            dice.vector(-5.0, 5.0).into(),
+        );
+        let [view, lens] = [view, rows.transpose()].map(|matrix| matrix.as_mat4().as_dmat4());
+        let camera = Camera::from_matrices(columns(view), columns(lens), space).unwrap();
+        for _ in 0..40 {
+            let cursor = dice.vector(0.0, 0.999).truncate() * viewport.size();
+            let ray = camera.ray(cursor, viewport).unwrap();
+            let distance = dice.between(0.1, 60.0);
+            let point = ray.origin().as_dvec3() + ray.direction().as_dvec3() * f64::from(distance);
+            let clip = lens * view * point.extend(1.0);
+            assert!(
+                camera.pixel(point.as_vec3(), viewport).unwrap().distance(cursor) < 0.05,
+                "case {case}"
+            );
+            let share = (clip.z / clip.w - at_near) / (at_far - at_near);
+            if share.abs().min((share - 1.0).abs()) > ON_A_PLANE {
+                let is_in_view = (0.0..=1.0).contains(&share);
+                let is_in_range = (ray.min_distance()..=ray.max_distance()).contains(&distance);
+                assert_eq!(is_in_range, is_in_view, "case {case}: {share} {ray:?}");
+                counts[usize::from(is_in_view)] += 1;
+            }
+        }
+    }
+    assert!(counts.iter().all(|&count| count > 2000), "{counts:?}");
+}
+
+#[test]
 fn matrices_that_are_no_camera_are_refused_by_name() {
     let (space, numbers) = SPACES[0];
     let (view, lens) =
@@ -119,7 +162,9 @@ fn matrices_that_are_no_camera_are_refused_by_name() {
     assert_eq!(blamed(view, DMat4::ZERO, space), "projection");
     assert_eq!(blamed(view, DMat4::NAN, space), "projection");
     assert_eq!(blamed(view, lens.transpose(), space), "projection");
-    assert_eq!(blamed(view, DMat4 { x_axis: lens.x_axis + DVec4::Z, ..lens }, space), "projection");
+    assert_eq!(blamed(view, DMat4 { x_axis: lens.x_axis + DVec4::Y, ..lens }, space), "projection");
+    let tilted = DMat4 { x_axis: lens.x_axis + DVec4::Z, ..lens };
+    assert_eq!(blamed(view, tilted, space.reversed()), "clip_space");
     assert_eq!(blamed(view, lens, space.reversed()), "clip_space");
     let endless = projection(&mut Dice(1), true, -1.0, SPACES[1].1, f64::INFINITY);
     assert_eq!(blamed(view, endless, space), "clip_space");

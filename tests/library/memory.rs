@@ -82,3 +82,26 @@ fn a_volume_takes_at_most_120_bytes_and_a_triangle_64() {
     let (count, bytes) = (mesh.triangle_count(), bytes_in(mesh));
     assert!((36..=64).contains(&(bytes / count)), "{bytes} bytes for {count}");
 }
+
+#[test]
+fn a_refit_in_a_scene_makes_no_copy_of_the_mesh() {
+    let (positions, triangles) = generate::ball(40, 0.01);
+    let mesh = Mesh::new(&positions, &triangles).unwrap();
+    let size = bytes_in(Mesh::new(&positions, &triangles).unwrap());
+    let mut scene = Scene::new();
+    let id = scene.insert(mesh.instance(Affine3A::from_translation(Vec3::X)).unwrap());
+    let mut allocated_by_refit = |scale: f32| {
+        let scaled = Vec::from_iter(positions.iter().map(|&position| position * scale));
+        let before = ALLOCATED.get();
+        scene.refit(id, &scaled, &triangles).unwrap();
+        ALLOCATED.get() - before
+    };
+    // The first has to leave `mesh` its own triangles.
+    let [first, second] = [2.0, 3.0].map(&mut allocated_by_refit);
+    assert!(first > size && second < size / 4, "{first} and {second} of {size}");
+
+    let ray = Ray::new([3.5, 0.0, 9.0], Vec3::NEG_Z).unwrap();
+    assert_eq!((scene.pick(&ray).map(|hit| hit.object), mesh.hit(&ray)), (Some(id), None));
+    let ball = scene.insert(Sphere::new(Vec3::ZERO, 1.0).unwrap());
+    assert_eq!(scene.refit(ball, &positions, &triangles).unwrap_err().argument(), "id");
+}

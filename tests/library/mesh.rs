@@ -261,7 +261,7 @@ fn a_ray_tests_few_of_a_large_mesh_s_triangles() {
         let origin = dice.vector(-1.0, 1.0).normalize() * 3.0;
         let ray = Ray::new(origin, dice.vector(-0.5, 0.5) - origin).unwrap();
         assert!(scene.pick(&ray).is_some());
-        let visits = inspect::visits(&scene, &ray, |_| true, |_| true);
+        let visits = inspect::visits(&scene, &ray, |_| true);
         steps += visits.meshes.nodes + visits.meshes.blocks;
     }
     assert!(triangles.len() > 200_000 && steps <= 12_000, "{steps}");
@@ -290,18 +290,7 @@ fn bad_meshes_and_transforms_are_refused_by_name() {
     assert_eq!(message(Mesh::new(&[Vec3::NAN], &[[0; 3]])), "positions must be finite");
     let placed = |transform| message(triangle(corners).instance(transform));
     assert_eq!(placed(Affine3A::from_translation(Vec3::INFINITY)), "transform must be finite");
-    assert_eq!(placed(Affine3A::from_scale(vec3(1.0, 0.0, 1.0))), "transform must be invertible");
-    assert_eq!(
-        placed(Affine3A::from_scale(Vec3::splat(1e-38))),
-        "transform must be of a scale of at least 1e-36"
-    );
-    let mut dice = Dice(6);
-    for [twice, other] in (0..100).map(|_| [(); 2].map(|()| dice.vector(-1.0, 1.0))) {
-        assert_eq!(
-            placed(Affine3A::from_mat3(Mat3::from_cols(twice, other, twice))),
-            "transform must be invertible"
-        );
-    }
+    assert_eq!(placed(Affine3A::from_scale(Vec3::NAN)), "transform must be finite");
     let turned = Affine3A::from_scale_rotation_translation(
         Vec3::splat(1e-30),
         Quat::from_rotation_x(1.0),

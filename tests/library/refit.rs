@@ -86,7 +86,7 @@ fn a_tree_keeps_up_with_a_mesh_that_is_twisted_ever_further() {
 #[track_caller]
 fn assert_nearly_as_quick(mesh: &Mesh, fresh: &Mesh, rays: &[Ray]) {
     let [refitted, built] = [mesh, fresh].map(|mesh| {
-        let visits = rays.iter().map(|ray| inspect::mesh_visits(mesh, ray, |_| true).1);
+        let visits = rays.iter().map(|ray| inspect::mesh_visits(mesh, ray).1);
         visits.map(|visits| visits.nodes + visits.blocks).sum::<usize>()
     });
     assert!(refitted * 10 <= built * 13, "{refitted} visits to {built}");

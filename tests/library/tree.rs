@@ -66,7 +66,7 @@ fn rays_into(center: Vec3, extent: f32, count: usize) -> Vec<Ray> {
 
 /// Nodes visited and shapes tested, together, for an average ray.
 fn work(scene: &Scene, rays: &[Ray]) -> f32 {
-    let visits = rays.iter().map(|ray| inspect::visits(scene, ray, |_| true, |_| true));
+    let visits = rays.iter().map(|ray| inspect::visits(scene, ray, |_| true));
     let steps = visits.map(|visits| visits.scene_nodes.len() + visits.shapes.len());
     steps.sum::<usize>() as f32 / rays.len() as f32
 }

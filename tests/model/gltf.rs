@@ -230,7 +230,7 @@ fn base_colour_is_factor_times_vertex_colour_times_texture() {
     assert_eq!((colors(&model)[0], model.warnings().len()), ([188, 0, 40], 0));
     let hit = pick(&model, &Ray::new(vec3(0.5, 0.25, 1.0), Vec3::NEG_Z).unwrap()).unwrap();
     let (part, hit) = (model.parts().next().unwrap(), hit.triangle.unwrap());
-    let uv = inspect::part_surface(part).geometry.uv_at(hit.index, hit.barycentric);
+    let uv = inspect::part_surface(part).geometry.uv_at(hit);
     assert_eq!(uv, Some([0.5, 0.5].into()));
 
     let without = read(&file);

@@ -8,6 +8,7 @@ mod gltf;
 mod gltf_file;
 mod obj_lines;
 mod ordinary;
+mod placed;
 mod png_file;
 mod reach;
 mod text;

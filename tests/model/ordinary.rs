@@ -1,7 +1,7 @@
 //! Files that bend their formats as exporters do, or use their rarer corners.
 
+use raypick::Ray;
 use raypick::glam::{Vec2, Vec3};
-use raypick::inspect;
 use serde_json::{Value, json};
 
 use crate::gltf_file::{Gltf, U32};
@@ -215,9 +215,8 @@ fn a_ply_s_faces_may_have_uvs_and_textures_of_their_own() {
         ("my b.png", &png(1, &[[1, 2, 3]])),
     ];
     let model = try_open(&files).unwrap();
-    let uv = inspect::part_surface(model.parts().next().unwrap())
-        .geometry
-        .uv_at(0, Vec3::new(0.25, 0.25, 0.5));
+    let (part, hit) = model.pick(&Ray::new([0.25, 0.5, 1.0], Vec3::NEG_Z).unwrap()).unwrap();
+    let uv = part.uv_at(&hit);
     assert_eq!((uv, colors(&model)), (Some(Vec2::new(0.25, 0.5)), vec![[1, 2, 3]]));
     assert_warns(&try_open(&files[..2]).unwrap(), "My B.png");
 }

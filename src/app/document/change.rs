@@ -99,7 +99,7 @@ impl Document {
         let scenery = added.iter().any(|state| state.body.kind() != Kind::Unit);
         self.record(ChangeSet { objects: true, geometry: true, scenery });
         let mut shapes = Vec::with_capacity(added.len());
-        shapes.extend(added.iter().flat_map(|state| state.body.shapes(self.proxy)));
+        shapes.extend(added.iter().flat_map(|state| state.body.shapes(self.proxy, self.surfaces)));
         let mut ids = Arc::make_mut(&mut self.scene).insert_all(shapes).into_iter();
 
         let (objects, pieces) = (Arc::make_mut(&mut self.objects), Arc::make_mut(&mut self.pieces));
@@ -144,7 +144,7 @@ impl Document {
         if changes.geometry {
             let (ids, scene) = (self.pieces_of(slot), Arc::make_mut(&mut self.scene));
             let pieces = Arc::make_mut(&mut self.pieces);
-            for (id, shape) in ids.zip(state.body.shapes(self.proxy)) {
+            for (id, shape) in ids.zip(state.body.shapes(self.proxy, self.surfaces)) {
                 let piece = &mut pieces[id.0];
                 let entry = state.piece_entry(piece.object, piece.part as usize, piece.in_scene);
                 *piece = PieceEntry { is_left_out: piece.is_left_out, ..entry };
@@ -214,8 +214,26 @@ impl Document {
 
     pub fn set_surfaces(&mut self, surfaces: Surfaces) {
         if std::mem::replace(&mut self.surfaces, surfaces) != surfaces {
+            self.replace_meshes_of_models();
             self.record(ChangeSet { objects: true, geometry: true, scenery: false });
             self.settle();
+        }
+    }
+
+    /// Gives the scene each model's parts again, as drawn or solid. A deleted model gets them when it is brought back.
+    fn replace_meshes_of_models(&mut self) {
+        if self.proxy != Proxy::Triangles {
+            return;
+        }
+        for slot in (0..self.slots()).map(Slot) {
+            let entry = &self.objects[slot.0];
+            if entry.is_deleted || entry.body.model().is_none() {
+                continue;
+            }
+            let body = self.state(slot).body;
+            for (id, shape) in self.pieces_of(slot).zip(body.shapes(self.proxy, self.surfaces)) {
+                Arc::make_mut(&mut self.scene).replace(self.pieces[id.0].in_scene, shape);
+            }
         }
     }
 

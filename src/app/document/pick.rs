@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Document, Kind, PartId, Piece, Slot, section};
+use super::{Document, Kind, Piece, Slot, section};
 use crate::inspect::{self, Visits, ext::*, surface_of};
 use crate::model::coverage::Uncovered;
 use crate::{Hit, ObjectId, Ray, SurfaceHit, TriangleHit};
@@ -58,11 +58,6 @@ impl Piece<'_> {
             true => self.uncovered(hit.triangle, hit.front).map(Passed::Material),
         }
     }
-
-    /// The first place that the piece's material draws. The ray has to be [clipped](Document::clip) already.
-    pub fn hit(&self, ray: &Ray) -> Option<SurfaceHit> {
-        self.shape.hit_filtered(ray, |hit| self.uncovered(hit.triangle, hit.front).is_none())
-    }
 }
 
 impl Document {
@@ -71,35 +66,23 @@ impl Document {
         self.section.as_ref().map_or(Some(*ray), |plane| section::clip(plane, ray))
     }
 
-    pub(super) fn is_drawn(&self, id: ObjectId) -> bool {
+    fn is_drawn(&self, id: ObjectId) -> bool {
         !self.hides_any || self.pieces[self.number_of(id)].is_drawn(self.surfaces)
     }
 
-    /// [`Piece::uncovered`] for every candidate of a pick, so without making the piece.
-    fn is_covered(&self, hit: &Hit) -> bool {
-        let uncovered = |triangle: TriangleHit| {
-            let entry = self.pieces[self.number_of(hit.object)];
-            let model =
-                self.objects[entry.object as usize].body.model().filter(|it| !it.is_solid)?;
-            model.surface(PartId(entry.part as usize)).geometry.uncovered(triangle, hit.front)
-        };
-        self.surfaces == Surfaces::Solid || hit.triangle.and_then(uncovered).is_none()
-    }
-
-    /// The filters of a pick. They are made in one place, since a traversal is compiled for each closure's type.
-    fn filters(&self) -> (impl Fn(ObjectId) -> bool, impl Fn(&Hit) -> bool) {
-        (|id| self.is_drawn(id), |hit: &Hit| self.is_covered(hit))
+    /// The filter of a pick: it leaves out what the user has hidden. It is made in one place, since a traversal is
+    /// compiled for each closure's type.
+    pub fn shown(&self) -> impl Fn(ObjectId) -> bool {
+        |id| self.is_drawn(id)
     }
 
     pub fn pick(&self, ray: &Ray) -> Option<Hit> {
-        let (is_drawn, is_covered) = self.filters();
-        self.scene.pick_filtered(&self.clip(ray)?, is_drawn, is_covered)
+        self.scene.pick_where(&self.clip(ray)?, self.shown())
     }
 
     /// [`Self::pick`] for many rays, which have to be [clipped](Self::clip) already.
     pub fn pick_many(&self, rays: &[Ray], found: &mut dyn FnMut(usize, &Hit)) {
-        let (is_drawn, is_covered) = self.filters();
-        self.scene.pick_many_filtered(rays, is_drawn, is_covered, found);
+        self.scene.pick_many_where(rays, self.shown(), found);
     }
 
     /// Where a unit is sent by a click.
@@ -114,39 +97,31 @@ impl Document {
             let slot = self.pieces[self.number_of(id)].object as usize;
             self.is_drawn(id) && self.objects[slot].body.kind() != Kind::Unit && accept(Slot(slot))
         };
-        self.scene.pick_filtered(ray, is_scenery, |hit| self.is_covered(hit))
+        self.scene.pick_where(ray, is_scenery)
     }
 
     /// What [`Self::pick`] looks at.
     pub fn visits(&self, ray: &Ray) -> Visits {
-        let (is_drawn, is_covered) = self.filters();
-        let visit = |ray| inspect::visits(&self.scene, &ray, is_drawn, is_covered);
+        let visit = |ray| inspect::visits(&self.scene, &ray, self.shown());
         self.clip(ray).map(visit).unwrap_or_default()
     }
 
     pub fn pick_all(&self, ray: &Ray) -> Vec<Hit> {
-        let (is_drawn, is_covered) = self.filters();
-        let all = |ray| self.scene.pick_all_filtered(&ray, is_drawn, is_covered);
-        self.clip(ray).map(all).unwrap_or_default()
+        self.clip(ray).map(|ray| self.scene.pick_all_where(&ray, self.shown())).unwrap_or_default()
     }
 
-    /// The [crossings](Self::crossings) of all that is drawn from either side, since a way out is a back face.
+    /// Every way into and out of what is drawn.
     pub fn drawn_crossings(&self, ray: &Ray) -> Vec<Hit> {
-        let kept = self.clip(ray);
-        let is_drawn = |hit: &Hit| {
-            let from_front = SurfaceHit { front: true, ..surface_of(hit) };
-            self.piece_of(hit).passed(kept, &from_front).is_none()
-        };
-        self.crossings(ray).into_iter().map(|crossing| crossing.hit).filter(is_drawn).collect()
+        self.clip(ray).map(|ray| self.scene.crossings_where(&ray, self.shown())).unwrap_or_default()
     }
 
-    /// Every place where a ray passes through a piece that the user has not hidden, nearest first.
+    /// Every place where a ray passes through a piece that the user has not hidden, drawn or not, nearest first.
     pub fn crossings(&self, ray: &Ray) -> Vec<Crossing> {
         let is_shown =
             |id| !self.hides_any || self.pieces[self.number_of(id)].is_drawn(Surfaces::Solid);
         let kept = self.clip(ray);
         let crossing =
             |hit| Crossing { hit, passed: self.piece_of(&hit).passed(kept, &surface_of(&hit)) };
-        self.scene.crossings_where(ray, is_shown).into_iter().map(crossing).collect()
+        inspect::solid_crossings(&self.scene, ray, is_shown).into_iter().map(crossing).collect()
     }
 }

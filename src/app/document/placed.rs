@@ -13,7 +13,7 @@ use super::shapes::Primitive;
 use super::{Origin, PartEdits, PartId, Properties, Reading, WorldOrigin};
 use crate::app::text;
 use crate::inspect::ext::*;
-use crate::model::{Extent, Instance, Material, Model, Rgb, Surface};
+use crate::model::{Extent, Material, Model, Part, Rgb, Surface};
 use crate::{Element, Mesh, TriangleHit};
 
 #[derive(Clone, Debug)]
@@ -93,7 +93,7 @@ impl PlacedSurface<'_> {
 
     /// The texture coordinates that the model's file has there, if any.
     pub fn uv_at(&self, hit: TriangleHit) -> Option<Vec2> {
-        self.surface.geometry.uv_at(hit.index, hit.barycentric).filter(|uv| uv.is_finite())
+        self.surface.geometry.uv_at(hit)
     }
 }
 
@@ -104,11 +104,13 @@ impl PlacedModel {
         world_origin: WorldOrigin,
     ) -> Result<Self> {
         let transform = pose.transform(world_origin);
-        let place = |part: &Instance| {
-            pose::place(&model.posed.surfaces[part.surface], transform * part.transform)
-                .with_context(|| format!("cannot place the part \"{}\"", text::excerpt(&part.name)))
+        let place = |part: Part| {
+            let mesh = || pose::drawable(part.transformed(transform)?.mesh());
+            mesh().with_context(|| {
+                format!("cannot place the part \"{}\"", text::excerpt(part.name()))
+            })
         };
-        let meshes = model.posed.parts.iter().map(place).collect::<Result<_>>()?;
+        let meshes = model.parts().map(place).collect::<Result<_>>()?;
         Ok(Self {
             model,
             animation: None,

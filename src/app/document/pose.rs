@@ -9,8 +9,7 @@ use super::parameter::Parameter::{PreciseRotation, PreciseVector};
 use super::parameter::{Parameters, Typed};
 use super::world_origin::{WorldOrigin, decimal};
 use crate::Mesh;
-use crate::inspect::ext::*;
-use crate::model::Surface;
+use crate::inspect::{self, ext::*};
 
 /// The steps in a world unit to which an edit rounds a position that `f32` holds less finely.
 const POSITION_STEPS: f64 = 1e5;
@@ -77,9 +76,12 @@ impl Pose {
     }
 }
 
-/// A surface's mesh under a transform. Fails if `f32` cannot hold it there.
-pub(super) fn place(surface: &Surface, transform: DAffine3) -> Result<Mesh> {
-    let mesh = surface.mesh.instance(transform.as_affine3a())?;
+/// The mesh, unless `f32` cannot hold it where it is, or the shaders would have no inverse for its normals.
+pub(super) fn drawable(mesh: Mesh) -> Result<Mesh> {
+    ensure!(
+        inspect::can_place(mesh.transform()),
+        "transform must be invertible, with a scale of at least 1e-36"
+    );
     let bounds = mesh.loose_bounds();
     let furthest = bounds.min().abs().max(bounds.max().abs()).max_element();
     ensure!(furthest < f32::MAX, "it reaches past 3.4e38");

@@ -4,7 +4,7 @@
 use glam::{DVec3, DVec4};
 
 use crate::inspect::ext::*;
-use crate::{Plane, Ray};
+use crate::{Hit, Plane, Ray};
 
 /// The error bound of a height above the plane, as a share of the lengths that it is worked out from, on a GPU
 /// too. The plane is moved out by that, so that a face which lies in it is kept whole.
@@ -30,6 +30,13 @@ pub fn for_wires(section: &Plane, eye: DVec3, backward: DVec3) -> DVec4 {
     let room = HEIGHT_ROUNDING * normal.abs().dot((eye - point).abs()) + room(section);
     let offset = -normal.dot(point) - room - HEIGHT_ROUNDING * backward.dot(eye);
     (normal + HEIGHT_ROUNDING * backward).extend(offset)
+}
+
+/// Whether the section leaves a hit of a ray from near `eye`, with the room that [`clip`] has.
+pub fn keeps(section: &Plane, eye: DVec3, hit: &Hit) -> bool {
+    let to_plane = (eye - section.point().as_dvec3()).abs();
+    let lengths = section.normal().as_dvec3().abs().dot(to_plane) + f64::from(hit.distance);
+    height(section, hit.point.into()) <= HEIGHT_ROUNDING * lengths + room(section)
 }
 
 /// The stretch of a ray that the section leaves; `None` if it leaves nothing.

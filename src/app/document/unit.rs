@@ -121,7 +121,8 @@ impl Figure {
             rotation: unit.rotation().as_dquat(),
             scale: scale.into(),
         };
-        let mesh = pose::place(&SURFACE, pose.transform(WorldOrigin::default())).ok();
+        let transform = pose.transform(WorldOrigin::default()).as_affine3a();
+        let mesh = SURFACE.mesh.instance(transform).ok().and_then(|mesh| pose::drawable(mesh).ok());
         Ok(Self { unit, mesh: mesh.context("a unit of that size cannot stand there")? })
     }
 

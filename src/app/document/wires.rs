@@ -31,7 +31,7 @@ impl Document {
 
     /// The wire that shows, if any, before a face at this distance.
     pub fn pick_wire(&self, cast: &ConeCast, face: Option<f32>) -> Option<WireHit> {
-        cast.nearest(&self.scene, face.unwrap_or(f32::INFINITY), |id| self.is_drawn(id))
+        cast.nearest(&self.scene, face.unwrap_or(f32::INFINITY), self.shown())
     }
 
     /// [`Self::pick`], or a wire before that.
@@ -43,7 +43,7 @@ impl Document {
 
     /// The nearest wire of each piece.
     pub fn pick_all_wires(&self, cast: &ConeCast) -> Vec<WireHit> {
-        cast.all(&self.scene, |id| self.is_drawn(id))
+        cast.all(&self.scene, self.shown())
     }
 
     /// [`Self::pick_all`] with the wires: one hit for each piece, in the order in which they hide each other.

@@ -8,7 +8,7 @@ use super::gesture::{Gesture, Pivot, Press, Target};
 use super::input::Button;
 use super::outline::Outline;
 use super::probe::Probe;
-use super::store::{Edit, Region};
+use super::store::{Edit, Marquee};
 use super::tools::Grab;
 use super::{Editor, navigate, zoom};
 use crate::app::document::Viewpoint;
@@ -108,7 +108,7 @@ impl Editor {
         if let Some(outline) = outline {
             let view = press.probe.pick.view;
             let (x_ray, adds) = (self.cx.settings.is_on(Toggle::XRay), self.cx.modifiers.ctrl);
-            self.cx.edits.push(Edit::SelectIn(Box::new(Region { view, outline, x_ray, adds })));
+            self.cx.edits.push(Edit::SelectIn(Box::new(Marquee { view, outline, x_ray, adds })));
         }
         let click = self.cx.probes.hover.filter(|_| !press.is_drag)?;
         match button {

@@ -56,8 +56,13 @@ pub struct Test {
 impl Test {
     pub fn new(document: &Document, piece: Piece, ray: &Ray) -> Self {
         let (mut steps, kept) = (None, document.clip(ray));
-        let hit = kept.and_then(|kept| piece.hit(&kept));
-        let first = match piece.shape {
+        // A piece that is asked about is tested even if it is hidden.
+        let shape = match piece.shape {
+            Shape::Mesh(mesh) => mesh.clone().with_hidden(false).into(),
+            volume => volume.clone(),
+        };
+        let hit = kept.and_then(|kept| shape.hit(&kept));
+        let first = match &shape {
             Shape::Aabb(aabb) => {
                 let planes = [aabb.min(), aabb.max()];
                 aabb.trace(ray, |&slabs| steps = Some(Steps::Box { slabs, planes, turned: false }))
@@ -74,16 +79,14 @@ impl Test {
             }),
             Shape::Plane(plane) => plane.trace(ray, |&descent| steps = Some(Steps::Plane(descent))),
             Shape::Mesh(mesh) => {
-                let is_covered =
-                    |hit: &SurfaceHit| piece.uncovered(hit.triangle, hit.front).is_none();
-                let (_, visits) = inspect::mesh_visits(mesh, &kept.unwrap_or(*ray), is_covered);
+                let (_, visits) = inspect::mesh_visits(mesh, &kept.unwrap_or(*ray));
                 let triangle = hit.and_then(|hit| {
                     let corners = piece.placed?.surface.geometry.corners(hit.triangle?.index);
                     let steps = TriangleSteps::new(corners, ray, visits.local_ray?);
                     Some(HitTriangle { hit: hit.triangle?, corners, steps })
                 });
                 steps = Some(Steps::Mesh { visits, triangles: mesh.triangle_count(), triangle });
-                mesh.hit(ray)
+                mesh.clone().solid().hit(ray)
             }
         };
         let steps = steps.expect("every trace reports its steps");

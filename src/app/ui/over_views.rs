@@ -68,14 +68,16 @@ pub fn show(ui: &mut Ui, editor: &Editor, area: Rect, requests: &mut Requests) {
 /// A region is filled row by row, by the rule that selects: egui fills only what is convex.
 fn region(ui: &Ui, outline: &Outline) {
     let (fill, stroke) = (style::ACCENT.gamma_multiply(0.12), Stroke::new(1.0, style::ACCENT));
-    let (painter, [min, max]) = (ui.painter(), outline.bounds());
+    let painter = ui.painter();
+    let region = outline.region();
+    let Some([min, max]) = region.bounds() else { return };
     let Outline::Lasso(points) = outline else {
         painter.rect(logical(ui, min, max - min), 0, fill, stroke, StrokeKind::Inside);
         return;
     };
     let mut inside = egui::Mesh::default();
     for y in (min.y as u32..=max.y as u32).map(|y| y as f32) {
-        for [left, right] in outline.spans(y + 0.5) {
+        for [left, right] in region.spans(y + 0.5) {
             inside.add_colored_rect(
                 logical(ui, Vec2::new(left, y), Vec2::new(right - left, 1.0)),
                 fill,

@@ -195,7 +195,7 @@ impl<'a> RayCaster<'a> {
             let found = || self.measure(&ray, piece, triangle, distance, exact.normal());
             return piece.uncovered(Some(hit), front).is_none().then(found);
         }
-        let hit = piece.hit(&ray)?;
+        let hit = piece.shape.hit(&ray)?;
         let triangle = hit.triangle.map(|triangle| triangle.index);
         Some(self.measure(&ray, piece, triangle, hit.distance.into(), hit.normal.into()))
     }

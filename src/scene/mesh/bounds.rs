@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3, Vec3, Vec3A};
 
-use super::{Mesh, Wires};
+use super::{Mesh, MeshExt, Wires};
 use crate::bvh::{Bounds, Bvh, Child};
 use crate::geometry::{Aabb, aabb_holding};
 
@@ -15,7 +15,7 @@ impl Mesh {
     /// The support function: how far the mesh extends in a direction of the world, and the corner that does,
     /// in its own space. If `furthest` is more, it is that.
     fn support(&self, direction: DVec3, furthest: f64) -> (f64, Vec3) {
-        let (surface, transform) = (&*self.0.surface, self.transform().as_daffine3());
+        let (surface, transform) = (&*self.0.surface, self.world_from_local());
         let of_box = |bounds: Bounds| box_support(&transform, bounds, direction);
         let corners = |block| surface.triangles_of(block).flatten().map(|at| at.as_vec3());
         let furthest = support_in(&surface.bvh, corners, of_box, (furthest, Vec3::ZERO));
@@ -28,15 +28,14 @@ impl Mesh {
 /// The corner of a mesh that lies furthest in a direction, in the world.
 pub fn outermost_corner(mesh: &Mesh, direction: DVec3) -> DVec3 {
     let (_, corner) = mesh.support(direction, f64::NEG_INFINITY);
-    mesh.transform().as_daffine3().transform_point3(corner.into())
+    mesh.world_from_local().transform_point3(corner.into())
 }
 
 /// The union of some meshes' bounds. Only what may stick out past the others is searched.
 pub fn bounds_of_all(meshes: &[&Mesh]) -> Option<Aabb> {
     let support = |direction: DVec3| {
-        let loose = |mesh: &Mesh| {
-            box_support(&mesh.transform().as_daffine3(), mesh.0.surface.bounds(), direction)
-        };
+        let loose =
+            |mesh: &Mesh| box_support(&mesh.world_from_local(), mesh.0.surface.bounds(), direction);
         let ranked = meshes.iter().map(|mesh| (loose(mesh), mesh));
         let likeliest = ranked.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, mesh)| mesh);
         likeliest.into_iter().chain(meshes).fold(f64::NEG_INFINITY, |known, mesh| {

@@ -37,18 +37,23 @@ impl Mesh {
     /// [`Self::instance`] from a model matrix as four columns, with the translation in the last. One whose last
     /// row is not 0, 0, 0, 1 is refused, as a transposed one with a translation is.
     pub fn instance_from_columns(&self, columns: [[f32; 4]; 4]) -> Result<Self, Error> {
-        /// How far the last row may be from 0, 0, 0, 1: what a general inverse in `f32` leaves there.
-        const ROW_ROUNDING: f32 = 8.0 * f32::EPSILON;
-        check_finite("transform", columns.as_flattened())?;
-        let matrix = Mat4::from_cols_array_2d(&columns);
-        let is_affine = |row: Vec4| row.abs_diff_eq(Vec4::W, ROW_ROUNDING);
-        let expected = match is_affine(matrix.w_axis) {
-            true => "given as columns: this one is transposed",
-            false => "affine, with a last row of 0, 0, 0, 1",
-        };
-        check_range(is_affine(matrix.row(3)), "transform", expected)?;
-        self.instance(Affine3A::from_mat4(matrix))
+        self.instance(affine_from_columns(columns)?)
     }
+}
+
+/// A model matrix, if it is finite and affine.
+pub fn affine_from_columns(columns: [[f32; 4]; 4]) -> Result<Affine3A, Error> {
+    /// How far the last row may be from 0, 0, 0, 1: what a general inverse in `f32` leaves there.
+    const ROW_ROUNDING: f32 = 8.0 * f32::EPSILON;
+    check_finite("transform", columns.as_flattened())?;
+    let matrix = Mat4::from_cols_array_2d(&columns);
+    let is_affine = |row: Vec4| row.abs_diff_eq(Vec4::W, ROW_ROUNDING);
+    let expected = match is_affine(matrix.w_axis) {
+        true => "given as columns: this one is transposed",
+        false => "affine, with a last row of 0, 0, 0, 1",
+    };
+    check_range(is_affine(matrix.row(3)), "transform", expected)?;
+    Ok(Affine3A::from_mat4(matrix))
 }
 
 fn unpacked(

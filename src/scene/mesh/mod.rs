@@ -3,26 +3,32 @@
 mod bounds;
 mod buffers;
 mod checks;
+mod coverage;
 mod crossings;
 mod raycast;
 mod refit;
+mod singular;
 pub(super) mod wires;
 
 use std::convert::Infallible;
 use std::fmt;
 use std::sync::Arc;
 
-use glam::{Affine3A, DVec3, Vec3, Vec3A};
+use glam::{Affine3A, DAffine3, DVec3, Vec3, Vec3A};
 
 use crate::bvh::{Bounds, Builder, Bvh, PrimRef, in_huge_pages};
-use crate::error::Error;
+use crate::error::{Error, check_finite};
 use crate::geometry::triangles::{NormBounds, Triangles};
 use crate::geometry::wide::LANES;
 use crate::geometry::{Aabb, Placement};
 pub use bounds::{bounds_of_all, outermost_corner};
 use bounds::{box_support, enclose};
+pub use buffers::affine_from_columns;
 use checks::{check_count, check_indices, check_positions, check_triangles};
+use coverage::Coverage;
+pub use coverage::with_one_sided_triangles;
 pub(super) use raycast::{MeshHit, MeshRay};
+use singular::Singular;
 use wires::{WireTree, Wires};
 
 /// Triangles, [points](Self::points) or [lines](Self::lines) at some place in the world. Clones and
@@ -40,6 +46,13 @@ use wires::{WireTree, Wires};
 /// assert_eq!(hit.triangle.unwrap().barycentric, Vec3::new(0.5, 0.25, 0.25));
 /// # Ok::<(), raypick::Error>(())
 /// ```
+///
+/// # What is drawn
+///
+/// A new mesh is hit on every triangle, from both sides. It can be made [one-sided](Self::with_back_faces_culled),
+/// given [cut-outs](Self::with_cut_outs), or [hidden](Self::with_hidden), and a model's part comes with all three as
+/// its file has them. Every query honours that with no filter, and instances and refits keep it. [`Self::solid`]
+/// takes it off. Bounds and walking take no notice of it.
 #[derive(Clone)]
 pub struct Mesh(Arc<Instance>);
 
@@ -51,6 +64,9 @@ struct Instance {
     /// The box around the transformed box of the triangles.
     loose_bounds: Aabb,
     error_scales: Vec3,
+    coverage: Option<Arc<Coverage>>,
+    /// If this is set, `surface` and `placement` are those of a stand-in.
+    singular: Option<Box<Singular>>,
 }
 
 #[derive(Clone)]
@@ -113,31 +129,31 @@ impl Mesh {
     }
 
     fn of(surface: Surface) -> Self {
-        Self::place(Arc::new(surface), None)
+        Self(Arc::new(Instance::new(Arc::new(surface), Affine3A::IDENTITY, None)))
     }
 
-    /// The same triangles under another transform, which replaces this one. It may scale unevenly,
-    /// shear and mirror, but not flatten, nor shrink below 1e-36. A mirrored mesh keeps its outside
-    /// outside.
+    /// The same triangles under another transform, which replaces this one. It may scale unevenly, shear and
+    /// mirror, and a mirrored mesh keeps its outside outside. It has to be finite.
+    ///
+    /// A mesh that is scaled to nothing is not hit. One that is flattened is hit where it then lies, and unless it was
+    /// flat in a plane of its own axes already, as a sprite is, that takes a copy of its triangles.
     pub fn instance(&self, transform: Affine3A) -> Result<Self, Error> {
-        let is_placed = transform != Affine3A::IDENTITY;
-        let placement = is_placed.then(|| Placement::new(transform)).transpose()?;
-        Ok(Self::place(self.0.surface.clone(), placement))
-    }
-
-    fn place(surface: Arc<Surface>, placement: Option<Placement>) -> Self {
-        let (loose_bounds, error_scales) = surface.measures(placement.as_ref());
-        Self(Arc::new(Instance { surface, placement, loose_bounds, error_scales }))
+        check_finite("transform", &transform.to_cols_array())?;
+        let surface = self.0.own_surface().clone();
+        Ok(Self(Arc::new(Instance::new(surface, transform, self.0.coverage.clone()))))
     }
 
     /// From the positions that it was made with to the world.
     pub fn transform(&self) -> Affine3A {
-        self.0.placement.map_or(Affine3A::IDENTITY, |placement| placement.world_from_local)
+        match &self.0.singular {
+            Some(singular) => singular.transform,
+            None => self.0.placement.map_or(Affine3A::IDENTITY, |it| it.world_from_local),
+        }
     }
 
     /// The number of triangles, those with no area included.
     pub fn triangle_count(&self) -> usize {
-        self.0.surface.count
+        self.0.own_surface().count
     }
 
     #[inline(always)]
@@ -159,10 +175,10 @@ pub fn with_wires(faces: Option<Mesh>, wires: Wires) -> Mesh {
     Mesh::of(Surface { wires: Some(Arc::new(wires)), ..surface })
 }
 
-/// Meshes are equal if they have equal triangles, points and lines under an equal transform.
+/// Meshes are equal if they have equal triangles, points and lines under an equal transform, whatever is drawn of them.
 impl PartialEq for Mesh {
     fn eq(&self, other: &Self) -> bool {
-        let (ours, theirs) = (&self.0.surface, &other.0.surface);
+        let (ours, theirs) = (self.0.own_surface(), other.0.own_surface());
         self.transform() == other.transform()
             && (Arc::ptr_eq(ours, theirs)
                 || ours.wires == theirs.wires && ours.in_order().eq(theirs.in_order()))
@@ -170,6 +186,26 @@ impl PartialEq for Mesh {
 }
 
 impl Instance {
+    /// `transform` has to be finite.
+    fn new(surface: Arc<Surface>, transform: Affine3A, coverage: Option<Arc<Coverage>>) -> Self {
+        let placement = (transform != Affine3A::IDENTITY).then(|| Placement::new(transform));
+        let (surface, placement, singular) = match placement.transpose() {
+            Ok(placement) => (surface, placement, None),
+            Err(_) => {
+                let singular = Singular { surface, transform };
+                let (stand_in, placement) = singular.stand_in();
+                (stand_in, Some(placement), Some(Box::new(singular)))
+            }
+        };
+        let (loose_bounds, error_scales) = surface.measures(placement.as_ref());
+        Self { surface, placement, loose_bounds, error_scales, coverage, singular }
+    }
+
+    /// The surface that the mesh was made with, and not a stand-in.
+    fn own_surface(&self) -> &Arc<Surface> {
+        self.singular.as_ref().map_or(&self.surface, |singular| &singular.surface)
+    }
+
     fn measure(&mut self) {
         (self.loose_bounds, self.error_scales) = self.surface.measures(self.placement.as_ref());
     }
@@ -221,11 +257,15 @@ impl Surface {
         (0..LANES).filter_map(move |lane| self.blocks[block].triangles.get(lane))
     }
 
+    fn numbered_triangles_of(&self, block: usize) -> impl Iterator<Item = (usize, [DVec3; 3])> {
+        let Block { triangles, indices } = &self.blocks[block];
+        (0..LANES).filter_map(move |lane| Some((indices[lane] as usize, triangles.get(lane)?)))
+    }
+
     fn in_order(&self) -> impl Iterator<Item = [DVec3; 3]> {
-        let in_block = |&Block { triangles, indices }| {
-            (0..LANES).filter_map(move |lane| Some((indices[lane], triangles.get(lane)?)))
-        };
-        let mut all: Vec<_> = self.blocks.iter().flat_map(in_block).collect();
+        let mut all = Vec::from_iter(
+            (0..self.blocks.len()).flat_map(|block| self.numbered_triangles_of(block)),
+        );
         all.sort_unstable_by_key(|&(triangle, _)| triangle);
         all.into_iter().map(|(_, corners)| corners)
     }
@@ -257,12 +297,25 @@ pub fn triangles_in(
     surface.bvh.items_in(wanted).flat_map(|block| surface.triangles_of(block))
 }
 
+impl Mesh {
+    /// [`triangles_in`], each with its index.
+    pub(super) fn numbered_triangles_in(
+        &self,
+        wanted: impl Fn(Bounds) -> bool,
+    ) -> impl Iterator<Item = (usize, [DVec3; 3])> {
+        let surface = &*self.0.surface;
+        surface.bvh.items_in(wanted).flat_map(|block| surface.numbered_triangles_of(block))
+    }
+}
+
 /// The parts of a [`Mesh`] that are no part of the API.
 pub trait MeshExt {
     /// A box around the mesh that takes no search: the one around its transformed local box.
     fn loose_bounds(&self) -> Aabb;
     /// For each axis of the world, the [error scale](super::error_scale) of a face that is square to it.
     fn error_scales(&self) -> Vec3;
+    /// From the space of the triangles that queries test to the world. Unlike [`Mesh::transform`], it has an inverse.
+    fn world_from_local(&self) -> DAffine3;
 }
 
 impl MeshExt for Mesh {
@@ -273,5 +326,9 @@ impl MeshExt for Mesh {
     #[inline(always)]
     fn error_scales(&self) -> Vec3 {
         self.0.error_scales
+    }
+
+    fn world_from_local(&self) -> DAffine3 {
+        self.0.placement.map_or(DAffine3::IDENTITY, |it| it.world_from_local.as_daffine3())
     }
 }

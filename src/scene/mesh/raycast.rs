@@ -1,17 +1,17 @@
 //! Casting a ray against a mesh, in the mesh's own space.
 
-use super::{Mesh, MeshExt, Surface};
+use super::{Coverage, Mesh, MeshExt, Surface};
 use crate::bvh::{
     Kernel, Lanes, PACKET, PacketVisitor, Portable, RaySet, STOP, TraversalRay, Visitor,
 };
 use crate::geometry::triangles::LocalRay;
 use crate::geometry::{AabbExt, Ray, RayExt, SurfaceHit};
+use crate::scene::acceptor::accept_all;
 use crate::scene::coincidence::{ClosestHit, Pair};
-use crate::scene::filter::accept_all;
 use crate::scene::observer::{Step, ignore};
 
 impl Mesh {
-    /// The first place within the ray's range where it meets a triangle. Of triangles that coincide
+    /// The first place within the ray's range where it meets a triangle that is drawn. Of triangles that coincide
     /// there within rounding, the one with the lowest index is reported.
     pub fn hit(&self, ray: &Ray) -> Option<SurfaceHit> {
         self.trace(ray, accept_all, &mut ignore)
@@ -160,6 +160,9 @@ fn for_each_triangle<L: Lanes>(
     observe: &mut impl FnMut(Step),
     found: impl FnMut(SurfaceHit) -> f32,
 ) {
+    if mesh.is_hidden() {
+        return;
+    }
     let ray = MeshRay::new(mesh, ray);
     observe(Step::EnterMesh(ray.local.origin, ray.local.direction));
     let (surface, traversal) = (ray.surface, ray.traversal(t_max));
@@ -171,6 +174,7 @@ fn for_each_triangle<L: Lanes>(
 #[derive(Clone, Copy)]
 pub struct MeshRay<'a> {
     surface: &'a Surface,
+    coverage: Option<&'a Coverage>,
     pub(super) local: LocalRay<'a>,
 }
 
@@ -178,7 +182,8 @@ impl<'a> MeshRay<'a> {
     #[inline(always)]
     pub fn new(mesh: &'a Mesh, ray: &'a Ray) -> Self {
         let surface = &*mesh.0.surface;
-        Self { surface, local: LocalRay::new(ray, mesh.0.placement.as_ref(), &surface.norms) }
+        let local = LocalRay::new(ray, mesh.0.placement.as_ref(), &surface.norms);
+        Self { surface, coverage: mesh.0.coverage.as_deref(), local }
     }
 
     #[inline(always)]
@@ -192,7 +197,7 @@ impl<'a> MeshRay<'a> {
         }
     }
 
-    /// Gives `found` each hit on a block within `t_max`. It answers with the new `t_max`, as this does.
+    /// Gives `found` each drawn hit on a block within `t_max`. It answers with the new `t_max`, as this does.
     #[inline(always)]
     pub fn test_block(
         &self,
@@ -205,8 +210,10 @@ impl<'a> MeshRay<'a> {
             &self.local,
             #[inline(always)]
             |lane, contact| {
+                let index = block.indices[lane] as usize;
                 if contact.distance as f32 <= t_max
-                    && let Some(hit) = self.local.hit_of(contact, block.indices[lane] as usize)
+                    && self.coverage.is_none_or(|it| it.draws(contact.place(index), contact.front))
+                    && let Some(hit) = self.local.hit_of(contact, index)
                 {
                     t_max = found(hit);
                 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec3A, Vec4, Vec4Swizzles};
 
-use super::{Block, Mesh, Surface, check_count, check_triangles};
+use super::{Block, Instance, Mesh, Singular, Surface, check_count, check_triangles};
 use crate::bvh::{Bounds, Kernel, Lanes};
 use crate::error::{Error, check_range};
 use crate::geometry::triangles::NormBounds;
@@ -19,8 +19,8 @@ impl Mesh {
     /// the same arguments, with as many triangles as the mesh has, and picks are the same as on a new mesh.
     /// When refits have made the tree slow for rays, one of them builds it again.
     ///
-    /// The transform stays. Clones and instances keep the old positions, at the cost of a copy, so a scene
-    /// has to be given the mesh again. An error changes nothing.
+    /// The transform stays. Clones and instances keep the old positions, at the cost of a copy; for a mesh in a
+    /// scene, call [`Scene::refit`](crate::Scene::refit). An error changes nothing.
     ///
     /// ```
     /// use raypick::{Mesh, Ray};
@@ -41,13 +41,26 @@ impl Mesh {
         check_range(is_as_many, "triangles", "as many as the mesh has")?;
         check_triangles(positions, triangles)?;
         let instance = Arc::make_mut(&mut self.0);
-        let surface = Arc::make_mut(&mut instance.surface);
+        if let Some(singular) = instance.singular.take() {
+            let Singular { mut surface, transform } = *singular;
+            Arc::make_mut(&mut surface).refit(positions, triangles);
+            *instance = Instance::new(surface, transform, instance.coverage.take());
+        } else {
+            Arc::make_mut(&mut instance.surface).refit(positions, triangles);
+            instance.measure();
+        }
+        Ok(())
+    }
+}
+
+impl Surface {
+    fn refit(&mut self, positions: &[impl Copy + Into<Vec3>], triangles: &[[u32; 3]]) {
         let cost_when_built =
-            surface.cost_when_built.unwrap_or_else(|| Refit.run_portably(surface, old_corners));
-        surface.cost_when_built = Some(cost_when_built);
-        surface.bulk_reach = None;
+            self.cost_when_built.unwrap_or_else(|| Refit.run_portably(&mut *self, old_corners));
+        self.cost_when_built = Some(cost_when_built);
+        self.bulk_reach = None;
         let cost = Refit.run_fastest(
-            &mut *surface,
+            &mut *self,
             #[inline(always)]
             |block: &Block| {
                 let position = |at: u32| positions[at as usize].into().extend(0.0);
@@ -62,10 +75,8 @@ impl Mesh {
             },
         );
         if cost > MAX_COST_GROWTH * cost_when_built {
-            *surface = Surface::new(positions, triangles, surface.wires.clone());
+            *self = Self::new(positions, triangles, self.wires.clone());
         }
-        instance.measure();
-        Ok(())
     }
 }
 

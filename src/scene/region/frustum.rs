@@ -1,14 +1,18 @@
 //! The part of the world that a rectangle or a trapezoid of the screen shows. All of it is in view space.
 
-use glam::{DAffine3, DVec2, DVec3, Vec2, Vec3};
+use glam::{DAffine3, DVec2, DVec3, DVec4, Vec2};
 
+use super::samples::Place;
 use crate::bvh::Bounds;
 use crate::camera::{Camera, CameraExt, Framing, Lens, Viewport, ViewportExt};
-use crate::geometry::{Aabb, AabbExt, BOX_FACES, edges};
-use crate::scene::{Shape, as_box, quick_bounds, triangles_in};
+use crate::geometry::edge::span;
+use crate::geometry::{AabbExt, BOX_FACES, TriangleHit, edges};
+use crate::scene::{MeshExt, Shape, as_box, quick_bounds};
 
 /// The share by which a box is widened, so that rounding in `f64` never hides what touches exactly.
 const BOX_ROUNDING: f64 = 1e-12;
+
+const WHOLE_VIEW: [DVec2; 2] = [DVec2::NEG_ONE, DVec2::ONE];
 
 /// One of the frustum's planes. A point is inside where `normal . point + offset` is not negative.
 #[derive(Clone, Copy)]
@@ -23,8 +27,11 @@ impl HalfSpace {
     }
 }
 
+#[derive(Clone)]
 pub struct Frustum {
+    pub camera: Camera,
     pub view_from_world: DAffine3,
+    pub world_from_view: DAffine3,
     pub lens: Lens,
     pub near: f64,
     pub far: f64,
@@ -33,6 +40,8 @@ pub struct Frustum {
     /// The corners as x and y at a depth of 1, with bit 0 of the index for right and bit 1 for up.
     corners: [DVec2; 4],
     pub sides: [HalfSpace; 6],
+    /// The clip planes, if they are tilted. The first two sides then lie around those.
+    pub oblique: Option<[HalfSpace; 2]>,
 }
 
 impl Frustum {
@@ -43,36 +52,44 @@ impl Frustum {
         if a.is_nan() || b.is_nan() || min.cmpgt(max).any() {
             return None;
         }
-        Self::behind(camera, viewport, [min, min.with_x(max.x), min.with_y(max.y), max])
-    }
-
-    /// The frustum behind a trapezoid in NDC, whose top and bottom are level.
-    pub fn behind(camera: &Camera, viewport: Viewport, corners: [DVec2; 4]) -> Option<Self> {
         let framing = camera.framing(viewport)?;
-        let corners @ [bottom_left, bottom_right, top_left, top_right] =
-            corners.map(|corner| framing.across(corner));
-        let (lens, near, far) = (camera.lens(), f64::from(camera.near()), f64::from(camera.far()));
-        let side = |inwards: DVec2, through: DVec2| match (lens, inwards.dot(through)) {
-            (Lens::Perspective { .. }, limit) => {
-                HalfSpace { normal: inwards.extend(limit), offset: 0.0 }
-            }
-            (Lens::Orthographic { .. }, limit) => {
-                HalfSpace { normal: inwards.extend(0.0), offset: -limit }
-            }
-        };
-        let leftwards =
-            |along: DVec2| if along.x == 0.0 { DVec2::NEG_X } else { along.normalize().perp() };
-        let sides = [
-            HalfSpace { normal: DVec3::NEG_Z, offset: -near },
-            HalfSpace { normal: DVec3::Z, offset: far },
-            side(-leftwards(top_left - bottom_left), bottom_left),
-            side(leftwards(top_right - bottom_right), bottom_right),
-            side(DVec2::Y, bottom_left),
-            side(DVec2::NEG_Y, top_left),
-        ];
         let view_from_world = DAffine3::from_mat3(camera.view_from_world())
             * DAffine3::from_translation(-camera.eye().as_dvec3());
-        Some(Self { view_from_world, lens, near, far, viewport, framing, corners, sides })
+        let corners = [min, min.with_x(max.x), min.with_y(max.y), max].map(|it| framing.across(it));
+        let half_space = |plane: DVec4| HalfSpace { normal: plane.truncate(), offset: plane.w };
+        Some(Self {
+            camera: *camera,
+            view_from_world,
+            world_from_view: view_from_world.inverse(),
+            lens: camera.lens(),
+            near: camera.near().into(),
+            far: camera.far().into(),
+            viewport,
+            framing,
+            corners,
+            sides: sides_around(camera, corners),
+            oblique: camera.kept_oblique_planes().map(|planes| planes.0.map(half_space)),
+        })
+    }
+
+    /// The frustum of the same view behind a trapezoid in NDC, whose top and bottom are level.
+    pub fn narrowed(&self, corners: [DVec2; 4]) -> Self {
+        let corners = corners.map(|corner| self.framing.across(corner));
+        Self { corners, sides: sides_around(&self.camera, corners), ..*self }
+    }
+
+    fn half_spaces(&self) -> impl Iterator<Item = &HalfSpace> {
+        self.sides.iter().chain(self.oblique.iter().flatten())
+    }
+
+    /// Whether a point is between the clip planes.
+    pub fn keeps(&self, point: DVec3) -> bool {
+        (self.near..=self.far).contains(&-point.z)
+            && self.oblique.iter().flatten().all(|plane| plane.height(point) >= 0.0)
+    }
+
+    pub fn to_world(&self, point: DVec3) -> DVec3 {
+        self.world_from_view.transform_point3(point)
     }
 
     /// The frustum's corners at a depth, with bit 0 of the index for right and bit 1 for up.
@@ -81,17 +98,26 @@ impl Frustum {
         self.corners.map(|corner| (corner * scale).extend(-depth))
     }
 
+    /// The least and the greatest corner in NDC of a frustum that is behind a rectangle.
+    pub fn ndc_bounds(&self) -> [DVec2; 2] {
+        [self.corners[0], self.corners[3]].map(|corner| self.framing.ndc(corner))
+    }
+
     /// The least and the greatest corner of a rectangle that holds all that shows of a shape.
     pub fn ndc_around(&self, shape: &Shape) -> [DVec2; 2] {
-        let widen = |[min, max]: [DVec2; 2], corner: Vec3| {
-            let ndc = self
-                .framing
-                .ndc(self.lens.across(self.view_from_world.transform_point3(corner.into()))?);
+        let Some(bounds) = quick_bounds(shape) else { return WHOLE_VIEW };
+        self.ndc_around_points(
+            bounds.corners().map(|at| self.view_from_world.transform_point3(at.into())),
+        )
+    }
+
+    /// The same for all that lies between some points.
+    pub fn ndc_around_points(&self, points: impl IntoIterator<Item = DVec3>) -> [DVec2; 2] {
+        let widen = |[min, max]: [DVec2; 2], point: DVec3| {
+            let ndc = self.framing.ndc(self.lens.across(point)?);
             Some([min.min(ndc - BOX_ROUNDING), max.max(ndc + BOX_ROUNDING)])
         };
-        let around =
-            |bounds: Aabb| bounds.corners().into_iter().try_fold([DVec2::MAX, DVec2::MIN], widen);
-        quick_bounds(shape).and_then(around).unwrap_or([DVec2::NEG_ONE, DVec2::ONE])
+        points.into_iter().try_fold([DVec2::MAX, DVec2::MIN], widen).unwrap_or(WHOLE_VIEW)
     }
 
     /// Frustum culling: false only if the box is wholly outside.
@@ -99,7 +125,7 @@ impl Frustum {
         let (min, max) = (bounds.min.as_dvec3(), bounds.max.as_dvec3());
         let center = view_from_local.transform_point3((min + max) / 2.0);
         let half = (max - min) / 2.0;
-        self.sides.iter().all(|side| {
+        self.half_spaces().all(|side| {
             let extent = (view_from_local.matrix3.transpose() * side.normal).abs().dot(half);
             let error_bound = BOX_ROUNDING * (extent + side.normal.abs().dot(center.abs()));
             side.height(center) + extent >= -error_bound
@@ -108,7 +134,7 @@ impl Frustum {
 
     /// What is inside of a convex polygon, by Sutherland and Hodgman's method.
     fn clip(&self, mut polygon: Vec<DVec3>) -> Vec<DVec3> {
-        for side in self.sides {
+        for side in self.half_spaces() {
             if polygon.iter().all(|&corner| side.height(corner) >= 0.0) {
                 continue;
             }
@@ -123,27 +149,43 @@ impl Frustum {
         polygon
     }
 
-    /// What is inside of each of a box's faces or a mesh's triangles. Other shapes have none.
+    /// What is inside of a segment.
+    pub fn clip_segment(&self, ends @ [from, to]: [DVec3; 2]) -> Option<[DVec3; 2]> {
+        let inside = span(self.half_spaces().map(|side| ends.map(|end| side.height(end))))?;
+        Some(inside.map(|t| from.lerp(to, t)))
+    }
+
+    /// What is inside of each of a box's faces or a mesh's triangles, but for one-sided triangles that face away. Other
+    /// shapes have none.
     pub fn faces<'a>(&'a self, shape: &'a Shape) -> impl Iterator<Item = Face> + 'a {
         let of_box = as_box(shape).into_iter().flat_map(|(corners, [x, y, z])| {
             let corners = corners.map(|corner| self.view_from_world.transform_point3(corner));
             let face = move |(face, normal): ([usize; 4], _)| Face {
                 corners: face.map(|at| corners[at]).into(),
                 normal,
+                triangle: None,
             };
             BOX_FACES.into_iter().zip([-x, x, -y, y, -z, z]).map(face)
         });
         let mesh = if let Shape::Mesh(mesh) = shape { Some(mesh) } else { None };
         let of_mesh = mesh.into_iter().flat_map(move |mesh| {
-            let to_world = mesh.transform().as_daffine3();
+            let to_world = mesh.world_from_local();
             let (to_view, for_normals) =
                 (self.view_from_world * to_world, to_world.matrix3.inverse().transpose());
-            let face = move |corners @ [a, b, c]: [DVec3; 3]| {
+            let face = move |(index, corners @ [a, b, c]): (usize, [DVec3; 3])| {
                 let normal = Some((b - a).cross(c - a)).filter(|&normal| normal != DVec3::ZERO)?;
-                let corners = corners.map(|corner| to_view.transform_point3(corner)).into();
-                Some(Face { corners, normal: for_normals * normal })
+                let normal = for_normals * normal;
+                let corners = corners.map(|corner| to_view.transform_point3(corner));
+                let is_culled =
+                    mesh.is_one_sided_at(index) && normal.dot(self.sight(corners[0])) >= 0.0;
+                (!is_culled).then(|| Face {
+                    corners: corners.into(),
+                    normal,
+                    triangle: Some((index, corners)),
+                })
             };
-            triangles_in(mesh, move |bounds| self.may_touch(bounds, &to_view)).filter_map(face)
+            mesh.numbered_triangles_in(move |bounds| self.may_touch(bounds, &to_view))
+                .filter_map(face)
         });
         let inside =
             of_box.chain(of_mesh).map(|face| Face { corners: self.clip(face.corners), ..face });
@@ -151,8 +193,52 @@ impl Frustum {
     }
 }
 
+/// The near and the far plane, and the sides through a trapezoid's corners at a depth of 1.
+fn sides_around(camera: &Camera, corners: [DVec2; 4]) -> [HalfSpace; 6] {
+    let [bottom_left, bottom_right, top_left, top_right] = corners;
+    let side = |inwards: DVec2, through: DVec2| match (camera.lens(), inwards.dot(through)) {
+        (Lens::Perspective { .. }, limit) => {
+            HalfSpace { normal: inwards.extend(limit), offset: 0.0 }
+        }
+        (Lens::Orthographic { .. }, limit) => {
+            HalfSpace { normal: inwards.extend(0.0), offset: -limit }
+        }
+    };
+    let leftwards =
+        |along: DVec2| if along.x == 0.0 { DVec2::NEG_X } else { along.normalize().perp() };
+    [
+        HalfSpace { normal: DVec3::NEG_Z, offset: -f64::from(camera.near()) },
+        HalfSpace { normal: DVec3::Z, offset: camera.far().into() },
+        side(-leftwards(top_left - bottom_left), bottom_left),
+        side(leftwards(top_right - bottom_right), bottom_right),
+        side(DVec2::Y, bottom_left),
+        side(DVec2::NEG_Y, top_left),
+    ]
+}
+
+/// What a frustum leaves of a face.
 pub struct Face {
     pub corners: Vec<DVec3>,
     /// The outward normal in the world, of any length.
     pub normal: DVec3,
+    /// On a mesh: the triangle's index, and its corners before it was clipped.
+    triangle: Option<(usize, [DVec3; 3])>,
+}
+
+impl Face {
+    pub fn middle(&self) -> DVec3 {
+        self.corners.iter().sum::<DVec3>() / self.corners.len() as f64
+    }
+
+    /// The point has to be on the face.
+    pub fn place_at(&self, point: DVec3) -> Place {
+        let triangle = self.triangle.map(|(index, corners)| {
+            // The weight of a corner is the area that the point spans with the other two.
+            let [a, b, c] = corners.map(|corner| corner - point);
+            let areas = DVec3::from([b.cross(c), c.cross(a), a.cross(b)].map(DVec3::length));
+            let weights = Some(areas / areas.element_sum()).filter(|it| it.is_finite());
+            TriangleHit { index, barycentric: weights.unwrap_or(DVec3::X).as_vec3() }
+        });
+        Place { point, normal: self.normal, triangle }
+    }
 }

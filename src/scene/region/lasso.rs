@@ -27,9 +27,9 @@ impl Edge {
     }
 }
 
-/// What the outline winds around within the square from -1 to 1, from the lowest band up. A trapezoid's
+/// What the outline winds around within the square from -1 to 1, between two heights, from the lowest band up. A trapezoid's
 /// corners have bit 0 of their index for right and bit 1 for up.
-pub fn trapezoids(outline: &[DVec2]) -> Vec<[DVec2; 4]> {
+pub fn trapezoids(outline: &[DVec2], [lowest, highest]: [f64; 2]) -> Vec<[DVec2; 4]> {
     let edge = |[from, to]: [DVec2; 2]| match from.y < to.y {
         true => Edge { bottom: from, top: to, winding: 1 },
         false => Edge { bottom: to, top: from, winding: -1 },
@@ -41,7 +41,7 @@ pub fn trapezoids(outline: &[DVec2]) -> Vec<[DVec2; 4]> {
     edges.sort_by(|a, b| b.bottom.y.total_cmp(&a.bottom.y));
 
     let (mut all, mut active) = (Vec::new(), Vec::<Edge>::new());
-    for band @ [low, _] in bands(outline.iter().map(|point| point.y.clamp(-1.0, 1.0))) {
+    for band @ [low, _] in bands(outline.iter().map(|point| point.y.clamp(lowest, highest))) {
         active.extend(std::iter::from_fn(|| edges.pop_if(|edge| edge.bottom.y <= low)));
         active.retain(|edge| edge.top.y > low);
         let with_earlier = |(at, edge): (usize, &Edge)| {

@@ -3,13 +3,25 @@
 mod frustum;
 mod lasso;
 mod nearest;
+mod outline;
+mod samples;
 mod touch;
+mod x_ray;
+
+use std::collections::BTreeSet;
 
 use glam::{Vec2, Vec3};
 
-use super::{Hit, ObjectId, Scene, Shape, objects_in};
-use crate::camera::{Camera, Viewport, ViewportExt};
+use super::acceptor::{Acceptor, Asking};
+use super::filter::Filter;
+use super::{Element, Hit, ObjectId, PixelSizes, Scene, Shape, objects_in};
+use crate::camera::{Camera, Viewport};
 use frustum::Frustum;
+pub use outline::Region;
+use x_ray::XRay;
+
+/// The sizes that leave points and lines out.
+const SURFACES_ONLY: PixelSizes = PixelSizes { point: 0.0, line: 0.0 };
 
 /// What lies at or near the cursor.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,9 +41,9 @@ pub struct NearHit {
 }
 
 impl Scene {
-    /// Every object whose surface is within a rectangle of the screen and between the clip planes,
-    /// hidden by others or not, in the order of insertion. `corners` are any two opposite ones. Points and
-    /// lines have no surface, and are not taken.
+    /// Every object that has a drawn surface within a rectangle of the screen, hidden by others or not, in the order of
+    /// insertion. `corners` are any two opposite ones. [`Self::pick_region`] can take points and lines too, or only
+    /// what is visible.
     pub fn pick_rectangle(
         &self,
         camera: &Camera,
@@ -41,21 +53,18 @@ impl Scene {
         self.pick_rectangle_where(camera, viewport, corners, |_| true)
     }
 
-    /// [`Self::pick_rectangle`] among the objects that `accept` agrees to.
+    /// [`Self::pick_rectangle`] with a [filter](crate::filter).
     pub fn pick_rectangle_where(
         &self,
         camera: &Camera,
         viewport: Viewport,
         corners: [impl Into<Vec2>; 2],
-        accept: impl FnMut(ObjectId) -> bool,
+        filter: impl Filter,
     ) -> Vec<ObjectId> {
-        let frustum = Frustum::new(camera, viewport, corners.map(Into::into));
-        self.taken_in(frustum, accept, Frustum::touches)
+        self.pick_region_where(camera, viewport, &Region::rectangle(corners), SURFACES_ONLY, filter)
     }
 
-    /// [`Self::pick_rectangle`] for any outline, which is closed from its last point to its first. It may
-    /// be concave and cross itself: all that it winds around is inside. One with no area, or with a point that is
-    /// not finite, takes nothing. An outline that crosses itself many thousands of times takes seconds.
+    /// [`Self::pick_rectangle`] for [any outline](Region::lasso). One that crosses itself many thousands of times takes seconds.
     ///
     /// ```
     /// use raypick::{Camera, Scene, Sphere, Viewport};
@@ -78,43 +87,144 @@ impl Scene {
         self.pick_lasso_where(camera, viewport, outline, |_| true)
     }
 
-    /// [`Self::pick_lasso`] among the objects that `accept` agrees to.
+    /// [`Self::pick_lasso`] with a [filter](crate::filter).
     pub fn pick_lasso_where(
         &self,
         camera: &Camera,
         viewport: Viewport,
         outline: &[impl Copy + Into<Vec2>],
-        accept: impl FnMut(ObjectId) -> bool,
+        filter: impl Filter,
     ) -> Vec<ObjectId> {
-        let outline = Vec::<Vec2>::from_iter(outline.iter().map(|&point| point.into()));
-        if !outline.iter().all(|point| point.is_finite()) {
-            return Vec::new();
-        }
-        let around = outline
-            .iter()
-            .fold([Vec2::MAX, Vec2::MIN], |[min, max], &at| [min.min(at), max.max(at)]);
-        let trapezoids = lasso::trapezoids(&Vec::from_iter(
-            outline.iter().map(|&at| viewport.any_ndc(at.into())),
-        ));
-        self.taken_in(Frustum::new(camera, viewport, around), accept, |whole, shape| {
-            let near = lasso::near(&trapezoids, whole.ndc_around(shape));
-            near.filter_map(|corners| Frustum::behind(camera, viewport, corners))
-                .any(|part| part.touches(shape))
-        })
+        self.pick_region_where(camera, viewport, &Region::lasso(outline), SURFACES_ONLY, filter)
     }
 
-    fn taken_in(
+    /// Every object of which something is drawn in a region and between the clip planes, in the order of insertion.
+    /// Points and lines count, unless their size is zero.
+    ///
+    /// Surfaces and their sides are tested exactly, and points and lines by their true places. Cut-outs and a filter on
+    /// hits are sampled, in the middle of each face and at each pixel. A [visible-only](Region::visible_only) region
+    /// takes what [`Self::pick_at`] finds at its pixels.
+    ///
+    /// ```
+    /// use raypick::{Camera, PixelSizes, Region, Scene, Sphere, Viewport};
+    ///
+    /// let mut scene = Scene::new();
+    /// let near = scene.insert(Sphere::new([0.0, 0.0, -10.0], 1.0)?);
+    /// let behind = scene.insert(Sphere::new([0.0, 0.0, -20.0], 1.0)?);
+    /// let (camera, viewport) = (Camera::perspective(1.0)?, Viewport::new(800.0, 600.0)?);
+    /// let region = Region::rectangle([[300.0, 200.0], [500.0, 400.0]]);
+    /// let sizes = PixelSizes::default();
+    /// assert_eq!(scene.pick_region(&camera, viewport, &region, sizes), [near, behind]);
+    /// assert_eq!(scene.pick_region(&camera, viewport, &region.visible_only(), sizes), [near]);
+    /// # Ok::<(), raypick::Error>(())
+    /// ```
+    pub fn pick_region(
         &self,
-        frustum: Option<Frustum>,
-        mut accept: impl FnMut(ObjectId) -> bool,
-        takes: impl Fn(&Frustum, &Shape) -> bool,
+        camera: &Camera,
+        viewport: Viewport,
+        region: &Region,
+        sizes: PixelSizes,
     ) -> Vec<ObjectId> {
-        let Some(frustum) = frustum else { return Vec::new() };
-        let taken =
-            self.candidates(&frustum).filter(|&(id, shape)| accept(id) && takes(&frustum, shape));
-        let mut ids = Vec::from_iter(taken.map(|(id, _)| id));
-        ids.sort_unstable();
-        ids
+        self.pick_region_where(camera, viewport, region, sizes, |_| true)
+    }
+
+    /// [`Self::pick_region`] with a [filter](crate::filter).
+    pub fn pick_region_where(
+        &self,
+        camera: &Camera,
+        viewport: Viewport,
+        region: &Region,
+        sizes: PixelSizes,
+        filter: impl Filter,
+    ) -> Vec<ObjectId> {
+        if region.is_visible_only {
+            return distinct(
+                self.visible_hits(camera, viewport, region, sizes, filter).map(|hit| hit.object),
+            );
+        }
+        let Some(x_ray) = XRay::new(camera, viewport, region) else { return Vec::new() };
+        let mut acceptor = Asking::new(filter);
+        let mut taken = Vec::new();
+        for (id, shape) in self.candidates(&x_ray.whole) {
+            if !acceptor.accepts_object(id) {
+                continue;
+            }
+            let is_taken = x_ray.takes_surface(id, shape, &mut acceptor)
+                || matches!(shape, Shape::Mesh(mesh) if x_ray.any_element(id, mesh, sizes, &mut acceptor, |_| true));
+            if is_taken {
+                taken.push(id);
+            }
+        }
+        taken.sort_unstable();
+        taken
+    }
+
+    /// The single points and line segments that [`Self::pick_region`] finds, in order.
+    ///
+    /// ```
+    /// use raypick::{Camera, Element, Mesh, PixelSizes, Region, Scene, Viewport};
+    ///
+    /// let mut scene = Scene::new();
+    /// let cloud = scene.insert(Mesh::points(&[[9.0, 0.0, -10.0], [0.0, 0.0, -10.0]])?);
+    /// let (camera, viewport) = (Camera::perspective(1.0)?, Viewport::new(800.0, 600.0)?);
+    /// let region = Region::rectangle([[300.0, 200.0], [500.0, 400.0]]);
+    /// let points = scene.pick_elements(&camera, viewport, &region, PixelSizes::default());
+    /// assert_eq!(points, [(cloud, Element::Vertex(1))]);
+    /// # Ok::<(), raypick::Error>(())
+    /// ```
+    pub fn pick_elements(
+        &self,
+        camera: &Camera,
+        viewport: Viewport,
+        region: &Region,
+        sizes: PixelSizes,
+    ) -> Vec<(ObjectId, Element)> {
+        self.pick_elements_where(camera, viewport, region, sizes, |_| true)
+    }
+
+    /// [`Self::pick_elements`] with a [filter](crate::filter).
+    pub fn pick_elements_where(
+        &self,
+        camera: &Camera,
+        viewport: Viewport,
+        region: &Region,
+        sizes: PixelSizes,
+        filter: impl Filter,
+    ) -> Vec<(ObjectId, Element)> {
+        if region.is_visible_only {
+            let hits = self.visible_hits(camera, viewport, region, sizes, filter);
+            return distinct(hits.filter_map(|hit| Some((hit.object, hit.element?))));
+        }
+        let Some(x_ray) = XRay::new(camera, viewport, region) else { return Vec::new() };
+        let mut acceptor = Asking::new(filter);
+        let mut taken = Vec::new();
+        for (id, shape) in self.candidates(&x_ray.whole) {
+            if let Shape::Mesh(mesh) = shape
+                && acceptor.accepts_object(id)
+            {
+                x_ray.any_element(id, mesh, sizes, &mut acceptor, |element| {
+                    taken.push((id, element));
+                    false
+                });
+            }
+        }
+        taken.sort_unstable();
+        taken
+    }
+
+    /// What is drawn at each of a region's pixels.
+    fn visible_hits(
+        &self,
+        camera: &Camera,
+        viewport: Viewport,
+        region: &Region,
+        sizes: PixelSizes,
+        mut filter: impl Filter,
+    ) -> impl Iterator<Item = Hit> {
+        let pixels = region.pixels(viewport, [Vec2::MIN, Vec2::MAX]);
+        pixels.filter_map(move |pixel| {
+            self.pick_at_where(camera, viewport, pixel, sizes, &mut filter)
+        })
     }
 
     /// A pick that forgives a miss by up to `tolerance` pixels, for thin things. An exact hit wins, and
@@ -129,25 +239,30 @@ impl Scene {
         self.pick_near_where(camera, viewport, cursor, tolerance, |_| true)
     }
 
-    /// [`Self::pick_near`] among the objects that `accept` agrees to.
+    /// [`Self::pick_near`] with a [filter](crate::filter).
     pub fn pick_near_where(
         &self,
         camera: &Camera,
         viewport: Viewport,
         cursor: impl Into<Vec2>,
         tolerance: f32,
-        mut accept: impl FnMut(ObjectId) -> bool,
+        mut filter: impl Filter,
     ) -> Option<NearHit> {
         let cursor = cursor.into();
         let ray = camera.ray(cursor, viewport)?;
         if let Some(Hit { object, point, distance, normal, .. }) =
-            self.pick_where(&ray, &mut accept)
+            self.pick_where(&ray, &mut filter)
         {
             return Some(NearHit { object, point, pixels: 0.0, distance, normal });
         }
         let frustum = Frustum::new(camera, viewport, [cursor - tolerance, cursor + tolerance])?;
-        let nearest_on = |(id, shape)| Some((frustum.nearest(shape, cursor.into())?, id));
-        let near = self.candidates(&frustum).filter(|&(id, _)| accept(id)).filter_map(nearest_on);
+        let mut acceptor = Asking::new(filter);
+        let near = self.candidates(&frustum).filter_map(|(id, shape)| {
+            if !acceptor.accepts_object(id) {
+                return None;
+            }
+            Some((frustum.nearest(id, shape, cursor.into(), &mut acceptor)?, id))
+        });
         let (found, object) = near.min_by(|a, b| a.0.order(&b.0).then(a.1.cmp(&b.1)))?;
         let (point, pixels) = (frustum.to_world(found.point), found.pixels as f32);
         let direction = ray.direction().as_dvec3();
@@ -157,7 +272,16 @@ impl Scene {
         (pixels <= tolerance).then_some(NearHit { object, point, pixels, distance, normal })
     }
 
+    /// The objects whose boxes touch a frustum, but for hidden meshes.
     fn candidates(&self, frustum: &Frustum) -> impl Iterator<Item = (ObjectId, &Shape)> {
         objects_in(self, move |bounds| frustum.may_touch(bounds, &frustum.view_from_world))
+            .filter(|(_, shape)| !matches!(shape, Shape::Mesh(mesh) if mesh.is_hidden()))
     }
+}
+
+/// The values in order, each once. Most pixels repeat another's, so those are not kept for a sort.
+fn distinct<T: Ord>(values: impl Iterator<Item = T>) -> Vec<T> {
+    let mut seen = BTreeSet::new();
+    seen.extend(values);
+    seen.into_iter().collect()
 }

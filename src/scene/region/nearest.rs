@@ -5,12 +5,15 @@ use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3};
 
+use super::Region;
 use super::frustum::{Face, Frustum};
+use super::samples::Place;
 use crate::camera::{Lens, ViewportExt};
 use crate::geometry::capsule::{from_axis, sweep_of};
 use crate::geometry::edge::{least_at, margins, span};
 use crate::geometry::{Capsule, Ray, edges, nearest_t};
-use crate::scene::Shape;
+use crate::scene::acceptor::Acceptor;
+use crate::scene::{ObjectId, Shape};
 
 /// How many points of a circle are sampled, and how often again around the best of them. That finds the
 /// angle to about 1e-8.
@@ -43,13 +46,56 @@ struct Circle {
 }
 
 impl Frustum {
-    pub fn nearest(&self, shape: &Shape, cursor: DVec2) -> Option<Candidate> {
-        match shape {
-            Shape::Sphere(sphere) => self.nearest_on_capsule(&sweep_of(sphere), cursor),
-            Shape::Capsule(capsule) => self.nearest_on_capsule(capsule, cursor),
-            Shape::Aabb(_) | Shape::Obb(_) | Shape::Mesh(_) => self.nearest_on_faces(shape, cursor),
-            Shape::Plane(_) => None,
+    /// The nearest place that is drawn and accepted. It is exact on a shape's outline, and to a pixel at a cut-out.
+    pub fn nearest(
+        &self,
+        object: ObjectId,
+        shape: &Shape,
+        cursor: DVec2,
+        acceptor: &mut dyn Acceptor,
+    ) -> Option<Candidate> {
+        let is_sampled = self.has_to_sample(shape, acceptor);
+        let mut counts = |place: Place| !is_sampled || self.counts(object, shape, place, acceptor);
+        let mut on_capsule = |capsule: &Capsule| {
+            let found = self.nearest_on_capsule(capsule, cursor)?;
+            counts(Place { point: found.point, normal: found.normal, triangle: None })
+                .then_some(found)
+        };
+        let on_outline = match shape {
+            Shape::Sphere(sphere) => on_capsule(&sweep_of(sphere)),
+            Shape::Capsule(capsule) => on_capsule(capsule),
+            Shape::Aabb(_) | Shape::Obb(_) | Shape::Mesh(_) => {
+                self.nearest_on_faces(shape, cursor, counts)
+            }
+            Shape::Plane(_) => return None,
+        };
+        if !is_sampled {
+            return on_outline;
         }
+        self.nearest_at_pixels(object, shape, cursor, acceptor, on_outline)
+    }
+
+    /// The hit at the nearest pixel that has one, unless `known` is nearer.
+    fn nearest_at_pixels(
+        &self,
+        object: ObjectId,
+        shape: &Shape,
+        cursor: DVec2,
+        acceptor: &mut dyn Acceptor,
+        known: Option<Candidate>,
+    ) -> Option<Candidate> {
+        let mut nearest = known;
+        let around = self.pixels_around(shape);
+        for pixel in Region::rectangle(around).pixels(self.viewport, around) {
+            let pixels = cursor.distance(pixel.into());
+            if nearest.is_none_or(|nearest| pixels < nearest.pixels)
+                && let Some(hit) = self.hit_under(pixel, object, shape, acceptor)
+            {
+                let point = self.view_from_world.transform_point3(hit.point.into());
+                nearest = Some(Candidate { point, pixels, normal: hit.normal.into() });
+            }
+        }
+        nearest
     }
 
     /// The nearest of the capsule's spheres. It is convex, so their distances fall and then rise along its axis.
@@ -89,7 +135,7 @@ impl Frustum {
 
     /// A ray that stays inside from one clip plane to the other looks through a hole, whose rim is where they cut.
     fn nearest_on_cut(&self, capsule: &Capsule, cursor: DVec2, depth: f64) -> Option<Candidate> {
-        let (middle, world_from_view) = (self.under(cursor, depth), self.view_from_world.inverse());
+        let (middle, world_from_view) = (self.under(cursor, depth), self.world_from_view);
         let origin = world_from_view.transform_point3(middle);
         self.nearest_on_curve(cursor, |angle| {
             let spoke = DVec2::from_angle(angle).extend(0.0);
@@ -100,10 +146,17 @@ impl Frustum {
         })
     }
 
-    fn nearest_on_faces(&self, shape: &Shape, cursor: DVec2) -> Option<Candidate> {
-        let on_face = |Face { corners, normal }| {
-            let found = edges(&corners).filter_map(|edge| self.nearest_on_edge(edge, cursor));
-            Some(Candidate { normal, ..found.min_by(Candidate::order)? })
+    fn nearest_on_faces(
+        &self,
+        shape: &Shape,
+        cursor: DVec2,
+        mut counts: impl FnMut(Place) -> bool,
+    ) -> Option<Candidate> {
+        let on_face = |face: Face| {
+            let on_edges =
+                edges(&face.corners).filter_map(|edge| self.nearest_on_edge(edge, cursor));
+            let found = on_edges.min_by(Candidate::order)?;
+            counts(face.place_at(found.point)).then_some(Candidate { normal: face.normal, ..found })
         };
         // An edge of the outline has two faces. The normal is that of the one which is seen.
         let key = |found: &Candidate| {
@@ -114,10 +167,6 @@ impl Frustum {
             (found.pixels as f32, -found.point.z as f32, is_back)
         };
         self.faces(shape).filter_map(on_face).reduce(|a, b| if key(&b) < key(&a) { b } else { a })
-    }
-
-    pub fn to_world(&self, point: DVec3) -> DVec3 {
-        self.view_from_world.inverse().transform_point3(point)
     }
 
     /// The vector from the cursor to where a point appears, in pixels.
@@ -173,7 +222,7 @@ impl Frustum {
     ) -> Option<Candidate> {
         let at = |angle: f64| {
             let point = point_at(angle)?;
-            let is_unclipped = (self.near..=self.far).contains(&-point.z);
+            let is_unclipped = self.keeps(point);
             let pixels = self.offset(point, cursor).filter(|_| is_unclipped)?.length();
             Some((Candidate { point, pixels, normal: DVec3::ZERO }, angle))
         };

@@ -1,4 +1,4 @@
-//! Whether a shape's surface is within a frustum.
+//! Whether the surface of a shape that has no faces is within a frustum.
 
 use glam::DVec3;
 
@@ -9,13 +9,13 @@ use crate::geometry::{BOX_FACES, Capsule, Plane, edges, nearest_t};
 use crate::scene::Shape;
 
 impl Frustum {
-    /// Whether any of a shape's surface is inside.
-    pub fn touches(&self, shape: &Shape) -> bool {
+    /// Whether any of a sphere's, a capsule's or a plane's surface is inside. Other shapes have [faces](Self::faces).
+    pub fn touches_smooth(&self, shape: &Shape) -> bool {
         match shape {
             Shape::Sphere(sphere) => self.touches_capsule(&sweep_of(sphere)),
             Shape::Capsule(capsule) => self.touches_capsule(capsule),
             Shape::Plane(plane) => self.touches_plane(plane),
-            Shape::Aabb(_) | Shape::Obb(_) | Shape::Mesh(_) => self.faces(shape).next().is_some(),
+            Shape::Aabb(_) | Shape::Obb(_) | Shape::Mesh(_) => false,
         }
     }
 

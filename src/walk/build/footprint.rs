@@ -11,7 +11,7 @@ use crate::bvh::Bounds;
 use crate::geometry::capsule::sweep_of;
 use crate::geometry::edge::least_at;
 use crate::geometry::{BOX_FACES, Capsule, Plane};
-use crate::scene::{Mesh, Shape, triangles_in};
+use crate::scene::{Mesh, MeshExt, Shape, triangles_in};
 use crate::walk::floor::{Floor, walked_box};
 use crate::walk::polygon::{self, Polygon, SHARP};
 use crate::walk::rect::Rect;
@@ -271,7 +271,7 @@ fn wrapped(pieces: impl Iterator<Item = Vec<DVec2>>, square: f64) -> Option<Vec<
 
 /// A mesh's triangles in the world whose bounds touch a box there.
 pub fn triangles_near(mesh: &Mesh, wanted: Bounds) -> impl Iterator<Item = [DVec3; 3]> {
-    let transform = mesh.transform().as_daffine3();
+    let transform = mesh.world_from_local();
     let touches = move |local: Bounds| {
         let (min, max) = (local.min.as_dvec3(), local.max.as_dvec3());
         let center = transform.transform_point3(min.midpoint(max));

@@ -32,10 +32,7 @@ pub const INSTANCES: &[Entry<Instances>] = &[
     ("raypick portable", |input| Ours::<PORTABLE>::build(instances(input))),
 ];
 
-pub const REFITS: &[Entry<Mesh>] = &[
-    ("raypick", |input| Refitted::<false>::build(input)),
-    ("raypick, with a clone kept", |input| Refitted::<true>::build(input)),
-];
+pub const REFITS: &[Entry<Mesh>] = &[("raypick", Refitted::build)];
 
 pub fn shape(&Volume { rotation, center, half, kind }: &Volume) -> Shape {
     let shape: Result<Shape, Error> = match kind {
@@ -112,23 +109,25 @@ impl<const WAY: u8> Contestant for Ours<WAY> {
     }
 }
 
-/// A mesh by itself. One that a scene holds too is `SHARED`, and a refit has to copy it.
-struct Refitted<const SHARED: bool>(raypick::Mesh);
+/// A scene of one mesh, which is refitted where it is.
+struct Refitted(Scene, ObjectId);
 
-impl<const SHARED: bool> Refitted<SHARED> {
+impl Refitted {
     fn build(input: &Mesh) -> Box<dyn Contestant> {
-        Box::new(Self(mesh(input)))
+        let mut scene = Scene::new();
+        let id = scene.insert(mesh(input));
+        Box::new(Self(scene, id))
     }
 }
 
-impl<const SHARED: bool> Contestant for Refitted<SHARED> {
+impl Contestant for Refitted {
     fn cast(&self, ray: &Ray) -> Option<Hit> {
-        let hit = self.0.hit(&ray.checked)?;
+        let hit = self.0.pick(&ray.checked)?;
         Some(Hit { id: hit.triangle?.index as u32, t: hit.distance })
     }
 
     fn refit(&mut self, Mesh { vertices, indices }: &Mesh) -> f64 {
-        let _kept = SHARED.then(|| self.0.clone());
-        timed(|| self.0.refit(vertices, indices).expect("the workload's mesh is valid")).1
+        let Self(scene, id) = self;
+        timed(|| scene.refit(*id, vertices, indices).expect("the workload's mesh is valid")).1
     }
 }

@@ -218,10 +218,11 @@ fn slab_planes(list: &mut Vec<OverlayShape>, document: &Document, ray: &Ray, pie
 /// A front and the back that follows it are one passage. Any other crossing stands alone, as on an
 /// open surface.
 fn passages_through(part: Piece, ray: Ray) -> Vec<Span> {
-    let next =
-        |last: &SurfaceHit| part.hit(&ray.with_t_range([last.distance.next_up(), ray.t_max()]));
+    let next = |last: &SurfaceHit| {
+        part.shape.hit(&ray.with_t_range([last.distance.next_up(), ray.t_max()]))
+    };
     let mut crossings =
-        std::iter::successors(part.hit(&ray), next).take(2 * MAX_PASSAGES).peekable();
+        std::iter::successors(part.shape.hit(&ray), next).take(2 * MAX_PASSAGES).peekable();
     let passage = || {
         let enter = crossings.next()?;
         let exit = crossings.next_if(|exit| enter.front && !exit.front).unwrap_or(enter);

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::history::{Change, Direction, Saved};
 use super::restyle::{self, Entered};
-use super::{Import, Region, Replacement, Selection, Store};
+use super::{Import, Marquee, Replacement, Selection, Store};
 use crate::Plane;
 use crate::app::document::{
     Animation, Body, Document, Measurement, Motion, PieceId, Proxy, Slot, State, Surfaces,
@@ -28,7 +28,7 @@ pub enum Edit {
     Select(Option<PieceId>),
     ToggleSelected(PieceId),
     SelectAll,
-    SelectIn(Box<Region>),
+    SelectIn(Box<Marquee>),
     /// Selects and isolates what was so in an older reading of the same file.
     TakeOver(Box<Store>),
     OfRows(Rows, RowAction),

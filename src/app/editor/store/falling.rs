@@ -114,7 +114,11 @@ fn fall_of(document: &Document, slot: Slot, hull: &Hull, side: usize) -> Option<
     let lowest = hull.support(DVec3::NEG_Y);
     let is_over_ground = fall.try_point(lowest).is_none();
     if hull.feet.is_none() {
-        fall.own.insert_all(hull.shapes.iter().cloned());
+        // It rests on all of its triangles, though from below they may be back faces.
+        fall.own.insert_all(hull.shapes.iter().map(|shape| match shape {
+            Shape::Mesh(mesh) => mesh.clone().solid().into(),
+            volume => volume.clone(),
+        }));
         let mut cell = hull.size().xz() / side as f64;
         fall.try_grid(hull.center().xz(), hull.size().xz(), side);
         fall.try_corners(side * side);

@@ -1,0 +1,137 @@
+//! One part of a model: its mesh, its vertices, and what they say of a hit.
+
+use glam::{DAffine3, DMat3, DVec3, Vec2, Vec3};
+
+use super::{Instance, Surface, Transform};
+use crate::{Element, Error, Hit, Mesh, TriangleHit};
+
+/// What is picked by itself: a glTF node or instance, an OBJ group, an STL solid, or all of a PLY.
+///
+/// One from a [`Model`](super::Model) is at its place in the model. One from a
+/// [`ModelInstance`](super::ModelInstance) is at its place in the world.
+#[derive(Clone, Copy, Debug)]
+pub struct Part<'a> {
+    index: usize,
+    instance: &'a Instance,
+    pub(super) surface: &'a Surface,
+    /// From the surface's space to where the part is. It is finite in `f32`.
+    transform: DAffine3,
+}
+
+/// A vertex of a [`Part`], at the part's place and in its pose.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PartVertex {
+    /// Where it is.
+    pub position: Vec3,
+    /// Its normal, of length 1, if the file gives one.
+    pub normal: Option<Vec3>,
+    /// Its texture coordinates as the file has them, if any.
+    pub uv: Option<Vec2>,
+}
+
+impl<'a> Part<'a> {
+    pub(super) fn new(index: usize, instance: &'a Instance, surface: &'a Surface) -> Self {
+        Self { index, instance, surface, transform: instance.transform }
+    }
+
+    /// Its place among the model's [parts](super::Model::parts), from 0.
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
+    /// The name that the file gives it, or else one that is made up. Parts may share a name.
+    pub fn name(&self) -> &'a str {
+        &self.instance.name
+    }
+
+    /// Whether the file gives it no name, so that its [`name`](Self::name) may change with the next export.
+    pub fn is_unnamed(&self) -> bool {
+        self.instance.is_unnamed
+    }
+
+    /// The same part in a model that is under a transform. Its own place in the model stays.
+    pub fn transformed(self, transform: impl Transform) -> Result<Self, Error> {
+        let transform = (transform.to_affine()? * self.transform).to_affine()?;
+        Ok(Self { transform, ..self })
+    }
+
+    /// Its triangles, points and lines, in file order, which are shared and not copied. The mesh has the file's sides
+    /// and cut-outs, and is hidden if the file hides it.
+    ///
+    /// [`Mesh::instance`] would replace the part's own transform. To move it, call [`Self::transformed`] first.
+    pub fn mesh(&self) -> Mesh {
+        let placed = self.surface.mesh.instance(self.transform.as_affine3a());
+        placed.expect("a part's transform is finite").with_hidden(self.instance.is_hidden)
+    }
+
+    /// Whether the file draws anything at a hit on the part's [solid](Mesh::solid) mesh. A hit that cannot be on this
+    /// part gives `false`.
+    pub fn is_drawn_at(&self, hit: &Hit) -> bool {
+        let geometry = &self.surface.geometry;
+        let is_on_face =
+            self.triangle_of(hit).is_some_and(|at| geometry.uncovered(at, hit.front).is_none());
+        let is_on_wire = hit.element.is_some_and(|element| geometry.ends(element).is_some());
+        !self.instance.is_hidden && (is_on_face || is_on_wire)
+    }
+
+    /// The texture coordinates at a hit on one of its triangles, as the file has them; `None` if it has none.
+    pub fn uv_at(&self, hit: &Hit) -> Option<Vec2> {
+        self.surface.geometry.uv_at(self.triangle_of(hit)?)
+    }
+
+    /// The normal that shades a hit on it, of length 1: the blend of its corners' normals. Where the file has none, it is
+    /// the hit's own. As that does, it points outwards whichever side the ray came from. Normal maps do not count.
+    pub fn smooth_normal_at(&self, hit: &Hit) -> Vec3 {
+        let blended = self.triangle_of(hit).and_then(|TriangleHit { index, barycentric }| {
+            let [a, b, c] = self.surface.geometry.vertices(index).map(|vertex| vertex.normal);
+            self.turned(a? * barycentric.x + b? * barycentric.y + c? * barycentric.z)
+        });
+        blended.unwrap_or(hit.normal)
+    }
+
+    /// Its vertices, which [`Self::triangles`] and [`Self::ends`] index.
+    pub fn vertices(&self) -> impl ExactSizeIterator<Item = PartVertex> + use<'a> {
+        let part = *self;
+        (0..self.surface.geometry.positions.len()).map(move |index| part.placed_vertex(index))
+    }
+
+    /// One of its [vertices](Self::vertices); `None` past the last.
+    pub fn vertex(&self, index: u32) -> Option<PartVertex> {
+        let index = index as usize;
+        (index < self.surface.geometry.positions.len()).then(|| self.placed_vertex(index))
+    }
+
+    /// The vertices of each triangle, in the order of a hit's weights.
+    pub fn triangles(&self) -> &'a [[u32; 3]] {
+        &self.surface.geometry.triangles
+    }
+
+    /// The vertices at a segment's ends, or that of a point twice; `None` if it has no such element.
+    pub fn ends(&self, element: Element) -> Option<[u32; 2]> {
+        self.surface.geometry.end_indices(element)
+    }
+
+    fn triangle_of(&self, hit: &Hit) -> Option<TriangleHit> {
+        hit.triangle.filter(|at| at.index < self.triangles().len())
+    }
+
+    fn placed_vertex(&self, index: usize) -> PartVertex {
+        let vertex = self.surface.geometry.vertex(index as u32);
+        PartVertex {
+            position: self.transform.transform_point3(vertex.position).as_vec3(),
+            normal: vertex.normal.and_then(|normal| self.turned(normal)),
+            uv: vertex.uv,
+        }
+    }
+
+    /// A normal of the surface, at the part's place. The cofactors are the inverse transpose but for a factor, and exist
+    /// under a transform that flattens too.
+    fn turned(&self, normal: Vec3) -> Option<Vec3> {
+        let matrix @ DMat3 { x_axis: x, y_axis: y, z_axis: z } = self.transform.matrix3;
+        let turned: DVec3 =
+            DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * normal.as_dvec3();
+        let outwards = if matrix.determinant() < 0.0 { -turned } else { turned };
+        Some(outwards.try_normalize()?.as_vec3() + 0.0)
+    }
+}

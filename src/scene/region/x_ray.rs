@@ -1,0 +1,148 @@
+//! What lies in a region of the screen, whether or not it is behind something else.
+//!
+//! Shapes, sides, points and lines are tested exactly. Cut-outs and a filter on hits can only be asked about single
+//! places, so they are sampled: in the middle of each face, and then at each pixel, until one place counts.
+
+use glam::{DVec2, DVec3};
+
+use super::frustum::Frustum;
+use super::{Region, lasso};
+use crate::camera::{Camera, Viewport, ViewportExt};
+use crate::scene::acceptor::Acceptor;
+use crate::scene::mesh::wires::WireTree;
+use crate::scene::{Element, Hit, Mesh, MeshExt, ObjectId, PixelSizes, Shape};
+
+pub struct XRay<'a> {
+    region: &'a Region,
+    /// The frustum behind the region's bounds.
+    pub whole: Frustum,
+    /// A lasso's inside, in NDC.
+    trapezoids: Option<Vec<[DVec2; 4]>>,
+}
+
+impl<'a> XRay<'a> {
+    /// `None` if none of the region is in the viewport.
+    pub fn new(camera: &Camera, viewport: Viewport, region: &'a Region) -> Option<Self> {
+        let bounds @ [top_left, bottom_right] = region.bounds()?;
+        let whole = Frustum::new(camera, viewport, bounds)?;
+        let heights = [bottom_right, top_left].map(|corner| viewport.any_ndc(corner.into()).y);
+        let trapezoids = region.lasso.as_ref().map(|points| {
+            let outline =
+                Vec::from_iter(points.iter().map(|&point| viewport.any_ndc(point.into())));
+            lasso::trapezoids(&outline, heights.map(|y| y.clamp(-1.0, 1.0)))
+        });
+        Some(Self { region, whole, trapezoids })
+    }
+
+    /// Whether `test` holds for any of the convex frusta that make up the region. `around` gives a rectangle in NDC,
+    /// outside of which none has to be tried.
+    fn any_frustum(
+        &self,
+        around: impl FnOnce() -> [DVec2; 2],
+        mut test: impl FnMut(&Frustum) -> bool,
+    ) -> bool {
+        match &self.trapezoids {
+            None => test(&self.whole),
+            Some(all) => {
+                lasso::near(all, around()).any(|corners| test(&self.whole.narrowed(corners)))
+            }
+        }
+    }
+
+    /// Whether a place on a shape's surface is in the region, is drawn, and is accepted.
+    pub fn takes_surface(
+        &self,
+        object: ObjectId,
+        shape: &Shape,
+        acceptor: &mut dyn Acceptor,
+    ) -> bool {
+        let is_sampled = self.whole.has_to_sample(shape, acceptor);
+        let mut is_touched = false;
+        let is_taken = self.any_frustum(
+            || self.whole.ndc_around(shape),
+            |frustum| match shape {
+                Shape::Aabb(_) | Shape::Obb(_) | Shape::Mesh(_) => {
+                    frustum.faces(shape).any(|face| {
+                        is_touched = true;
+                        !is_sampled
+                            || frustum.counts(object, shape, face.place_at(face.middle()), acceptor)
+                    })
+                }
+                Shape::Sphere(_) | Shape::Capsule(_) | Shape::Plane(_) => {
+                    is_touched = is_touched || frustum.touches_smooth(shape);
+                    is_touched && !is_sampled
+                }
+            },
+        );
+        is_taken || is_touched && self.is_hit_at_any_pixel(object, shape, acceptor)
+    }
+
+    fn is_hit_at_any_pixel(
+        &self,
+        object: ObjectId,
+        shape: &Shape,
+        acceptor: &mut dyn Acceptor,
+    ) -> bool {
+        let around @ [min, max] = self.whole.pixels_around(shape);
+        // The middle comes first, since what is smaller than a pixel has no other.
+        let middle = Some(min.midpoint(max)).filter(|&middle| self.region.contains(middle));
+        let mut cursors = middle.into_iter().chain(self.region.pixels(self.whole.viewport, around));
+        cursors.any(|cursor| self.whole.hit_under(cursor, object, shape, acceptor).is_some())
+    }
+
+    /// Gives `found` each of a mesh's points and segments that is in the region and is accepted, until it answers `true`.
+    /// Returns whether it has.
+    pub fn any_element(
+        &self,
+        object: ObjectId,
+        mesh: &Mesh,
+        sizes: PixelSizes,
+        acceptor: &mut dyn Acceptor,
+        mut found: impl FnMut(Element) -> bool,
+    ) -> bool {
+        let Some(wires) = mesh.wires() else { return false };
+        let mut test = |element: Element, ends: [DVec3; 2]| {
+            self.takes_wire(object, element, ends, acceptor) && found(element)
+        };
+        sizes.point > 0.0
+            && self.any_wire(mesh, &wires.points, |at, ends| test(Element::Vertex(at), ends))
+            || sizes.line > 0.0
+                && self.any_wire(mesh, &wires.lines, |at, ends| test(Element::Segment(at), ends))
+    }
+
+    /// `test` gets the number of each wire that may be in the region, and its ends in view space.
+    fn any_wire<const N: usize, const LEAF_SIZE: usize>(
+        &self,
+        mesh: &Mesh,
+        tree: &WireTree<N, LEAF_SIZE>,
+        mut test: impl FnMut(usize, [DVec3; 2]) -> bool,
+    ) -> bool {
+        let to_view = self.whole.view_from_world * mesh.world_from_local();
+        let leaves = tree.bvh.items_in(|bounds| self.whole.may_touch(bounds, &to_view));
+        leaves.flat_map(|leaf| tree.leaf(leaf)).any(|wire| {
+            let ends = [0, N - 1].map(|nth| to_view.transform_point3(wire.ends[nth].into()));
+            test(wire.index as usize, ends)
+        })
+    }
+
+    fn takes_wire(
+        &self,
+        object: ObjectId,
+        element: Element,
+        ends: [DVec3; 2],
+        acceptor: &mut dyn Acceptor,
+    ) -> bool {
+        let Some(ends) = self.whole.clip_segment(ends) else { return false };
+        let around = || self.whole.ndc_around_points(ends);
+        self.any_frustum(around, |frustum| {
+            let Some([from, to]) = frustum.clip_segment(ends) else { return false };
+            if !acceptor.sees_hits() {
+                return true;
+            }
+            [from.midpoint(to), from, to].into_iter().any(|point| {
+                let on_surface = frustum.hit_at(point, -frustum.sight(point), None);
+                acceptor.accepts_hit(&Hit { element: Some(element), ..Hit::on(object, on_surface) })
+            })
+        })
+    }
+}
