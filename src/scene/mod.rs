@@ -20,10 +20,12 @@ pub mod visits;
 pub use coincidence::{Pair, coincide, error_scale};
 pub use conecast::{ConeCast, Element, PixelSizes, WireHit};
 pub use crossings::solid_crossings;
+#[cfg(feature = "walk")]
+pub use mesh::triangles_in;
 pub use mesh::wires::{WireTree, Wires};
 pub use mesh::{
-    Mesh, MeshExt, affine_from_columns, bounds_of_all, triangles_in, with_bulk_reach,
-    with_one_sided_triangles, with_wires,
+    Mesh, MeshExt, affine_from_columns, bounds_of_all, with_bulk_reach, with_one_sided_triangles,
+    with_wires,
 };
 pub use packets::pick_many_portably;
 pub use raycast::{Hit, pick_portably, surface_of};

@@ -95,3 +95,21 @@ fn a_flattened_mesh_keeps_its_points_and_takes_a_refit() {
         |x| scene.pick(&Ray::new([x, 0.2, 0.0], Vec3::NEG_Z).unwrap()).map(|hit| hit.distance);
     assert_eq!([distance_at(0.2), distance_at(9.2)], [None, Some(5.0)]);
 }
+
+#[cfg(feature = "walk")]
+#[test]
+fn what_is_scaled_to_nothing_is_in_no_walker_s_way() {
+    use raypick::walk::{Role, WalkArea, Walker};
+    let (positions, triangles) = ball(2, 0.0);
+    let mesh = Mesh::new(&positions, &triangles).unwrap();
+    for (scale, is_direct) in [(0.0, true), (0.5, false)] {
+        let mut scene = Scene::new();
+        let floor = scene.insert(raypick::Aabb::new([-9.0, -1.0, -9.0], [9.0, 0.0, 9.0]).unwrap());
+        let placed = Affine3A::from_translation(Vec3::Y) * Affine3A::from_scale(Vec3::splat(scale));
+        scene.insert(mesh.instance(placed).unwrap());
+        let role = |id| if id == floor { Role::Floor } else { Role::Obstacle };
+        let area = WalkArea::new(&scene, Walker::new(0.3, 1.6).unwrap(), role).unwrap();
+        let path = area.path([-4.0, 0.0, 0.0], [4.0, 0.0, 0.0]).unwrap();
+        assert_eq!(path.direct, is_direct, "{scale}");
+    }
+}

@@ -11,7 +11,7 @@ fn view() -> (Camera, Viewport) {
 }
 
 #[test]
-fn a_region_gives_just_the_points_that_are_projected_into_it() {
+fn a_region_gives_just_the_points_whose_discs_reach_into_it() {
     let (camera, viewport) = view();
     let mut dice = Dice(1);
     let points = Vec::from_iter((0..5000).map(|_| dice.vector(-4.0, 4.0)));
@@ -34,9 +34,13 @@ fn a_region_gives_just_the_points_that_are_projected_into_it() {
             let pixels_at_depth_1 = 150.0 / 0.5f64.tan();
             let on_screen = (point.truncate() * pixels_at_depth_1 / -point.z).as_vec2();
             let offset = vec2(200.0 + on_screen.x, 150.0 - on_screen.y) - middle;
-            point.z <= -0.1
-                && offset.abs().max_element() <= 80.0
-                && !(is_lasso && offset.max_element() < 0.0)
+            let reaches = |min: Vec2| offset.distance(offset.clamp(min, Vec2::splat(80.0))) <= 3.0;
+            let rectangles = if is_lasso {
+                [vec2(0.0, -80.0), vec2(-80.0, 0.0)]
+            } else {
+                [Vec2::splat(-80.0); 2]
+            };
+            point.z <= -0.1 && rectangles.into_iter().any(reaches)
         };
         let expected = Vec::from_iter(
             (0..points.len()).filter(is_inside).map(|at| (cloud, Element::Vertex(at))),

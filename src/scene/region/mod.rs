@@ -99,9 +99,9 @@ impl Scene {
     }
 
     /// Every object of which something is drawn in a region and between the clip planes, in the order of insertion.
-    /// Points and lines count, unless their size is zero.
+    /// Points and lines count with their sizes, unless those are zero.
     ///
-    /// Surfaces and their sides are tested exactly, and points and lines by their true places. Cut-outs and a filter on
+    /// Surfaces, their sides, points and lines are tested exactly. Cut-outs and a filter on
     /// hits are sampled, in the middle of each face and at each pixel. A [visible-only](Region::visible_only) region
     /// takes what [`Self::pick_at`] finds at its pixels.
     ///
@@ -142,16 +142,18 @@ impl Scene {
                 self.visible_hits(camera, viewport, region, sizes, filter).map(|hit| hit.object),
             );
         }
-        let Some(x_ray) = XRay::new(camera, viewport, region) else { return Vec::new() };
+        let Some(x_ray) = XRay::new(camera, viewport, region, sizes) else { return Vec::new() };
         let mut acceptor = Asking::new(filter);
         let mut taken = Vec::new();
-        for (id, shape) in self.candidates(&x_ray.whole) {
+        for (id, shape) in self.candidates(&x_ray.padded) {
             if !acceptor.accepts_object(id) {
                 continue;
             }
-            let is_taken = x_ray.takes_surface(id, shape, &mut acceptor)
-                || matches!(shape, Shape::Mesh(mesh) if x_ray.any_element(id, mesh, sizes, &mut acceptor, |_| true));
-            if is_taken {
+            if x_ray.takes_surface(id, shape, &mut acceptor) {
+                taken.push(id);
+            } else if let Shape::Mesh(mesh) = shape
+                && x_ray.any_element(id, mesh, &mut acceptor, |_| true)
+            {
                 taken.push(id);
             }
         }
@@ -195,14 +197,14 @@ impl Scene {
             let hits = self.visible_hits(camera, viewport, region, sizes, filter);
             return distinct(hits.filter_map(|hit| Some((hit.object, hit.element?))));
         }
-        let Some(x_ray) = XRay::new(camera, viewport, region) else { return Vec::new() };
+        let Some(x_ray) = XRay::new(camera, viewport, region, sizes) else { return Vec::new() };
         let mut acceptor = Asking::new(filter);
         let mut taken = Vec::new();
-        for (id, shape) in self.candidates(&x_ray.whole) {
+        for (id, shape) in self.candidates(&x_ray.padded) {
             if let Shape::Mesh(mesh) = shape
                 && acceptor.accepts_object(id)
             {
-                x_ray.any_element(id, mesh, sizes, &mut acceptor, |element| {
+                x_ray.any_element(id, mesh, &mut acceptor, |element| {
                     taken.push((id, element));
                     false
                 });

@@ -8,6 +8,7 @@ use glam::{DVec2, DVec3};
 use super::frustum::Frustum;
 use super::{Region, lasso};
 use crate::camera::{Camera, Viewport, ViewportExt};
+use crate::geometry::{edges, nearest_t};
 use crate::scene::acceptor::Acceptor;
 use crate::scene::mesh::wires::WireTree;
 use crate::scene::{Element, Hit, Mesh, MeshExt, ObjectId, PixelSizes, Shape};
@@ -15,14 +16,22 @@ use crate::scene::{Element, Hit, Mesh, MeshExt, ObjectId, PixelSizes, Shape};
 pub struct XRay<'a> {
     region: &'a Region,
     /// The frustum behind the region's bounds.
-    pub whole: Frustum,
+    whole: Frustum,
+    sizes: PixelSizes,
+    /// The same, wider by the radius of a point or a line. Nothing outside it is taken.
+    pub padded: Frustum,
     /// A lasso's inside, in NDC.
     trapezoids: Option<Vec<[DVec2; 4]>>,
 }
 
 impl<'a> XRay<'a> {
     /// `None` if none of the region is in the viewport.
-    pub fn new(camera: &Camera, viewport: Viewport, region: &'a Region) -> Option<Self> {
+    pub fn new(
+        camera: &Camera,
+        viewport: Viewport,
+        region: &'a Region,
+        sizes: PixelSizes,
+    ) -> Option<Self> {
         let bounds @ [top_left, bottom_right] = region.bounds()?;
         let whole = Frustum::new(camera, viewport, bounds)?;
         let heights = [bottom_right, top_left].map(|corner| viewport.any_ndc(corner.into()).y);
@@ -31,7 +40,14 @@ impl<'a> XRay<'a> {
                 Vec::from_iter(points.iter().map(|&point| viewport.any_ndc(point.into())));
             lasso::trapezoids(&outline, heights.map(|y| y.clamp(-1.0, 1.0)))
         });
-        Some(Self { region, whole, trapezoids })
+        let radius = f64::from(sizes.point.max(sizes.line).max(0.0)) / 2.0;
+        let [min, max] = widened(whole.ndc_bounds(), radius, viewport);
+        let padded = if radius > 0.0 {
+            whole.narrowed([min, min.with_x(max.x), min.with_y(max.y), max])
+        } else {
+            whole.clone()
+        };
+        Some(Self { region, whole, sizes, padded, trapezoids })
     }
 
     /// Whether `test` holds for any of the convex frusta that make up the region. `around` gives a rectangle in NDC,
@@ -90,13 +106,12 @@ impl<'a> XRay<'a> {
         cursors.any(|cursor| self.whole.hit_under(cursor, object, shape, acceptor).is_some())
     }
 
-    /// Gives `found` each of a mesh's points and segments that is in the region and is accepted, until it answers `true`.
+    /// Gives `found` each of a mesh's points and segments that is drawn in the region and is accepted, until it answers `true`.
     /// Returns whether it has.
     pub fn any_element(
         &self,
         object: ObjectId,
         mesh: &Mesh,
-        sizes: PixelSizes,
         acceptor: &mut dyn Acceptor,
         mut found: impl FnMut(Element) -> bool,
     ) -> bool {
@@ -104,10 +119,13 @@ impl<'a> XRay<'a> {
         let mut test = |element: Element, ends: [DVec3; 2]| {
             self.takes_wire(object, element, ends, acceptor) && found(element)
         };
-        sizes.point > 0.0
+        let PixelSizes { point, line } = self.sizes;
+        if point > 0.0
             && self.any_wire(mesh, &wires.points, |at, ends| test(Element::Vertex(at), ends))
-            || sizes.line > 0.0
-                && self.any_wire(mesh, &wires.lines, |at, ends| test(Element::Segment(at), ends))
+        {
+            return true;
+        }
+        line > 0.0 && self.any_wire(mesh, &wires.lines, |at, ends| test(Element::Segment(at), ends))
     }
 
     /// `test` gets the number of each wire that may be in the region, and its ends in view space.
@@ -117,8 +135,8 @@ impl<'a> XRay<'a> {
         tree: &WireTree<N, LEAF_SIZE>,
         mut test: impl FnMut(usize, [DVec3; 2]) -> bool,
     ) -> bool {
-        let to_view = self.whole.view_from_world * mesh.world_from_local();
-        let leaves = tree.bvh.items_in(|bounds| self.whole.may_touch(bounds, &to_view));
+        let to_view = self.padded.view_from_world * mesh.world_from_local();
+        let leaves = tree.bvh.items_in(|bounds| self.padded.may_touch(bounds, &to_view));
         leaves.flat_map(|leaf| tree.leaf(leaf)).any(|wire| {
             let ends = [0, N - 1].map(|nth| to_view.transform_point3(wire.ends[nth].into()));
             test(wire.index as usize, ends)
@@ -132,10 +150,14 @@ impl<'a> XRay<'a> {
         ends: [DVec3; 2],
         acceptor: &mut dyn Acceptor,
     ) -> bool {
-        let Some(ends) = self.whole.clip_segment(ends) else { return false };
-        let around = || self.whole.ndc_around_points(ends);
+        let Some(ends) = self.padded.clip_segment(ends) else { return false };
+        let size =
+            if matches!(element, Element::Vertex(_)) { self.sizes.point } else { self.sizes.line };
+        let radius = f64::from(size) / 2.0;
+        let around = || widened(self.whole.ndc_around_points(ends), radius, self.whole.viewport);
         self.any_frustum(around, |frustum| {
-            let Some([from, to]) = frustum.clip_segment(ends) else { return false };
+            let on_rim = || is_within(frustum, ends, radius).then_some(ends);
+            let Some([from, to]) = frustum.clip_segment(ends).or_else(on_rim) else { return false };
             if !acceptor.sees_hits() {
                 return true;
             }
@@ -145,4 +167,27 @@ impl<'a> XRay<'a> {
             })
         })
     }
+}
+
+/// A rectangle in NDC with some pixels more on each side. No margin needs to be wider than the viewport.
+fn widened([min, max]: [DVec2; 2], pixels: f64, viewport: Viewport) -> [DVec2; 2] {
+    let margin = (2.0 * pixels / viewport.size().as_dvec2()).min(DVec2::splat(2.0));
+    [min - margin, max + margin]
+}
+
+/// Whether a segment that is outside a frustum comes within some pixels of it on screen.
+fn is_within(frustum: &Frustum, ends: [DVec3; 2], pixels: f64) -> bool {
+    let on_screen = |point: DVec3| {
+        let ndc = frustum.framing.ndc(frustum.lens.across(point).unwrap_or(DVec2::NAN));
+        frustum.viewport.pixel(ndc).extend(0.0)
+    };
+    let is_near = |point: DVec3, [from, to]: [DVec3; 2]| {
+        point.distance(from.lerp(to, nearest_t(from - point, to - point))) <= pixels
+    };
+    let ends = ends.map(on_screen);
+    let [bottom_left, bottom_right, top_left, top_right] = frustum.section(1.0).map(on_screen);
+    let outline = [bottom_left, bottom_right, top_right, top_left];
+    // Two segments that do not cross are nearest at an end of one.
+    outline.iter().any(|&corner| is_near(corner, ends))
+        || edges(&outline).any(|edge| ends.iter().any(|&end| is_near(end, edge)))
 }

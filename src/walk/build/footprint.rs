@@ -269,7 +269,7 @@ fn wrapped(pieces: impl Iterator<Item = Vec<DVec2>>, square: f64) -> Option<Vec<
     Some(large)
 }
 
-/// A mesh's triangles in the world whose bounds touch a box there.
+/// A mesh's triangles in the world whose bounds touch a box there. Those that are scaled to a point are in no one's way.
 pub fn triangles_near(mesh: &Mesh, wanted: Bounds) -> impl Iterator<Item = [DVec3; 3]> {
     let transform = mesh.world_from_local();
     let touches = move |local: Bounds| {
@@ -281,7 +281,8 @@ pub fn triangles_near(mesh: &Mesh, wanted: Bounds) -> impl Iterator<Item = [DVec
     };
     let in_world = move |corners: [DVec3; 3]| corners.map(|at| transform.transform_point3(at));
     triangles_in(mesh, touches).map(in_world).filter(move |&[a, b, c]| {
-        a.min(b).min(c).cmple(wanted.max.as_dvec3()).all()
+        (a != b || b != c)
+            && a.min(b).min(c).cmple(wanted.max.as_dvec3()).all()
             && a.max(b).max(c).cmpge(wanted.min.as_dvec3()).all()
     })
 }
