@@ -49,8 +49,9 @@ impl Camera {
     ///
     /// The world and the view may have either handedness, and the view may scale. The projection may be
     /// perspective or orthographic, off centre, without a far plane, and with a tilted near plane as for a mirror; but
-    /// not sheared. It keeps its own aspect ratio in any viewport. Rays are in world units.
-    /// A matrix that is given by rows is refused.
+    /// x and y of its picture have to be square to each other. It keeps its own aspect ratio in any viewport. Rays are in world units.
+    /// A matrix that is given by rows is refused. So is a tilted one whose 15th number is exactly 1 or -1, since it is
+    /// also an off-centre one given by rows.
     ///
     /// ```
     /// use raypick::{Camera, ClipSpace, Viewport};

@@ -79,6 +79,7 @@ fn a_volume_takes_at_most_120_bytes_and_a_triangle_64() {
     let mesh = ball(70);
     assert_eq!(bytes_in(mesh.clone()), 0);
     assert!(bytes_in(mesh.instance(Affine3A::from_translation(Vec3::X)).unwrap()) <= 256);
+    assert!(bytes_in(mesh.instance(Affine3A::from_scale(Vec3::ONE.with_y(0.0))).unwrap()) <= 512);
     let (count, bytes) = (mesh.triangle_count(), bytes_in(mesh));
     assert!((36..=64).contains(&(bytes / count)), "{bytes} bytes for {count}");
 }

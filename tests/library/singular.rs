@@ -7,8 +7,8 @@ use crate::generate::{Dice, ball};
 use crate::reference::triangle_crossings;
 use crate::world::is_front;
 
-/// World units, among shapes of a few units.
-const DISTANCE_TOLERANCE: f64 = 1e-4;
+/// World units along the normal, among shapes of a few units.
+const DISTANCE_TOLERANCE: f64 = 1e-5;
 
 #[test]
 fn a_flattened_mesh_is_hit_where_the_reference_has_its_triangles() {
@@ -40,7 +40,10 @@ fn a_flattened_mesh_is_hit_where_the_reference_has_its_triangles() {
                 assert_eq!((at.index, hit.front), (1, is_front(&expected, &ray)), "case {case}");
                 assert!(weights.abs_diff_eq(at.barycentric.into(), 1e-2), "case {case}");
                 assert!(
-                    (f64::from(hit.distance) - expected.distance).abs() < DISTANCE_TOLERANCE,
+                    ((f64::from(hit.distance) - expected.distance)
+                        * expected.normal.dot(ray.direction().into()))
+                    .abs()
+                        < DISTANCE_TOLERANCE,
                     "case {case}"
                 );
                 hits += 1;
@@ -86,14 +89,23 @@ fn a_flattened_mesh_keeps_its_points_and_takes_a_refit() {
         Mesh::points(&[[1.5, 1.5, 3.0], [-1.0, 0.0, 7.0]]).unwrap().instance(flatten).unwrap(),
     );
     let hit = scene.pick_at(&camera, viewport, [10.0, 20.0], PixelSizes::default()).unwrap();
-    assert_eq!((hit.element, hit.point), (Some(Element::Vertex(1)), vec3(-1.0, 0.0, -5.0)));
+    assert_eq!(hit.element, Some(Element::Vertex(1)));
+    assert!(hit.point.as_dvec3().distance(DVec3::new(-1.0, 0.0, -5.0)) < DISTANCE_TOLERANCE);
+    let onto_a_line = flatten * Affine3A::from_scale(Vec3::X);
+    let on_line =
+        scene.insert(Mesh::points(&[[1.0, 1.5, 3.0]]).unwrap().instance(onto_a_line).unwrap());
+    assert_eq!(
+        scene.pick_at(&camera, viewport, [30.0, 20.0], PixelSizes::default()).unwrap().object,
+        on_line
+    );
 
     let sail = |x: f32| [vec3(x, 0.0, 1.0), vec3(x + 1.0, 0.0, 2.0), vec3(x, 1.0, 3.0)];
     let id = scene.insert(Mesh::new(&sail(0.0), &[[0, 1, 2]]).unwrap().instance(flatten).unwrap());
     scene.refit(id, &sail(9.0), &[[0, 1, 2]]).unwrap();
     let distance_at =
         |x| scene.pick(&Ray::new([x, 0.2, 0.0], Vec3::NEG_Z).unwrap()).map(|hit| hit.distance);
-    assert_eq!([distance_at(0.2), distance_at(9.2)], [None, Some(5.0)]);
+    assert_eq!(distance_at(0.2), None);
+    assert!((f64::from(distance_at(9.2).unwrap()) - 5.0).abs() < DISTANCE_TOLERANCE);
 }
 
 #[cfg(feature = "walk")]

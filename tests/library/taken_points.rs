@@ -112,3 +112,30 @@ fn a_region_with_no_place_takes_nothing_and_an_endless_one_all() {
         }
     }
 }
+
+#[test]
+fn a_filter_is_asked_about_all_of_a_line_that_is_in_a_lasso_and_no_more() {
+    let camera = Camera::orthographic(300.0).unwrap();
+    let viewport = view().1;
+    let at_pixel = |x: f32, y: f32| vec3(x - 200.0, 150.0 - y, -5.0);
+    // An L. The first line starts a pixel beside its stem, and the second runs along its foot.
+    let corners =
+        [(0.0, 0.0), (100.0, 0.0), (100.0, 200.0), (390.0, 200.0), (390.0, 290.0), (0.0, 290.0)];
+    let lasso = Region::lasso(&corners);
+    let ends = [(101.0, 100.0), (380.0, 100.0), (10.0, 250.0), (380.0, 250.0)]
+        .map(|(x, y)| at_pixel(x, y));
+    let mut scene = Scene::new();
+    let lines = scene.insert(Mesh::lines(&ends, &[[0, 1], [2, 3]]).unwrap());
+    for (accepted, expected) in
+        [(-200.0..200.0, &[0, 1][..]), (170.0..200.0, &[1]), (40.0..42.0, &[1])]
+    {
+        let filter = on_hits(|hit| accepted.contains(&hit.point.x));
+        let found =
+            scene.pick_elements_where(&camera, viewport, &lasso, PixelSizes::default(), filter);
+        assert_eq!(
+            found,
+            Vec::from_iter(expected.iter().map(|&at| (lines, Element::Segment(at)))),
+            "{accepted:?}"
+        );
+    }
+}

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec3A, Vec4, Vec4Swizzles};
 
+use super::singular::nothing;
 use super::{Block, Instance, Mesh, Singular, Surface, check_count, check_triangles};
 use crate::bvh::{Bounds, Kernel, Lanes};
 use crate::error::{Error, check_range};
@@ -43,6 +44,8 @@ impl Mesh {
         let instance = Arc::make_mut(&mut self.0);
         if let Some(singular) = instance.singular.take() {
             let Singular { mut surface, transform } = *singular;
+            // The stand-in may share the triangles, which would then be copied.
+            instance.surface = nothing();
             Arc::make_mut(&mut surface).refit(positions, triangles);
             *instance = Instance::new(surface, transform, instance.coverage.take());
         } else {

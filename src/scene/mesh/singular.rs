@@ -1,16 +1,18 @@
 //! Instances whose transform has no inverse: a mesh that is flattened, or scaled to nothing.
 //!
-//! A ray cannot be carried back through such a transform. So it is cast against a stand-in, which lies at the same
-//! place in the world under a transform that has an inverse.
+//! A ray cannot be carried back through such a transform. So it is cast against a stand-in: the same triangles under a
+//! transform that leaves them a trace of thickness, or else nothing at all.
 
-use std::convert::Infallible;
 use std::sync::Arc;
 
 use glam::{Affine3A, DMat3, DVec3, Vec3};
 
 use super::Surface;
-use super::wires::{WireTree, Wires};
 use crate::geometry::Placement;
+
+/// The thickness of a flattened mesh, as a share of its transform's size. It is four times what rounding that transform
+/// to `f32` can take away again.
+const THICKNESS: f64 = 2.0 * f32::EPSILON as f64;
 
 /// What an instance with a stand-in was made from. Later instances and refits start from these.
 #[derive(Clone)]
@@ -21,64 +23,46 @@ pub struct Singular {
 
 impl Singular {
     pub fn stand_in(&self) -> (Arc<Surface>, Placement) {
-        if let Some(placement) = self.completed() {
-            return (self.surface.clone(), placement);
+        match self.thickened() {
+            Some(placement) => (self.surface.clone(), placement),
+            None => (nothing(), Placement::of_translation(self.transform.translation)),
         }
-        let matrix = self.transform.matrix3.as_dmat3();
-        let surface = if self.leaves_nothing(matrix) { nothing() } else { self.baked(matrix) };
-        (Arc::new(surface), Placement::of_translation(self.transform.translation))
     }
 
-    /// A mesh whose coordinates on an axis are all zero, as a sprite's z are, does not care where that axis goes. So
-    /// it is given a direction, square to the others, and nothing is copied.
-    fn completed(&self) -> Option<Placement> {
-        let bounds = self.surface.bounds();
-        let is_free = |axis: usize| bounds.min[axis] == 0.0 && bounds.max[axis] == 0.0;
-        let axis = (0..3).find(|&axis| is_free(axis))?;
+    /// `None` if the transform leaves nothing to hit.
+    fn thickened(&self) -> Option<Placement> {
         let matrix = self.transform.matrix3.as_dmat3();
-        let normal = matrix.col((axis + 1) % 3).cross(matrix.col((axis + 2) % 3));
-        let mut transform = self.transform;
-        *transform.matrix3.col_mut(axis) = normal.try_normalize()?.as_vec3a();
-        Placement::new(transform).ok()
-    }
-
-    /// Triangles have no area once they are on one line. Points and lines show until all are at one place.
-    fn leaves_nothing(&self, matrix: DMat3) -> bool {
         let DMat3 { x_axis: x, y_axis: y, z_axis: z } = matrix;
-        if self.surface.wires.is_some() {
-            matrix == DMat3::ZERO
+        // The cofactors of a matrix that flattens take the direction which it loses to the normal of its plane.
+        let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+        let missing = if cofactors != DMat3::ZERO {
+            cofactors / size_of_matrix(cofactors)
+        } else if self.surface.wires.is_some() {
+            // All is on one line. Triangles have no area there, but points and lines still show.
+            across_line(matrix)?
         } else {
-            [x.cross(y), y.cross(z), z.cross(x)] == [DVec3::ZERO; 3]
-        }
+            return None;
+        };
+        let thickened = matrix + missing * (THICKNESS * size_of_matrix(matrix));
+        Placement::new(Affine3A { matrix3: thickened.as_mat3().into(), ..self.transform }).ok()
     }
+}
 
-    /// A copy with the matrix applied to its corners.
-    fn baked(&self, matrix: DMat3) -> Surface {
-        let moved = |corner: DVec3| (matrix * corner).as_vec3().clamp(Vec3::MIN, Vec3::MAX);
-        let positions = Vec::from_iter(self.surface.in_order().flatten().map(moved));
-        let triangles = (0..self.surface.count as u32).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]);
-        let wires = self.surface.wires.as_ref().map(|wires| {
-            let points = baked_wires(&wires.points, moved);
-            Arc::new(Wires { points, lines: baked_wires(&wires.lines, moved) })
-        });
-        Surface::new(&positions, &Vec::from_iter(triangles), wires)
-    }
+/// The Frobenius norm.
+fn size_of_matrix(matrix: DMat3) -> f64 {
+    matrix.to_cols_array().iter().map(|entry| entry * entry).sum::<f64>().sqrt()
+}
+
+/// For a matrix that takes all to one line: one that takes the two directions which it loses to two across that line.
+fn across_line(matrix: DMat3) -> Option<DMat3> {
+    let line = (0..3).find_map(|axis| matrix.col(axis).try_normalize())?;
+    let across = line.any_orthonormal_pair();
+    let lost = (matrix.transpose() * line).normalize().any_orthonormal_pair();
+    let [to, from] = [across, lost].map(|(a, b)| DMat3::from_cols(a, b, DVec3::ZERO));
+    Some(to * from.transpose())
 }
 
 /// A triangle with no area: no query finds it, and its bounds are a point.
-fn nothing() -> Surface {
-    Surface::new(&[Vec3::ZERO], &[[0; 3]], None)
-}
-
-fn baked_wires<const N: usize, const LEAF_SIZE: usize>(
-    tree: &WireTree<N, LEAF_SIZE>,
-    moved: impl Fn(DVec3) -> Vec3,
-) -> WireTree<N, LEAF_SIZE> {
-    let count = tree.wires.iter().map(|wire| wire.index as usize + 1).max().unwrap_or(0);
-    let mut in_order = vec![None; count];
-    for wire in &tree.wires {
-        in_order[wire.index as usize] = Some(wire.ends.map(|end| moved(end.into())));
-    }
-    let Ok(baked) = WireTree::new(in_order.into_iter(), &mut |_| Ok::<_, Infallible>(()));
-    baked
+pub fn nothing() -> Arc<Surface> {
+    Arc::new(Surface::new(&[Vec3::ZERO], &[[0; 3]], None))
 }

@@ -175,7 +175,7 @@ impl Frustum {
         Some((ndc - self.viewport.any_ndc(cursor)) * self.viewport.size().as_dvec2() / 2.0)
     }
 
-    fn nearest_on_edge(&self, [from, to]: [DVec3; 2], cursor: DVec2) -> Option<Candidate> {
+    pub fn nearest_on_edge(&self, [from, to]: [DVec3; 2], cursor: DVec2) -> Option<Candidate> {
         let (start, end) = (self.offset(from, cursor)?, self.offset(to, cursor)?);
         let t = nearest_t(start.extend(0.0), end.extend(0.0));
         // In perspective, the far end takes up less of the screen.

@@ -9,7 +9,7 @@ use crate::geometry::edges;
 
 /// The most rows of a region, and pixels of a row, that get a ray. No screen has more, so this only keeps a viewport in
 /// other units from taking for ever.
-const MAX_PIXELS_A_SIDE: u64 = 16_384;
+pub(super) const MAX_PIXELS_A_SIDE: u64 = 16_384;
 
 /// A rectangle or a lasso on the screen, in the pixels of the cursor, for [`Scene::pick_region`](crate::Scene::pick_region).
 /// It takes what is behind other objects too, unless it is [`visible_only`](Self::visible_only).

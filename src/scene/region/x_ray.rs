@@ -6,6 +6,7 @@
 use glam::{DVec2, DVec3};
 
 use super::frustum::Frustum;
+use super::outline::MAX_PIXELS_A_SIDE;
 use super::{Region, lasso};
 use crate::camera::{Camera, Viewport, ViewportExt};
 use crate::geometry::{edges, nearest_t};
@@ -154,17 +155,18 @@ impl<'a> XRay<'a> {
         let size =
             if matches!(element, Element::Vertex(_)) { self.sizes.point } else { self.sizes.line };
         let radius = f64::from(size) / 2.0;
+        let sees_hits = acceptor.sees_hits();
         let around = || widened(self.whole.ndc_around_points(ends), radius, self.whole.viewport);
         self.any_frustum(around, |frustum| {
-            let on_rim = || is_within(frustum, ends, radius).then_some(ends);
-            let Some([from, to]) = frustum.clip_segment(ends).or_else(on_rim) else { return false };
-            if !acceptor.sees_hits() {
-                return true;
-            }
-            [from.midpoint(to), from, to].into_iter().any(|point| {
+            let mut accepts = |point: DVec3| {
                 let on_surface = frustum.hit_at(point, -frustum.sight(point), None);
                 acceptor.accepts_hit(&Hit { element: Some(element), ..Hit::on(object, on_surface) })
-            })
+            };
+            match frustum.clip_segment(ends) {
+                Some(_) if !sees_hits => true,
+                Some(inside) => pixels_along(frustum, inside).any(&mut accepts),
+                None => places_near(frustum, ends, radius).any(&mut accepts),
+            }
         })
     }
 }
@@ -175,19 +177,35 @@ fn widened([min, max]: [DVec2; 2], pixels: f64, viewport: Viewport) -> [DVec2; 2
     [min - margin, max + margin]
 }
 
-/// Whether a segment that is outside a frustum comes within some pixels of it on screen.
-fn is_within(frustum: &Frustum, ends: [DVec3; 2], pixels: f64) -> bool {
-    let on_screen = |point: DVec3| {
-        let ndc = frustum.framing.ndc(frustum.lens.across(point).unwrap_or(DVec2::NAN));
-        frustum.viewport.pixel(ndc).extend(0.0)
-    };
-    let is_near = |point: DVec3, [from, to]: [DVec3; 2]| {
-        point.distance(from.lerp(to, nearest_t(from - point, to - point))) <= pixels
-    };
-    let ends = ends.map(on_screen);
-    let [bottom_left, bottom_right, top_left, top_right] = frustum.section(1.0).map(on_screen);
+/// The pixel at which a point of view space appears, with a z of 0.
+fn on_screen(frustum: &Frustum, point: DVec3) -> DVec3 {
+    let ndc = frustum.framing.ndc(frustum.lens.across(point).unwrap_or(DVec2::NAN));
+    frustum.viewport.pixel(ndc).extend(0.0)
+}
+
+/// Places on a segment, one for each pixel of its length on screen.
+fn pixels_along(frustum: &Frustum, [from, to]: [DVec3; 2]) -> impl Iterator<Item = DVec3> {
+    let pixels = on_screen(frustum, from).distance(on_screen(frustum, to));
+    let steps = (pixels.ceil() as u64).clamp(1, MAX_PIXELS_A_SIDE);
+    (0..=steps).map(move |step| from.lerp(to, step as f64 / steps as f64))
+}
+
+/// The places at which a segment that is outside a frustum comes within some pixels of it on screen. Two segments that
+/// do not cross are nearest at an end of one.
+fn places_near(frustum: &Frustum, ends: [DVec3; 2], pixels: f64) -> impl Iterator<Item = DVec3> {
+    let [bottom_left, bottom_right, top_left, top_right] =
+        frustum.section(1.0).map(|corner| on_screen(frustum, corner));
     let outline = [bottom_left, bottom_right, top_right, top_left];
-    // Two segments that do not cross are nearest at an end of one.
-    outline.iter().any(|&corner| is_near(corner, ends))
-        || edges(&outline).any(|edge| ends.iter().any(|&end| is_near(end, edge)))
+    let is_near_outline = move |end: &DVec3| {
+        let end = on_screen(frustum, *end);
+        edges(&outline).any(|[from, to]| {
+            end.distance(from.lerp(to, nearest_t(from - end, to - end))) <= pixels
+        })
+    };
+    let nearest_to_corners = outline
+        .into_iter()
+        .filter_map(move |corner| frustum.nearest_on_edge(ends, corner.truncate()));
+    let near_corners =
+        nearest_to_corners.filter(move |found| found.pixels <= pixels).map(|found| found.point);
+    ends.into_iter().filter(is_near_outline).chain(near_corners)
 }
