@@ -21,7 +21,7 @@ pub enum Purpose {
     Drawing,
     /// Only alpha maps are decoded. Of base colours, the headers are read.
     Picking,
-    /// The same, but [rebased](super::origin) only where that moves nothing that the API reports.
+    /// The same, but rebased only where that moves nothing that the API reports.
     Library,
 }
 
