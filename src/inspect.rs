@@ -6,7 +6,7 @@
 
 pub use crate::camera::{Closest, Cone, Lens, ObliquePlanes, Unprojection};
 pub use crate::geometry::triangles::TriangleSteps;
-pub use crate::geometry::{Approach, BOX_FACES, Descent, Slabs, Span, Sweep, can_place};
+pub use crate::geometry::{Approach, BOX_FACES, Descent, Slabs, Span, Sweep, can_place, cofactors};
 #[cfg(feature = "model")]
 pub use crate::model::inspect::*;
 #[cfg(feature = "model")]

@@ -12,6 +12,11 @@ pub fn nearest_t(from: DVec3, to: DVec3) -> f64 {
     (from.dot(from - to) / from.distance_squared(to).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
 }
 
+/// The distance from a point to the nearest place on an edge.
+pub fn distance_to_edge(point: DVec3, [from, to]: [DVec3; 2]) -> f64 {
+    point.distance(from.lerp(to, nearest_t(from - point, to - point)))
+}
+
 /// Where from `low` to `high` a function is least, by golden-section search. It must fall and then rise.
 pub fn least_at([mut low, mut high]: [f64; 2], steps: usize, value: impl Fn(f64) -> f64) -> f64 {
     const GOLDEN: f64 = 0.381_966_011_250_105;

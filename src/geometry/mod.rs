@@ -19,9 +19,9 @@ pub mod wide;
 
 pub use aabb::{Aabb, AabbExt, aabb_holding};
 pub use capsule::{Capsule, Sweep};
-pub use edge::{edges, nearest_t};
+pub use edge::{distance_to_edge, edges, nearest_t};
 pub use obb::{Obb, ObbExt};
-pub use placement::{Placement, can_place};
+pub use placement::{Placement, can_place, cofactors};
 pub use plane::{Descent, Plane};
 pub use projection::{Projection, project};
 pub use ray::{Ray, RayExt, SurfaceHit, TriangleHit};

@@ -50,3 +50,9 @@ impl Placement {
 pub fn can_place(transform: Affine3A) -> bool {
     Placement::new(transform).is_ok()
 }
+
+/// The inverse transpose times the determinant. It turns normals, and exists for a matrix that flattens too.
+pub fn cofactors(matrix: DMat3) -> DMat3 {
+    let DMat3 { x_axis: x, y_axis: y, z_axis: z } = matrix;
+    DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y))
+}

@@ -7,7 +7,7 @@ use glam::{DMat3, DVec3, Vec2, Vec3};
 
 use super::extent::{Extent, FAR};
 use super::material::{MapKind, Material, Rgb, modulate};
-use crate::{Element, TriangleHit};
+use crate::{Element, TriangleHit, inspect};
 
 /// In place of a point's vertex: it has no usable position, and only keeps its number.
 pub(super) const NO_VERTEX: u32 = u32::MAX;
@@ -140,8 +140,8 @@ impl Geometry {
 
     /// A copy with the matrix baked into its vertices, even if the matrix is singular.
     pub(super) fn transformed(&self, matrix: DMat3) -> Self {
-        let (mut moved, DMat3 { x_axis: x, y_axis: y, z_axis: z }) = (self.clone(), matrix);
-        let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+        let mut moved = self.clone();
+        let cofactors = inspect::cofactors(matrix);
         moved.origin = matrix * self.origin;
         moved.bulk_reach = self.bulk_reach.map(|reach| matrix.abs().as_mat3() * reach);
         for position in &mut moved.positions {

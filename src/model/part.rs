@@ -1,9 +1,9 @@
 //! One part of a model: its mesh, its vertices, and what they say of a hit.
 
-use glam::{DAffine3, DMat3, DVec3, Vec2, Vec3};
+use glam::{DAffine3, Vec2, Vec3};
 
 use super::{Instance, Surface, Transform};
-use crate::{Element, Error, Hit, Mesh, TriangleHit};
+use crate::{Element, Error, Hit, Mesh, TriangleHit, inspect};
 
 /// What is picked by itself: a glTF node or instance, an OBJ group, an STL solid, or all of a PLY.
 ///
@@ -125,12 +125,10 @@ impl<'a> Part<'a> {
         }
     }
 
-    /// A normal of the surface, at the part's place. The cofactors are the inverse transpose but for a factor, and exist
-    /// under a transform that flattens too.
+    /// A normal of the surface, at the part's place.
     fn turned(&self, normal: Vec3) -> Option<Vec3> {
-        let matrix @ DMat3 { x_axis: x, y_axis: y, z_axis: z } = self.transform.matrix3;
-        let turned: DVec3 =
-            DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * normal.as_dvec3();
+        let matrix = self.transform.matrix3;
+        let turned = inspect::cofactors(matrix) * normal.as_dvec3();
         let outwards = if matrix.determinant() < 0.0 { -turned } else { turned };
         Some(outwards.try_normalize()?.as_vec3() + 0.0)
     }

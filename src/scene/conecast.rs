@@ -78,11 +78,12 @@ impl Scene {
         mut filter: impl Filter,
     ) -> Option<Hit> {
         let cursor = cursor.into();
-        let surface = self.pick_where(&camera.ray(cursor, viewport)?, &mut filter);
         if !self.may_have_wires {
-            return surface;
+            return self.pick_where(&camera.ray(cursor, viewport)?, &mut filter);
         }
-        let cast = ConeCast::new(Cone::new(camera, viewport, cursor)?, sizes);
+        let cone = Cone::new(camera, viewport, cursor)?;
+        let surface = self.pick_where(&cone.ray, &mut filter);
+        let cast = ConeCast::new(cone, sizes);
         let before = surface.map_or(f32::INFINITY, |hit| hit.distance);
         cast.nearest(self, before, filter).map(|found| found.hit).or(surface)
     }

@@ -62,6 +62,17 @@ fn a_mesh_from_buffers_under_a_plain_matrix_is_hit_as_the_reference_says() {
 }
 
 #[test]
+fn a_mesh_in_a_scene_is_hit_where_its_new_buffers_put_it() {
+    let sheet = |x: f32| [[x, 0.0, 0.0], [x + 1.0, 0.0, 0.0], [x, 1.0, 0.0]];
+    let mut scene = Scene::new();
+    let id = scene.insert(Mesh::from_buffers(sheet(0.0), &[0u8, 1, 2]).unwrap());
+    scene.refit_from_buffers(id, sheet(50.0), &[0u8, 1, 2]).unwrap();
+    let object_at =
+        |x: f32| scene.pick(&Ray::new([x, 0.2, 3.0], Vec3::NEG_Z).unwrap()).map(|hit| hit.object);
+    assert_eq!([0.2, 50.2].map(object_at), [None, Some(id)]);
+}
+
+#[test]
 fn bad_buffers_and_matrices_are_refused_by_name() {
     let corners = [Vec3::ZERO, Vec3::X, Vec3::Y];
     let refusal = |result: Result<Mesh, raypick::Error>| result.unwrap_err().to_string();

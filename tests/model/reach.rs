@@ -13,7 +13,7 @@ fn a_buffer_outside_the_model_s_folder_has_to_be_a_bin() {
         ("../art2/notes", "art2/notes", Some("outside the model's folder")),
         ("../photo.png", "photo.png", Some("only a .bin file")),
         (".ssh/key", "art/.ssh/key", Some("it is hidden")),
-        ("../shared/m.BIN", "shared/m.BIN", None),
+        ("../buffers/m.BIN", "buffers/m.BIN", None),
         ("data/m.raw", "art/data/m.raw", None),
         ("../art/m.raw", "art/m.raw", None),
     ] {

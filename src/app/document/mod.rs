@@ -73,7 +73,7 @@ pub use unit::{Figure, Unit};
 pub use values::{format_color, parse_color};
 use verbatim::Verbatim;
 pub use viewpoint::Viewpoint;
-pub use wires::{LINE_WIDTH, POINT_SIZE};
+pub use wires::{LINE_WIDTH, POINT_SIZE, wire_sizes};
 pub use world_origin::WorldOrigin;
 
 /// A [`Body`] as a document keeps it.

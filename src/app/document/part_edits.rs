@@ -91,10 +91,10 @@ struct PartNames<'a> {
 impl<'a> PartNames<'a> {
     fn of(model: &'a Model) -> Self {
         let mut by_name = HashMap::<_, Vec<_>>::new();
-        for (index, part) in model.posed.parts.iter().enumerate() {
-            by_name.entry(&*part.name).or_default().push(PartId(index));
-            if part.is_unnamed {
-                by_name.entry("").or_default().push(PartId(index));
+        for part in model.parts() {
+            by_name.entry(part.name()).or_default().push(PartId(part.index()));
+            if part.is_unnamed() {
+                by_name.entry("").or_default().push(PartId(part.index()));
             }
         }
         Self { model, by_name }

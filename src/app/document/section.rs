@@ -23,29 +23,31 @@ pub fn room(section: &Plane) -> f64 {
     PLACE_ROUNDING * section.normal().as_dvec3().abs().dot(section.point().as_dvec3().abs())
 }
 
+/// The error bound of the height of an eye, or of a ray's origin. It grows by [`HEIGHT_ROUNDING`] of each length from there.
+fn room_at(section: &Plane, origin: DVec3) -> f64 {
+    let to_plane = (origin - section.point().as_dvec3()).abs();
+    HEIGHT_ROUNDING * section.normal().as_dvec3().abs().dot(to_plane) + room(section)
+}
+
 /// The normal and the offset of the plane past which wires are cut away, for an eye. It is moved out by the
 /// rounding of a height, and turned away from the eye by as much, so that a wire which lies in it is kept.
 pub fn for_wires(section: &Plane, eye: DVec3, backward: DVec3) -> DVec4 {
     let (normal, point) = (section.normal().as_dvec3(), section.point().as_dvec3());
-    let room = HEIGHT_ROUNDING * normal.abs().dot((eye - point).abs()) + room(section);
-    let offset = -normal.dot(point) - room - HEIGHT_ROUNDING * backward.dot(eye);
+    let offset = -normal.dot(point) - room_at(section, eye) - HEIGHT_ROUNDING * backward.dot(eye);
     (normal + HEIGHT_ROUNDING * backward).extend(offset)
 }
 
 /// Whether the section leaves a hit of a ray from near `eye`, with the room that [`clip`] has.
 pub fn keeps(section: &Plane, eye: DVec3, hit: &Hit) -> bool {
-    let to_plane = (eye - section.point().as_dvec3()).abs();
-    let lengths = section.normal().as_dvec3().abs().dot(to_plane) + f64::from(hit.distance);
-    height(section, hit.point.into()) <= HEIGHT_ROUNDING * lengths + room(section)
+    let room = room_at(section, eye) + HEIGHT_ROUNDING * f64::from(hit.distance);
+    height(section, hit.point.into()) <= room
 }
 
 /// The stretch of a ray that the section leaves; `None` if it leaves nothing.
 pub fn clip(section: &Plane, ray: &Ray) -> Option<Ray> {
-    let (normal, point, origin) =
-        (section.normal().as_dvec3(), section.point().as_dvec3(), ray.origin().as_dvec3());
-    let room = HEIGHT_ROUNDING * normal.abs().dot((origin - point).abs()) + room(section);
-    let (start, climb) =
-        (height(section, origin) - room, normal.dot(ray.direction().into()) - HEIGHT_ROUNDING);
+    let origin = ray.origin().as_dvec3();
+    let start = height(section, origin) - room_at(section, origin);
+    let climb = section.normal().as_dvec3().dot(ray.direction().into()) - HEIGHT_ROUNDING;
     let (crossing, [t_min, t_max]) = ((-start / climb) as f32, [ray.t_min(), ray.t_max()]);
     let range = match climb {
         0.0 => (start <= 0.0).then_some([t_min, t_max])?,

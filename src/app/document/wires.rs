@@ -10,6 +10,11 @@ use crate::{Camera, Element, Hit, PixelSizes, Ray, Shape, Viewport};
 pub const POINT_SIZE: f32 = 6.0;
 pub const LINE_WIDTH: f32 = 3.0;
 
+/// The sizes of points and lines in physical pixels.
+pub fn wire_sizes(scale_factor: f32) -> PixelSizes {
+    PixelSizes { point: POINT_SIZE * scale_factor, line: LINE_WIDTH * scale_factor }
+}
+
 impl Document {
     /// The query for the wires under a cursor, in physical pixels; `None` if there are none to find.
     pub fn cone_cast(
@@ -23,10 +28,7 @@ impl Document {
         if let Some(plane) = &self.section {
             cone.section = section::for_wires(plane, camera.eye().into(), cone.backward);
         }
-        Some(ConeCast::new(
-            cone,
-            PixelSizes { point: POINT_SIZE * scale_factor, line: LINE_WIDTH * scale_factor },
-        ))
+        Some(ConeCast::new(cone, wire_sizes(scale_factor)))
     }
 
     /// The wire that shows, if any, before a face at this distance.

@@ -17,7 +17,9 @@ impl Mesh {
     fn support(&self, direction: DVec3, furthest: f64) -> (f64, Vec3) {
         let (surface, transform) = (&*self.0.surface, self.world_from_local());
         let of_box = |bounds: Bounds| box_support(&transform, bounds, direction);
-        let corners = |block| surface.triangles_of(block).flatten().map(|at| at.as_vec3());
+        let corners = |block| {
+            surface.triangles_of(block).flat_map(|(_, corners)| corners.map(|at| at.as_vec3()))
+        };
         let furthest = support_in(&surface.bvh, corners, of_box, (furthest, Vec3::ZERO));
         let Some(Wires { points, lines }) = self.wires() else { return furthest };
         let furthest = support_in(&points.bvh, |leaf| points.ends_in(leaf), of_box, furthest);

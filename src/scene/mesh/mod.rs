@@ -164,6 +164,15 @@ impl Mesh {
     pub(super) fn wires(&self) -> Option<&Wires> {
         self.0.surface.wires.as_deref()
     }
+
+    /// [`triangles_in`], each with its index.
+    pub(super) fn numbered_triangles_in(
+        &self,
+        wanted: impl Fn(Bounds) -> bool,
+    ) -> impl Iterator<Item = (usize, [DVec3; 3])> {
+        let surface = &*self.0.surface;
+        surface.bvh.items_in(wanted).flat_map(|block| surface.triangles_of(block))
+    }
 }
 
 /// A mesh with points and lines, beside the triangles of `faces` if it is given. `wires` must not be empty.
@@ -253,19 +262,15 @@ impl Surface {
         (enclose(|direction| box_support(&precise, local, direction)), error_scales)
     }
 
-    fn triangles_of(&self, block: usize) -> impl Iterator<Item = [DVec3; 3]> {
-        (0..LANES).filter_map(move |lane| self.blocks[block].triangles.get(lane))
-    }
-
-    fn numbered_triangles_of(&self, block: usize) -> impl Iterator<Item = (usize, [DVec3; 3])> {
+    /// A block's triangles, each with its index.
+    fn triangles_of(&self, block: usize) -> impl Iterator<Item = (usize, [DVec3; 3])> {
         let Block { triangles, indices } = &self.blocks[block];
         (0..LANES).filter_map(move |lane| Some((indices[lane] as usize, triangles.get(lane)?)))
     }
 
     fn in_order(&self) -> impl Iterator<Item = [DVec3; 3]> {
-        let mut all = Vec::from_iter(
-            (0..self.blocks.len()).flat_map(|block| self.numbered_triangles_of(block)),
-        );
+        let mut all =
+            Vec::from_iter((0..self.blocks.len()).flat_map(|block| self.triangles_of(block)));
         all.sort_unstable_by_key(|&(triangle, _)| triangle);
         all.into_iter().map(|(_, corners)| corners)
     }
@@ -293,19 +298,7 @@ pub fn triangles_in(
     mesh: &Mesh,
     wanted: impl Fn(Bounds) -> bool,
 ) -> impl Iterator<Item = [DVec3; 3]> {
-    let surface = &*mesh.0.surface;
-    surface.bvh.items_in(wanted).flat_map(|block| surface.triangles_of(block))
-}
-
-impl Mesh {
-    /// [`triangles_in`], each with its index.
-    pub(super) fn numbered_triangles_in(
-        &self,
-        wanted: impl Fn(Bounds) -> bool,
-    ) -> impl Iterator<Item = (usize, [DVec3; 3])> {
-        let surface = &*self.0.surface;
-        surface.bvh.items_in(wanted).flat_map(|block| surface.numbered_triangles_of(block))
-    }
+    mesh.numbered_triangles_in(wanted).map(|(_, corners)| corners)
 }
 
 /// The parts of a [`Mesh`] that are no part of the API.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use glam::{Affine3A, DMat3, DVec3, Vec3};
 
 use super::Surface;
-use crate::geometry::Placement;
+use crate::geometry::{Placement, cofactors};
 
 /// The thickness of a flattened mesh, as a share of its transform's size. It is four times what rounding that transform
 /// to `f32` can take away again.
@@ -32,9 +32,8 @@ impl Singular {
     /// `None` if the transform leaves nothing to hit.
     fn thickened(&self) -> Option<Placement> {
         let matrix = self.transform.matrix3.as_dmat3();
-        let DMat3 { x_axis: x, y_axis: y, z_axis: z } = matrix;
         // The cofactors of a matrix that flattens take the direction which it loses to the normal of its plane.
-        let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+        let cofactors = cofactors(matrix);
         let missing = if cofactors != DMat3::ZERO {
             cofactors / size_of_matrix(cofactors)
         } else if self.surface.wires.is_some() {

@@ -55,7 +55,7 @@ impl Frustum {
         let framing = camera.framing(viewport)?;
         let view_from_world = DAffine3::from_mat3(camera.view_from_world())
             * DAffine3::from_translation(-camera.eye().as_dvec3());
-        let corners = [min, min.with_x(max.x), min.with_y(max.y), max].map(|it| framing.across(it));
+        let corners = corners_of([min, max]).map(|it| framing.across(it));
         let half_space = |plane: DVec4| HalfSpace { normal: plane.truncate(), offset: plane.w };
         Some(Self {
             camera: *camera,
@@ -191,6 +191,11 @@ impl Frustum {
             of_box.chain(of_mesh).map(|face| Face { corners: self.clip(face.corners), ..face });
         inside.filter(|face| !face.corners.is_empty())
     }
+}
+
+/// A rectangle's corners, with bit 0 of the index for right and bit 1 for up.
+pub fn corners_of([min, max]: [DVec2; 2]) -> [DVec2; 4] {
+    [min, min.with_x(max.x), min.with_y(max.y), max]
 }
 
 /// The near and the far plane, and the sides through a trapezoid's corners at a depth of 1.

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::frustum::Frustum;
 use crate::geometry::capsule::sweep_of;
 use crate::geometry::edge::span;
-use crate::geometry::{BOX_FACES, Capsule, Plane, edges, nearest_t};
+use crate::geometry::{BOX_FACES, Capsule, Plane, distance_to_edge, edges, nearest_t};
 use crate::scene::Shape;
 
 impl Frustum {
@@ -55,10 +55,6 @@ impl Frustum {
             && (span(self.sides.map(|side| axis.map(|end| side.height(end)))).is_some()
                 || BOX_FACES.into_iter().any(|face| is_near(face.map(|at| corners[at]))))
     }
-}
-
-fn distance_to_edge(point: DVec3, [from, to]: [DVec3; 2]) -> f64 {
-    point.distance(from.lerp(to, nearest_t(from - point, to - point)))
 }
 
 /// Whether an edge's place that is nearest to the line of `axis` is within `radius` of `axis` itself.

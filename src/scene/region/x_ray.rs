@@ -5,20 +5,20 @@
 
 use glam::{DVec2, DVec3};
 
-use super::frustum::Frustum;
+use super::frustum::{Frustum, corners_of};
 use super::outline::MAX_PIXELS_A_SIDE;
 use super::{Region, lasso};
 use crate::camera::{Camera, Viewport, ViewportExt};
-use crate::geometry::{edges, nearest_t};
+use crate::geometry::{distance_to_edge, edges};
 use crate::scene::acceptor::Acceptor;
 use crate::scene::mesh::wires::WireTree;
 use crate::scene::{Element, Hit, Mesh, MeshExt, ObjectId, PixelSizes, Shape};
 
 pub struct XRay<'a> {
     region: &'a Region,
+    sizes: PixelSizes,
     /// The frustum behind the region's bounds.
     whole: Frustum,
-    sizes: PixelSizes,
     /// The same, wider by the radius of a point or a line. Nothing outside it is taken.
     pub padded: Frustum,
     /// A lasso's inside, in NDC.
@@ -42,13 +42,12 @@ impl<'a> XRay<'a> {
             lasso::trapezoids(&outline, heights.map(|y| y.clamp(-1.0, 1.0)))
         });
         let radius = f64::from(sizes.point.max(sizes.line).max(0.0)) / 2.0;
-        let [min, max] = widened(whole.ndc_bounds(), radius, viewport);
         let padded = if radius > 0.0 {
-            whole.narrowed([min, min.with_x(max.x), min.with_y(max.y), max])
+            whole.narrowed(corners_of(widened(whole.ndc_bounds(), radius, viewport)))
         } else {
             whole.clone()
         };
-        Some(Self { region, whole, sizes, padded, trapezoids })
+        Some(Self { region, sizes, whole, padded, trapezoids })
     }
 
     /// Whether `test` holds for any of the convex frusta that make up the region. `around` gives a rectangle in NDC,
@@ -198,9 +197,7 @@ fn places_near(frustum: &Frustum, ends: [DVec3; 2], pixels: f64) -> impl Iterato
     let outline = [bottom_left, bottom_right, top_right, top_left];
     let is_near_outline = move |end: &DVec3| {
         let end = on_screen(frustum, *end);
-        edges(&outline).any(|[from, to]| {
-            end.distance(from.lerp(to, nearest_t(from - end, to - end))) <= pixels
-        })
+        edges(&outline).any(|edge| distance_to_edge(end, edge) <= pixels)
     };
     let nearest_to_corners = outline
         .into_iter()

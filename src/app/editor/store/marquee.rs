@@ -1,13 +1,13 @@
 //! Which pieces lie in a rectangle or a lasso of a view.
 
-use crate::app::document::{Document, LINE_WIDTH, POINT_SIZE, PieceId, section};
+use crate::app::document::{Document, PieceId, section, wire_sizes};
 use crate::app::draw::View;
 use crate::app::editor::outline::Outline;
 use crate::app::jobs;
 use crate::filter::on_both;
 use crate::inspect::{self, ext::*};
 use crate::progress::{Cancelled, Progress};
-use crate::{ObjectId, PixelSizes, Plane, Region, Shape};
+use crate::{ObjectId, Plane, Region, Shape};
 
 /// The rows of pixels that a core takes at a time, and between which the work can be cancelled.
 const BAND_HEIGHT: f32 = 32.0;
@@ -51,8 +51,7 @@ impl Marquee {
 
     fn objects_in(&self, document: &Document, region: &Region) -> Vec<ObjectId> {
         let View { camera, viewport, scale_factor, .. } = self.view;
-        let sizes =
-            PixelSizes { point: POINT_SIZE * scale_factor, line: LINE_WIDTH * scale_factor };
+        let sizes = wire_sizes(scale_factor);
         let scene = document.scene();
         let is_shown = document.shown();
         let Some(plane) = document.section() else {
