@@ -79,7 +79,7 @@ mod error;
 mod geometry;
 #[cfg(feature = "model")]
 pub mod model;
-#[cfg(feature = "model")]
+#[cfg(any(feature = "model", feature = "walk"))]
 mod progress;
 mod scene;
 #[doc(hidden)]

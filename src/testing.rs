@@ -109,9 +109,15 @@ mod models {
 mod navmeshes {
     use glam::Vec3;
 
-    use crate::Aabb;
     pub use crate::walk::patches::Patch;
     use crate::walk::{Path, WalkArea, WalkError};
+    use crate::{Aabb, Mesh};
+
+    /// A mesh whose triangles are all two-sided, as a glTF material can declare them.
+    pub fn two_sided(mesh: Mesh) -> Mesh {
+        let all = 0..mesh.triangle_count();
+        mesh.with_two_sided_runs(vec![all])
+    }
 
     /// The navmesh's cells within `bounds`, laid onto the floors.
     pub fn patches(area: &WalkArea, bounds: Aabb) -> impl Iterator<Item = Patch> {

@@ -71,6 +71,10 @@ pub(super) fn as_drawn(mut mesh: Mesh, geometry: Arc<Geometry>) -> Mesh {
             })
         };
     }
+    let two_sided = geometry
+        .runs()
+        .filter(|(_, material)| material.is_some_and(|material| material.is_declared_two_sided));
+    mesh = mesh.with_two_sided_runs(two_sided.map(|(run, _)| run).collect());
     let decals = geometry.runs().filter(|(_, material)| material.is_some_and(Material::is_decal));
     mesh = mesh.with_decals(decals.map(|(run, _)| run).collect());
     if materials().flatten().any(|material| material.min_alpha().is_some()) {

@@ -33,6 +33,8 @@ pub struct Material {
     pub alpha: f32,
     pub alpha_mode: AlphaMode,
     pub is_one_sided: bool,
+    /// Whether the file says that the back is a surface too, as glTF can. Other formats only do not say otherwise.
+    pub is_declared_two_sided: bool,
     /// The fraction of light that passes through the surface.
     pub transmission: f32,
     /// With `None`, the surface is shaded plainly, as spheres and boxes are.
@@ -49,6 +51,7 @@ impl Default for Material {
             alpha: 1.0,
             alpha_mode: AlphaMode::Opaque,
             is_one_sided: false,
+            is_declared_two_sided: false,
             transmission: 0.0,
             pbr_factors: None,
             maps: Default::default(),

@@ -4,13 +4,16 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
-use super::build::{TileSet, build};
-use super::floor::Floor;
+use super::build::{BuildError, TileSet, build};
 use super::navmesh::NavMesh;
-use super::query::{Location, Path, RoutePoint, Sight, to_f32};
+use super::query::{Location, Path, Route, RoutePoint, Sight, route_length, to_f32};
 use super::sizes::{ARC_EXCESS, MAX_COORD, touch_distance_at};
 use super::{Role, WalkError, Walker, boxes};
+use crate::progress::Progress;
 use crate::scene::{ObjectId, Scene};
+
+/// The most equally near points that a path is searched to. A round pillar has one on each of its sides.
+const MAX_TIED_ENDS: usize = 32;
 
 /// Where one [`Walker`] can be in a scene, on every storey. It does not follow the scene: when a floor or an
 /// obstacle has changed, ask for an [`updated`](Self::updated) one.
@@ -41,6 +44,7 @@ pub struct WalkArea {
 }
 
 /// What a path query tries before it searches. `None` is for measuring and testing the search alone.
+#[derive(Clone, Copy, PartialEq)]
 enum Shortcut {
     LineOfSight,
     None,
@@ -78,7 +82,34 @@ impl WalkArea {
         scene: &Scene,
         role: impl FnMut(ObjectId) -> Role,
     ) -> Result<Self, WalkError> {
-        let (tile_set, navmesh) = build(previous, scene, role)?;
+        Self::build_reporting(previous, scene, role, &Progress::default()).map_err(|error| {
+            match error {
+                BuildError::Refused(error) => error,
+                BuildError::Cancelled => unreachable!("nobody else has this progress"),
+            }
+        })
+    }
+
+    /// [`Self::updated`] if there is an `older` area, and otherwise [`Self::new`]. It reports its progress, and
+    /// can be cancelled.
+    pub(crate) fn with_progress(
+        older: Option<&Self>,
+        scene: &Scene,
+        walker: Walker,
+        role: impl FnMut(ObjectId) -> Role,
+        progress: &Progress,
+    ) -> Result<Self, BuildError> {
+        let empty = TileSet::empty(walker);
+        Self::build_reporting(older.map_or(&empty, |older| &older.tile_set), scene, role, progress)
+    }
+
+    fn build_reporting(
+        previous: &TileSet,
+        scene: &Scene,
+        role: impl FnMut(ObjectId) -> Role,
+        progress: &Progress,
+    ) -> Result<Self, BuildError> {
+        let (tile_set, navmesh) = build(previous, scene, role, progress)?;
         Ok(Self { tile_set: Arc::new(tile_set), navmesh })
     }
 
@@ -93,36 +124,58 @@ impl WalkArea {
     }
 
     /// The shortest path in XZ, at any angle. If the goal is out of reach, the shortest path to the
-    /// nearest point that can be reached.
+    /// nearest point that can be reached, or to any point that is as near.
     pub fn path(&self, from: impl Into<Vec3>, to: impl Into<Vec3>) -> Result<Path, WalkError> {
         self.find_path(from.into(), to.into(), Shortcut::LineOfSight)
     }
 
     fn find_path(&self, from: Vec3, to: Vec3, shortcut: Shortcut) -> Result<Path, WalkError> {
-        let navmesh = &self.navmesh;
         let target = checked_point(to)?;
         let QueryStart { location: start, off_mesh_point } =
             self.locate_start(checked_point(from)?, target)?;
 
-        // The path ends at the goal, or else at the nearest point that is connected to the start.
         let goal = self.locate_goal(start, target);
-        let is_connected = |cell| navmesh.are_connected(start.cell, cell);
-        let end = goal
-            .or_else(|| navmesh.nearest(target, f64::INFINITY, is_connected, |_| true))
-            .unwrap_or(start);
-
-        // A raycast is much cheaper than a search, and a clear straight line is the shortest path.
-        let straight = match shortcut {
-            Shortcut::LineOfSight => navmesh.straight_route(start, end.point, Some(end)).ok(),
-            Shortcut::None => None,
+        let (route, is_straight) = match goal {
+            Some(goal) => self.route_to(start, goal, f64::INFINITY, shortcut),
+            None => (self.route_towards(start, target, shortcut), false),
         };
-        let direct = straight.is_some() && goal.is_some() && off_mesh_point.is_none();
-        let route = straight.or_else(|| navmesh.shortest_route(start, end, f64::INFINITY));
+        let direct = is_straight && off_mesh_point.is_none();
         let reached = goal.is_some() && route.is_some();
 
         let route = route.unwrap_or_else(|| vec![RoutePoint::from(start); 2]);
-        let (points, length) = navmesh.waypoints(off_mesh_point, &route);
+        let (points, length) = self.navmesh.waypoints(off_mesh_point, &route);
         Ok(Path { points, length, reached, direct })
+    }
+
+    /// The shortest route, unless it would take a search and be longer than `max_length`, and whether it is straight.
+    fn route_to(&self, start: Location, end: Location, max_length: f64, shortcut: Shortcut) -> (Option<Route>, bool) {
+        // A raycast is much cheaper than a search, and a clear straight line is the shortest path.
+        if shortcut == Shortcut::LineOfSight
+            && let Ok(straight) = self.navmesh.straight_route(start, end.point, Some(end))
+        {
+            return (Some(straight), true);
+        }
+        (self.navmesh.shortest_route(start, end, max_length), false)
+    }
+
+    /// The shortest route to any of the reachable points that are nearest to a goal out of reach.
+    fn route_towards(&self, start: Location, goal: DVec3, shortcut: Shortcut) -> Option<Route> {
+        let is_connected = |cell| self.navmesh.are_connected(start.cell, cell);
+        let mut ends = self.navmesh.equally_near(goal, self.tolerance_at(goal), is_connected);
+        let beeline = |end: &Location| end.point.distance(start.point);
+        ends.sort_by(|a, b| beeline(a).total_cmp(&beeline(b)));
+        let mut best = None;
+        let mut best_length = f64::INFINITY;
+        for end in ends.into_iter().take(MAX_TIED_ENDS) {
+            if beeline(&end) >= best_length {
+                break;
+            }
+            if let (Some(route), _) = self.route_to(start, end, best_length, shortcut) {
+                best_length = route_length(&route);
+                best = Some(route);
+            }
+        }
+        best
     }
 
     /// Where the walker ends if it tries to move by `motion`, whose y is ignored. At a wall or a drop it
@@ -138,12 +191,14 @@ impl WalkArea {
         Ok(if stands_still { from.with_y(position.y) } else { position })
     }
 
-    /// The nearest locations at a point, on the cells that `accepts_cell`. The walker may really fit slightly
-    /// outside the navmesh, whose rounded corners are polygons, so points that near to it count too.
+    /// How far the walker may really fit outside the navmesh, whose rounded corners are polygons.
+    fn tolerance_at(&self, point: DVec3) -> f64 {
+        touch_distance_at(point.xz()) + ARC_EXCESS * f64::from(self.tile_set.walker.radius())
+    }
+
+    /// The nearest locations at a point, on the cells that `accepts_cell`.
     fn locate(&self, point: DVec3, accepts_cell: impl Fn(usize) -> bool) -> Vec<Location> {
-        let walker = self.tile_set.walker;
-        let tolerance = touch_distance_at(point.xz()) + ARC_EXCESS * f64::from(walker.radius());
-        self.navmesh.locate(point, tolerance, walker.max_step(), accepts_cell)
+        self.navmesh.locate(point, self.tolerance_at(point), self.tile_set.walker.max_step(), accepts_cell)
     }
 
     /// Chooses among locations that are equally near to `point`. It prefers one from which the goal can be
@@ -187,11 +242,7 @@ impl WalkArea {
         let uneroded = self.tile_set.uneroded_near(point_bounds, max_distance + touch_distance);
         let on_floor = uneroded.locate(point, touch_distance, max_step, |_| true);
         let Some(&first_on_floor) = on_floor.first() else {
-            let is_under_point = |floor: &Floor| {
-                floor.rise_of(point).abs() <= max_step
-                    && floor.distance_to(point.xz()) <= touch_distance
-            };
-            let is_on_a_floor = self.tile_set.floors().any(is_under_point);
+            let is_on_a_floor = self.tile_set.has_floor_at(point, touch_distance);
             return Err(if is_on_a_floor { WalkError::InObstacle } else { WalkError::OffFloor });
         };
 
@@ -201,7 +252,7 @@ impl WalkArea {
                 end.wall.is_none()
                     && (uneroded.layer(end.cell).height_at(to.xz()) - to.y).abs() <= max_step
             };
-            self.navmesh.nearest(uneroded.world_point(from), max_distance, |_| true, can_step_to)
+            self.navmesh.nearest(uneroded.world_point(from), max_distance, can_step_to)
         };
         let candidates = on_floor.into_iter().filter_map(nearest_fit).collect();
         let location = self.break_tie(candidates, point, goal).ok_or(WalkError::NoRoom)?;

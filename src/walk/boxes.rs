@@ -1,10 +1,11 @@
 //! Helpers for axis-aligned bounding boxes, and for BVHs whose items are indices into a list.
 
-use glam::{DVec3, Vec3Swizzles};
+use glam::{DVec3, Vec3A, Vec3Swizzles};
 
 use super::rect::Rect;
 use crate::bvh::{Bounds, Builder, Bvh, PrimRef};
 use crate::geometry::aabb_holding;
+use crate::scene::Shape;
 
 /// The box around some points, grown by `margin` and rounded outwards to `f32`.
 pub fn around(points: impl IntoIterator<Item = DVec3>, margin: DVec3) -> Bounds {
@@ -12,6 +13,14 @@ pub fn around(points: impl IntoIterator<Item = DVec3>, margin: DVec3) -> Bounds 
     let (min, max) = points.into_iter().fold((DVec3::INFINITY, DVec3::NEG_INFINITY), widen);
     let rounded = aabb_holding(min - margin, max + margin);
     Bounds { min: rounded.min().into(), max: rounded.max().into() }
+}
+
+/// A loose box around a shape. A plane's is all of space.
+pub fn of_shape(shape: &Shape) -> Bounds {
+    match shape.loose_bounds() {
+        Some(aabb) => Bounds { min: aabb.min().into(), max: aabb.max().into() },
+        None => Bounds { min: Vec3A::MIN, max: Vec3A::MAX },
+    }
 }
 
 /// A BVH whose item `i` is the `i`th box.

@@ -4,7 +4,8 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::polygon::{self, Polygon};
 use super::rect::Rect;
-use super::sizes::{MAX_COORD, TOUCH_DISTANCE};
+use super::sizes::MAX_COORD;
+use super::walker::MAX_GRADIENT;
 use super::{Walker, boxes};
 use crate::bvh::Bounds;
 use crate::geometry::BOX_FACES;
@@ -15,10 +16,6 @@ const WORLD_RECT: Rect = Rect { min: DVec2::splat(-MAX_COORD), max: DVec2::splat
 
 /// How far above or below the origin a floor extends, in world units.
 const MAX_HEIGHT: f64 = 4.0 * MAX_COORD;
-
-/// The width of a triangle, in world units, below which rounding decides its slope. Such a sliver is no
-/// floor, and is stepped over as a gap.
-const MIN_TRIANGLE_WIDTH: f64 = TOUCH_DISTANCE / 10.0;
 
 #[derive(Clone, Debug)]
 pub struct Floor {
@@ -35,37 +32,19 @@ pub struct Floor {
 }
 
 impl Floor {
-    /// The faces of a shape that face up and are not too steep for the walker.
-    pub fn faces_of(shape: &Shape, walker: Walker) -> Vec<Self> {
-        let max_gradient = walker.max_gradient();
+    /// The faces of a plane or a box that face up, however steeply. A mesh has [faces](super::face::Face) instead.
+    pub fn upward_faces_of(shape: &Shape) -> Vec<Self> {
         let from_face = |anchor: DVec3, normal: DVec3, corners: &[DVec2]| {
             let gradient = -normal.xz() / normal.y;
-            let is_walkable = normal.y > 0.0 && gradient.length() <= max_gradient;
-            if is_walkable { Self::new(anchor, gradient, corners.to_vec()) } else { None }
+            let faces_up = normal.y > 0.0 && gradient.length() <= MAX_GRADIENT;
+            if faces_up { Self::new(anchor, gradient, corners.to_vec()) } else { None }
         };
         match shape {
             Shape::Plane(plane) => {
                 let up = plane.normal() * plane.normal().y.signum();
                 Vec::from_iter(from_face(plane.point().into(), up.into(), &WORLD_RECT.corners()))
             }
-            Shape::Mesh(mesh) => {
-                let transform = mesh.world_from_local();
-                // A mirroring transform reverses the winding, but the same side must stay the front.
-                let winding_sign = transform.matrix3.determinant().signum();
-                let from_triangle = |local: [DVec3; 3]| {
-                    let [a, b, c] = local.map(|corner| transform.transform_point3(corner));
-                    let normal = (b - a).cross(c - a) * winding_sign;
-                    let longest_edge = a.distance(b).max(b.distance(c)).max(c.distance(a));
-                    // `normal.y` is twice the area in XZ: the longest edge times the width.
-                    if normal.y > MIN_TRIANGLE_WIDTH * longest_edge {
-                        from_face(a, normal, &[a.xz(), b.xz(), c.xz()])
-                    } else {
-                        None
-                    }
-                };
-                mesh.triangles_in(|_| true).filter_map(from_triangle).collect()
-            }
-            Shape::Aabb(_) | Shape::Obb(_) | Shape::Sphere(_) | Shape::Capsule(_) => {
+            Shape::Aabb(_) | Shape::Obb(_) => {
                 let Some((corners, axes)) = clamped_box(shape) else { return Vec::new() };
                 let normals = axes.into_iter().flat_map(|axis| [-axis, axis]);
                 let from_box_face = |(face, normal): ([usize; 4], DVec3)| {
@@ -74,11 +53,17 @@ impl Floor {
                 };
                 BOX_FACES.into_iter().zip(normals).filter_map(from_box_face).collect()
             }
+            Shape::Mesh(_) | Shape::Sphere(_) | Shape::Capsule(_) => Vec::new(),
         }
     }
 
+    /// Whether the face is not too steep for a walker.
+    pub fn is_walkable_by(&self, walker: Walker) -> bool {
+        self.gradient.length() <= walker.max_gradient()
+    }
+
     /// `None` if no area is left within [`WORLD_RECT`] and [`MAX_HEIGHT`].
-    fn new(anchor: DVec3, gradient: DVec2, corners: Polygon) -> Option<Self> {
+    pub fn new(anchor: DVec3, gradient: DVec2, corners: Polygon) -> Option<Self> {
         let height_at = |point: DVec2| anchor.y + gradient.dot(point - anchor.xz());
         let corners = polygon::clip_to_rect(corners, WORLD_RECT);
         let corners = polygon::clip_to_range(corners, height_at, -MAX_HEIGHT, MAX_HEIGHT);

@@ -4,10 +4,11 @@
 
 use std::sync::OnceLock;
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::boxes;
 use super::floor::Floor;
+use super::heightfield::Heightfield;
 use super::polygon::Polygon;
 use super::rect::Rect;
 use super::sizes::{HEIGHT_ROUNDING, LAYER_MARGIN};
@@ -18,12 +19,19 @@ const COPLANAR: f64 = HEIGHT_ROUNDING / 10.0;
 
 #[derive(Debug)]
 pub struct Layer {
-    /// If all floors lie in one plane, only the first is kept, and it stands for that whole plane.
-    floors: Vec<Floor>,
-    /// The heights of the lowest and the highest corner.
-    heights: [f64; 2],
-    /// The BVH over the floors, built on first use.
+    surface: LayerSurface,
+    /// The BVH over [`Self::floors`], built on first use.
     bvh: OnceLock<Bvh>,
+}
+
+#[derive(Debug)]
+enum LayerSurface {
+    /// The floors all lie in the plane of this one.
+    Plane(Floor),
+    /// `heights` are those of the lowest and the highest corner.
+    Floors { floors: Vec<Floor>, heights: [f64; 2] },
+    /// Wrapped floors. A build needs only their heights, so `floors` are made from those on first use.
+    Wrapped { heightfield: Heightfield, floors: OnceLock<Vec<Floor>> },
 }
 
 impl Layer {
@@ -35,51 +43,76 @@ impl Layer {
                 .iter()
                 .all(|&corner| floors[0].rise_of(floor.point_at(corner)).abs() <= COPLANAR)
         };
-        let kept = if floors.iter().all(is_coplanar) { &floors[..1] } else { floors };
-        Self {
-            floors: kept.iter().copied().cloned().collect(),
-            heights: boxes::height_range(floors.iter().flat_map(|floor| floor.heights)),
-            bvh: OnceLock::new(),
-        }
+        let surface = if floors.iter().all(is_coplanar) {
+            LayerSurface::Plane(floors[0].clone())
+        } else {
+            LayerSurface::Floors {
+                floors: floors.iter().copied().cloned().collect(),
+                heights: boxes::height_range(floors.iter().flat_map(|floor| floor.heights)),
+            }
+        };
+        Self { surface, bvh: OnceLock::new() }
+    }
+
+    pub fn from_heightfield(heightfield: Heightfield) -> Self {
+        let surface = LayerSurface::Wrapped { heightfield, floors: OnceLock::new() };
+        Self { surface, bvh: OnceLock::new() }
     }
 
     /// If the layer is flat, a floor that lies in its plane.
     pub fn plane(&self) -> Option<&Floor> {
-        if let [only] = &self.floors[..] { Some(only) } else { None }
+        if let LayerSurface::Plane(plane) = &self.surface { Some(plane) } else { None }
+    }
+
+    fn floors(&self) -> &[Floor] {
+        match &self.surface {
+            LayerSurface::Plane(plane) => std::slice::from_ref(plane),
+            LayerSurface::Floors { floors, .. } => floors,
+            LayerSurface::Wrapped { heightfield, floors } => {
+                floors.get_or_init(|| heightfield.to_floors())
+            }
+        }
     }
 
     fn floors_at(&self, rect: Rect) -> impl Iterator<Item = &Floor> {
-        let bvh = self.bvh.get_or_init(|| boxes::bvh_of(self.floors.iter().map(Floor::bounds)));
-        boxes::touching(bvh, boxes::column(rect.grown(LAYER_MARGIN)))
-            .map(|floor| &self.floors[floor])
+        let floors = self.floors();
+        let bvh = self.bvh.get_or_init(|| boxes::bvh_of(floors.iter().map(Floor::bounds)));
+        boxes::touching(bvh, boxes::column(rect.grown(LAYER_MARGIN))).map(|floor| &floors[floor])
     }
 
-    /// The floor that is nearest in XZ.
-    fn floor_at(&self, point: DVec2) -> &Floor {
-        let by_distance =
-            |a: &&Floor, b: &&Floor| a.distance_to(point).total_cmp(&b.distance_to(point));
-        self.plane()
-            .or_else(|| self.floors_at(Rect::around([point])).min_by(by_distance))
-            .or_else(|| self.floors.iter().min_by(by_distance))
-            .expect("a layer has a floor")
-    }
-
+    /// The height over a point, on the floor that is nearest in XZ.
     pub fn height_at(&self, point: DVec2) -> f64 {
-        self.floor_at(point).height_at(point)
+        match &self.surface {
+            LayerSurface::Plane(plane) => plane.height_at(point),
+            LayerSurface::Wrapped { heightfield, .. } => heightfield.height_at(point),
+            LayerSurface::Floors { floors, .. } => {
+                let by_distance =
+                    |a: &&Floor, b: &&Floor| a.distance_to(point).total_cmp(&b.distance_to(point));
+                let near = self.floors_at(Rect::around([point])).min_by(by_distance);
+                let nearest = near.or_else(|| floors.iter().min_by(by_distance));
+                nearest.expect("a layer has a floor").height_at(point)
+            }
+        }
     }
 
     /// The point of the layer above or below a point in XZ.
     pub fn point_at(&self, point: DVec2) -> DVec3 {
-        self.floor_at(point).point_at(point)
+        DVec3::new(point.x, self.height_at(point), point.y)
     }
 
     /// A box around the layer's part within the convex hull of some points.
     pub fn bounds_over(&self, points: impl IntoIterator<Item = DVec2>) -> Bounds {
-        match self.plane() {
-            Some(plane) => {
+        match &self.surface {
+            LayerSurface::Plane(plane) => {
                 boxes::around(points.into_iter().map(|point| plane.point_at(point)), DVec3::ZERO)
             }
-            None => boxes::over_rect(Rect::around(points), self.heights),
+            LayerSurface::Floors { heights, .. } => {
+                boxes::over_rect(Rect::around(points), *heights)
+            }
+            LayerSurface::Wrapped { heightfield, .. } => {
+                let rect = Rect::around(points);
+                boxes::over_rect(rect, heightfield.heights_over(rect))
+            }
         }
     }
 
@@ -93,24 +126,37 @@ impl Layer {
         pieces.filter(|(_, piece)| piece.len() >= 3).collect()
     }
 
-    /// A segment in XZ, laid onto the layer: its ends, and a point wherever it passes to another floor.
+    /// A segment in XZ, laid onto the layer: its ends, and a point wherever it passes to another floor. Wrapped
+    /// floors may have a step there, which gets a point at its foot and one at its top.
     pub fn drape(&self, ends @ [from, to]: [DVec2; 2]) -> Vec<DVec3> {
         let mut points = vec![self.point_at(from)];
-        if self.plane().is_none() {
-            let near = self.floors_at(Rect::around(ends));
-            let mut spans =
-                Vec::from_iter(near.filter_map(|floor| floor.clip_segment(ends, LAYER_MARGIN)));
-            spans.sort_by(|a, b| a[0].total_cmp(&b[0]));
-            let mut covered_to: f64 = 0.0;
-            for [start, end] in spans {
+        if self.plane().is_some() {
+            points.push(self.point_at(to));
+            return points;
+        }
+        let near = self.floors_at(Rect::around(ends));
+        let mut spans = Vec::from_iter(
+            near.filter_map(|floor| Some((floor.clip_segment(ends, LAYER_MARGIN)?, floor))),
+        );
+        spans.sort_by(|([a, _], _), ([b, _], _)| a.total_cmp(b));
+        // Adds a point, and before it the point of a floor there, if that is a step away.
+        let mut pass = |floor: Option<&Floor>, onto: DVec3| {
+            if let Some(floor) = floor.filter(|floor| floor.rise_of(onto).abs() > HEIGHT_ROUNDING) {
+                points.push(floor.point_at(onto.xz()));
+            }
+            points.push(onto);
+        };
+        let mut covered_to: f64 = 0.0;
+        let mut previous = None;
+        for ([start, end], floor) in spans {
+            if end > covered_to {
                 // Neighbouring spans overlap by their margins. The floors' common edge is in the middle.
-                if end > covered_to && start > 0.0 {
-                    points.push(self.point_at(from.lerp(to, start.midpoint(covered_to))));
-                }
-                covered_to = covered_to.max(end);
+                pass(previous, floor.point_at(from.lerp(to, start.midpoint(covered_to))));
+                covered_to = end;
+                previous = Some(floor);
             }
         }
-        points.push(self.point_at(to));
+        pass(previous, self.point_at(to));
         points
     }
 }

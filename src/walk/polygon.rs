@@ -2,6 +2,7 @@
 //! unless a function says that it takes any loop. It may have degenerated to a segment, a point or nothing.
 
 use std::cmp::Ordering;
+use std::ops::{Add, Mul, Sub};
 
 use glam::DVec2;
 
@@ -14,6 +15,9 @@ pub type Polygon = Vec<DVec2>;
 /// The cosine between two edges' directions, below which an offset bevels their corner instead of
 /// mitring it. A mitre there would be a long spike.
 pub const MIN_MITRE_COSINE: f64 = -0.5;
+
+/// The most points whose hull is found by sorting them all.
+const MAX_UNFILTERED_POINTS: usize = 32;
 
 /// The order of points by x and then by y. Adding zero makes -0 and 0 sort as one.
 pub fn compare_points(a: &DVec2, b: &DVec2) -> Ordering {
@@ -28,12 +32,15 @@ pub fn compare_polygons(a: &[DVec2], b: &[DVec2]) -> Ordering {
 /// The convex hull, by the monotone chain (Andrew, "Another efficient algorithm for convex hulls in two
 /// dimensions", 1979). Collinear points are dropped.
 pub fn convex_hull(mut points: Vec<DVec2>) -> Polygon {
+    if points.len() > MAX_UNFILTERED_POINTS {
+        drop_inner_points(&mut points);
+    }
     points.sort_unstable_by(compare_points);
     points.dedup();
     if points.len() < 3 {
         return points;
     }
-    let mut corners = Polygon::new();
+    let mut corners = Polygon::with_capacity(points.len().min(MAX_UNFILTERED_POINTS) + 1);
     for _half in ["lower", "upper"] {
         let first = corners.len();
         for &point in &points {
@@ -46,6 +53,24 @@ pub fn convex_hull(mut points: Vec<DVec2>) -> Polygon {
         points.reverse();
     }
     corners
+}
+
+/// Drops the points that are strictly inside the polygon of the extreme points in eight directions (Akl and
+/// Toussaint, "A fast convex hull algorithm", 1978).
+fn drop_inner_points(points: &mut Vec<DVec2>) {
+    let mut extremes = [(f64::NEG_INFINITY, DVec2::ZERO); 8];
+    for &point @ DVec2 { x, y } in points.iter() {
+        let supports = [x, x + y, y, y - x, -x, -x - y, -y, x - y];
+        for (extreme, support) in extremes.iter_mut().zip(supports) {
+            if support > extreme.0 {
+                *extreme = (support, point);
+            }
+        }
+    }
+    let octagon = convex_hull(extremes.map(|(_, point)| point).into());
+    if octagon.len() >= 3 {
+        points.retain(|&point| edges(&octagon).any(|[a, b]| orient2d(a, b, point).is_le()));
+    }
 }
 
 /// The convex hull of a rectangle around each corner. With a constant `half_size`, this is the Minkowski
@@ -64,8 +89,20 @@ pub fn clip_to_half_plane(corners: Polygon, depth: impl Fn(DVec2) -> f64) -> Pol
     if corners.iter().all(|&point| depth(point) >= 0.0) {
         return corners;
     }
-    let mut kept = Polygon::new();
-    for [from, to] in edges(&corners) {
+    let mut kept = Polygon::with_capacity(corners.len() + 1);
+    extend_with_clipped(&mut kept, &corners, depth);
+    kept
+}
+
+/// Adds the corners of [`clip_to_half_plane`] to `kept`, for a polygon in any number of dimensions.
+pub fn extend_with_clipped<Point>(
+    kept: &mut Vec<Point>,
+    corners: &[Point],
+    depth: impl Fn(Point) -> f64,
+) where
+    Point: Copy + Add<Output = Point> + Sub<Output = Point> + Mul<f64, Output = Point>,
+{
+    for [from, to] in edges(corners) {
         let before = depth(from);
         let after = depth(to);
         if before >= 0.0 {
@@ -75,7 +112,6 @@ pub fn clip_to_half_plane(corners: Polygon, depth: impl Fn(DVec2) -> f64) -> Pol
             kept.push(from + (to - from) * (before / (before - after)));
         }
     }
-    kept
 }
 
 /// The part of a polygon in which the linear function `value` is from `min` to `max`.

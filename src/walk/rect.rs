@@ -51,6 +51,10 @@ impl Rect {
         })
     }
 
+    pub fn center(self) -> DVec2 {
+        self.min.midpoint(self.max)
+    }
+
     pub fn area(self) -> f64 {
         (self.max - self.min).element_product()
     }

@@ -7,7 +7,11 @@ use crate::error::{Error, check_finite, check_range, check_size};
 const SLOPE_ROUNDING: f64 = 5e-5;
 
 /// The steepest floor of any walker, as rise over run. A wall that rounding tilts is still steeper.
-const MAX_GRADIENT: f64 = 100.0;
+pub(super) const MAX_GRADIENT: f64 = 100.0;
+
+/// The longest way across steep faces that a walker steps over, in world units. It limits a walker that takes next
+/// to no slope, to which any distance might be one step.
+const MAX_STRIDE: f64 = 2.0;
 
 /// The agent that walks: an upright cylinder, with the highest step and steepest slope it can climb.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,6 +76,11 @@ impl Walker {
         f64::from(self.step).min(16.0 * MAX_COORD) + HEIGHT_ROUNDING
     }
 
+    /// The longest way across steep faces that stay within a step, down one side of a gutter and up the other.
+    pub(super) fn max_stride(&self) -> f64 {
+        (2.0 * self.max_step() / self.max_gradient()).min(MAX_STRIDE)
+    }
+
     /// The greatest difference in height at which floors are joined. It is slightly above the height
     /// at which obstacles begin, so that the obstacles' footprints alone decide which steps are too high.
     pub(super) fn max_join_height(&self) -> f64 {
@@ -96,7 +105,7 @@ impl Walker {
 #[non_exhaustive]
 pub enum Role {
     /// A plane, a box or a mesh that is walked on wherever it faces up and is not too steep. A triangle
-    /// faces the side from which it is counter-clockwise. The object's other faces are obstacles, and so
+    /// faces the side from which it is counter-clockwise, or both if its glTF material is two-sided. The object's other faces are obstacles, and so
     /// is any other shape with this role.
     Floor,
     /// The object blocks the walker wherever it lies between step height and head height.

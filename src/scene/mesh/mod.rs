@@ -13,6 +13,7 @@ mod singular;
 
 use std::convert::Infallible;
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Affine3A, DAffine3, DVec3, Vec3, Vec3A};
@@ -90,6 +91,8 @@ struct MeshGeometry {
     points_and_lines: Option<Arc<PointsAndLines>>,
     /// How far the vertices reach from the origin on each axis, outliers aside, if that is known.
     bulk_reach: Option<Vec3>,
+    /// The sorted runs of triangles that have two fronts. See [`Mesh::with_two_sided_runs`].
+    two_sided_runs: Vec<Range<usize>>,
 }
 
 /// A leaf of a mesh's BVH: up to four triangles, and their indices in the mesh. An empty lane has the index of
@@ -185,7 +188,7 @@ impl Mesh {
     }
 
     /// [`Self::triangles_in`], each with its index.
-    pub(super) fn numbered_triangles_in(
+    pub(crate) fn numbered_triangles_in(
         &self,
         wanted: impl Fn(Bounds) -> bool,
     ) -> impl Iterator<Item = (usize, [DVec3; 3])> {
@@ -218,6 +221,17 @@ impl Mesh {
         Arc::make_mut(&mut instance.geometry).bulk_reach = Some(reach);
         instance.update_bounds();
         self
+    }
+
+    /// The same mesh, with sorted runs of triangles that its file declares two-sided. Any triangle can be hit from
+    /// behind, but only these are floors whichever way they are wound.
+    pub(crate) fn with_two_sided_runs(mut self, runs: Vec<Range<usize>>) -> Mesh {
+        Arc::make_mut(&mut Arc::make_mut(&mut self.0).geometry).two_sided_runs = runs;
+        self
+    }
+
+    pub(crate) fn two_sided_runs(&self) -> &[Range<usize>] {
+        &self.0.own_geometry().two_sided_runs
     }
 
     /// The triangles, in the mesh's own space, of the leaves whose boxes are `wanted`.
@@ -320,6 +334,7 @@ impl MeshGeometry {
             cost_when_built: None,
             points_and_lines,
             bulk_reach: None,
+            two_sided_runs: Vec::new(),
         }
     }
 

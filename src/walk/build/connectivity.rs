@@ -1,4 +1,4 @@
-//! Part of steps 6, 8 and 9 of the build: marks on linked cells what the path search needs to know.
+//! Part of steps 8, 10 and 11 of the build: marks on linked cells what the path search needs to know.
 //!
 //! - Islands tell at once that there is no path, where a search would visit every cell.
 //! - A dead end is a branch of cells with only one exit. A search enters it only if the goal is in it.

@@ -1,8 +1,9 @@
-//! Contours, which bound the walkable part of a layer, and the polygon booleans that steps 5 and 8 of the build
+//! Contours, which bound the walkable part of a layer, and the polygon booleans that steps 7 and 10 of the build
 //! apply to them. Contours lie on an integer grid, where the booleans are robust, and within the rectangle of a
 //! tile. Only this file uses `i_overlay`, the crate that does the booleans.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use glam::DVec2;
 use i_overlay::core::fill_rule::FillRule;
@@ -14,6 +15,7 @@ use i_overlay::string::clip::ClipRule;
 use i_overlay::string::overlay::StringOverlay;
 
 use crate::geometry::segment::{Intersection, intersect};
+use crate::walk::layer::Layer;
 use crate::walk::polygon::{self, Polygon};
 use crate::walk::rect::Rect;
 use crate::walk::sizes::GRID;
@@ -41,6 +43,12 @@ const FIRST_BATCH_SIZE: usize = 8;
 pub struct Contours {
     tile_rect: Rect,
     loops: Vec<GridLoop>,
+}
+
+/// A layer, and the contours of its part that is free of obstacles.
+pub struct LayerContours {
+    pub layer: Arc<Layer>,
+    pub contours: Contours,
 }
 
 /// A polygon to subtract, and the rectangle around it.
@@ -81,24 +89,25 @@ impl Contours {
             let mut phases = (0..stride).cycle();
             let batch = cuts.extract_if(.., |_| phases.next() == Some(0));
             remainder = Cow::Owned(remainder.subtract_at_once(batch));
-            cuts.retain(|cut| remainder.may_overlap(cut));
+            cuts.retain(|cut| remainder.may_overlap(cut.corners));
             batch_size *= 2;
         }
         remainder.subtract_at_once(cuts.into_iter())
     }
 
     /// `false` if a cut would certainly remove nothing.
-    fn may_overlap(&self, cut: &BoundedCut) -> bool {
-        let cut_edges = || polygon::edges(cut.corners);
+    pub fn may_overlap(&self, cut: &[DVec2]) -> bool {
+        let cut_rect = Rect::around(cut.iter().copied());
+        let cut_edges = || polygon::edges(cut);
         let meets_cut = |edge: [DVec2; 2]| {
             polygon::encloses(cut_edges(), edge[0])
                 || cut_edges().any(|cut_edge| intersect(cut_edge, edge) != Intersection::Apart)
         };
-        if self.edges().filter(|&edge| Rect::around(edge).touches(cut.rect)).any(meets_cut) {
+        if self.edges().filter(|&edge| Rect::around(edge).touches(cut_rect)).any(meets_cut) {
             return true;
         }
         // No contour meets the cut, so the cut is wholly inside the area or wholly outside it.
-        cut.corners.first().is_some_and(|&corner| polygon::encloses(self.edges(), corner))
+        cut.first().is_some_and(|&corner| polygon::encloses(self.edges(), corner))
     }
 
     fn subtract_at_once<'a>(&self, cuts: impl Iterator<Item = BoundedCut<'a>>) -> Self {

@@ -1,5 +1,5 @@
-//! Step 8 of the build: erodes a tile by the walker's radius. The band along each of its walls
-//! ([`wall_offset`]) is cut out of the layers' contours, and the tile is triangulated again as in step 6.
+//! Step 10 of the build: erodes a tile by the walker's radius. The band along each of its walls
+//! ([`wall_offset`]) is cut out of the layers' contours, and the tile is triangulated again as in step 8.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;

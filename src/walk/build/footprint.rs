@@ -1,9 +1,8 @@
-//! Part of step 5 of the build: the footprints of obstacles. A footprint is the part of a shape that lies
+//! Part of step 7 of the build: the footprints of obstacles. A footprint is the part of a shape that lies
 //! between step height and head height above a floor, seen from above, as convex polygons.
 //!
 //! A mesh is treated as a shell, triangle by triangle, so there is free space inside a closed one.
 
-use std::collections::BTreeMap;
 use std::f64::consts::{PI, TAU};
 use std::iter::successors;
 
@@ -14,7 +13,7 @@ use crate::bvh::Bounds;
 use crate::geometry::capsule::sphere_as_capsule;
 use crate::geometry::edge::least_at;
 use crate::geometry::{BOX_FACES, Capsule, Plane};
-use crate::scene::{Mesh, Shape};
+use crate::scene::Shape;
 use crate::walk::floor::{Floor, clamped_box};
 use crate::walk::polygon::{self, MIN_MITRE_COSINE, Polygon};
 use crate::walk::rect::Rect;
@@ -38,34 +37,15 @@ const MAX_HALVINGS: u32 = 6;
 /// The steps of the golden-section search along a capsule's axis, which narrow it to 1e-12 of the length.
 const AXIS_SEARCH_STEPS: usize = 58;
 
-/// The most triangles of one mesh over one floor that are cut out one by one. Beyond that they are clustered.
-/// Chunks shrink to a side of 1 before they hold so many.
-const MAX_EXACT_TRIANGLES: usize = 512;
-
-/// The side of the grid squares in which small triangles are clustered, as a fraction of the walker's radius.
-/// It is so small that no cluster's hull closes a passage which the walker fits through.
-const CLUSTER_SIDE_PER_RADIUS: f64 = 0.25;
-
-/// The least side of those squares, in world units.
-const MIN_CLUSTER_SIDE: f64 = 0.05;
-
-/// The squares grow until at most so many triangles are too large for one. Long triangles may all cross each
-/// other, which makes cutting them out quadratic.
-const MAX_LARGE_TRIANGLES: usize = 2048;
-
-/// How many points a cluster gathers before those inside its hull are dropped.
-const POINTS_BETWEEN_HULLS: usize = 256;
-
 /// The space over a floor that has to be free of obstacles: from step height to head height.
 pub struct Clearance<'a> {
-    floor: &'a Floor,
+    pub floor: &'a Floor,
     /// The bottom and the top of the space, as heights above the floor's plane.
-    rises: [f64; 2],
+    pub rises: [f64; 2],
     /// The rectangle around the floor's part in the chunk, grown by `margin`.
-    rect: Rect,
+    pub rect: Rect,
     /// How far outside the floor a footprint may be and still reach it once inflated.
-    margin: f64,
-    cluster_side: f64,
+    pub margin: f64,
 }
 
 /// A line that touches a convex footprint.
@@ -93,15 +73,7 @@ impl<'a> Clearance<'a> {
         }
         let rect = floor_rect.intersection(chunk_rect);
         let margin = touch_distance_at(rect.min.abs().max(rect.max.abs()));
-        let cluster_side =
-            MIN_CLUSTER_SIDE.max(CLUSTER_SIDE_PER_RADIUS * f64::from(walker.radius()));
-        Some(Self {
-            floor,
-            rises: walker.clearance(),
-            rect: rect.grown(margin),
-            margin,
-            cluster_side,
-        })
+        Some(Self { floor, rises: walker.clearance(), rect: rect.grown(margin), margin })
     }
 
     /// The corners of the space between two heights above the floor, numbered as [`BOX_FACES`] expects.
@@ -124,23 +96,26 @@ impl<'a> Clearance<'a> {
         self.bounds_between(self.rises)
     }
 
-    /// The inflated footprint of a shape, as convex polygons.
-    pub fn footprints(&self, shape: &Shape) -> impl Iterator<Item = Polygon> {
-        let footprints = match shape {
-            Shape::Mesh(mesh) => self.mesh_footprints(mesh),
+    /// The parts of some footprints that are near the floor.
+    pub fn clip(&self, footprints: Vec<Polygon>) -> impl Iterator<Item = Polygon> {
+        footprints
+            .into_iter()
+            .filter(|footprint| self.floor.may_touch(footprint, self.margin))
+            .map(|footprint| polygon::clip_to_rect(footprint, self.rect))
+            .filter(|footprint| !footprint.is_empty())
+    }
+
+    /// The footprint of a shape that is no mesh.
+    pub fn volume_footprints(&self, shape: &Shape) -> Vec<Polygon> {
+        match shape {
+            Shape::Mesh(_) => Vec::new(),
             Shape::Sphere(sphere) => vec![self.capsule_footprint(&sphere_as_capsule(sphere))],
             Shape::Capsule(capsule) => vec![self.capsule_footprint(capsule)],
             Shape::Plane(plane) => split_by_distance(&self.plane_footprint(plane)),
             Shape::Aabb(_) | Shape::Obb(_) => {
                 Vec::from_iter(clamped_box(shape).map(|(corners, _)| self.box_footprint(corners)))
             }
-        };
-        footprints
-            .into_iter()
-            .filter(|footprint| self.floor.may_touch(footprint, self.margin))
-            .map(|footprint| polygon::clip_to_rect(footprint, self.rect))
-            .filter(|footprint| !footprint.is_empty())
-            .map(|footprint| inflate(&footprint))
+        }
     }
 
     /// Clips edges to the clearance, and returns their ends in XZ. If they are the edges of a convex shape,
@@ -238,16 +213,9 @@ impl<'a> Clearance<'a> {
         polygon::convex_hull(corners)
     }
 
-    fn mesh_footprints(&self, mesh: &Mesh) -> Vec<Polygon> {
-        let pieces = || {
-            triangles_near(mesh, self.bounds()).filter_map(|triangle| self.clip_triangle(triangle))
-        };
-        let first_pieces = Vec::from_iter(pieces().take(MAX_EXACT_TRIANGLES + 1));
-        if first_pieces.len() <= MAX_EXACT_TRIANGLES {
-            return merge_convex(first_pieces.into_iter().map(polygon::convex_hull).collect());
-        }
-        let mut cluster_sides = successors(Some(self.cluster_side), |side| Some(side * 2.0));
-        cluster_sides.find_map(|side| cluster_hulls(pieces(), side)).unwrap_or_default()
+    pub fn triangle_footprints(&self, triangles: impl Iterator<Item = [DVec3; 3]>) -> Vec<Polygon> {
+        let pieces = triangles.filter_map(|triangle| self.clip_triangle(triangle));
+        merge_convex(pieces.map(polygon::convex_hull).collect())
     }
 
     /// Points whose hull is a triangle's footprint; `None` if the triangle misses the clearance.
@@ -277,7 +245,7 @@ pub fn circle_sides(radius: f32) -> f64 {
 
 /// A footprint grown by [`INFLATION`]. Its corners are mitred unless one is too sharp, because that adds no
 /// corners, and every corner costs time in all later steps.
-fn inflate(footprint: &[DVec2]) -> Polygon {
+pub fn inflate(footprint: &[DVec2]) -> Polygon {
     let inflation_at = |point: DVec2| INFLATION + f32_spacing_at(point);
     let is_oblique = |direction: DVec2| direction.x != 0.0 && direction.y != 0.0;
     let mitre = |([before, after], [_, corner]): ([DVec2; 2], [DVec2; 2])| {
@@ -321,53 +289,4 @@ fn split_by_distance(footprint: &[DVec2]) -> Vec<Polygon> {
 fn box_edges(corners: [DVec3; 8]) -> impl Iterator<Item = [DVec3; 2]> {
     let edges = BOX_FACES.iter().flat_map(|face| polygon::edges(face));
     edges.map(move |ends| ends.map(|end| corners[end]))
-}
-
-/// One convex hull for the small pieces in each square of a grid, and one for each piece that is larger than a
-/// square; `None` if there are more than [`MAX_LARGE_TRIANGLES`] of those.
-fn cluster_hulls(pieces: impl Iterator<Item = Vec<DVec2>>, side: f64) -> Option<Vec<Polygon>> {
-    let mut hulls = Vec::new();
-    let mut clusters = BTreeMap::<_, Vec<DVec2>>::new();
-    for piece in pieces {
-        let min = piece.iter().copied().fold(DVec2::INFINITY, DVec2::min);
-        let is_large = piece.iter().any(|&corner| (corner - min).max_element() > side);
-        if is_large {
-            hulls.push(polygon::convex_hull(piece));
-            if hulls.len() > MAX_LARGE_TRIANGLES {
-                return None;
-            }
-        } else {
-            let square = (min / side).to_array().map(|coordinate| coordinate.floor() as i64);
-            let points = clusters.entry(square).or_default();
-            if points.len() + piece.len() > points.capacity() {
-                *points = polygon::convex_hull(std::mem::take(points));
-                points.reserve(POINTS_BETWEEN_HULLS + points.len());
-            }
-            points.extend(piece);
-        }
-    }
-    hulls.extend(clusters.into_values().map(polygon::convex_hull));
-    Some(hulls)
-}
-
-/// A mesh's triangles whose bounds touch a box, all in world space. Triangles that are scaled to a point block
-/// nothing, and are left out.
-pub fn triangles_near(mesh: &Mesh, query: Bounds) -> impl Iterator<Item = [DVec3; 3]> {
-    let transform = mesh.world_from_local();
-    let touches_query = move |min: DVec3, max: DVec3| {
-        min.cmple(query.max.as_dvec3()).all() && max.cmpge(query.min.as_dvec3()).all()
-    };
-    let local_box_touches = move |local: Bounds| {
-        let min = local.min.as_dvec3();
-        let max = local.max.as_dvec3();
-        let center = transform.transform_point3(min.midpoint(max));
-        let extent = transform.matrix3.abs() * (max - min) / 2.0;
-        touches_query(center - extent, center + extent)
-    };
-    mesh.triangles_in(local_box_touches)
-        .map(move |corners| corners.map(|corner| transform.transform_point3(corner)))
-        .filter(move |&[a, b, c]| {
-            let is_point = a == b && b == c;
-            !is_point && touches_query(a.min(b).min(c), a.max(b).max(c))
-        })
 }

@@ -1,4 +1,4 @@
-//! Step 3 of the build: fills what the walker steps over with small extra floors, called fillers.
+//! Step 5 of the build: fills what the walker steps over with small extra floors, called fillers.
 //!
 //! A gap lies between two edges that face each other, and is filled by extending the floor on each side
 //! across it. A hole is enclosed by floors, and is typically what remains where two gaps cross.
@@ -48,6 +48,18 @@ impl FloorEdge<'_> {
         let vertical = vertical + horizontal * self.floor.gradient.length();
         let ends = self.ends.map(|end| self.floor.point_at(end));
         boxes::around(ends, DVec3::new(horizontal, vertical, horizontal))
+    }
+
+    /// Whether there is floor within the width of a hole ahead of the edge's middle, and to each side. This is much
+    /// cheaper than looking for the hole, and fails at a rim and in a long slit.
+    fn is_enclosed_by(&self, floors: &[&Floor]) -> bool {
+        let [from, to] = self.ends;
+        let along = (to - from).normalize();
+        let just_outside = from.midpoint(to) - along.perp() * OVERLAP;
+        [-along.perp(), along, -along].into_iter().all(|direction| {
+            let ray = [just_outside, just_outside + direction * (MAX_HOLE + TOUCH_DISTANCE)];
+            floors.iter().any(|floor| floor.clip_segment(ray, 0.0).is_some())
+        })
     }
 
     /// The parts of the edge from which no floor continues, between two heights relative to the edge.
@@ -213,7 +225,9 @@ fn hole_fillers(floors: &[&Floor], chunk_rect: Rect, walker: Walker) -> Vec<Floo
             {
                 let bounds = edge.bounds(MAX_HOLE + TOUCH_DISTANCE, max_step);
                 let around = Vec::from_iter(floors_at(bounds));
-                fillers.extend(hole_filler(edge, &around, boxes::plan_rect(bounds), max_step));
+                if edge.is_enclosed_by(&around) {
+                    fillers.extend(hole_filler(edge, &around, boxes::plan_rect(bounds), max_step));
+                }
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Groups items whose ranges of height overlap or nearly do. Steps 2 and 6 of the build part storeys with it.
+//! Groups items whose ranges of height overlap or nearly do. Steps 2 and 8 of the build part storeys with it.
 
 pub struct HeightGroup<T> {
     /// The range that covers the heights of all the items.

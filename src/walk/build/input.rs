@@ -1,38 +1,97 @@
 //! Step 1 of the build: gathers a scene's floors and obstacles, and finds what has changed since the
 //! previous build.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::Vec3A;
+use glam::{DVec3, Vec3A, Vec3Swizzles};
 
 use super::footprint;
 use crate::bvh::{Bounds, Bvh};
-use crate::scene::{ObjectId, Scene, Shape};
+use crate::scene::{Mesh, ObjectId, Scene, Shape};
+use crate::walk::face::{Face, FaceKind};
 use crate::walk::floor::Floor;
+use crate::walk::grid::Grid;
 use crate::walk::rect::Rect;
 use crate::walk::sizes::{CHUNK_BORDER, MAX_CORNERS, MAX_FLOOR_TRIANGLES, MAX_TRIANGLES};
 use crate::walk::{Role, WalkError, Walker, boxes};
 
+/// The size of the boxes in which narrow floors are summed up, in squares of the grid. A low box keeps storeys apart.
+const CLUSTER_SIZE: DVec3 = DVec3::new(8.0, 4.0, 8.0);
+
+/// Where one wide floor is, or a cluster of narrow ones. Chunks are laid out by these.
+pub struct FloorExtent {
+    pub rect: Rect,
+    /// The range of heights, including where the floors may be extended across gaps.
+    pub heights: [f64; 2],
+    /// `None` for a cluster.
+    pub wide_floor: Option<Floor>,
+}
+
+impl FloorExtent {
+    fn of_wide(floor: Floor) -> Self {
+        let heights = floor.heights_near(floor.rect, CHUNK_BORDER);
+        Self { rect: floor.rect, heights, wide_floor: Some(floor) }
+    }
+
+    fn all_of_mesh(mesh: &Mesh, walker: Walker) -> Vec<Self> {
+        let grid = Grid::for_walker(walker);
+        let everywhere = Bounds { min: Vec3A::MIN, max: Vec3A::MAX };
+        let mut extents = Vec::new();
+        let mut clusters = BTreeMap::<[i64; 3], Self>::new();
+        for face in Face::all_near(mesh, true, walker, everywhere)
+            .filter(|face| face.kind == FaceKind::Floor)
+        {
+            if face.width >= grid.narrow_width() {
+                extents.extend(face.to_floor().map(Self::of_wide));
+                continue;
+            }
+            let key = (face.corners[0] / (CLUSTER_SIZE * grid.side))
+                .floor()
+                .to_array()
+                .map(|index| index as i64);
+            let rect = face.rect();
+            let heights = face.heights();
+            let cluster = clusters.entry(key).or_insert(Self { rect, heights, wide_floor: None });
+            cluster.rect = Rect::around([cluster.rect.min, cluster.rect.max, rect.min, rect.max]);
+            cluster.heights = boxes::height_range(cluster.heights.into_iter().chain(heights));
+        }
+        extents.extend(clusters.into_values());
+        extents
+    }
+}
+
 /// The floors of one object.
 pub struct ObjectFloors {
-    pub floors: Vec<Floor>,
+    pub extents: Vec<FloorExtent>,
     pub rect: Rect,
-    /// The range of the floors' heights, including where they may be extended across gaps.
     pub heights: [f64; 2],
+    /// How many of the extents are wide floors.
+    pub wide_count: usize,
 }
 
 impl ObjectFloors {
     fn new(shape: &Shape, walker: Walker) -> Self {
-        let floors = Floor::faces_of(shape, walker);
-        let rect = Rect::around(floors.iter().flat_map(|floor| [floor.rect.min, floor.rect.max]));
-        let heights = floors.iter().flat_map(|floor| floor.heights_near(floor.rect, CHUNK_BORDER));
-        Self { rect, heights: boxes::height_range(heights), floors }
+        let extents = if let Shape::Mesh(mesh) = shape {
+            FloorExtent::all_of_mesh(mesh, walker)
+        } else {
+            let faces = Floor::upward_faces_of(shape).into_iter();
+            faces.filter(|face| face.is_walkable_by(walker)).map(FloorExtent::of_wide).collect()
+        };
+        Self {
+            rect: Rect::around(
+                extents.iter().flat_map(|extent| [extent.rect.min, extent.rect.max]),
+            ),
+            heights: boxes::height_range(extents.iter().flat_map(|extent| extent.heights)),
+            wide_count: extents.iter().filter(|extent| extent.wide_floor.is_some()).count(),
+            extents,
+        }
     }
 }
 
 /// An object that is a floor or an obstacle.
 pub struct InputObject {
-    id: ObjectId,
+    pub id: ObjectId,
     pub shape: Shape,
     /// `None` if the object's role is [`Role::Obstacle`].
     floors: Option<Arc<ObjectFloors>>,
@@ -40,10 +99,34 @@ pub struct InputObject {
 
 impl InputObject {
     pub fn bounds(&self) -> Bounds {
-        match self.shape.loose_bounds() {
-            Some(aabb) => Bounds { min: aabb.min().into(), max: aabb.max().into() },
-            None => Bounds { min: Vec3A::MIN, max: Vec3A::MAX },
+        boxes::of_shape(&self.shape)
+    }
+
+    pub fn is_walkable(&self) -> bool {
+        self.floors.is_some()
+    }
+
+    fn has_shape(&self, shape: &Shape) -> bool {
+        let has_same_sides = match (&self.shape, shape) {
+            (Shape::Mesh(ours), Shape::Mesh(theirs)) => {
+                ours.two_sided_runs() == theirs.two_sided_runs()
+            }
+            _ => true,
+        };
+        has_same_sides && self.shape == *shape
+    }
+
+    /// The object's floors whose bounds may touch a box.
+    fn floors_near(&self, query: Bounds, walker: Walker) -> Vec<Floor> {
+        if let Shape::Mesh(mesh) = &self.shape {
+            let faces = Face::all_near(mesh, self.is_walkable(), walker, query);
+            return faces
+                .filter(|face| face.kind == FaceKind::Floor)
+                .filter_map(Face::to_floor)
+                .collect();
         }
+        let extents = self.floors.iter().flat_map(|floors| &floors.extents);
+        extents.filter_map(|extent| extent.wide_floor.clone()).collect()
     }
 }
 
@@ -79,7 +162,7 @@ impl InputGeometry {
             }
             let is_floor = role == Role::Floor;
             let unchanged = old_objects.next_if(|old| {
-                old.id == id && old.floors.is_some() == is_floor && old.shape == *shape
+                old.id == id && old.is_walkable() == is_floor && old.has_shape(shape)
             });
             let floors = match unchanged {
                 Some(old) => old.floors.clone(),
@@ -101,7 +184,27 @@ impl InputGeometry {
         self.objects
             .iter()
             .filter_map(|object| object.floors.as_deref())
-            .filter(|object| !object.floors.is_empty())
+            .filter(|object| !object.extents.is_empty())
+    }
+
+    /// Whether a point is within a step of a floor, and at most `margin` beside it.
+    pub fn has_floor_at(&self, point: DVec3, margin: f64, walker: Walker) -> bool {
+        let query = boxes::around([point], DVec3::new(margin, walker.max_step(), margin));
+        let near = self.objects.iter().filter(|object| boxes::overlap(object.bounds(), query));
+        near.flat_map(|object| object.floors_near(query, walker)).any(|floor| {
+            floor.rise_of(point).abs() <= walker.max_step()
+                && floor.distance_to(point.xz()) <= margin
+        })
+    }
+
+    /// The shapes that touch a box and are no meshes. `scene` must be the one that they were gathered from.
+    pub fn volumes_at<'a>(
+        &'a self,
+        scene: &'a Scene,
+        query: Bounds,
+    ) -> impl Iterator<Item = &'a Shape> {
+        let shapes = self.objects_at(scene, query).map(|object| &object.shape);
+        shapes.filter(|shape| !matches!(shape, Shape::Mesh(_)))
     }
 
     /// The objects whose bounds touch a box. `scene` must be the one that they were gathered from.

@@ -1,4 +1,4 @@
-//! Step 4 of the build: groups a chunk's floors into layers, and traces the boundary of each.
+//! Step 6 of the build: groups a chunk's floors into layers, and traces the boundary of each.
 //!
 //! A layer grows by a flood fill from one floor, and takes every floor that is near it in XZ unless that
 //! would give it two heights at one point. Neighbours need share no corner or edge, so T-junctions, overlaps
@@ -46,7 +46,7 @@ impl<'a> ChunkLayers<'a> {
         if !is_overstacked(unlimited.layers.iter().map(|layer| layer.bounds), walker) {
             return unlimited;
         }
-        // Step 6 will have to part these layers by height. A layer that made a whole turn of a spiral ramp
+        // Step 8 will have to part these layers by height. A layer that made a whole turn of a spiral ramp
         // would link each storey to the next in every tile, so keep each layer much lower than a storey.
         Self::flood_fill(unlimited.floors, walker.min_storey_height() / 4.0)
     }

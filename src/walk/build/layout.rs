@@ -9,12 +9,11 @@ use std::collections::HashMap;
 
 use glam::DVec2;
 
-use super::chunk::{Chunk, ChunkKey, FloorBatch};
+use super::chunk::{Chunk, ChunkKey, ChunkLoad, FloorBatch, LeafChunk};
 use super::height_groups::group_by_height;
 use super::input::InputGeometry;
 use crate::bvh::Bounds;
 use crate::scene::Scene;
-use crate::walk::floor::Floor;
 use crate::walk::rect::Rect;
 use crate::walk::sizes::MAX_COORD;
 use crate::walk::{Walker, boxes};
@@ -40,13 +39,6 @@ pub struct ChunkNode {
     is_halved: bool,
 }
 
-/// A leaf chunk that has to be built, because it is new or a change touches it.
-pub struct DirtyChunk<'a> {
-    pub key: ChunkKey,
-    pub rect: Rect,
-    pub floors: Vec<&'a Floor>,
-}
-
 /// The hierarchy of chunks.
 #[derive(Default)]
 pub struct ChunkLayout {
@@ -55,14 +47,15 @@ pub struct ChunkLayout {
 }
 
 impl ChunkLayout {
-    /// The layout after changes within some boxes, and its dirty leaves in the order of [`Self::leaves`].
-    pub fn updated<'a>(
+    /// The layout after changes within some boxes, and the leaves that have to be built because they are new or
+    /// a change touches them, in the order of [`Self::leaves`].
+    pub fn updated(
         &self,
         scene: &Scene,
-        input: &'a InputGeometry,
+        input: &InputGeometry,
         walker: Walker,
         changed_bounds: Vec<Bounds>,
-    ) -> (Self, Vec<DirtyChunk<'a>>) {
+    ) -> (Self, Vec<LeafChunk>) {
         let changes = boxes::bvh_of(changed_bounds.into_iter());
         let old_index_of: HashMap<_, _> =
             self.nodes.iter().enumerate().map(|(index, node)| (node.key, index)).collect();
@@ -81,9 +74,8 @@ impl ChunkLayout {
             Vec::from_iter(Chunk::all_over(ROOT_RECT, &batches, walker).map(|chunk| (0, chunk)));
         while let Some((depth, chunk)) = pending.pop() {
             let key = chunk.key();
-            let input_bounds = chunk.input_bounds(walker);
             if let Some(&old_index) = old_index_of.get(&key)
-                && boxes::touching(&changes, input_bounds).next().is_none()
+                && boxes::touching(&changes, self.nodes[old_index].input_bounds).next().is_none()
             {
                 let later_nodes = self.nodes[old_index + 1..].iter();
                 let descendants = later_nodes.take_while(|node| node.depth > depth);
@@ -91,13 +83,14 @@ impl ChunkLayout {
                 nodes.extend(descendants.cloned());
                 continue;
             }
-            let is_halved = chunk.rect.longer_side() > min_side
-                && chunk.has_too_many_faces(scene, input, walker);
+            let load = chunk.load(scene, input, walker);
+            let is_halved = load == ChunkLoad::Heavy && chunk.rect.longer_side() > min_side;
+            let input_bounds = chunk.input_bounds(load, walker);
             nodes.push(ChunkNode { key, input_bounds, depth, is_halved });
             if is_halved {
                 pending.extend(chunk.halved(walker).map(|child| (depth + 1, child)));
             } else {
-                dirty.push(DirtyChunk { key, rect: chunk.rect, floors: chunk.floors() });
+                dirty.push(chunk.to_leaf(load, walker));
             }
         }
         (Self { nodes }, dirty)

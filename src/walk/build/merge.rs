@@ -1,4 +1,4 @@
-//! Part of step 5 of the build: merges convex footprints whose union is convex. The triangles of an upright
+//! Part of step 7 of the build: merges convex footprints whose union is convex. The triangles of an upright
 //! wall all lie on one line in XZ, and cutting them out one by one would make every pair of their edges cross.
 
 use glam::DVec2;
@@ -6,6 +6,9 @@ use glam::DVec2;
 use crate::walk::polygon::{self, Polygon};
 use crate::walk::rect::Rect;
 use crate::walk::sizes::{OVERLAP, f32_spacing_at};
+
+/// The most polygons that are merged, which is quadratic. More are left as they are.
+const MAX_POLYGONS: usize = 1024;
 
 /// A polygon, and the rectangle around it.
 struct BoundedPolygon {
@@ -19,9 +22,11 @@ impl BoundedPolygon {
     }
 }
 
-/// The merged polygons, in an order that does not depend on the one they came in. A merge adds no more area than
-/// the rounding of their corners could.
+/// The merged polygons. A merge adds no more area than the rounding of their corners could.
 pub fn merge_convex(polygons: Vec<Polygon>) -> Vec<Polygon> {
+    if polygons.len() > MAX_POLYGONS {
+        return polygons;
+    }
     let polygons = polygons.into_iter().filter(|corners| !corners.is_empty());
     let mut pieces = Vec::from_iter(polygons.map(BoundedPolygon::new));
     // Large pieces come first, since they swallow small ones.

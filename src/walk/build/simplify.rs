@@ -1,4 +1,4 @@
-//! Part of step 7 of the build: simplifies a loop of wall edges into straight walls. The contours of other
+//! Part of step 9 of the build: simplifies a loop of wall edges into straight walls. The contours of other
 //! layers cut one wall into many edges, and the bands eroded along those would all overlap each other.
 
 use std::f64::consts::{PI, TAU};

@@ -1,4 +1,4 @@
-//! Step 9 of the build: stitches tiles into one navmesh. Step 7 does the same with uneroded tiles.
+//! Step 11 of the build: stitches tiles into one navmesh. Step 9 does the same with uneroded tiles.
 //!
 //! Where the border edges of two tiles overlap within a step, they make a portal. Each edge is split at the ends
 //! of its portals, and the two pieces at a portal become twins. Borders run along the axes, so a corner from one

@@ -5,13 +5,14 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 use std::sync::Arc;
 
+use glam::DVec3;
+
 use super::chunk::ChunkKey;
 use super::input::InputGeometry;
 use super::layout::ChunkLayout;
 use super::tiling::UnerodedTile;
 use super::{check_cell_count, stitch};
 use crate::bvh::{Bounds, Bvh};
-use crate::walk::floor::Floor;
 use crate::walk::navmesh::NavMesh;
 use crate::walk::tile::Tile;
 use crate::walk::{WalkError, Walker, boxes};
@@ -85,8 +86,9 @@ impl TileSet {
         self.stitch_uneroded(&self.tiles_near([bounds], distance))
     }
 
-    pub fn floors(&self) -> impl Iterator<Item = &Floor> {
-        self.input.object_floors().flat_map(|object| &object.floors)
+    /// Whether a point is within a step of a floor, and at most `margin` beside it. The floor may be obstructed.
+    pub fn has_floor_at(&self, point: DVec3, margin: f64) -> bool {
+        self.input.has_floor_at(point, margin, self.walker)
     }
 }
 

@@ -1,13 +1,12 @@
-//! Step 6 of the build: turns the contours of a chunk into tiles, which [`triangulate`] fills with cells.
+//! Step 8 of the build: turns the contours of a chunk into tiles, which [`triangulate`] fills with cells.
 //!
 //! Layers that are more than a step apart in height get separate tiles. A stair that winds over itself has no
 //! such gap, so its rectangle is halved until its storeys come apart.
 
 use std::sync::Arc;
 
-use super::contours::Contours;
+use super::contours::{Contours, LayerContours};
 use super::height_groups::{HeightGroup, group_by_height};
-use super::obstacles::LayerContours;
 use super::triangulate;
 use crate::bvh::Bounds;
 use crate::walk::layer::Layer;
@@ -49,12 +48,15 @@ fn add_tiles(
     tiles: &mut Vec<UnerodedTile>,
 ) -> Result<(), WalkError> {
     parts.retain(|part| !part.contours.is_empty());
-    let bounds_of = |part: &LayerContours| part.layer.bounds_over(part.contours.corners());
+    let with_bounds = |part: LayerContours| (part.layer.bounds_over(part.contours.corners()), part);
+    let parts = Vec::from_iter(parts.into_iter().map(with_bounds));
     let max_gap = walker.max_join_height() + TOUCH_DISTANCE;
-    let groups = group_by_height(parts, |part| boxes::heights(bounds_of(part)), max_gap);
-    for HeightGroup { items: parts, .. } in groups {
-        if !is_overstacked(parts.iter().map(bounds_of), walker) {
-            let bounds = parts.iter().map(bounds_of).fold(Bounds::EMPTY, Bounds::union);
+    for HeightGroup { items, .. } in
+        group_by_height(parts, |&(bounds, _)| boxes::heights(bounds), max_gap)
+    {
+        let (layer_bounds, parts): (Vec<_>, Vec<_>) = items.into_iter().unzip();
+        if !is_overstacked(layer_bounds.iter().copied(), walker) {
+            let bounds = layer_bounds.into_iter().fold(Bounds::EMPTY, Bounds::union);
             let (layers, contours): (Vec<_>, Vec<_>) =
                 parts.into_iter().map(|part| (part.layer, part.contours)).unzip();
             let tile = triangulate::build_tile(rect, bounds, &layers, &contours, walker)?;

@@ -1,4 +1,4 @@
-//! Part of steps 6 and 8 of the build: turns the contours of a tile's layers into linked cells.
+//! Part of steps 8 and 10 of the build: turns the contours of a tile's layers into linked cells.
 //!
 //! The whole tile gets one constrained Delaunay triangulation in XZ (Chew, "Constrained Delaunay
 //! Triangulations", 1989; computed by the crate `spade`), with the contours of all layers as its constraints.

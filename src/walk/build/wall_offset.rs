@@ -1,4 +1,4 @@
-//! Part of step 8 of the build: the polygons that erosion cuts out.
+//! Part of step 10 of the build: the polygons that erosion cuts out.
 //!
 //! Eroding by a radius removes the Minkowski sum of the walls and a disc. On the walkable side, that sum is a
 //! band along each wall, plus a round cap at each corner where the wall turns away from the walkable area. An

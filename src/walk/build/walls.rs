@@ -1,4 +1,4 @@
-//! Step 7 of the build: finds the walls of the uneroded navmesh, and the layers that each of them erodes.
+//! Step 9 of the build: finds the walls of the uneroded navmesh, and the layers that each of them erodes.
 //!
 //! A wall erodes the layers that a flood fill from it reaches within the walker's radius, going from cell to
 //! cell. So it spares the storey above it, and a ramp that passes over it. The flood only ever moves away

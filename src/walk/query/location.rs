@@ -102,16 +102,42 @@ impl NavMesh {
             .collect()
     }
 
-    /// The nearest location within `max_distance` that both filters accept. Of each flat piece of a cell,
-    /// only the nearest point is put to `accepts_point`.
-    pub fn nearest(
+    /// The nearest location within `max_distance` that `accepts_point`. Of each flat piece of a cell, only the
+    /// nearest point is put to that filter.
+    pub fn nearest(&self, point: DVec3, max_distance: f64, accepts_point: impl Fn(DVec3) -> bool) -> Option<Location> {
+        let near = self.nearest_pieces(point, max_distance, 0.0, |_| true, accepts_point);
+        near.first().map(|piece| self.location_in(piece.cell, piece.nearest.xz()))
+    }
+
+    /// The locations on accepted cells that are nearest to a point, to within `tolerance`. Each is in a different
+    /// place, such as the middle of each side of a block.
+    pub fn equally_near(&self, point: DVec3, tolerance: f64, accepts_cell: impl Fn(usize) -> bool) -> Vec<Location> {
+        let mut kept = Vec::<NearPiece>::new();
+        for piece in self.nearest_pieces(point, f64::INFINITY, tolerance, accepts_cell, |_| true) {
+            // A straight wall stays within the tolerance for this far beside its nearest point. The two sides of a
+            // thin wall are closer than that, but lie in different directions.
+            let same_place = (2.0 * piece.distance * tolerance).sqrt();
+            let is_beside = |nearer: &NearPiece| {
+                nearer.nearest.distance(piece.nearest) <= same_place
+                    && (nearer.nearest - point).xz().dot((piece.nearest - point).xz()) >= 0.0
+            };
+            if !kept.iter().any(is_beside) {
+                kept.push(piece);
+            }
+        }
+        kept.iter().map(|piece| self.location_in(piece.cell, piece.nearest.xz())).collect()
+    }
+
+    /// The flat pieces of cells that are within `tolerance` of being the nearest to a point, the nearest first.
+    fn nearest_pieces(
         &self,
         point: DVec3,
         mut max_distance: f64,
+        tolerance: f64,
         accepts_cell: impl Fn(usize) -> bool,
         accepts_point: impl Fn(DVec3) -> bool,
-    ) -> Option<Location> {
-        let mut best = None;
+    ) -> Vec<NearPiece> {
+        let mut pieces = Vec::new();
         for (tile_distance, tile) in nearest_first(&self.tile_bvh, point) {
             if tile_distance > max_distance {
                 break;
@@ -129,14 +155,23 @@ impl NavMesh {
                     let nearest = nearest_on_floor(floor, &corners, point);
                     let distance = nearest.distance(point);
                     if distance < max_distance && accepts_point(nearest) {
-                        max_distance = distance;
-                        best = Some((cell, nearest));
+                        max_distance = max_distance.min(distance + tolerance);
+                        pieces.push(NearPiece { cell, nearest, distance });
                     }
                 }
             }
         }
-        best.map(|(cell, nearest)| self.location_in(cell, nearest.xz()))
+        pieces.retain(|piece| piece.distance <= max_distance);
+        pieces.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+        pieces
     }
+}
+
+/// The point of a flat piece of a cell that is nearest to some other point.
+struct NearPiece {
+    cell: usize,
+    nearest: DVec3,
+    distance: f64,
 }
 
 /// A BVH's items with the distances from a point to their boxes, nearest first.

@@ -12,5 +12,5 @@ mod sight;
 mod slide;
 
 pub use location::Location;
-pub use path::{Path, RoutePoint, to_f32};
+pub use path::{Path, Route, RoutePoint, route_length, to_f32};
 pub use sight::Sight;

@@ -1,6 +1,6 @@
 //! Paths. A query first finds a route, which is a path in XZ, and then drapes it over the floors.
 
-use glam::{DVec2, DVec3, Vec3};
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 use super::search::RouteEvent;
 use super::sight::crossing;
@@ -44,6 +44,10 @@ impl From<Location> for RoutePoint {
 
 /// A path in XZ.
 pub type Route = Vec<RoutePoint>;
+
+pub fn route_length(route: &Route) -> f64 {
+    route.array_windows().map(|[from, to]| from.point.distance(to.point)).sum()
+}
 
 impl NavMesh {
     /// The straight route to `target`, or else what stops it. `goal` is the target's location, if it has one.
@@ -122,10 +126,12 @@ impl NavMesh {
         for [from, to] in route.array_windows() {
             legs.push(self.layer(from.cell).drape([from.point, to.point]));
         }
-        // Each leg is measured by itself, which leaves out the rise of a step between two legs.
-        let length: f64 =
-            legs.iter().flat_map(|leg| leg.array_windows()).map(|[a, b]| a.distance(*b)).sum();
-        (drop_collinear(&legs.concat()), length as f32)
+        let points = legs.concat();
+        let is_step = |[a, b]: &[DVec3; 2]| a.xz() == b.xz();
+        let strides = points.array_windows().filter(|ends| !is_step(ends));
+        let length: f64 = strides.map(|[a, b]| a.distance(*b)).sum();
+        // An empty sum is -0.
+        (drop_collinear(&points), length.abs() as f32)
     }
 }
 

@@ -34,6 +34,18 @@ fn pierces([from, to]: [DVec3; 2], [a, b, c]: [DVec3; 3]) -> bool {
     (0.0..=1.0).contains(&t) && s >= 0.0 && r >= 0.0 && s + r <= 1.0
 }
 
+/// How far a triangle rises along its line of steepest ascent through a point.
+fn rise_through([a, b, c]: [DVec3; 3], point: DVec2) -> f64 {
+    let downhill = (b - a).cross(c - a).xz();
+    let side = |corner: DVec3| downhill.perp_dot(corner.xz() - point);
+    let crossed =
+        [[a, b], [b, c], [c, a]].into_iter().filter(|&[from, to]| side(from) * side(to) < 0.0);
+    let heights = Vec::from_iter(
+        crossed.map(|[from, to]| from.lerp(to, side(from) / (side(from) - side(to))).y),
+    );
+    if let [one, other] = heights[..] { (one - other).abs() } else { 0.0 }
+}
+
 impl TriangleReference {
     pub fn new(soup: &Soup, walker: Walker, max_gap: f64) -> Self {
         let mut squares = HashMap::<_, Vec<_>>::new();
@@ -55,8 +67,13 @@ impl TriangleReference {
 
     /// The heights of the floors at a point.
     pub fn floors(&self, point: DVec2) -> impl Iterator<Item = f64> {
+        self.ground(point, false)
+    }
+
+    /// The heights of the floors at a point, and perhaps of the steep faces that rise by at most a step there.
+    fn ground(&self, point: DVec2, includes_low_faces: bool) -> impl Iterator<Item = f64> {
         let min_up = f64::from(self.walker.slope()).to_radians().cos();
-        self.near(point).iter().filter_map(move |&[a, b, c]| {
+        self.near(point).iter().filter_map(move |&corners @ [a, b, c]| {
             let normal = (b - a).cross(c - a).normalize();
             let edges = [[a, b], [b, c], [c, a]].map(|ends| ends.map(|end| end.xz()));
             let is_over = edges.iter().all(|&[from, to]| (to - from).perp_dot(point - from) <= 0.0);
@@ -64,8 +81,13 @@ impl TriangleReference {
                 let t = ((point - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0);
                 from.lerp(to, t).distance(point) <= self.max_gap
             };
-            let is_floor = normal.y >= min_up && (is_over || edges.iter().any(is_beside));
-            is_floor.then(|| a.y - normal.xz().dot(point - a.xz()) / normal.y)
+            let is_low = || rise_through(corners, point) <= f64::from(self.walker.step()) + TOUCH;
+            let is_ground = if normal.y >= min_up {
+                is_over || edges.iter().any(is_beside)
+            } else {
+                includes_low_faces && normal.y > 0.0 && is_over && is_low()
+            };
+            is_ground.then(|| a.y - normal.xz().dot(point - a.xz()) / normal.y)
         })
     }
 
@@ -110,7 +132,8 @@ impl TriangleReference {
             let mut from = center;
             for stride in 1..=strides as u32 {
                 let next = center.xz() + outwards * f64::from(stride) / strides;
-                let reachable = self.floors(next).filter(|y| (y - from.y).abs() <= max_rise);
+                let reachable =
+                    self.ground(next, tolerance > 0.0).filter(|y| (y - from.y).abs() <= max_rise);
                 let Some(height) = reachable.reduce(f64::max) else { return false };
                 let to = DVec3::new(next.x, height, next.y);
                 if !self.is_clear(from, to, tolerance) {
@@ -134,7 +157,8 @@ impl TriangleReference {
                 let samples = (length_in_plan / 0.25).ceil();
                 for sample in 0..samples as u32 {
                     let point = from.lerp(to, (f64::from(sample) + 0.5) / samples);
-                    let is_on_floor = self.floors(point.xz()).any(|y| (y - point.y).abs() <= TOUCH);
+                    let is_on_floor =
+                        self.ground(point.xz(), true).any(|y| (y - point.y).abs() <= TOUCH);
                     assert!(is_on_floor, "{context}: {point} is on no floor");
                     let fits = self.has_clearance(point, radius, 10, 2.0 * TOUCH);
                     assert!(fits, "{context}: the walker does not fit at {point}");

@@ -99,6 +99,7 @@ fn read(index: usize, data: &Data) -> Result<(Material, UvSets)> {
         alpha: fraction(pbr.base_color_factor.get(3).copied()),
         alpha_mode,
         is_one_sided: !json.double_sided,
+        is_declared_two_sided: json.double_sided,
         transmission: fraction(Some(extensions.transmission.transmission_factor)),
         pbr_factors: Some(PbrFactors {
             metallic,

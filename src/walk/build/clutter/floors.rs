@@ -1,0 +1,312 @@
+//! Wraps floors. Spans that join become a layer with a [`Heightfield`], however many faces they are made of.
+//!
+//! Inside such a layer every square is whole. At its rim, a square has the convex hull of the floors in and around
+//! it, so a straight edge of the floor stays where it is.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{DVec2, IVec2, Vec3Swizzles};
+
+use super::hulls::Hulls;
+use super::raster::{Fragment, Raster};
+use super::selection::SpanFloors;
+use super::space_polygon::SpacePolygon;
+use super::spans::{DIRECTIONS, SAME_HEIGHT, Span, SpanSet, Spans};
+use crate::bvh::Bounds;
+use crate::scene::Shape;
+use crate::walk::build::contours::{Contours, LayerContours};
+use crate::walk::build::footprint::{Clearance, inflate};
+use crate::walk::build::merge::merge_convex;
+use crate::walk::floor::Floor;
+use crate::walk::grid::SquareRange;
+use crate::walk::heightfield::{CornerHeights, Heightfield};
+use crate::walk::layer::Layer;
+use crate::walk::polygon::{self, Polygon};
+use crate::walk::rect::Rect;
+use crate::walk::sizes::OVERLAP;
+use crate::walk::{Walker, boxes};
+
+/// The corners of a square, in the order of [`Rect::corners`], each as two of the [`DIRECTIONS`].
+const CORNERS: [[usize; 2]; 4] = [[1, 3], [0, 3], [0, 2], [1, 2]];
+
+/// The highest step that a heightfield smooths over, in squares. A path would otherwise have a waypoint at every
+/// cobble.
+const MAX_SMOOTHED_STEP: f64 = 0.5;
+
+pub struct WrappedFloors<'a> {
+    raster: &'a Raster,
+    span_floors: SpanFloors<'a>,
+    spans: &'a Spans,
+    walker: Walker,
+    /// [`MAX_SMOOTHED_STEP`] in world units.
+    max_smoothed_step: f32,
+    /// For each span, the convex hull of its highest surface, found on first use.
+    hulls: Vec<OnceCell<Polygon>>,
+}
+
+impl<'a> WrappedFloors<'a> {
+    pub fn new(span_floors: SpanFloors<'a>, spans: &'a Spans, walker: Walker) -> Self {
+        let raster = span_floors.raster;
+        let max_smoothed_step = (MAX_SMOOTHED_STEP * raster.grid.side) as f32;
+        let hulls = vec![OnceCell::new(); spans.spans.len()];
+        Self { raster, span_floors, spans, walker, max_smoothed_step, hulls }
+    }
+
+    fn span(&self, index: usize) -> &'a Span {
+        &self.spans.spans[index]
+    }
+
+    /// Groups a set of spans into layers by flood fill, each sorted by square. A layer has one span over a square,
+    /// and those of neighbouring squares join, because its cells know of no step within it.
+    pub fn layers(&self, mut remaining: SpanSet) -> Vec<Vec<usize>> {
+        let range = self.raster.range;
+        let max_step = self.walker.max_step() as f32;
+        // For each square, the span of the layer that is being filled.
+        let mut member_over = vec![None; range.count()];
+        let slot_of = |index: usize| {
+            range.index_of(self.span(index).square).expect("spans are in the raster")
+        };
+        let mut layers = Vec::new();
+        for seed in 0..remaining.len() {
+            if !remaining[seed] {
+                continue;
+            }
+            let mut members = Vec::new();
+            let mut pending = vec![seed];
+            while let Some(index) = pending.pop() {
+                let span = self.span(index);
+                let joins_member = |direction: IVec2| {
+                    let member =
+                        range.index_of(span.square + direction).and_then(|slot| member_over[slot]);
+                    member.is_none_or(|member| span.joins(self.span(member), max_step))
+                };
+                if remaining[index]
+                    && member_over[slot_of(index)].is_none()
+                    && DIRECTIONS.into_iter().all(joins_member)
+                {
+                    remaining[index] = false;
+                    member_over[slot_of(index)] = Some(index);
+                    members.push(index);
+                    pending.extend(self.spans.neighbours(index));
+                }
+            }
+            for &member in &members {
+                member_over[slot_of(member)] = None;
+            }
+            members.sort_unstable();
+            layers.push(members);
+        }
+        layers
+    }
+
+    /// A layer, and its part that is free of obstacles. `volumes_at` gives the shapes near a box that are no meshes.
+    pub fn free_part<'s, Volumes: Iterator<Item = &'s Shape>>(
+        &self,
+        members: &[usize],
+        chunk_rect: Rect,
+        volumes_at: impl Fn(Bounds) -> Volumes,
+    ) -> LayerContours {
+        let mut footprints = self.face_footprints(members);
+        for volume in volumes_at(self.clearance_bounds(members)) {
+            footprints.extend(self.volume_footprints(members, volume, chunk_rect));
+        }
+        let cuts = Vec::from_iter(footprints.iter().map(|footprint| inflate(footprint)));
+        let contours = Contours::new(&self.regions(members), chunk_rect).subtract(&cuts);
+
+        let with_heights = |&index: &usize| (self.span(index).square, self.corner_heights(index));
+        let heightfield =
+            Heightfield::new(self.raster.grid, &Vec::from_iter(members.iter().map(with_heights)));
+        LayerContours { layer: Arc::new(Layer::from_heightfield(heightfield)), contours }
+    }
+
+    /// The height at each corner is the mean of the spans around it that have no step between them. That is exact
+    /// on a plane, and keeps a stair's steps.
+    fn corner_heights(&self, index: usize) -> CornerHeights {
+        CORNERS.map(|corner| {
+            let mut sum = 0.0;
+            let mut count = 0.0;
+            for span in self.spans.around_corner(index, corner).map(|index| self.span(index)) {
+                if span.jump_to(self.span(index)) <= self.max_smoothed_step {
+                    sum += f64::from(span.low.midpoint(span.top));
+                    count += 1.0;
+                }
+            }
+            self.raster.base + sum / count
+        })
+    }
+
+    fn around(&self, index: usize) -> impl Iterator<Item = usize> {
+        CORNERS.into_iter().flat_map(move |corner| self.spans.around_corner(index, corner))
+    }
+
+    /// Whether a span's highest surface fills its square: there is floor all around it, and none a step lower.
+    fn fills_square(&self, index: usize) -> bool {
+        let min_top = self.span(index).low - self.max_smoothed_step;
+        self.spans.is_interior[index]
+            && self.around(index).all(|other| self.span(other).top >= min_top)
+    }
+
+    /// Convex polygons that together cover a layer, and overlap their neighbours.
+    fn regions(&self, members: &[usize]) -> Vec<Polygon> {
+        let rect_of = |index: usize| self.raster.grid.rect_of(self.span(index).square);
+        let parts =
+            Vec::from_iter(members.iter().map(|&index| (index, self.part_of_square(index))));
+        let are_one_run = |(a, a_part): &(usize, Option<Polygon>),
+                           (b, b_part): &(usize, Option<Polygon>)| {
+            a_part.is_none()
+                && b_part.is_none()
+                && self.span(*b).square == self.span(*a).square + IVec2::X
+        };
+        let region_of = |run: &[(usize, Option<Polygon>)]| match run[0] {
+            (_, Some(ref part)) => polygon::grown(part, |_| DVec2::splat(OVERLAP)),
+            (first, None) => {
+                let (last, _) = run[run.len() - 1];
+                Rect { min: rect_of(first).min, max: rect_of(last).max }
+                    .grown(OVERLAP)
+                    .corners()
+                    .into()
+            }
+        };
+        parts.chunk_by(are_one_run).map(region_of).collect()
+    }
+
+    /// The part of its square that a span's floors are wrapped in; `None` if that is all of it.
+    fn part_of_square(&self, index: usize) -> Option<Polygon> {
+        if self.fills_square(index) {
+            return None;
+        }
+        let span = self.span(index);
+        let min_height = self.min_wrapped_height(index);
+        let mut points = self.corners_above(span, min_height);
+        for other in
+            self.around(index).filter(|&other| other != index && self.span(other).top >= min_height)
+        {
+            points.extend(self.hull_of(other));
+        }
+        let hull = polygon::convex_hull(points);
+        let rect = self.raster.grid.rect_of(span.square);
+        let is_in_hull = |corner: DVec2| {
+            polygon::edge_half_planes(&hull, OVERLAP).all(|depth| depth(corner) >= 0.0)
+        };
+        if hull.len() >= 3 && rect.corners().into_iter().all(is_in_hull) {
+            return None;
+        }
+        Some(polygon::clip_to_rect(hull, rect))
+    }
+
+    /// The height from which floors are wrapped together with a span's highest surface. An exact floor shows beside
+    /// what lies on it, but a lower wrapped floor has no span of its own to show in. Between floors, a crack may have
+    /// to be covered too.
+    fn min_wrapped_height(&self, index: usize) -> f32 {
+        let span = self.span(index);
+        if let Some(height) = self.span_floors.exact_cover(span) {
+            return (height + SAME_HEIGHT).min(span.top);
+        }
+        let surface_bottom = span.low - self.max_smoothed_step;
+        let mut lower_floors = span.floors(self.raster).filter(|floor| floor.high < surface_bottom);
+        if !self.spans.is_interior[index]
+            && lower_floors.any(|floor| self.span_floors.is_exact(floor))
+        {
+            return surface_bottom;
+        }
+        surface_bottom.min(span.top - self.walker.max_step() as f32)
+    }
+
+    /// The convex hull of a span's highest surface.
+    fn hull_of(&self, index: usize) -> &Polygon {
+        self.hulls[index].get_or_init(|| {
+            let span = self.span(index);
+            if self.fills_square(index) {
+                return self.raster.grid.rect_of(span.square).corners().into();
+            }
+            polygon::convex_hull(self.corners_above(span, span.low - self.max_smoothed_step))
+        })
+    }
+
+    /// The corners of a span's floors that reach up to a height.
+    fn corners_above(&self, span: &Span, height: f32) -> Vec<DVec2> {
+        let mut outline = SpacePolygon::default();
+        let mut corners = Vec::new();
+        for floor in span.floors(self.raster).take_while(|floor| floor.high >= height) {
+            self.raster.outline(floor, span.square, &mut outline);
+            corners.extend(outline.corners.iter().map(|corner| corner.xz()));
+        }
+        corners
+    }
+
+    /// The heights between which a span has to be free of obstacles.
+    fn clearance(&self, span: &Span) -> [f64; 2] {
+        self.walker.clearance().map(|rise| self.raster.base + f64::from(span.top) + rise)
+    }
+
+    fn clearance_bounds(&self, members: &[usize]) -> Bounds {
+        let spans = || members.iter().map(|&index| self.span(index));
+        let range = SquareRange::around(spans().map(|span| span.square));
+        let grid = self.raster.grid;
+        let rect = Rect { min: grid.rect_of(range.min).min, max: grid.rect_of(range.max).max };
+        boxes::over_rect(rect, boxes::height_range(spans().flat_map(|span| self.clearance(span))))
+    }
+
+    /// The hulls of the faces that are in the way over a layer. An exact face shares no hull with any other.
+    fn face_footprints(&self, members: &[usize]) -> Vec<Polygon> {
+        let mut clutter_hulls = Hulls::new(self.raster);
+        let mut hulls_of_face = BTreeMap::new();
+        for span in members.iter().map(|&index| self.span(index)).filter(|span| span.is_obstructed)
+        {
+            let clearance = self.clearance(span);
+            let [bottom, top] = clearance.map(|height| (height - self.raster.base) as f32);
+            let column = self.raster.column(span.square).iter();
+            let fragments = column
+                .take_while(|fragment| fragment.high >= bottom)
+                .filter(|fragment| fragment.low <= top);
+            let is_exact = |fragment: &&Fragment| self.span_floors.is_exact(fragment);
+            let wrapped = fragments.clone().filter(|fragment| !is_exact(fragment));
+            clutter_hulls.add_fragments(span.square, wrapped, |point| point.y, clearance);
+            for fragment in fragments.filter(is_exact) {
+                let hulls =
+                    hulls_of_face.entry(fragment.face).or_insert_with(|| Hulls::new(self.raster));
+                hulls.add_fragments(
+                    span.square,
+                    [fragment].into_iter(),
+                    |point| point.y,
+                    clearance,
+                );
+            }
+        }
+        let mut footprints =
+            merge_convex(hulls_of_face.into_values().flat_map(Hulls::finish).collect());
+        footprints.extend(clutter_hulls.finish());
+        footprints
+    }
+
+    fn volume_footprints(
+        &self,
+        members: &[usize],
+        volume: &Shape,
+        chunk_rect: Rect,
+    ) -> Vec<Polygon> {
+        let bounds = boxes::of_shape(volume);
+        let mut hulls = Hulls::new(self.raster);
+        for span in members.iter().map(|&index| self.span(index)) {
+            let rect = self.raster.grid.rect_of(span.square);
+            if !boxes::overlap(bounds, boxes::over_rect(rect.grown(OVERLAP), self.clearance(span)))
+            {
+                continue;
+            }
+            let anchor = rect.min.extend(self.raster.base + f64::from(span.top)).xzy();
+            let Some(floor) = Floor::new(anchor, DVec2::ZERO, rect.corners().into()) else {
+                continue;
+            };
+            let Some(clearance) = Clearance::over(&floor, chunk_rect, self.walker) else {
+                continue;
+            };
+            hulls.add_points(
+                span.square,
+                clearance.clip(clearance.volume_footprints(volume)).flatten(),
+            );
+        }
+        hulls.finish()
+    }
+}
