@@ -2,6 +2,8 @@
 
 #[path = "common/figures.rs"]
 mod figures;
+#[path = "../tests/library/walk/furniture.rs"]
+mod furniture;
 #[path = "../tests/library/walk/soup.rs"]
 mod soup;
 
@@ -125,6 +127,15 @@ fn main() {
     growth(
         "A spiral stair of 100 boxes",
         [100, 1000].map(|treads| Level::new(soup::spiral(treads, 0.0), [])),
+    );
+
+    growth("4 furnished rooms", [4, 40].map(|rooms| Level::of(Soup::furnished(rooms, 1))));
+    growth("The same rooms, finer", [1, 10].map(|detail| Level::of(Soup::furnished(4, detail))));
+    growth("A fan of 500 triangles", [500, 5000].map(|count| Level::of(Soup::fan(count))));
+    growth("A pile of 20 slabs", [20, 200].map(|count| Level::of(Soup::pile(count))));
+    growth(
+        "A soup of 800 triangles",
+        [20, 63].map(|cells| Level::of(Soup::terrain(cells, 1.0).jittered(0.001))),
     );
 
     println!(

@@ -12,6 +12,7 @@ use raypick::app::document::{Random, Unit};
 use raypick::app::picking::Picker;
 use raypick::app::scene_file;
 use raypick::glam::{Vec3, vec3};
+use raypick::testing::Progress;
 use raypick::{Ray, testing};
 
 const RUNS: usize = 9;
@@ -27,13 +28,15 @@ fn time<T>(pairs: &[[Vec3; 2]], ask: impl Fn(Vec3, Vec3) -> T) -> f64 {
 fn main() {
     let document = scene_file::showcase().unwrap();
     let walker = Unit::at(Vec3::ZERO).walker;
-    let rebuild = || time(&[[Vec3::ZERO; 2]; 10], |_, _| document.walk_area(walker, None));
+    let rebuild = || {
+        time(&[[Vec3::ZERO; 2]; 10], |_, _| document.walk_area(walker, None, &Progress::default()))
+    };
     println!(
         "A rebuild: {} ms\n",
         ratio(Vec::from_iter((0..RUNS).map(|_| rebuild() / 1e3)).into_iter())
     );
 
-    let area = document.walk_area(walker, None).unwrap();
+    let area = document.walk_area(walker, None, &Progress::default()).unwrap();
     let mut random = Random(1);
     let clicks = std::iter::repeat_with(|| {
         vec3(random.between(-12.0, 12.0), 20.0, random.between(-9.0, 15.5))

@@ -15,11 +15,13 @@ const SELECTION = 0u;
 const FAINT = 2u;
 const SHOWS_THROUGH = 3u;
 const UNTINTED = 4u;
+const IN_THE_WAY = 5u;
 
 // The colours, in sRGB.
 const HOVER_COLOR = vec3f(0.8, 1.0, 1.0);
 const HOVER_TINT = vec3f(0.55, 0.95, 1.0);
 const SELECTION_COLOR = vec3f(1.0, 0.6, 0.12);
+const IN_THE_WAY_COLOR = vec3f(1.0, 0.25, 0.22);
 const GAP_COLOR = vec3f(0.05, 0.05, 0.07);
 
 // The radii of the rings of taps, in logical pixels.
@@ -64,12 +66,13 @@ fn outline(in: Fragment) -> @location(0) vec4f {
     let coverage = select(here.y, here.x, in.role == SHOWS_THROUGH);
     let tint_strength = coverage * select(f32(in.role != UNTINTED), FAINT_TINT, in.role == FAINT);
     // The tint is partly additive, so that it shows on dark and on light objects, and they keep their hue.
-    let tint = tint_strength * select(vec4f(HOVER_TINT * 0.25, 0.17), vec4f(SELECTION_COLOR, 1.0) * 0.07, in.role == SELECTION);
+    let hover_tint = select(vec4f(HOVER_TINT * 0.25, 0.17), vec4f(IN_THE_WAY_COLOR, 1.0) * 0.4, in.role == IN_THE_WAY);
+    let tint = tint_strength * select(hover_tint, vec4f(SELECTION_COLOR, 1.0) * 0.07, in.role == SELECTION);
     if here.x > 0.99 {
         return tint;
     }
     let inner = line_opacity(in, INNER_RING);
-    var line = vec4f(HOVER_COLOR, 1.0) * inner;
+    var line = vec4f(select(HOVER_COLOR, IN_THE_WAY_COLOR, in.role == IN_THE_WAY), 1.0) * inner;
     if in.role == SELECTION {
         let outer = max(inner, line_opacity(in, OUTER_RING));
         line = vec4f(mix(SELECTION_COLOR, GAP_COLOR, inner / max(outer, 0.001)), 1.0) * outer;

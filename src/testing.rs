@@ -4,6 +4,8 @@
 use glam::Vec3;
 
 use crate::filter::Filter;
+#[cfg(any(feature = "model", feature = "walk"))]
+pub use crate::progress::{Cancelled, Progress};
 pub use crate::scene::coincide;
 pub use crate::scene::visits::{BvhBox, MeshVisits, Visits};
 use crate::{Hit, Mesh, Ray, Scene, SurfaceHit};
@@ -57,7 +59,7 @@ mod models {
     use crate::model::{
         Extent, Format, Listings, Model, ModelError, Node, Part, Purpose, Resolver, Surface,
     };
-    pub use crate::progress::{Cancelled, Progress};
+    use crate::progress::Progress;
     pub use crate::text::is_control_like;
 
     /// The node hierarchy, in file order.
@@ -109,9 +111,10 @@ mod models {
 mod navmeshes {
     use glam::Vec3;
 
+    use crate::progress::Progress;
     pub use crate::walk::patches::Patch;
-    use crate::walk::{Path, WalkArea, WalkError};
-    use crate::{Aabb, Mesh};
+    use crate::walk::{Path, Role, WalkArea, WalkError, Walker};
+    use crate::{Aabb, Mesh, Scene};
 
     /// A mesh whose triangles are all two-sided, as a glTF material can declare them.
     pub fn two_sided(mesh: Mesh) -> Mesh {
@@ -122,6 +125,15 @@ mod navmeshes {
     /// The navmesh's cells within `bounds`, laid onto the floors.
     pub fn patches(area: &WalkArea, bounds: Aabb) -> impl Iterator<Item = Patch> {
         area.patches(bounds)
+    }
+
+    /// [`WalkArea::new`] for a scene of floors, with its progress reported; `None` if it is cancelled or fails.
+    pub fn area_with_progress(
+        scene: &Scene,
+        walker: Walker,
+        progress: &Progress,
+    ) -> Option<WalkArea> {
+        WalkArea::with_progress(None, scene, walker, |_| Role::Floor, progress).ok()
     }
 
     /// [`WalkArea::path`] by the search alone, with no look along the straight line first.

@@ -148,7 +148,13 @@ impl WalkArea {
     }
 
     /// The shortest route, unless it would take a search and be longer than `max_length`, and whether it is straight.
-    fn route_to(&self, start: Location, end: Location, max_length: f64, shortcut: Shortcut) -> (Option<Route>, bool) {
+    fn route_to(
+        &self,
+        start: Location,
+        end: Location,
+        max_length: f64,
+        shortcut: Shortcut,
+    ) -> (Option<Route>, bool) {
         // A raycast is much cheaper than a search, and a clear straight line is the shortest path.
         if shortcut == Shortcut::LineOfSight
             && let Ok(straight) = self.navmesh.straight_route(start, end.point, Some(end))
@@ -198,7 +204,12 @@ impl WalkArea {
 
     /// The nearest locations at a point, on the cells that `accepts_cell`.
     fn locate(&self, point: DVec3, accepts_cell: impl Fn(usize) -> bool) -> Vec<Location> {
-        self.navmesh.locate(point, self.tolerance_at(point), self.tile_set.walker.max_step(), accepts_cell)
+        self.navmesh.locate(
+            point,
+            self.tolerance_at(point),
+            self.tile_set.walker.max_step(),
+            accepts_cell,
+        )
     }
 
     /// Chooses among locations that are equally near to `point`. It prefers one from which the goal can be

@@ -4,6 +4,7 @@ use std::error::Error;
 
 use glam::{Vec3, Vec3Swizzles};
 use raypick::Scene;
+use raypick::model::Model;
 use raypick::walk::{Role, WalkArea, Walker};
 
 use crate::measure::{on_one_core, timed};
@@ -16,6 +17,20 @@ const PAIRS: usize = 500;
 
 /// As a share of a length. Our corners are polygons a little outside their arcs, and lengths are summed in `f32`.
 const ROUNDING: f32 = 1e-3;
+
+/// The triangles of a model, in world space.
+pub fn load(path: &str) -> Result<Soup, Box<dyn Error>> {
+    let mut soup = Soup::default();
+    for part in Model::open(path)?.parts() {
+        let positions = Vec::from_iter(part.vertices().map(|vertex| vertex.position));
+        let is_mirrored = part.mesh().transform().matrix3.determinant() < 0.0;
+        for &[a, b, c] in part.triangles() {
+            let corners = if is_mirrored { [a, c, b] } else { [a, b, c] };
+            soup.0.push(corners.map(|index| positions[index as usize]));
+        }
+    }
+    Ok(soup)
+}
 
 fn area(level: &Soup, walker: Walker) -> Result<WalkArea, Box<dyn Error>> {
     let mut scene = Scene::new();
@@ -39,10 +54,11 @@ pub fn print(name: &str, level: &Soup, walker: Walker) -> Result<(), Box<dyn Err
     for _ in 0..RUNS {
         let theirs = on_one_core(|| timed(|| recast::build(&mut triangles, &config).is_ok()));
         let ours = on_one_core(|| timed(|| area(level, walker).is_ok()));
-        runs.0.push([theirs.1, ours.1].map(|seconds| seconds * 1e3).into());
+        let bvh = on_one_core(|| timed(|| level.mesh()));
+        runs.0.push([theirs.1, ours.1, bvh.1].map(|seconds| seconds * 1e3).into());
     }
     table::header(&["ms to build", "to Recast"]);
-    for (row, name) in ["Recast", "raypick"].into_iter().enumerate() {
+    for (row, name) in ["Recast", "raypick", "of which the BVH"].into_iter().enumerate() {
         println!("| {name} | {:.0} | {} |", runs.median(row), runs.ratio(row));
     }
 

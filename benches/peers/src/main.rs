@@ -22,13 +22,14 @@ use std::process::ExitCode;
 
 use contestants::Entry;
 use geometry::Mesh;
+use raypick::model::Format;
 use raypick::walk::Walker;
 use reference::Answers;
 use soup::Soup;
 
 const USAGE: &str = "usage: peers [--only 'NAME;NAME'] WORKLOAD...
 workloads: volumes=COUNT  moves=COUNT  mesh=FILE.obj  sphere  instances=FILE.obj  refits
-           leaks=CLOSED.obj  paths=GRID.map  level=FILE.obj  town  terrain";
+           leaks=CLOSED.obj  paths=GRID.map  level=FILE  town  terrain";
 
 const INSTANCES: usize = 1000;
 
@@ -96,8 +97,12 @@ fn run(arguments: &[String]) -> Result<(), Box<dyn Error>> {
             }
             "paths" => paths::print(value)?,
             "level" => {
-                let level = Soup(workloads::load_obj(value)?.triangles().collect());
-                levels::print(file_name, &level, Walker::new(0.6, 2.0)?.with_step(0.9)?)?
+                // A glTF file is in metres. Recast's own samples, which are OBJ files, are made for a larger walker.
+                let walker = match Format::of(value.as_ref()) {
+                    Some(Format::Obj) => Walker::new(0.6, 2.0)?.with_step(0.9)?,
+                    _ => Walker::new(0.3, 1.6)?,
+                };
+                levels::print(file_name, &levels::load(value)?, walker)?
             }
             "town" => levels::print("town", &Soup::town(4, 4, 3), Walker::new(0.3, 1.6)?)?,
             "terrain" => levels::print("terrain", &Soup::terrain(40, 1.0), Walker::new(0.3, 1.6)?)?,

@@ -41,16 +41,17 @@ impl PathArgs {
             .map_err(|error| anyhow!("--{error}"))?;
         let document = self.source.load(Purpose::Picking)?;
         let area = with_progress_bar(|progress| {
-            progress.set("Finding the walkable area", 0.0)?;
             let needs_flag = self.source.is_model() && !self.source.walkable;
             let advice = if needs_flag { "; --walkable makes floors of a model" } else { "" };
-            document.walk_area(walker, None).map_err(|cause| anyhow!("{cause}{advice}"))
+            document.walk_area(walker, None, progress).map_err(|cause| anyhow!("{cause}{advice}"))
         })?;
         queries::for_each(&self.at, FORM, |query: [f64; 6]| {
             let world_origin = document.world_origin;
             let start = world_origin.to_scene(DVec3::from_slice(&query[..3]));
             let goal = world_origin.to_scene(DVec3::from_slice(&query[3..]));
-            let path = area.path(start, goal)?;
+            let path = area
+                .path(start, goal)
+                .map_err(|error| anyhow!(document.explain_walk_error(error, start, walker)))?;
             let walk::Path { reached, direct, length, .. } = path;
             let points =
                 || Vec::from_iter(path.points.iter().map(|&point| world_origin.to_world(point)));

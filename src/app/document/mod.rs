@@ -28,6 +28,7 @@ mod cameras;
 mod change;
 mod color;
 mod file;
+mod footing;
 mod framing;
 mod gaps;
 mod index;

@@ -101,8 +101,8 @@ pub enum Command {
     Delete,
     Undo,
     Redo,
-    /// Cancels the first of these that applies: a drag, a slow edit, the help, a tool's unfinished
-    /// operation, flying, the selection.
+    /// Cancels the first of these that applies: a drag, a slow job, the help, a tool's unfinished
+    /// operation, flying, what is in a unit's way, the selection.
     Escape,
     /// Fits the selection into the view, or the whole scene if nothing is selected. Outliers are left out.
     Frame,

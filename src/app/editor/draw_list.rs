@@ -9,7 +9,8 @@ use crate::app::render::draw_list::{DrawList, Drawable, Guides};
 use crate::app::view::View;
 
 /// The draw list for the editor's present state. `layers` go from the lowest to the topmost.
-pub fn build(cx: &Context, layers: &[&dyn Overlay]) -> DrawList {
+/// `in_the_way` is a piece that keeps a unit from its goal.
+pub fn build(cx: &Context, in_the_way: Option<PieceId>, layers: &[&dyn Overlay]) -> DrawList {
     let store = cx.edits.store();
     let views: Vec<_> = cx.views.all().map(|(_, view)| view).collect();
     let shapes_in = |view: &View| {
@@ -19,6 +20,7 @@ pub fn build(cx: &Context, layers: &[&dyn Overlay]) -> DrawList {
         }
         list
     };
+    let (hover, hover_style) = highlight::hover(cx, in_the_way);
     DrawList {
         size: cx.views.layout.size,
         scale_factor: cx.views.layout.scale_factor,
@@ -32,8 +34,8 @@ pub fn build(cx: &Context, layers: &[&dyn Overlay]) -> DrawList {
             wireframe: cx.settings.is_on(Toggle::Wireframe),
         },
         is_verified: cx.settings.is_on(Toggle::Verify),
-        hover: highlight::hover(cx),
-        hover_style: highlight::hover_style(cx),
+        hover,
+        hover_style,
         selection: highlight::selection(cx),
         layers: layers.iter().map(|layer| layer.retained().unwrap_or_default()).collect(),
         per_view: views.iter().map(shapes_in).collect(),

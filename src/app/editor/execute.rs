@@ -15,7 +15,12 @@ impl Editor {
         let bounds = self.document().visible_bounds();
         let clear_of_scene = |viewpoint| Some(navigate::backed_out_of(viewpoint, bounds));
         match command {
-            Command::Toggle(toggle) => self.flip_toggle(toggle),
+            Command::Toggle(toggle) => {
+                if toggle == Toggle::NavMesh {
+                    self.cx.navmeshes.get_mut().forget_cancelled();
+                }
+                self.flip_toggle(toggle);
+            }
             Command::UseTool(kind) => {
                 self.cancel_press();
                 self.cx.settings.set(Toggle::Fly, false);
@@ -137,10 +142,11 @@ impl Editor {
 
     /// Cancels the first thing that can be cancelled, or else clears the selection.
     fn escape(&mut self) {
-        let has_cancelled = self.cx.edits.cancel()
+        let has_cancelled = self.cancel_job()
             || self.cx.settings.set(Toggle::Help, false)
             || self.tool.escape()
-            || self.cx.settings.set(Toggle::Fly, false);
+            || self.cx.settings.set(Toggle::Fly, false)
+            || self.agents.dismiss_hindrance();
         if !has_cancelled {
             self.cx.picks.last_click = None;
             self.edit(Edit::Select(None));

@@ -3,7 +3,7 @@
 
 use super::context::Context;
 use super::gesture::Target;
-use crate::app::document::PieceId;
+use crate::app::document::{Piece, PieceId};
 use crate::app::render::draw_list::{Highlight, HoverStyle};
 
 impl Context {
@@ -19,16 +19,23 @@ impl Context {
     }
 }
 
-/// The hover's highlight. `draw_list::build` calls this and [`selection`] for every frame.
-pub fn hover(cx: &Context) -> Option<Highlight> {
-    let piece = cx.document().piece(cx.hovered()?);
-    Some(Highlight { pieces: [piece.id].into(), bounds: piece.shape.loose_bounds() })
+/// The hover's highlight and its style. `draw_list::build` calls this and [`selection`] for every frame.
+///
+/// A piece that is `in_the_way` of a unit is lit up instead, for as long as the cursor is on a floor, on that piece
+/// or on nothing. A floor's highlight is faint anyway.
+pub fn hover(cx: &Context, in_the_way: Option<PieceId>) -> (Option<Highlight>, HoverStyle) {
+    let hovered = cx.hovered().map(|id| cx.document().piece(id));
+    let highlight =
+        |piece: Piece| Highlight { pieces: [piece.id].into(), bounds: piece.shape.loose_bounds() };
+    if let Some(obstacle) = in_the_way.and_then(|id| cx.document().try_piece(id))
+        && hovered.is_none_or(|piece| piece.is_floor() || piece.id == obstacle.id)
+    {
+        return (Some(highlight(obstacle)), HoverStyle::InTheWay);
+    }
+    (hovered.map(highlight), hovered.map_or(HoverStyle::Plain, |piece| hover_style(cx, piece)))
 }
 
-pub fn hover_style(cx: &Context) -> HoverStyle {
-    let Some(piece) = cx.hovered().map(|id| cx.document().piece(id)) else {
-        return HoverStyle::Plain;
-    };
+fn hover_style(cx: &Context, piece: Piece) -> HoverStyle {
     if cx.picks.hover.is_none() {
         // The cursor is on a panel's row, whose piece may be hidden behind others.
         HoverStyle::ShowsThrough

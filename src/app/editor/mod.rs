@@ -51,6 +51,7 @@ use glam::Vec2;
 
 use crate::Plane;
 use crate::app::document::{Document, PieceId, Slot};
+use crate::app::jobs::Activity;
 use crate::app::notice::Notice;
 use crate::app::picking::{Picker, Proxy, ProxyCache};
 use crate::app::render::draw_list::DrawList;
@@ -160,9 +161,17 @@ impl Editor {
         self.cx.edits.advance(Duration::MAX);
     }
 
-    /// Cancels the slow edit that is running, and the edits that wait for it.
-    pub fn cancel_edit(&mut self) {
-        self.cx.edits.cancel();
+    /// The progress of a slow edit, or else of a slow navmesh. A drag updates the navmesh over and over, which is
+    /// not shown.
+    pub fn activity(&self) -> Option<Activity> {
+        let navmesh = self.cx.navmeshes.borrow().activity().filter(|_| !self.is_dragging());
+        self.cx.edits.activity().or(navmesh)
+    }
+
+    /// Cancels the slow edit that is running and the edits that wait for it, or else the navmesh that is being built.
+    /// Returns whether there was either.
+    pub fn cancel_job(&mut self) -> bool {
+        self.cx.edits.cancel() || self.cx.navmeshes.get_mut().cancel()
     }
 
     /// The overlays and the tool, from the lowest to the topmost.
@@ -180,7 +189,7 @@ impl Editor {
     }
 
     pub fn draw_list(&self) -> DrawList {
-        draw_list::build(&self.cx, &Vec::from_iter(self.layers()))
+        draw_list::build(&self.cx, self.agents.piece_in_the_way(), &Vec::from_iter(self.layers()))
     }
 
     /// What a save would write. The first view becomes the file's camera, unless the file has none and would open with

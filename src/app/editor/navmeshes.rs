@@ -7,11 +7,14 @@ use std::time::Duration;
 use anyhow::anyhow;
 
 use crate::app::document::{Document, Revision};
-use crate::app::jobs::{self, Job};
+use crate::app::jobs::{self, Activity, Job};
 use crate::walk::{WalkArea, Walker};
 
 /// The most unit sizes whose navmeshes are cached at once.
 const MAX_CACHED: usize = 32;
+
+/// What is cached for a build that the user has cancelled, so that the overlays do not start it again.
+const CANCELLED: &str = "building its navmesh was cancelled";
 
 /// The result of one build.
 #[derive(Clone)]
@@ -38,7 +41,7 @@ struct RunningBuild {
 pub struct NavMeshes {
     /// The newest navmesh comes first.
     cached: Vec<CachedNavMesh>,
-    /// One build runs at a time, and is never cancelled. Otherwise a scene that keeps changing
+    /// One build runs at a time, and only the user cancels it. Otherwise a scene that keeps changing
     /// would never get a navmesh.
     running: Option<RunningBuild>,
     /// How many builds have finished so far.
@@ -58,8 +61,10 @@ impl NavMeshes {
         if self.running.is_none() && self.cached.iter().all(|navmesh| navmesh.key != key) {
             let document = document.clone();
             let older = self.newest(walker).and_then(|navmesh| navmesh.area.ok());
-            let job = Job::start("Building the navmesh", move |_| {
-                document.walk_area(walker, older.as_deref()).map_err(|cause| anyhow!(cause))
+            let job = Job::start("Building the navmesh", move |progress| {
+                document
+                    .walk_area(walker, older.as_deref(), progress)
+                    .map_err(|cause| anyhow!(cause))
             });
             self.running = Some(RunningBuild { key, job });
             self.wait(timeout);
@@ -75,21 +80,39 @@ impl NavMeshes {
     pub fn wait(&mut self, timeout: Duration) {
         let Some(build) = &self.running else { return };
         let Some(result) = build.job.wait(timeout) else { return };
-        let key = build.key;
-        let (walker, _) = key;
-        let area = result.map(Arc::new).map_err(|error| format!("{error:#}"));
+        self.finish(build.key, result.map(Arc::new).map_err(|error| format!("{error:#}")));
+        self.builds += 1;
+    }
+
+    fn finish(
+        &mut self,
+        key @ (walker, _): (Walker, Revision),
+        area: Result<Arc<WalkArea>, String>,
+    ) {
         for replaced in self.cached.extract_if(.., |navmesh| navmesh.is_for(walker)) {
             jobs::discard(replaced);
         }
         self.cached.insert(0, CachedNavMesh { key, area });
         self.cached.truncate(MAX_CACHED);
         self.running = None;
-        self.builds += 1;
     }
 
-    /// Whether a build has run long enough to be shown to the user.
-    pub fn is_slow(&self) -> bool {
-        self.running.as_ref().is_some_and(|build| build.job.activity().is_some())
+    /// The progress of a build that has run long enough to be shown to the user.
+    pub fn activity(&self) -> Option<Activity> {
+        self.running.as_ref()?.job.activity()
+    }
+
+    /// Cancels the running build, and returns whether there was one. It starts again when the scenery changes, or
+    /// after [`Self::forget_cancelled`].
+    pub fn cancel(&mut self) -> bool {
+        let Some(build) = &self.running else { return false };
+        self.finish(build.key, Err(CANCELLED.to_owned()));
+        true
+    }
+
+    pub fn forget_cancelled(&mut self) {
+        self.cached
+            .retain(|navmesh| navmesh.area.as_ref().err().is_none_or(|cause| cause != CANCELLED));
     }
 
     pub fn is_busy(&self) -> bool {

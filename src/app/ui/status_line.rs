@@ -83,9 +83,6 @@ fn message(status: &Status, hint: Option<&str>) -> RichText {
         let color = if notice.is_warning { style::ACCENT } else { style::GOOD };
         return RichText::new(&notice.text).color(color);
     }
-    if editor.context().navmeshes.borrow().is_slow() {
-        return muted("Building the navmesh…");
-    }
     if let Some(hit) = editor.hover().and_then(|view_pick| view_pick.pick.hit) {
         return RichText::new(describe_hit(editor.document(), &hit));
     }

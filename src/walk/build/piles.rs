@@ -39,7 +39,13 @@ pub fn thin_out(geometry: &mut ChunkGeometry, chunk: &LeafChunk, walker: Walker)
     while let Some(highest) = floors.first() {
         let count =
             floors.partition_point(|floor| highest.height - floor.height <= walker.max_step());
-        for source in hidden_floors(floors.drain(..count).collect(), chunk) {
+        let mut shown = Vec::from_iter(floors.drain(..count));
+        let mut hidden = split_off_hidden(&mut shown, chunk);
+        // The floors that came last are those that stick out, and they cover most of the others at their height.
+        shown.reverse();
+        shown.sort_by(|a, b| b.height.total_cmp(&a.height));
+        hidden.extend(split_off_hidden(&mut shown, chunk));
+        for source in hidden {
             match source {
                 FloorSource::Mesh(index) => geometry.faces[index].kind = FaceKind::Obstacle,
                 FloorSource::Volume(index) => is_volume_face_hidden[index] = true,
@@ -92,18 +98,21 @@ fn level_floors(geometry: &ChunkGeometry) -> Vec<LevelFloor> {
     floors
 }
 
-/// The floors that cover nothing of a chunk that those before them have not.
-fn hidden_floors(mut floors: Vec<LevelFloor>, chunk: &LeafChunk) -> Vec<FloorSource> {
+/// Removes and returns the floors that cover nothing of a chunk that those before them have not.
+fn split_off_hidden(floors: &mut Vec<LevelFloor>, chunk: &LeafChunk) -> Vec<FloorSource> {
     // The rectangle of contours has to be on their grid.
     let rect = chunk.rect.grown(CHUNK_BORDER.ceil());
     let corners: Vec<DVec2> = chunk.rect.grown(CHUNK_BORDER).corners().into();
     let mut uncovered = Contours::new([&corners], rect);
     let mut hidden = Vec::new();
     let mut batch_size = FIRST_BATCH_SIZE;
-    while floors.len() > batch_size {
-        let batch = Vec::from_iter(floors.drain(..batch_size).map(|floor| floor.polygon));
-        uncovered = uncovered.subtract(&batch);
-        let covered = floors.extract_if(.., |floor| !uncovered.may_overlap(&floor.polygon));
+    let mut laid = 0;
+    while laid + batch_size < floors.len() {
+        let batch = &floors[laid..laid + batch_size];
+        uncovered =
+            uncovered.subtract(&Vec::from_iter(batch.iter().map(|floor| floor.polygon.clone())));
+        laid += batch_size;
+        let covered = floors.extract_if(laid.., |floor| !uncovered.may_overlap(&floor.polygon));
         hidden.extend(covered.map(|floor| floor.source));
         batch_size *= 2;
     }

@@ -104,14 +104,24 @@ impl NavMesh {
 
     /// The nearest location within `max_distance` that `accepts_point`. Of each flat piece of a cell, only the
     /// nearest point is put to that filter.
-    pub fn nearest(&self, point: DVec3, max_distance: f64, accepts_point: impl Fn(DVec3) -> bool) -> Option<Location> {
+    pub fn nearest(
+        &self,
+        point: DVec3,
+        max_distance: f64,
+        accepts_point: impl Fn(DVec3) -> bool,
+    ) -> Option<Location> {
         let near = self.nearest_pieces(point, max_distance, 0.0, |_| true, accepts_point);
         near.first().map(|piece| self.location_in(piece.cell, piece.nearest.xz()))
     }
 
     /// The locations on accepted cells that are nearest to a point, to within `tolerance`. Each is in a different
     /// place, such as the middle of each side of a block.
-    pub fn equally_near(&self, point: DVec3, tolerance: f64, accepts_cell: impl Fn(usize) -> bool) -> Vec<Location> {
+    pub fn equally_near(
+        &self,
+        point: DVec3,
+        tolerance: f64,
+        accepts_cell: impl Fn(usize) -> bool,
+    ) -> Vec<Location> {
         let mut kept = Vec::<NearPiece>::new();
         for piece in self.nearest_pieces(point, f64::INFINITY, tolerance, accepts_cell, |_| true) {
             // A straight wall stays within the tolerance for this far beside its nearest point. The two sides of a

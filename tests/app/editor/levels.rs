@@ -1,7 +1,11 @@
 //! Walking on models: a unit's step and slope limits, and the explanation when there is no path.
 
+use std::time::Duration;
+
 use raypick::app::document::PieceId;
+use raypick::app::editor::card::{CardRow, Label};
 use raypick::app::editor::{Command, Event, PanelValue};
+use raypick::app::render::draw_list::HoverStyle;
 use raypick::app::scene_file;
 use raypick::glam::{Vec3, vec3};
 use serde_json::{Value, json};
@@ -81,14 +85,10 @@ fn the_panel_sets_step_slope_and_walkable_parts_and_a_save_keeps_them() {
         (
             SCOUT,
             typed("step", "0.35"),
-            "the way has a step that is too high for its step of 0.35; 0.4 would do",
+            "at ramp, the way has a step that is too high for its step of 0.35; 0.4 would do",
         ),
-        (SCOUT, typed("slope", "20"), "the way is too steep for its slope of 20"),
-        (
-            RAMP,
-            PanelValue::PartWalkable(false),
-            "that floor is not joined to the one that it stands on",
-        ),
+        (SCOUT, typed("slope", "20"), "at ramp, the way is too steep for its slope of 20"),
+        (RAMP, PanelValue::PartWalkable(false), "the way is over ramp, which is not walkable"),
     ] {
         user.editor.enter(piece, entered);
         assert_eq!(
@@ -125,12 +125,16 @@ fn a_click_that_a_unit_cannot_reach_gives_a_notice_with_the_cause() {
         "rotation": {"axis": [0, 0, 1], "degrees": -25}});
     for (extra_objects, goal, cause) in [
         (vec![], 4.0, "that floor is not joined to the one that it stands on"),
-        (vec![bridge(0.25)], 4.0, "the way is too narrow for its radius of 0.3"),
-        (vec![bridge(2.0), beam.clone()], 4.0, "the way is too low for its height of 1.6"),
+        (vec![bridge(0.25)], 4.0, "at aabb 2, the way is too narrow for its radius of 0.3"),
+        (
+            vec![bridge(2.0), beam.clone()],
+            4.0,
+            "at block, the way is too low for its height of 1.6",
+        ),
         (
             vec![bridge(0.25), beam],
             4.0,
-            "the way is too narrow for its radius of 0.3, and is too low for its height of 1.6",
+            "at aabb 2, the way is too narrow for its radius of 0.3, and is too low for its height of 1.6",
         ),
         (
             vec![bridge(2.0), wedge],
@@ -138,6 +142,7 @@ fn a_click_that_a_unit_cannot_reach_gives_a_notice_with_the_cause() {
             "at 65 degrees that face is too steep for its slope of 45",
         ),
         (vec![block([3.0, 0.0, -1.0], [5.0, 1.0, 1.0])], 4.0, "block is not walkable"),
+        (vec![bridge(2.0), block([-0.1, 0.0, -2.0], [0.1, 3.0, 2.0])], 4.0, "block is in the way"),
         (vec![bridge(2.0)], 5.9, "that is too near a wall or a drop for its radius of 0.3"),
     ] {
         let scene = json!({"version": 1, "camera": {"eye": [0, 20, 0], "target": [0, 0, 0], "ortho_height": 14},
@@ -147,6 +152,118 @@ fn a_click_that_a_unit_cannot_reach_gives_a_notice_with_the_cause() {
         assert_eq!(notice.unwrap(), format!("unit 0 cannot get there: {cause}"));
         assert!(track.last().unwrap().x > -1.31, "{cause}: it goes as near as it can");
     }
+}
+
+/// A loft with stairs up to it, which are not marked walkable.
+fn loft_with_unwalkable_stairs() -> User {
+    let mut objects = vec![
+        json!({"shape": "aabb", "min": [-6, -1, -3], "max": [6, 0, 3], "walkable": true}),
+        json!({"shape": "aabb", "min": [2, 0, -3], "max": [6, 1, 3], "walkable": true}),
+    ];
+    for tread in 0..3 {
+        let start = 0.5 + 0.5 * f64::from(tread);
+        let top = 0.25 * f64::from(tread + 1);
+        objects.push(json!({"shape": "aabb", "min": [start, 0, -1], "max": [2, top, 1], "name": format!("tread {tread}")}));
+    }
+    let scene = json!({"version": 1, "camera": {"eye": [0, 20, 0], "target": [0, 0, 0], "ortho_height": 14},
+        "objects": objects, "units": [{"position": [-4, 0, 0]}]});
+    User::with(scene_file::parse("s", &scene.to_string()).unwrap())
+}
+
+#[test]
+fn what_is_in_the_way_is_named_and_lit_up_until_it_is_mended_or_dismissed() {
+    const SECOND_TREAD: PieceId = PieceId(3);
+    let lit = |user: &User| {
+        let list = user.editor.draw_list();
+        list.hover
+            .filter(|_| list.hover_style == HoverStyle::InTheWay)
+            .map(|lit| lit.pieces.to_vec())
+    };
+    let reason = |user: &User| {
+        let cards = user.editor.layers().filter_map(|layer| layer.card(user.editor.context()));
+        match cards.into_iter().find(|card| card.title == "No way")?.rows.remove(0) {
+            CardRow::Note(reason) => Some(reason),
+            _ => None,
+        }
+    };
+    let on_loft = vec3(4.0, 1.0, 0.0);
+    let mut user = loft_with_unwalkable_stairs();
+    let expected = "unit 0 cannot get there: the way is over tread 1, which is not walkable";
+    assert_eq!(user.walk_to(on_loft).notice.unwrap(), expected);
+    user.editor.handle(Event::Elapsed(60.0));
+    assert_eq!(lit(&user), Some(vec![SECOND_TREAD]));
+    assert_eq!(reason(&user).unwrap(), expected);
+    let labels =
+        Vec::from_iter(user.editor.layers().flat_map(|layer| layer.labels(user.editor.context())));
+    assert!(
+        labels
+            .iter()
+            .any(|label| matches!(label, Label::Name(point, "not walkable") if point.y == 0.5))
+    );
+
+    user.order(Command::Escape);
+    assert_eq!(lit(&user), None);
+    assert_eq!(reason(&user), None);
+
+    user.walk_to(on_loft);
+    assert!(lit(&user).is_some());
+    user.order(Command::Select(SECOND_TREAD));
+    user.order(Command::Delete);
+    assert_eq!(reason(&user), None);
+}
+
+#[test]
+fn a_cancelled_navmesh_is_not_built_again_until_a_unit_is_sent_again() {
+    let mut user = loft_with_unwalkable_stairs();
+    user.editor.set_timeout(Duration::ZERO);
+    // The editor collects a finished build only at an event, so this one is still running for it.
+    let walker = user.unit(5).walker;
+    while user.editor.context().navmesh(walker).is_some() {
+        user = loft_with_unwalkable_stairs();
+        user.editor.set_timeout(Duration::ZERO);
+    }
+    assert!(user.editor.cancel_job());
+    user.editor.set_timeout(Duration::MAX);
+    let cached = user.editor.context().navmesh(walker).unwrap();
+    assert_eq!(cached.area.unwrap_err(), "building its navmesh was cancelled");
+    assert_eq!(user.editor.navmeshes_built(), 0);
+
+    let Trip { track, notice } = user.walk_to(vec3(-1.0, 0.0, 2.0));
+    assert_eq!(notice, None);
+    assert!(track.last().unwrap().distance(vec3(-1.0, 0.0, 2.0)) < CLICK_TOLERANCE);
+}
+
+#[test]
+fn a_start_on_no_floor_is_told_what_is_under_it_and_that_the_level_may_have_z_up() {
+    let folder = tempfile::tempdir().unwrap();
+    let refusal = |faces: &str, start: &str, cause: &str| {
+        let path = folder.path().join("level.obj");
+        let ledge = "o ledge\nv 20 0 0\nv 20 0 2\nv 22 0 0\nf -3 -2 -1\n";
+        std::fs::write(&path, format!("{ledge}o hall\n{faces}\nf -4 -3 -2 -1\n")).unwrap();
+        let output =
+            run(&["path", path.to_str().unwrap(), "--walkable"], &format!("{start},0,0,0"));
+        output.assert_refused(&format!("the start is on no floor: {cause}\n"));
+    };
+    let floor = "v -4 0 -4\nv -4 0 4\nv 4 0 4\nv 4 0 -4";
+    refusal(floor, "1,2,0", "hall is 2 below it, more than its step of 0.3");
+    refusal(floor, "1,-2,0", "nothing is under it, and hall is 2 above it");
+    refusal(floor, "9,0,0", "nothing is under it or above it");
+    refusal(
+        "v 4 0 -4\nv 4 0 4\nv -4 0 4\nv -4 0 -4",
+        "1,0,0",
+        "under it is hall, whose face there is wound downwards",
+    );
+    refusal(
+        "v -4 -8 -4\nv -4 -8 4\nv 4 8 4\nv 4 8 -4",
+        "1,2,0",
+        "under it is hall, at 63 degrees too steep for its slope of 45",
+    );
+    refusal(
+        "v -4 -4 0\nv 4 -4 0\nv 4 4 0\nv -4 4 0",
+        "1,1,0.1",
+        "nothing is under it or above it; the level seems to have Z up, so open it with --up z",
+    );
+    run(&["path", PATH], "2,0.35,4,0,0,0").assert_refused("table, which is not walkable");
 }
 
 #[test]

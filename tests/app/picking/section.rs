@@ -74,7 +74,9 @@ fn the_section_flag_overrides_the_file_and_walking_ignores_the_section() {
 
     let mut document = open(VERSION_2_PATH.as_ref());
     document.set_section(Plane::new([0.0, -5.0, 0.0], Vec3::Y).ok());
-    let area = document.walk_area(raypick::walk::Walker::new(0.3, 1.6).unwrap(), None).unwrap();
+    let area = document
+        .walk_area(raypick::walk::Walker::new(0.3, 1.6).unwrap(), None, &Default::default())
+        .unwrap();
     let path = area.path([-3.0, 0.0, -3.0], [3.0, 0.0, -3.0]).unwrap();
     assert!(path.reached, "there is a path around the ball");
     assert!(!path.direct, "the ball is in the way");

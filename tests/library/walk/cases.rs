@@ -355,3 +355,24 @@ fn a_slide_keeps_the_part_along_the_wall_and_rests_in_a_corner() {
         }
     }
 }
+
+#[test]
+fn of_the_points_that_are_equally_near_a_goal_out_of_reach_a_path_ends_at_the_one_that_it_gets_to_first()
+ {
+    let square = World::ground().obstacle(block([-2.0, 0.0, -2.0], [2.0, 3.0, 2.0])).area(0.3);
+    let round = World::ground().obstacle(Sphere::new(Vec3::Y, 2.0).unwrap()).area(0.3);
+    for towards in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
+        for area in [&square, &round] {
+            let path = area.path(towards * 6.0, Vec3::ZERO).unwrap();
+            assert!(!path.reached);
+            assert!((path.length - 3.7).abs() < 0.02, "{towards}: {path:?}");
+        }
+    }
+    // A fence makes the side that is nearest to the start the longest way.
+    let fenced = World::ground()
+        .obstacle(block([-2.0, 0.0, -2.0], [2.0, 3.0, 2.0]))
+        .obstacle(block([-4.0, 0.0, -9.0], [-3.9, 3.0, 4.0]))
+        .area(0.3);
+    let path = fenced.path(vec3(-6.0, 0.0, 0.0), Vec3::ZERO).unwrap();
+    assert!(path.points[path.points.len() - 1].distance(vec3(0.0, 0.0, 2.3)) < 0.01, "{path:?}");
+}

@@ -9,11 +9,11 @@ use super::triangle_reference::{TOUCH, TriangleReference};
 use super::{HEIGHT, World};
 use crate::generate::{Dice, ball};
 
-fn walker(radius: f32) -> Walker {
+pub fn walker(radius: f32) -> Walker {
     Walker::new(radius, HEIGHT).unwrap()
 }
 
-fn area(soup: &Soup, walker: Walker) -> WalkArea {
+pub fn area(soup: &Soup, walker: Walker) -> WalkArea {
     World::default().floor(soup.mesh()).area_for(walker).unwrap()
 }
 
@@ -21,7 +21,7 @@ fn length_in_plan(path: &Path) -> f32 {
     path.points.array_windows().map(|[a, b]| a.xz().distance(b.xz())).sum()
 }
 
-fn stands_at(area: &WalkArea, point: Vec3) -> bool {
+pub fn stands_at(area: &WalkArea, point: Vec3) -> bool {
     area.path(point, point)
         .is_ok_and(|path| path.direct && (path.points[0].y - point.y).abs() < 0.01)
 }

@@ -3,6 +3,9 @@
 
 mod capsules;
 mod cases;
+mod clutter;
+mod furniture;
+mod kerbs;
 mod levels;
 mod random;
 mod soup;

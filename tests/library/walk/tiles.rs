@@ -9,7 +9,7 @@ use super::soup::{self, PLOT, STOREY, Soup, between};
 use super::{HEIGHT, World, visibility_graph};
 use crate::generate::Dice;
 
-fn patches(area: &WalkArea) -> Vec<Patch> {
+pub fn patches(area: &WalkArea) -> Vec<Patch> {
     testing::patches(area, Aabb::new(Vec3::splat(-200.0), Vec3::splat(200.0)).unwrap()).collect()
 }
 

@@ -146,6 +146,38 @@ impl TriangleReference {
         (0..directions).all(can_walk)
     }
 
+    /// The distance in XZ from a point on a level floor to the nearest triangle between step height and head height,
+    /// if that is under 1.
+    pub fn clearance_on_level_floor(&self, point: DVec3) -> f64 {
+        let [bottom, top] =
+            [self.walker.step(), self.walker.height()].map(|rise| point.y + f64::from(rise));
+        let distance_to = |&[a, b, c]: &[DVec3; 3]| {
+            // The triangle's part in the range of heights is the hull of its edges' parts.
+            let mut ends = Vec::new();
+            for [from, to] in [[a, b], [b, c], [c, a]] {
+                if from.y.max(to.y) >= bottom + TOUCH && from.y.min(to.y) <= top - TOUCH {
+                    let t_at = |y: f64| {
+                        ((y.clamp(bottom + TOUCH, top - TOUCH) - from.y) / (to.y - from.y))
+                            .clamp(0.0, 1.0)
+                    };
+                    let span = if from.y == to.y { [0.0, 1.0] } else { [t_at(from.y), t_at(to.y)] };
+                    ends.extend(span.map(|t| from.lerp(to, t).xz()));
+                }
+            }
+            let chords = ends.iter().flat_map(|&from| ends.iter().map(move |&to| [from, to]));
+            let distance_to_chord = |[from, to]: [DVec2; 2]| {
+                let t = (point.xz() - from).dot(to - from)
+                    / from.distance_squared(to).max(f64::MIN_POSITIVE);
+                from.lerp(to, t.clamp(0.0, 1.0)).distance(point.xz())
+            };
+            chords.map(distance_to_chord).fold(1.0, f64::min)
+        };
+        let around = (0..9).map(|index| {
+            point.xz() + DVec2::new(f64::from(index % 3 - 1), f64::from(index / 3 - 1))
+        });
+        around.flat_map(|square| self.near(square)).map(distance_to).fold(1.0, f64::min)
+    }
+
     /// Fails unless every leg of a path lies on a floor, clears the triangles by the radius, and has headroom.
     #[track_caller]
     pub fn assert_walkable(&self, path: &Path, context: &str) {

@@ -1,17 +1,36 @@
 //! Explains why a unit cannot reach the point that it was sent to.
 //!
-//! The clicked point itself may show the cause. If it does not, the path is searched for again
-//! with walkers that have some of the unit's limits relaxed. The limits that have to be relaxed
-//! for the search to succeed are the cause.
+//! The clicked point itself may show the cause. If it does not, the path is searched for again under other rules:
+//! with every object walkable, with some of the unit's limits relaxed, and with the obstacles left out. The first
+//! change that lets the search succeed is the cause, and the path that it finds leads to the place.
 
 use anyhow::Result;
 use glam::{Vec3, Vec3Swizzles};
 
+use super::obstruction::{self, Stop};
 use crate::Hit;
-use crate::app::document::{Document, Unit};
+use crate::app::document::{Document, Piece, PieceId, Unit};
 use crate::app::text;
 use crate::progress::Progress;
-use crate::walk::Walker;
+use crate::walk::{Role, WalkArea, Walker};
+
+/// Why a unit cannot get to a goal.
+pub struct Hindrance {
+    /// The end of a sentence.
+    pub cause: String,
+    /// The point at which the unit is stopped, and a few words to show there.
+    pub place: Option<(Vec3, &'static str)>,
+    /// The piece to light up.
+    pub piece: Option<PieceId>,
+}
+
+impl Hindrance {
+    pub fn nowhere(cause: String) -> Self {
+        Self { cause, place: None, piece: None }
+    }
+}
+
+const NOT_WALKABLE: &str = "not walkable";
 
 /// In walker radii. If a path ends within this distance of the goal, the cause is a wall or a drop
 /// beside the goal. It covers a square corner, which a walker stays √2 radii away from.
@@ -29,6 +48,15 @@ enum WalkerLimit {
 impl WalkerLimit {
     /// In the order in which they are ruled out: the least common cause comes first.
     const ALL: [Self; 4] = [Self::Step, Self::Radius, Self::Slope, Self::Height];
+
+    fn label(self) -> &'static str {
+        match self {
+            Self::Step => "too high a step",
+            Self::Radius => "too narrow",
+            Self::Slope => "too steep",
+            Self::Height => "too low",
+        }
+    }
 
     /// What is wrong with a path or a face that exceeds this limit, as the end of a sentence.
     fn describe(self, walker: Walker) -> String {
@@ -55,77 +83,178 @@ fn relax(limits: &[WalkerLimit], walker: Walker) -> Result<Walker> {
     Ok(Walker::new(radius, height)?.with_step(step)?.with_slope(slope)?)
 }
 
-/// The cause, if the clicked point shows it: the surface is not walkable, is too steep, or is too
-/// near a wall or a drop. `path_end` is the nearest point that the unit can reach.
-pub fn cause_at_goal(
+/// Finds why a unit cannot get to a click. `path_end` is the nearest point that it can reach. Each attempt builds a
+/// navmesh, so this runs in a job.
+pub fn find(
     document: &Document,
-    walker: Walker,
+    unit: Unit,
     click: &Hit,
     path_end: Vec3,
-) -> Option<String> {
+    progress: &Progress,
+) -> Result<Hindrance> {
+    if let Some(hindrance) = at_goal(document, unit.walker, click, path_end) {
+        return Ok(hindrance);
+    }
+    let area = document.walk_area(unit.walker, None, progress).map_err(anyhow::Error::msg)?;
+    let search = HindranceSearch { document, unit, click, area, progress };
+    for attempt in
+        [HindranceSearch::unwalkable_piece, HindranceSearch::limits, HindranceSearch::obstacle]
+    {
+        if let Some(hindrance) = attempt(&search)? {
+            return Ok(hindrance);
+        }
+    }
+    let cause = "that floor is not joined to the one that it stands on".to_owned();
+    Ok(Hindrance { cause, place: Some((click.point, "not joined")), piece: None })
+}
+
+/// The cause, if the clicked point shows it: the surface is not walkable, is too steep, or is too
+/// near a wall or a drop.
+fn at_goal(document: &Document, walker: Walker, click: &Hit, path_end: Vec3) -> Option<Hindrance> {
     let piece = document.piece_of(click);
+    let at_click =
+        |cause, label, piece| Some(Hindrance { cause, place: Some((click.point, label)), piece });
     if !piece.is_floor() {
-        return Some(format!("{} is not walkable", text::excerpt(&piece.name())));
+        return at_click(
+            format!("{} is not walkable", name_of(&piece)),
+            NOT_WALKABLE,
+            Some(piece.id),
+        );
     }
 
     let degrees = click.normal.y.abs().min(1.0).acos().to_degrees();
     if degrees > walker.slope() {
         let fault = WalkerLimit::Slope.describe(walker);
-        return Some(format!("at {degrees:.0} degrees that face {fault}"));
+        return at_click(
+            format!("at {degrees:.0} degrees that face {fault}"),
+            WalkerLimit::Slope.label(),
+            None,
+        );
     }
 
     let horizontal_gap = path_end.xz().distance(click.point.xz());
     let vertical_gap = (path_end.y - click.point.y).abs();
     if horizontal_gap <= NEAR_GOAL_DISTANCE * walker.radius() && vertical_gap <= walker.step() {
         let radius = text::number(walker.radius(), Unit::DIGITS);
-        return Some(format!("that is too near a wall or a drop for its radius of {radius}"));
+        let cause = format!("that is too near a wall or a drop for its radius of {radius}");
+        return at_click(cause, "too near an edge", None);
     }
     None
 }
 
-/// The cause, if it lies between the unit and the goal: a minimal set of limits that have to be
-/// relaxed together. Each attempt builds a navmesh, so this runs in a job.
-pub fn cause_along_path(
-    document: &Document,
-    unit: Unit,
-    goal: Vec3,
-    progress: &Progress,
-) -> Result<String> {
-    let reaches_goal = |walker: Walker| -> Result<bool> {
-        progress.check()?;
-        let Ok(area) = document.walk_area(walker, None) else { return Ok(false) };
-        Ok(area.path(unit.position, goal).is_ok_and(|path| path.reached))
-    };
-
-    let mut relaxed = Vec::from(WalkerLimit::ALL);
-    if !reaches_goal(relax(&relaxed, unit.walker)?)? {
-        return Ok("that floor is not joined to the one that it stands on".to_owned());
-    }
-
-    // Restore the limits one at a time. A limit is not a cause if the goal is still reached.
-    for restored in WalkerLimit::ALL {
-        let remaining = Vec::from_iter(relaxed.iter().copied().filter(|&limit| limit != restored));
-        if !remaining.is_empty() && reaches_goal(relax(&remaining, unit.walker)?)? {
-            relaxed = remaining;
-        }
-    }
-
-    let faults = Vec::from_iter(relaxed.iter().map(|limit| limit.describe(unit.walker)));
-    let mut cause = format!("the way {}", faults.join(", and "));
-    if relaxed == [WalkerLimit::Step]
-        && let Some(step) = lowest_sufficient_step(unit.walker, reaches_goal)?
-    {
-        cause += &format!("; {} would do", text::number(step, Unit::DIGITS));
-    }
-    Ok(cause)
+fn name_of(piece: &Piece) -> String {
+    text::excerpt(&piece.name())
 }
 
-/// The lowest round step height that reaches the goal, found by bisection. It is suggested to the
+/// The search for a cause that lies between the unit and the goal.
+struct HindranceSearch<'a> {
+    document: &'a Document,
+    unit: Unit,
+    click: &'a Hit,
+    /// The unit's own navmesh.
+    area: WalkArea,
+    progress: &'a Progress,
+}
+
+impl HindranceSearch<'_> {
+    /// The waypoints to the goal, if a walker gets there when the obstacles have some role.
+    fn path_for(&self, walker: Walker, role_of_obstacles: Role) -> Result<Option<Vec<Vec3>>> {
+        let role = |id| match self.document.role(id) {
+            Role::Obstacle => role_of_obstacles,
+            role => role,
+        };
+        let older = (walker == self.unit.walker).then_some(&self.area);
+        let area =
+            WalkArea::with_progress(older, self.document.scene(), walker, role, self.progress);
+        self.progress.check()?;
+        let path = area.ok().and_then(|area| area.path(self.unit.position, self.click.point).ok());
+        Ok(path.filter(|path| path.reached).map(|path| path.points))
+    }
+
+    /// A hindrance on a piece. The piece that was clicked may be the whole level, and is not lit up.
+    fn on(&self, piece: &Piece, point: Vec3, label: &'static str, cause: String) -> Hindrance {
+        let is_clicked = piece.id == self.document.piece_of(self.click).id;
+        Hindrance { cause, place: Some((point, label)), piece: (!is_clicked).then_some(piece.id) }
+    }
+
+    /// A piece that would lead to the goal if it were walkable, as stairs do.
+    fn unwalkable_piece(&self) -> Result<Option<Hindrance>> {
+        let Some(points) = self.path_for(self.unit.walker, Role::Floor)? else { return Ok(None) };
+        let found = obstruction::unwalkable_under(self.document, &points, self.unit, &self.area);
+        Ok(found.map(|(piece, point)| {
+            self.on(
+                &piece,
+                point,
+                NOT_WALKABLE,
+                format!("the way is over {}, which is not walkable", name_of(&piece)),
+            )
+        }))
+    }
+
+    /// A minimal set of limits that have to be relaxed together.
+    fn limits(&self) -> Result<Option<Hindrance>> {
+        let walker = self.unit.walker;
+        let mut relaxed = Vec::from(WalkerLimit::ALL);
+        let Some(mut points) = self.path_for(relax(&relaxed, walker)?, Role::Obstacle)? else {
+            return Ok(None);
+        };
+
+        // Restore the limits one at a time. A limit is not a cause if the goal is still reached.
+        for restored in WalkerLimit::ALL {
+            let remaining =
+                Vec::from_iter(relaxed.iter().copied().filter(|&limit| limit != restored));
+            if !remaining.is_empty()
+                && let Some(path) = self.path_for(relax(&remaining, walker)?, Role::Obstacle)?
+            {
+                relaxed = remaining;
+                points = path;
+            }
+        }
+        let mut advice = String::new();
+        if relaxed == [WalkerLimit::Step] {
+            let path_for = |walker| self.path_for(walker, Role::Obstacle);
+            if let Some((step, path)) = lowest_sufficient_step(walker, path_for)? {
+                advice = format!("; {} would do", text::number(step, Unit::DIGITS));
+                points = path;
+            }
+        }
+
+        let faults =
+            Vec::from_iter(relaxed.iter().map(|limit| limit.describe(walker))).join(", and ");
+        let label = relaxed[0].label();
+        let stop = Stop::on_path(&points, self.unit, &self.area);
+        Ok(Some(match stop.piece(self.document, walker) {
+            Some((piece, point)) => self.on(
+                &piece,
+                point,
+                label,
+                format!("at {}, the way {faults}{advice}", name_of(&piece)),
+            ),
+            None => Hindrance {
+                cause: format!("the way {faults}{advice}"),
+                place: Some((stop.point, label)),
+                piece: None,
+            },
+        }))
+    }
+
+    /// An obstacle that stops any walker, as a shut door does.
+    fn obstacle(&self) -> Result<Option<Hindrance>> {
+        let Some(points) = self.path_for(self.unit.walker, Role::Ignored)? else { return Ok(None) };
+        let found =
+            Stop::on_path(&points, self.unit, &self.area).piece(self.document, self.unit.walker);
+        Ok(found.map(|(piece, point)| {
+            self.on(&piece, point, "in the way", format!("{} is in the way", name_of(&piece)))
+        }))
+    }
+}
+
+/// The lowest round step height that reaches the goal, found by bisection, and its path. It is suggested to the
 /// user, who cannot easily see a level's scale and so could not guess it.
 fn lowest_sufficient_step(
     walker: Walker,
-    reaches_goal: impl Fn(Walker) -> Result<bool>,
-) -> Result<Option<f32>> {
+    path_for: impl Fn(Walker) -> Result<Option<Vec<Vec3>>>,
+) -> Result<Option<(f32, Vec<Vec3>)>> {
     // The candidates are the multiples of a power of ten near a tenth of the walker's height.
     let spacing = 10f64.powf(f64::from(walker.height()).log10().round() - 1.0);
     let multiples_in = |size: f32| (f64::from(size) / spacing).floor() as u32;
@@ -137,9 +266,9 @@ fn lowest_sufficient_step(
     while too_low + 1 < high_enough {
         let middle = too_low.midpoint(high_enough);
         let step = (f64::from(middle) * spacing) as f32;
-        if reaches_goal(walker.with_step(step)?)? {
+        if let Some(path) = path_for(walker.with_step(step)?)? {
             high_enough = middle;
-            lowest_step = Some(step);
+            lowest_step = Some((step, path));
         } else {
             too_low = middle;
         }

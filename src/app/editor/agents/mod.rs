@@ -1,24 +1,27 @@
 //! Moves units over the navmesh: to a point that was right-clicked, or as the arrow keys steer.
 
 mod hindrance;
+mod hindrance_report;
+mod obstruction;
 mod walk;
 
 use std::collections::BTreeMap;
 
 use glam::{DVec2, Vec3Swizzles};
 
+use super::card::{Card, Label};
 use super::context::Context;
 use super::gesture::Target;
 use super::input::Arrow;
 use super::lines;
 use super::overlays::Overlay;
-use crate::app::document::{Body, Revision, Slot, Unit};
-use crate::app::jobs::Job;
+use crate::app::document::{Body, PieceId, Revision, Slot, Unit};
 use crate::app::notice::Notice;
 use crate::app::render::draw_list::OverlayShape;
 use crate::app::text;
 use crate::app::view::View;
 use crate::{Hit, Ray};
+use hindrance_report::HindranceReport;
 use walk::PathFollower;
 pub use walk::SPEED;
 
@@ -30,7 +33,8 @@ const MAX_STEERING_TIME: f64 = 5.0;
 pub struct Agents {
     /// The units that have been sent somewhere and have not arrived yet.
     orders: BTreeMap<Slot, MoveOrder>,
-    hindrance_search: Option<HindranceSearch>,
+    /// Why the unit that was last sent somewhere cannot get there.
+    hindrance: Option<HindranceReport>,
     /// The numbering of the pieces at the last click. A hit from an older numbering may refer to
     /// a piece that is gone.
     click_numbering: Option<Revision>,
@@ -45,12 +49,6 @@ struct MoveOrder {
     click: Hit,
     /// `None` until the navmesh for the unit's size is built.
     follower: Option<PathFollower>,
-}
-
-/// A running job that finds out why a unit cannot reach its goal.
-struct HindranceSearch {
-    slot: Slot,
-    job: Job<String>,
 }
 
 /// The units that clicks and keys apply to: the selected ones, or else the scene's only unit.
@@ -84,7 +82,8 @@ impl Agents {
     /// Sends the commanded units to where the ray hits the scenery.
     pub fn send(&mut self, cx: &Context, ray: &Ray) {
         let Some(click) = cx.picker().pick_past_units(ray) else { return };
-        self.hindrance_search = None;
+        self.hindrance = None;
+        cx.navmeshes.borrow_mut().forget_cancelled();
         self.click_numbering = Some(cx.document().revisions().numbering);
         for slot in self.commanded_units_or_warn(cx) {
             self.orders.insert(slot, MoveOrder { click, follower: None });
@@ -97,6 +96,7 @@ impl Agents {
     pub fn steer(&mut self, cx: &Context, arrow: Arrow, is_down: bool) {
         self.held.retain(|&held| held != arrow);
         if is_down && !self.commanded_units_or_warn(cx).is_empty() {
+            cx.navmeshes.borrow_mut().forget_cancelled();
             self.held.push(arrow);
         }
     }
@@ -146,25 +146,21 @@ impl Agents {
         self.warn_about(cx, slot, "cannot get there, and goes as near as it can");
         let is_click_current = self.click_numbering == Some(cx.document().revisions().numbering);
         // When several units were sent together, only the first that fails gets an explanation.
-        if !is_click_current || self.hindrance_search.is_some() {
+        if !is_click_current || self.hindrance.is_some() {
             return;
         }
-        let document = cx.document().clone();
         let path_end = follower.points().last().unwrap_or(unit.position);
-        let job =
-            Job::start(
-                "Finding what is in the way",
-                move |progress| match hindrance::cause_at_goal(
-                    &document,
-                    unit.walker,
-                    &click,
-                    path_end,
-                ) {
-                    Some(cause) => Ok(cause),
-                    None => hindrance::cause_along_path(&document, unit, click.point, progress),
-                },
-            );
-        self.hindrance_search = Some(HindranceSearch { slot, job });
+        self.hindrance = Some(HindranceReport::start(cx, slot, unit, click, path_end));
+    }
+
+    /// The piece that keeps a unit from its goal, if it is to be lit up.
+    pub fn piece_in_the_way(&self) -> Option<PieceId> {
+        self.hindrance.as_ref()?.piece()
+    }
+
+    /// Stops showing why a unit cannot get to its goal, and returns whether that was shown.
+    pub fn dismiss_hindrance(&mut self) -> bool {
+        self.hindrance.take().is_some()
     }
 
     /// The unit direction in the XZ plane that the held arrows point in, as seen in the active
@@ -195,7 +191,9 @@ impl Agents {
             self.orders.remove(&slot);
             let Some(navmesh) = cx.navmesh(unit.walker) else { continue };
             let destination = navmesh.area.and_then(|area| {
-                area.slide(unit.position, motion).map_err(|error| error.to_string())
+                area.slide(unit.position, motion).map_err(|error| {
+                    cx.document().explain_walk_error(error, unit.position, unit.walker)
+                })
             });
             match destination {
                 Ok(position) => {
@@ -227,7 +225,7 @@ impl Agents {
             // During a drag the newest navmesh lags the scenery, so it may be the one in use.
             let plan = match follower.take_if(|follower| follower.navmesh_key == navmesh.key) {
                 Some(unchanged) => Ok(unchanged),
-                None => PathFollower::new(&navmesh, unit, click.point),
+                None => PathFollower::new(cx.document(), &navmesh, unit, click.point),
             };
             match plan {
                 Ok(planned) => {
@@ -259,15 +257,22 @@ impl Agents {
 
 impl Overlay for Agents {
     fn update(&mut self, cx: &Context) {
-        let Some(search) = &self.hindrance_search else { return };
-        let Some(result) = search.job.wait(cx.timeout) else { return };
-        let cause = result.unwrap_or_else(|error| format!("{error:#}"));
-        self.warn_about(cx, search.slot, &format!("cannot get there: {cause}"));
-        self.hindrance_search = None;
+        self.hindrance.take_if(|report| !report.holds(cx));
+        if let Some(news) = self.hindrance.as_mut().and_then(|report| report.wait(cx)) {
+            self.notice = Some(Notice::warning(news));
+        }
     }
 
     fn is_busy(&self) -> bool {
-        self.hindrance_search.is_some()
+        self.hindrance.as_ref().is_some_and(HindranceReport::is_busy)
+    }
+
+    fn card(&self, _: &Context) -> Option<Card> {
+        self.hindrance.as_ref().map(HindranceReport::card)
+    }
+
+    fn labels(&self, _: &Context) -> Vec<Label> {
+        self.hindrance.iter().filter_map(HindranceReport::label).collect()
     }
 
     fn draw(&self, _: &Context, _: &View, list: &mut Vec<OverlayShape>) {

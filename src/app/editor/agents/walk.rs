@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
-use crate::app::document::{Revision, Unit};
+use crate::app::document::{Document, Revision, Unit};
 use crate::app::editor::navmeshes::CachedNavMesh;
 use crate::walk::Walker;
 
@@ -42,9 +42,16 @@ pub fn rotate_towards(facing: f32, direction: DVec2, seconds: f64) -> f32 {
 
 impl PathFollower {
     /// Plans the unit's path to `goal`. The error says why the unit cannot walk at all.
-    pub fn new(navmesh: &CachedNavMesh, unit: Unit, goal: Vec3) -> Result<Self, String> {
+    pub fn new(
+        document: &Document,
+        navmesh: &CachedNavMesh,
+        unit: Unit,
+        goal: Vec3,
+    ) -> Result<Self, String> {
         let area = navmesh.area.as_ref()?;
-        let path = area.path(unit.position, goal).map_err(|error| error.to_string())?;
+        let path = area
+            .path(unit.position, goal)
+            .map_err(|error| document.explain_walk_error(error, unit.position, unit.walker))?;
         let points = [unit.position].into_iter().chain(path.points).map(DVec3::from).collect();
         Ok(Self { reaches_goal: path.reached, points, navmesh_key: navmesh.key })
     }

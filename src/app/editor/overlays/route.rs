@@ -11,10 +11,12 @@ use crate::app::editor::lines::{self, KEYLINE, PATH_COLOR, SHORT_PATH_COLOR, WHI
 use crate::app::render::draw_list::{OverlayShape, Rgba, overlay};
 use crate::app::text;
 use crate::app::view::View;
-use crate::walk::{Path, Sight, WalkArea};
+use crate::walk::{Path, Sight, WalkArea, WalkError};
 
 /// World units: how much of a blocking edge is drawn on each side of the line of sight.
 const MAX_EDGE_LENGTH: f32 = 6.0;
+/// World units: a shorter path is only the rounding of where the unit stands.
+const MIN_SHOWN_LENGTH: f32 = 1e-3;
 const BLOCKED_COLOR: Rgba = [255, 92, 92, 255];
 
 #[derive(Default)]
@@ -30,6 +32,8 @@ struct RouteQuery {
 
 pub struct Route {
     query: RouteQuery,
+    /// Whether there is a navmesh, but the unit is not on it.
+    has_bad_start: bool,
     /// The path and the line of sight, or the reason why the unit cannot walk.
     pub path_and_sight: Result<(Path, Sight), String>,
 }
@@ -53,11 +57,9 @@ impl RouteQuery {
         Some(Self { unit, goal, scenery: cx.document().revisions().scenery })
     }
 
-    fn solve(&self, area: &WalkArea) -> Result<(Path, Sight), String> {
+    fn solve(&self, area: &WalkArea) -> Result<(Path, Sight), WalkError> {
         let start = self.unit.position;
-        let path = area.path(start, self.goal).map_err(|error| error.to_string())?;
-        let sight = area.sight(start, self.goal).map_err(|error| error.to_string())?;
-        Ok((path, sight))
+        Ok((area.path(start, self.goal)?, area.sight(start, self.goal)?))
     }
 }
 
@@ -65,8 +67,14 @@ impl Route {
     /// `None` while the navmesh is being built.
     fn find(cx: &Context, query: RouteQuery) -> Option<Self> {
         let navmesh = cx.navmesh(query.unit.walker)?;
-        let found = navmesh.area.and_then(|area| query.solve(&area));
-        Some(Self { query, path_and_sight: found })
+        let has_navmesh = navmesh.area.is_ok();
+        let found = navmesh.area.and_then(|area| {
+            let Unit { position, walker, .. } = query.unit;
+            query
+                .solve(&area)
+                .map_err(|error| cx.document().explain_walk_error(error, position, walker))
+        });
+        Some(Self { query, has_bad_start: has_navmesh && found.is_err(), path_and_sight: found })
     }
 }
 
@@ -84,11 +92,14 @@ fn legend(color: Rgba, meaning: &str) -> CardRow {
 }
 
 fn path_legend(path: &Path) -> CardRow {
-    let length = text::number(path.length, DIGITS);
+    let has_length = path.length >= MIN_SHOWN_LENGTH;
+    let length = text::number(if has_length { path.length } else { 0.0 }, DIGITS);
     if path.reached {
         legend(PATH_COLOR, &format!("path of {length}"))
-    } else {
+    } else if has_length {
         legend(SHORT_PATH_COLOR, &format!("no way: stops after {length}"))
+    } else {
+        legend(SHORT_PATH_COLOR, "no way: as near as it gets")
     }
 }
 
@@ -106,13 +117,19 @@ impl Overlay for RouteOverlay {
             self.0 = None;
             return;
         };
-        if self.0.as_ref().is_none_or(|route| route.query != query) {
+        // Why a unit cannot start does not depend on its goal, and takes a while to find out.
+        let is_answered = |route: &Route| {
+            let has_same_start =
+                route.query.unit == query.unit && route.query.scenery == query.scenery;
+            route.query == query || has_same_start && route.has_bad_start
+        };
+        if !self.0.as_ref().is_some_and(is_answered) {
             self.0 = Route::find(cx, query);
         }
     }
 
     fn draw(&self, _: &Context, _: &View, list: &mut Vec<OverlayShape>) {
-        let Some(Route { query, path_and_sight: Ok((path, sight)) }) = &self.0 else { return };
+        let Some(Route { query, path_and_sight: Ok((path, sight)), .. }) = &self.0 else { return };
         let dashed =
             |from, to, color| overlay::line(from, to, color, 1.6).dashed().when_hidden(0.5);
         // An interrupted line of sight is drawn under the path, and a clear one over it.

@@ -93,6 +93,8 @@ pub enum HoverStyle {
     ShowsThrough = 3,
     /// An outline alone, since a tint would wash a texture out.
     Untinted = 4,
+    /// Red, for a piece that keeps a unit from its goal.
+    InTheWay = 5,
 }
 
 /// The pieces that are hovered, or those that are selected.

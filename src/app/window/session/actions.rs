@@ -36,7 +36,7 @@ impl Session<'_> {
         if requests.cancels_job {
             let was_file_job = self.files.cancel_job();
             if !was_file_job {
-                self.editor.cancel_edit();
+                self.editor.cancel_job();
             }
         }
         if requests.dismisses_messages {

@@ -25,7 +25,7 @@ impl Session<'_> {
             report: self.graphics.live.report(),
             tally: self.graphics.live.tally(),
             notice: self.notice.as_ref().map(|shown| &shown.notice),
-            activity: self.files.activity().or(self.editor.context().edits.activity()),
+            activity: self.files.activity().or(self.editor.activity()),
             messages: &self.files.messages,
             findings: self.files.diagnosis.findings.as_ref(),
             scores: self.proxy_scores.scores(),

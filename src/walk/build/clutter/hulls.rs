@@ -20,6 +20,10 @@ const MAX_PLAIN_CORNERS: usize = 8;
 /// How far a simplified hull may stick out, in squares. That is a hundredth of the radius, as for an arc.
 const MAX_EXCESS: f64 = 0.03;
 
+/// The longest stretch of a hull that is replaced by one corner, in squares, and its greatest turn, in radians.
+const MAX_DROPPED_LENGTH: f64 = 0.5;
+const MAX_DROPPED_TURN: f64 = 0.6;
+
 /// The least side of a block, in squares, at which a square that has obstacles all around it counts as full.
 /// A thinner walker might pass between them.
 const MIN_BLOCK_SIDE_TO_FILL: i32 = 3;
@@ -94,9 +98,10 @@ fn simplified(hull: Polygon, grid: Grid) -> Polygon {
         let is_close = |index: usize| {
             polygon::distance_to_segment(edge(index), meeting) <= MAX_EXCESS * grid.side
         };
-        let are_short = (first + 1..last)
-            .all(|index| edge(index)[0].distance(edge(index)[1]) < grid.side / 2.0);
-        (sine > 0.0 && are_short && (first + 1..last).any(is_close)).then_some(meeting)
+        // A flat stretch stays where it is, also if the block's side cuts it short, since it may be a door's jamb.
+        let is_round = start.distance(end) < MAX_DROPPED_LENGTH * grid.side
+            && (start - before).angle_to(after - end) < MAX_DROPPED_TURN;
+        (sine > 0.0 && is_round && (first + 1..last).any(is_close)).then_some(meeting)
     };
     let mut corners = Vec::new();
     let mut first = 0;

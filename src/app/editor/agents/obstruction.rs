@@ -1,0 +1,106 @@
+//! Finds where a unit is stopped along a path that a less limited walker can take, and by which piece.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3};
+
+use crate::SurfaceHit;
+use crate::app::document::{Document, Piece, Unit};
+use crate::walk::{WalkArea, Walker};
+
+/// How often the stretch in which the unit is stopped is halved. That leaves a millionth of the path.
+const BISECTIONS: usize = 20;
+
+/// The rays that feel for what is around the walker: their directions, and their heights in each.
+const FEELER_DIRECTIONS: u8 = 16;
+const FEELER_HEIGHTS: u8 = 12;
+
+/// How far beyond the walker's body the rays reach, in world units. It covers the wrapping of clutter.
+const FEELER_MARGIN: f32 = 0.05;
+
+/// The point at a distance along some waypoints, or else the last.
+fn point_along(points: &[Vec3], mut distance: f32) -> Vec3 {
+    for &[from, to] in points.array_windows() {
+        if distance < from.distance(to) {
+            return from.move_towards(to, distance);
+        }
+        distance -= from.distance(to);
+    }
+    points[points.len() - 1]
+}
+
+/// The place on a path where a unit is stopped.
+pub struct Stop {
+    /// A point that the unit just gets to.
+    pub point: Vec3,
+    /// The point of the path that the front of the unit's body has then passed.
+    ahead: Vec3,
+}
+
+impl Stop {
+    /// Bisects a path that starts at the unit and ends where it cannot get to.
+    pub fn on_path(points: &[Vec3], unit: Unit, area: &WalkArea) -> Self {
+        let mut reached = 0.0;
+        let mut unreached: f32 = points.array_windows().map(|[from, to]| from.distance(*to)).sum();
+        for _ in 0..BISECTIONS {
+            let middle = unreached.midpoint(reached);
+            if area.path(unit.position, point_along(points, middle)).is_ok_and(|path| path.reached)
+            {
+                reached = middle;
+            } else {
+                unreached = middle;
+            }
+        }
+        let reach = unit.walker.radius() + unit.walker.step() + FEELER_MARGIN;
+        Self { point: point_along(points, reached), ahead: point_along(points, reached + reach) }
+    }
+
+    /// The nearest piece that the walker's body touches here, and where. If there is none, as at a drop, it is the
+    /// floor ahead.
+    pub fn piece<'a>(&self, document: &'a Document, walker: Walker) -> Option<(Piece<'a>, Vec3)> {
+        let reach = walker.radius() + FEELER_MARGIN;
+        let mut feelers = Vec::new();
+        for direction in 0..FEELER_DIRECTIONS {
+            let Vec2 { x, y: z } =
+                Vec2::from_angle(TAU * f32::from(direction) / f32::from(FEELER_DIRECTIONS)) * reach;
+            let outwards = Vec3::new(x, 0.0, z);
+            let at_height = |fraction: f32| {
+                self.point
+                    + Vec3::Y
+                        * (walker.step() + fraction * (walker.height() - walker.step()).max(0.0))
+            };
+            for height in 0..FEELER_HEIGHTS {
+                let from = at_height((f32::from(height) + 0.5) / f32::from(FEELER_HEIGHTS));
+                feelers.push([from, from + outwards]);
+            }
+            // A thin shelf or a low step lies between the level rays.
+            feelers.push([at_height(1.0) + outwards, at_height(0.0) + outwards]);
+        }
+        let hits = feelers.into_iter().filter_map(|[from, to]| document.first_in_the_way(from, to));
+        let distance_ahead = |point: Vec3| point.with_y(0.0).distance(self.ahead.with_y(0.0));
+        let touched = hits
+            .min_by(|(_, a), (_, b)| distance_ahead(a.point).total_cmp(&distance_ahead(b.point)));
+        let (piece, hit) = touched.or_else(|| floor_at(document, self.ahead, walker))?;
+        Some((piece, hit.point))
+    }
+}
+
+fn floor_at(document: &Document, point: Vec3, walker: Walker) -> Option<(Piece<'_>, SurfaceHit)> {
+    let step = Vec3::Y * (walker.step() + FEELER_MARGIN);
+    document.first_in_the_way(point + step, point - step)
+}
+
+/// The first piece under a path that is not walkable, and where. Pieces that lie on a floor within a step are passed
+/// over, so only those are looked at that the unit cannot get onto.
+pub fn unwalkable_under<'a>(
+    document: &'a Document,
+    points: &[Vec3],
+    unit: Unit,
+    area: &WalkArea,
+) -> Option<(Piece<'a>, Vec3)> {
+    let middles = points.array_windows().map(|[from, to]| from.midpoint(*to));
+    middles.filter_map(|point| floor_at(document, point, unit.walker)).find_map(|(piece, hit)| {
+        let is_reached = || area.path(unit.position, hit.point).is_ok_and(|path| path.reached);
+        (!piece.is_floor() && !is_reached()).then_some((piece, hit.point))
+    })
+}
