@@ -253,8 +253,7 @@ impl WalkArea {
         let uneroded = self.tile_set.uneroded_near(point_bounds, max_distance + touch_distance);
         let on_floor = uneroded.locate(point, touch_distance, max_step, |_| true);
         let Some(&first_on_floor) = on_floor.first() else {
-            let is_on_a_floor = self.tile_set.has_floor_at(point, touch_distance);
-            return Err(if is_on_a_floor { WalkError::InObstacle } else { WalkError::OffFloor });
+            return Err(self.tile_set.fault_of_start(point, touch_distance));
         };
 
         let nearest_fit = |from: Location| {

@@ -22,7 +22,8 @@ pub enum WalkError {
     /// The start is on a floor, but the walker fits nowhere near it.
     NoRoom,
     /// The meshes that are floors have more than 2,000,000 triangles, or all meshes near floors have
-    /// more than 50,000,000. Every instance counts.
+    /// more than 50,000,000, or more than 12,000,000 lie in one place. Every instance counts, and where triangles
+    /// crowd a large one counts for several.
     TooManyTriangles,
 }
 
@@ -36,7 +37,7 @@ impl fmt::Display for WalkError {
             ),
             Self::TooManyTriangles => write!(
                 f,
-                "its meshes pass the limit of {MAX_FLOOR_TRIANGLES} walkable triangles or {MAX_TRIANGLES} in the way"
+                "its meshes pass the limit of {MAX_FLOOR_TRIANGLES} walkable triangles or {MAX_TRIANGLES} in the way, or too many lie in one place"
             ),
             Self::NotFinite => f.write_str("a coordinate is not finite"),
             Self::OffFloor => f.write_str(

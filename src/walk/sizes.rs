@@ -51,6 +51,12 @@ pub const MAX_FLOOR_TRIANGLES: usize = 2_000_000;
 /// The most triangles of all meshes near floors, with every instance counted.
 pub const MAX_TRIANGLES: usize = 50_000_000;
 
+/// The most triangles in one place: a chunk of a few times the walker's width. They take about 1 GB.
+pub const MAX_CHUNK_TRIANGLES: usize = 12_000_000;
+
+/// The most parts that a chunk's triangles have in the squares of the grid. They take about 1 GB.
+pub const MAX_FRAGMENTS: usize = 30_000_000;
+
 /// The most cells of a navmesh. They take about 2 GB.
 pub const MAX_CELLS: usize = 10_000_000;
 

@@ -9,8 +9,8 @@ use crate::app::render::draw_list::{DrawList, Drawable, Guides};
 use crate::app::view::View;
 
 /// The draw list for the editor's present state. `layers` go from the lowest to the topmost.
-/// `in_the_way` is a piece that keeps a unit from its goal.
-pub fn build(cx: &Context, in_the_way: Option<PieceId>, layers: &[&dyn Overlay]) -> DrawList {
+/// `in_the_way` are the pieces that keep a unit from its goal.
+pub fn build(cx: &Context, in_the_way: &[PieceId], layers: &[&dyn Overlay]) -> DrawList {
     let store = cx.edits.store();
     let views: Vec<_> = cx.views.all().map(|(_, view)| view).collect();
     let shapes_in = |view: &View| {

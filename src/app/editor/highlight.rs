@@ -21,17 +21,16 @@ impl Context {
 
 /// The hover's highlight and its style. `draw_list::build` calls this and [`selection`] for every frame.
 ///
-/// A piece that is `in_the_way` of a unit is lit up instead, for as long as the cursor is on a floor, on that piece
-/// or on nothing. A floor's highlight is faint anyway.
-pub fn hover(cx: &Context, in_the_way: Option<PieceId>) -> (Option<Highlight>, HoverStyle) {
+/// The pieces that are `in_the_way` of a unit are lit up instead, for as long as the cursor is on a floor, on one of
+/// them or on nothing. A floor's highlight is faint anyway.
+pub fn hover(cx: &Context, in_the_way: &[PieceId]) -> (Option<Highlight>, HoverStyle) {
     let hovered = cx.hovered().map(|id| cx.document().piece(id));
+    let is_free = hovered.is_none_or(|piece| piece.is_floor() || in_the_way.contains(&piece.id));
+    if is_free && !in_the_way.is_empty() {
+        return (Some(Highlight { pieces: in_the_way.into(), bounds: None }), HoverStyle::InTheWay);
+    }
     let highlight =
         |piece: Piece| Highlight { pieces: [piece.id].into(), bounds: piece.shape.loose_bounds() };
-    if let Some(obstacle) = in_the_way.and_then(|id| cx.document().try_piece(id))
-        && hovered.is_none_or(|piece| piece.is_floor() || piece.id == obstacle.id)
-    {
-        return (Some(highlight(obstacle)), HoverStyle::InTheWay);
-    }
     (hovered.map(highlight), hovered.map_or(HoverStyle::Plain, |piece| hover_style(cx, piece)))
 }
 

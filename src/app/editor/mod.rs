@@ -189,7 +189,7 @@ impl Editor {
     }
 
     pub fn draw_list(&self) -> DrawList {
-        draw_list::build(&self.cx, self.agents.piece_in_the_way(), &Vec::from_iter(self.layers()))
+        draw_list::build(&self.cx, self.agents.pieces_in_the_way(), &Vec::from_iter(self.layers()))
     }
 
     /// What a save would write. The first view becomes the file's camera, unless the file has none and would open with

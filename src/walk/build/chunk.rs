@@ -136,6 +136,8 @@ pub enum ChunkLoad {
 
 pub struct Chunk<'a, 'b> {
     pub rect: Rect,
+    /// The part of `rect` in which anything may be walked on. The chunk of a lone shelf has little.
+    floor_rect: Rect,
     /// The floors in the rectangle and its border.
     batches: HeightGroup<FloorBatch<'a, 'b>>,
 }
@@ -155,7 +157,11 @@ impl<'a, 'b> Chunk<'a, 'b> {
             batch.select(rect, &mut selected);
         }
         let groups = group_by_height(selected, FloorBatch::heights, walker.max_join_height());
-        groups.into_iter().map(move |batches| Self { rect, batches })
+        groups.into_iter().map(move |batches| {
+            let corners = batches.items.iter().flat_map(|batch| [batch.rect.min, batch.rect.max]);
+            let floor_rect = Rect::around(corners).grown(CHUNK_BORDER).intersection(rect);
+            Self { rect, floor_rect, batches }
+        })
     }
 
     /// The chunks over the two halves of this one's rectangle.
@@ -184,13 +190,18 @@ impl<'a, 'b> Chunk<'a, 'b> {
 
     /// The box outside which nothing affects the chunk, or any chunk that it is split into.
     pub fn input_bounds(&self, load: ChunkLoad, walker: Walker) -> Bounds {
+        self.bounds_around(self.rect, load, walker)
+    }
+
+    /// The box of all that affects the floors in a part of the chunk.
+    fn bounds_around(&self, rect: Rect, load: ChunkLoad, walker: Walker) -> Bounds {
         let [bottom, top] = self.batches.heights;
         let [_, head_height] = walker.clearance();
         let margin = self.margin(load, walker);
         // Wrapping follows a stair or a ramp that leads down out of the chunk, through its margin.
         let descent = if load == ChunkLoad::Light { 0.0 } else { margin };
         let heights = [bottom - walker.max_join_height() - descent, top + head_height];
-        boxes::over_rect(self.rect.grown(margin), heights)
+        boxes::over_rect(rect.grown(margin), heights)
     }
 
     /// How many walkers fit above each other in the chunk.
@@ -201,13 +212,13 @@ impl<'a, 'b> Chunk<'a, 'b> {
 
     fn has_piled_floors(&self, walker: Walker) -> bool {
         let area: f64 = self.batches.items.iter().map(|batch| batch.wide_area_in(self.rect)).sum();
-        area > MAX_FLOOR_DEPTH * self.storeys(walker) * self.rect.area()
+        area > MAX_FLOOR_DEPTH * self.storeys(walker) * self.floor_rect.area()
     }
 
     /// What is to be done with the chunk. Counting stops as soon as that is known.
     pub fn load(&self, scene: &Scene, input: &InputGeometry, walker: Walker) -> ChunkLoad {
         let grid = Grid::for_walker(walker);
-        let can_wrap = grid.can_wrap(self.rect);
+        let can_wrap = grid.can_wrap(self.floor_rect);
         if can_wrap && self.has_piled_floors(walker) {
             return ChunkLoad::Piled;
         }
@@ -222,8 +233,8 @@ impl<'a, 'b> Chunk<'a, 'b> {
         for batch in &self.batches.items {
             faces += batch.wide_count as f64 * weight_of(batch.rect);
         }
-        let input_bounds = self.input_bounds(ChunkLoad::Light, walker);
-        let clearance = clearance_bounds(self.rect, self.batches.heights, walker);
+        let input_bounds = self.bounds_around(self.floor_rect, ChunkLoad::Light, walker);
+        let clearance = clearance_bounds(self.floor_rect, self.batches.heights, walker);
         let mut meshes = Vec::new();
         for object in input.objects_at(scene, input_bounds) {
             if faces > MAX_FACES {
@@ -267,8 +278,8 @@ impl<'a, 'b> Chunk<'a, 'b> {
             key: self.key(),
             rect: self.rect,
             heights: self.batches.heights,
-            margin: self.margin(load, walker),
-            input_bounds: self.input_bounds(load, walker),
+            floor_rect: self.floor_rect,
+            surroundings: self.bounds_around(self.floor_rect, load, walker),
             storeys: self.storeys(walker) as u32 as usize,
             load,
         }
@@ -286,8 +297,9 @@ pub struct LeafChunk {
     pub key: ChunkKey,
     pub rect: Rect,
     pub heights: [f64; 2],
-    pub margin: f64,
-    pub input_bounds: Bounds,
+    pub floor_rect: Rect,
+    /// The box of all that affects the floors.
+    pub surroundings: Bounds,
     pub storeys: usize,
     pub load: ChunkLoad,
 }
@@ -296,7 +308,7 @@ impl LeafChunk {
     /// A box around all that can be in the way over the chunk's floors, and over any that are `depth` below those.
     pub fn clearance_bounds(&self, depth: f64, walker: Walker) -> Bounds {
         let [bottom, top] = self.heights;
-        clearance_bounds(self.rect.grown(CHUNK_BORDER), [bottom - depth, top], walker)
+        clearance_bounds(self.floor_rect.grown(CHUNK_BORDER), [bottom - depth, top], walker)
     }
 
     /// The floors that belong to the chunk, in an order that depends only on their geometry. The others are in its

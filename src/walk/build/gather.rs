@@ -9,7 +9,8 @@ use crate::bvh::{Bounds, Bvh};
 use crate::scene::{Scene, Shape};
 use crate::walk::face::{Face, FaceKind};
 use crate::walk::floor::Floor;
-use crate::walk::{Walker, boxes};
+use crate::walk::sizes::MAX_CHUNK_TRIANGLES;
+use crate::walk::{WalkError, Walker, boxes};
 
 pub struct ChunkGeometry {
     /// The triangles of meshes.
@@ -19,25 +20,29 @@ pub struct ChunkGeometry {
 }
 
 impl ChunkGeometry {
-    pub fn gather(chunk: &LeafChunk, scene: &Scene, input: &InputGeometry, walker: Walker) -> Self {
+    pub fn gather(
+        chunk: &LeafChunk,
+        scene: &Scene,
+        input: &InputGeometry,
+        walker: Walker,
+    ) -> Result<Self, WalkError> {
         // The order of the scene's BVH depends on its history, which must not affect the navmesh.
-        let mut objects = Vec::from_iter(input.objects_at(scene, chunk.input_bounds));
+        let mut objects = Vec::from_iter(input.objects_at(scene, chunk.surroundings));
         objects.sort_unstable_by_key(|object| object.id);
         let mut faces = Vec::new();
         let mut volume_faces = Vec::new();
         for object in objects {
             if let Shape::Mesh(mesh) = &object.shape {
-                faces.extend(Face::all_near(
-                    mesh,
-                    object.is_walkable(),
-                    walker,
-                    chunk.input_bounds,
-                ));
+                let near = Face::all_near(mesh, object.is_walkable(), walker, chunk.surroundings);
+                faces.extend(near.take(MAX_CHUNK_TRIANGLES + 1 - faces.len()));
+                if faces.len() > MAX_CHUNK_TRIANGLES {
+                    return Err(WalkError::TooManyTriangles);
+                }
             } else if object.is_walkable() {
                 volume_faces.extend(Floor::upward_faces_of(&object.shape));
             }
         }
-        Self { faces, volume_faces }
+        Ok(Self { faces, volume_faces })
     }
 }
 

@@ -4,10 +4,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{DVec3, Vec3A, Vec3Swizzles};
+use glam::{DVec3, Vec3, Vec3A, Vec3Swizzles};
 
 use super::footprint;
 use crate::bvh::{Bounds, Bvh};
+use crate::geometry::{Ray, SurfaceHit};
 use crate::scene::{Mesh, ObjectId, Scene, Shape};
 use crate::walk::face::{Face, FaceKind};
 use crate::walk::floor::Floor;
@@ -194,6 +195,21 @@ impl InputGeometry {
         near.flat_map(|object| object.floors_near(query, walker)).any(|floor| {
             floor.rise_of(point).abs() <= walker.max_step()
                 && floor.distance_to(point.xz()) <= margin
+        })
+    }
+
+    /// Whether anything is in the walker's way straight above a point of a floor.
+    pub fn is_obstructed_at(&self, point: DVec3, walker: Walker) -> bool {
+        let [bottom, top] = walker.clearance().map(|rise| point + DVec3::Y * rise);
+        let Ok(ray) = Ray::new(bottom.as_vec3(), Vec3::Y) else { return false };
+        let query = boxes::around([bottom, top], DVec3::ZERO);
+        let is_in_reach = |hit: SurfaceHit| f64::from(hit.distance) <= top.y - bottom.y;
+        let mut near = self.objects.iter().filter(|object| boxes::overlap(object.bounds(), query));
+        near.any(|object| match &object.shape {
+            Shape::Mesh(mesh) => mesh.clone().solid().hit(&ray).is_some_and(is_in_reach),
+            Shape::Plane(_) => object.shape.hit(&ray).is_some_and(is_in_reach),
+            // A ray that leaves a volume has started inside it.
+            volume => volume.hit(&ray).is_some_and(|hit| !hit.front || is_in_reach(hit)),
         })
     }
 

@@ -160,7 +160,7 @@ fn build_chunk(
     progress.set(CUTTING, 0.0)?;
 
     // Step 3. Gather the chunk's faces.
-    let mut geometry = ChunkGeometry::gather(&chunk, scene, input, walker);
+    let mut geometry = ChunkGeometry::gather(&chunk, scene, input, walker)?;
     if chunk.load == ChunkLoad::Piled {
         chunk.load = piles::thin_out(&mut geometry, &chunk, walker);
     }

@@ -8,15 +8,13 @@ use glam::DVec2;
 
 use crate::bvh::Bvh;
 use crate::walk::floor::Floor;
+use crate::walk::grid::Grid;
 use crate::walk::polygon::{self, Polygon};
 use crate::walk::rect::Rect;
-use crate::walk::sizes::{CHUNK_BORDER, HEIGHT_ROUNDING, MAX_GAP, TOUCH_DISTANCE};
+use crate::walk::sizes::{CHUNK_BORDER, HEIGHT_ROUNDING, TOUCH_DISTANCE};
 use crate::walk::{Walker, boxes};
 
-/// The width of a strip, in world units. Strips are counted from the origin, so that the triangles of one face agree.
-const STRIP_WIDTH: f64 = MAX_GAP;
-
-/// The most strips of a face. Those of a longer one are wider.
+/// The most strips of a face. Those of a longer one are wider than a square of the grid.
 const MAX_STRIPS: f64 = 1024.0;
 
 /// The cosine between a line and a face's slope, below which the line has come over a ridge or through a gutter.
@@ -55,7 +53,8 @@ impl Ground<'_> {
         let uphill = face.gradient.normalize();
         let along = |point: DVec2| uphill.perp_dot(point);
         let [start, end] = boxes::height_range(corners.iter().copied().map(along));
-        let width = STRIP_WIDTH.max((end - start) / MAX_STRIPS);
+        // Strips are counted from the origin, so that the triangles of one face agree.
+        let width = Grid::for_walker(self.walker).side.max((end - start) / MAX_STRIPS);
 
         let part_between = |first_strip: i64, last_strip: i64| {
             let [min, max] = [first_strip, last_strip + 1].map(|side| side as f64 * width);

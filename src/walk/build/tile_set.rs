@@ -86,9 +86,16 @@ impl TileSet {
         self.stitch_uneroded(&self.tiles_near([bounds], distance))
     }
 
-    /// Whether a point is within a step of a floor, and at most `margin` beside it. The floor may be obstructed.
-    pub fn has_floor_at(&self, point: DVec3, margin: f64) -> bool {
-        self.input.has_floor_at(point, margin, self.walker)
+    /// Why the uneroded navmesh has no cell within `margin` of a start.
+    pub fn fault_of_start(&self, point: DVec3, margin: f64) -> WalkError {
+        if !self.input.has_floor_at(point, margin, self.walker) {
+            WalkError::OffFloor
+        } else if self.input.is_obstructed_at(point, self.walker) {
+            WalkError::InObstacle
+        } else {
+            // Wrapping has left out the floor, as one that no walker comes near.
+            WalkError::NoRoom
+        }
     }
 }
 

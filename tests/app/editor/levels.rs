@@ -172,7 +172,7 @@ fn loft_with_unwalkable_stairs() -> User {
 
 #[test]
 fn what_is_in_the_way_is_named_and_lit_up_until_it_is_mended_or_dismissed() {
-    const SECOND_TREAD: PieceId = PieceId(3);
+    const TREADS: [PieceId; 3] = [PieceId(2), PieceId(3), PieceId(4)];
     let lit = |user: &User| {
         let list = user.editor.draw_list();
         list.hover
@@ -188,18 +188,17 @@ fn what_is_in_the_way_is_named_and_lit_up_until_it_is_mended_or_dismissed() {
     };
     let on_loft = vec3(4.0, 1.0, 0.0);
     let mut user = loft_with_unwalkable_stairs();
-    let expected = "unit 0 cannot get there: the way is over tread 1, which is not walkable";
+    let expected =
+        "unit 0 cannot get there: the way is over tread 0 and 2 more, which are not walkable";
     assert_eq!(user.walk_to(on_loft).notice.unwrap(), expected);
     user.editor.handle(Event::Elapsed(60.0));
-    assert_eq!(lit(&user), Some(vec![SECOND_TREAD]));
+    assert_eq!(lit(&user), Some(TREADS.into()));
     assert_eq!(reason(&user).unwrap(), expected);
     let labels =
         Vec::from_iter(user.editor.layers().flat_map(|layer| layer.labels(user.editor.context())));
-    assert!(
-        labels
-            .iter()
-            .any(|label| matches!(label, Label::Name(point, "not walkable") if point.y == 0.5))
-    );
+    assert!(labels.iter().any(
+        |label| matches!(label, Label::Name(point, "not walkable") if (point.y - 0.25).abs() < 1e-4)
+    ));
 
     user.order(Command::Escape);
     assert_eq!(lit(&user), None);
@@ -207,7 +206,7 @@ fn what_is_in_the_way_is_named_and_lit_up_until_it_is_mended_or_dismissed() {
 
     user.walk_to(on_loft);
     assert!(lit(&user).is_some());
-    user.order(Command::Select(SECOND_TREAD));
+    user.order(Command::Select(TREADS[1]));
     user.order(Command::Delete);
     assert_eq!(reason(&user), None);
 }

@@ -4,6 +4,8 @@
 //! with every object walkable, with some of the unit's limits relaxed, and with the obstacles left out. The first
 //! change that lets the search succeed is the cause, and the path that it finds leads to the place.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use glam::{Vec3, Vec3Swizzles};
 
@@ -20,13 +22,13 @@ pub struct Hindrance {
     pub cause: String,
     /// The point at which the unit is stopped, and a few words to show there.
     pub place: Option<(Vec3, &'static str)>,
-    /// The piece to light up.
-    pub piece: Option<PieceId>,
+    /// The pieces to light up, ascending.
+    pub pieces: Vec<PieceId>,
 }
 
 impl Hindrance {
     pub fn nowhere(cause: String) -> Self {
-        Self { cause, place: None, piece: None }
+        Self { cause, place: None, pieces: Vec::new() }
     }
 }
 
@@ -98,22 +100,23 @@ pub fn find(
     let area = document.walk_area(unit.walker, None, progress).map_err(anyhow::Error::msg)?;
     let search = HindranceSearch { document, unit, click, area, progress };
     for attempt in
-        [HindranceSearch::unwalkable_piece, HindranceSearch::limits, HindranceSearch::obstacle]
+        [HindranceSearch::unwalkable_pieces, HindranceSearch::limits, HindranceSearch::obstacle]
     {
         if let Some(hindrance) = attempt(&search)? {
             return Ok(hindrance);
         }
     }
     let cause = "that floor is not joined to the one that it stands on".to_owned();
-    Ok(Hindrance { cause, place: Some((click.point, "not joined")), piece: None })
+    Ok(Hindrance { cause, place: Some((click.point, "not joined")), pieces: Vec::new() })
 }
 
 /// The cause, if the clicked point shows it: the surface is not walkable, is too steep, or is too
 /// near a wall or a drop.
 fn at_goal(document: &Document, walker: Walker, click: &Hit, path_end: Vec3) -> Option<Hindrance> {
     let piece = document.piece_of(click);
-    let at_click =
-        |cause, label, piece| Some(Hindrance { cause, place: Some((click.point, label)), piece });
+    let at_click = |cause, label, piece: Option<PieceId>| {
+        Some(Hindrance { cause, place: Some((click.point, label)), pieces: Vec::from_iter(piece) })
+    };
     if !piece.is_floor() {
         return at_click(
             format!("{} is not walkable", name_of(&piece)),
@@ -174,21 +177,27 @@ impl HindranceSearch<'_> {
     /// A hindrance on a piece. The piece that was clicked may be the whole level, and is not lit up.
     fn on(&self, piece: &Piece, point: Vec3, label: &'static str, cause: String) -> Hindrance {
         let is_clicked = piece.id == self.document.piece_of(self.click).id;
-        Hindrance { cause, place: Some((point, label)), piece: (!is_clicked).then_some(piece.id) }
+        Hindrance {
+            cause,
+            place: Some((point, label)),
+            pieces: if is_clicked { Vec::new() } else { vec![piece.id] },
+        }
     }
 
-    /// A piece that would lead to the goal if it were walkable, as stairs do.
-    fn unwalkable_piece(&self) -> Result<Option<Hindrance>> {
+    /// Pieces that would lead to the goal if they were walkable, as stairs do.
+    fn unwalkable_pieces(&self) -> Result<Option<Hindrance>> {
         let Some(points) = self.path_for(self.unit.walker, Role::Floor)? else { return Ok(None) };
-        let found = obstruction::unwalkable_under(self.document, &points, self.unit, &self.area);
-        Ok(found.map(|(piece, point)| {
-            self.on(
-                &piece,
-                point,
-                NOT_WALKABLE,
-                format!("the way is over {}, which is not walkable", name_of(&piece)),
-            )
-        }))
+        let under = obstruction::unwalkable_under(self.document, &points, self.unit, &self.area);
+        let Some((first, point)) = under.first() else { return Ok(None) };
+        let pieces = Vec::from_iter(BTreeSet::from_iter(under.iter().map(|(piece, _)| piece.id)));
+        let cause = match pieces.len() - 1 {
+            0 => format!("the way is over {}, which is not walkable", name_of(first)),
+            more => format!(
+                "the way is over {} and {more} more, which are not walkable",
+                name_of(first)
+            ),
+        };
+        Ok(Some(Hindrance { cause, place: Some((*point, NOT_WALKABLE)), pieces }))
     }
 
     /// A minimal set of limits that have to be relaxed together.
@@ -233,7 +242,7 @@ impl HindranceSearch<'_> {
             None => Hindrance {
                 cause: format!("the way {faults}{advice}"),
                 place: Some((stop.point, label)),
-                piece: None,
+                pieces: Vec::new(),
             },
         }))
     }

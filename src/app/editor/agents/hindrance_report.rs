@@ -79,8 +79,8 @@ impl HindranceReport {
         format!("{} cannot get there: {cause}", self.unit_name)
     }
 
-    pub fn piece(&self) -> Option<PieceId> {
-        self.found()?.piece
+    pub fn pieces(&self) -> &[PieceId] {
+        self.found().map_or(&[], |hindrance| &hindrance.pieces)
     }
 
     pub fn card(&self) -> Card {

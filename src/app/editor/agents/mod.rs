@@ -153,9 +153,9 @@ impl Agents {
         self.hindrance = Some(HindranceReport::start(cx, slot, unit, click, path_end));
     }
 
-    /// The piece that keeps a unit from its goal, if it is to be lit up.
-    pub fn piece_in_the_way(&self) -> Option<PieceId> {
-        self.hindrance.as_ref()?.piece()
+    /// The pieces that keep a unit from its goal and are to be lit up, ascending.
+    pub fn pieces_in_the_way(&self) -> &[PieceId] {
+        self.hindrance.as_ref().map_or(&[], HindranceReport::pieces)
     }
 
     /// Stops showing why a unit cannot get to its goal, and returns whether that was shown.

@@ -90,17 +90,17 @@ fn floor_at(document: &Document, point: Vec3, walker: Walker) -> Option<(Piece<'
     document.first_in_the_way(point + step, point - step)
 }
 
-/// The first piece under a path that is not walkable, and where. Pieces that lie on a floor within a step are passed
-/// over, so only those are looked at that the unit cannot get onto.
+/// The pieces under a path that are not walkable, in its order, and where. What lies on a floor that the unit can
+/// reach, such as a rug, is no hindrance.
 pub fn unwalkable_under<'a>(
     document: &'a Document,
     points: &[Vec3],
     unit: Unit,
     area: &WalkArea,
-) -> Option<(Piece<'a>, Vec3)> {
+) -> Vec<(Piece<'a>, Vec3)> {
     let middles = points.array_windows().map(|[from, to]| from.midpoint(*to));
-    middles.filter_map(|point| floor_at(document, point, unit.walker)).find_map(|(piece, hit)| {
-        let is_reached = || area.path(unit.position, hit.point).is_ok_and(|path| path.reached);
-        (!piece.is_floor() && !is_reached()).then_some((piece, hit.point))
-    })
+    let under = middles.filter_map(|point| floor_at(document, point, unit.walker));
+    let is_reached = |point: Vec3| area.path(unit.position, point).is_ok_and(|path| path.reached);
+    let unwalkable = under.filter(|(piece, hit)| !piece.is_floor() && !is_reached(hit.point));
+    unwalkable.map(|(piece, hit)| (piece, hit.point)).collect()
 }

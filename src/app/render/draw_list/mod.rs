@@ -93,7 +93,7 @@ pub enum HoverStyle {
     ShowsThrough = 3,
     /// An outline alone, since a tint would wash a texture out.
     Untinted = 4,
-    /// Red, for a piece that keeps a unit from its goal.
+    /// Red, for pieces that keep a unit from its goal.
     InTheWay = 5,
 }
 

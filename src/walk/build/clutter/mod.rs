@@ -22,19 +22,20 @@ mod spans;
 
 use glam::IVec2;
 
+use super::BuildError;
 use super::chunk::{ChunkLoad, LeafChunk};
 use super::contours::LayerContours;
 use super::footprint::Clearance;
 use super::gather::{ChunkGeometry, ExactGeometry};
 use crate::bvh::Bounds;
-use crate::progress::{Cancelled, Progress};
+use crate::progress::Progress;
 use crate::scene::Shape;
-use crate::walk::Walker;
 use crate::walk::face::{Face, FaceKind};
 use crate::walk::floor::Floor;
 use crate::walk::grid::Grid;
 use crate::walk::polygon::{self, Polygon};
 use crate::walk::rect::Rect;
+use crate::walk::{Walker, boxes};
 use floors::WrappedFloors;
 use hulls::Hulls;
 use raster::{Fragment, Raster};
@@ -57,7 +58,7 @@ pub fn wrap(
     chunk: &LeafChunk,
     walker: Walker,
     progress: &Progress,
-) -> Result<(ExactGeometry, Option<Clutter>), Cancelled> {
+) -> Result<(ExactGeometry, Option<Clutter>), BuildError> {
     let ChunkGeometry { mut faces, mut volume_faces } = geometry;
     let grid = Grid::for_walker(walker);
     if chunk.load == ChunkLoad::Light {
@@ -66,7 +67,7 @@ pub fn wrap(
 
     // The raster needs the floors of volumes too, as the surroundings of the clutter.
     let mesh_face_count = faces.len();
-    let with_margin = chunk.rect.grown(chunk.margin);
+    let with_margin = boxes::plan_rect(chunk.surroundings);
     faces.extend(volume_faces.iter().flat_map(|floor| triangulated(floor, with_margin, walker)));
     // Spans find the steep faces that are stepped over, so the later steps need not.
     volume_faces.retain(|face| chunk.load != ChunkLoad::Piled && face.is_walkable_by(walker));

@@ -4,10 +4,12 @@ use glam::{IVec2, Vec3Swizzles};
 
 use super::scanner::Scanner;
 use super::space_polygon::SpacePolygon;
-use crate::progress::{Cancelled, Progress};
-use crate::walk::build::CUTTING;
+use crate::progress::Progress;
+use crate::walk::WalkError;
+use crate::walk::build::{BuildError, CUTTING};
 use crate::walk::face::{Face, FaceKind};
 use crate::walk::grid::{Grid, SquareRange};
+use crate::walk::sizes::MAX_FRAGMENTS;
 
 /// The part of a face over one square.
 #[derive(Clone, Copy)]
@@ -39,7 +41,7 @@ impl Raster {
         base: f64,
         faces: Vec<Face>,
         progress: &Progress,
-    ) -> Result<Self, Cancelled> {
+    ) -> Result<Self, BuildError> {
         let mut unsorted = Vec::with_capacity(2 * faces.len() + range.count());
         let mut first_fragments = vec![0; range.count() + 1];
         let mut scanner = Scanner::new(range.size());
@@ -55,6 +57,9 @@ impl Raster {
                 ));
                 first_fragments[square] += 1;
             });
+            if unsorted.len() > MAX_FRAGMENTS {
+                return Err(WalkError::TooManyTriangles.into());
+            }
         }
 
         // A counting sort by square. Each count becomes the end of its square's fragments, and then their start.
