@@ -5,7 +5,7 @@
 //! tests always wait.
 //!
 //! Cancelling is cooperative: dropping a job makes its next progress report fail. Work that reports no progress
-//! therefore runs to its end. Building a navmesh is such work, which is why only one is built at a time.
+//! therefore runs to its end.
 //!
 //! These are jobs: loads, saves, recovery, navmeshes, the search for why a unit cannot get somewhere, rectangle
 //! selections, searches in the outliner, diagnoses, live verification and large edits. `editor/store/queue.rs`

@@ -59,7 +59,10 @@ impl Segment {
         self.ends
     }
 
-    /// Which case it is comes from exact signs, with no tolerance. Only a crossing's point is rounded.
+    /// Which case it is comes from four exact signs, with no tolerance: which side of each segment the other's ends
+    /// lie on. If all four are zero, the segments are collinear, and the order of their ends decides. If both ends of
+    /// one lie on the same side, they are apart. Otherwise a zero means that they touch at that end, and no zero that
+    /// they cross. Only a crossing's point is rounded.
     pub fn meet(&self, other: &Self) -> Meeting {
         match intersect(self.ends.map(Into::into), other.ends.map(Into::into)) {
             Intersection::Apart => Meeting::Apart,

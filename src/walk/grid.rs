@@ -9,8 +9,13 @@ use super::Walker;
 use super::rect::Rect;
 use super::sizes::{MAX_COORD, MAX_GAP, TOUCH_DISTANCE};
 
-/// How many squares make up the walker's radius.
+/// How many squares make up the walker's radius, unless its step needs smaller ones, and the most that may.
 const SQUARES_PER_RADIUS: f64 = 3.0;
+const MAX_SQUARES_PER_RADIUS: f64 = 12.0;
+
+/// How many squares make up the walker's step, at least. On a stair of up to 45 degrees, the tops of neighbouring
+/// squares are then within a step.
+const SQUARES_PER_STEP: f64 = 2.0;
 
 /// The least side of a square, in world units. It is more than the widest gap that is stepped over, so such a gap
 /// leaves no square empty.
@@ -20,15 +25,15 @@ const MIN_SIDE: f64 = MAX_GAP + 2.0 * TOUCH_DISTANCE;
 /// round numbers that people build at.
 const ORIGIN_FRACTION: f64 = 0.383;
 
-/// The width, in squares, below which a face is narrow. A stair's tread is wider.
-const NARROW_WIDTH: f64 = 2.0;
+/// The width below which a face is narrow, in radii. For the default walker a stair's tread is wider.
+const NARROW_WIDTH: f64 = 2.0 / 3.0;
 
-/// The width, in squares, from which a face is large. It is the walker's own width.
-const LARGE_WIDTH: f64 = 2.0 * SQUARES_PER_RADIUS;
+/// The width from which a face is large, in radii.
+const LARGE_WIDTH: f64 = 2.0;
 
-/// The longest side, in squares, of a chunk whose clutter is wrapped. A larger one has less margin to
-/// rasterise, and more to build again at a change.
-const MAX_WRAPPED_SIDE: f64 = 40.0;
+/// The longest side of a chunk whose clutter is wrapped, in radii. A larger one has less margin to rasterise, and
+/// more to build again at a change.
+const MAX_WRAPPED_SIDE: f64 = 13.4;
 
 /// The longest diagonal of a block, in radii. A block is so small that it cannot reach across a passage which the
 /// walker fits through.
@@ -46,8 +51,15 @@ pub struct Grid {
 impl Grid {
     pub fn for_walker(walker: Walker) -> Self {
         let radius = f64::from(walker.radius()).min(MAX_COORD);
-        let side = (radius / SQUARES_PER_RADIUS).max(MIN_SIDE);
-        Self { side, radius: (radius / side).min(SQUARES_PER_RADIUS) }
+        let for_step =
+            (f64::from(walker.step()) / SQUARES_PER_STEP).max(radius / MAX_SQUARES_PER_RADIUS);
+        let side = (radius / SQUARES_PER_RADIUS).min(for_step).max(MIN_SIDE);
+        Self { side, radius: radius / side }
+    }
+
+    /// A number of radii in world units. A thin walker counts as one whose radius is three squares.
+    fn radii(self, count: f64) -> f64 {
+        count * self.radius.max(SQUARES_PER_RADIUS) * self.side
     }
 
     /// A point in units of squares, in which the square `(i, j)` runs from `(i, j)` to `(i + 1, j + 1)`.
@@ -71,17 +83,17 @@ impl Grid {
 
     /// The width, in world units, from which a face is large.
     pub fn large_width(self) -> f32 {
-        (LARGE_WIDTH * self.side) as f32
+        self.radii(LARGE_WIDTH) as f32
     }
 
     /// The width, in world units, below which a face is narrow.
     pub fn narrow_width(self) -> f32 {
-        (NARROW_WIDTH * self.side) as f32
+        self.radii(NARROW_WIDTH) as f32
     }
 
     /// Whether a chunk is small enough for its clutter to be wrapped.
     pub fn can_wrap(self, chunk_rect: Rect) -> bool {
-        chunk_rect.longer_side() <= MAX_WRAPPED_SIDE * self.side
+        chunk_rect.longer_side() <= self.radii(MAX_WRAPPED_SIDE)
     }
 
     /// How many squares away the walker touches every square, wherever its centre is in its own. Even a walker with no
@@ -92,7 +104,7 @@ impl Grid {
 
     /// How many squares away the walker may touch any square.
     pub fn squares_reached(self) -> usize {
-        (self.radius.ceil() as usize).max(1)
+        ((self.radius - TOUCH_DISTANCE / self.side).ceil() as usize).max(1)
     }
 
     /// The side, in squares, of the blocks in which obstacles get one hull each.

@@ -16,18 +16,20 @@ pub struct Heightfield {
     range: SquareRange,
     /// For each square of `range`, its heights if it belongs to the layer.
     heights: Vec<Option<CornerHeights>>,
+    /// How far the heights may be from those of the floors that were wrapped, away from steps.
+    pub error: f64,
 }
 
 impl Heightfield {
     /// `squares` must not be empty.
-    pub fn new(grid: Grid, squares: &[(IVec2, CornerHeights)]) -> Self {
+    pub fn new(grid: Grid, squares: &[(IVec2, CornerHeights)], error: f64) -> Self {
         let range = SquareRange::around(squares.iter().map(|&(square, _)| square));
         let mut heights = vec![None; range.count()];
         for &(square, corner_heights) in squares {
             let index = range.index_of(square).expect("the range is around the squares");
             heights[index] = Some(corner_heights);
         }
-        Self { grid, range, heights }
+        Self { grid, range, heights, error }
     }
 
     fn squares_in(&self, range: SquareRange) -> impl Iterator<Item = (IVec2, CornerHeights)> {
@@ -66,7 +68,8 @@ impl Heightfield {
     pub fn heights_over(&self, rect: Rect) -> [f64; 2] {
         let near = self.squares_in(self.grid.squares_over(rect).grown(1));
         let heights = near.flat_map(|(_, heights)| heights);
-        boxes::height_range(heights.chain([self.height_at(rect.min)]))
+        let [low, high] = boxes::height_range(heights.chain([self.height_at(rect.min)]));
+        [low - self.error, high + self.error]
     }
 
     /// The same surface as floors. Level squares that follow each other in a row become one.

@@ -6,12 +6,12 @@ use std::sync::OnceLock;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::boxes;
 use super::floor::Floor;
 use super::heightfield::Heightfield;
 use super::polygon::Polygon;
 use super::rect::Rect;
 use super::sizes::{HEIGHT_ROUNDING, LAYER_MARGIN};
+use super::{Walker, boxes};
 use crate::bvh::{Bounds, Bvh};
 
 /// How far a floor may be from another's plane and count as in it, in world units.
@@ -62,6 +62,22 @@ impl Layer {
     /// If the layer is flat, a floor that lies in its plane.
     pub fn plane(&self) -> Option<&Floor> {
         if let LayerSurface::Plane(plane) = &self.surface { Some(plane) } else { None }
+    }
+
+    /// How far the layer's heights may be from those of the faces. A walker whose step is lower still gets onto it.
+    pub fn height_error(&self) -> f64 {
+        if let LayerSurface::Wrapped { heightfield, .. } = &self.surface {
+            heightfield.error
+        } else {
+            0.0
+        }
+    }
+
+    /// The step between two layers at a point, if a walker takes it.
+    pub fn step_to(&self, other: &Self, point: DVec2, walker: Walker) -> Option<f64> {
+        let step = (self.height_at(point) - other.height_at(point)).abs();
+        (step <= walker.max_join_height().max(self.height_error() + other.height_error()))
+            .then_some(step)
     }
 
     fn floors(&self) -> &[Floor] {

@@ -54,7 +54,8 @@ use singular::Singular;
 /// A new mesh is hit on every triangle, from both sides. It can be made [one-sided](Self::with_back_faces_culled),
 /// given [cut-outs](Self::with_cut_outs), or [hidden](Self::with_hidden), and a model's part comes with all three as
 /// its file has them. Every query honours that with no filter, and instances and refits keep it. [`Self::solid`]
-/// takes it off. Bounds and walking take no notice of it.
+/// takes it off. Bounds take no notice of it. Nor does walking, except that a two-sided glTF face is a floor from
+/// either side.
 ///
 /// A transparent or cut-out triangle of a model is a *decal*: it wins over the model's opaque triangles that coincide
 /// with it, whichever comes first. In a scene, parts count as one model if they are inserted in order, with none left

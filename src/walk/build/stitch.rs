@@ -198,10 +198,10 @@ fn add_portals_between(
                 let span = [low.max(far_low), high.min(far_high)];
                 let mut middle = near_tile.rect.max;
                 middle[axis] = span[0].midpoint(span[1]);
-                let near_height = near_tile.layer(edge.cell()).height_at(middle);
-                let far_height = far_tile.layer(far_edge.cell()).height_at(middle);
-                let step_height = (near_height - far_height).abs();
-                if step_height <= walker.max_join_height() {
+                let far_layer = far_tile.layer(far_edge.cell());
+                if let Some(step_height) =
+                    near_tile.layer(edge.cell()).step_to(far_layer, middle, walker)
+                {
                     let edges =
                         [TileEdge { tile: near, edge }, TileEdge { tile: far, edge: far_edge }];
                     portals.push(Portal { edges, axis, span, step_height });

@@ -238,8 +238,7 @@ fn link_cells(
     let cells_over = |triangle: usize| first_cells[triangle]..first_cells[triangle + 1];
     let are_within_step = |a: &Cell, b: &Cell, point: DVec2| {
         let [a, b] = [a, b].map(|cell| &stacks[cell.stack as usize].top);
-        Arc::ptr_eq(a, b)
-            || (a.height_at(point) - b.height_at(point)).abs() <= walker.max_join_height()
+        Arc::ptr_eq(a, b) || a.step_to(b, point, walker).is_some()
     };
     for (index, triangle) in triangles.iter().enumerate() {
         for (side, neighbour) in triangle.neighbours.into_iter().enumerate() {

@@ -89,7 +89,7 @@ impl NavMesh {
             let horizontal = nearest.distance(point.xz());
             if horizontal <= max_horizontal && accepts_cell(cell) {
                 let vertical = (self.layer(cell).height_at(nearest) - point.y).abs();
-                if vertical <= max_vertical {
+                if vertical <= max_vertical.max(self.layer(cell).height_error()) {
                     near_cells.push(NearCell { cell, nearest, distance: horizontal + vertical });
                 }
             }

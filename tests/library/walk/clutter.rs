@@ -1,5 +1,7 @@
 //! Crowded levels, whose clutter is wrapped: no path cuts through anything, and detail costs no more than is stated.
 
+use std::f32::consts::TAU;
+
 use raypick::glam::{Affine3A, DVec3, Quat, Vec3, Vec3Swizzles, vec3};
 use raypick::testing::{self, Progress};
 use raypick::walk::{Role, WalkArea};
@@ -161,6 +163,48 @@ fn on_finely_meshed_ground_a_walker_follows_the_surface_and_climbs_only_what_it_
             }
         }
     }
+}
+
+#[test]
+fn a_finely_meshed_spiral_stair_is_climbed_however_it_is_rotated() {
+    let on_tread = |tread: u16, across: f32, distance: f32, start: f32| {
+        let angle = start + TAU * (f32::from(tread) + 1.1 * across) / 16.0;
+        Quat::from_rotation_y(angle) * vec3(distance, 0.1875 * f32::from(tread + 1), 0.0)
+    };
+    for start in (0..6u8).map(|turn| 0.35 * f32::from(turn)) {
+        let mut level = Soup::default();
+        level.sheet(vec3(-4.0, 0.0, -4.0), vec3(4.0, 0.0, 4.0));
+        for tread in 0..32 {
+            level.surface(8, |at| on_tread(tread, at.x, 0.1 + 1.4 * at.y, start));
+        }
+        let path = area(&level, walker(0.3))
+            .path(vec3(3.0, 0.0, 3.0), on_tread(29, 0.5, 1.0, start))
+            .unwrap();
+        assert!(path.reached, "from {start} radians, it stops at {:?}", path.points.last());
+    }
+}
+
+#[test]
+fn a_wide_walker_climbs_a_finely_meshed_stair_and_one_with_no_step_a_finely_meshed_hill() {
+    for degrees in [0f32, 45.0] {
+        let rotation = Quat::from_rotation_y(degrees.to_radians());
+        let on_stair =
+            |x: f32, z: f32| rotation * vec3(x, 0.18 * (x / 0.28).ceil().clamp(0.0, 8.0), z);
+        let mut level = Soup::default();
+        level.surface(150, |at| on_stair(9.0 * at.x - 3.5, 4.0 * at.y - 2.0));
+        for radius in [0.7, 1.0, 1.5] {
+            let path =
+                area(&level, walker(radius)).path(on_stair(-1.8, 0.0), on_stair(3.8, 0.0)).unwrap();
+            assert!(path.direct, "radius {radius} at {degrees} degrees: {path:?}");
+        }
+    }
+
+    let on_hill = |x: f32, z: f32| vec3(x, 0.5 * (0.8 * x).sin() * (0.7 * z).cos(), z);
+    let mut level = Soup::default();
+    level.surface(60, |at| on_hill(12.0 * at.x - 6.0, 12.0 * at.y - 6.0));
+    let area = area(&level, walker(0.3).with_step(0.0).unwrap());
+    let path = area.path(on_hill(-4.0, -3.0), on_hill(4.0, 2.0)).unwrap();
+    assert!(path.direct, "{path:?}");
 }
 
 #[test]

@@ -4,7 +4,7 @@
 //! it, so a straight edge of the floor stays where it is.
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use glam::{DVec2, IVec2, Vec3Swizzles};
@@ -63,6 +63,9 @@ impl<'a> WrappedFloors<'a> {
     pub fn layers(&self, mut remaining: SpanSet) -> Vec<Vec<usize>> {
         let range = self.raster.range;
         let max_step = self.walker.max_step() as f32;
+        // A wall erodes all of a layer that is near it in XZ. If a layer went on up a stair and round a bend, the walls
+        // of one storey would erode the other.
+        let max_height_span = self.walker.min_storey_height() as f32 / 2.0;
         // For each square, the span of the layer that is being filled.
         let mut member_over = vec![None; range.count()];
         let slot_of = |index: usize| {
@@ -74,20 +77,24 @@ impl<'a> WrappedFloors<'a> {
                 continue;
             }
             let mut members = Vec::new();
-            let mut pending = vec![seed];
-            while let Some(index) = pending.pop() {
+            let mut heights = [self.span(seed).top; 2];
+            let mut pending = VecDeque::from([seed]);
+            while let Some(index) = pending.pop_front() {
                 let span = self.span(index);
+                let with_span = [heights[0].min(span.top), heights[1].max(span.top)];
                 let joins_member = |direction: IVec2| {
                     let member =
                         range.index_of(span.square + direction).and_then(|slot| member_over[slot]);
                     member.is_none_or(|member| span.joins(self.span(member), max_step))
                 };
                 if remaining[index]
+                    && with_span[1] - with_span[0] <= max_height_span
                     && member_over[slot_of(index)].is_none()
                     && DIRECTIONS.into_iter().all(joins_member)
                 {
                     remaining[index] = false;
                     member_over[slot_of(index)] = Some(index);
+                    heights = with_span;
                     members.push(index);
                     pending.extend(self.spans.neighbours(index));
                 }
@@ -116,8 +123,10 @@ impl<'a> WrappedFloors<'a> {
         let contours = Contours::new(&self.regions(members), chunk_rect).subtract(&cuts);
 
         let with_heights = |&index: &usize| (self.span(index).square, self.corner_heights(index));
-        let heightfield =
-            Heightfield::new(self.raster.grid, &Vec::from_iter(members.iter().map(with_heights)));
+        let squares = Vec::from_iter(members.iter().map(with_heights));
+        let reliefs = members.iter().map(|&index| self.span(index).top - self.span(index).low);
+        let error = f64::from(reliefs.fold(0.0, f32::max) / 2.0).min(self.raster.grid.side);
+        let heightfield = Heightfield::new(self.raster.grid, &squares, error);
         LayerContours { layer: Arc::new(Layer::from_heightfield(heightfield)), contours }
     }
 

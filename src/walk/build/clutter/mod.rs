@@ -93,7 +93,7 @@ pub fn wrap(
         max_step,
     );
     // The spans in the margin and on other storeys belong to other chunks.
-    let own_squares = grid.squares_over(chunk.rect);
+    let own_squares = grid.squares_over(chunk.floor_rect);
     let top = (chunk.heights[1] - chunk.heights[0]) as f32;
     for (is_floor, span) in is_wrapped_floor.iter_mut().zip(&spans.spans) {
         let slack = if span.is_stepped_over() { max_step } else { SAME_HEIGHT };
