@@ -66,7 +66,7 @@ fn outline(in: Fragment) -> @location(0) vec4f {
     let coverage = select(here.y, here.x, in.role == SHOWS_THROUGH);
     let tint_strength = coverage * select(f32(in.role != UNTINTED), FAINT_TINT, in.role == FAINT);
     // The tint is partly additive, so that it shows on dark and on light objects, and they keep their hue.
-    let hover_tint = select(vec4f(HOVER_TINT * 0.25, 0.17), vec4f(IN_THE_WAY_COLOR, 1.0) * 0.4, in.role == IN_THE_WAY);
+    let hover_tint = select(vec4f(HOVER_TINT * 0.25, 0.17), vec4f(IN_THE_WAY_COLOR, 1.0) * 0.55, in.role == IN_THE_WAY);
     let tint = tint_strength * select(hover_tint, vec4f(SELECTION_COLOR, 1.0) * 0.07, in.role == SELECTION);
     if here.x > 0.99 {
         return tint;

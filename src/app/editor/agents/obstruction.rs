@@ -8,8 +8,9 @@ use crate::SurfaceHit;
 use crate::app::document::{Document, Piece, Unit};
 use crate::walk::{WalkArea, Walker};
 
-/// How often the stretch in which the unit is stopped is halved. That leaves a millionth of the path.
-const BISECTIONS: usize = 20;
+/// How many evenly spaced points of a path are tried, and how often the stretch between two of them is then halved.
+const SAMPLES: u8 = 64;
+const BISECTIONS: usize = 14;
 
 /// The rays that feel for what is around the walker: their directions, and their heights in each.
 const FEELER_DIRECTIONS: u8 = 16;
@@ -38,17 +39,20 @@ pub struct Stop {
 }
 
 impl Stop {
-    /// Bisects a path that starts at the unit and ends where it cannot get to.
+    /// The last point that a unit gets to, on a path that starts at it and ends where it cannot get to. It may not
+    /// fit at some earlier points either, but it can go round those.
     pub fn on_path(points: &[Vec3], unit: Unit, area: &WalkArea) -> Self {
-        let mut reached = 0.0;
-        let mut unreached: f32 = points.array_windows().map(|[from, to]| from.distance(*to)).sum();
+        let is_reached = |&distance: &f32| {
+            area.path(unit.position, point_along(points, distance)).is_ok_and(|path| path.reached)
+        };
+        let length: f32 = points.array_windows().map(|[from, to]| from.distance(*to)).sum();
+        let mut stretch = length / f32::from(SAMPLES);
+        let mut samples = (0..SAMPLES).map(|sample| f32::from(sample) * stretch);
+        let mut reached = samples.rfind(is_reached).unwrap_or(0.0);
         for _ in 0..BISECTIONS {
-            let middle = unreached.midpoint(reached);
-            if area.path(unit.position, point_along(points, middle)).is_ok_and(|path| path.reached)
-            {
-                reached = middle;
-            } else {
-                unreached = middle;
+            stretch /= 2.0;
+            if is_reached(&(reached + stretch)) {
+                reached += stretch;
             }
         }
         let reach = unit.walker.radius() + unit.walker.step() + FEELER_MARGIN;
