@@ -37,7 +37,8 @@ impl fmt::Display for WalkError {
             ),
             Self::TooManyTriangles => write!(
                 f,
-                "its meshes pass the limit of {MAX_FLOOR_TRIANGLES} walkable triangles or {MAX_TRIANGLES} in the way, or too many lie in one place"
+                "its meshes pass the limit of {MAX_FLOOR_TRIANGLES} walkable triangles or {MAX_TRIANGLES} in the way, \
+                 or too many lie in one place"
             ),
             Self::NotFinite => f.write_str("a coordinate is not finite"),
             Self::OffFloor => f.write_str(

@@ -3,8 +3,8 @@
 //! Start with [`WalkArea`]. It needs the feature `walk`.
 //!
 //! The walkable area is a navigation mesh (navmesh): triangles that know their neighbours. It is cut
-//! from the faces of the scene themselves, and only clutter is simplified first. Line of sight is a navmesh raycast, and a
-//! path is found by an any-angle A* search.
+//! from the faces of the scene themselves, and only clutter is simplified first. Line of sight is a
+//! navmesh raycast, and a path is found by an any-angle A* search.
 
 // `build` turns a scene into a `NavMesh`, and `query` answers questions about it. Both use these words:
 //

@@ -105,8 +105,8 @@ impl Walker {
 #[non_exhaustive]
 pub enum Role {
     /// A plane, a box or a mesh that is walked on wherever it faces up and is not too steep. A triangle
-    /// faces the side from which it is counter-clockwise, or both if its glTF material is two-sided. The object's other faces are obstacles, and so
-    /// is any other shape with this role.
+    /// faces the side from which it is counter-clockwise, or both if its glTF material is two-sided. The object's
+    /// other faces are obstacles, and so is any other shape with this role.
     Floor,
     /// The object blocks the walker wherever it lies between step height and head height.
     Obstacle,

@@ -200,7 +200,9 @@ impl<'a, 'b> Chunk<'a, 'b> {
         let margin = self.margin(load, walker);
         // Wrapping follows a stair or a ramp that leads down out of the chunk, through its margin.
         let descent = if load == ChunkLoad::Light { 0.0 } else { margin };
-        let heights = [bottom - walker.max_join_height() - descent, top + head_height];
+        // A steep face that is stepped over may be a step below the floors, or above them.
+        let step = walker.max_join_height();
+        let heights = [bottom - step - descent, top + step + head_height];
         boxes::over_rect(rect.grown(margin), heights)
     }
 
@@ -305,10 +307,10 @@ pub struct LeafChunk {
 }
 
 impl LeafChunk {
-    /// A box around all that can be in the way over the chunk's floors, and over any that are `depth` below those.
-    pub fn clearance_bounds(&self, depth: f64, walker: Walker) -> Bounds {
+    /// A box around all that can be in the way over the chunk's floors, and over any within `slack` of their heights.
+    pub fn clearance_bounds(&self, slack: f64, walker: Walker) -> Bounds {
         let [bottom, top] = self.heights;
-        clearance_bounds(self.floor_rect.grown(CHUNK_BORDER), [bottom - depth, top], walker)
+        clearance_bounds(self.floor_rect.grown(CHUNK_BORDER), [bottom - slack, top + slack], walker)
     }
 
     /// The floors that belong to the chunk, in an order that depends only on their geometry. The others are in its

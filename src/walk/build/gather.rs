@@ -66,7 +66,7 @@ impl ExactGeometry {
     ) -> Self {
         let (mut floors, mut steep_faces): (Vec<_>, Vec<_>) =
             volume_faces.into_iter().partition(|face| face.is_walkable_by(walker));
-        // A steep face that is stepped over may be a step below the floors.
+        // A steep face that is stepped over may be a step below the floors, or above them.
         let clearance = chunk.clearance_bounds(walker.max_step(), walker);
         let bounds_of = |corners: &[DVec3; 3]| boxes::around(*corners, DVec3::ZERO);
         let mut floor_faces = Vec::new();

@@ -1,4 +1,4 @@
-//! Step 1 of the build: gathers a scene's floors and obstacles, and finds what has changed since the
+//! Step 1 of the build: lists a scene's floors and obstacles, and finds what has changed since the
 //! previous build.
 
 use std::collections::BTreeMap;

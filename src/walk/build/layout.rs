@@ -1,9 +1,10 @@
 //! Step 2 of the build: partitions the level into chunks.
 //!
 //! The level is split by height wherever no floors lie within a step of each other, and halved in XZ
-//! until each chunk has few faces. So the work grows in proportion to the level, whether that grows sideways
-//! or upwards, and a change touches few chunks. How a chunk is split depends only on what is within its
-//! [input bounds](Chunk::input_bounds), so an update keeps every subtree whose bounds no change touches.
+//! until each chunk has few faces, or is small enough for its clutter to be wrapped. So the work grows in
+//! proportion to the level, whether that grows sideways or upwards, and a change touches few chunks. How a chunk
+//! is split depends only on what is within its [input bounds](Chunk::input_bounds), so an update keeps every
+//! subtree whose bounds no change touches.
 
 use std::collections::HashMap;
 

@@ -124,8 +124,8 @@ impl Ground<'_> {
         covered_to < 1.0
     }
 
-    /// Follows a line over the highest faces within a step, and returns where it comes to a floor. It starts uphill if `sign` is
-    /// positive. `heights` is the range of heights that have been passed.
+    /// Follows a line over the highest faces within a step, and returns where it comes to a floor. It starts uphill
+    /// if `sign` is positive. `heights` is the range of heights that have been passed.
     fn first_floor(
         &self,
         start: &Floor,

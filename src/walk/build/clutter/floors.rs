@@ -4,29 +4,26 @@
 //! it, so a straight edge of the floor stays where it is.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use glam::{DVec2, IVec2, Vec3Swizzles};
 
-use super::hulls::Hulls;
-use super::raster::{Fragment, Raster};
+use super::layer_clearance::LayerClearance;
+use super::raster::Raster;
 use super::selection::SpanFloors;
 use super::space_polygon::SpacePolygon;
 use super::spans::{DIRECTIONS, SAME_HEIGHT, Span, SpanSet, Spans};
 use crate::bvh::Bounds;
 use crate::scene::Shape;
+use crate::walk::Walker;
 use crate::walk::build::contours::{Contours, LayerContours};
-use crate::walk::build::footprint::{Clearance, inflate};
-use crate::walk::build::merge::merge_convex;
-use crate::walk::floor::Floor;
-use crate::walk::grid::SquareRange;
+use crate::walk::build::footprint::inflate;
 use crate::walk::heightfield::{CornerHeights, Heightfield};
 use crate::walk::layer::Layer;
 use crate::walk::polygon::{self, Polygon};
 use crate::walk::rect::Rect;
 use crate::walk::sizes::OVERLAP;
-use crate::walk::{Walker, boxes};
 
 /// The corners of a square, in the order of [`Rect::corners`], each as two of the [`DIRECTIONS`].
 const CORNERS: [[usize; 2]; 4] = [[1, 3], [0, 3], [0, 2], [1, 2]];
@@ -59,7 +56,7 @@ impl<'a> WrappedFloors<'a> {
     }
 
     /// Groups a set of spans into layers by flood fill, each sorted by square. A layer has one span over a square,
-    /// and those of neighbouring squares join, because its cells know of no step within it.
+    /// and those of neighbouring squares join, because its cells have no wall within it.
     pub fn layers(&self, mut remaining: SpanSet) -> Vec<Vec<usize>> {
         let range = self.raster.range;
         let max_step = self.walker.max_step() as f32;
@@ -115,16 +112,19 @@ impl<'a> WrappedFloors<'a> {
         chunk_rect: Rect,
         volumes_at: impl Fn(Bounds) -> Volumes,
     ) -> LayerContours {
-        let mut footprints = self.face_footprints(members);
-        for volume in volumes_at(self.clearance_bounds(members)) {
-            footprints.extend(self.volume_footprints(members, volume, chunk_rect));
+        let spans = Vec::from_iter(members.iter().map(|&index| self.span(index)));
+        let over_layer =
+            LayerClearance { floors: self.span_floors, spans: &spans, walker: self.walker };
+        let mut footprints = over_layer.face_footprints();
+        for volume in volumes_at(over_layer.bounds()) {
+            footprints.extend(over_layer.volume_footprints(volume, chunk_rect));
         }
         let cuts = Vec::from_iter(footprints.iter().map(|footprint| inflate(footprint)));
         let contours = Contours::new(&self.regions(members), chunk_rect).subtract(&cuts);
 
         let with_heights = |&index: &usize| (self.span(index).square, self.corner_heights(index));
         let squares = Vec::from_iter(members.iter().map(with_heights));
-        let reliefs = members.iter().map(|&index| self.span(index).top - self.span(index).low);
+        let reliefs = spans.iter().map(|span| span.top - span.low);
         let error = f64::from(reliefs.fold(0.0, f32::max) / 2.0).min(self.raster.grid.side);
         let heightfield = Heightfield::new(self.raster.grid, &squares, error);
         LayerContours { layer: Arc::new(Layer::from_heightfield(heightfield)), contours }
@@ -146,6 +146,7 @@ impl<'a> WrappedFloors<'a> {
         })
     }
 
+    /// The spans around a span's corners, itself among them. Some come more than once.
     fn around(&self, index: usize) -> impl Iterator<Item = usize> {
         CORNERS.into_iter().flat_map(move |corner| self.spans.around_corner(index, corner))
     }
@@ -236,86 +237,12 @@ impl<'a> WrappedFloors<'a> {
 
     /// The corners of a span's floors that reach up to a height.
     fn corners_above(&self, span: &Span, height: f32) -> Vec<DVec2> {
-        let mut outline = SpacePolygon::default();
+        let mut clipped = SpacePolygon::default();
         let mut corners = Vec::new();
         for floor in span.floors(self.raster).take_while(|floor| floor.high >= height) {
-            self.raster.outline(floor, span.square, &mut outline);
-            corners.extend(outline.corners.iter().map(|corner| corner.xz()));
+            self.raster.clip_to_square(floor, span.square, &mut clipped);
+            corners.extend(clipped.corners.iter().map(|corner| corner.xz()));
         }
         corners
-    }
-
-    /// The heights between which a span has to be free of obstacles.
-    fn clearance(&self, span: &Span) -> [f64; 2] {
-        self.walker.clearance().map(|rise| self.raster.base + f64::from(span.top) + rise)
-    }
-
-    fn clearance_bounds(&self, members: &[usize]) -> Bounds {
-        let spans = || members.iter().map(|&index| self.span(index));
-        let range = SquareRange::around(spans().map(|span| span.square));
-        let grid = self.raster.grid;
-        let rect = Rect { min: grid.rect_of(range.min).min, max: grid.rect_of(range.max).max };
-        boxes::over_rect(rect, boxes::height_range(spans().flat_map(|span| self.clearance(span))))
-    }
-
-    /// The hulls of the faces that are in the way over a layer. An exact face shares no hull with any other.
-    fn face_footprints(&self, members: &[usize]) -> Vec<Polygon> {
-        let mut clutter_hulls = Hulls::new(self.raster);
-        let mut hulls_of_face = BTreeMap::new();
-        for span in members.iter().map(|&index| self.span(index)).filter(|span| span.is_obstructed)
-        {
-            let clearance = self.clearance(span);
-            let [bottom, top] = clearance.map(|height| (height - self.raster.base) as f32);
-            let column = self.raster.column(span.square).iter();
-            let fragments = column
-                .take_while(|fragment| fragment.high >= bottom)
-                .filter(|fragment| fragment.low <= top);
-            let is_exact = |fragment: &&Fragment| self.span_floors.is_exact(fragment);
-            let wrapped = fragments.clone().filter(|fragment| !is_exact(fragment));
-            clutter_hulls.add_fragments(span.square, wrapped, |point| point.y, clearance);
-            for fragment in fragments.filter(is_exact) {
-                let hulls =
-                    hulls_of_face.entry(fragment.face).or_insert_with(|| Hulls::new(self.raster));
-                hulls.add_fragments(
-                    span.square,
-                    [fragment].into_iter(),
-                    |point| point.y,
-                    clearance,
-                );
-            }
-        }
-        let mut footprints =
-            merge_convex(hulls_of_face.into_values().flat_map(Hulls::finish).collect());
-        footprints.extend(clutter_hulls.finish());
-        footprints
-    }
-
-    fn volume_footprints(
-        &self,
-        members: &[usize],
-        volume: &Shape,
-        chunk_rect: Rect,
-    ) -> Vec<Polygon> {
-        let bounds = boxes::of_shape(volume);
-        let mut hulls = Hulls::new(self.raster);
-        for span in members.iter().map(|&index| self.span(index)) {
-            let rect = self.raster.grid.rect_of(span.square);
-            if !boxes::overlap(bounds, boxes::over_rect(rect.grown(OVERLAP), self.clearance(span)))
-            {
-                continue;
-            }
-            let anchor = rect.min.extend(self.raster.base + f64::from(span.top)).xzy();
-            let Some(floor) = Floor::new(anchor, DVec2::ZERO, rect.corners().into()) else {
-                continue;
-            };
-            let Some(clearance) = Clearance::over(&floor, chunk_rect, self.walker) else {
-                continue;
-            };
-            hulls.add_points(
-                span.square,
-                clearance.clip(clearance.volume_footprints(volume)).flatten(),
-            );
-        }
-        hulls.finish()
     }
 }

@@ -3,7 +3,7 @@
 //!
 //! A hull holds all of its fragments, so no path cuts through one. It is made of their own corners, and its block
 //! is too small to reach across the walker, so it does not stick out into a straight passage either. It does fill
-//! hollows, which costs the walker at most [`Grid::block_side`] squares of a hollow that it barely fits into.
+//! hollows, which costs the walker up to half its radius of a hollow that it barely fits into.
 
 use std::collections::BTreeMap;
 
@@ -17,7 +17,7 @@ use crate::walk::polygon::{self, Polygon};
 /// The most corners of a hull that is not simplified. A hull with more is of something round.
 const MAX_PLAIN_CORNERS: usize = 8;
 
-/// How far a simplified hull may stick out, in squares. That is a hundredth of the radius, as for an arc.
+/// How far a simplified hull may stick out, in squares. That is at most a hundredth of the radius, as for an arc.
 const MAX_EXCESS: f64 = 0.03;
 
 /// The longest stretch of a hull that is replaced by one corner, in squares, and its greatest turn, in radians.
@@ -32,12 +32,12 @@ const MIN_BLOCK_SIDE_TO_FILL: i32 = 3;
 pub struct Hulls<'a> {
     raster: &'a Raster,
     points_of_block: BTreeMap<[i32; 2], Vec<DVec2>>,
-    outline: SpacePolygon,
+    clipped: SpacePolygon,
 }
 
 impl<'a> Hulls<'a> {
     pub fn new(raster: &'a Raster) -> Self {
-        Self { raster, points_of_block: BTreeMap::new(), outline: SpacePolygon::default() }
+        Self { raster, points_of_block: BTreeMap::new(), clipped: SpacePolygon::default() }
     }
 
     fn block_of(&self, square: IVec2) -> [i32; 2] {
@@ -59,9 +59,9 @@ impl<'a> Hulls<'a> {
     ) {
         let points = self.points_of_block.entry(self.block_of(square)).or_default();
         for fragment in fragments {
-            self.raster.outline(fragment, square, &mut self.outline);
-            self.outline.clip_to_range(&rise, rises);
-            points.extend(self.outline.corners.iter().map(|corner| corner.xz()));
+            self.raster.clip_to_square(fragment, square, &mut self.clipped);
+            self.clipped.clip_to_range(&rise, rises);
+            points.extend(self.clipped.corners.iter().map(|corner| corner.xz()));
         }
     }
 

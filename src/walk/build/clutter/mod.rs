@@ -14,6 +14,7 @@
 mod exact;
 mod floors;
 mod hulls;
+mod layer_clearance;
 mod raster;
 mod scanner;
 mod selection;

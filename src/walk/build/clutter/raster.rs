@@ -88,7 +88,7 @@ impl Raster {
     }
 
     /// Sets `clipped` to a fragment's polygon in world space.
-    pub fn outline(&self, fragment: &Fragment, square: IVec2, clipped: &mut SpacePolygon) {
+    pub fn clip_to_square(&self, fragment: &Fragment, square: IVec2, clipped: &mut SpacePolygon) {
         let rect = self.grid.rect_of(square);
         clipped.set(self.faces[fragment.face as usize].corners);
         clipped.clip_to_range(|point| point.x, [rect.min.x, rect.max.x]);

@@ -109,14 +109,14 @@ impl SpanFloors<'_> {
         if span.is_obstructed {
             return false;
         }
-        let mut outline = SpacePolygon::default();
+        let mut clipped = SpacePolygon::default();
         let mut steep_area = 0.0;
         for fragment in self.raster.column(span.square) {
             let is_low =
                 fragment.high <= span.top + max_step && fragment.low >= span.top - max_step;
             if is_low && fragment.kind == FaceKind::Steep {
-                self.raster.outline(fragment, span.square, &mut outline);
-                steep_area += outline.area_in_xz();
+                self.raster.clip_to_square(fragment, span.square, &mut clipped);
+                steep_area += clipped.area_in_xz();
                 if steep_area > MIN_STEEP_AREA * self.raster.grid.side.powi(2) {
                     return self.exact_cover(span).is_none();
                 }
@@ -148,15 +148,15 @@ impl SpanFloors<'_> {
 
     /// Whether the middle of each wrapped floor of a span is under an exact floor, as that of a tread's underside is.
     fn are_wrapped_floors_hidden(&self, span: &Span) -> bool {
-        let mut outline = SpacePolygon::default();
+        let mut clipped = SpacePolygon::default();
         span.floors(self.raster).filter(|floor| !self.is_exact(floor)).all(|wrapped| {
             let above = span
                 .floors(self.raster)
                 .take_while(|floor| floor.high >= wrapped.high - LEVEL_TOLERANCE);
             let mut exact_above = above.filter(|floor| self.is_exact(floor)).peekable();
             exact_above.peek().is_some() && {
-                self.raster.outline(wrapped, span.square, &mut outline);
-                let middle = outline.corners.iter().sum::<DVec3>() / outline.corners.len() as f64;
+                self.raster.clip_to_square(wrapped, span.square, &mut clipped);
+                let middle = clipped.corners.iter().sum::<DVec3>() / clipped.corners.len() as f64;
                 exact_above
                     .any(|exact| self.raster.faces()[exact.face as usize].is_over(middle.xz()))
             }
@@ -166,7 +166,7 @@ impl SpanFloors<'_> {
     /// The height of the highest surface of exact floors that covers a span's whole square. Floors may overlap, so
     /// their areas prove that only where they add up to just the square's.
     pub fn exact_cover(&self, span: &Span) -> Option<f32> {
-        let mut outline = SpacePolygon::default();
+        let mut clipped = SpacePolygon::default();
         let mut covered = 0.0;
         let mut surface_low = f32::INFINITY;
         let mut surface_top = span.top;
@@ -177,8 +177,8 @@ impl SpanFloors<'_> {
                 surface_top = floor.high;
             }
             surface_low = surface_low.min(floor.low);
-            self.raster.outline(floor, span.square, &mut outline);
-            let fraction = outline.area_in_xz() / self.raster.grid.side.powi(2);
+            self.raster.clip_to_square(floor, span.square, &mut clipped);
+            let fraction = clipped.area_in_xz() / self.raster.grid.side.powi(2);
             covered += fraction;
             if fraction > 1.0 - AREA_ROUNDING || (covered - 1.0).abs() < AREA_ROUNDING {
                 return Some(surface_top);

@@ -1,7 +1,8 @@
 //! Spans: the heights at which there is floor over each square, and which of them the walker can step between.
 //! They are those of Recast's compact heightfield (Mononen, 2009), except that a span keeps its fragments, so that
-//! outlines can come from the faces themselves.
+//! contours can come from the faces themselves.
 
+use std::f64::consts::SQRT_2;
 use std::ops::Range;
 
 use glam::IVec2;
@@ -148,6 +149,8 @@ struct SpanFinder<'a> {
     raster: &'a Raster,
     max_step: f32,
     head_height: f32,
+    /// The most that one surface rises within a square. Leaves that overlap each other in height are no surface.
+    max_relief: f32,
     /// The most squares in a row whose steep faces are stepped over.
     max_stride: usize,
 }
@@ -156,7 +159,9 @@ impl<'a> SpanFinder<'a> {
     fn new(raster: &'a Raster, walker: Walker) -> Self {
         let [max_step, head_height] = walker.clearance().map(|height| height as f32);
         let max_stride = (walker.max_stride() / raster.grid.side) as usize;
-        Self { raster, max_step, head_height, max_stride }
+        let max_relief =
+            (walker.max_gradient() * raster.grid.side * SQRT_2) as f32 + LEVEL_TOLERANCE;
+        Self { raster, max_step, head_height, max_relief, max_stride }
     }
 
     /// Adds the spans of a square's floors, the highest first.
@@ -175,7 +180,7 @@ impl<'a> SpanFinder<'a> {
                 && fragment.high >= (top - self.max_step).min(low - SAME_HEIGHT)
             {
                 if fragment.kind == FaceKind::Floor && fragment.high >= low - SAME_HEIGHT {
-                    low = low.min(fragment.low);
+                    low = low.min(fragment.low).max(top - self.max_relief);
                 }
                 next += 1;
             }
