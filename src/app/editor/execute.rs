@@ -142,7 +142,9 @@ impl Editor {
 
     /// Cancels the first thing that can be cancelled, or else clears the selection.
     fn escape(&mut self) {
-        let has_cancelled = self.cancel_job()
+        // A navmesh's build is left alone until it shows a progress bar, because the user does not know of it before.
+        let has_known_job = self.is_editing() || self.activity().is_some();
+        let has_cancelled = has_known_job && self.cancel_job()
             || self.cx.settings.set(Toggle::Help, false)
             || self.tool.escape()
             || self.cx.settings.set(Toggle::Fly, false)

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use raypick::app::document::PieceId;
 use raypick::app::editor::card::{CardRow, Label};
-use raypick::app::editor::{Command, Event, PanelValue};
+use raypick::app::editor::{Command, Event, PanelValue, Toggle};
 use raypick::app::render::draw_list::HoverStyle;
 use raypick::app::scene_file;
 use raypick::glam::{Vec3, vec3};
@@ -215,21 +215,24 @@ fn what_is_in_the_way_is_named_and_lit_up_until_it_is_mended_or_dismissed() {
 fn a_cancelled_navmesh_is_not_built_again_until_a_unit_is_sent_again() {
     let mut user = loft_with_unwalkable_stairs();
     user.editor.set_timeout(Duration::ZERO);
-    // The editor collects a finished build only at an event, so this one is still running for it.
-    let walker = user.unit(5).walker;
-    while user.editor.context().navmesh(walker).is_some() {
+    // The editor collects a finished build only at an event. If this one has been too quick, try again.
+    user.order(Command::Toggle(Toggle::NavMesh));
+    while user.editor.navmeshes_built() > 0 {
         user = loft_with_unwalkable_stairs();
         user.editor.set_timeout(Duration::ZERO);
+        user.order(Command::Toggle(Toggle::NavMesh));
     }
     assert!(user.editor.cancel_job());
     user.editor.set_timeout(Duration::MAX);
-    let cached = user.editor.context().navmesh(walker).unwrap();
-    assert_eq!(cached.area.unwrap_err(), "building its navmesh was cancelled");
+    user.editor.update();
+    let problem = user.editor.navmesh().problem().unwrap();
+    assert_eq!(problem, "building its navmesh was cancelled");
     assert_eq!(user.editor.navmeshes_built(), 0);
 
     let Trip { track, notice } = user.walk_to(vec3(-1.0, 0.0, 2.0));
     assert_eq!(notice, None);
     assert!(track.last().unwrap().distance(vec3(-1.0, 0.0, 2.0)) < CLICK_TOLERANCE);
+    assert_eq!(user.editor.navmesh().problem(), None);
 }
 
 #[test]

@@ -333,6 +333,8 @@ fn random_events_make_no_nan_and_leave_nothing_stale_when_the_editor_does_not_wa
             assert!(!editor.draw_list().per_view.iter().any(|shapes| has_nan(shapes)));
         }
         editor.set_timeout(Duration::MAX);
+        // On a slow machine an Esc may have cancelled a navmesh, which stays so until it is asked for again.
+        editor.context().navmeshes.borrow_mut().forget_cancelled();
         editor.handle(Event::FocusLost);
         while editor.is_moving() {
             editor.handle(Event::Elapsed(1e30));

@@ -32,6 +32,8 @@ const INFINITE_FLOOR_MARGIN: f32 = 20.0;
 /// What a drawing of the navmesh depends on.
 #[derive(PartialEq)]
 struct DrawingKey {
+    /// A build that was cancelled may succeed later, for the same walker and scenery.
+    is_built: bool,
     walker: Walker,
     scenery: Revision,
     scene_bounds: Option<Aabb>,
@@ -150,7 +152,8 @@ impl Overlay for NavMeshOverlay {
         let Some(navmesh) = cx.navmesh(shown_walker(cx)) else { return };
         let (walker, scenery) = navmesh.key;
         let scene_bounds = self.scene_bounds;
-        self.drawing.ask(DrawingKey { walker, scenery, scene_bounds }, || {
+        let is_built = navmesh.area.is_ok();
+        self.drawing.ask(DrawingKey { is_built, walker, scenery, scene_bounds }, || {
             Job::start("Drawing the navmesh", move |_| NavMeshDrawing::new(navmesh, scene_bounds))
         });
         self.drawing.wait(cx.timeout);
