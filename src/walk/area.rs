@@ -64,7 +64,7 @@ impl WalkArea {
         walker: Walker,
         role: impl FnMut(ObjectId) -> Role,
     ) -> Result<Self, WalkError> {
-        Self::build_from(&TileSet::empty(walker), scene, role)
+        Self::build_uncancelled(None, scene, walker, role)
     }
 
     /// The same area as [`Self::new`] would give for this walker, but only the tiles near a change are built
@@ -74,15 +74,16 @@ impl WalkArea {
         scene: &Scene,
         role: impl FnMut(ObjectId) -> Role,
     ) -> Result<Self, WalkError> {
-        Self::build_from(&self.tile_set, scene, role)
+        Self::build_uncancelled(Some(self), scene, self.tile_set.walker, role)
     }
 
-    fn build_from(
-        previous: &TileSet,
+    fn build_uncancelled(
+        older: Option<&Self>,
         scene: &Scene,
+        walker: Walker,
         role: impl FnMut(ObjectId) -> Role,
     ) -> Result<Self, WalkError> {
-        Self::build_reporting(previous, scene, role, &Progress::default()).map_err(|error| {
+        Self::with_progress(older, scene, walker, role, &Progress::default()).map_err(|error| {
             match error {
                 BuildError::Refused(error) => error,
                 BuildError::Cancelled => unreachable!("nobody else has this progress"),
@@ -100,15 +101,7 @@ impl WalkArea {
         progress: &Progress,
     ) -> Result<Self, BuildError> {
         let empty = TileSet::empty(walker);
-        Self::build_reporting(older.map_or(&empty, |older| &older.tile_set), scene, role, progress)
-    }
-
-    fn build_reporting(
-        previous: &TileSet,
-        scene: &Scene,
-        role: impl FnMut(ObjectId) -> Role,
-        progress: &Progress,
-    ) -> Result<Self, BuildError> {
+        let previous = older.map_or(&empty, |older| &older.tile_set);
         let (tile_set, navmesh) = build(previous, scene, role, progress)?;
         Ok(Self { tile_set: Arc::new(tile_set), navmesh })
     }

@@ -53,7 +53,7 @@ pub struct ExactGeometry {
     /// The upward faces that are too steep to be floors.
     pub steep_faces: Vec<Floor>,
     /// The triangles that may be in the way over the chunk's floors.
-    obstacles: Vec<[DVec3; 3]>,
+    obstacles: Vec<Face>,
     obstacle_bvh: Bvh,
 }
 
@@ -68,7 +68,6 @@ impl ExactGeometry {
             volume_faces.into_iter().partition(|face| face.is_walkable_by(walker));
         // A steep face that is stepped over may be a step below the floors, or above them.
         let clearance = chunk.clearance_bounds(walker.max_step(), walker);
-        let bounds_of = |corners: &[DVec3; 3]| boxes::around(*corners, DVec3::ZERO);
         let mut floor_faces = Vec::new();
         let mut obstacles = Vec::new();
         for face in faces {
@@ -77,18 +76,18 @@ impl ExactGeometry {
                 FaceKind::Steep => steep_faces.extend(face.to_floor()),
                 FaceKind::Obstacle => {}
             }
-            if boxes::overlap(bounds_of(&face.corners), clearance) {
-                obstacles.push(face.corners);
+            if boxes::overlap(face.bounds(), clearance) {
+                obstacles.push(face);
             }
         }
         weld_if_soup(&mut floor_faces);
         floors.extend(floor_faces.into_iter().filter_map(Face::to_floor));
-        let obstacle_bvh = boxes::bvh_of(obstacles.iter().map(bounds_of));
+        let obstacle_bvh = boxes::bvh_of(obstacles.iter().map(Face::bounds));
         Self { floors, steep_faces, obstacles, obstacle_bvh }
     }
 
     /// The triangles whose bounds touch a box.
     pub fn triangles_at(&self, query: Bounds) -> impl Iterator<Item = [DVec3; 3]> {
-        boxes::touching(&self.obstacle_bvh, query).map(|index| self.obstacles[index])
+        boxes::touching(&self.obstacle_bvh, query).map(|index| self.obstacles[index].corners)
     }
 }

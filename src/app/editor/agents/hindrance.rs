@@ -92,12 +92,15 @@ pub fn find(
     unit: Unit,
     click: &Hit,
     path_end: Vec3,
+    cached_area: Option<&WalkArea>,
     progress: &Progress,
 ) -> Result<Hindrance> {
     if let Some(hindrance) = at_goal(document, unit.walker, click, path_end) {
         return Ok(hindrance);
     }
-    let area = document.walk_area(unit.walker, None, progress).map_err(anyhow::Error::msg)?;
+    // During a drag the cached navmesh may lag the document, so it is updated rather than used as it is.
+    let area =
+        document.walk_area(unit.walker, cached_area, progress).map_err(anyhow::Error::msg)?;
     let search = HindranceSearch { document, unit, click, area, progress };
     for attempt in
         [HindranceSearch::unwalkable_pieces, HindranceSearch::limits, HindranceSearch::obstacle]

@@ -1,6 +1,8 @@
 //! Shows why a unit cannot get to its goal: on a card, and at the place. It stays until the unit is sent somewhere
 //! else, the scenery or the unit's size changes, or the user dismisses it.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 
 use super::hindrance::{self, Hindrance};
@@ -10,7 +12,7 @@ use crate::app::editor::card::{Card, CardRow, Label};
 use crate::app::editor::context::Context;
 use crate::app::jobs::Job;
 use crate::app::text;
-use crate::walk::Walker;
+use crate::walk::{WalkArea, Walker};
 
 pub struct HindranceReport {
     slot: Slot,
@@ -28,12 +30,19 @@ enum ReportState {
 
 impl HindranceReport {
     /// Starts the search for the cause. `path_end` is the nearest point to the click that the unit can reach.
-    pub fn start(cx: &Context, slot: Slot, unit: Unit, click: Hit, path_end: Vec3) -> Self {
+    pub fn start(
+        cx: &Context,
+        slot: Slot,
+        unit: Unit,
+        click: Hit,
+        path_end: Vec3,
+        cached_area: Option<Arc<WalkArea>>,
+    ) -> Self {
         let document = cx.document().clone();
         let unit_name = text::excerpt(&document.object(slot).name());
         let revisions = document.revisions();
         let job = Job::start("Finding what is in the way", move |progress| {
-            hindrance::find(&document, unit, &click, path_end, progress)
+            hindrance::find(&document, unit, &click, path_end, cached_area.as_deref(), progress)
         });
         let state = ReportState::Searching(job);
         Self {

@@ -14,6 +14,7 @@ use super::context::Context;
 use super::gesture::Target;
 use super::input::Arrow;
 use super::lines;
+use super::navmeshes::CachedNavMesh;
 use super::overlays::Overlay;
 use crate::app::document::{Body, PieceId, Revision, Slot, Unit};
 use crate::app::notice::Notice;
@@ -142,6 +143,7 @@ impl Agents {
         unit: Unit,
         click: Hit,
         follower: &PathFollower,
+        navmesh: CachedNavMesh,
     ) {
         self.warn_about(cx, slot, "cannot get there, and goes as near as it can");
         let is_click_current = self.click_numbering == Some(cx.document().revisions().numbering);
@@ -150,7 +152,8 @@ impl Agents {
             return;
         }
         let path_end = follower.points().last().unwrap_or(unit.position);
-        self.hindrance = Some(HindranceReport::start(cx, slot, unit, click, path_end));
+        self.hindrance =
+            Some(HindranceReport::start(cx, slot, unit, click, path_end, navmesh.area.ok()));
     }
 
     /// The pieces that keep a unit from its goal and are to be lit up, ascending.
@@ -230,7 +233,7 @@ impl Agents {
             match plan {
                 Ok(planned) => {
                     if planned_on.is_none() && !planned.reaches_goal {
-                        self.report_unreachable(cx, slot, unit, click, &planned);
+                        self.report_unreachable(cx, slot, unit, click, &planned, navmesh);
                     }
                     follower = Some(planned);
                     may_walk = true;
