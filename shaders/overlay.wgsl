@@ -10,6 +10,9 @@ const DASH_FRACTION = 0.62;
 // A length in pixels. A shorter line is drawn as a point, since its direction would be mostly rounding error.
 const MIN_LENGTH = 0.001;
 
+// The mask of `render/highlight.rs`. Its third channel is the selection's whole silhouette.
+@group(1) @binding(1) var outline_mask: texture_2d<f32>;
+
 // The `OverlayShape` of `render/draw_list/overlay.rs`, which describes the fields.
 struct Shape {
     @location(0) a: vec3f,
@@ -19,6 +22,7 @@ struct Shape {
     @location(4) width: f32,
     @location(5) when_hidden: f32,
     @location(6) dash_period: f32,
+    @location(7) on_selection: f32,
 }
 
 struct Fragment {
@@ -28,8 +32,9 @@ struct Fragment {
     // The line's two ends, in window pixels.
     @location(1) @interpolate(flat, either) ends: vec4f,
     @location(2) @interpolate(flat, either) color: vec4f,
-    // The line's radius in pixels, the opacity that is left when hidden, and the dashes' period.
-    @location(3) @interpolate(flat, either) style: vec3f,
+    // The line's radius in pixels, the opacity that is left when hidden, the dashes' period, and the opacity that is left on
+    // the selection.
+    @location(3) @interpolate(flat, either) style: vec4f,
 }
 
 // Clips a range of `t` along a line to where a value that goes from `a` to `b` is not negative.
@@ -95,6 +100,7 @@ fn vertex(shape: Shape, @builtin(vertex_index) index: u32) -> Fragment {
     out.color = shape.color;
     out.style.y = shape.when_hidden;
     out.style.z = shape.dash_period * view.scale_factor;
+    out.style.w = shape.on_selection;
     return out;
 }
 
@@ -115,6 +121,9 @@ fn overlay(in: Fragment) -> @location(0) vec4f {
     let allowance = (DEPTH_BIAS + 2.0 * in.style.x) * pixel_size(depth);
     if id_depth.x != 0u && depth > bitcast<f32>(id_depth.y) + allowance {
         opacity *= in.style.y;
+    }
+    if in.style.w < 1.0 && textureLoad(outline_mask, vec2i(in.position.xy), 0).z > 0.0 {
+        opacity *= in.style.w;
     }
     return vec4f(in.color.rgb, 1.0) * opacity;
 }

@@ -43,7 +43,8 @@
 //! | Which objects are, with points and lines, or only the visible ones? | [`Scene::pick_region`] |
 //! | Which points of a cloud are? | [`Scene::pick_elements`] |
 //!
-//! Each finds [what is drawn](Mesh#what-is-drawn), and has a twin that ends in `_where` and takes a [`filter`].
+//! Each finds [what is drawn](Mesh#what-is-drawn), and has a twin that ends in `_where` and takes a [`filter`]. To pick a
+//! simple volume in place of a mesh, [`fit`] one around it.
 //!
 //! # Conventions
 //!
@@ -76,6 +77,7 @@ mod bvh;
 mod camera;
 mod drag;
 mod error;
+pub mod fit;
 mod geometry;
 #[cfg(feature = "model")]
 pub mod model;

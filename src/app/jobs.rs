@@ -8,17 +8,18 @@
 //! therefore runs to its end.
 //!
 //! These are jobs: loads, saves, recovery, navmeshes, the search for why a unit cannot get somewhere, rectangle
-//! selections, searches in the outliner, diagnoses, live verification and large edits. `editor/store/queue.rs`
+//! selections, searches in the outliner, fits, diagnoses, live verification and large edits. `editor/store/queue.rs`
 //! decides which edits are large.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 
-use crate::progress::{Progress, ProgressReport};
+use crate::progress::{Cancelled, Progress, ProgressReport};
 
 /// A job that is done within this time gets no progress bar.
 pub const QUICK: Duration = Duration::from_millis(200);
@@ -104,6 +105,13 @@ impl<K: PartialEq, T: Send + 'static> Latest<K, T> {
         }
     }
 
+    /// [`Self::ask`], unless any job is running. With a key that changes in every frame, results then keep coming.
+    pub fn ask_when_idle(&mut self, key: K, start: impl FnOnce() -> Job<T>) {
+        if !self.is_busy() {
+            self.ask(key, start);
+        }
+    }
+
     /// Waits up to `timeout` for the running job, and returns whether its result has just arrived.
     pub fn wait(&mut self, timeout: Duration) -> bool {
         let Some(outcome) = self.running.as_ref().and_then(|(_, job)| job.wait(timeout)) else {
@@ -132,6 +140,33 @@ pub fn on_all_cores<T: Send>(work: impl Fn(usize, usize) -> T + Sync) -> Vec<T> 
         let results = threads.into_iter().map(|thread| thread.join());
         results.map(|result| result.unwrap_or_else(|panic| resume_unwind(panic))).collect()
     })
+}
+
+/// Maps some items on all cores, and keeps their order. `stage` names the work in the progress reports.
+pub fn map_on_all_cores<Item: Sync, T: Send>(
+    items: &[Item],
+    stage: &'static str,
+    progress: &Progress,
+    map: impl Fn(&Item) -> T + Sync,
+) -> Result<Vec<T>, Cancelled> {
+    // Each core takes the next item when it is free, since one item may take as long as all the others.
+    let next = AtomicUsize::new(0);
+    let work = |_, _| {
+        let mut mapped = Vec::new();
+        loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let Some(item) = items.get(index) else { return Ok(mapped) };
+            progress.set(stage, index as f32 / items.len() as f32)?;
+            mapped.push((index, map(item)));
+        }
+    };
+    let per_core = if items.len() > 1 { on_all_cores(work) } else { vec![work(0, 1)] };
+    let mut indexed = Vec::with_capacity(items.len());
+    for mapped in per_core {
+        indexed.extend(mapped?);
+    }
+    indexed.sort_by_key(|&(index, _)| index);
+    Ok(indexed.into_iter().map(|(_, value)| value).collect())
 }
 
 /// Drops a large value on another thread, so that freeing it does not hold up this one.

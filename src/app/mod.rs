@@ -14,6 +14,7 @@ pub mod diagnose;
 pub mod document;
 pub mod editor;
 pub mod explain;
+pub mod fit;
 pub mod ids;
 pub mod image;
 pub mod jobs;

@@ -28,6 +28,11 @@ impl Model {
         &self.rig.files
     }
 
+    /// Whether a clip may move vertices, and not only whole parts.
+    pub(crate) fn deforms(&self) -> bool {
+        !self.rig.deformables.is_empty()
+    }
+
     /// The surfaces in the present pose. One that several parts share is listed once.
     pub(crate) fn surfaces(&self) -> &[Arc<Surface>] {
         &self.posed.surfaces

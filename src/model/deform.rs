@@ -9,7 +9,7 @@ use glam::{DAffine3, DVec3, Mat4, Vec3, Vec3A};
 use super::Geometry;
 use super::skinning::{self, Influence, Joint};
 
-/// A geometry whose vertices a clip may move.
+/// A geometry that is skinned, or that a clip morphs.
 #[derive(Debug)]
 pub struct Deformable {
     /// An index into the graph's geometries.
@@ -25,6 +25,8 @@ pub struct Deformable {
 pub struct Deformer {
     /// The morph weights that apply when no clip sets them.
     pub default_weights: Vec<f64>,
+    /// Whether a clip sets the morph weights. If none does, only the targets with a default weight are kept.
+    pub is_morphed_by_clips: bool,
     /// Each vertex's `[position, normal]` before morphing and skinning. A missing normal is zero.
     pub vertices: Vec<[Vec3; 2]>,
     /// For each morph target, the vertices that it moves, in ascending order.
@@ -48,6 +50,31 @@ pub struct MorphDelta {
 }
 
 impl Deformer {
+    pub fn is_skinned(&self) -> bool {
+        !self.joints.is_empty()
+    }
+
+    /// The joint that has the most weight on some vertices of a skin. Among equals it is the first that they name.
+    pub(super) fn heaviest_joint(&self, vertices: &[u32]) -> Joint {
+        let influences = || vertices.iter().flat_map(|&vertex| self.influences_of(vertex as usize));
+        let mut heaviest = 0;
+        let mut most_weight = f32::NEG_INFINITY;
+        for &(joint, _) in influences() {
+            let of_joint = influences().filter(|&&(other, _)| other == joint);
+            let weight = of_joint.map(|&(_, weight)| weight).sum();
+            if weight > most_weight {
+                heaviest = joint;
+                most_weight = weight;
+            }
+        }
+        self.joints[heaviest as usize]
+    }
+
+    fn influences_of(&self, vertex: usize) -> &[Influence<f32>] {
+        let start = vertex.checked_sub(1).map_or(0, |previous| self.influence_ends[previous]);
+        &self.influences[start as usize..self.influence_ends[vertex] as usize]
+    }
+
     /// Gives the next vertex its joints and their weights, which need not add up to 1.
     pub fn add_influences(&mut self, influences: &[Influence<f64>]) {
         let normalized = skinning::normalized(influences);
@@ -84,7 +111,7 @@ impl Deformer {
         world_transforms: &[DAffine3],
     ) -> Geometry {
         let vertices = self.morphed(morph_weights);
-        let (positions, normals) = if self.joints.is_empty() {
+        let (positions, normals) = if !self.is_skinned() {
             let origin = rest.origin.as_vec3();
             let rebased =
                 |&[position, normal]: &[Vec3; 2]| (position - origin, normal.try_normalize());
@@ -96,7 +123,7 @@ impl Deformer {
     }
 
     /// The vertices after morphing. They are copied only if some weight is not zero.
-    fn morphed(&self, weights: &[f64]) -> Cow<'_, [[Vec3; 2]]> {
+    pub(super) fn morphed(&self, weights: &[f64]) -> Cow<'_, [[Vec3; 2]]> {
         let mut vertices = Cow::Borrowed(&self.vertices[..]);
         for (target, &weight) in self.targets.iter().zip(weights) {
             if weight == 0.0 {

@@ -1,127 +1,128 @@
-//! An oriented bounding box and a bounding sphere around a geometry, in the geometry's space. Neither is the smallest
-//! possible. The box follows the surface's principal axes, and the sphere is centred on a box.
+//! The bounding volumes of a surface's instances, and the cache that lets instances share them.
+//!
+//! A rotation, a mirror, a translation or a uniform scale carries the tightest volumes along. Only the rest of a transform,
+//! its *stretch*, changes which volumes are the tightest. So a surface is fitted once for each stretch that it is shown
+//! under, which is usually none, and moving or copying a part needs no new fit.
 
-use glam::{DMat3, DVec3};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use super::Geometry;
+use glam::{DAffine3, DMat3, DVec3};
 
-/// The most triangles that are sampled for the principal axes. That is enough to orient any surface.
-const TRIANGLES_SAMPLED: usize = 20_000;
-/// The sweeps of Jacobi's eigenvalue method. For a 3x3 matrix, this many reach the full precision of `f64`.
-const SWEEPS: usize = 8;
-/// The fraction of the axis-aligned box's area that a rotated box has to save. Otherwise a symmetric part, whose
-/// principal axes are arbitrary, would get a crooked box.
-const MIN_SAVING: f64 = 0.02;
+use super::Surface;
+use crate::Mesh;
+use crate::fit::{self, Fit, Points};
 
-#[derive(Clone, Copy, Debug)]
-pub struct BoundingVolumes {
-    /// The box's axes, as a rotation.
-    pub axes: DMat3,
-    pub box_center: DVec3,
-    pub half_extents: DVec3,
-    pub sphere_center: DVec3,
-    pub radius: f64,
+/// The steps to 1 that a stretch is rounded to. A step is some ten times the rounding of an `f32` transform, so that a
+/// rotated instance finds the same fit, and it loosens a volume by a few millionths at most.
+const STRETCH_STEPS: f64 = 524_288.0;
+/// The most stretches that are kept for a surface. Each step of a drag that scales it has a new one.
+const MAX_STRETCHES: usize = 4096;
+
+/// A surface's fits, by their stretch.
+#[derive(Debug, Default)]
+pub struct FitCache(Mutex<HashMap<Stretch, Arc<StretchedFit>>>);
+
+/// What is known of a surface under a stretch. Each value is computed when it is first needed.
+#[derive(Debug, Default)]
+struct StretchedFit {
+    fit: OnceLock<Option<Fit>>,
+    silhouette_area: OnceLock<f64>,
 }
 
-/// The tightest box around a geometry that has the given axes.
-#[derive(Clone, Copy)]
-struct FittedBox {
-    axes: DMat3,
-    center: DVec3,
-    half_extents: DVec3,
-}
-
-impl FittedBox {
-    fn along(axes: DMat3, geometry: &Geometry) -> Self {
-        let to_axes = axes.transpose();
-        // A geometry whose faces are all skipped has no positions, and gets a box of no size.
-        let (min, max) = geometry
-            .used_positions()
-            .map(|position| to_axes * position.as_dvec3())
-            .map(|point| (point, point))
-            .reduce(|(min, max), (point, _)| (min.min(point), max.max(point)))
-            .unwrap_or_default();
-        Self { axes, center: axes * (min + max) / 2.0, half_extents: (max - min) / 2.0 }
+impl FitCache {
+    fn lock(&self) -> MutexGuard<'_, HashMap<Stretch, Arc<StretchedFit>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// An eighth of the surface area.
-    fn relative_area(&self) -> f64 {
-        let DVec3 { x, y, z } = self.half_extents;
-        x * y + y * z + z * x
+    fn entry(&self, stretch: Stretch) -> Arc<StretchedFit> {
+        let mut fits = self.lock();
+        if fits.len() >= MAX_STRETCHES && !fits.contains_key(&stretch) {
+            fits.clear();
+        }
+        fits.entry(stretch).or_default().clone()
     }
 }
 
-impl BoundingVolumes {
-    pub(super) fn new(geometry: &Geometry) -> Self {
-        let aligned = FittedBox::along(DMat3::IDENTITY, geometry);
-        let rotated = FittedBox::along(principal_axes(geometry), geometry);
-        let is_rotated_tighter =
-            rotated.relative_area() < aligned.relative_area() * (1.0 - MIN_SAVING);
-        let FittedBox { axes, center: box_center, half_extents } =
-            if is_rotated_tighter { rotated } else { aligned };
-
-        let radius_around = |center| {
-            let squares = geometry
-                .used_positions()
-                .map(|position| position.as_dvec3().distance_squared(center));
-            squares.fold(0.0, f64::max).sqrt()
-        };
-        let aligned_radius = radius_around(aligned.center);
-        let rotated_radius = radius_around(rotated.center);
-        let (sphere_center, radius) = if rotated_radius < aligned_radius {
-            (rotated.center, rotated_radius)
-        } else {
-            (aligned.center, aligned_radius)
-        };
-        Self { axes, box_center, half_extents, sphere_center, radius }
-    }
+/// The triangular factor of a matrix's QR decomposition, without its uniform scale, in [steps](STRETCH_STEPS).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Stretch {
+    /// The logarithms of the scales of y and z, relative to that of x.
+    log_scales: [i64; 2],
+    /// How far y leans towards x, z towards x, and z towards y.
+    shears: [i64; 3],
 }
 
-/// The eigenvectors of the surface's covariance. The covariance is integrated over the triangles' area, so it does not
-/// depend on how finely the surface is tessellated.
-fn principal_axes(geometry: &Geometry) -> DMat3 {
-    let outer = |v: DVec3| DMat3::from_cols(v * v.x, v * v.y, v * v.z);
-    let count = geometry.triangle_count();
-    // The moments are taken about one of the vertices, to keep the numbers small.
-    let pivot = geometry.used_positions().next().unwrap_or_default().as_dvec3();
-    let mut total_weight = 0.0;
-    let mut first_moment = DVec3::ZERO;
-    let mut second_moment = DMat3::ZERO;
-    for triangle in (0..count).step_by(count.div_ceil(TRIANGLES_SAMPLED).max(1)) {
-        let [a, b, c] = geometry.corners(triangle).map(|corner| corner.as_dvec3() - pivot);
-        let weight = (b - a).cross(c - a).length();
-        total_weight += weight;
-        first_moment += (a + b + c) * (weight / 3.0);
-        second_moment += (outer(a + b + c) + outer(a) + outer(b) + outer(c)) * (weight / 12.0);
-    }
-    // With no faces, every point and segment end weighs the same. An odd stride samples both ends of segments.
-    if count == 0 {
-        let stride = geometry.counts().total().div_ceil(TRIANGLES_SAMPLED) | 1;
-        for position in geometry.used_positions().step_by(stride) {
-            let offset = position.as_dvec3() - pivot;
-            total_weight += 1.0;
-            first_moment += offset;
-            second_moment += outer(offset);
+impl Stretch {
+    fn of(DMat3 { x_axis, y_axis, z_axis }: DMat3) -> Self {
+        let (x, x_scale) = x_axis.normalize_and_length();
+        let (y, y_scale) = y_axis.reject_from_normalized(x).normalize_and_length();
+        let z_scale = z_axis.dot(x.cross(y)).abs();
+        let steps = |value: f64| (value * STRETCH_STEPS).round() as i64;
+        let shears = [y_axis.dot(x) / y_scale, z_axis.dot(x) / z_scale, z_axis.dot(y) / z_scale];
+        Self {
+            log_scales: [y_scale, z_scale].map(|scale| steps((scale / x_scale).ln())),
+            shears: shears.map(steps),
         }
     }
-    if total_weight == 0.0 {
-        return DMat3::IDENTITY;
+
+    /// The stretch as a transform that shrinks, so that no position overflows.
+    fn transform(self) -> DAffine3 {
+        let value = |steps: i64| steps as f64 / STRETCH_STEPS;
+        let [y_scale, z_scale] = self.log_scales.map(|steps| value(steps).exp());
+        let [yx, zx, zy] = self.shears.map(value);
+        let y_axis = DVec3::new(yx, 1.0, 0.0) * y_scale;
+        let z_axis = DVec3::new(zx, zy, 1.0) * z_scale;
+        let longest = y_axis.length().max(z_axis.length()).max(1.0);
+        DAffine3::from_mat3(DMat3::from_cols(DVec3::X, y_axis, z_axis) / longest)
     }
-    eigenvectors(second_moment / total_weight - outer(first_moment / total_weight))
 }
 
-/// The eigenvectors of a symmetric matrix, by Jacobi's rotations.
-fn eigenvectors(mut matrix: DMat3) -> DMat3 {
-    let mut axes = DMat3::IDENTITY;
-    for (p, q) in [(0, 1), (1, 2), (2, 0)].repeat(SWEEPS) {
-        // Two angles zero the entry (p, q). This is the smaller: the larger swaps axes, and may never converge.
-        let off_diagonal = 2.0 * matrix.col(p)[q];
-        let diagonal_difference = matrix.col(p)[p] - matrix.col(q)[q];
-        let angle =
-            0.5 * (off_diagonal * diagonal_difference.signum()).atan2(diagonal_difference.abs());
-        let rotation = DMat3::from_axis_angle(DVec3::AXES[3 - p - q], angle);
-        matrix = rotation.transpose() * matrix * rotation;
-        axes *= rotation;
+/// A mesh's transform, as a stretch that is followed by a similarity.
+struct Factors {
+    stretch: Stretch,
+    similarity: DAffine3,
+}
+
+impl Factors {
+    fn of(mesh: &Mesh) -> Self {
+        let transform = mesh.transform().as_daffine3();
+        let stretch = Stretch::of(transform.matrix3);
+        Self { stretch, similarity: transform * stretch.transform().inverse() }
     }
-    axes
+}
+
+impl Surface {
+    /// The volumes around an instance of this surface, whose transform has to be invertible. `None` if there is nothing to
+    /// enclose, or if a volume would be too large for `f32`.
+    pub fn fit(&self, instance: &Mesh) -> Option<Fit> {
+        let Factors { stretch, similarity } = Factors::of(instance);
+        self.stretched_fit(stretch)?.transformed(similarity, instance.bounds()).ok()
+    }
+
+    /// Whether [`Self::fit`] has only to transform a cached fit.
+    pub(crate) fn is_fitted(&self, instance: &Mesh) -> bool {
+        let fits = self.fits.lock();
+        fits.get(&Factors::of(instance).stretch).is_some_and(|cached| cached.fit.get().is_some())
+    }
+
+    /// The mean area of an instance's silhouette, over all directions.
+    pub(crate) fn silhouette_area(&self, instance: &Mesh) -> f64 {
+        let Factors { stretch, similarity } = Factors::of(instance);
+        let measure = || {
+            let fit = self.stretched_fit(stretch)?;
+            let mesh = self.mesh.instance(stretch.transform().as_affine3a()).ok()?;
+            Some(fit::silhouette_area(fit.best(), [&mesh]))
+        };
+        let cached = self.fits.entry(stretch);
+        let area = cached.silhouette_area.get_or_init(|| measure().unwrap_or(0.0));
+        area * similarity.matrix3.x_axis.length_squared()
+    }
+
+    fn stretched_fit(&self, stretch: Stretch) -> Option<Fit> {
+        *self.fits.entry(stretch).fit.get_or_init(|| {
+            let positions = self.geometry.distinct_used_positions();
+            Fit::around(&Points::from_iter([(&positions[..], stretch.transform())])).ok()
+        })
+    }
 }

@@ -124,10 +124,28 @@ impl Geometry {
     /// The positions of all triangle corners, segment ends and points. A vertex comes once for each use. Skipped
     /// faces are left out.
     pub(super) fn used_positions(&self) -> impl Iterator<Item = Vec3> + Clone {
-        let skipped = [self.collapse_vertex.unwrap_or(NO_VERTEX); 3];
-        let triangles = self.triangles.iter().filter(move |&&corners| corners != skipped);
+        self.used_vertices().map(|vertex| self.positions[vertex as usize])
+    }
+
+    /// [`Self::used_positions`], with each vertex only once.
+    pub(crate) fn distinct_used_positions(&self) -> Vec<Vec3> {
+        let mut is_used = vec![false; self.positions.len()];
+        for vertex in self.used_vertices() {
+            is_used[vertex as usize] = true;
+        }
+        let used = self.positions.iter().zip(is_used).filter(|&(_, is_used)| is_used);
+        used.map(|(&position, _)| position).collect()
+    }
+
+    fn used_vertices(&self) -> impl Iterator<Item = u32> + Clone {
+        let triangles = self.triangles.iter().filter(|corners| !self.is_skipped(corners));
         let used = triangles.flatten().chain(self.segments.as_flattened());
-        used.copied().chain(self.usable_points()).map(|vertex| self.positions[vertex as usize])
+        used.copied().chain(self.usable_points())
+    }
+
+    /// Whether these are the corners of a [skipped](Self::skip_face) face's triangle.
+    pub(super) fn is_skipped(&self, corners: &[u32; 3]) -> bool {
+        *corners == [self.collapse_vertex.unwrap_or(NO_VERTEX); 3]
     }
 
     /// The vertices of the points that have one.

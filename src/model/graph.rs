@@ -22,7 +22,7 @@ pub struct Graph {
     /// The clips in file order, the broken ones too.
     pub clips: Vec<Clip>,
     pub cameras: Vec<FileCamera>,
-    /// The geometries whose vertices a clip may move.
+    /// The geometries that are skinned, or that a clip morphs.
     pub deformables: Vec<Deformable>,
     /// Whether the vertices come from text, doubles or a skin, and so have more digits than `f32`.
     pub has_precise_vertices: bool,

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::DAffine3;
 
@@ -13,6 +13,7 @@ use super::clip::{Clip, Property};
 use super::deform::Deformable;
 use super::flatten::{self, Baking, PartInstance};
 use super::graph::{self, FileCamera, Node, Trs};
+use super::joints::Skeleton;
 use super::{Geometry, Result, Surface, limits};
 use crate::progress::Progress;
 
@@ -27,6 +28,8 @@ pub struct Rig {
     pub files: Vec<PathBuf>,
     /// A surface for each of the graph's geometries, in the default pose.
     pub rest: Vec<Arc<Surface>>,
+    /// The cached result of [`Model::skeleton`](super::Model::skeleton).
+    pub skeleton: OnceLock<Skeleton>,
 }
 
 /// A model in one pose.
@@ -36,6 +39,8 @@ pub struct Posed {
     pub surfaces: Vec<Arc<Surface>>,
     pub parts: Vec<PartInstance>,
     pub bakings: Vec<Baking>,
+    /// Each node's transform to the model's space. Only joints need theirs, so a model with no skin keeps none.
+    pub node_transforms: Arc<[DAffine3]>,
 }
 
 /// A pose that has been computed and checked, and whose BVHs have yet to be refitted.
@@ -43,6 +48,7 @@ pub struct NextPose {
     /// The geometries that are skinned or morphed, by their indices.
     deformed: HashMap<usize, Geometry>,
     pub parts: Vec<PartInstance>,
+    pub node_transforms: Vec<DAffine3>,
     bakings: Vec<Baking>,
     /// A surface for each baking.
     baked: Vec<Arc<Surface>>,
@@ -53,9 +59,23 @@ impl NextPose {
     pub fn deforms(&self, surface: usize) -> bool {
         self.deformed.contains_key(&surface)
     }
+
+    /// A geometry in this pose, unless it is as in the default pose.
+    pub fn deformed(&self, geometry: usize) -> Option<&Geometry> {
+        self.deformed.get(&geometry)
+    }
 }
 
 impl Rig {
+    pub fn has_skin(&self) -> bool {
+        self.deformables.iter().any(|deformable| deformable.deformer.is_skinned())
+    }
+
+    /// What a [`Posed`] keeps of the nodes' transforms.
+    pub fn kept_transforms(&self, node_transforms: Vec<DAffine3>) -> Arc<[DAffine3]> {
+        if self.has_skin() { node_transforms.into() } else { Arc::default() }
+    }
+
     /// Computes the pose at a time of a clip, or the default pose for `None`.
     pub fn next_pose(
         &self,
@@ -90,7 +110,7 @@ impl Rig {
         let mut deformed = HashMap::new();
         for Deformable { geometry: index, node, deformer } in &self.deformables {
             let animated_weights = morph_weights.get(node);
-            let may_move_joints = !deformer.joints.is_empty() && !local_transforms.is_empty();
+            let may_move_joints = deformer.is_skinned() && !local_transforms.is_empty();
             if animated_weights.is_some() || may_move_joints {
                 let rest = &self.rest[*index].geometry;
                 let weights = animated_weights.unwrap_or(&deformer.default_weights);
@@ -107,13 +127,13 @@ impl Rig {
         let bakings =
             flatten::set_transforms(&mut parts, &self.nodes, &world_transforms, &origins)?;
         let baked = self.bake(&bakings, &deformed, previous)?;
-        Ok(NextPose { deformed, parts, bakings, baked })
+        Ok(NextPose { deformed, parts, node_transforms: world_transforms, bakings, baked })
     }
 
     /// Completes a pose. A deformed geometry gets the previous pose's BVH, refitted. Any other geometry keeps the
     /// surface of the default pose.
     pub fn refit(&self, next: NextPose, previous_surfaces: Vec<Arc<Surface>>) -> Posed {
-        let NextPose { mut deformed, parts, bakings, baked } = next;
+        let NextPose { mut deformed, parts, node_transforms, bakings, baked } = next;
         let mut surfaces = Vec::with_capacity(self.rest.len() + baked.len());
         for (index, (rest, previous)) in self.rest.iter().zip(previous_surfaces).enumerate() {
             surfaces.push(match deformed.remove(&index) {
@@ -122,7 +142,7 @@ impl Rig {
             });
         }
         surfaces.extend(baked);
-        Posed { surfaces, parts, bakings }
+        Posed { surfaces, parts, bakings, node_transforms: self.kept_transforms(node_transforms) }
     }
 
     /// A surface for each baking. The previous pose's is reused if it had the same vertices and the same matrix.

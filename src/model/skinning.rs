@@ -13,8 +13,16 @@ use glam::DAffine3;
 
 use super::graph::MIRROR;
 
-/// A joint's node, and its inverse bind matrix.
-pub type Joint = (usize, DAffine3);
+/// A node that moves vertices.
+#[derive(Clone, Copy, Debug)]
+pub struct Joint {
+    pub node: usize,
+    /// The transform from the mesh's space to the joint's, in the bind pose.
+    pub inverse_bind: DAffine3,
+    /// The file's skin that lists the joint, and the joint's index in that list.
+    pub skin: usize,
+    pub index: usize,
+}
 
 /// A joint's index in its skin, and the weight with which that joint moves a vertex.
 pub type Influence<Weight> = (u32, Weight);
@@ -35,8 +43,7 @@ where
 /// The transform by which a joint moves vertices from the mesh's space to the model's, or to the mirrored model's.
 /// `world_transforms` has each node's transform to the model's space.
 pub fn joint_matrix(joint: &Joint, world_transforms: &[DAffine3], is_mirrored: bool) -> DAffine3 {
-    let &(node, inverse_bind) = joint;
-    let matrix = world_transforms[node] * inverse_bind;
+    let matrix = world_transforms[joint.node] * joint.inverse_bind;
     if is_mirrored { MIRROR * matrix } else { matrix }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::fit::BoundingVolumes;
+use super::fit::FitCache;
 use super::geometry::NO_VERTEX;
 use super::origin::bulk_of_vertices;
 use super::{Extent, Geometry, ModelError, Result, coverage};
@@ -22,7 +22,7 @@ pub struct Surface {
     /// Whether there is anything to see or hit. A node that is scaled to nothing has none.
     pub has_extent: bool,
     bulk: OnceLock<Extent>,
-    fit: OnceLock<BoundingVolumes>,
+    pub(super) fits: FitCache,
 }
 
 impl Surface {
@@ -67,7 +67,13 @@ impl Surface {
 
     fn from_mesh(geometry: Arc<Geometry>, mesh: Mesh) -> Arc<Self> {
         let has_extent = geometry.has_extent();
-        Arc::new(Self { has_extent, geometry, mesh, bulk: OnceLock::new(), fit: OnceLock::new() })
+        Arc::new(Self {
+            has_extent,
+            geometry,
+            mesh,
+            bulk: OnceLock::new(),
+            fits: FitCache::default(),
+        })
     }
 
     /// A loose box around the whole surface.
@@ -86,11 +92,6 @@ impl Surface {
             let Extent(min, max) = bulk_of_vertices(Extent(min + origin, max + origin), in_file);
             Extent(min - origin, max - origin)
         })
-    }
-
-    /// The bounding volumes, which are computed at the first call.
-    pub fn bounding_volumes(&self) -> &BoundingVolumes {
-        self.fit.get_or_init(|| BoundingVolumes::new(&self.geometry))
     }
 }
 

@@ -5,6 +5,7 @@ mod bvh;
 mod camera;
 mod drag;
 mod error;
+mod fit;
 mod geometry;
 mod scene;
 mod support;

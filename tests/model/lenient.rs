@@ -63,7 +63,7 @@ fn triangle_at(model: &Model, corner: [f32; 3]) -> Option<usize> {
 fn bounds_and_proxies(model: &Model) -> String {
     let part = model.part(0).unwrap();
     let mesh = part.mesh();
-    let proxies = testing::part_surface(part).bounding_volumes();
+    let proxies = testing::part_surface(part).fit(&mesh);
     format!("{:?} {:?} {proxies:?}", mesh.transform(), mesh.bounds())
 }
 

@@ -1,6 +1,7 @@
 //! Measures raypick beside its peers, and prints Markdown tables. It needs Linux.
 
 mod contestants;
+mod fits;
 mod geometry;
 mod leaks;
 mod levels;
@@ -29,7 +30,7 @@ use soup::Soup;
 
 const USAGE: &str = "usage: peers [--only 'NAME;NAME'] WORKLOAD...
 workloads: volumes=COUNT  moves=COUNT  mesh=FILE.obj  sphere  instances=FILE.obj  refits
-           leaks=CLOSED.obj  paths=GRID.map  level=FILE  town  terrain";
+           leaks=CLOSED.obj  paths=GRID.map  level=FILE  town  terrain  fit=MODEL  fit-ball=COUNT";
 
 const INSTANCES: usize = 1000;
 
@@ -95,6 +96,8 @@ fn run(arguments: &[String]) -> Result<(), Box<dyn Error>> {
                 let entries = for_instances.as_deref().unwrap_or_default();
                 leaks::print(&for_meshes, entries, file_name, &workloads::load_obj(value)?)?
             }
+            "fit" => fits::print(file_name, &fits::load(value)?)?,
+            "fit-ball" => fits::print("ball", &fits::on_ball(count()?))?,
             "paths" => paths::print(value)?,
             "level" => {
                 // A glTF file is in metres. Recast's own samples, which are OBJ files, are made for a larger walker.

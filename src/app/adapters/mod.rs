@@ -23,7 +23,7 @@ pub use search::AdapterSearch;
 const ADVICE: &str = "\
 Install a graphics driver with Vulkan, Metal, Direct3D 12, OpenGL 3.3 or OpenGL ES 3. A software one will do; on
 Debian or Ubuntu: sudo apt install libvulkan1 mesa-vulkan-drivers
-These commands need no adapter: raypick pick, raypick cast, raypick path, raypick info";
+These commands need no adapter: raypick pick, raypick cast, raypick path, raypick info, raypick fit";
 
 /// wgpu's environment variables, with which a user can exclude adapters.
 const BACKEND_VARIABLE: &str = "WGPU_BACKEND";

@@ -7,6 +7,7 @@ use glam::{DAffine3, DQuat, DVec3};
 use crate::model::clip::{Channel, Interpolation, Property};
 use crate::model::deform::{Deformable, Deformer};
 use crate::model::graph::Space;
+use crate::model::skinning::Joint;
 use crate::model::{Clip, Geometry, Graph, Vertex};
 
 const JOINTS: usize = 8;
@@ -56,7 +57,8 @@ pub fn graph() -> Graph {
         let step = DVec3::Y / (JOINTS - 1) as f64;
         parent = graph.add_node("", Some(parent), None);
         graph.nodes[parent].transform = DAffine3::from_translation(step * f64::from(joint > 0));
-        deformer.joints.push((parent, DAffine3::from_translation(step * -(joint as f64))));
+        let inverse_bind = DAffine3::from_translation(step * -(joint as f64));
+        deformer.joints.push(Joint { node: parent, inverse_bind, skin: 0, index: joint });
     }
     let sway = |phase: f64, joint: f64| {
         let wave = TAU * phase - 0.7 * joint;
@@ -73,15 +75,15 @@ pub fn graph() -> Graph {
 /// `rotation` is given the fraction of the clip that has passed, and a joint's index. The first joint stays put.
 fn clip(name: &str, duration: f32, skin: &Deformer, rotation: impl Fn(f64, f64) -> DQuat) -> Clip {
     let phases = || (0..=KEYFRAME_STEPS).map(|key| f64::from(key) / f64::from(KEYFRAME_STEPS));
-    let channel = |(joint, &(node, _)): (usize, &(usize, DAffine3))| Channel {
+    let channel = |&Joint { node, index, .. }: &Joint| Channel {
         node,
         property: Property::Rotation,
         interpolation: Interpolation::Linear,
         times: phases().map(|phase| phase as f32 * duration).collect(),
         values: phases()
-            .flat_map(|phase| rotation(phase, joint as f64).as_quat().to_array())
+            .flat_map(|phase| rotation(phase, index as f64).as_quat().to_array())
             .collect(),
     };
-    let channels = skin.joints.iter().enumerate().skip(1).map(channel).collect();
+    let channels = skin.joints.iter().skip(1).map(channel).collect();
     Clip::new(name, duration, channels)
 }

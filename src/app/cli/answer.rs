@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::output::record;
 use super::queries;
-use crate::app::document::{Document, Piece};
+use crate::app::document::Piece;
 use crate::app::picking::Picker;
 use crate::app::text::{self, FULL_DIGITS};
 use crate::scene::ConeCast;
@@ -29,12 +29,15 @@ pub fn element_record(element: Element) -> impl Serialize {
     BTreeMap::from([text::element(element)])
 }
 
-pub fn hit_record<'a>(document: &'a Document, hit: &Hit) -> impl Serialize + use<'a> {
-    let piece = document.piece_of(hit);
+pub fn hit_record<'a>(picker: Picker<'a>, hit: &Hit) -> impl Serialize + use<'a> {
+    let piece = picker.piece_of(hit);
     record! {
         #[flatten] piece: piece_record(piece),
+        #[flatten] joint: piece.joint.map(|joint| record! {
+            joint: record! { index: joint.index, name: &*joint.name },
+        }),
         distance: hit.distance,
-        point: document.world_origin.to_world(hit.point),
+        point: picker.document.world_origin.to_world(hit.point),
         normal: hit.normal.to_array(),
         front: hit.front,
         #[flatten] triangle: piece.part.zip(hit.triangle).map(|(part, triangle)| record! {
@@ -46,13 +49,13 @@ pub fn hit_record<'a>(document: &'a Document, hit: &Hit) -> impl Serialize + use
     }
 }
 
-fn hit_text(document: &Document, hit: &Hit) -> String {
-    let piece @ Piece { object, .. } = document.piece_of(hit);
+fn hit_text(picker: Picker, hit: &Hit) -> String {
+    let piece @ Piece { object, .. } = picker.piece_of(hit);
     let name = text::printable(&object.name());
     let shape = object.kind.name();
     let index = object.index;
     let distance = text::number(hit.distance, FULL_DIGITS);
-    let point = document.world_origin.text(hit.point, FULL_DIGITS);
+    let point = picker.document.world_origin.text(hit.point, FULL_DIGITS);
     let normal = text::vector(hit.normal, FULL_DIGITS);
     let side = if hit.front { "front" } else { "back" };
     let mut out = format!(
@@ -60,6 +63,9 @@ fn hit_text(document: &Document, hit: &Hit) -> String {
     );
     let Some(part) = piece.part else { return out };
     _ = write!(out, "; part {} ({})", part.id.0, text::printable(part.name));
+    if let Some(joint) = piece.joint {
+        _ = write!(out, ", joint {} ({})", joint.index, text::printable(&joint.name));
+    }
     if let Some((noun, index)) = hit.element.map(text::element) {
         _ = write!(out, ", {noun} {index}");
     }
@@ -110,7 +116,7 @@ impl PickAnswer<'_> {
     }
 
     pub fn record(&self) -> impl Serialize {
-        let hit_record = |hit| hit_record(self.picker.document, &hit);
+        let hit_record = |hit| hit_record(self.picker, &hit);
         record! {
             ray: self.ray.map(|ray| record! {
                 origin: self.picker.document.world_origin.to_world(ray.origin()),
@@ -135,16 +141,15 @@ impl PickAnswer<'_> {
         if self.ray.is_none() {
             return "outside the viewport".to_owned();
         }
-        let document = self.picker.document;
         let Some(hits) = self.listed_hits() else {
-            return self.hit.map_or("miss".to_owned(), |hit| hit_text(document, &hit));
+            return self.hit.map_or("miss".to_owned(), |hit| hit_text(self.picker, &hit));
         };
         if hits.is_empty() && self.hit.is_none() {
             return "miss".to_owned();
         }
         let mut out = text::count(hits.len(), if self.listing.all { "hit" } else { "crossing" });
         for hit in &hits {
-            _ = write!(out, "\n    {}", hit_text(document, hit));
+            _ = write!(out, "\n    {}", hit_text(self.picker, hit));
         }
         out
     }

@@ -46,6 +46,9 @@ impl ValueEnum for Proxy {
             Self::Obb => PossibleValue::new("obb").help("A turned box around each part"),
             Self::Aabb => PossibleValue::new("aabb").help("An axis-aligned box around each part"),
             Self::Sphere => PossibleValue::new("sphere").help("A sphere around each part"),
+            Self::Capsule => PossibleValue::new("capsule").help("A capsule around each part"),
+            Self::Joints => PossibleValue::new("joints")
+                .help("The best volume of each joint of a skin, and of each other part"),
         })
     }
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::output::{Output, ignore_closed_output, record};
-use super::picture_path::{ensure_not_the_log, png_path};
+use super::output_path::{ensure_not_the_log, png_path};
 use super::progress_bar::with_progress_bar;
 use crate::app::diagnose::{Api, Conventions, Diagnosis, Log};
 use crate::app::text;

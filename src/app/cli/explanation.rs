@@ -6,10 +6,11 @@ use super::answer::{element_record, hit_record, piece_record};
 use super::output::record;
 use crate::app::document::Document;
 use crate::app::explain::{AXIS_NAMES, Explanation, IntersectionSteps, IntersectionTest};
+use crate::app::picking::Picker;
 use crate::app::text::FULL_DIGITS;
 use crate::geometry::Approach;
 
-pub fn explanation_record(document: &Document, explanation: &Explanation) -> impl Serialize {
+pub fn explanation_record(picker: Picker, explanation: &Explanation) -> impl Serialize {
     let Explanation {
         pick, unprojection, tests, along, passed, nodes_visited, shapes_tested, ..
     } = explanation;
@@ -29,10 +30,10 @@ pub fn explanation_record(document: &Document, explanation: &Explanation) -> imp
         world_from_view,
         nodes_visited,
         shapes_tested,
-        tests: Vec::from_iter(tests.iter().map(|test| test_record(document, test))),
-        along: Vec::from_iter(along.iter().map(|hit| hit_record(document, hit))),
+        tests: Vec::from_iter(tests.iter().map(|test| test_record(picker.document, test))),
+        along: Vec::from_iter(along.iter().map(|hit| hit_record(picker, hit))),
         passed: Vec::from_iter(passed.iter().map(|(hit, reason)| record! {
-            #[flatten] hit: hit_record(document, hit),
+            #[flatten] hit: hit_record(picker, hit),
             reason: reason.to_string(),
         })),
     }

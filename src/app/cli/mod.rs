@@ -9,13 +9,14 @@ mod cast;
 mod choices;
 mod diagnose;
 mod explanation;
+mod fit;
 mod info;
 mod open;
 mod options;
 mod output;
+mod output_path;
 mod path;
 mod pick;
-mod picture_path;
 mod progress_bar;
 mod queries;
 mod render;
@@ -65,6 +66,8 @@ enum CliCommand {
     Path(path::PathArgs),
     /// Print counts, bounds, and the names of objects and parts (needs no GPU)
     Info(options::SourceArgs),
+    /// Fit the tightest sphere, boxes and capsule around a model, and say how wrong each is (needs no GPU)
+    Fit(fit::FitArgs),
     /// Draw one frame to a PNG file (needs no display)
     Render(render::RenderArgs),
     /// Compare the pick with what the GPU draws, at every pixel (needs no display)
@@ -104,6 +107,7 @@ fn dispatch(CliArgs { command, window, json }: CliArgs) -> Result<ExitCode> {
         Some(CliCommand::Cast(args)) => args.run(output)?,
         Some(CliCommand::Path(args)) => args.run(output)?,
         Some(CliCommand::Info(source)) => info::run(&source, output)?,
+        Some(CliCommand::Fit(args)) => args.run(output)?,
         Some(CliCommand::Render(args)) => args.run(output)?,
         Some(CliCommand::Diagnose(args)) => args.run(output)?,
         Some(CliCommand::Adapters(args)) => args.run(output)?,

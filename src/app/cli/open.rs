@@ -106,7 +106,7 @@ fn print_click(editor: &Editor, click: ViewPick, output: Output) -> Result<()> {
     let picker = editor.picker();
     let cast = pick.cone_cast(picker);
     let answer = PickAnswer { picker, ray, cast, hit: pick.hit, listing: HitListArgs::default() };
-    let animation = pick.hit.and_then(|hit| document.piece_of(&hit).object.model?.animation);
+    let animation = pick.hit.and_then(|hit| picker.piece_of(&hit).object.model?.animation);
     let record = record! {
         #[flatten] answer: answer.record(),
         cursor: pick.cursor.to_array(),

@@ -7,7 +7,7 @@ use anyhow::{Context, Error, Result, anyhow, ensure};
 use super::progress_bar::with_progress_bar;
 use super::values::{self, SECTION_FORM, WorldPlane};
 use crate::app::diagnose::Log;
-use crate::app::document::{ClipName, Document, Purpose, Surfaces, Up};
+use crate::app::document::{ClipName, Document, Object, Purpose, Surfaces, Up};
 use crate::app::picking::{Proxy, ProxyScene};
 use crate::app::scene_file::{NetworkShares, Opening};
 use crate::app::{limits, scene_file, text};
@@ -108,8 +108,21 @@ impl PickingArgs {
     /// Loads the scene, and builds its proxies unless `--proxy` is `triangles`.
     pub fn load(&self, source: &SourceArgs) -> Result<(Document, Option<ProxyScene>)> {
         let document = self.visibility.load(source, Purpose::Picking)?;
-        let proxies = ProxyScene::new(&document, self.proxy);
+        let proxies =
+            with_progress_bar(|progress| ProxyScene::new(&document, self.proxy, progress))?;
+        self.warn_if_no_joints(&document);
         Ok((document, proxies))
+    }
+
+    /// Warns if `--proxy joints` has no skin to work on.
+    pub fn warn_if_no_joints(&self, document: &Document) {
+        let is_skinned =
+            |object: Object| object.model.is_some_and(|placed| placed.model.has_skin());
+        if self.proxy == Proxy::Joints && !document.objects().any(is_skinned) {
+            text::warn(
+                "--proxy joints: no model has a skin, so each part is picked by its best volume",
+            );
+        }
     }
 }
 

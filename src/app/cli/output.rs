@@ -58,6 +58,16 @@ impl Output {
     ) -> Result<()> {
         print_text(&if self.json { inert_json(serde_json::to_string(&record())?) } else { text() })
     }
+
+    /// [`Self::print`] for one of several answers of many lines. As text, it is followed by an empty line.
+    pub fn print_paragraph<R: Serialize>(
+        self,
+        record: impl FnOnce() -> R,
+        text: impl FnOnce() -> String,
+    ) -> Result<()> {
+        self.print(record, text)?;
+        if self.json { Ok(()) } else { print_text("") }
+    }
 }
 
 /// Prints text as it is, with or without `--json`.

@@ -79,12 +79,12 @@ impl PickArgs {
                 record! {
                     #[flatten] answer: answer.record(),
                     #[flatten] steps: self.explain.then(|| record! {
-                        explain: explanation.as_ref().map(|steps| explanation_record(document, steps)),
+                        explain: explanation.as_ref().map(|steps| explanation_record(picker, steps)),
                     }),
                 }
             };
             output.print(record, || {
-                let steps = explanation.as_ref().map(|steps| steps.text(document));
+                let steps = explanation.as_ref().map(|steps| steps.text(picker));
                 format!("{}\n{}", answer.text(&position), steps.unwrap_or_default())
             })
         })

@@ -8,7 +8,7 @@ use glam::{UVec2, Vec2};
 
 use super::options::{DEFAULT_PICTURE_SIZE, SizeArgs, SourceArgs, VisibilityArgs};
 use super::output::{Output, record};
-use super::picture_path::{ensure_not_a_scene_file, png_path};
+use super::output_path::{ensure_not_a_scene_file, png_path};
 use super::progress_bar::with_progress_bar;
 use super::values;
 use crate::app::adapters::AdapterSearch;
@@ -20,7 +20,7 @@ use crate::app::text;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum OverlayChoice {
-    /// Each object's own volume and its world AABB, and the three proxies of each part
+    /// Each object's own volume and its world AABB, and the best volume around each part
     Bounds,
     /// One level of the tree, and the nodes that the cursor's ray visits
     Tree,

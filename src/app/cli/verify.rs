@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::answer::{element_record, piece_record};
 use super::options::{DEFAULT_PICTURE_SIZE, PickingArgs, SizeArgs, SourceArgs};
 use super::output::{Output, ignore_closed_output, record};
-use super::picture_path::{ensure_not_a_scene_file, png_path};
+use super::output_path::{ensure_not_a_scene_file, png_path};
 use super::progress_bar::with_progress_bar;
 use super::values;
 use crate::Viewport;
@@ -62,6 +62,7 @@ impl VerifyArgs {
         if let Some(path) = &self.output {
             ensure_not_a_scene_file(path, &self.source, &document)?;
         }
+        self.picking.warn_if_no_joints(&document);
         let mut editor = Editor::new(document);
         editor.set_sizes(self.sizes.or_default());
         editor.handle(Event::Command(Command::PickBy(self.picking.proxy)));

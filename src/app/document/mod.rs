@@ -17,7 +17,7 @@
 //! | [`PartId`] | A part, within its own model. |
 //! | [`ObjectId`] | A piece's shape in the library's scene. Despite its name, it is not the id of an object. |
 //!
-//! A [`Hit`] has an `ObjectId`, and [`Document::piece_of`] leads from there to the piece, its part and its object.
+//! A hit has an `ObjectId`, and the `Picker` that made it leads from there to the piece, its part and its object.
 //!
 //! This file has the document's storage and queries, and `change.rs` its edits. Reading and writing files is left to
 //! `scene_file`, and casting rays to `picking`.
@@ -57,7 +57,7 @@ use std::sync::Arc;
 pub use crate::app::ids::{PartId, PieceId, Slot};
 use crate::model::PrimitiveCounts;
 pub use crate::model::{loader::Purpose, material::Rgb};
-use crate::{Aabb, Hit, ObjectId, Plane, Scene};
+use crate::{Aabb, ObjectId, Plane, Scene};
 pub use animation::{Animation, ClipName, Cue, posed};
 pub use body::Body;
 pub use change::ObjectState;
@@ -260,6 +260,7 @@ impl Document {
             part,
             placed: part.map(|part| part.placed).or(body.figure().map(Figure::placed)),
             shape: self.scene.get(in_scene).expect("every listed piece is in the scene"),
+            joint: None,
             is_hidden,
             is_drawn: entry.is_drawn(self.surfaces),
             surfaces: if is_solid { Surfaces::Solid } else { self.surfaces },
@@ -286,10 +287,6 @@ impl Document {
         self.pieces_of(slot).next().map(|id| self.piece(id))
     }
 
-    pub fn piece_of(&self, hit: &Hit) -> Piece<'_> {
-        self.piece_by_object_id(hit.object)
-    }
-
     pub fn piece_by_object_id(&self, id: ObjectId) -> Piece<'_> {
         self.piece(self.piece_id(id))
     }
@@ -304,15 +301,19 @@ impl Document {
         self.pieces[id.0].in_scene
     }
 
-    /// The slot and the kind of the document's object that an object of the library's scene belongs to.
-    pub fn owner_of(&self, id: ObjectId) -> (Slot, Kind) {
-        let slot = self.pieces[self.piece_id(id).0].object as usize;
+    /// The slot and the kind of the object that a piece belongs to.
+    pub fn owner_of(&self, id: PieceId) -> (Slot, Kind) {
+        let slot = self.pieces[id.0].object as usize;
         (Slot(slot), self.objects[slot].body.kind())
     }
 
     /// Whether an object of the library's scene is drawn under a rule for surfaces. Every pick asks this.
     pub fn is_drawn(&self, id: ObjectId, surfaces: Surfaces) -> bool {
-        !self.hides_any || self.pieces[self.piece_id(id).0].is_drawn(surfaces)
+        !self.hides_any || self.is_piece_drawn(self.piece_id(id), surfaces)
+    }
+
+    pub fn is_piece_drawn(&self, id: PieceId, surfaces: Surfaces) -> bool {
+        self.pieces[id.0].is_drawn(surfaces)
     }
 
     /// Whether any object is a model or a unit, deleted or not.

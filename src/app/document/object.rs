@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{Kind, PieceId, PlacedModel, PlacedPart, PlacedSurface, Slot, Surfaces, Unit};
 use crate::Shape;
-use crate::model::Rgb;
+use crate::model::{FittedJoint, Rgb};
 
 /// The colours that objects get in turn if they were given none.
 pub const PALETTE: [Rgb; 8] = [
@@ -75,6 +75,8 @@ pub struct Piece<'a> {
     pub placed: Option<PlacedSurface<'a>>,
     /// What rays are cast against: a volume or a mesh. A piece from a `Picker` has its proxy here, if any.
     pub shape: &'a Shape,
+    /// The joint whose volume `shape` is, if the piece is picked by its joints.
+    pub joint: Option<&'a FittedJoint>,
     /// Whether the user has hidden or deleted the piece.
     pub is_hidden: bool,
     /// Whether the piece is drawn: neither the user nor its model's file hides it, and no isolation leaves it out.
@@ -106,6 +108,18 @@ impl<'a> Piece<'a> {
             }
             Some(_) | None => object_name(&self.object),
         }
+    }
+
+    /// The first piece of the same object, which for a part is its model's first part.
+    pub fn first_of_object(&self) -> PieceId {
+        PieceId(self.id.0 - self.part.map_or(0, |part| part.id.0))
+    }
+
+    /// The joints that have a share of the piece, as indices into its model's skeleton. There are none without a skin. The
+    /// first call for a model fits its joints.
+    pub fn joints(&self) -> &'a [usize] {
+        let Some((model, part)) = self.object.model.zip(self.part) else { return &[] };
+        if model.model.has_skin() { model.model.skeleton().joints_of(part.id.0) } else { &[] }
     }
 
     pub fn is_hidden_by_file(&self) -> bool {

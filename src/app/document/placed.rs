@@ -12,8 +12,13 @@ use super::pose::{self, Pose};
 use super::shapes::VolumeOps;
 use super::{LoadedModel, ModelSource, PartEdits, PartId, Properties, WorldOrigin};
 use crate::app::text;
-use crate::model::{Extent, Material, Model, Part, PrimitiveCounts, Rgb, Surface};
+use crate::fit::{BoundingVolume, Fit};
+use crate::model::{Extent, FittedJoint, Material, Model, Part, PrimitiveCounts, Rgb, Surface};
 use crate::{Element, Mesh, TriangleHit};
+
+/// The time of a fit: that of its search, and that of its passes over the surface.
+const SEARCH_MICROSECONDS: usize = 1000;
+const PRIMITIVES_FITTED_PER_MICROSECOND: usize = 10;
 
 #[derive(Clone, Debug)]
 pub struct PlacedModel {
@@ -73,6 +78,22 @@ impl PlacedSurface<'_> {
         let ends = self.surface.geometry.ends(element)?;
         let transform = self.mesh.transform();
         Some(ends.map(|end| transform.as_daffine3().transform_point3(end.position)))
+    }
+
+    /// The tightest volumes in the scene; `None` if there is nothing to enclose, or too much for `f32`.
+    pub fn fit(&self) -> Option<Fit> {
+        self.surface.fit(self.mesh)
+    }
+
+    /// About how long [`Self::fit`] takes, in microseconds. It is next to nothing once the fit is cached.
+    pub fn fit_cost(&self) -> usize {
+        if self.surface.is_fitted(self.mesh) { 0 } else { self.new_fit_cost() }
+    }
+
+    /// About how long it takes to fit the surface in another pose or with another stretch, in microseconds.
+    pub fn new_fit_cost(&self) -> usize {
+        SEARCH_MICROSECONDS
+            + self.surface.geometry.counts().total() / PRIMITIVES_FITTED_PER_MICROSECOND
     }
 
     /// The numbers of triangles, segments and points, in words.
@@ -135,6 +156,11 @@ impl PlacedModel {
     pub fn cue(&self) -> Option<Cue> {
         let shown = self.animation.map(|animation| Cue::from_animation(animation, &self.model));
         shown.or_else(|| self.waiting_cue.clone())
+    }
+
+    /// The best volume of one of the model's joints, in the scene; `None` if it is too large for `f32`.
+    pub fn joint_volume(&self, joint: &FittedJoint) -> Option<BoundingVolume> {
+        self.model.joint_volume(joint, self.pose.transform(self.world_origin))
     }
 
     pub fn has_clips(&self) -> bool {

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::commands::Command;
 use super::controls::Control;
+use crate::app::picking::Proxy;
 use crate::app::render::draw_list::Rgba;
 
 /// Significant digits of the numbers in the panels. Copied numbers have their full precision.
@@ -60,6 +61,20 @@ pub enum CardRow {
         pixels: f32,
         command: fn(f32) -> Command,
     },
+    /// The table from which a proxy is chosen.
+    Proxies(Vec<ProxyRow>),
+}
+
+pub struct ProxyRow {
+    pub proxy: Proxy,
+    pub is_chosen: bool,
+    pub figures: Option<ProxyFigures>,
+}
+
+pub struct ProxyFigures {
+    pub area: String,
+    pub false_hits: String,
+    pub is_best: bool,
 }
 
 impl CardRow {

@@ -20,9 +20,11 @@ pub enum Toggle {
     NoBoundsOf(Kind),
     /// Hides the world-space AABB that is drawn around each bounding volume.
     NoWorldBounds,
+    /// Shows all four bounding volumes around each mesh, and not only the best or its proxy.
+    AllFits,
     Bvh,
     NavMesh,
-    /// Shows the choice of picking proxy. While this is off, meshes are picked by their triangles.
+    /// Shows the table of the selection's volumes, from which a proxy is chosen. While this is off, meshes are picked by their triangles.
     Proxies,
     Verify,
     /// Injects the chosen mistake into the conversion from the cursor to a ray.

@@ -13,7 +13,7 @@ use super::settings::Settings;
 use super::store::{EditQueue, Selection, Store};
 use super::views::Views;
 use crate::app::document::{Document, ModelSource, PieceId, PlacedModel, Slot, Surfaces, Unit};
-use crate::app::picking::Picker;
+use crate::app::picking::{Picker, Proxy};
 use crate::walk::Walker;
 
 pub struct Context {
@@ -27,6 +27,8 @@ pub struct Context {
     pub is_over_handle: bool,
     /// The piece that a panel points at.
     pub preview: Option<PieceId>,
+    /// The row of the table of proxies that the cursor is on.
+    pub pointed_proxy: Option<Proxy>,
     /// A cache, which is filled by whoever asks.
     pub navmeshes: RefCell<NavMeshes>,
     /// How long a job is waited for: to its end in commands and tests, and not at all in a window.
@@ -44,6 +46,7 @@ impl Context {
             modifiers: Modifiers::default(),
             is_over_handle: false,
             preview: None,
+            pointed_proxy: None,
             navmeshes: RefCell::default(),
             timeout: Duration::MAX,
         }
@@ -59,6 +62,17 @@ impl Context {
 
     pub fn selection(&self) -> &Selection {
         &self.edits.store().selection
+    }
+
+    /// What the table of proxies is about: the selection, or else a model that is the scene's only object.
+    pub fn pieces_to_fit(&self) -> Option<Arc<[PieceId]>> {
+        if self.selection().active().is_some() {
+            return Some(self.selection().pieces().clone());
+        }
+        let document = self.document();
+        let first = document.objects().next()?;
+        let is_lone_model = document.objects().len() == 1 && first.model.is_some();
+        is_lone_model.then(|| document.pieces_of(first.slot).collect())
     }
 
     /// The view that commands go to: the one under the cursor, or else the last one used.

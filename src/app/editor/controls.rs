@@ -135,7 +135,8 @@ pub const VERIFY: Control =
 pub const PICKING: &[Control] = &[
     BOUNDS,
     row("Tree", "T", "Show the BVH, and the nodes that the ray visits").toggles(Toggle::Bvh),
-    row("Proxies", "P", "Pick models by a box or a sphere").toggles(Toggle::Proxies),
+    row("Proxies", "P", "Compare a model's bounding volumes, and pick by them")
+        .toggles(Toggle::Proxies),
     row("Freeze ray", "Space", "Hold the ray of the cursor or the last click still")
         .does(Command::ToggleFrozenRay)
         .lit_when(RayIsFrozen)

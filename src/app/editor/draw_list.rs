@@ -48,7 +48,7 @@ impl<'a> From<Piece<'a>> for Drawable<'a> {
         let given_color = piece.given_color();
         Self {
             id: piece.id,
-            first_of_object: PieceId(piece.id.0 - piece.part.map_or(0, |part| part.id.0)),
+            first_of_object: piece.first_of_object(),
             shape: piece.shape,
             mesh: piece.placed.map(|placed| (placed.surface, placed.mesh)),
             is_drawn: piece.is_drawn,

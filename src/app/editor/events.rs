@@ -64,6 +64,7 @@ impl Editor {
             Event::Elapsed(seconds) => self.pass_time(seconds.max(0.0)),
             Event::FocusLost => self.release_everything(),
             Event::Preview(piece) => self.cx.preview = piece,
+            Event::PointAtProxy(proxy) => self.cx.pointed_proxy = proxy,
             Event::Command(command) => self.execute(command),
         }
         if was_moving && !self.is_moving() {
@@ -120,7 +121,7 @@ impl Editor {
         }
         // The last click is forgotten if it was on a unit that walks away. Picked again, it would mark the floor.
         let clicked_hit = self.cx.picks.last_click.and_then(|click| click.pick.hit);
-        let clicked = clicked_hit.map(|hit| self.document().piece_of(&hit).object.slot);
+        let clicked = clicked_hit.map(|hit| self.picker().piece_of(&hit).object.slot);
         if moved_units.iter().any(|&(slot, _)| Some(slot) == clicked) {
             self.cx.picks.last_click = None;
         }

@@ -13,7 +13,7 @@ impl Context {
             && let Some(hit) = &hover.pick.hit
             && !self.is_over_handle
         {
-            return Some(self.document().piece_of(hit).id);
+            return Some(self.picker().piece_of(hit).id);
         }
         self.document().try_piece(self.preview?).map(|piece| piece.id)
     }
@@ -50,7 +50,11 @@ fn hover_style(cx: &Context, piece: Piece) -> HoverStyle {
 /// The selection's highlight; `None` if nothing is selected.
 pub fn selection(cx: &Context) -> Option<Highlight> {
     let selection = cx.selection();
-    selection.active()?;
+    if selection.active().is_none() {
+        // The table of proxies may be about a model that is not selected, and its tint needs that model's silhouette.
+        cx.pointed_proxy?;
+        return Some(Highlight { pieces: cx.pieces_to_fit()?, bounds: None });
+    }
     // The selection's bounds are not kept up to date during a drag.
     let bounds = if cx.gesture.drags(Target::Handle) { None } else { selection.bounds };
     Some(Highlight { pieces: selection.pieces().clone(), bounds })

@@ -4,6 +4,7 @@ use glam::{UVec2, Vec2};
 
 use super::commands::Command;
 use crate::app::document::PieceId;
+use crate::app::picking::Proxy;
 
 /// How the window is divided, in physical pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,6 +61,8 @@ pub enum Event {
     FocusLost,
     /// The cursor is on the row of a piece in a panel, which highlights that piece, or on no such row.
     Preview(Option<PieceId>),
+    /// The cursor is on this row of the table of proxies, or on none.
+    PointAtProxy(Option<Proxy>),
     Command(Command),
 }
 

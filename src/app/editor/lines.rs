@@ -28,12 +28,17 @@ pub fn faded([r, g, b, _]: Rgba, opacity: u8) -> Rgba {
     [r, g, b, opacity]
 }
 
+/// The colour of a kind of volume's wireframe.
+pub fn color_of(volume: Volume) -> Rgba {
+    let style = volume.kind().shape_type().and_then(|shape| shape.wireframe);
+    style.map_or(WHITE, |(_, [r, g, b])| [r, g, b, 255])
+}
+
 /// Draws a volume's wireframe in the colour of its kind. A plane has no wireframe.
 pub fn volume(list: &mut Vec<OverlayShape>, volume: Volume, segments: u16) {
-    let style = volume.kind().shape_type().and_then(|shape| shape.wireframe);
-    let Some((_, [r, g, b])) = style else { return };
+    let color = color_of(volume);
     let lines = volume.primitive().wireframe(segments).into_iter();
-    list.extend(lines.map(|[from, to]| overlay::line(from, to, [r, g, b, 255], 1.5)));
+    list.extend(lines.map(|[from, to]| overlay::line(from, to, color, 1.5)));
 }
 
 /// Draws a pick's ray: bold from the near plane to the hit, and faint from there on to `length`.

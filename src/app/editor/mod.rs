@@ -53,7 +53,7 @@ use crate::Plane;
 use crate::app::document::{Document, PieceId, Slot};
 use crate::app::jobs::Activity;
 use crate::app::notice::Notice;
-use crate::app::picking::{Picker, Proxy, ProxyCache};
+use crate::app::picking::{Picker, Proxy};
 use crate::app::render::draw_list::DrawList;
 use agents::Agents;
 pub use agents::SPEED;
@@ -257,10 +257,6 @@ impl Editor {
     /// The proxy that rays are cast against, while the proxy card is open.
     pub fn proxy(&self) -> Option<Proxy> {
         self.cx.settings.is_on(Toggle::Proxies).then_some(self.cx.edits.store().proxy)
-    }
-
-    pub fn proxy_cache(&self) -> &Arc<ProxyCache> {
-        &self.cx.edits.store().proxy_cache
     }
 
     /// How far the CPU's cursor is moved on purpose, while every pixel is being verified.

@@ -26,6 +26,9 @@ pub fn facts(picker: Picker, hit: &Hit, digits: usize) -> Vec<String> {
             let count = if matches!(element, Element::Vertex(_)) { points } else { segments };
             row(noun, format!("{index} of {}", text::grouped(count)));
         } else {
+            if let Some(joint) = piece.joint {
+                row("joint", format!("{}, {}", joint.index, text::excerpt(&joint.name)));
+            }
             row("proxy", format!("its {}, not its triangles", Kind::of(piece.shape).name()));
         }
     } else {

@@ -54,14 +54,17 @@ impl Explanation {
         let unprojection =
             pick.view.camera.unproject(pick.cursor.as_dvec2(), pick.view.viewport)?;
 
-        let hit_piece = pick.hit.map(|hit| document.piece_of(&hit).id);
+        let hit_piece = pick.hit.map(|hit| picker.piece_of(&hit).id);
         let mut tested_pieces = Vec::from_iter(hit_piece);
         if asked != hit_piece {
             tested_pieces.extend(asked);
         }
         let cast = pick.cone_cast(picker);
         let test_against = |id: PieceId| {
-            let piece = picker.piece(id);
+            let piece = match pick.hit {
+                Some(hit) if Some(id) == hit_piece => picker.piece_of(&hit),
+                Some(_) | None => picker.piece_along(id, &pick.ray),
+            };
             IntersectionTest::new(picker, piece, &pick.ray)
                 .with_points_and_lines(picker, piece, cast)
         };
@@ -99,17 +102,18 @@ impl Explanation {
         let mut out = String::new();
         match self.pick.hit {
             Some(hit) => {
-                let name = text::printable(&picker.document.piece_of(&hit).label());
+                let name = text::printable(&picker.piece_of(&hit).label());
                 let lines = facts(picker, &hit, text::FULL_DIGITS);
                 write_section(&mut out, &format!("Hit: {name}"), &lines);
             }
             None => out.push_str("Hit: nothing\n"),
         }
-        out + &self.text(picker.document)
+        out + &self.text(picker)
     }
 
     /// Every step, with all its digits.
-    pub fn text(&self, document: &Document) -> String {
+    pub fn text(&self, picker: Picker) -> String {
+        let document = picker.document;
         let digits = text::FULL_DIGITS;
         let mut out = String::new();
 
@@ -129,7 +133,7 @@ impl Explanation {
         }
 
         let distance_and_name = |hit: &Hit| {
-            let name = text::printable(&document.piece_of(hit).name());
+            let name = text::printable(&picker.piece_of(hit).name());
             format!("{:<12} {name}", text::number(hit.distance, digits))
         };
         if !self.passed.is_empty() {
@@ -155,7 +159,7 @@ fn passed_before_hit(picker: Picker, pick: &Pick) -> Vec<(Hit, PassReason)> {
     let end = pick.hit.map_or(pick.ray.t_max(), |hit| hit.distance);
     let mut passed = PassReason::along(picker, &pick.ray.with_t_range([pick.ray.t_min(), end]));
     // Among surfaces at the same distance, units come last, as they do in a saved file.
-    let is_unit = |hit: &Hit| picker.document.piece_of(hit).object.unit.is_some();
+    let is_unit = |hit: &Hit| picker.piece_of(hit).object.unit.is_some();
     passed.sort_by(|(a, _), (b, _)| {
         a.distance.total_cmp(&b.distance).then(is_unit(a).cmp(&is_unit(b)))
     });

@@ -8,12 +8,12 @@
 //! | `picker` | What rays are cast against, and the filter that leaves hidden pieces out |
 //! | `points_and_lines` | Finding those by their size on screen, under a section or in a list of all hits |
 //! | `region` | Selecting with a rectangle or a lasso |
-//! | `proxy`, `proxy_volumes` | Bounding volumes that stand in for meshes |
+//! | `proxy`, `proxy_scene` | Bounding volumes that stand in for meshes |
 
 mod picker;
 mod points_and_lines;
 mod proxy;
-mod proxy_volumes;
+mod proxy_scene;
 mod region;
 
 use glam::Vec2;
@@ -21,7 +21,8 @@ use glam::Vec2;
 use crate::app::view::View;
 use crate::{Hit, Ray};
 pub use picker::{Picker, PickerRevision};
-pub use proxy::{Proxy, ProxyCache, ProxyScene};
+pub use proxy::Proxy;
+pub use proxy_scene::ProxyScene;
 pub use region::{Marquee, MarqueeShape};
 
 /// Picks what is drawn under a cursor, which is in physical pixels from the window's top left. Returns `None` if the

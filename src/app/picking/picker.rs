@@ -27,7 +27,7 @@ impl<'a> Picker<'a> {
         Self { document, proxies: None }
     }
 
-    /// The library's scene, which has one object for each piece.
+    /// The library's scene, which has an object for each piece, or for each joint that a piece is picked by.
     pub fn scene(self) -> &'a Scene {
         self.proxies.map_or(self.document.scene(), ProxyScene::scene)
     }
@@ -35,7 +35,14 @@ impl<'a> Picker<'a> {
     /// The filter that leaves hidden pieces out. Every query takes this one closure, because the traversal is
     /// compiled again for each type of closure.
     pub fn drawn_filter(self) -> impl Fn(ObjectId) -> bool + Copy {
-        move |id| self.document.is_drawn(id, self.document.surfaces())
+        move |id| self.is_drawn(id, self.document.surfaces())
+    }
+
+    fn is_drawn(self, id: ObjectId, surfaces: Surfaces) -> bool {
+        match self.proxies {
+            None => self.document.is_drawn(id, surfaces),
+            Some(proxies) => proxies.is_drawn(self.document, id, surfaces),
+        }
     }
 
     /// The part of a ray that the section plane leaves; `None` if it leaves nothing.
@@ -72,7 +79,7 @@ impl<'a> Picker<'a> {
     pub fn pick_scenery(self, ray: &Ray, accept: &dyn Fn(Slot) -> bool) -> Option<Hit> {
         let is_drawn = self.drawn_filter();
         let is_scenery = |id| {
-            let (slot, kind) = self.document.owner_of(id);
+            let (slot, kind) = self.document.owner_of(self.piece_id(id));
             is_drawn(id) && kind != Kind::Unit && accept(slot)
         };
         self.scene().pick_where(ray, is_scenery)
@@ -86,7 +93,7 @@ impl<'a> Picker<'a> {
 
     /// [`Self::crossings`] with no section and with every triangle solid. What the user has hidden is still left out.
     pub fn solid_crossings(self, ray: &Ray) -> Vec<Hit> {
-        self.scene().solid_crossings(ray, |id| self.document.is_drawn(id, Surfaces::Solid))
+        self.scene().solid_crossings(ray, |id| self.is_drawn(id, Surfaces::Solid))
     }
 
     /// The BVH nodes and the shapes that [`Self::pick`] looks at.
@@ -95,13 +102,28 @@ impl<'a> Picker<'a> {
         self.scene().visits(&ray, self.drawn_filter())
     }
 
-    /// A piece, whose `shape` is its proxy if it has one.
+    /// The piece that an object of the [scene](Self::scene) stands for.
+    pub fn piece_id(self, id: ObjectId) -> PieceId {
+        self.proxies.map_or_else(|| self.document.piece_id(id), |proxies| proxies.piece_id(id))
+    }
+
+    /// The object of the [scene](Self::scene) that stands for a piece, or the first of them.
+    pub fn object_id(self, id: PieceId) -> ObjectId {
+        let proxy = self.proxies.and_then(|proxies| proxies.objects_of(id).next());
+        proxy.unwrap_or_else(|| self.document.object_id(id))
+    }
+
+    /// The piece that was hit, whose `shape` is what the ray met.
+    pub fn piece_of(self, hit: &Hit) -> Piece<'a> {
+        self.piece_by_object_id(hit.object)
+    }
+
+    /// A piece, whose `shape` is its proxy if it has one, or the first of them.
     pub fn piece(self, id: PieceId) -> Piece<'a> {
-        let mut piece = self.document.piece(id);
-        if let Some(proxies) = self.proxies {
-            piece.shape = proxies.shape(self.document.object_id(id));
+        match self.proxies {
+            None => self.document.piece(id),
+            Some(_) => self.piece_by_object_id(self.object_id(id)),
         }
-        piece
     }
 
     /// The [piece](Self::piece) with an id; `None` for a deleted piece, and past the last one.
@@ -110,9 +132,27 @@ impl<'a> Picker<'a> {
         Some(self.piece(id))
     }
 
-    /// The [piece](Self::piece) that was hit.
-    pub fn piece_of(self, hit: &Hit) -> Piece<'a> {
-        self.piece(self.document.piece_id(hit.object))
+    /// A piece that has proxies, once for each that is picked.
+    pub fn proxies_of(self, id: PieceId) -> impl Iterator<Item = Piece<'a>> {
+        let objects = self.proxies.into_iter().flat_map(move |proxies| proxies.objects_of(id));
+        let is_drawn = self.drawn_filter();
+        objects.filter(move |&id| is_drawn(id)).map(move |id| self.piece_by_object_id(id))
+    }
+
+    /// A [piece](Self::piece), with the one of its proxies that a ray hits first.
+    pub fn piece_along(self, id: PieceId, ray: &Ray) -> Piece<'a> {
+        let hits =
+            self.proxies_of(id).filter_map(|piece| Some((piece, piece.shape.hit(ray)?.distance)));
+        let nearest = hits.min_by(|(_, a), (_, b)| a.total_cmp(b));
+        nearest.map_or_else(|| self.piece(id), |(piece, _)| piece)
+    }
+
+    /// The piece that an object of the [scene](Self::scene) stands for, whose `shape` is that object's.
+    pub fn piece_by_object_id(self, id: ObjectId) -> Piece<'a> {
+        match self.proxies {
+            None => self.document.piece_by_object_id(id),
+            Some(proxies) => proxies.piece(self.document, id),
+        }
     }
 
     /// Changes with every edit of the objects, and with the choice of proxy.
@@ -125,7 +165,7 @@ impl<'a> Picker<'a> {
         PickerRevision { document: self.document.revisions().geometry, proxy: self.proxy() }
     }
 
-    fn proxy(self) -> Proxy {
+    pub fn proxy(self) -> Proxy {
         self.proxies.map_or(Proxy::Triangles, ProxyScene::proxy)
     }
 }

@@ -54,7 +54,7 @@ impl Picker<'_> {
         piece: &Piece,
         only: Option<Element>,
     ) -> Option<ElementHit> {
-        let id = self.document.object_id(piece.id);
+        let id = self.object_id(piece.id);
         let (Some(element), Shape::Mesh(mesh)) = (only, piece.shape) else {
             return cone.nearest_of(self.scene(), id);
         };

@@ -75,7 +75,7 @@ impl Marquee {
                 progress.set("Casting rays", nth as f32 / bands as f32)?;
                 let start = top + nth as f32 * BAND_HEIGHT;
                 let objects = self.objects_in(picker, &region.band(start, start + BAND_HEIGHT));
-                pieces.extend(objects.into_iter().map(|id| picker.document.piece_id(id)));
+                pieces.extend(objects.into_iter().map(|id| picker.piece_id(id)));
             }
             Ok(pieces)
         };

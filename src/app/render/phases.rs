@@ -224,7 +224,7 @@ impl Phase {
             },
             Self::Overlay => PassState {
                 entry_point: "overlay",
-                inputs: &[PickedIds],
+                inputs: &[PickedIds, OutlineMask],
                 colors: &[Composite],
                 blend: over,
                 ..Default::default()
@@ -245,7 +245,7 @@ impl Phase {
             },
             Self::CursorOverlay => PassState {
                 entry_point: "overlay",
-                inputs: &[PickedIds],
+                inputs: &[PickedIds, OutlineMask],
                 colors: &[Output],
                 blend: over,
                 ..Default::default()

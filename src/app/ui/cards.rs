@@ -1,17 +1,15 @@
 //! A card for each mode that is on: its legend and its settings.
 
 use egui::{
-    Align2, Area, Button, ComboBox, Context, Grid, Id, Rect, RichText, Slider, SliderClamping, Ui,
-    vec2,
+    Align2, Area, Button, ComboBox, Context, Id, Rect, RichText, Slider, SliderClamping, Ui, vec2,
 };
 use glam::Vec2;
 
 use super::style::{self, bright, muted};
-use super::{Requests, Status, axes, buttons};
+use super::{Requests, Status, axes, buttons, proxy_table};
 use crate::app::editor::card::{Card, CardRow};
 use crate::app::editor::controls::Control;
 use crate::app::editor::{Command, Editor, Toggle};
-use crate::app::picking::Proxy;
 use crate::app::text;
 use crate::app::verify::Verdict;
 use crate::app::view::MAX_ELEMENT_SIZE;
@@ -49,7 +47,7 @@ pub fn are_docked(editor: &Editor, views_width: f32) -> bool {
 pub fn show_floating(context: &Context, status: &Status, views: Rect, requests: &mut Requests) {
     let editor = status.editor;
     let cards = cards_of_layers(status.editor);
-    if cards.is_empty() && editor.proxy().is_none() && editor.verify_shift().is_none() {
+    if cards.is_empty() && editor.verify_shift().is_none() {
         return;
     }
     let corner = views.right_top() + vec2(-INSET, axes::SIZE);
@@ -70,8 +68,8 @@ fn cards_of_layers(editor: &Editor) -> Vec<Card> {
     editor.layers().rev().filter_map(|layer| layer.card(editor.context())).collect()
 }
 
-/// Shows `cards`, followed by the cards for proxies and verification. Those two are made here,
-/// because their figures come from the window's jobs rather than from the editor.
+/// Shows `cards`, followed by the card for verification. That one is made here, because its
+/// figures come from the window's job rather than from the editor.
 fn show_stack(ui: &mut Ui, cards: Vec<Card>, status: &Status, width: f32, requests: &mut Requests) {
     let editor = status.editor;
     for Card { title, rows } in cards {
@@ -80,9 +78,6 @@ fn show_stack(ui: &mut Ui, cards: Vec<Card>, status: &Status, width: f32, reques
                 show_row(ui, row, editor, requests);
             }
         });
-    }
-    if let Some(chosen) = editor.proxy() {
-        show_card(ui, "Pick models by", width, |ui| show_proxies(ui, chosen, status, requests));
     }
     if let Some(shift) = editor.verify_shift() {
         show_card(ui, "Verify", width, |ui| show_verify(ui, shift, status, requests));
@@ -163,6 +158,7 @@ fn show_row(ui: &mut Ui, row: CardRow, editor: &Editor, requests: &mut Requests)
                 requests.command(command(moved));
             }
         }
+        CardRow::Proxies(rows) => proxy_table::show(ui, rows, requests),
         CardRow::Size { label, pixels, command } => {
             let mut moved = pixels;
             ui.spacing_mut().slider_width = 96.0;
@@ -184,35 +180,6 @@ fn show_buttons(ui: &mut Ui, controls: &[Control], editor: &Editor, requests: &m
     for control in controls {
         buttons::show(ui, control, editor, requests);
     }
-}
-
-fn show_proxies(ui: &mut Ui, chosen: Proxy, status: &Status, requests: &mut Requests) {
-    if status.editor.document().primitives().triangles == 0 {
-        ui.small(muted("This scene has no models. Drop one on the window."));
-        return;
-    }
-    Grid::new("proxies").min_col_width(48.0).spacing([6.0, 3.0]).show(ui, |ui| {
-        ui.label("");
-        for (heading, about) in [
-            ("wrong", "The share of the view that gets another object or part than by triangles"),
-            ("a pick", "The mean time for a ray, with those of the whole view cast in one call"),
-        ] {
-            ui.small(muted(heading)).on_hover_text(about);
-        }
-        ui.end_row();
-        for proxy in Proxy::ALL {
-            if ui.radio(proxy == chosen, proxy.label()).clicked() {
-                requests.command(Command::PickBy(proxy));
-            }
-            let score = status.scores.into_iter().flatten().find(|score| score.proxy == proxy);
-            let wrong = score.map(|score| format!("{:.1}%", score.fraction_wrong * 100.0));
-            let time = score.map(|score| format!("{} ns", score.time.as_nanos()));
-            ui.label(wrong.as_deref().unwrap_or("…"));
-            ui.label(time.as_deref().unwrap_or("…"));
-            ui.end_row();
-        }
-    });
-    ui.small(muted("Verify (V) shows where it is wrong."));
 }
 
 fn show_verify(ui: &mut Ui, shift: Vec2, status: &Status, requests: &mut Requests) {

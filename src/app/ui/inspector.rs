@@ -97,7 +97,7 @@ impl Inspector {
             ui.copy_text(explanation.text_with_hit(editor.picker()));
         }
         show_summary(ui, editor.picker(), explanation);
-        show_passed_through(ui, document, explanation);
+        show_passed_through(ui, editor.picker(), explanation);
         section(ui, header("Cursor to hit, step by step").default_open(true), |ui| {
             show_steps(ui, explanation)
         });
@@ -164,7 +164,7 @@ fn show_hits_along_ray(
 /// Hovering over the row highlights its piece, a click selects it, and a double click frames it.
 /// Returns whether the cursor is on the row.
 fn show_hit_row(ui: &mut Ui, editor: &Editor, hit: &Hit, requests: &mut Requests) -> bool {
-    let piece = editor.document().piece_of(hit);
+    let piece = editor.picker().piece_of(hit);
     let response = PieceRow {
         name: &piece.label(),
         name_color: style::TEXT,
@@ -226,12 +226,11 @@ fn section(ui: &mut Ui, header: CollapsingHeader, contents: impl FnOnce(&mut Ui)
 }
 
 fn show_summary(ui: &mut Ui, picker: Picker, explanation: &Explanation) {
-    let document = picker.document;
     let Some(hit) = explanation.pick.hit else {
         ui.heading(muted("Nothing"));
         return;
     };
-    let piece = document.piece_of(&hit);
+    let piece = picker.piece_of(&hit);
     ui.horizontal(|ui| {
         style::swatch(ui, style::rgb(piece.color()));
         ui.add(Label::new(bright(text::printable(&piece.label())).heading()).truncate());
@@ -243,7 +242,7 @@ fn show_summary(ui: &mut Ui, picker: Picker, explanation: &Explanation) {
 }
 
 /// The surfaces that did not stop the ray, each with the reason.
-fn show_passed_through(ui: &mut Ui, document: &Document, explanation: &Explanation) {
+fn show_passed_through(ui: &mut Ui, picker: Picker, explanation: &Explanation) {
     let passed = &explanation.passed;
     if passed.is_empty() {
         return;
@@ -251,7 +250,7 @@ fn show_passed_through(ui: &mut Ui, document: &Document, explanation: &Explanati
     let title = format!("Passed through: {}", text::count(passed.len(), "surface"));
     section(ui, header(&title).id_salt("passed").default_open(true), |ui| {
         for (hit, reason) in passed.iter().take(MAX_PASSED) {
-            let name = text::excerpt(&document.piece_of(hit).label());
+            let name = text::excerpt(&picker.piece_of(hit).label());
             let distance = text::number(hit.distance, DIGITS);
             ui.add(Label::new(format!("{name}, at {distance}")).truncate());
             ui.monospace(RichText::new(format!("  {reason}")).color(style::ACCENT));

@@ -19,6 +19,7 @@ mod path_form;
 mod piece_row;
 mod progress;
 mod properties;
+mod proxy_table;
 mod question;
 mod side;
 mod status_line;
@@ -37,7 +38,8 @@ use crate::app::editor::outliner::{RowAction, RowRange};
 use crate::app::editor::{Action, Command, Editor, Layout, PanelValue, Toggle};
 use crate::app::jobs::Activity;
 use crate::app::notice::Notice;
-use crate::app::verify::{PoseTally, ProxyScore, Report};
+use crate::app::picking::Proxy;
+use crate::app::verify::{PoseTally, Report};
 pub use findings::Findings;
 pub use messages::Messages;
 pub use path_form::{FileAction, PathForm};
@@ -49,6 +51,8 @@ pub struct Requests {
     pub actions: Vec<Action>,
     /// The piece whose row the cursor is on.
     pub preview: Option<PieceId>,
+    /// The row of the table of proxies that the cursor is on.
+    pub pointed_proxy: Option<Proxy>,
     /// The path that was typed into the form.
     pub path: Option<PathBuf>,
     /// Values that were entered in the Selection tab.
@@ -98,8 +102,6 @@ pub struct Status<'a> {
     pub messages: &'a Messages,
     pub question: Option<&'a Question>,
     pub findings: Option<&'a Arc<Findings>>,
-    /// The proxies' scores, once they are known for this view.
-    pub scores: Option<&'a [ProxyScore]>,
     /// The fraction of the objects that is drawn so far. `None` once all are.
     pub fraction_drawn: Option<f32>,
 }

@@ -6,8 +6,8 @@ use egui::{Align, Label, Layout, RichText, Ui};
 use super::Status;
 use super::style::{self, muted};
 use crate::Hit;
-use crate::app::document::Document;
 use crate::app::editor::Editor;
+use crate::app::picking::Picker;
 use crate::app::text;
 use crate::app::verify::{PoseTally, VerifyOutcome};
 use crate::model::PrimitiveCounts;
@@ -84,7 +84,7 @@ fn message(status: &Status, hint: Option<&str>) -> RichText {
         return RichText::new(&notice.text).color(color);
     }
     if let Some(hit) = editor.hover().and_then(|view_pick| view_pick.pick.hit) {
-        return RichText::new(describe_hit(editor.document(), &hit));
+        return RichText::new(describe_hit(editor.picker(), &hit));
     }
     let dragging = match editor.document().units().len() {
         0 => "drag to orbit  ·  right-drag to pan",
@@ -93,13 +93,14 @@ fn message(status: &Status, hint: Option<&str>) -> RichText {
     muted(format!("Point to pick  ·  click to select  ·  {dragging}  ·  scroll to zoom"))
 }
 
-fn describe_hit(document: &Document, hit: &Hit) -> String {
-    let piece = document.piece_of(hit);
-    let position = document.world_origin.text(hit.point, style::DIGITS);
+fn describe_hit(picker: Picker, hit: &Hit) -> String {
+    let piece = picker.piece_of(hit);
+    let position = picker.document.world_origin.text(hit.point, style::DIGITS);
     let triangle = piece.part.and(hit.triangle).map(|triangle| ("triangle", triangle.index));
-    let primitive = match triangle.or(hit.element.map(text::element)) {
-        Some((noun, index)) => format!(", {noun} {index},"),
-        None => String::new(),
+    let primitive = match (triangle.or(hit.element.map(text::element)), piece.joint) {
+        (Some((noun, index)), _) => format!(", {noun} {index},"),
+        (None, Some(joint)) => format!(", {},", text::excerpt(&joint.name)),
+        (None, None) => String::new(),
     };
     format!("{}{primitive} at {position}", text::printable(&piece.label()))
 }

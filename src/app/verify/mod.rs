@@ -39,8 +39,7 @@
 //! into plain triangles with interpolated depths. A pixel where the two sides are the same is still wrong if this
 //! drawing contradicts them (`second_drawing.rs`).
 //!
-//! Start reading at [`compare()`]. [`LiveVerifier`] repeats it for a window, and [`score_proxies`] uses the same rays to
-//! measure how often each proxy shape picks the wrong piece.
+//! Start reading at [`compare()`]. [`LiveVerifier`] repeats it for a window.
 
 mod compare;
 mod drawn;
@@ -49,7 +48,6 @@ mod inconclusive;
 mod judge;
 mod live;
 mod points_and_lines;
-mod proxies;
 mod rays;
 mod report;
 mod sample;
@@ -60,6 +58,5 @@ pub use compare::{Sabotage, compare};
 pub use drawn::Drawn;
 pub use judge::Verdict;
 pub use live::{LiveVerifier, PoseTally};
-pub use proxies::{ProxyScore, ProxyScores, score_proxies};
 pub use report::{Counts, Mismatch, Report, VerifyOutcome};
 pub use sample::Sample;

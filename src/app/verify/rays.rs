@@ -158,8 +158,9 @@ impl<'a> RayCaster<'a> {
 
     /// Casts against a piece's faces, or only against `triangle` if one is given and the piece is a mesh.
     fn cast_at_faces(&self, cursor: Vec2, id: PieceId, triangle: Option<usize>) -> Option<RayHit> {
-        let piece = self.visible_piece(id)?;
+        self.visible_piece(id)?;
         let ray = self.ray(cursor)?;
+        let piece = self.picker.piece_along(id, &ray);
         if let (Some(index), Shape::Mesh(mesh)) = (triangle, piece.shape) {
             let exact = RayTriangle::from_piece(piece, index, &ray)?;
             let distance = exact.intersect().filter(|&distance| ray.in_range(distance))?.max(0.0);

@@ -38,7 +38,7 @@ const NO_DISPLAY_ADVICE: &str = "\
 Run it on a desktop, with DISPLAY or WAYLAND_DISPLAY set. On Debian or Ubuntu, X11 needs:
     sudo apt install libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2
 and with no screen at all: sudo apt install xvfb, then xvfb-run raypick
-These commands need no display: raypick pick, cast, path, info, render, verify and diagnose";
+These commands need no display: raypick pick, cast, path, info, fit, render, verify and diagnose";
 
 /// The options that a window starts with.
 pub struct Start<'a> {

@@ -1,4 +1,5 @@
 //! Tests of the command line, which run the binary.
 
 mod commands;
+mod fit;
 mod outputs;

@@ -116,7 +116,7 @@ fn hovering_over_a_model_outlines_the_proxy_that_is_picked() {
     let mut lines_with = |proxy| {
         user.order(Command::PickBy(proxy));
         let hit = user.editor.hover().unwrap().pick.hit.unwrap();
-        assert!(user.editor.document().piece_of(&hit).part.is_some(), "{proxy:?}");
+        assert!(user.editor.picker().piece_of(&hit).part.is_some(), "{proxy:?}");
         user.editor.draw_list().per_view[0].len()
     };
     let of_box = lines_with(Proxy::Aabb);

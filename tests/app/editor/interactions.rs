@@ -273,7 +273,7 @@ fn random_event(random: &mut Random) -> Event {
         }
         12 => Event::Command(Command::MoveDividers(position / 700.0)),
         13 => Event::Command(Command::SetBvhLevel(choose(5))),
-        14 => Event::Command(Command::PickBy(Proxy::ALL[choose(4)])),
+        14 => Event::Command(Command::PickBy(Proxy::ALL[choose(Proxy::ALL.len())])),
         _ => match controls[choose(controls.len())].action {
             Action::Command(command) => Event::Command(command),
             _ => Event::Command(Command::Escape),

@@ -229,7 +229,7 @@ fn an_added_object_is_hit_by_the_last_click_at_once_and_undo_removes_it_from_the
     user.editor.handle(Event::CursorLeft);
     let (_, last_click) = user.editor.inspected().unwrap();
     let hit = last_click.pick.hit.unwrap();
-    assert_eq!(Some(user.editor.document().piece_of(&hit).id.0), user.editor.active());
+    assert_eq!(Some(user.editor.picker().piece_of(&hit).id.0), user.editor.active());
     assert_eq!(shown(&user), before + 1);
     user.order(Command::Undo);
     assert_eq!(shown(&user), before);

@@ -1,6 +1,7 @@
 //! The editor, driven by events with no window.
 
 mod editing;
+mod fits;
 mod framing;
 mod gizmo;
 mod interactions;

@@ -149,7 +149,7 @@ impl Storm {
             MoveDividers(pair),
             Command::Toggle(Toggle::Bounds),
             Command::Toggle(Toggle::NoBoundsOf(self.one_of(&Kind::ALL))),
-            Command::Toggle(Toggle::NoWorldBounds),
+            Command::Toggle(self.one_of(&[Toggle::NoWorldBounds, Toggle::AllFits])),
             Command::Toggle(Toggle::NavMesh),
             Command::Toggle(Toggle::Bvh),
             SetBvhLevel(piece),
@@ -195,6 +195,7 @@ impl Storm {
             }
             40..51 => Event::Pressed(button),
             51..68 => Event::Released(button),
+            68 if self.one_in(2) => Event::PointAtProxy(Some(self.one_of(&Proxy::ALL))),
             68 => {
                 let piece = PieceId(self.below(pieces + 2));
                 Event::Preview(self.one_in(2).then_some(piece))
@@ -234,7 +235,7 @@ impl Storm {
 /// Whether any shape has a NaN in its three points, which are its first nine floats.
 fn has_nan(shapes: &[OverlayShape]) -> bool {
     shapes.iter().any(|shape| {
-        let floats = bytemuck::cast::<OverlayShape, [f32; 13]>(*shape);
+        let floats = bytemuck::cast::<OverlayShape, [f32; 14]>(*shape);
         floats[..9].iter().any(|value| value.is_nan())
     })
 }

@@ -6,7 +6,9 @@ use std::path::Path;
 
 use raypick::app::diagnose::InjectedMistake;
 use raypick::app::document::{Document, Piece, Viewpoint};
-use raypick::app::editor::overlays::{BoundsOverlay, BvhOverlay, NavMeshOverlay, Overlay};
+use raypick::app::editor::overlays::{
+    BoundsOverlay, BvhOverlay, FitOverlay, NavMeshOverlay, Overlay,
+};
 use raypick::app::editor::{Command, Editor, Event, Toggle};
 use raypick::app::explain::{Explanation, IntersectionSteps};
 use raypick::app::picking::{self, Pick, Picker};
@@ -38,10 +40,9 @@ fn identity(piece: Piece) -> (&'static str, usize, Option<usize>) {
 /// The leaves of the scene's BVH. Its structure depends on the order of past edits, but its leaves
 /// do not.
 fn bvh_leaves(picker: Picker) -> Vec<String> {
-    let document = picker.document;
     let boxes = testing::nearest_boxes(picker.scene(), Vec3::ZERO, usize::MAX);
     sorted_texts(boxes.filter_map(|node| {
-        let piece = document.piece_by_object_id(node.object?);
+        let piece = picker.piece_by_object_id(node.object?);
         Some((identity(piece), node.bounds))
     }))
 }
@@ -59,13 +60,13 @@ fn inspector_text(picker: Picker, pick: Pick, mistake: Option<InjectedMistake>) 
             visits.blocks = 0;
         }
     }
-    Some(Explanation { nodes_visited: 0, shapes_tested: 0, ..explanation }.text(document))
+    Some(Explanation { nodes_visited: 0, shapes_tested: 0, ..explanation }.text(picker))
 }
 
 /// The bits of each shape, sorted, and with every -0 as 0.
-fn sorted_shapes(shapes: &[OverlayShape]) -> Vec<[u32; 13]> {
+fn sorted_shapes(shapes: &[OverlayShape]) -> Vec<[u32; 14]> {
     let bits_of = |&shape: &OverlayShape| {
-        bytemuck::cast::<OverlayShape, [u32; 13]>(shape)
+        bytemuck::cast::<OverlayShape, [u32; 14]>(shape)
             .map(|bits| if bits == (-0f32).to_bits() { 0 } else { bits })
     };
     let mut sorted: Vec<_> = shapes.iter().map(bits_of).collect();
@@ -73,7 +74,7 @@ fn sorted_shapes(shapes: &[OverlayShape]) -> Vec<[u32; 13]> {
     sorted
 }
 
-fn overlay_shapes<T: Overlay>(editor: &Editor) -> Vec<[u32; 13]> {
+fn overlay_shapes<T: Overlay>(editor: &Editor) -> Vec<[u32; 14]> {
     sorted_shapes(&editor.retained::<T>())
 }
 
@@ -136,6 +137,8 @@ fn assert_same_overlays(editor: &Editor, fresh: &Editor, when: &str) {
         overlay_shapes::<NavMeshOverlay>(editor) == overlay_shapes::<NavMeshOverlay>(fresh),
         "the navmesh, {when}"
     );
+    let table = |editor: &Editor| debug_text(editor.find().and_then(FitOverlay::table));
+    assert_eq!(table(editor), table(fresh), "the table of volumes, {when}");
     assert_eq!(editor.navmesh().problem(), fresh.navmesh().problem(), "the navmesh, {when}");
 }
 

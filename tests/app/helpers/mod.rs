@@ -3,4 +3,5 @@
 pub mod folder;
 pub mod fresh;
 pub mod inside;
+pub mod skin;
 pub mod user;

@@ -41,7 +41,9 @@ fn the_version_1_sample_opens_whole() {
     assert_eq!(camera.far, Some(200.0));
     let through_the_ghost = Ray::new(vec3(0.0, 20.0, 0.0), Vec3::NEG_Y).unwrap();
     assert_eq!(
-        document.piece_of(&Picker::new(&document).pick(&through_the_ghost).unwrap()).name(),
+        Picker::new(&document)
+            .piece_of(&Picker::new(&document).pick(&through_the_ghost).unwrap())
+            .name(),
         "stage"
     );
 }

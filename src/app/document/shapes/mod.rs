@@ -13,6 +13,7 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::motion::Motion;
 use super::parameter::{Parameters, TypedNumber};
+use crate::fit::BoundingVolume;
 use crate::model::Rgb;
 use crate::{Aabb, Capsule, Error, Obb, Plane, Shape, Sphere};
 
@@ -107,6 +108,17 @@ impl Volume {
             Self::Sphere(sphere) => sphere,
             Self::Capsule(capsule) => capsule,
             Self::Plane(plane) => plane,
+        }
+    }
+}
+
+impl From<BoundingVolume> for Volume {
+    fn from(volume: BoundingVolume) -> Self {
+        match volume {
+            BoundingVolume::Aabb(aabb) => Self::Aabb(aabb),
+            BoundingVolume::Obb(obb) => Self::Obb(obb),
+            BoundingVolume::Sphere(sphere) => Self::Sphere(sphere),
+            BoundingVolume::Capsule(capsule) => Self::Capsule(capsule),
         }
     }
 }

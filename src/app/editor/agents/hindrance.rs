@@ -116,7 +116,7 @@ pub fn find(
 /// The cause, if the clicked point shows it: the surface is not walkable, is too steep, or is too
 /// near a wall or a drop.
 fn at_goal(document: &Document, walker: Walker, click: &Hit, path_end: Vec3) -> Option<Hindrance> {
-    let piece = document.piece_of(click);
+    let piece = document.piece_by_object_id(click.object);
     let at_click = |cause, label, piece: Option<PieceId>| {
         Some(Hindrance { cause, place: Some((click.point, label)), pieces: Vec::from_iter(piece) })
     };
@@ -179,7 +179,7 @@ impl HindranceSearch<'_> {
 
     /// A hindrance on a piece. The piece that was clicked may be the whole level, and is not lit up.
     fn on(&self, piece: &Piece, point: Vec3, label: &'static str, cause: String) -> Hindrance {
-        let is_clicked = piece.id == self.document.piece_of(self.click).id;
+        let is_clicked = piece.id == self.document.piece_by_object_id(self.click.object).id;
         Hindrance {
             cause,
             place: Some((point, label)),

@@ -46,7 +46,7 @@ pub struct Agents {
 }
 
 struct MoveOrder {
-    /// The point that the unit was sent to.
+    /// The point that the unit was sent to. Its object is one of the document's own scene, and never a proxy.
     click: Hit,
     /// `None` until the navmesh for the unit's size is built.
     follower: Option<PathFollower>,
@@ -82,7 +82,8 @@ impl Agents {
 
     /// Sends the commanded units to where the ray hits the scenery.
     pub fn send(&mut self, cx: &Context, ray: &Ray) {
-        let Some(click) = cx.picker().pick_past_units(ray) else { return };
+        let Some(mut click) = cx.picker().pick_past_units(ray) else { return };
+        click.object = cx.document().object_id(cx.picker().piece_id(click.object));
         self.hindrance = None;
         cx.navmeshes.borrow_mut().forget_cancelled();
         self.click_numbering = Some(cx.document().revisions().numbering);

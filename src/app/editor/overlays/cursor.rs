@@ -69,11 +69,19 @@ impl Overlay for CursorOverlay {
                 let is_filled = !piece.has_varying_color();
                 draw_triangle(list, corners.map(|corner| corner.as_vec3()), is_filled);
             } else if let Some(proxy) = Volume::of(piece.shape) {
-                lines::volume(list, proxy, CIRCLE_SEGMENTS);
+                draw_proxy(list, proxy);
             }
         }
         draw_normal(list, &hit, view, cx.views.layout.scale_factor);
     }
+}
+
+/// Marks the proxy that is hit in the colour of a triangle that is hit, so that it stands out among other volumes.
+fn draw_proxy(list: &mut Vec<OverlayShape>, proxy: Volume) {
+    let edges = proxy.primitive().wireframe(CIRCLE_SEGMENTS).into_iter();
+    list.extend(
+        edges.map(|[from, to]| overlay::line(from, to, TRIANGLE_COLOR, 2.0).when_hidden(0.35)),
+    );
 }
 
 /// Draws a ring on the surface and an arrow along the normal, at a fixed size on screen.

@@ -49,7 +49,8 @@ impl Overlay for FrozenRay {
         let Some(frozen) = &self.0 else { return };
         frozen.draw_frustum(list);
         if let Some(selected) = cx.selection().active() {
-            draw_slab_planes(list, cx.picker(), &frozen.clipped_ray, cx.picker().piece(selected));
+            let piece = cx.picker().piece_along(selected, &frozen.clipped_ray);
+            draw_slab_planes(list, cx.picker(), &frozen.clipped_ray, piece);
         }
         frozen.draw_ray(list);
     }

@@ -6,6 +6,7 @@
 mod bounds;
 mod bvh;
 mod cursor;
+mod fit;
 mod frozen_ray;
 pub mod measurements;
 mod mistake;
@@ -25,9 +26,13 @@ use crate::app::render::draw_list::OverlayShape;
 use crate::app::view::View;
 pub use bounds::BoundsOverlay;
 pub use bvh::BvhOverlay;
+pub use fit::FitOverlay;
 pub use frozen_ray::FrozenRay;
 pub use navmesh::NavMeshOverlay;
 pub use route::RouteOverlay;
+
+/// Microseconds. The longest that an overlay fits volumes for on the window's thread, which is under a frame.
+const MAX_IMMEDIATE_FIT: usize = 8000;
 
 /// Every overlay, from the bottom to the top. Each checks for itself whether it is switched on.
 pub fn all() -> Vec<Box<dyn Overlay>> {
@@ -36,6 +41,7 @@ pub fn all() -> Vec<Box<dyn Overlay>> {
         Box::<NavMeshOverlay>::default(),
         Box::<BvhOverlay>::default(),
         Box::<BoundsOverlay>::default(),
+        Box::<FitOverlay>::default(),
         Box::new(section::SectionOverlay),
         Box::<FrozenRay>::default(),
         Box::new(measurements::MeasurementsOverlay),

@@ -80,7 +80,7 @@ impl GapSampler<'_> {
 
         // If the object overlaps a volume, the ray may start inside that and hit its bottom from
         // within. That is no surface to rest on, so the ray is cast again without the volume.
-        let piece = self.document.piece_of(&hit);
+        let piece = picker.piece_of(&hit);
         let is_inside_volume =
             !hit.front && hit.triangle.is_none() && piece.shape.bounds().is_some();
         if is_inside_volume {

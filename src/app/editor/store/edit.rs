@@ -151,7 +151,7 @@ impl Store {
             Edit::Settle => self.settle(progress)?,
 
             // What rays are cast against.
-            Edit::PickBy(proxy) => self.set_proxy(proxy),
+            Edit::PickBy(proxy) => self.set_proxy(proxy, progress)?,
             Edit::ToggleSurfaces => self.toggle_surfaces(),
         }
         Ok(notice)

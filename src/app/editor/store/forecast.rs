@@ -6,9 +6,12 @@
 
 use super::history::HistoryDirection;
 use super::{DragSubject, Edit, Store};
-use crate::app::document::{Animation, PlacedModel, Slot};
+use crate::app::document::{Animation, Motion, PlacedModel, Slot};
 use crate::app::editor::outliner::RowAction;
-use crate::app::picking::ProxyScene;
+use crate::app::picking::{Proxy, ProxyScene};
+
+/// The time to change one piece.
+const MICROSECONDS_PER_CHANGE: usize = 4;
 
 /// Copying this many pieces takes as long as changing one.
 const PIECES_COPIED_PER_CHANGE: usize = 20;
@@ -49,6 +52,7 @@ impl Edit {
             Self::SetSection(_) | Self::FlipSection => Some("Cutting"),
             Self::Undo => Some("Undoing"),
             Self::Redo => Some("Redoing"),
+            Self::PickBy(proxy) => proxy.needs_fit().then_some("Fitting volumes"),
             Self::Reload(_)
             | Self::AddMeasurement(_)
             | Self::RemoveMeasurements(_)
@@ -59,7 +63,6 @@ impl Edit {
             | Self::MoveUnits(_)
             | Self::Animate(_)
             | Self::Settle
-            | Self::PickBy(_)
             | Self::ToggleSurfaces => None,
         }
     }
@@ -104,7 +107,8 @@ impl Store {
 
             // Objects and model files.
             Edit::Add(_) | Edit::Duplicate => change_selection + copy_scene,
-            Edit::Delete | Edit::Enter(..) => change_selection,
+            Edit::Delete => change_selection,
+            Edit::Enter(..) => change_selection + self.cost_of_stretching_selection(),
             Edit::Drop => change_selection + selected_pieces * CHANGES_PER_DROP,
             Edit::Import(_) | Edit::Reload(_) | Edit::Relink(_) => UNKNOWN_COST,
 
@@ -116,6 +120,9 @@ impl Store {
 
             // Drags.
             Edit::Drag { subject: DragSubject::Section, .. } => 0,
+            Edit::Drag { motion: Motion::Scale { .. }, .. } => {
+                move_selection + self.cost_of_stretching_selection()
+            }
             Edit::Drag { subject: DragSubject::Selection, .. } => move_selection,
             Edit::EndDrag | Edit::CancelDrag => change_selection,
 
@@ -131,6 +138,7 @@ impl Store {
             Edit::Settle => change_selection,
 
             // What rays are cast against.
+            Edit::PickBy(proxy) if proxy.needs_fit() => UNKNOWN_COST,
             Edit::PickBy(_) | Edit::ToggleSurfaces => all_pieces,
         }
     }
@@ -144,10 +152,31 @@ impl Store {
         self.history.next_step(direction).map_or(0, |step| step.piece_count)
     }
 
+    /// The cost of the new proxies that the selected models may need when they are scaled.
+    fn cost_of_stretching_selection(&self) -> usize {
+        if !self.proxy.needs_fit() {
+            return 0;
+        }
+        let slots = self.selection.slots(&self.document).into_iter();
+        let models = slots.filter_map(|slot| self.document.object(slot).model);
+        models.map(|placed| self.cost_of_fitting(placed)).sum()
+    }
+
+    /// The cost of fitting new proxies to all of a model's parts.
+    fn cost_of_fitting(&self, placed: &PlacedModel) -> usize {
+        if !self.proxy.needs_fit() {
+            return 0;
+        }
+        placed.parts().map(|part| part.placed.new_fit_cost() / MICROSECONDS_PER_CHANGE).sum()
+    }
+
     fn posing_cost(&self, animations: &[(Slot, Option<Animation>)]) -> usize {
         let cost_of_model = |placed: &PlacedModel| {
             let primitives = placed.model.drawn_primitives().total();
-            placed.parts().len() + primitives / TRIANGLES_POSED_PER_CHANGE
+            // Joints follow a pose for nothing, but any other proxy of a skin is fitted again.
+            let is_refitted = placed.model.deforms() && self.proxy != Proxy::Joints;
+            let fitting = if is_refitted { self.cost_of_fitting(placed) } else { 0 };
+            placed.parts().len() + primitives / TRIANGLES_POSED_PER_CHANGE + fitting
         };
         let models = animations.iter().filter_map(|&(slot, _)| self.document.object(slot).model);
         models.map(cost_of_model).sum()

@@ -42,7 +42,7 @@ use anyhow::Result;
 
 use crate::Plane;
 use crate::app::document::{ChangeSet, Document, Measurement, ObjectState, PieceId, Slot};
-use crate::app::picking::{Picker, Proxy, ProxyCache, ProxyScene};
+use crate::app::picking::{Picker, Proxy, ProxyScene};
 use crate::app::render::draw_list::{Drawable, Meshes, Solids};
 use crate::progress::{Cancelled, Progress};
 pub use edit::{DragSubject, Edit};
@@ -70,8 +70,6 @@ pub struct Store {
     /// The scene of those proxies; `None` if the document's own scene serves. Like `solids` and
     /// `meshes`, it is derived from the document.
     proxies: Option<ProxyScene>,
-    /// The scenes of all proxies that have been built since the document last changed.
-    pub proxy_cache: Arc<ProxyCache>,
     pub solids: Solids,
     pub meshes: Arc<Meshes>,
     pub selection: Selection,
@@ -92,7 +90,6 @@ impl Store {
             meshes: Arc::new(Meshes::new(document.pieces())),
             document: Arc::new(document),
             proxies: None,
-            proxy_cache: Arc::default(),
             proxy: Proxy::Triangles,
             selection: Selection::default(),
             isolated: None,
@@ -107,14 +104,13 @@ impl Store {
         Picker { document: &self.document, proxies: self.proxies.as_ref() }
     }
 
-    fn set_proxy(&mut self, proxy: Proxy) {
+    fn set_proxy(&mut self, proxy: Proxy, progress: &Progress) -> Result<(), Cancelled> {
+        self.proxies = ProxyScene::new(&self.document, proxy, progress)?;
         self.proxy = proxy;
-        self.proxies = self.proxy_cache.get_or_build(&self.document, proxy).cloned();
+        Ok(())
     }
 
-    /// The document, to be changed. The cached proxy scenes are dropped, since they would be stale.
     fn document_mut(&mut self) -> &mut Document {
-        self.proxy_cache = Arc::default();
         Arc::make_mut(&mut self.document)
     }
 
@@ -261,9 +257,9 @@ impl Store {
         let slots: Vec<_> = (self.document.slots()..).take(added.len()).map(Slot).collect();
         self.document_mut().append(added.clone(), progress)?;
         match &mut self.proxies {
-            Some(proxies) => proxies.add_new_pieces(&self.document),
+            Some(proxies) => proxies.add_new_pieces(&self.document, progress)?,
             // The document may have got its first mesh, and so need proxies from now on.
-            None => self.set_proxy(self.proxy),
+            None => self.set_proxy(self.proxy, progress)?,
         }
         self.rebuild_draw_data();
 

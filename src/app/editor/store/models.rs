@@ -177,10 +177,8 @@ impl Store {
         let isolated = self.isolated.as_ref().map(transfer);
         self.selection = selection;
         self.document = new.into();
-        self.proxy_cache = Arc::default();
         self.proxies = None;
         self.isolate(isolated);
-        self.set_proxy(self.proxy);
-        Ok(())
+        self.set_proxy(self.proxy, progress)
     }
 }

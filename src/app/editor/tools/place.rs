@@ -54,7 +54,7 @@ impl Tool for PlaceTool {
             return None;
         }
         let document = cx.document();
-        let piece = document.piece_of(&view_pick.pick.hit?);
+        let piece = cx.picker().piece_of(&view_pick.pick.hit?);
         let is_selected = cx.selection().touches(document, piece.object.slot);
         // Floors fill the view, so a drag on one has to orbit the camera unless it is selected.
         if piece.object.kind == Kind::Plane || (!is_selected && piece.is_floor()) {

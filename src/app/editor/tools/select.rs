@@ -24,7 +24,7 @@ impl Tool for SelectTool {
 /// The edit that selects the piece which a click has hit, or with Shift adds it to the selection or removes it.
 /// `Store::apply`, in `store/edit.rs`, carries the edit out.
 pub fn select_hit(cx: &Context, view_pick: &ViewPick) -> Option<Edit> {
-    let piece = view_pick.pick.hit.map(|hit| cx.document().piece_of(&hit).id);
+    let piece = view_pick.pick.hit.map(|hit| cx.picker().piece_of(&hit).id);
     if cx.modifiers.shift { piece.map(Edit::ToggleSelected) } else { Some(Edit::Select(piece)) }
 }
 
@@ -32,7 +32,7 @@ pub fn select_hit(cx: &Context, view_pick: &ViewPick) -> Option<Edit> {
 /// is not on the ray, this is the piece behind the first.
 fn next_piece_along_ray(cx: &Context, view_pick: &ViewPick) -> Option<PieceId> {
     let hits = view_pick.pick.all_hits(cx.picker());
-    let pieces = hits.iter().map(|hit| cx.document().piece_of(hit).id);
+    let pieces = hits.iter().map(|hit| cx.picker().piece_of(hit).id);
     let active = cx.selection().active();
     let active_index = pieces.clone().position(|id| Some(id) == active).unwrap_or(0);
     pieces.cycle().nth(active_index + 1)

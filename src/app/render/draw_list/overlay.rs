@@ -18,12 +18,14 @@ pub struct OverlayShape {
     when_hidden: f32,
     /// The distance from one dash to the next, in logical pixels; 0 for a solid line.
     dash_period: f32,
+    /// The fraction of the shape's opacity that is left within the selection's silhouette.
+    on_selection: f32,
 }
 
 /// A line with round ends. `width` is in logical pixels.
 pub fn line(from: Vec3, to: Vec3, color: Rgba, width: f32) -> OverlayShape {
     let points = [from, to, to].map(Into::into);
-    OverlayShape { points, color, width, when_hidden: 0.2, dash_period: 0.0 }
+    OverlayShape { points, color, width, when_hidden: 0.2, dash_period: 0.0, on_selection: 1.0 }
 }
 
 /// A disc. `diameter` is in logical pixels.
@@ -43,6 +45,11 @@ pub fn triangle(corners: [Vec3; 3], color: Rgba) -> OverlayShape {
 impl OverlayShape {
     pub fn dashed(self) -> Self {
         Self { dash_period: 9.0, ..self }
+    }
+
+    /// Leaves the shape out within the selection's silhouette. There has to be a selection.
+    pub fn outside_selection(self) -> Self {
+        Self { on_selection: 0.0, ..self }
     }
 
     /// Sets the fraction of the opacity that is left where an object hides the shape.

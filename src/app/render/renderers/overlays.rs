@@ -27,7 +27,8 @@ struct UploadedLayer {
 impl OverlayRenderer {
     pub fn new(compiler: &Compiler) -> Self {
         const ATTRIBUTES: &[wgpu::VertexAttribute] = &wgpu::vertex_attr_array![
-            0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Unorm8x4, 4 => Float32, 5 => Float32, 6 => Float32
+            0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Unorm8x4, 4 => Float32, 5 => Float32, 6 => Float32,
+            7 => Float32
         ];
         let buffers = vec![instances::<OverlayShape>(ATTRIBUTES)];
         let mut program = Program { source: shader!("overlay"), buffers, ..Default::default() };

@@ -41,8 +41,7 @@ impl Session<'_> {
         let now = Instant::now();
         let is_frame_due = self.next_frame.take_if(|due| *due <= now).is_some();
         let has_new_report = self.graphics.live.poll(&self.editor)?;
-        let has_new_scores = self.proxy_scores.poll()?;
-        if is_frame_due || has_new_report || has_new_scores {
+        if is_frame_due || has_new_report {
             self.window.request_redraw();
         }
         Ok(self.next_wake_up(now))
@@ -107,10 +106,8 @@ impl Session<'_> {
 
     fn next_wake_up(&self, now: Instant) -> Option<Instant> {
         let soon = now + POLL_INTERVAL;
-        let has_job = self.graphics.live.is_busy()
-            || self.proxy_scores.is_busy()
-            || self.editor.is_busy()
-            || self.recovery.is_busy();
+        let has_job =
+            self.graphics.live.is_busy() || self.editor.is_busy() || self.recovery.is_busy();
         let job_poll = has_job.then_some(soon);
         [self.next_frame, job_poll, self.files.next_poll(soon)].into_iter().flatten().min()
     }

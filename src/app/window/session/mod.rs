@@ -33,7 +33,6 @@ use crate::app::notice::Notice;
 use crate::app::render::draw_list::DrawList;
 use crate::app::text;
 use crate::app::ui::Messages;
-use crate::app::verify::ProxyScores;
 use graphics::Graphics;
 
 const DEFAULT_SIZE: LogicalSize<f64> = LogicalSize::new(1360.0, 860.0);
@@ -52,7 +51,6 @@ pub struct Session<'a> {
     /// Whether the user has been warned that unsaved work cannot be backed up.
     has_reported_recovery_failure: bool,
     start: Start<'a>,
-    proxy_scores: ProxyScores,
     adapter_search: AdapterSearch,
     graphics: Graphics,
     /// The times at which the current adapter was reopened after a failure.
@@ -103,7 +101,6 @@ impl<'a> Session<'a> {
             recovery: Recovery::default(),
             has_reported_recovery_failure: false,
             start,
-            proxy_scores: ProxyScores::default(),
             adapter_search,
             graphics,
             device_restarts: Vec::new(),

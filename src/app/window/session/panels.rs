@@ -18,7 +18,6 @@ impl Session<'_> {
         let now = Instant::now();
         self.notice.take_if(|shown| shown.expires_at <= now);
         self.graphics.live.ask(&self.editor);
-        self.proxy_scores.ask(&self.editor);
         let status = Status {
             editor: &self.editor,
             size,
@@ -28,7 +27,6 @@ impl Session<'_> {
             activity: self.files.activity().or(self.editor.activity()),
             messages: &self.files.messages,
             findings: self.files.diagnosis.findings.as_ref(),
-            scores: self.proxy_scores.scores(),
             question: self.files.question.as_ref().map(|(question, _)| question),
             fraction_drawn: self.graphics.renderer.fraction_drawn(),
         };
@@ -46,9 +44,14 @@ impl Session<'_> {
             self.editor.fit_first_view();
         }
         self.editor.handle(Event::Preview(requests.preview));
+        let is_same_row = requests.pointed_proxy == self.editor.context().pointed_proxy;
+        if !is_same_row {
+            self.editor.handle(Event::PointAtProxy(requests.pointed_proxy));
+        }
         // A card may have opened or closed under a resting cursor.
         self.report_cursor();
         let is_up_to_date = !requests.change_anything()
+            && is_same_row
             && shown_layout == layout
             && shown_hover == self.editor.hover().copied();
         requests.notice = output.notice.or(requests.notice);

@@ -89,8 +89,8 @@ pub fn read(bytes: &[u8], loader: &Loader) -> Result<Graph> {
             let pose =
                 posed.default_pose(&mut skins, &data).context(format_args!("nodes[{index}]"))?;
             let mut builder = MeshBuilder::default();
-            if posed.is_morphed || (posed.skin.is_some() && !graph.clips.is_empty()) {
-                builder.deformer = Some(pose.empty_deformer());
+            if posed.is_morphed || posed.skin.is_some() {
+                builder.deformer = Some(pose.empty_deformer(posed.is_morphed));
             }
             posed.read_primitives(&mut builder, &pose, &mut materials, &data)?;
             done += builder.geometry.counts().total();

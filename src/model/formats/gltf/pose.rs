@@ -1,5 +1,5 @@
 //! Reads a mesh's morph targets and skin. They are handed to [`skinning`] to put the vertices in the default pose, and
-//! copied into a [`Deformer`] if a clip moves them.
+//! copied into a [`Deformer`] if they are skinned or a clip morphs them.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -69,9 +69,10 @@ pub struct DefaultPose {
 
 impl DefaultPose {
     /// A deformer with these morph weights, and no vertices or joints yet.
-    pub fn empty_deformer(&self) -> Deformer {
+    pub fn empty_deformer(&self, is_morphed_by_clips: bool) -> Deformer {
         let mut deformer = Deformer::default();
         deformer.default_weights = self.morph_weights.iter().map(|&weight| weight.into()).collect();
+        deformer.is_morphed_by_clips = is_morphed_by_clips;
         deformer.is_mirrored = self.skin.space == Space::MirroredModel;
         deformer
     }
@@ -98,8 +99,12 @@ impl DefaultPose {
     }
 }
 
-fn read_joints(skin: usize, data: &Data, world_transforms: &[DAffine3]) -> Result<Vec<Joint>> {
-    let skin = item(&data.root.skins, "skins", skin)?;
+fn read_joints(
+    skin_index: usize,
+    data: &Data,
+    world_transforms: &[DAffine3],
+) -> Result<Vec<Joint>> {
+    let skin = item(&data.root.skins, "skins", skin_index)?;
     let inverse_binds = data.optional_accessor(skin.inverse_bind_matrices)?;
     if let Some(matrices) = &inverse_binds {
         let has_enough = matrices.layout.width == 16 && matrices.count >= skin.joints.len();
@@ -112,7 +117,7 @@ fn read_joints(skin: usize, data: &Data, world_transforms: &[DAffine3]) -> Resul
             Some(matrices) => DAffine3::from_mat4(DMat4::from_cols_array(&matrices.get(index))),
             None => DAffine3::IDENTITY,
         };
-        joints.push((node, inverse_bind));
+        joints.push(Joint { node, inverse_bind, skin: skin_index, index });
     }
     Ok(joints)
 }
@@ -141,7 +146,7 @@ impl<'a> MorphTarget<'a> {
     }
 }
 
-/// Copies all of a primitive's morph targets into a deformer. `used_vertices` are the primitive's vertices that the
+/// Copies a primitive's morph targets into a deformer. `used_vertices` are the primitive's vertices that the
 /// deformer is about to be given.
 pub fn copy_morph_targets(
     deformer: &mut Deformer,
@@ -152,7 +157,11 @@ pub fn copy_morph_targets(
     let targets = &attributes.primitive.targets;
     let first_vertex = deformer.vertices.len() as u32;
     deformer.targets.resize(deformer.targets.len().max(targets.len()), Vec::new());
-    for (target, copy) in targets.iter().zip(&mut deformer.targets) {
+    for (number, (target, copy)) in targets.iter().zip(&mut deformer.targets).enumerate() {
+        let has_weight = deformer.default_weights.get(number).is_some_and(|&weight| weight != 0.0);
+        if !has_weight && !deformer.is_morphed_by_clips {
+            continue;
+        }
         let max_bytes = used_vertices.len() as u64 * size_of::<MorphDelta>() as u64;
         attributes.data.loader.add_bytes(max_bytes)?;
         let target = MorphTarget::open(target, attributes)?;

@@ -72,7 +72,7 @@ impl Topology {
 #[derive(Default)]
 pub struct MeshBuilder {
     pub geometry: Geometry,
-    /// What clips need of the mesh, if they move its vertices.
+    /// The undeformed mesh, if it is skinned or a clip morphs it.
     pub deformer: Option<Deformer>,
     /// The first error in a morph target that only clips use. It disables those clips, and does not fail the model.
     pub morph_target_error: Option<ModelError>,

@@ -1,4 +1,4 @@
-//! Checks on the path that `-o` writes a picture to, so that it never overwrites an input.
+//! Checks on the path that `-o` writes to, so that it never overwrites an input.
 
 use std::path::{Path, PathBuf};
 
@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use same_file::Handle;
 
 use super::options::SourceArgs;
-use crate::app::document::Document;
+use crate::app::document::{Document, SceneFile};
 use crate::app::text;
 
 /// Parses the path of a picture. Any extension but `.png` is refused: such a file is either something else that would
@@ -15,6 +15,12 @@ pub fn png_path(text: &str) -> Result<PathBuf> {
     let is_png =
         Path::new(text).extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
     ensure!(is_png, "pictures are written as PNG; expected a name that ends in .png");
+    Ok(text.into())
+}
+
+/// Parses the path of a scene file, so that a wrong one is refused before any work is done.
+pub fn scene_path(text: &str) -> Result<PathBuf> {
+    ensure!(SceneFile::has_extension(Path::new(text)), "a scene file's name has to end in .json");
     Ok(text.into())
 }
 

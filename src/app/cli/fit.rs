@@ -1,0 +1,295 @@
+//! `raypick fit`: prints the tightest volumes around a scene's models, and writes a scene that has the best ones.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use serde::{Serialize, Serializer};
+
+use super::options::SourceArgs;
+use super::output::{Output, ignore_closed_output, record};
+use super::output_path::{ensure_not_a_scene_file, scene_path};
+use super::progress_bar::with_progress_bar;
+use crate::app::document::{
+    Body, Document, Object, Piece, PlacedModel, Properties, Purpose, Volume, decimal,
+};
+use crate::app::fit::{FitRow, FitTable, JointReport, NamedNumbers};
+use crate::app::{jobs, limits, scene_file, text};
+use crate::fit::BoundingVolume;
+use crate::model::{ClipPokeOut, FittedJoint};
+use crate::progress::Progress;
+
+const STAGE: &str = "Fitting volumes";
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum FitBy {
+    /// Each part of each model, in the world
+    Part,
+    /// Each model as a whole, without its hidden parts, in the world
+    Model,
+    /// What each joint of a skin moves most, in the joint's own space; other parts as by part
+    Joint,
+}
+
+#[derive(clap::Args)]
+pub struct FitArgs {
+    #[command(flatten)]
+    source: SourceArgs,
+    /// What the volumes go around
+    #[arg(long, value_name = "WHAT", default_value = "part", ignore_case = true)]
+    by: FitBy,
+    /// Also write a scene of the models and their best volumes
+    #[arg(short, long, value_name = "SCENE.json", value_parser = scene_path)]
+    output: Option<PathBuf>,
+}
+
+/// A part or a whole model.
+struct Subject<'a> {
+    object: Object<'a>,
+    /// `None` for a whole model.
+    part: Option<Piece<'a>>,
+}
+
+/// A model with a skin, and what is found for its joints.
+struct Skinned<'a> {
+    object: Object<'a>,
+    placed: &'a PlacedModel,
+    report: JointReport,
+}
+
+/// All that the command has found.
+struct Fits<'a> {
+    tables: Vec<(Subject<'a>, FitTable)>,
+    skinned: Vec<Skinned<'a>>,
+    /// The titles of what has no volumes.
+    left_out: Vec<String>,
+}
+
+impl FitArgs {
+    pub fn run(self, output: Output) -> Result<()> {
+        let document = self.source.load(Purpose::Picking)?;
+        if let Some(path) = &self.output {
+            ensure_not_a_scene_file(path, &self.source, &document)?;
+        }
+        let has_model = models(&document).any(|(_, placed)| placed.parts().len() > 0);
+        ensure!(
+            has_model,
+            "there is nothing to fit: {} has no model with any parts",
+            document.title
+        );
+        ensure!(
+            self.by != FitBy::Joint || models(&document).any(|(_, placed)| placed.model.has_skin()),
+            "--by joint: no model in {} has a skin; try --by part",
+            document.title
+        );
+
+        let fits = with_progress_bar(|progress| Fits::new(&document, self.by, progress))?;
+        for title in &fits.left_out {
+            text::warn(&format!(
+                "{title} is left out: it shows nothing, or is too large for 32-bit numbers"
+            ));
+        }
+        let printed = fits.print(output);
+        let Some(path) = &self.output else { return printed };
+        ignore_closed_output(printed)?;
+        let added = fits.best_volumes();
+        let count = text::count(added.len(), "volume");
+        write_scene(document.clone(), added, path)?;
+        if !output.json {
+            output.print(|| (), || format!("wrote {}, with {count}", text::path(path)))?;
+        }
+        Ok(())
+    }
+}
+
+fn models(document: &Document) -> impl Iterator<Item = (Object<'_>, &PlacedModel)> {
+    document.objects().filter_map(|object| Some((object, object.model?)))
+}
+
+fn write_scene(document: Document, added: Vec<(Body, Properties)>, path: &Path) -> Result<()> {
+    let limit = text::count(limits::OBJECTS, "object");
+    let fits_limit = document.piece_count() + added.len() <= limits::OBJECTS;
+    ensure!(fits_limit, "-o: with the volumes, the scene would be past the limit of {limit}");
+    with_progress_bar(|progress| {
+        let document = document.extended(added, progress)?;
+        scene_file::save(&document, path, document.camera, progress)
+    })
+}
+
+impl<'a> Fits<'a> {
+    fn new(document: &'a Document, by: FitBy, progress: &Progress) -> Result<Self> {
+        let mut subjects = Vec::new();
+        let mut skinned = Vec::new();
+        for (object, placed) in models(document) {
+            let parts = document.pieces_of(object.slot).map(|id| document.piece(id));
+            let as_subject = |part| Subject { object, part: Some(part) };
+            match by {
+                FitBy::Model => subjects.push(Subject { object, part: None }),
+                FitBy::Part => subjects.extend(parts.map(as_subject)),
+                FitBy::Joint => {
+                    subjects.extend(parts.filter(|part| part.joints().is_empty()).map(as_subject))
+                }
+            }
+            if by == FitBy::Joint && !placed.model.skeleton().joints.is_empty() {
+                let clips = placed.model.clips().map(|(number, _)| Some(number));
+                let clips = Vec::from_iter([None].into_iter().chain(clips));
+                let report = JointReport::new(&placed.model, &clips, progress)?;
+                skinned.push(Skinned { object, placed, report });
+            }
+        }
+
+        let fitted =
+            jobs::map_on_all_cores(&subjects, STAGE, progress, |subject| subject.fit(document))?;
+        let mut fits = Self { tables: Vec::new(), skinned, left_out: Vec::new() };
+        for (subject, table) in subjects.into_iter().zip(fitted) {
+            match table {
+                Some(table) => fits.tables.push((subject, table)),
+                None => fits.left_out.push(subject.title()),
+            }
+        }
+        Ok(fits)
+    }
+
+    fn print(&self, output: Output) -> Result<()> {
+        for (subject, table) in &self.tables {
+            let part = subject.part.and_then(|piece| piece.part);
+            let record = || {
+                record! {
+                    object: subject.object.index,
+                    #[flatten] part: part.map(|part| record! { part: record! { index: part.id.0, name: part.name } }),
+                    #[flatten] table: table_record(table),
+                }
+            };
+            output.print_paragraph(record, || table.text(&subject.title()))?;
+        }
+        for skinned in &self.skinned {
+            skinned.print(output)?;
+        }
+        Ok(())
+    }
+
+    /// The best volumes as objects of the scene. Those of joints are where the model's pose puts them.
+    fn best_volumes(&self) -> Vec<(Body, Properties)> {
+        let mut added = Vec::new();
+        let mut add = |volume: BoundingVolume, name: &str, hidden: bool| {
+            let volume = Volume::from(volume);
+            let kind = volume.kind().name();
+            let name = text::prefix(name, limits::NAME_BYTES - kind.len() - 1);
+            let name = Some(format!("{name} {kind}").into());
+            added.push((volume.into(), Properties { name, hidden, ..Properties::default() }));
+        };
+        for (Subject { object, part }, table) in &self.tables {
+            match part {
+                Some(part) => add(table.fit.best(), &part.label(), !part.is_drawn),
+                None => add(table.fit.best(), &object.label(), object.properties.hidden),
+            }
+        }
+        for Skinned { object, placed, .. } in &self.skinned {
+            for joint in &placed.model.skeleton().joints {
+                if let Some(volume) = placed.joint_volume(joint) {
+                    add(volume, &joint.name, object.properties.hidden);
+                }
+            }
+        }
+        added
+    }
+}
+
+impl Subject<'_> {
+    fn fit(&self, document: &Document) -> Option<FitTable> {
+        let surfaces = match self.part {
+            Some(part) => Vec::from_iter(part.placed),
+            None => {
+                let shown = self
+                    .object
+                    .model?
+                    .parts()
+                    .filter(|part| !part.hidden && !part.is_hidden_by_file);
+                shown.map(|part| part.placed).filter(|placed| placed.surface.has_extent).collect()
+            }
+        };
+        FitTable::around(&surfaces, document.world_origin)
+    }
+
+    fn title(&self) -> String {
+        let name = text::printable(&self.object.label());
+        match self.part.and_then(|piece| piece.part) {
+            Some(part) => format!("{name}, part {}: {}", part.id.0, text::printable(part.name)),
+            None => name,
+        }
+    }
+}
+
+impl Skinned<'_> {
+    fn print(&self, output: Output) -> Result<()> {
+        let model = &self.placed.model;
+        if !output.json {
+            return output.print_paragraph(
+                || (),
+                || self.report.text(model, &text::printable(&self.object.label())),
+            );
+        }
+        for (position, (joint, table)) in
+            model.skeleton().joints.iter().zip(&self.report.tables).enumerate()
+        {
+            let &FittedJoint { index, ref name, skin, node, .. } = joint;
+            let poke_out_record = |poke_out: &ClipPokeOut| {
+                let own = poke_out.joints[position];
+                record! {
+                    clip: poke_out.clip,
+                    name: poke_out.clip.map(|number| model.all_clips()[number].name()),
+                    mean: rounded_fraction(own.mean),
+                    worst: rounded_fraction(own.worst),
+                    model_mean: rounded_fraction(poke_out.whole.mean),
+                    model_worst: rounded_fraction(poke_out.whole.worst),
+                }
+            };
+            let record = record! {
+                object: self.object.index,
+                joint: record! { index, name: &**name, skin, node },
+                #[flatten] table: table_record(table),
+                pokes_out: Vec::from_iter(self.report.poke_outs.iter().map(poke_out_record)),
+            };
+            output.print(|| record, String::new)?;
+        }
+        Ok(())
+    }
+}
+
+/// The keys `best`, `aabb`, `capsule`, `obb` and `sphere`.
+fn table_record(table: &FitTable) -> impl Serialize {
+    let name = |volume| Volume::from(volume).kind().name();
+    let row_record = |FitRow { volume, false_hits, .. }| {
+        let record = record! {
+            #[flatten] numbers: VolumeNumbers(table.numbers(volume)),
+            area: rounded_area(volume.area()),
+            false_hits: rounded_fraction(false_hits),
+        };
+        (name(volume), record)
+    };
+    record! { best: name(table.fit.best()), #[flatten] volumes: BTreeMap::from(table.rows().map(row_record)) }
+}
+
+/// The values that define a volume, as the keys of a JSON object.
+struct VolumeNumbers(Vec<NamedNumbers>);
+
+impl Serialize for VolumeNumbers {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let value = |numbers: &[f64]| match *numbers {
+            [only] => serde_json::Value::from(only),
+            _ => serde_json::Value::from(numbers),
+        };
+        serializer
+            .collect_map(self.0.iter().map(|NamedNumbers { key, numbers }| (key, value(numbers))))
+    }
+}
+
+/// An area with the digits of an `f32`, as the sizes that it comes from have. One that is beyond `f32` keeps all.
+fn rounded_area(area: f64) -> f64 {
+    if (area as f32).is_normal() { decimal(area as f32) } else { area }
+}
+
+/// A sampled fraction, without the digits that are only noise.
+fn rounded_fraction(fraction: f64) -> f64 {
+    (fraction * 1000.0).round() / 1000.0
+}
