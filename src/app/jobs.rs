@@ -105,10 +105,13 @@ impl<K: PartialEq, T: Send + 'static> Latest<K, T> {
         }
     }
 
-    /// [`Self::ask`], unless any job is running. With a key that changes in every frame, results then keep coming.
-    pub fn ask_when_idle(&mut self, key: K, start: impl FnOnce() -> Job<T>) {
+    /// [`Self::ask`] and [`Self::wait`] for a key that may change in every frame. A job for an earlier key runs to its end
+    /// first, so results keep coming.
+    pub fn follow(&mut self, key: K, timeout: Duration, start: impl FnOnce() -> Job<T>) {
+        self.wait(timeout);
         if !self.is_busy() {
             self.ask(key, start);
+            self.wait(timeout);
         }
     }
 

@@ -54,16 +54,17 @@ impl Deformer {
         !self.joints.is_empty()
     }
 
-    /// The joint that has the most weight on some vertices of a skin. Among equals it is the first that they name.
+    /// The joint that has the most weight on some vertices of a skin. Among equals it is the first in the skin.
     pub(super) fn heaviest_joint(&self, vertices: &[u32]) -> Joint {
-        let influences = || vertices.iter().flat_map(|&vertex| self.influences_of(vertex as usize));
+        let influences = vertices.iter().flat_map(|&vertex| self.influences_of(vertex as usize));
+        let mut influences = Vec::from_iter(influences.copied());
+        influences.sort_by_key(|&(joint, _)| joint);
         let mut heaviest = 0;
         let mut most_weight = f32::NEG_INFINITY;
-        for &(joint, _) in influences() {
-            let of_joint = influences().filter(|&&(other, _)| other == joint);
-            let weight = of_joint.map(|&(_, weight)| weight).sum();
+        for of_one_joint in influences.chunk_by(|(a, _), (b, _)| a == b) {
+            let weight = of_one_joint.iter().map(|&(_, weight)| weight).sum();
             if weight > most_weight {
-                heaviest = joint;
+                (heaviest, _) = of_one_joint[0];
                 most_weight = weight;
             }
         }

@@ -3,6 +3,7 @@
 //! Each triangle goes to the joint that has the most weight on its corners, so in the bind pose the volumes hold the whole
 //! skin and leave no gaps between them. They are fitted once, in the joints' own spaces, and a pose only transforms them.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
@@ -87,6 +88,9 @@ impl Model {
     }
 
     fn fit_skeleton(&self) -> Skeleton {
+        if !self.has_skin() {
+            return Skeleton::default();
+        }
         let mut parts_by_geometry = HashMap::<usize, Vec<usize>>::new();
         for part in self.parts() {
             if let Some(geometry) = self.geometry_that_follows_joints(part) {
@@ -94,7 +98,9 @@ impl Model {
             }
         }
         let mut shares = BTreeMap::new();
-        for deformable in self.rig.deformables.iter().filter(|each| each.deformer.is_skinned()) {
+        for deformable in
+            self.rig.deformables.iter().filter(|deformable| deformable.deformer.is_skinned())
+        {
             if let Some(parts) = parts_by_geometry.get(&deformable.geometry) {
                 self.share_out(deformable, parts, &mut shares);
             }
@@ -177,7 +183,7 @@ impl Model {
             return None;
         }
         let fit = Fit::around(&Points::from_iter([(&positions[..], DAffine3::IDENTITY)])).ok()?;
-        counts_by_part.sort_by_key(|&(part, count)| (std::cmp::Reverse(count), part));
+        counts_by_part.sort_by_key(|&(part, count)| (Reverse(count), part));
         let parts = counts_by_part.into_iter().map(|(part, _)| part).collect();
         let node_name = &self.rig.nodes[node].name;
         let name =

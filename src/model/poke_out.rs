@@ -7,7 +7,7 @@ use glam::{DAffine3, DVec3};
 
 use super::graph::MIRROR;
 use super::joints::{FittedJoint, JointTriangle};
-use super::{Clip, Model, Result};
+use super::{Clip, Model, ModelError, Result};
 use crate::fit::{Form, even_fractions};
 use crate::progress::Progress;
 
@@ -116,7 +116,7 @@ impl<'a> SkinSample<'a> {
         let mut volumes = Vec::new();
         for joint in &self.model.skeleton().joints {
             let volume = joint.fit.best().transformed(pose.node_transforms[joint.node]);
-            volumes.push(volume.map_err(super::ModelError::malformed)?.form());
+            volumes.push(volume.map_err(ModelError::malformed)?.form());
         }
         let position_of = |point: &SkinPoint| {
             let geometry =
@@ -126,19 +126,26 @@ impl<'a> SkinSample<'a> {
             self.to_model[point.geometry].transform_point3(a * x + b * y + c * z)
         };
         let fraction_outside = |(sample, own): (&JointSample, &Form)| {
-            let allowance = own.diameter() * MIN_DISTANCE;
-            // Most points are in their own joint's volume, which is therefore tried first.
-            let is_outside = |&position: &DVec3| {
-                [own]
-                    .into_iter()
-                    .chain(&volumes)
-                    .all(|volume| volume.distance_to(position) > allowance)
-            };
-            let outside = sample.points.iter().map(position_of).filter(is_outside).count();
+            let outside = count_outside(sample.points.iter().map(position_of), own, &volumes);
             outside as f64 / POINTS_PER_JOINT as f64
         };
         Ok(self.joints.iter().zip(&volumes).map(fraction_outside).collect())
     }
+}
+
+/// How many of a joint's points are in none of the volumes, of which `own` is that joint's.
+fn count_outside(points: impl Iterator<Item = DVec3>, own: &Form, volumes: &[Form]) -> usize {
+    let allowance = own.diameter() * MIN_DISTANCE;
+    // Most points are in their own joint's volume. The rest are tested against only the volumes that are near them.
+    let mut outside = Vec::from_iter(points.filter(|&point| own.distance_to(point) > allowance));
+    let center = own.center();
+    let Some(reach) = outside.iter().map(|point| point.distance(center)).reduce(f64::max) else {
+        return 0;
+    };
+    for volume in volumes.iter().filter(|volume| volume.distance_to(center) <= reach + allowance) {
+        outside.retain(|&point| volume.distance_to(point) > allowance);
+    }
+    outside.len()
 }
 
 /// Spreads points over a joint's triangles, in proportion to their areas. There are none if it has no area.

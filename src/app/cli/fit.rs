@@ -1,22 +1,20 @@
 //! `raypick fit`: prints the tightest volumes around a scene's models, and writes a scene that has the best ones.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use serde::{Serialize, Serializer};
 
+use super::fit_record::{joint_record, subject_record};
 use super::options::SourceArgs;
-use super::output::{Output, ignore_closed_output, record};
+use super::output::{Output, ignore_closed_output, print_text};
 use super::output_path::{ensure_not_a_scene_file, scene_path};
 use super::progress_bar::with_progress_bar;
 use crate::app::document::{
-    Body, Document, Object, Piece, PlacedModel, Properties, Purpose, Volume, decimal,
+    Body, Document, Object, Piece, PlacedModel, Properties, Purpose, Volume,
 };
-use crate::app::fit::{FitRow, FitTable, JointReport, NamedNumbers};
+use crate::app::fit::{FitTable, JointReport};
 use crate::app::{jobs, limits, scene_file, text};
 use crate::fit::BoundingVolume;
-use crate::model::{ClipPokeOut, FittedJoint};
 use crate::progress::Progress;
 
 const STAGE: &str = "Fitting volumes";
@@ -96,7 +94,7 @@ impl FitArgs {
         let count = text::count(added.len(), "volume");
         write_scene(document.clone(), added, path)?;
         if !output.json {
-            output.print(|| (), || format!("wrote {}, with {count}", text::path(path)))?;
+            print_text(&format!("wrote {}, with {count}", text::path(path)))?;
         }
         Ok(())
     }
@@ -153,13 +151,7 @@ impl<'a> Fits<'a> {
     fn print(&self, output: Output) -> Result<()> {
         for (subject, table) in &self.tables {
             let part = subject.part.and_then(|piece| piece.part);
-            let record = || {
-                record! {
-                    object: subject.object.index,
-                    #[flatten] part: part.map(|part| record! { part: record! { index: part.id.0, name: part.name } }),
-                    #[flatten] table: table_record(table),
-                }
-            };
+            let record = || subject_record(subject.object.index, part, table);
             output.print_paragraph(record, || table.text(&subject.title()))?;
         }
         for skinned in &self.skinned {
@@ -222,74 +214,17 @@ impl Subject<'_> {
 
 impl Skinned<'_> {
     fn print(&self, output: Output) -> Result<()> {
-        let model = &self.placed.model;
+        let Self { object, placed, report } = self;
         if !output.json {
-            return output.print_paragraph(
-                || (),
-                || self.report.text(model, &text::printable(&self.object.label())),
-            );
+            let name = text::printable(&object.label());
+            return output.print_paragraph(|| (), || report.text(&placed.model, &name));
         }
-        for (position, (joint, table)) in
-            model.skeleton().joints.iter().zip(&self.report.tables).enumerate()
-        {
-            let &FittedJoint { index, ref name, skin, node, .. } = joint;
-            let poke_out_record = |poke_out: &ClipPokeOut| {
-                let own = poke_out.joints[position];
-                record! {
-                    clip: poke_out.clip,
-                    name: poke_out.clip.map(|number| model.all_clips()[number].name()),
-                    mean: rounded_fraction(own.mean),
-                    worst: rounded_fraction(own.worst),
-                    model_mean: rounded_fraction(poke_out.whole.mean),
-                    model_worst: rounded_fraction(poke_out.whole.worst),
-                }
-            };
-            let record = record! {
-                object: self.object.index,
-                joint: record! { index, name: &**name, skin, node },
-                #[flatten] table: table_record(table),
-                pokes_out: Vec::from_iter(self.report.poke_outs.iter().map(poke_out_record)),
-            };
-            output.print(|| record, String::new)?;
+        for position in 0..report.tables.len() {
+            output.print(
+                || joint_record(object.index, &placed.model, report, position),
+                String::new,
+            )?;
         }
         Ok(())
     }
-}
-
-/// The keys `best`, `aabb`, `capsule`, `obb` and `sphere`.
-fn table_record(table: &FitTable) -> impl Serialize {
-    let name = |volume| Volume::from(volume).kind().name();
-    let row_record = |FitRow { volume, false_hits, .. }| {
-        let record = record! {
-            #[flatten] numbers: VolumeNumbers(table.numbers(volume)),
-            area: rounded_area(volume.area()),
-            false_hits: rounded_fraction(false_hits),
-        };
-        (name(volume), record)
-    };
-    record! { best: name(table.fit.best()), #[flatten] volumes: BTreeMap::from(table.rows().map(row_record)) }
-}
-
-/// The values that define a volume, as the keys of a JSON object.
-struct VolumeNumbers(Vec<NamedNumbers>);
-
-impl Serialize for VolumeNumbers {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let value = |numbers: &[f64]| match *numbers {
-            [only] => serde_json::Value::from(only),
-            _ => serde_json::Value::from(numbers),
-        };
-        serializer
-            .collect_map(self.0.iter().map(|NamedNumbers { key, numbers }| (key, value(numbers))))
-    }
-}
-
-/// An area with the digits of an `f32`, as the sizes that it comes from have. One that is beyond `f32` keeps all.
-fn rounded_area(area: f64) -> f64 {
-    if (area as f32).is_normal() { decimal(area as f32) } else { area }
-}
-
-/// A sampled fraction, without the digits that are only noise.
-fn rounded_fraction(fraction: f64) -> f64 {
-    (fraction * 1000.0).round() / 1000.0
 }

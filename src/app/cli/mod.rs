@@ -10,6 +10,7 @@ mod choices;
 mod diagnose;
 mod explanation;
 mod fit;
+mod fit_record;
 mod info;
 mod open;
 mod options;

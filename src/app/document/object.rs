@@ -119,7 +119,7 @@ impl<'a> Piece<'a> {
     /// first call for a model fits its joints.
     pub fn joints(&self) -> &'a [usize] {
         let Some((model, part)) = self.object.model.zip(self.part) else { return &[] };
-        if model.model.has_skin() { model.model.skeleton().joints_of(part.id.0) } else { &[] }
+        model.model.skeleton().joints_of(part.id.0)
     }
 
     pub fn is_hidden_by_file(&self) -> bool {

@@ -1,8 +1,10 @@
 //! The bounding volumes of a document's models, with the figures that compare them. `raypick fit` prints these, and the
 //! window shows them. The volumes are the library's, and the very ones that proxies are picked by.
 
-mod joints;
+mod joint_report;
+mod joint_volumes;
 mod table;
 
-pub use joints::{JointReport, JointVolumes, clip_label};
+pub use joint_report::{JointReport, clip_label};
+pub use joint_volumes::JointVolumes;
 pub use table::{FitRow, FitTable, NamedNumbers, percent};

@@ -104,7 +104,7 @@ impl BoundsOverlay {
         let pieces = Vec::from_iter(meshes.iter().map(|&(id, _)| id));
         let request =
             FitRequest { geometry: revisions.geometry, numbering: revisions.numbering, pieces };
-        self.slow_fits.ask_when_idle(request, || {
+        self.slow_fits.follow(request, cx.timeout, || {
             let owned = meshes
                 .iter()
                 .map(|(id, placed)| (*id, placed.surface.clone(), placed.mesh.clone()));
@@ -119,7 +119,6 @@ impl BoundsOverlay {
                 Ok(fits.into_iter().flatten().collect())
             })
         });
-        self.slow_fits.wait(cx.timeout);
         match self.slow_fits.last() {
             Some((request, Ok(fits))) if request.numbering == revisions.numbering => fits.clone(),
             Some(_) | None => Fits::new(),

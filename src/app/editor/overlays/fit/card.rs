@@ -34,7 +34,7 @@ pub fn build(overlay: &FitOverlay, cx: &Context) -> Card {
 
     match (figures, overlay.figures.last()) {
         (Some(figures), _) => {
-            let shown = cx.pointed_proxy.unwrap_or(chosen);
+            let shown = shown_proxy(cx);
             if shown == Proxy::Joints && figures.joints.is_some() {
                 rows.extend(joint_rows(overlay));
             } else {
@@ -48,6 +48,11 @@ pub fn build(overlay: &FitOverlay, cx: &Context) -> Card {
         (None, _) => rows.push(CardRow::note("Select a model to compare its volumes.")),
     }
     Card { title, rows }
+}
+
+/// The proxy whose numbers are below the table: the one that the cursor is on, or else the chosen one.
+pub fn shown_proxy(cx: &Context) -> Proxy {
+    cx.pointed_proxy.unwrap_or(cx.edits.store().proxy)
 }
 
 fn row_of(table: &FitTable, proxy: Proxy) -> Option<FitRow> {

@@ -58,17 +58,15 @@ impl FitOverlay {
     }
 
     fn update_figures(&mut self, cx: &Context, pieces: Arc<[PieceId]>) {
-        // The first wait makes way for a new job, and the second is for commands and tests, which wait for that job too.
-        self.figures.wait(cx.timeout);
-        self.figures.ask_when_idle(cx.document().revisions().geometry, || {
+        self.figures.follow(cx.document().revisions().geometry, cx.timeout, || {
             let document = cx.document().clone();
             Job::start("Fitting volumes", move |_| Ok(Figures::new(&document, &pieces)))
         });
-        self.figures.wait(cx.timeout);
     }
 
     fn update_skin(&mut self, cx: &Context) {
-        if let Some(Figures { joints: Some(joints), .. }) = self.known_figures()
+        if card::shown_proxy(cx) == Proxy::Joints
+            && let Some(Figures { joints: Some(joints), .. }) = self.known_figures()
             && let object = cx.document().object(joints.model)
             && let Some(placed) = object.model
         {
