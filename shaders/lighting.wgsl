@@ -3,12 +3,18 @@
 
 // The lights, in linear RGB.
 const SUN = vec3f(0.8, 0.72, 0.6);
-const SKY = vec3f(0.29, 0.33, 0.41);
-const BOUNCE = vec3f(0.21, 0.185, 0.165);
-// A headlight, so that faces in the shade can be told apart.
-const FILL = 0.19;
+// The ambient light is an "ambient cube": a level for each way that a face can look, and a cool tint. The levels differ enough
+// that the three faces at any corner of a box can be told apart, in the shade too.
+const FROM_ABOVE = 0.44;
+const ALONG_Z = 0.325;
+const ALONG_X = 0.215;
+const FROM_BELOW = 0.125;
+const AMBIENT_TINT = vec3f(0.95, 1.0, 1.1);
+// A headlight, which rounds off curved shapes in the shade.
+const FILL = 0.15;
 
-// The sky that smooth surfaces mirror. It is brighter than the sky's diffuse light, so that metal gleams.
+// The ground and the sky that smooth surfaces mirror. That sky is brighter than the ambient light, so that metal gleams.
+const MIRRORED_GROUND = vec3f(0.21, 0.185, 0.165);
 const MIRRORED_SKY = vec3f(0.75, 0.82, 0.95);
 
 // How far a point is moved off its surface against shadow acne, in texels of the shadow map.
@@ -76,7 +82,8 @@ fn light_up(surface: Surface, sunlit: f32, to_eye: vec3f) -> Lit {
     let albedo = surface.color * surface.color;
     let sun = saturate(dot(normal, view.to_sun)) * sunlit;
     let facing = saturate(dot(normal, to_eye));
-    let light = SUN * sun + mix(BOUNCE, SKY, 0.5 + 0.5 * normal.y) + FILL * facing;
+    let levels = vec3f(ALONG_X, select(FROM_BELOW, FROM_ABOVE, normal.y > 0.0), ALONG_Z);
+    let light = SUN * sun + AMBIENT_TINT * dot(levels, normal * normal) + FILL * facing;
     let halfway = normalize(view.to_sun + to_eye);
     let aligned = saturate(dot(normal, halfway));
     if (surface.flags & IS_UNLIT) != 0u {
@@ -91,7 +98,7 @@ fn light_up(surface: Surface, sunlit: f32, to_eye: vec3f) -> Lit {
     let lobe = width / (aligned * aligned * (width * width - 1.0) + 1.0);
     let grazing = max(dot(view.to_sun, halfway), 0.3);
     let highlight = SUN * sun * min(lobe * lobe / (4.0 * grazing * grazing), 40.0);
-    let sky = mix(BOUNCE, MIRRORED_SKY, smoothstep(-roughness, roughness, reflect(-to_eye, normal).y));
+    let sky = mix(MIRRORED_GROUND, MIRRORED_SKY, smoothstep(-roughness, roughness, reflect(-to_eye, normal).y));
     let head_on = mix(vec3f(DIELECTRIC_REFLECTANCE), albedo, surface.metallic);
     let slant = 1.0 - facing;
     let reflectance = mix(head_on, max(head_on, vec3f(1.0 - roughness)), (slant * slant) * (slant * slant) * slant);

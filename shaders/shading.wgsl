@@ -20,6 +20,7 @@ override READS_PBR_FACTORS = false;
 override HAS_TRANSPARENCY = false;
 override HAS_GROUND = false;
 override HAS_WIREFRAME = false;
+override HAS_CREASES = false;
 
 // How far away the neighbours of eye-dome lighting are, in point sizes, so that they lie outside the point's own disc.
 const DOME_RADIUS = 5.0 / 6.0;
@@ -70,7 +71,11 @@ fn shading(@builtin(position) fragment: vec4f) -> @location(0) vec4f {
             }
         }
         let lit = light_up(surface, soft_sunlight(position, normal), to_eye);
-        color = lit.diffuse + lit.specular_and_emitted;
+        var shade = 1.0;
+        if HAS_CREASES {
+            shade = select(crease_shade(fragment.xy, depth), 1.0, (flags & IS_UNLIT) != 0u);
+        }
+        color = lit.diffuse * shade + lit.specular_and_emitted;
     } else if HAS_GROUND {
         color = with_ground(color, in_world_axes(fragment_ray(fragment.xy)));
     }

@@ -7,6 +7,7 @@
 #![allow(missing_docs)]
 
 pub mod adapters;
+pub mod arithmetic;
 pub mod bounding_sphere;
 pub mod builtin;
 pub mod cli;

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use glam::{DVec2, DVec3};
 
+use crate::model::PrimitiveCounts;
 pub use crate::text::*;
 
 pub fn vector(value: impl Into<DVec3>, digits: usize) -> String {
@@ -15,6 +16,13 @@ pub fn vector(value: impl Into<DVec3>, digits: usize) -> String {
 pub fn pair(value: impl Into<DVec2>, digits: usize) -> String {
     let [x, y] = value.into().to_array().map(|component| number(component, digits));
     format!("({x}, {y})")
+}
+
+/// The numbers of triangles, segments and points, in words.
+pub fn primitives(PrimitiveCounts { triangles, segments, points, .. }: PrimitiveCounts) -> String {
+    let counts = [(triangles, "triangle"), (segments, "segment"), (points, "point")];
+    let nonzero = counts.into_iter().filter(|&(amount, _)| amount > 0);
+    Vec::from_iter(nonzero.map(|(amount, noun)| count(amount, noun))).join(", ")
 }
 
 pub fn size(value: DVec2, digits: usize) -> String {

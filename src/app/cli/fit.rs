@@ -10,7 +10,7 @@ use super::output::{Output, ignore_closed_output, print_text};
 use super::output_path::{ensure_not_a_scene_file, scene_path};
 use super::progress_bar::with_progress_bar;
 use crate::app::document::{
-    Body, Document, Object, Piece, PlacedModel, Properties, Purpose, Volume,
+    Body, Document, Object, Piece, PlacedModel, PlacedSurface, Properties, Purpose, Volume,
 };
 use crate::app::fit::{FitTable, JointReport};
 use crate::app::{jobs, limits, scene_file, text};
@@ -59,8 +59,8 @@ struct Skinned<'a> {
 struct Fits<'a> {
     tables: Vec<(Subject<'a>, FitTable)>,
     skinned: Vec<Skinned<'a>>,
-    /// The titles of what has no volumes.
-    left_out: Vec<String>,
+    /// What has no volumes.
+    left_out: Vec<Subject<'a>>,
 }
 
 impl FitArgs {
@@ -70,27 +70,22 @@ impl FitArgs {
             ensure_not_a_scene_file(path, &self.source, &document)?;
         }
         let has_model = models(&document).any(|(_, placed)| placed.parts().len() > 0);
+        ensure!(has_model, "there is nothing to fit: no model in {} has any parts", document.title);
         ensure!(
-            has_model,
-            "there is nothing to fit: {} has no model with any parts",
-            document.title
-        );
-        ensure!(
-            self.by != FitBy::Joint || models(&document).any(|(_, placed)| placed.model.has_skin()),
-            "--by joint: no model in {} has a skin; try --by part",
+            self.by != FitBy::Joint
+                || models(&document).any(|(_, placed)| !placed.model.skeleton().joints.is_empty()),
+            "--by joint: no model in {} has a skin that is shown and not instanced; try --by part",
             document.title
         );
 
         let fits = with_progress_bar(|progress| Fits::new(&document, self.by, progress))?;
-        for title in &fits.left_out {
-            text::warn(&format!(
-                "{title} is left out: it shows nothing, or is too large for 32-bit numbers"
-            ));
+        for subject in &fits.left_out {
+            text::warn(&format!("{} is left out: {}", subject.title(), subject.why_not_fitted()));
         }
         let printed = fits.print(output);
         let Some(path) = &self.output else { return printed };
         ignore_closed_output(printed)?;
-        let added = fits.best_volumes();
+        let added = fits.best_volumes(&document);
         let count = text::count(added.len(), "volume");
         write_scene(document.clone(), added, path)?;
         if !output.json {
@@ -142,7 +137,7 @@ impl<'a> Fits<'a> {
         for (subject, table) in subjects.into_iter().zip(fitted) {
             match table {
                 Some(table) => fits.tables.push((subject, table)),
-                None => fits.left_out.push(subject.title()),
+                None => fits.left_out.push(subject),
             }
         }
         Ok(fits)
@@ -151,8 +146,8 @@ impl<'a> Fits<'a> {
     fn print(&self, output: Output) -> Result<()> {
         for (subject, table) in &self.tables {
             let part = subject.part.and_then(|piece| piece.part);
-            let record = || subject_record(subject.object.index, part, table);
-            output.print_paragraph(record, || table.text(&subject.title()))?;
+            let record = || subject_record(subject.object.index, part, subject.is_hidden(), table);
+            output.print_paragraph(record, || table.text(&subject.heading()))?;
         }
         for skinned in &self.skinned {
             skinned.print(output)?;
@@ -161,7 +156,7 @@ impl<'a> Fits<'a> {
     }
 
     /// The best volumes as objects of the scene. Those of joints are where the model's pose puts them.
-    fn best_volumes(&self) -> Vec<(Body, Properties)> {
+    fn best_volumes(&self, document: &Document) -> Vec<(Body, Properties)> {
         let mut added = Vec::new();
         let mut add = |volume: BoundingVolume, name: &str, hidden: bool| {
             let volume = Volume::from(volume);
@@ -172,14 +167,17 @@ impl<'a> Fits<'a> {
         };
         for (Subject { object, part }, table) in &self.tables {
             match part {
-                Some(part) => add(table.fit.best(), &part.label(), !part.is_drawn),
+                Some(part) => add(table.fit.best(), &part.label(), !is_visible(part)),
                 None => add(table.fit.best(), &object.label(), object.properties.hidden),
             }
         }
         for Skinned { object, placed, .. } in &self.skinned {
+            let pieces = Vec::from_iter(document.pieces_of(object.slot));
             for joint in &placed.model.skeleton().joints {
                 if let Some(volume) = placed.joint_volume(joint) {
-                    add(volume, &joint.name, object.properties.hidden);
+                    let is_shown =
+                        joint.parts.iter().any(|&part| document.piece(pieces[part]).is_drawn);
+                    add(volume, &joint.name, !is_shown);
                 }
             }
         }
@@ -187,20 +185,47 @@ impl<'a> Fits<'a> {
     }
 }
 
-impl Subject<'_> {
+fn is_visible(part: &Piece) -> bool {
+    part.is_drawn && part.placed.is_some_and(|placed| placed.surface.has_extent)
+}
+
+impl<'a> Subject<'a> {
     fn fit(&self, document: &Document) -> Option<FitTable> {
-        let surfaces = match self.part {
-            Some(part) => Vec::from_iter(part.placed),
-            None => {
-                let shown = self
-                    .object
-                    .model?
-                    .parts()
-                    .filter(|part| !part.hidden && !part.is_hidden_by_file);
-                shown.map(|part| part.placed).filter(|placed| placed.surface.has_extent).collect()
-            }
-        };
-        FitTable::around(&surfaces, document.world_origin)
+        FitTable::around(&self.surfaces(), document.world_origin)
+    }
+
+    /// The part's surface, or those of the model's parts that are not hidden.
+    fn surfaces(&self) -> Vec<PlacedSurface<'a>> {
+        if let Some(part) = self.part {
+            return Vec::from_iter(part.placed);
+        }
+        let parts = self.object.model.into_iter().flat_map(PlacedModel::parts);
+        let shown = parts.filter(|part| !part.hidden && !part.is_hidden_by_file);
+        let mut surfaces = Vec::from_iter(shown.map(|part| part.placed));
+        // Files hide a node by scaling it to nothing, which leaves a point that may be anywhere.
+        if surfaces.iter().any(|placed| placed.surface.has_extent) {
+            surfaces.retain(|placed| placed.surface.has_extent);
+        }
+        surfaces
+    }
+
+    fn why_not_fitted(&self) -> &'static str {
+        let surfaces = self.surfaces();
+        if surfaces.is_empty() {
+            "it has no part that is not hidden"
+        } else if surfaces.iter().any(|placed| placed.surface.has_extent) {
+            "its volumes would be too large for 32-bit numbers"
+        } else {
+            "it has no usable vertex"
+        }
+    }
+
+    fn is_hidden(&self) -> bool {
+        self.part.map_or(self.object.properties.hidden, |part| !part.is_drawn)
+    }
+
+    fn heading(&self) -> String {
+        format!("{}{}, in the world", self.title(), if self.is_hidden() { " (hidden)" } else { "" })
     }
 
     fn title(&self) -> String {

@@ -10,11 +10,17 @@ use crate::app::fit::{FitRow, FitTable, JointReport, NamedNumbers};
 use crate::model::{ClipPokeOut, FittedJoint, Model};
 
 /// The line of a part of the object with this index, or with no part, of that whole model.
-pub fn subject_record(object: usize, part: Option<PlacedPart>, table: &FitTable) -> impl Serialize {
+pub fn subject_record(
+    object: usize,
+    part: Option<PlacedPart>,
+    hidden: bool,
+    table: &FitTable,
+) -> impl Serialize {
     let part = part.map(|part| record! { index: part.id.0, name: part.name });
     record! {
         object,
         #[flatten] part: part.map(|part| record! { part }),
+        hidden,
         #[flatten] table: table_record(table),
     }
 }

@@ -21,6 +21,7 @@ pub fn png_path(text: &str) -> Result<PathBuf> {
 /// Parses the path of a scene file, so that a wrong one is refused before any work is done.
 pub fn scene_path(text: &str) -> Result<PathBuf> {
     ensure!(SceneFile::has_extension(Path::new(text)), "a scene file's name has to end in .json");
+    ensure!(Path::new(text).with_file_name(".").is_dir(), "its folder does not exist");
     Ok(text.into())
 }
 

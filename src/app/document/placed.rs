@@ -13,7 +13,7 @@ use super::shapes::VolumeOps;
 use super::{LoadedModel, ModelSource, PartEdits, PartId, Properties, WorldOrigin};
 use crate::app::text;
 use crate::fit::{BoundingVolume, Fit};
-use crate::model::{Extent, FittedJoint, Material, Model, Part, PrimitiveCounts, Rgb, Surface};
+use crate::model::{Extent, FittedJoint, Material, Model, Part, Rgb, Surface};
 use crate::{Element, Mesh, TriangleHit};
 
 /// The time of a fit: that of its search, and that of its passes over the surface.
@@ -98,12 +98,7 @@ impl PlacedSurface<'_> {
 
     /// The numbers of triangles, segments and points, in words.
     pub fn contents(&self) -> String {
-        let geometry = &self.surface.geometry;
-        let PrimitiveCounts { points, segments, .. } = geometry.counts();
-        let counts =
-            [(geometry.triangle_count(), "triangle"), (segments, "segment"), (points, "point")];
-        let nonzero = counts.into_iter().filter(|&(count, _)| count > 0);
-        Vec::from_iter(nonzero.map(|(count, noun)| text::count(count, noun))).join(", ")
+        text::primitives(self.surface.geometry.counts())
     }
 
     /// The surface's materials, without repeats.

@@ -61,6 +61,11 @@ pub enum CardRow {
         pixels: f32,
         command: fn(f32) -> Command,
     },
+    /// A field for each coordinate of a point. `command` gets the axis and the new number.
+    Point {
+        coordinates: [f64; 3],
+        command: fn(usize, f64) -> Command,
+    },
     /// The table from which a proxy is chosen.
     Proxies(Vec<ProxyRow>),
 }
@@ -88,6 +93,12 @@ pub enum Label {
     /// A live number, which stays on screen even if its point is off screen.
     Readout(Vec3, String),
     Name(Vec3, &'static str),
+    /// A value on an axis that starts at `origin`. It is left out where the axis is too short on screen to read it.
+    Tick {
+        origin: Vec3,
+        point: Vec3,
+        value: &'static str,
+    },
     /// A measured length, at the middle of its line.
     Length(Vec3, String),
 }

@@ -38,6 +38,8 @@ pub enum Toggle {
     /// A drag orbits about the view's target, and not about the point under the cursor.
     OrbitsTarget,
     NoSidePanel,
+    /// Shows the side panel in a narrow window, where it is otherwise folded away.
+    SidePanelWhenNarrow,
     Help,
 }
 
@@ -103,8 +105,8 @@ pub enum Command {
     Delete,
     Undo,
     Redo,
-    /// Cancels the first of these that applies: a drag, a slow job, the help, a tool's unfinished
-    /// operation, flying, what is in a unit's way, the selection.
+    /// Cancels the first of these that applies: a drag, a slow job, the help, the tour, a tool's unfinished
+    /// operation, flying, what is in a unit's way, a tool that takes clicks, the selection, any other mode.
     Escape,
     /// Fits the selection into the view, or the whole scene if nothing is selected. Outliers are left out.
     Frame,
@@ -116,6 +118,7 @@ pub enum Command {
     Activate(usize),
     ToggleProjection,
     ToggleFourViews,
+    ToggleSidePanel,
     /// Moves the point where the dividers cross, given in fractions of the views' area.
     MoveDividers(Vec2),
     /// Switches to the Add tool, and sets the kind of object that it adds.
@@ -132,6 +135,8 @@ pub enum Command {
     SetLineWidth(f32),
     /// Sets a section plane that is perpendicular to the axis with this index.
     SectionAcross(usize),
+    /// Sets one world coordinate of the section plane's point.
+    PlaceSection(usize, f64),
     FlipSection,
     RemoveSection,
     ToggleFrozenRay,
@@ -141,6 +146,8 @@ pub enum Command {
     /// Chooses the mistake to inject, and switches it on.
     MakeMistake(MistakeId),
     Clip(ClipCommand),
+    /// Goes to the step of the tour with this index, or ends the tour.
+    Tour(Option<usize>),
 }
 
 /// A command for the editor, or a request that only the window can carry out.
@@ -184,6 +191,7 @@ pub enum Condition {
     RayIsFrozen,
     IsOrthographic,
     HasFourViews,
+    HasSidePanel,
     IsSolid,
     HasSection,
 }

@@ -16,6 +16,9 @@ use crate::app::document::{Document, ModelSource, PieceId, PlacedModel, Slot, Su
 use crate::app::picking::{Picker, Proxy};
 use crate::walk::Walker;
 
+/// Logical pixels. In a narrower window the side panel would leave the view less than half, so it folds away.
+const NARROW_WINDOW: f32 = 720.0;
+
 pub struct Context {
     pub edits: EditQueue,
     pub settings: Settings,
@@ -78,6 +81,28 @@ impl Context {
     /// The view that commands go to: the one under the cursor, or else the last one used.
     pub fn current_view(&self) -> usize {
         self.picks.hover.map_or(self.views.active, |view_pick| view_pick.view_index)
+    }
+
+    /// Whether a window of this logical width shows the side panel.
+    pub fn has_side_panel(&self, width: f32) -> bool {
+        if width < NARROW_WINDOW {
+            self.settings.is_on(Toggle::SidePanelWhenNarrow)
+        } else {
+            !self.settings.is_on(Toggle::NoSidePanel)
+        }
+    }
+
+    /// The toggle that folds or unfolds the side panel, at the window's present width.
+    pub(super) fn side_panel_toggle(&self) -> Toggle {
+        if self.logical_width() < NARROW_WINDOW {
+            Toggle::SidePanelWhenNarrow
+        } else {
+            Toggle::NoSidePanel
+        }
+    }
+
+    fn logical_width(&self) -> f32 {
+        self.views.layout.size.x as f32 / self.views.layout.scale_factor
     }
 
     /// Ctrl turns snapping on, or off if it is on anyway.
@@ -144,6 +169,7 @@ impl Context {
                 self.views.viewpoint(self.current_view()).ortho_height.is_some()
             }
             Condition::HasFourViews => self.views.count() > 1,
+            Condition::HasSidePanel => self.has_side_panel(self.logical_width()),
             Condition::IsSolid => self.document().surfaces() == Surfaces::Solid,
             Condition::HasSection => self.document().section().is_some(),
         }

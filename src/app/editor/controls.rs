@@ -200,10 +200,13 @@ pub const LAYOUT: &[Control] = &[
         .does(Command::ToggleFourViews)
         .lit_when(HasFourViews),
     row("Side panel", "Tab", "Fold the side panel away, or bring it back")
-        .toggles(Toggle::NoSidePanel)
-        .lit_when(IsOff(Toggle::NoSidePanel)),
+        .does(Command::ToggleSidePanel)
+        .lit_when(HasSidePanel),
 ];
 
+pub const START_TOUR: Control =
+    row("How picking works", "", "Take a tour of six steps, from the pixel to the highlight")
+        .does(Command::Tour(Some(0)));
 pub const HELP: Control = row("Mouse and keys", "H", "Show or hide the help").toggles(Toggle::Help);
 
 #[derive(Clone, Copy)]
@@ -256,7 +259,7 @@ pub const MENUS: [(&str, &[MenuEntry]); 4] = {
                 Controls(LAYOUT),
             ],
         ),
-        ("Help", &[Controls(&[HELP])]),
+        ("Help", &[Controls(&[START_TOUR, HELP])]),
     ]
 };
 

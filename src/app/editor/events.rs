@@ -89,7 +89,7 @@ impl Editor {
     }
 
     /// Has the units, the tool and the overlays follow the scene and the pick.
-    fn update_layers(&mut self) {
+    pub(super) fn update_layers(&mut self) {
         self.agents.update(&self.cx);
         self.tool.update(&self.cx);
         self.cx.is_over_handle = self.tool.is_over_handle();

@@ -4,11 +4,11 @@ use super::commands::{Command, Toggle, ToolKind, Vantage};
 use super::overlays::FrozenRay;
 use super::store::Edit;
 use super::{Editor, navigate, tools};
-use crate::PixelSizes;
 use crate::app::document::Viewpoint;
 use crate::app::notice::Notice;
 use crate::app::picking::{Picker, Proxy};
 use crate::app::view::{MAX_ELEMENT_SIZE, is_element_size};
+use crate::{PixelSizes, Plane};
 
 impl Editor {
     pub(super) fn execute(&mut self, command: Command) {
@@ -66,6 +66,7 @@ impl Editor {
                 self.cancel_press();
                 self.cx.views.toggle_four(&self.cx.edits.store().document);
             }
+            Command::ToggleSidePanel => self.flip_toggle(self.cx.side_panel_toggle()),
             Command::MoveDividers(split) => self.cx.views.move_dividers(split),
             Command::ChooseShape(kind) => {
                 self.cx.settings.new_shape = kind;
@@ -86,6 +87,7 @@ impl Editor {
             Command::SectionAcross(axis) => {
                 self.edit(Edit::SetSection(tools::section::plane_across_axis(&self.cx, axis)))
             }
+            Command::PlaceSection(axis, coordinate) => self.place_section(axis, coordinate),
             Command::FlipSection => self.edit(Edit::FlipSection),
             Command::RemoveSection => self.edit(Edit::SetSection(None)),
             Command::ToggleFrozenRay => {
@@ -100,6 +102,7 @@ impl Editor {
                     self.edit(Edit::Settle);
                 }
             }
+            Command::Tour(step) => _ = self.go_to_tour_step(step),
             Command::MakeMistake(id) => {
                 self.cx.settings.set(Toggle::Mistake, true);
                 self.cx.settings.mistake = id;
@@ -146,18 +149,42 @@ impl Editor {
         let has_known_job = self.is_editing() || self.activity().is_some();
         let has_cancelled = has_known_job && self.cancel_job()
             || self.cx.settings.set(Toggle::Help, false)
+            || self.go_to_tour_step(None)
             || self.tool.escape()
             || self.cx.settings.set(Toggle::Fly, false)
             || self.agents.dismiss_hindrance();
-        if !has_cancelled {
-            self.cx.picks.last_click = None;
-            self.edit(Edit::Select(None));
+        if has_cancelled {
+            return;
+        }
+        // The selection goes before the modes, so that it can be cleared without leaving them. A tool that takes the clicks
+        // is left at once, since nothing can be selected with it.
+        let clears_selection =
+            self.selection().active().is_some() && !self.cx.settings.tool.takes_clicks();
+        match self.cx.modes().first() {
+            Some(mode) if !clears_selection => self.execute(mode.leave),
+            Some(_) | None => {
+                self.cx.picks.last_click = None;
+                self.edit(Edit::Select(None));
+            }
+        }
+    }
+
+    /// Moves the section plane's point to a world coordinate. An invalid one changes nothing, and leaves a notice.
+    fn place_section(&mut self, axis: usize, coordinate: f64) {
+        let Some(plane) = self.document().section().filter(|_| axis < 3) else { return };
+        let mut point = plane.point();
+        point[axis] = (coordinate - self.document().world_origin.0[axis]) as f32;
+        match Plane::new(point, plane.normal()) {
+            Ok(placed) => self.edit(Edit::SetSection(Some(placed))),
+            Err(error) => {
+                self.cx.edits.notice = Some(Notice::warning(format!("Not changed: {error}")))
+            }
         }
     }
 
     fn look_at_frozen_ray(&mut self, vantage: Vantage) {
         let aspect = self.views().aspect(self.cx.current_view());
-        let frozen = self.find::<FrozenRay>().and_then(|ray| ray.0.as_ref());
+        let frozen = self.find::<FrozenRay>().and_then(|ray| ray.frozen.as_ref());
         let viewpoint = frozen.and_then(|frozen| frozen.viewpoint(vantage, aspect));
         self.move_camera(|_, _| viewpoint);
     }

@@ -11,6 +11,8 @@ use crate::app::wireframe::circle;
 pub const AXIS_COLORS: [Rgba; 3] =
     [[255, 107, 107, 255], [123, 216, 120, 255], [100, 165, 255, 255]];
 pub const RAY_COLOR: Rgba = [255, 224, 102, 255];
+/// The colour of an injected mistake, and of its ray.
+pub const WRONG_COLOR: Rgba = [255, 112, 128, 255];
 pub const TRIANGLE_COLOR: Rgba = [255, 214, 80, 255];
 pub const PATH_COLOR: Rgba = [110, 231, 160, 255];
 /// The colour of a path that stops short of its goal.
@@ -41,14 +43,19 @@ pub fn volume(list: &mut Vec<OverlayShape>, volume: Volume, segments: u16) {
     list.extend(lines.map(|[from, to]| overlay::line(from, to, color, 1.5)));
 }
 
-/// Draws a pick's ray: bold from the near plane to the hit, and faint from there on to `length`.
+/// Draws a pick's ray: bold from the near plane to the hit, and faint from there on to `length`. A mistaken one is red.
 pub fn ray(list: &mut Vec<OverlayShape>, pick: &Pick, length: f32) {
+    let color = if pick.view.camera.ray(pick.cursor, pick.view.viewport) == Some(pick.ray) {
+        RAY_COLOR
+    } else {
+        WRONG_COLOR
+    };
     let start = pick.ray.point_at(pick.ray.min_distance());
     let stop = pick.ray.point_at(pick.hit.map_or(length, |hit| hit.distance));
     let end = pick.ray.point_at(length);
-    list.push(overlay::line(stop, end, faded(RAY_COLOR, 170), 1.4).when_hidden(0.55));
+    list.push(overlay::line(stop, end, faded(color, 170), 1.4).when_hidden(0.55));
     list.push(overlay::line(start, stop, KEYLINE, 3.8));
-    list.push(overlay::line(start, stop, RAY_COLOR, 2.2).when_hidden(0.45));
+    list.push(overlay::line(start, stop, color, 2.2).when_hidden(0.45));
 }
 
 /// Draws a unit's path, with a ring at its end.

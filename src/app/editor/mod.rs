@@ -11,7 +11,7 @@
 //! ```
 //!
 //! Imports run one way: `commands < controls, input, settings, card, outliner, resting < store, views, hover, gesture,
-//! navmeshes < context < overlays < tools, agents, flight, playback < Editor`.
+//! navmeshes < context < modes, overlays < tools, agents, flight, playback < Editor, tour`.
 
 mod agents;
 mod anchors;
@@ -29,6 +29,7 @@ mod hover;
 mod input;
 mod lines;
 mod models;
+mod modes;
 mod navigate;
 mod navmeshes;
 mod opening;
@@ -40,6 +41,7 @@ mod resting;
 mod settings;
 mod store;
 pub mod tools;
+mod tour;
 mod views;
 mod zoom;
 
@@ -69,6 +71,8 @@ use playback::Playback;
 use store::{Edit, Store};
 pub use store::{History, PanelValue, Saved, Selection, Snapshot};
 use tools::Tool;
+pub use tour::TOUR;
+use tour::Tour;
 pub use views::Views;
 
 pub struct Editor {
@@ -78,6 +82,7 @@ pub struct Editor {
     agents: Agents,
     flight: Flight,
     playback: Playback,
+    tour: Option<Tour>,
     /// Whether the selection is to be framed once the edits are made.
     is_framing_due: bool,
     /// The cursor in physical pixels, while it is in the window.
@@ -109,6 +114,7 @@ impl Editor {
             agents: Agents::default(),
             flight: Flight::default(),
             playback: Playback::default(),
+            tour: None,
             is_framing_due: false,
             cursor: None,
             is_over_panel: false,

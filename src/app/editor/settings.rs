@@ -45,7 +45,9 @@ impl Settings {
 
     /// Copies the toggles that are personal preferences, and so carry over to another scene.
     pub fn keep_preferences(&mut self, old: &Self) {
-        for toggle in [Toggle::Grid, Toggle::OrbitsTarget, Toggle::NoSidePanel] {
+        for toggle in
+            [Toggle::Grid, Toggle::OrbitsTarget, Toggle::NoSidePanel, Toggle::SidePanelWhenNarrow]
+        {
             self.set(toggle, old.is_on(toggle));
         }
     }

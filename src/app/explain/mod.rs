@@ -8,6 +8,7 @@ mod chain;
 mod facts;
 mod passed;
 mod points_and_lines;
+mod stage;
 mod test;
 mod test_text;
 mod triangle;
@@ -24,6 +25,7 @@ pub use chain::{ChainStep, NamedMatrix};
 pub use facts::{facts, material_in_words};
 pub use passed::PassReason;
 pub use points_and_lines::ElementSteps;
+pub use stage::Stage;
 pub use test::{IntersectionSteps, IntersectionTest};
 pub use triangle::HitTriangle;
 

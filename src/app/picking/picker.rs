@@ -18,7 +18,7 @@ pub struct Picker<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PickerRevision {
     document: Revision,
-    proxy: Proxy,
+    proxies: Option<Revision>,
 }
 
 impl<'a> Picker<'a> {
@@ -157,12 +157,18 @@ impl<'a> Picker<'a> {
 
     /// Changes with every edit of the objects, and with the choice of proxy.
     pub fn revision(self) -> PickerRevision {
-        PickerRevision { document: self.document.revision(), proxy: self.proxy() }
+        PickerRevision {
+            document: self.document.revision(),
+            proxies: self.proxies.map(ProxyScene::build),
+        }
     }
 
     /// Changes only with what rays meet, and so not with names or colours.
     pub fn geometry_revision(self) -> PickerRevision {
-        PickerRevision { document: self.document.revisions().geometry, proxy: self.proxy() }
+        PickerRevision {
+            document: self.document.revisions().geometry,
+            proxies: self.proxies.map(ProxyScene::build),
+        }
     }
 
     pub fn proxy(self) -> Proxy {

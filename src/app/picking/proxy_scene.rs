@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Proxy;
-use crate::app::document::{Document, Piece, PieceId, Slot, Surfaces};
+use crate::app::document::{Document, Piece, PieceId, Revision, Slot, Surfaces};
 use crate::app::jobs;
 use crate::model::FittedJoint;
 use crate::progress::{Cancelled, Progress};
@@ -17,6 +17,8 @@ use crate::{ObjectId, Scene, Shape};
 #[derive(Clone)]
 pub struct ProxyScene {
     proxy: Proxy,
+    /// Tells this scene from one that is built anew from the same document, whose BVH may have another structure.
+    build: Revision,
     scene: Arc<Scene>,
     /// One for each object of the scene, in the order of their ids, and so of their pieces too.
     owners: Arc<Vec<Owner>>,
@@ -47,13 +49,22 @@ impl ProxyScene {
         if proxy == Proxy::Triangles || !document.has_meshes() {
             return Ok(None);
         }
-        let mut proxies = Self { proxy, scene: Arc::default(), owners: Arc::default() };
+        let mut proxies = Self {
+            proxy,
+            build: Revision::default(),
+            scene: Arc::default(),
+            owners: Arc::default(),
+        };
         proxies.add_new_pieces(document, progress)?;
         Ok(Some(proxies))
     }
 
     pub fn proxy(&self) -> Proxy {
         self.proxy
+    }
+
+    pub fn build(&self) -> Revision {
+        self.build
     }
 
     pub fn scene(&self) -> &Scene {

@@ -44,8 +44,22 @@ pub struct Frame {
 impl Frame {
     pub fn new(compiler: &Compiler) -> Self {
         let fullscreen = Program {
-            source: shader!("fullscreen", "lighting", "guides", "wireframe", "shading", "outline"),
-            switches: vec!["READS_PBR_FACTORS", "HAS_TRANSPARENCY", "HAS_GROUND", "HAS_WIREFRAME"],
+            source: shader!(
+                "fullscreen",
+                "lighting",
+                "guides",
+                "wireframe",
+                "creases",
+                "shading",
+                "outline"
+            ),
+            switches: vec![
+                "READS_PBR_FACTORS",
+                "HAS_TRANSPARENCY",
+                "HAS_GROUND",
+                "HAS_WIREFRAME",
+                "HAS_CREASES",
+            ],
             ..Default::default()
         };
         let mask_from_ids = Program {
@@ -124,20 +138,22 @@ impl Frame {
         self.views.for_each_view(pass, |pass, view| self.overlays.draw(pass, phase, view));
     }
 
-    /// Runs the phase's fragment shader on every pixel of every view.
-    pub fn draw_fullscreen(&mut self, pass: &mut RenderPass, phase: Phase) {
-        self.bind_inputs(pass, phase);
-        let pipeline = match phase {
-            Phase::OutlineMask => self.mask_from_ids.get(phase, &[]),
-            Phase::Shading => {
-                let Guides { ground, wireframe, .. } = self.guides;
-                let has_transparency = self.transparent_plan.work() > 0;
-                let switches = [self.meshes.has_pbr_factors, has_transparency, ground, wireframe];
-                self.fullscreen.get(phase, &switches)
-            }
-            _ => self.fullscreen.get(phase, &[]),
-        };
-        pass.set_pipeline(pipeline);
+    /// Makes the outline mask from the picture's ids.
+    pub fn draw_mask_from_ids(&mut self, pass: &mut RenderPass) {
+        self.bind_inputs(pass, Phase::OutlineMask);
+        pass.set_pipeline(self.mask_from_ids.get(Phase::OutlineMask, &[]));
+        self.views.for_each_view(pass, |pass, _| pass.draw(0..3, 0..1));
+    }
+
+    /// Lights every pixel of every view. The first sample is all that a moving frame gets, so it is spared the creases.
+    fn shade(&mut self, pass: &mut RenderPass, sample: usize) {
+        self.bind_inputs(pass, Phase::Shading);
+        let Guides { ground, wireframe, .. } = self.guides;
+        let has_transparency = self.transparent_plan.work() > 0;
+        let has_creases = sample > 0;
+        let switches =
+            [self.meshes.has_pbr_factors, has_transparency, ground, wireframe, has_creases];
+        pass.set_pipeline(self.fullscreen.get(Phase::Shading, &switches));
         self.views.for_each_view(pass, |pass, _| pass.draw(0..3, 0..1));
     }
 
@@ -152,7 +168,7 @@ impl Frame {
             let mut pass = self.begin(phase, done);
             pass.set_blend_constant(Color { r: weight, g: weight, b: weight, a: weight });
             if phase == Phase::Shading {
-                self.draw_fullscreen(&mut pass, phase);
+                self.shade(&mut pass, sample);
             } else {
                 self.draw_pieces(&mut pass, phase, &[work]);
             }

@@ -49,7 +49,7 @@ pub fn draw_mask(frame: &mut Frame, list: &DrawList, max_work: usize) {
             frame.draw_pieces(pass, Phase::OutlineMask, &slices);
         } else {
             pass.set_bind_group(2, &id_ranges(&frame.gpu, &list.meshes, pieces), &[]);
-            frame.draw_fullscreen(pass, Phase::OutlineMask);
+            frame.draw_mask_from_ids(pass);
         }
     }
 }

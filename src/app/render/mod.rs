@@ -87,6 +87,7 @@ pub use renderers::Totals;
 use renderers::{Stale, TriangleSet};
 pub use schedule::{Budget, Until};
 use schedule::{DrawStep, PhaseSlice, Schedule};
+pub use sun::to_sun;
 use targets::{COLOR_FORMAT, RenderTarget};
 use uniforms::Uniforms;
 

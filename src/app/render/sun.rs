@@ -24,7 +24,7 @@ pub fn shadow_tap(sample: usize) -> Vec2 {
 
 /// The unit vector towards the sun, in world axes.
 pub fn to_sun() -> DVec3 {
-    DVec3::new(-0.4, 0.68, 0.62).normalize()
+    DVec3::new(-0.38, 0.76, 0.53).normalize()
 }
 
 /// The sun's view of the whole scene, or of the part that the camera has zoomed in on. It changes in

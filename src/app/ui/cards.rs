@@ -6,10 +6,12 @@ use egui::{
 use glam::Vec2;
 
 use super::style::{self, bright, muted};
-use super::{Requests, Status, axes, buttons, proxy_table};
+use super::{Requests, Status, axes, buttons, number_field, proxy_table};
 use crate::app::editor::card::{Card, CardRow};
+use crate::app::editor::commands::Condition;
 use crate::app::editor::controls::Control;
-use crate::app::editor::{Command, Editor, Toggle};
+use crate::app::editor::{AXIS_COLORS, Command, Editor};
+use crate::app::explain::AXIS_NAMES;
 use crate::app::text;
 use crate::app::verify::Verdict;
 use crate::app::view::MAX_ELEMENT_SIZE;
@@ -40,7 +42,7 @@ const VERDICTS: [(Verdict, &str, &str); 4] = [
 
 /// Whether the cards go in the side panel, since they would cover much of a view.
 pub fn are_docked(editor: &Editor, views_width: f32) -> bool {
-    let has_panel = !editor.context().settings.is_on(Toggle::NoSidePanel);
+    let has_panel = editor.context().holds(Condition::HasSidePanel);
     has_panel && (editor.views().count() > 1 || views_width < MIN_VIEW_WIDTH)
 }
 
@@ -156,6 +158,20 @@ fn show_row(ui: &mut Ui, row: CardRow, editor: &Editor, requests: &mut Requests)
             ui.add(Slider::new(&mut moved, 0..=max).text(label));
             if moved != value {
                 requests.command(command(moved));
+            }
+        }
+        CardRow::Point { coordinates, command } => {
+            for (axis, coordinate) in coordinates.into_iter().enumerate() {
+                ui.horizontal(|ui| {
+                    ui.monospace(
+                        RichText::new(AXIS_NAMES[axis]).color(style::rgba(AXIS_COLORS[axis])),
+                    );
+                    let shown = number_field::tidy_text(coordinate, &coordinates);
+                    let id = Id::unique(("point on a card", axis));
+                    if let Some(entered) = number_field::show(ui, id, shown, requests) {
+                        requests.command(command(axis, entered));
+                    }
+                });
             }
         }
         CardRow::Proxies(rows) => proxy_table::show(ui, rows, requests),

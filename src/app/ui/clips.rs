@@ -1,4 +1,4 @@
-//! The clip bar, which lies over the views while a model has a clip.
+//! The clip bar, which lies over the views while a model that has a clip is selected, playing, or the only object.
 
 use egui::{Align2, Area, Button, ComboBox, Context, Id, Label, Rect, Slider, Ui, vec2};
 
@@ -28,6 +28,11 @@ pub fn show(context: &Context, editor: &Editor, views: Rect, requests: &mut Requ
         return 0.0;
     }
     let Some((slot, placed)) = editor.context().animated() else { return 0.0 };
+    let is_selected = editor.selection().touches(editor.document(), slot);
+    let is_alone = editor.document().objects().len() == 1;
+    if !(is_selected || is_alone || editor.is_playing()) {
+        return 0.0;
+    }
     let corner = views.left_bottom() + vec2(INSET, -INSET);
     let area = Area::new(Id::unique("clips")).pivot(Align2::LEFT_BOTTOM).fixed_pos(corner);
     let flexible_width = views.width() - 2.0 * INSET - FIXED_WIDTH;

@@ -31,7 +31,7 @@ const PAGES: [HelpPage; 7] = [
         ],
         controls: &[&[BOUNDS, VERIFY, HELP]],
     },
-    HelpPage { title: "How picking works", mouse: &[], controls: &[PICKING] },
+    HelpPage { title: "Inspecting", mouse: &[], controls: &[PICKING] },
     HelpPage {
         title: "Camera",
         mouse: &[
@@ -47,7 +47,7 @@ const PAGES: [HelpPage; 7] = [
             ("Shift+click", "Add to the selection, or take out; in the outliner, a range"),
             ("Ctrl+click", "Step to what lies behind; in the outliner, add or take out"),
             ("Shift+drag", "Select by rectangle or lasso; with Ctrl, add"),
-            ("Esc", "Cancel the drag or the slow work, or clear the selection"),
+            ("Esc", "Cancel a drag or slow work, clear the selection, or leave a mode"),
         ],
         controls: &[SELECTING, HIDING],
     },
@@ -99,6 +99,9 @@ impl Help {
                         ui.selectable_value(&mut self.page, index, page.title);
                     }
                     ui.add_space(12.0);
+                    if ui.button(START_TOUR.label).on_hover_text(START_TOUR.about).clicked() {
+                        requests.actions.push(START_TOUR.action);
+                    }
                     if ui.button("Close").on_hover_text("Close the help (H or Esc)").clicked() {
                         requests.command(Command::Toggle(Toggle::Help));
                     }

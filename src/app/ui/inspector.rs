@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use egui::{Button, CollapsingHeader, Label, RichText, Ui};
 
 use super::piece_row::PieceRow;
+use super::stages::StageRows;
 use super::style::{self, DIGITS, bright, formulas, muted};
 use super::virtual_list::ROW_HEIGHT;
 use super::{Requests, diagrams};
@@ -36,6 +37,7 @@ pub struct Inspector {
     tests_above: Vec<IntersectionTest>,
     tests_below: Vec<IntersectionTest>,
     is_list_hovered: bool,
+    stage_rows: StageRows,
 }
 
 impl Inspector {
@@ -73,35 +75,33 @@ impl Inspector {
         });
     }
 
+    /// The explanation of the inspected pick, or of an example if there is none.
+    pub fn explanation(&mut self, editor: &Editor) -> Option<&Explanation> {
+        let inspected = editor.context().picks.inspected().map(|(_, view_pick)| view_pick);
+        self.update(editor, inspected.or_else(|| editor.example_pick()));
+        self.explained.as_ref().map(|(explanation, _)| explanation)
+    }
+
     pub fn show(&mut self, ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
         let document = editor.document();
-        let inspected = editor.context().picks.inspected();
-        self.update(editor, inspected.map(|(_, view_pick)| view_pick));
-        let Some(((source, _), (explanation, time))) = inspected.zip(self.explained.as_ref())
-        else {
-            ui.heading(bright("Point at something"));
-            ui.label(muted(
-                "The cursor becomes a ray, and what it hits lights up. Every step is shown here. \
-                 Click to keep a ray while you read it.",
-            ));
-            return;
-        };
-        let caption = muted(match source {
-            Inspected::Frozen => "Frozen ray",
-            Inspected::Hover => "Under the cursor",
-            Inspected::LastClick => "Last click",
+        self.explanation(editor);
+        let Some((explanation, time)) = &self.explained else { return };
+        let caption = muted(match editor.context().picks.inspected() {
+            Some((Inspected::Frozen, _)) => "Frozen ray",
+            Some((Inspected::Hover, _)) => "Under the cursor",
+            Some((Inspected::LastClick, _)) => "Last click",
+            None => "An example. Point at something, or click it.",
         });
         let copy = Button::new("Copy").small();
         let tip = "Copy the hit and every step, with all their digits";
         if style::row_with_button(ui, caption, copy, tip) {
             ui.copy_text(explanation.text_with_hit(editor.picker()));
         }
-        show_summary(ui, editor.picker(), explanation);
-        show_passed_through(ui, editor.picker(), explanation);
-        section(ui, header("Cursor to hit, step by step").default_open(true), |ui| {
-            show_steps(ui, explanation)
-        });
+        show_name_of_hit(ui, editor.picker(), explanation);
+        self.stage_rows.show(ui, editor, explanation, requests);
         show_tests(ui, document, &self.tests_above, "above");
+        show_passed_through(ui, editor.picker(), explanation);
+        show_facts(ui, editor.picker(), explanation);
         self.is_list_hovered = show_hits_along_ray(ui, editor, &explanation.along, requests);
         show_tests(ui, document, &self.tests_below, "below");
         show_traversal_and_matrices(ui, document, explanation, *time);
@@ -225,20 +225,24 @@ fn section(ui: &mut Ui, header: CollapsingHeader, contents: impl FnOnce(&mut Ui)
     });
 }
 
-fn show_summary(ui: &mut Ui, picker: Picker, explanation: &Explanation) {
-    let Some(hit) = explanation.pick.hit else {
-        ui.heading(muted("Nothing"));
-        return;
-    };
-    let piece = picker.piece_of(&hit);
+fn show_name_of_hit(ui: &mut Ui, picker: Picker, explanation: &Explanation) {
     ui.horizontal(|ui| {
+        let Some(hit) = explanation.pick.hit else {
+            ui.heading(muted("Nothing"));
+            return;
+        };
+        let piece = picker.piece_of(&hit);
         style::swatch(ui, style::rgb(piece.color()));
         ui.add(Label::new(bright(text::printable(&piece.label())).heading()).truncate());
     });
-    ui.scope(|ui| {
-        ui.spacing_mut().item_spacing.y = 1.0;
-        formulas(ui, facts(picker, &hit, DIGITS));
-    });
+}
+
+fn show_facts(ui: &mut Ui, picker: Picker, explanation: &Explanation) {
+    if let Some(hit) = &explanation.pick.hit {
+        section(ui, header("The hit").default_open(true), |ui| {
+            formulas(ui, facts(picker, hit, DIGITS))
+        });
+    }
 }
 
 /// The surfaces that did not stop the ray, each with the reason.
@@ -257,27 +261,15 @@ fn show_passed_through(ui: &mut Ui, picker: Picker, explanation: &Explanation) {
         }
         if passed.len() > MAX_PASSED {
             ui.small(muted(format!(
-                "And {} more. Copy has them all.",
+                "Copy lists {} more.",
                 text::grouped(passed.len() - MAX_PASSED)
             )));
         }
     });
 }
 
-/// The numbered steps from the cursor to the hit.
-fn show_steps(ui: &mut Ui, explanation: &Explanation) {
-    for (number, step) in (1..).zip(explanation.chain(DIGITS)) {
-        ui.small(muted(format!("{number}  {}", step.title))).on_hover_text(step.about);
-        formulas(ui, step.lines);
-        for line in step.mistaken {
-            ui.monospace(RichText::new(line).color(style::BAD));
-        }
-        ui.add_space(1.0);
-    }
-}
-
+/// The test's diagram and its result. Its arithmetic is folded away.
 fn show_intersection(ui: &mut Ui, test: &IntersectionTest) {
-    formulas(ui, test.setup(DIGITS));
     match test.steps {
         IntersectionSteps::Box { slabs, .. } => diagrams::slabs(ui, &slabs),
         IntersectionSteps::Sphere { approach, radius } => diagrams::sphere(ui, &approach, radius),
@@ -291,13 +283,16 @@ fn show_intersection(ui: &mut Ui, test: &IntersectionTest) {
         | IntersectionSteps::Plane(_)
         | IntersectionSteps::PointsAndLines(_) => {}
     }
-    for (lines, color) in test.intervals(DIGITS).into_iter().zip(AXIS_COLORS.map(style::rgba)) {
-        for line in lines {
-            ui.monospace(RichText::new(line).color(color));
-        }
-    }
-    let mut lines = test.conclusion(DIGITS);
-    let verdict = lines.pop().unwrap_or_default();
-    formulas(ui, lines);
+    let mut comparison = test.conclusion(DIGITS);
+    let verdict = comparison.pop().unwrap_or_default();
     ui.monospace(RichText::new(verdict).color(style::good_if(test.hit.is_some())));
+    CollapsingHeader::new(muted("Arithmetic").small()).show_unindented(ui, |ui| {
+        formulas(ui, test.setup(DIGITS));
+        for (lines, color) in test.intervals(DIGITS).into_iter().zip(AXIS_COLORS.map(style::rgba)) {
+            for line in lines {
+                ui.monospace(RichText::new(line).color(color));
+            }
+        }
+        formulas(ui, comparison);
+    });
 }

@@ -1,8 +1,8 @@
-//! The top bar: the menus, and beside them a row of icons for the tools and the toggles.
+//! The top bar: the menus, and beside them the toolbar.
 
-use egui::{Button, MenuBar, Sense, Ui, vec2};
+use egui::{Button, Color32, MenuBar, Sense, TextStyle, Ui, vec2};
 
-use super::icons::{self, Icon};
+use super::icons::{self, ToolbarButton};
 use super::{Requests, buttons, style};
 use crate::app::editor::controls::{self, Control, MENUS, MenuEntry};
 use crate::app::editor::{Command, Editor, tools};
@@ -10,6 +10,8 @@ use crate::app::text;
 
 /// Sizes in logical pixels.
 const ICON_BUTTON: egui::Vec2 = vec2(27.0, 26.0);
+const WORD_MARGIN: f32 = 8.0;
+const FULL_TOOLBAR_WIDTH: f32 = 690.0;
 const MENU_WIDTH: f32 = 210.0;
 const TICK_WIDTH: f32 = 16.0;
 /// The most cameras that the menu lists. The shortcut cycles through all of them.
@@ -30,11 +32,16 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
                 })
             });
         }
+        let is_narrow = ui.ctx().content_rect().width() < FULL_TOOLBAR_WIDTH;
         for group in icons::TOOLBAR {
+            // The tools give way in a narrow window, where the button for the side panel is needed most.
+            if is_narrow && group.iter().any(|button| button.key == "Q") {
+                continue;
+            }
             ui.add(separator());
-            for &(key, icon) in *group {
-                if let Some(control) = controls::with_key(key) {
-                    icon_button(ui, control, icon, editor, requests);
+            for button in *group {
+                if let Some(control) = controls::with_key(button.key) {
+                    icon_button(ui, control, button, editor, requests);
                 }
             }
         }
@@ -52,13 +59,17 @@ fn separator() -> egui::Separator {
 fn icon_button(
     ui: &mut Ui,
     control: &Control,
-    icon: Icon,
+    &ToolbarButton { word, icon, .. }: &ToolbarButton,
     editor: &Editor,
     requests: &mut Requests,
 ) {
     let is_lit = buttons::is_lit(control, editor);
     let is_enabled = buttons::is_enabled(control, editor);
-    let (rect, response) = ui.allocate_exact_size(ICON_BUTTON, Sense::CLICK);
+    let font = TextStyle::Button.resolve(ui.style());
+    let galley = ui.painter().layout_no_wrap(word.to_owned(), font, Color32::PLACEHOLDER);
+    let word_width = if word.is_empty() { 0.0 } else { galley.size().x + WORD_MARGIN };
+    let (rect, response) =
+        ui.allocate_exact_size(ICON_BUTTON + vec2(word_width, 0.0), Sense::CLICK);
     if is_lit || (response.hovered() && is_enabled) {
         ui.painter().rect_filled(rect, 4, if is_lit { style::ACTIVE } else { style::RULE });
     }
@@ -67,7 +78,12 @@ fn icon_button(
     } else {
         style::TEXT.gamma_multiply(if is_enabled { 0.9 } else { 0.35 })
     };
-    icons::paint(ui.painter(), icon, rect.center(), color);
+    icons::paint(ui.painter(), icon, rect.min + ICON_BUTTON / 2.0, color);
+    ui.painter().galley(
+        rect.left_center() + vec2(ICON_BUTTON.x, -galley.size().y / 2.0),
+        galley,
+        color,
+    );
     let response = response.on_hover_ui(|ui| {
         ui.label(style::bright(format!("{}  ({})", control.label, text::keys(control.key))));
         ui.label(style::muted(control.about));
@@ -160,7 +176,7 @@ mod tests {
 
     #[test]
     fn every_icon_has_its_control() {
-        for (key, _) in icons::TOOLBAR.iter().copied().flatten() {
+        for ToolbarButton { key, .. } in icons::TOOLBAR.iter().copied().flatten() {
             assert!(controls::with_key(key).is_some(), "{key}");
         }
     }

@@ -12,6 +12,8 @@ mod icons;
 mod inspector;
 mod menus;
 mod messages;
+mod mistake_marks;
+mod number_field;
 mod outliner;
 mod over_views;
 mod part_facts;
@@ -22,8 +24,12 @@ mod properties;
 mod proxy_table;
 mod question;
 mod side;
+mod stage_marks;
+mod stage_pictures;
+mod stages;
 mod status_line;
 mod style;
+mod tour;
 mod virtual_list;
 
 use std::path::PathBuf;
@@ -33,9 +39,10 @@ use egui::{Frame, Margin, Panel, Rect, Ui};
 use glam::{UVec2, Vec2};
 
 use crate::app::diagnose::Conventions;
-use crate::app::document::PieceId;
+use crate::app::document::{Document, PieceId};
 use crate::app::editor::outliner::{RowAction, RowRange};
 use crate::app::editor::{Action, Command, Editor, Layout, PanelValue, Toggle};
+use crate::app::explain::Stage;
 use crate::app::jobs::Activity;
 use crate::app::notice::Notice;
 use crate::app::picking::Proxy;
@@ -53,6 +60,8 @@ pub struct Requests {
     pub preview: Option<PieceId>,
     /// The row of the table of proxies that the cursor is on.
     pub pointed_proxy: Option<Proxy>,
+    /// The stage of the pick whose row the cursor is on.
+    pointed_stage: Option<Stage>,
     /// The path that was typed into the form.
     pub path: Option<PathBuf>,
     /// Values that were entered in the Selection tab.
@@ -127,6 +136,11 @@ impl Panels {
         requests
     }
 
+    /// Arranges the side panel for a scene that has just been opened.
+    pub fn set_up_for(&mut self, document: &Document) {
+        self.side.set_up_for(document);
+    }
+
     pub fn is_searching(context: &egui::Context) -> bool {
         context.memory(|memory| memory.has_focus(outliner::search_id()))
     }
@@ -188,10 +202,19 @@ impl Panels {
         requests: &mut Requests,
     ) {
         let editor = status.editor;
-        self.verdicts.show(ui, status.report);
+        // A mistake makes most pixels wrong, and arrows say more about that than a flood of red.
+        let has_arrows = editor.verify_shift().is_some() && mistake_marks::show_arrows(ui, editor);
+        self.verdicts.show(ui, status.report.filter(|_| !has_arrows));
         over_views::show(ui, editor, area, requests);
+        mistake_marks::show_at_cursor(ui, editor);
+        if let Some(stage) = requests.pointed_stage.or(editor.tour_stage())
+            && let Some(explanation) = self.side.inspector.explanation(editor)
+        {
+            stage_marks::show(ui, editor, stage, explanation);
+        }
         let clip_bar_height = clips::show(ui.ctx(), editor, area, requests);
         let above_clip_bar = area.with_max_y(area.max.y - clip_bar_height);
+        tour::show(ui.ctx(), editor, above_clip_bar, requests);
         if let Some(fraction) = status.fraction_drawn {
             progress::show_drawing(ui, above_clip_bar, fraction);
         }

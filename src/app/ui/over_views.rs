@@ -12,11 +12,13 @@ use glam::Vec2;
 
 use super::{Requests, axes, logical_rect, style};
 use crate::app::editor::card::Label;
-use crate::app::editor::commands::Condition;
 use crate::app::editor::{Command, Editor};
 use crate::app::picking::MarqueeShape;
 use crate::app::verify::Report;
 use crate::app::view::View;
+
+/// Logical pixels. On a shorter axis, the labels of its two ends would run into each other.
+const MIN_AXIS_LENGTH: f32 = 40.0;
 
 pub fn show(ui: &mut Ui, editor: &Editor, area: Rect, requests: &mut Requests) {
     let views = editor.views();
@@ -26,9 +28,17 @@ pub fn show(ui: &mut Ui, editor: &Editor, area: Rect, requests: &mut Requests) {
         let is_current = views.count() > 1 && index == editor.context().current_view();
         let color = if is_current { style::ACCENT } else { style::TEXT };
         let name_plate = paint_tag(&painter, rect.min + vec2(10.0, 8.0), &views.name(index), color);
-        if editor.context().holds(Condition::IsIsolated) {
-            let position = name_plate.right_top() + vec2(10.0, 2.0);
-            paint_tag(&painter, position, "Isolated: O shows the rest", style::ACCENT);
+        if index == 0 {
+            let mut above = name_plate;
+            for mode in editor.context().modes() {
+                let position = above.left_bottom() + vec2(4.0, 6.0);
+                above = paint_tag(
+                    &painter,
+                    position,
+                    &format!("{}  ·  Esc leaves", mode.sign),
+                    style::ACCENT,
+                );
+            }
         }
         axes::show(ui.ctx(), editor, index, view, rect, requests);
         paint_labels(ui, editor, &view, rect);
@@ -46,7 +56,10 @@ fn paint_labels(ui: &Ui, editor: &Editor, view: &View, rect: Rect) {
     let painter = ui.painter_at(rect);
     let mut name_plates: Vec<Rect> = Vec::new();
     for label in editor.layers().flat_map(|layer| layer.labels(editor.context())) {
-        let (Label::Readout(point, _) | Label::Name(point, _) | Label::Length(point, _)) = label;
+        let (Label::Readout(point, _)
+        | Label::Name(point, _)
+        | Label::Tick { point, .. }
+        | Label::Length(point, _)) = label;
         let Some(pixel) = view.camera.pixel(point, view.viewport) else { continue };
         let is_in_view = view.viewport.ndc(pixel).is_some();
         let anchor = logical_rect(ui, pixel, Vec2::ZERO).min;
@@ -67,6 +80,23 @@ fn paint_labels(ui: &Ui, editor: &Editor, view: &View, rect: Rect) {
             }
             Label::Length(_, words) if is_in_view => {
                 paint_tag(&painter, anchor + vec2(10.0, 6.0), &words, style::BRIGHT);
+            }
+            Label::Tick { origin, value, .. } => {
+                let from_origin =
+                    view.camera.pixel(origin, view.viewport).map(|start| pixel - start);
+                if let Some(offset) = from_origin.map(|offset| offset / view.scale_factor)
+                    && offset.length() >= MIN_AXIS_LENGTH
+                    && is_in_view
+                {
+                    let outwards = vec2(offset.x, offset.y).normalized() * vec2(28.0, 14.0);
+                    paint_tag_at(
+                        &painter,
+                        anchor + outwards,
+                        Align2::CENTER_CENTER,
+                        value,
+                        style::TEXT,
+                    );
+                }
             }
             Label::Name(..) | Label::Length(..) => {}
         }
@@ -115,7 +145,7 @@ pub fn show_empty_scene_hint(ui: &Ui, area: Rect) {
 /// through it.
 pub fn show_first_steps(ui: &Ui, area: Rect) {
     let words = "Point at things. Click one. B shows their bounds.\n\
-        Resize the window: picking stays right. H is help.";
+        Resize the window: picking stays right. Help has a tour.";
     let font = FontId::proportional(15.0);
     let mut job = LayoutJob::simple(words.to_owned(), font, style::BRIGHT, area.width() - 40.0);
     job.halign = egui::Align::Center;
@@ -129,11 +159,24 @@ pub fn show_first_steps(ui: &Ui, area: Rect) {
 
 /// Paints text on a dark plate, kept within the view. Returns the plate's rectangle.
 fn paint_tag(painter: &Painter, position: Pos2, text: &str, color: Color32) -> Rect {
+    paint_tag_at(painter, position, Align2::LEFT_TOP, text, color)
+}
+
+/// [`paint_tag`], with some other point of the text than its top left at `position`.
+pub fn paint_tag_at(
+    painter: &Painter,
+    position: Pos2,
+    align: Align2,
+    text: &str,
+    color: Color32,
+) -> Rect {
     let galley = painter.layout_no_wrap(text.to_owned(), FontId::proportional(12.0), color);
     let furthest = painter.clip_rect().max - galley.size() - vec2(6.0, 4.0);
-    let rect = Align2::LEFT_TOP.anchor_size(position.min(furthest), galley.size());
+    let wanted = align.anchor_size(position, galley.size()).min;
+    let corner = wanted.min(furthest).max(painter.clip_rect().min + vec2(6.0, 4.0));
+    let rect = Rect::from_min_size(corner, galley.size());
     let plate = rect.expand2(vec2(4.0, 2.0));
-    painter.rect_filled(plate, 3, Color32::from_black_alpha(130));
+    painter.rect_filled(plate, 3, Color32::from_black_alpha(160));
     painter.galley(rect.min, galley, color);
     plate
 }

@@ -3,7 +3,7 @@
 use egui::{Button, Checkbox, Grid, Id, Key, Label, RichText, TextEdit, TextStyle, Ui, vec2};
 
 use super::style::{self, bright, muted};
-use super::{Requests, buttons, part_facts};
+use super::{Requests, buttons, number_field, part_facts};
 use crate::app::document::{Document, PALETTE, Piece, PieceId, format_color, parse_color};
 use crate::app::editor::controls::{CHANGING, Control, HIDING, LOCATE};
 use crate::app::editor::{AXIS_COLORS, Action, Command, Editor, PanelValue};
@@ -13,8 +13,6 @@ use crate::app::text;
 
 /// Logical pixels.
 const LABEL_WIDTH: f32 = 56.0;
-/// The significant digits of an editable number. An `f64` preserves this many decimal digits.
-const ALL_DIGITS: usize = 15;
 /// The most selected pieces that a checkbox compares. More would take too long in every frame.
 const MAX_COMPARED: usize = 1000;
 
@@ -76,10 +74,14 @@ impl SelectionTab {
         ui.spacing_mut().item_spacing = vec2(4.0, 5.0);
         if let Some(piece) = selection.active().map(|piece| document.piece(piece)) {
             if selection.pieces().len() > 1 {
-                let more = text::grouped(selection.pieces().len() - 1);
-                ui.label(muted(format!(
-                    "And {more} more. All but a name goes to each that has it."
-                )));
+                let count = text::grouped(selection.pieces().len());
+                ui.label(muted(if selection.is_whole_object(document) {
+                    format!("The whole model is selected, with its {count} parts.")
+                } else {
+                    format!(
+                        "{count} are selected. A change applies to all of them, except a new name."
+                    )
+                }));
             }
             let width = (ui.available_width() - LABEL_WIDTH - 12.0).max(60.0);
             let mut form = PieceForm {
@@ -149,6 +151,7 @@ impl PieceForm<'_> {
         let is_placeholder = piece.object.model.is_some_and(|model| model.is_placeholder);
         if let Some(part) = piece.part
             && !is_placeholder
+            && self.selected.len() == 1
         {
             ui.label(muted("part"));
             self.text_field(ui, PropertyField::PartName, part.name.into(), width);
@@ -183,13 +186,18 @@ impl PieceForm<'_> {
                 label.on_hover_text(about);
             }
             // Numbers that are too long to stand side by side get a line each.
-            let shown =
-                Vec::from_iter(numbers.into_iter().map(|number| text::number(number, ALL_DIGITS)));
+            let shown = Vec::from_iter(
+                numbers.iter().map(|&number| number_field::tidy_text(number, &numbers)),
+            );
             let fit_in_one_row = shown.iter().all(|number| fits(ui, number, column_width));
             let field_width = if fit_in_one_row { column_width } else { width };
             let show_fields = |ui: &mut Ui| {
-                for (axis, number) in shown.into_iter().enumerate() {
-                    self.text_field(ui, PropertyField::Number { key, axis }, number, field_width);
+                for (axis, tidy) in shown.into_iter().enumerate() {
+                    let field = PropertyField::Number { key, axis };
+                    let is_edited = has_focus(ui, self.piece.id, field);
+                    let number =
+                        if is_edited { number_field::exact_text(numbers[axis]) } else { tidy };
+                    self.text_field(ui, field, number, field_width);
                 }
             };
             if fit_in_one_row {

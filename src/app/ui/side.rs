@@ -10,8 +10,9 @@ use super::inspector::Inspector;
 use super::outliner::OutlinerPanel;
 use super::properties::SelectionTab;
 use super::style::{self, bright, drag_handle, muted};
+use super::virtual_list::ROW_HEIGHT;
 use super::{Requests, Status, cards};
-use crate::app::editor::Toggle;
+use crate::app::document::Document;
 use crate::app::editor::card::Formulas;
 
 /// Logical pixels. The default fits the longest formula on one line.
@@ -20,14 +21,20 @@ const MIN_WIDTH: f32 = 120.0;
 const HANDLE_WIDTH: f32 = 6.0;
 /// The panel's greatest fraction of the window's width.
 const MAX_WIDTH_FRACTION: f32 = 0.6;
+/// The fraction of the panel's height that is above the outliner: usually, and at least.
+const DEFAULT_SPLIT: f32 = 0.74;
+const MIN_FITTED_SPLIT: f32 = 0.34;
+const OUTLINER_HEADER_HEIGHT: f32 = 40.0;
 
 pub struct SidePanel {
     width: f32,
-    /// The fraction of the panel's height that is above the outliner.
-    split: f32,
+    /// The [split](Self::split), if the user has dragged it.
+    dragged_split: Option<f32>,
+    /// About how many rows the outliner has, if a model is opened by itself.
+    model_rows: usize,
     shows_selection: bool,
     pub selection_tab: SelectionTab,
-    inspector: Inspector,
+    pub inspector: Inspector,
     pub outliner: OutlinerPanel,
 }
 
@@ -35,7 +42,8 @@ impl Default for SidePanel {
     fn default() -> Self {
         Self {
             width: DEFAULT_WIDTH,
-            split: 0.74,
+            dragged_split: None,
+            model_rows: 0,
             shows_selection: false,
             selection_tab: SelectionTab::default(),
             inspector: Inspector::default(),
@@ -45,11 +53,35 @@ impl Default for SidePanel {
 }
 
 impl SidePanel {
+    /// Gives the outliner room for the rows of a model that is opened by itself, and takes that back for a scene. A reload
+    /// leaves the split where the user has dragged it.
+    pub fn set_up_for(&mut self, document: &Document) {
+        let lone_model = document
+            .objects()
+            .next()
+            .and_then(|object| object.model)
+            .filter(|_| document.is_lone_model());
+        let model_rows =
+            lone_model.map_or(0, |placed| 1 + placed.model.nodes().len().max(placed.parts().len()));
+        if model_rows != self.model_rows {
+            self.model_rows = model_rows;
+            self.dragged_split = None;
+        }
+    }
+
+    /// The fraction of a panel of this height that is above the outliner.
+    fn split(&self, height: f32) -> f32 {
+        let wanted_by_outliner = OUTLINER_HEADER_HEIGHT + self.model_rows as f32 * ROW_HEIGHT;
+        let fitted =
+            (1.0 - wanted_by_outliner / height.max(1.0)).clamp(MIN_FITTED_SPLIT, DEFAULT_SPLIT);
+        self.dragged_split.unwrap_or(fitted)
+    }
+
     /// Shows the panel, and returns the area to its right, which is left for the views.
     pub fn show(&mut self, ui: &mut Ui, status: &Status, requests: &mut Requests) -> Rect {
         let editor = status.editor;
         let available = ui.available_rect_before_wrap();
-        if editor.context().settings.is_on(Toggle::NoSidePanel) {
+        if !editor.context().has_side_panel(ui.ctx().content_rect().width()) {
             self.selection_tab.take_typing(requests);
             return available;
         }
@@ -57,7 +89,7 @@ impl SidePanel {
         let (panel, rest) =
             available.split_left_right_at_x(available.left() + self.width.min(max_width));
         let (edge, views) = rest.split_left_right_at_x(rest.left() + HANDLE_WIDTH);
-        let (upper, rest) = panel.split_top_bottom_at_fraction(self.split);
+        let (upper, rest) = panel.split_top_bottom_at_fraction(self.split(panel.height()));
         let (rule, lower) = rest.split_top_bottom_at_y(rest.top() + HANDLE_WIDTH);
 
         show_in_rect(ui, upper, "inspector", |ui| {
@@ -88,8 +120,8 @@ impl SidePanel {
             self.width = (corner.x - available.left()).min(max_width).max(MIN_WIDTH);
         }
         if let Some(corner) = drag_handle(ui, rule, "side rule", CursorIcon::ResizeVertical) {
-            self.split =
-                ((corner.y - available.top()) / available.height().max(1.0)).clamp(0.1, 0.93);
+            let split = (corner.y - available.top()) / available.height().max(1.0);
+            self.dragged_split = Some(split.clamp(0.1, 0.93));
         }
         views
     }

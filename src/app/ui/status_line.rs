@@ -90,7 +90,8 @@ fn message(status: &Status, hint: Option<&str>) -> RichText {
         0 => "drag to orbit  ·  right-drag to pan",
         _ => "right-click to walk  ·  drag to orbit",
     };
-    muted(format!("Point to pick  ·  click to select  ·  {dragging}  ·  scroll to zoom"))
+    let click = editor.context().settings.tool.click_does();
+    muted(format!("Point to pick  ·  click to {click}  ·  {dragging}  ·  scroll to zoom"))
 }
 
 fn describe_hit(picker: Picker, hit: &Hit) -> String {

@@ -53,6 +53,7 @@ fn each_part_gets_a_line_and_a_model_one_around_the_parts_that_it_shows() {
     assert_eq!(parts.len(), 3);
     assert_eq!(parts[1]["object"], 1);
     assert_eq!(parts[1]["part"], json!({"index": 1, "name": "b"}));
+    assert_eq!([&parts[1]["hidden"], &parts[2]["hidden"]], [false, true]);
     assert_eq!(parts[1]["best"], "aabb");
     assert_eq!(
         parts[1]["aabb"],
@@ -215,6 +216,14 @@ fn the_scene_that_is_written_by_joint_has_the_volumes_where_the_pose_puts_them()
     assert_eq!(names, ["arm", "prop aabb", "hand obb", "arm obb"]);
     let hand = document.pieces().find(|piece| piece.name() == "hand obb").unwrap();
     assert_eq!(hand.shape.bounds().unwrap().max(), Vec3::new(11.0, 16.0, 0.0));
+
+    let path = scene(
+        &folder,
+        json!([{"shape": "model", "path": "arm.gltf", "parts": [{"part": "skin", "hidden": true}]}]),
+    );
+    fit_json(&path, &["--by", "joint", "-o", written.to_str().unwrap()]);
+    let hidden = Vec::from_iter(open(&written).objects().map(|object| object.properties.hidden));
+    assert_eq!(hidden, [false, false, true, false], "only the hand has nothing to show");
 }
 
 #[test]
@@ -223,6 +232,8 @@ fn what_cannot_be_fitted_or_written_is_named() {
     let model = folder.write("m.obj", cubes(&["a"]));
     fit(&model, &["--by", "joint"]).assert_refused("no model in m.obj has a skin");
     fit(&model, &["-o", model.to_str().unwrap()]).assert_refused("has to end in .json");
+    fit(&model, &["-o", folder.path("no/v.json").to_str().unwrap()])
+        .assert_refused("folder does not exist");
     run(&["fit", "--random", "3"], "").assert_refused("there is nothing to fit");
 
     let path = scene(&folder, json!([{"shape": "model", "path": "m.obj"}]));
@@ -236,5 +247,9 @@ fn what_cannot_be_fitted_or_written_is_named() {
     );
     let run = fit(&faceless, &["--json"]);
     assert_eq!(run.json().len(), 1);
-    assert!(run.stderr.contains("bad, part 0: bad is left out"), "{}", run.stderr);
+    assert!(
+        run.stderr.contains("bad, part 0: bad is left out: it has no usable vertex"),
+        "{}",
+        run.stderr
+    );
 }

@@ -228,14 +228,14 @@ fn a_frozen_ray_stays_while_the_camera_leaves() {
 
     user.order(Command::LookAtFrozenRay(Vantage::Beside));
     let viewport = user.editor.views().view(0).unwrap().viewport;
-    let frozen = user.editor.find::<FrozenRay>().unwrap().0.as_ref().unwrap();
+    let frozen = user.editor.find::<FrozenRay>().unwrap().frozen.as_ref().unwrap();
     for &(point, label) in frozen.labels().iter() {
         assert!(viewport.ndc(user.pixel(point)).is_some(), "{label} is out of view");
     }
     user.order(Command::LookAtFrozenRay(Vantage::ItsCamera));
     assert_eq!(user.viewpoint(), frozen_pick.viewpoint);
     user.order(Command::ToggleFrozenRay);
-    assert!(user.editor.find::<FrozenRay>().unwrap().0.is_none());
+    assert!(user.editor.find::<FrozenRay>().unwrap().frozen.is_none());
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod framing;
 mod gizmo;
 mod interactions;
 mod jobs;
+mod lesson;
 mod levels;
 mod measuring;
 mod model_files;

@@ -158,6 +158,11 @@ impl Storm {
             Command::ToggleSurfaces,
             self.one_of(&[Command::SectionAcross(piece % 3), Command::FlipSection]),
             Command::RemoveSection,
+            UseTool(ToolKind::Move),
+            self.one_of(&[
+                Command::PlaceSection(piece % 4, pair.x.into()),
+                Command::Tour(Some(piece % 8)),
+            ]),
             Command::Clip(self.one_of(&[
                 ClipCommand::Choose(piece.checked_sub(1).map(|clip| clip % 3)),
                 ClipCommand::Scrub((pair.x * 4.0).into()),

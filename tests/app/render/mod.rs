@@ -6,3 +6,4 @@ mod large;
 mod materials;
 pub mod pictures;
 mod shaders;
+mod shading;

@@ -248,7 +248,7 @@ fn menus_icons_axes_and_the_outliner_work_at_800_by_600_and_keep_their_clicks() 
         click_on(100, 17);
         click_on(150, 375);
         click_on(758, 51);
-        desktop.xdotool("mousemove 747 17 mousedown 1");
+        desktop.xdotool("mousemove 667 17 mousedown 1");
         desktop.saved_picture();
         // The button is held for longer than egui's default limit on a click, as in a slow frame.
         desktop.xdotool("sleep 1 mouseup 1");

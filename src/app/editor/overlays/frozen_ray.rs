@@ -1,11 +1,12 @@
 //! A ray that the user has frozen, to look at it from another viewpoint.
 //!
-//! The overlay draws the ray, the frustum of the camera that cast it, the spans where it is inside
+//! The overlay draws the ray, the frustum of the camera that cast it with the picture on its near plane, the spans where it is inside
 //! objects, and the slab planes of the selected box.
 
 use glam::{DVec2, DVec3, Vec3};
 
 use super::Overlay;
+use super::near_plane::NearPlane;
 use super::slab_planes::draw_slab_planes;
 use crate::app::document::{Piece, Viewpoint};
 use crate::app::editor::card::{Card, CardRow, Label};
@@ -15,7 +16,8 @@ use crate::app::editor::controls::{Control, row};
 use crate::app::editor::hover::ViewPick;
 use crate::app::editor::lines::{self, KEYLINE, RAY_COLOR, WHITE, faded};
 use crate::app::explain::IntersectionTest;
-use crate::app::picking::{Pick, Picker};
+use crate::app::jobs::{Job, Latest};
+use crate::app::picking::{self, Pick, Picker, PickerRevision};
 use crate::app::render::draw_list::{OverlayShape, Rgba, overlay};
 use crate::app::view::View;
 use crate::app::wireframe::box_edges;
@@ -36,17 +38,47 @@ const VANTAGES: &[Control] = &[
 ];
 
 #[derive(Default)]
-pub struct FrozenRay(pub Option<FrozenPick>);
+pub struct FrozenRay {
+    pub frozen: Option<FrozenPick>,
+    /// The picture on the near plane, by the view and the state of the scene that it shows.
+    picture: Latest<(View, PickerRevision), Vec<OverlayShape>>,
+}
 
 impl Overlay for FrozenRay {
     fn update(&mut self, cx: &Context) {
-        if self.0.as_ref().map(|frozen| frozen.view_pick) != cx.picks.frozen {
-            self.0 = cx.picks.frozen.map(|view_pick| FrozenPick::new(cx.picker(), view_pick));
+        if self.frozen.as_ref().map(|frozen| frozen.view_pick) != cx.picks.frozen {
+            self.frozen = cx.picks.frozen.map(|view_pick| FrozenPick::new(cx.picker(), view_pick));
         }
+        let shows_picture = |frozen: &&FrozenPick| {
+            cx.views.all().any(|(_, view)| frozen.near_plane.shows_picture_in(&view))
+        };
+        let Some(frozen) = self.frozen.as_ref().filter(shows_picture) else {
+            self.picture = Latest::default();
+            return;
+        };
+        let view = frozen.view_pick.pick.view;
+        let near_plane = frozen.near_plane;
+        self.picture.follow((view, cx.picker().revision()), cx.timeout, || {
+            let document = cx.document().clone();
+            Job::start("Casting rays", move |_| {
+                Ok(near_plane.picture(Picker::new(&document), &view))
+            })
+        });
     }
 
-    fn draw(&self, cx: &Context, _: &View, list: &mut Vec<OverlayShape>) {
-        let Some(frozen) = &self.0 else { return };
+    fn is_busy(&self) -> bool {
+        self.picture.is_busy()
+    }
+
+    fn draw(&self, cx: &Context, view: &View, list: &mut Vec<OverlayShape>) {
+        let Some(frozen) = &self.frozen else { return };
+        if let Some(((pictured, _), Ok(picture))) = self.picture.last()
+            && *pictured == frozen.view_pick.pick.view
+            && frozen.near_plane.shows_picture_in(view)
+        {
+            list.extend(picture);
+            frozen.near_plane.draw_axes(list);
+        }
         frozen.draw_frustum(list);
         if let Some(selected) = cx.selection().active() {
             let piece = cx.picker().piece_along(selected, &frozen.clipped_ray);
@@ -56,7 +88,7 @@ impl Overlay for FrozenRay {
     }
 
     fn card(&self, _: &Context) -> Option<Card> {
-        self.0.as_ref()?;
+        self.frozen.as_ref()?;
         let rows = vec![
             CardRow::note(
                 "Drag to see it from outside. It enters at full dots and leaves at hollow ones.",
@@ -68,8 +100,14 @@ impl Overlay for FrozenRay {
     }
 
     fn labels(&self, _: &Context) -> Vec<Label> {
-        let Some(frozen) = &self.0 else { return Vec::new() };
-        frozen.labels().into_iter().map(|(point, name)| Label::Name(point, name)).collect()
+        let Some(frozen) = &self.frozen else { return Vec::new() };
+        let mut labels = Vec::from_iter(
+            frozen.labels().into_iter().map(|(point, name)| Label::Name(point, name)),
+        );
+        if self.picture.last().is_some() {
+            labels.extend(frozen.near_plane.ticks());
+        }
+        labels
     }
 }
 
@@ -81,12 +119,13 @@ pub struct FrozenPick {
     /// Where the ray is inside each object that it meets.
     spans: Vec<Span>,
     drawn_length: f32,
-    /// The corners of the frustum at the near plane.
-    near_corners: [Vec3; 4],
+    near_plane: NearPlane,
     /// The corners of the frustum at the depth where its drawing ends.
     far_corners: [Vec3; 4],
-    /// Where the ray crosses the near plane.
+    /// Where the cursor is on the near plane.
     on_near_plane: Vec3,
+    /// The pick that the cursor should have made, if the frozen one has a mistake.
+    correct: Option<Pick>,
 }
 
 /// The corners of the frustum at a depth. Bit 0 of the index means right, and bit 1 means up.
@@ -100,7 +139,7 @@ fn frustum_corners(view: &View, depth: f64) -> [Vec3; 4] {
 
 impl FrozenPick {
     fn new(picker: Picker, view_pick: ViewPick) -> Self {
-        let Pick { ray, view, hit, .. } = view_pick.pick;
+        let Pick { ray, view, hit, cursor, .. } = view_pick.pick;
         let clipped_ray = picker.clip(&ray).unwrap_or(ray);
         let spans_of_hit = |hit| match picker.piece_of(hit) {
             mesh @ Piece { shape: Shape::Mesh(_), .. } => spans_inside_mesh(mesh, clipped_ray),
@@ -118,15 +157,18 @@ impl FrozenPick {
             None => view_pick.viewpoint.distance(),
         };
         let far = f64::from(view.camera.far());
+        let correct = view_pick.mistake.and_then(|_| picking::pick(picker, view, cursor));
+        let correct_ray = correct.map_or(ray, |correct| correct.ray);
         let drawn_depth = if far < 3.0 * hit_depth { far } else { hit_depth };
         Self {
             view_pick,
             clipped_ray,
             spans,
             drawn_length,
-            near_corners: frustum_corners(&view, view.camera.near().into()),
+            near_plane: NearPlane { corners: frustum_corners(&view, view.camera.near().into()) },
             far_corners: frustum_corners(&view, drawn_depth),
-            on_near_plane: ray.point_at(ray.min_distance()),
+            on_near_plane: correct_ray.point_at(correct_ray.min_distance()),
+            correct,
         }
     }
 
@@ -135,9 +177,14 @@ impl FrozenPick {
         let pick = &self.view_pick.pick;
         let mut labels = vec![(self.on_near_plane, "cursor on the near plane")];
         if !pick.view.is_orthographic() {
-            labels.push((pick.ray.origin(), "eye"));
+            labels.push((pick.view.camera.eye(), "eye"));
         }
-        if let Some(hit) = pick.hit {
+        let end_of =
+            |pick: &Pick| pick.hit.map_or(pick.ray.point_at(self.drawn_length), |hit| hit.point);
+        if let Some(correct) = &self.correct {
+            labels.push((end_of(correct), "right ray"));
+            labels.push((end_of(pick), "wrong ray"));
+        } else if let Some(hit) = pick.hit {
             labels.push((hit.point, "hit"));
         }
         labels
@@ -155,7 +202,8 @@ impl FrozenPick {
             }
             Vantage::NearPlane => {
                 let beyond = frustum_corners(&pick.view, 1.5 * f64::from(pick.view.camera.near()));
-                let points = [&self.near_corners[..], &beyond, &[pick.ray.origin()]].concat();
+                let points =
+                    [&self.near_plane.corners[..], &beyond, &[pick.view.camera.eye()]].concat();
                 (points, DVec3::new(0.8, 0.25, 1.0))
             }
         };
@@ -166,6 +214,12 @@ impl FrozenPick {
 
     /// Draws the ray and its spans, with a full dot at each entry and a hollow one at each exit.
     fn draw_ray(&self, list: &mut Vec<OverlayShape>) {
+        if let Some(correct) = &self.correct {
+            lines::ray(list, correct, self.drawn_length);
+            if let Some(hit) = correct.hit {
+                draw_dot(list, hit.point, RAY_COLOR);
+            }
+        }
         lines::ray(list, &self.view_pick.pick, self.drawn_length);
         let ray = self.clipped_ray;
         let point_in_range = |t: f64| {
@@ -189,15 +243,14 @@ impl FrozenPick {
 
     fn draw_frustum(&self, list: &mut Vec<OverlayShape>) {
         let pick = &self.view_pick.pick;
-        let near = self.near_corners;
+        let near = self.near_plane.corners;
         let far = self.far_corners;
         let corners = [near[0], near[1], near[2], near[3], far[0], far[1], far[2], far[3]];
-        list.push(overlay::quad([near[0], near[1], near[2]], faded(FRUSTUM_COLOR, 40)));
         for [from, to] in box_edges(corners) {
             list.push(overlay::line(from, to, faded(FRUSTUM_COLOR, 200), 1.2).when_hidden(0.35));
         }
         if !pick.view.is_orthographic() {
-            let eye = pick.ray.origin();
+            let eye = pick.view.camera.eye();
             for corner in near {
                 list.push(overlay::line(eye, corner, faded(FRUSTUM_COLOR, 110), 1.0));
             }

@@ -4,12 +4,22 @@
 use super::Overlay;
 use crate::app::diagnose::MistakeId;
 use crate::app::editor::card::{Card, CardRow};
-use crate::app::editor::commands::Command;
+use crate::app::editor::commands::{Command, Toggle};
 use crate::app::editor::context::Context;
+use crate::app::editor::lines::WRONG_COLOR;
 use crate::app::render::draw_list::Rgba;
 
-const WRONG_COLOR: Rgba = [255, 112, 128, 255];
 const CORRECT_COLOR: Rgba = [123, 216, 143, 255];
+
+/// The mistakes that are offered first, each by its name in the catalogue and with its symptom in brief.
+const COMMON: [(&str, &str); 6] = [
+    ("scale-factor-ignored", "Falls short on HiDPI"),
+    ("viewport-offset-ignored", "Off by a panel's width"),
+    ("stale-size", "Drifts after a resize"),
+    ("y-flipped", "Mirrored vertically"),
+    ("aspect-ignored", "Off towards the sides"),
+    ("view-not-inverted", "Off once the camera turns"),
+];
 
 pub struct MistakeCard;
 
@@ -18,20 +28,38 @@ impl Overlay for MistakeCard {
         let injected = cx.views.mistake?.in_view(cx.views.view(cx.current_view())?);
         let mistake = injected.id.get();
         let [wrong_formula, correct_formula] = injected.formulas();
-        let mut ids = Vec::from_iter(MistakeId::all());
-        ids.sort_by_key(|id| id.get().step);
+        let mut rows = Vec::new();
+        for (name, label) in COMMON {
+            let id = MistakeId::all().find(|id| id.get().name == name)?;
+            rows.push(CardRow::Radio {
+                label,
+                is_on: id == injected.id,
+                command: Command::MakeMistake(id),
+            });
+        }
+        let is_common = |id: MistakeId| COMMON.iter().any(|&(name, _)| name == id.get().name);
+        let mut others = Vec::from_iter(MistakeId::all().filter(|&id| !is_common(id)));
+        others.sort_by_key(|id| id.get().step);
         let choice = |id: MistakeId| (id.get().name, id.get().symptom, Command::MakeMistake(id));
-        let mut rows = vec![
+        rows.extend([
             CardRow::Choice {
-                chosen: mistake.name,
-                choices: ids.into_iter().map(choice).collect(),
+                chosen: if is_common(injected.id) { "Other mistakes" } else { mistake.name },
+                choices: others.into_iter().map(choice).collect(),
             },
-            CardRow::note(format!("{}. {}", mistake.symptom, mistake.cause)),
+            CardRow::Note(if is_common(injected.id) {
+                format!("{}: {}", mistake.name, mistake.cause)
+            } else {
+                format!("{}. {}", mistake.symptom, mistake.cause)
+            }),
             CardRow::Formula(wrong_formula, WRONG_COLOR),
             CardRow::Formula(correct_formula, CORRECT_COLOR),
-        ];
+        ]);
         rows.extend(injected.remark().map(CardRow::Note));
-        rows.push(CardRow::note("Point at things. Verify (V) shows where it is wrong."));
+        rows.push(CardRow::note(if cx.settings.is_on(Toggle::Verify) {
+            "Each arrow points to where its pixel's ray goes. Long ones are all shortened alike."
+        } else {
+            "Point at things. Verify (V) shows the error everywhere."
+        }));
         Some(Card { title: "Make a mistake", rows })
     }
 }

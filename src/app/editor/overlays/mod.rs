@@ -11,6 +11,7 @@ mod frozen_ray;
 pub mod measurements;
 mod mistake;
 mod navmesh;
+mod near_plane;
 mod nearest;
 mod route;
 mod section;

@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 
 use super::Overlay;
 use crate::Plane;
-use crate::app::editor::card::{Card, CardRow, DIGITS};
+use crate::app::editor::card::{Card, CardRow};
 use crate::app::editor::commands::{Command, Condition, ToolKind};
 use crate::app::editor::context::Context;
 use crate::app::editor::controls::{Control, row};
@@ -76,27 +76,27 @@ impl Overlay for SectionOverlay {
     fn card(&self, cx: &Context) -> Option<Card> {
         let document = cx.document();
         let is_tool_in_use = cx.settings.tool == ToolKind::Section;
-        let note = match document.section() {
-            None if is_tool_in_use => "Click a surface to lay the plane in it.".to_owned(),
-            None => return None,
-            Some(plane) => {
-                let point = document.world_origin.text(plane.point(), DIGITS);
-                let normal = text::vector(plane.normal(), 3);
-                let hint = if is_tool_in_use {
-                    "Drag its arrows to move it."
-                } else {
-                    "Its tool (C) moves it."
-                };
-                format!("Through {point}, and cuts away towards {normal}. {hint}")
-            }
-        };
+        let section = document.section();
+        if section.is_none() && !is_tool_in_use {
+            return None;
+        }
         let mut rows = Vec::new();
         if is_tool_in_use {
             rows.push(CardRow::Buttons(AXIS_BUTTONS));
         }
         rows.push(CardRow::Buttons(EDIT_BUTTONS));
         // The note comes last, because its changing length would otherwise move the buttons.
-        rows.push(CardRow::Note(note));
+        if let Some(plane) = section {
+            let coordinates = document.world_origin.to_world(plane.point());
+            rows.push(CardRow::Point { coordinates, command: Command::PlaceSection });
+            let normal = text::vector(plane.normal(), 3);
+            let hint = if is_tool_in_use { "drag its arrows" } else { "use its tool (C)" };
+            rows.push(CardRow::Note(format!(
+                "It cuts away towards {normal}. To move it, type a point or {hint}."
+            )));
+        } else {
+            rows.push(CardRow::note("Click a surface to lay the plane in it."));
+        }
         Some(Card { title: "Section", rows })
     }
 }

@@ -94,6 +94,13 @@ impl Selection {
         self.pieces.binary_search(&piece).is_ok()
     }
 
+    /// Whether the pieces are all those of one object.
+    pub fn is_whole_object(&self, document: &Document) -> bool {
+        let Some(active) = self.active else { return false };
+        let of_object = document.pieces_of(document.piece(active).object.slot);
+        self.pieces.len() == self.object_piece_count && self.pieces.len() == of_object.len()
+    }
+
     /// Whether any piece of the object is selected.
     pub fn touches(&self, document: &Document, slot: Slot) -> bool {
         document.pieces_of(slot).any(|piece| self.contains(piece))

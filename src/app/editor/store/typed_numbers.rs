@@ -7,13 +7,13 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use glam::DVec3;
 
 use super::Store;
 use crate::app::document::{ObjectState, Slot, TypedNumber};
 use crate::app::notice::Notice;
-use crate::app::text;
+use crate::app::{arithmetic, text};
 use crate::progress::Progress;
 
 /// World units. The user is warned if storing a typed number changes it by more than this.
@@ -40,12 +40,6 @@ fn find_field(fields: Vec<(&str, Vec<f64>)>, key: &str, axis: usize) -> Option<V
         .map(|(_, numbers)| numbers)
 }
 
-/// Accepts a decimal comma as well as a decimal point.
-fn parse_number(text: &str) -> Result<f64> {
-    let with_point = text.trim().replace(',', ".");
-    with_point.parse().map_err(|_| anyhow!("\"{}\" is not a number", text::excerpt(text)))
-}
-
 impl Store {
     /// The keys and numbers of an object's fields, as the panel should show them.
     pub fn fields(&self, slot: Slot) -> Vec<(&'static str, Vec<f64>)> {
@@ -70,7 +64,7 @@ impl Store {
         text: &str,
         progress: &Progress,
     ) -> Result<Option<Notice>> {
-        let value = parse_number(text)?;
+        let value = arithmetic::evaluate(text)?;
         let world_origin = self.document.world_origin;
         let is_converted = CONVERTED_FIELDS.contains(&key);
         let mut states = Vec::new();

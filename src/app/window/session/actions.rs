@@ -1,7 +1,8 @@
 //! Carries out what the user asks for with a shortcut, a menu or a panel.
 
 use super::Session;
-use crate::app::editor::{Action, Command, Event, Toggle};
+use crate::app::editor::commands::Condition;
+use crate::app::editor::{Action, Command, Event};
 use crate::app::ui::{FileAction, Messages, Requests};
 use crate::app::window::files::Transition;
 use crate::app::window::saving::Destination;
@@ -91,8 +92,8 @@ impl Session<'_> {
 
     /// Gives the keyboard to the outliner's search field.
     fn focus_search(&mut self) {
-        if self.editor.context().settings.is_on(Toggle::NoSidePanel) {
-            self.act(Action::Command(Command::Toggle(Toggle::NoSidePanel)));
+        if !self.editor.context().holds(Condition::HasSidePanel) {
+            self.act(Action::Command(Command::ToggleSidePanel));
         }
         self.graphics.panels.focus_search();
         // The panels run now, so that the field gets keys that arrive before the next frame.

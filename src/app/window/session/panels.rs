@@ -17,6 +17,9 @@ impl Session<'_> {
     pub(super) fn run_panels(&mut self, size: UVec2) -> bool {
         let now = Instant::now();
         self.notice.take_if(|shown| shown.expires_at <= now);
+        if self.is_scene_new {
+            self.graphics.panels.set_up_for(self.editor.document());
+        }
         self.graphics.live.ask(&self.editor);
         let status = Status {
             editor: &self.editor,
