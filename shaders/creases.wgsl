@@ -15,6 +15,8 @@ const FOLD_DARKENING = 0.5;
 const RIDGE_LIGHTENING = 0.45;
 // In pixel sizes. A neighbour that is further behind is across a silhouette, and not on the ridge's other side.
 const MAX_RIDGE_DROP = 6.0;
+// As a factor for the light. A fold that darkens less than this cannot be seen, and must not cancel a ridge across it.
+const VISIBLE_DARKENING = 0.98;
 
 // How much nearer a neighbour is, in pixel sizes and on the scale that is even across a plane.
 fn rise_to(neighbour: vec2f, depth: f32) -> f32 {
@@ -42,5 +44,5 @@ fn shade_along(position: vec2f, axis: vec2f, depth: f32) -> f32 {
 fn crease_shade(position: vec2f, depth: f32) -> f32 {
     let across = shade_along(position, vec2f(1.0, 0.0), depth);
     let down = shade_along(position, vec2f(0.0, 1.0), depth);
-    return select(max(across, down), min(across, down), min(across, down) < 0.98);
+    return select(max(across, down), min(across, down), min(across, down) < VISIBLE_DARKENING);
 }
