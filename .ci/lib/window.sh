@@ -17,11 +17,14 @@ start_display() {
     unset WAYLAND_DISPLAY
 }
 
-# Sets the box in which the screen is pure blue, or fails if it is nowhere.
+# Sets the box in which the screen is pure blue, or fails if it is nowhere. Patches under 2,000 pixels are left out, because
+# the panel shows the ball's colour too.
 find_ball() {
     IFS='x+' read -r ball_width ball_height ball_left ball_top < <(import -window root png:- |
         convert - \( -clone 0 -channel B -separate \) \( -clone 0 -channel G -separate \) -delete 0 +channel \
-            -compose minus_src -composite -threshold 35% -morphology open square:4 -format '%@\n' info: 2>/dev/null)
+            -compose minus_src -composite -threshold 35% -morphology open square:4 \
+            -define connected-components:area-threshold=2000 -define connected-components:mean-color=true \
+            -connected-components 4 -format '%@\n' info: 2>/dev/null)
     [ "$ball_width" -gt 100 ]
 }
 
