@@ -41,21 +41,22 @@ fn draw_frame(renderer: &mut Renderer, editor: &Editor) -> DrawnFrame {
     DrawnFrame { picture, work: renderer.totals().work_drawn - before }
 }
 
-fn picture_at_rest(renderer: &mut Renderer, editor: &Editor) -> Image {
+pub fn picture_at_rest(renderer: &mut Renderer, editor: &Editor) -> Image {
     renderer.snapshot(&editor.draw_list(), |_| ()).unwrap()
 }
 
 /// Zooms a very little, which counts as a move of the view.
 fn nudge(editor: &mut Editor) {
     let before = editor.draw_list().views;
-    editor.handle(Event::CursorMoved { position: SIZE.as_vec2() / 2.0, over_panel: false });
+    let middle = editor.views().layout.size.as_vec2() / 2.0;
+    editor.handle(Event::CursorMoved { position: middle, over_panel: false });
     editor.handle(Event::Scrolled(0.01));
     editor.handle(Event::CursorLeft);
     assert_ne!(editor.draw_list().views, before);
 }
 
 /// The first frame after a small move from rest.
-fn picture_while_moving(renderer: &mut Renderer, editor: &mut Editor) -> Image {
+pub fn picture_while_moving(renderer: &mut Renderer, editor: &mut Editor) -> Image {
     picture_at_rest(renderer, editor);
     nudge(editor);
     draw_frame(renderer, editor).picture

@@ -1,5 +1,7 @@
 //! That shapes can be read: faces differ, and creases and steps show.
 
+use std::f32::consts::TAU;
+
 use raypick::app::document::{PALETTE, format_color};
 use raypick::app::image::Image;
 use raypick::app::render::Renderer;
@@ -8,6 +10,8 @@ use raypick::glam::{UVec2, Vec3, uvec2};
 use serde_json::{Value, json};
 use wgpu::Backends;
 
+use super::drafts::{picture_at_rest, picture_while_moving};
+use crate::document::import::try_open;
 use crate::support::{editor_of_size, with_gpu};
 
 const SIZE: UVec2 = uvec2(120, 120);
@@ -71,6 +75,50 @@ fn a_step_shows_from_straight_ahead_and_a_flush_joint_does_not() {
                 assert!(
                     if is_seen { contrast >= 12 } else { contrast <= 2 },
                     "{contrast} at a setback of {setback}, {camera}"
+                );
+            }
+        }
+    });
+}
+
+/// An OBJ file of a tube around y, whose vertex normals are smooth all round. A face is turned to +z.
+fn smooth_tube(sides: usize) -> String {
+    let mut obj = String::new();
+    for side in 0..sides {
+        let (x, z) = (TAU * (side as f32 - 0.5) / sides as f32).sin_cos();
+        obj += &format!("v {x} -1 {z}\nv {x} 1 {z}\nvn {x} 0 {z}\n");
+    }
+    for side in 0..sides {
+        let [left, right] = [side, (side + 1) % sides].map(|index| index + 1);
+        let corner = |column: usize, top: usize| format!("{}//{column}", 2 * column - 1 + top);
+        let corners = [corner(left, 0), corner(right, 0), corner(right, 1), corner(left, 1)];
+        obj += &format!("f {}\n", corners.join(" "));
+    }
+    obj
+}
+
+#[test]
+fn a_box_with_smoothed_normals_has_flat_faces_and_a_tube_stays_round() {
+    let camera = json!({"eye": [0, 0, 9], "target": [0, 0, 0], "ortho_height": 3});
+    let scene =
+        json!({"version": 3, "camera": camera, "objects": [{"shape": "model", "path": "m.obj"}]})
+            .to_string();
+    with_gpu(Backends::PRIMARY, |gpu| {
+        let mut renderer = Renderer::offscreen(gpu);
+        renderer.prefers_drafts = true;
+        for (sides, is_flat) in [(4, true), (5, false)] {
+            let tube = smooth_tube(sides);
+            let document = try_open(&[("s.json", scene.as_bytes()), ("m.obj", tube.as_bytes())]);
+            let mut editor = editor_of_size(document.unwrap(), SIZE);
+            let at_rest = picture_at_rest(&mut renderer, &editor);
+            let moving = picture_while_moving(&mut renderer, &mut editor);
+            for image in [at_rest, moving] {
+                // Both pixels are on the face, half a unit from its middle.
+                let [left, right] = [40, 80].map(|x| image.pixel(uvec2(x, 60)));
+                let contrast = difference(left, right);
+                assert!(
+                    if is_flat { contrast <= 2 } else { contrast >= 12 },
+                    "{sides} sides: {left:?} and {right:?}"
                 );
             }
         }

@@ -6,9 +6,10 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use wgpu::{Buffer, BufferUsages, RenderPass, VertexBufferLayout};
 
+use super::hard_edges::{face_normal, hardened};
 use super::triangles::pack_attributes;
 use crate::app::render::Gpu;
-use crate::model::Geometry;
+use crate::model::{Geometry, Material, Vertex};
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -17,6 +18,17 @@ struct DraftVertex {
     alpha: f32,
     attributes: [u32; 4],
     second_uv: [f32; 2],
+}
+
+impl DraftVertex {
+    fn new(vertex: Vertex, material: Option<&Material>) -> Self {
+        Self {
+            position: vertex.position.as_vec3().into(),
+            alpha: vertex.opacity(),
+            attributes: pack_attributes(vertex, material),
+            second_uv: vertex.second_uv.unwrap_or_default().into(),
+        }
+    }
 }
 
 pub const VERTEX_LAYOUT: VertexBufferLayout = VertexBufferLayout {
@@ -37,21 +49,21 @@ impl IndexedBatch {
         let mut vertices = Vec::new();
         let mut indices = Vec::with_capacity(3 * triangles.len());
         // A material's colour goes into the vertices, so triangles share a vertex only if they have the same material.
-        let mut new_indices = HashMap::new();
+        let mut shared = HashMap::new();
         for triangle in triangles {
             let material = geometry.material_of(triangle);
-            for index in geometry.indices(triangle) {
-                let new_index = new_indices.entry((index, material.map(std::ptr::from_ref)));
-                indices.push(*new_index.or_insert_with(|| {
-                    let vertex = geometry.vertex(index);
-                    vertices.push(DraftVertex {
-                        position: vertex.position.as_vec3().into(),
-                        alpha: vertex.opacity(),
-                        attributes: pack_attributes(vertex, material),
-                        second_uv: vertex.second_uv.unwrap_or_default().into(),
-                    });
-                    vertices.len() as u32 - 1
-                }));
+            let corners = geometry.vertices(triangle);
+            let normal = face_normal(&corners);
+            let mut add = |corner| {
+                vertices.push(DraftVertex::new(corner, material));
+                vertices.len() as u32 - 1
+            };
+            for (index, corner) in geometry.indices(triangle).into_iter().zip(corners) {
+                let key = (index, material.map(std::ptr::from_ref));
+                indices.push(match hardened(corner, normal, material) {
+                    Some(own_corner) => add(own_corner),
+                    None => *shared.entry(key).or_insert_with(|| add(corner)),
+                });
             }
         }
         Self {

@@ -4,6 +4,7 @@
 //! spread over as many frames as its drawing is.
 
 mod batches;
+mod hard_edges;
 mod indexed;
 mod materials;
 mod points_and_lines;

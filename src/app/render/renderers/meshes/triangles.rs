@@ -16,6 +16,7 @@
 
 use glam::{UVec2, Vec3, Vec3Swizzles};
 
+use super::hard_edges::{face_normal, hardened};
 use crate::app::render::Gpu;
 use crate::app::render::draw_list::Meshes;
 use crate::model::{Geometry, MapKind, Material, Vertex, material::modulate};
@@ -76,14 +77,15 @@ fn pack_second_uvs_and_alphas(vertices: [Vertex; 3]) -> [[u32; 4]; EXTRA_TEXELS]
 fn pack_triangle(geometry: &Geometry, triangle: usize) -> [[u32; 4]; PLAIN_TEXELS] {
     let vertices = geometry.vertices(triangle);
     let material = geometry.material_of(triangle);
-    // The normal is worked out in `f64`, since in `f32` that of a sliver would be mostly rounding error.
-    let [a, b, c] = vertices.map(|vertex| vertex.position);
-    let normal = (b - a).cross(c - a).normalize_or_zero().as_vec3();
+    let normal = face_normal(&vertices);
     std::array::from_fn(|texel| match texel {
         0..3 => {
             vertices[texel].position.as_vec3().extend(normal[texel]).to_array().map(f32::to_bits)
         }
-        _ => pack_attributes(vertices[texel - 3], material),
+        _ => {
+            let corner = vertices[texel - 3];
+            pack_attributes(hardened(corner, normal, material).unwrap_or(corner), material)
+        }
     })
 }
 
