@@ -14,6 +14,7 @@ use super::virtual_list::ROW_HEIGHT;
 use super::{Requests, Status, cards};
 use crate::app::document::Document;
 use crate::app::editor::card::Formulas;
+use crate::app::editor::outliner::unfolded_row_count;
 
 /// Logical pixels. The default fits the longest formula on one line.
 const DEFAULT_WIDTH: f32 = 350.0;
@@ -30,7 +31,7 @@ pub struct SidePanel {
     width: f32,
     /// The [split](Self::split), if the user has dragged it.
     dragged_split: Option<f32>,
-    /// About how many rows the outliner has, if a model is opened by itself.
+    /// How many rows the outliner has, if a model is opened by itself.
     model_rows: usize,
     shows_selection: bool,
     pub selection_tab: SelectionTab,
@@ -56,13 +57,8 @@ impl SidePanel {
     /// Gives the outliner room for the rows of a model that is opened by itself, and takes that back for a scene. A reload
     /// leaves the split where the user has dragged it.
     pub fn set_up_for(&mut self, document: &Document) {
-        let lone_model = document
-            .objects()
-            .next()
-            .and_then(|object| object.model)
-            .filter(|_| document.is_lone_model());
-        let model_rows =
-            lone_model.map_or(0, |placed| 1 + placed.model.nodes().len().max(placed.parts().len()));
+        let lone_model = document.objects().next().filter(|_| document.is_lone_model());
+        let model_rows = lone_model.map_or(0, |model| unfolded_row_count(document, model.slot));
         if model_rows != self.model_rows {
             self.model_rows = model_rows;
             self.dragged_split = None;

@@ -4,8 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
-use raypick::app::document::{Document, PieceId, Random};
-use raypick::app::editor::outliner::{Outliner, OutlinerListing, RowAction, RowRange};
+use raypick::app::document::{Document, PieceId, Random, Slot};
+use raypick::app::editor::outliner::{
+    Outliner, OutlinerListing, RowAction, RowRange, unfolded_row_count,
+};
 use raypick::app::editor::{Command, PanelValue};
 use raypick::app::render::Renderer;
 use raypick::glam::{Vec2, vec2};
@@ -240,4 +242,16 @@ fn deleting_a_part_says_that_it_takes_the_whole_model() {
     panel.user.order(Command::Delete);
     assert_eq!(panel.user.editor.take_notice(), None);
     assert_eq!(panel.lines("").len(), 2);
+}
+
+#[test]
+fn nodes_without_parts_ask_for_no_room() {
+    // The model, its groups body and wheel, and four parts.
+    assert_eq!(unfolded_row_count(&garage(), Slot(1)), 7);
+    let mut skeleton = car();
+    for node in [0, 2, 3] {
+        skeleton.json["nodes"][node].as_object_mut().unwrap().remove("mesh");
+    }
+    let one_part = try_open(&[("m.glb", &skeleton.glb())]).unwrap();
+    assert_eq!(unfolded_row_count(&one_part, Slot(0)), 1);
 }

@@ -79,6 +79,11 @@ impl UnfoldedModel {
     }
 }
 
+/// How many rows an object has when all of it is unfolded.
+pub fn unfolded_row_count(document: &Document, slot: Slot) -> usize {
+    1 + UnfoldedModel::new(document, slot).map_or(0, |model| model.visible_entries.len())
+}
+
 #[derive(Default)]
 pub struct Outliner {
     /// The version of the document that was listed last.
