@@ -17,11 +17,6 @@ const MAX_NOISE: f64 = 2e-5;
 /// A number that is less than this fraction of the largest beside it is what is left of zero.
 const ZERO_FRACTION: f64 = 1e-5;
 
-/// A number with all its digits, as a field shows it while it is being edited.
-pub fn exact_text(number: f64) -> String {
-    text::number(number, ALL_DIGITS)
-}
-
 /// One of a row of numbers, without the noise of rounding: 0.14, and not 0.14000006.
 pub fn tidy_text(number: f64, row: &[f64]) -> String {
     let largest = row.iter().map(|other| other.abs()).fold(0.0, f64::max);
@@ -32,7 +27,7 @@ pub fn tidy_text(number: f64, row: &[f64]) -> String {
     let round = text::number(number, ROUND_DIGITS.max(whole_digits + ROUND_DECIMALS));
     let noise = (number.abs() * NOISE_FRACTION).min(MAX_NOISE);
     let is_round = round.parse().is_ok_and(|round: f64| (round - number).abs() <= noise);
-    if is_round { round } else { exact_text(number) }
+    if is_round { round } else { text::number(number, ALL_DIGITS) }
 }
 
 /// A field that shows `shown` until the user types into it. Returns the new number once that is entered.

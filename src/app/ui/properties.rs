@@ -192,12 +192,8 @@ impl PieceForm<'_> {
             let fit_in_one_row = shown.iter().all(|number| fits(ui, number, column_width));
             let field_width = if fit_in_one_row { column_width } else { width };
             let show_fields = |ui: &mut Ui| {
-                for (axis, tidy) in shown.into_iter().enumerate() {
-                    let field = PropertyField::Number { key, axis };
-                    let is_edited = has_focus(ui, self.piece.id, field);
-                    let number =
-                        if is_edited { number_field::exact_text(numbers[axis]) } else { tidy };
-                    self.text_field(ui, field, number, field_width);
+                for (axis, number) in shown.into_iter().enumerate() {
+                    self.text_field(ui, PropertyField::Number { key, axis }, number, field_width);
                 }
             };
             if fit_in_one_row {
