@@ -12,7 +12,7 @@ use super::progress_bar::with_progress_bar;
 use crate::app::document::{
     Body, Document, Object, Piece, PlacedModel, PlacedSurface, Properties, Purpose, Volume,
 };
-use crate::app::fit::{FitTable, JointReport};
+use crate::app::fit::{FitTable, JointReport, is_hidden_part, meshes_to_fit};
 use crate::app::{jobs, limits, scene_file, text};
 use crate::fit::BoundingVolume;
 use crate::progress::Progress;
@@ -80,7 +80,8 @@ impl FitArgs {
 
         let fits = with_progress_bar(|progress| Fits::new(&document, self.by, progress))?;
         for subject in &fits.left_out {
-            text::warn(&format!("{} is left out: {}", subject.title(), subject.why_not_fitted()));
+            let reason = subject.why_not_fitted(&document);
+            text::warn(&format!("{} is left out: {reason}", subject.title()));
         }
         let printed = fits.print(output);
         let Some(path) = &self.output else { return printed };
@@ -190,27 +191,22 @@ fn is_visible(part: &Piece) -> bool {
 }
 
 impl<'a> Subject<'a> {
-    fn fit(&self, document: &Document) -> Option<FitTable> {
-        FitTable::around(&self.surfaces(), document.world_origin)
+    fn fit(&self, document: &'a Document) -> Option<FitTable> {
+        FitTable::around(&self.surfaces(document), document.world_origin)
     }
 
     /// The part's surface, or those of the model's parts that are not hidden.
-    fn surfaces(&self) -> Vec<PlacedSurface<'a>> {
+    fn surfaces(&self, document: &'a Document) -> Vec<PlacedSurface<'a>> {
         if let Some(part) = self.part {
             return Vec::from_iter(part.placed);
         }
-        let parts = self.object.model.into_iter().flat_map(PlacedModel::parts);
-        let shown = parts.filter(|part| !part.hidden && !part.is_hidden_by_file);
-        let mut surfaces = Vec::from_iter(shown.map(|part| part.placed));
-        // Files hide a node by scaling it to nothing, which leaves a point that may be anywhere.
-        if surfaces.iter().any(|placed| placed.surface.has_extent) {
-            surfaces.retain(|placed| placed.surface.has_extent);
-        }
-        surfaces
+        let parts = document.pieces_of(self.object.slot).map(|id| document.piece(id));
+        let shown = meshes_to_fit(parts.filter(|part| !is_hidden_part(part)));
+        shown.iter().filter_map(|part| part.placed).collect()
     }
 
-    fn why_not_fitted(&self) -> &'static str {
-        let surfaces = self.surfaces();
+    fn why_not_fitted(&self, document: &'a Document) -> &'static str {
+        let surfaces = self.surfaces(document);
         if surfaces.is_empty() {
             "it has no part that is not hidden"
         } else if surfaces.iter().any(|placed| placed.surface.has_extent) {

@@ -3,8 +3,10 @@
 
 mod joint_report;
 mod joint_volumes;
+mod selection;
 mod table;
 
 pub use joint_report::{JointReport, clip_label};
 pub use joint_volumes::JointVolumes;
+pub use selection::{is_hidden_part, meshes_to_fit};
 pub use table::{FitRow, FitTable, NamedNumbers, percent};

@@ -85,11 +85,21 @@ impl BoundsOverlay {
 
     /// The fits of the meshes among some pieces, as far as they can be had without a wait.
     fn fits_of(&mut self, cx: &Context, pieces: &[Piece]) -> Fits {
-        let meshes = pieces.iter().filter_map(|piece| Some((piece.id, piece.placed?)));
-        let (mut quick, slow): (Vec<_>, Vec<_>) =
-            meshes.partition(|(_, placed)| placed.fit_cost() == 0);
+        let mut quick = Vec::new();
+        let mut slow = Vec::new();
+        let mut total_cost = 0;
+        for piece in pieces {
+            let Some(placed) = piece.placed else { continue };
+            let cost = placed.fit_cost();
+            total_cost += cost;
+            if cost == 0 {
+                quick.push((piece.id, placed));
+            } else {
+                slow.push((piece.id, placed));
+            }
+        }
         let mut fits = Fits::new();
-        if slow.iter().map(|(_, placed)| placed.fit_cost()).sum::<usize>() <= MAX_IMMEDIATE_FIT {
+        if total_cost <= MAX_IMMEDIATE_FIT {
             quick.extend(slow);
         } else {
             fits = self.fits_from_job(cx, &slow);

@@ -11,6 +11,8 @@ use crate::app::text;
 
 /// The fewest decimals of a position that is far from the origin.
 const FAR_DECIMALS: usize = 3;
+/// A number that is less than this fraction of its volume's size is what `f32` rounding has left of zero.
+const ZERO_FRACTION: f64 = 1e-6;
 
 pub fn build(overlay: &FitOverlay, cx: &Context) -> Card {
     let title = "Pick models by";
@@ -94,13 +96,17 @@ fn volume_rows(Figures { title, table, .. }: &Figures, proxy: Proxy) -> Vec<Card
     ];
     for value in table.numbers(volume) {
         rows.push(CardRow::note(value.key));
-        rows.push(CardRow::Formula(value.text(shortened), lines::WHITE));
+        let scale = if value.key == "rotation" { 1.0 } else { volume.area().sqrt() };
+        rows.push(CardRow::Formula(value.text(|number| shortened(number, scale)), lines::WHITE));
     }
     rows
 }
 
-/// A number with few digits, but with its millimetres if it is a far coordinate.
-fn shortened(number: f64) -> String {
+/// A number with few digits, but with its millimetres if it is a far coordinate. `scale` is the size of what it measures.
+fn shortened(number: f64, scale: f64) -> String {
+    if number.abs() < scale * ZERO_FRACTION {
+        return "0".to_owned();
+    }
     let whole_digits = number.abs().log10().max(0.0) as usize + 1;
     text::number(number, if whole_digits < DIGITS { DIGITS } else { whole_digits + FAR_DECIMALS })
 }
@@ -123,4 +129,16 @@ fn joint_rows(overlay: &FitOverlay) -> Vec<CardRow> {
             skin.clip
         )),
     ]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::shortened;
+
+    #[test]
+    fn rounding_noise_is_zero_and_a_small_or_far_volume_keeps_its_digits() {
+        assert_eq!(shortened(-9.537e-7, 200.0), "0");
+        assert_eq!(shortened(-9.537e-7, 1e-5), "-9.537e-7");
+        assert_eq!(shortened(5_000_000.125, 2.0), "5000000.125");
+    }
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::app::document::{Document, PieceId, Slot};
-use crate::app::fit::{FitTable, JointReport, JointVolumes, clip_label};
+use crate::app::fit::{FitTable, JointReport, JointVolumes, clip_label, meshes_to_fit};
 use crate::app::text;
 use crate::model::{Model, PokeOut};
 use crate::progress::Progress;
@@ -27,15 +27,9 @@ pub struct JointFigures {
 }
 
 impl Figures {
-    /// Fits the meshes among some pieces. Hidden ones are left out, unless all are hidden. `None` if that leaves nothing.
+    /// `None` if the pieces have no mesh that can be fitted.
     pub fn new(document: &Document, pieces: &[PieceId]) -> Option<Self> {
-        let all = pieces.iter().map(|&id| document.piece(id));
-        let mut meshes = Vec::from_iter(
-            all.filter(|piece| piece.placed.is_some_and(|placed| placed.surface.has_extent)),
-        );
-        if meshes.iter().any(|piece| piece.is_drawn) {
-            meshes.retain(|piece| piece.is_drawn);
-        }
+        let meshes = meshes_to_fit(pieces.iter().map(|&id| document.piece(id)));
         let surfaces = Vec::from_iter(meshes.iter().filter_map(|piece| piece.placed));
         let table = FitTable::around(&surfaces, document.world_origin)?;
 

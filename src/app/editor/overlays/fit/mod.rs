@@ -37,6 +37,16 @@ pub struct FitOverlay {
     skin: Latest<(Slot, Option<usize>), SkinFigures>,
     /// The volumes of the row that the cursor is on.
     pointed_volumes: Vec<BoundingVolume>,
+    /// What those were worked out for.
+    pointed_for: Option<PointedRow>,
+}
+
+#[derive(PartialEq)]
+struct PointedRow {
+    proxy: Proxy,
+    geometry: Revision,
+    /// The geometry that the table's figures are of, which may be older.
+    figures: Option<Revision>,
 }
 
 /// What the table is about.
@@ -82,6 +92,19 @@ impl FitOverlay {
         self.skin.wait(cx.timeout);
     }
 
+    fn update_pointed_volumes(&mut self, cx: &Context) {
+        let pointed = cx.pointed_proxy.map(|proxy| PointedRow {
+            proxy,
+            geometry: cx.document().revisions().geometry,
+            figures: self.figures.last().map(|(revision, _)| *revision),
+        });
+        if pointed != self.pointed_for {
+            let volumes = cx.pointed_proxy.and_then(|row| self.volumes_of(cx, row));
+            self.pointed_volumes = volumes.unwrap_or_default();
+            self.pointed_for = pointed;
+        }
+    }
+
     /// The volumes of a row. They are those of the very pose that is drawn if that is quick, and else the table's.
     fn volumes_of(&self, cx: &Context, row: Proxy) -> Option<Vec<BoundingVolume>> {
         let Figures { pieces, table, .. } = self.known_figures()?;
@@ -112,8 +135,7 @@ impl Overlay for FitOverlay {
         let Some(pieces) = pieces else { return };
         self.update_figures(cx, pieces);
         self.update_skin(cx);
-        let pointed = cx.pointed_proxy.and_then(|row| self.volumes_of(cx, row));
-        self.pointed_volumes = pointed.unwrap_or_default();
+        self.update_pointed_volumes(cx);
     }
 
     fn is_busy(&self) -> bool {
