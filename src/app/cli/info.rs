@@ -90,7 +90,7 @@ fn write_objects(out: &mut String, document: &Document) {
         let hidden = if object.properties.hidden { " (hidden)" } else { "" };
         let name = text::printable(&object.name());
         let kind = object.kind.name();
-        _ = writeln!(out, "{:>7}  {kind:<6}  {name}{hidden}", object.index);
+        _ = writeln!(out, "{:>7}  {kind:<7}  {name}{hidden}", object.index);
         if object.kind != Kind::Model {
             continue;
         }
@@ -105,12 +105,12 @@ fn write_objects(out: &mut String, document: &Document) {
                 ""
             };
             let contents = part.placed.contents();
-            _ = writeln!(out, "{:17}part {}  {name} ({contents}{hidden})", "", part.id.0);
+            _ = writeln!(out, "{:18}part {}  {name} ({contents}{hidden})", "", part.id.0);
         }
         for (index, clip) in placed.model.clips() {
             let seconds = format!("({} s)", text::number(clip.duration(), FULL_DIGITS));
             let words = [text::printable(clip.name()), seconds].join(" ");
-            _ = writeln!(out, "{:17}clip {index}  {}", "", words.trim_start());
+            _ = writeln!(out, "{:18}clip {index}  {}", "", words.trim_start());
         }
     }
 }
