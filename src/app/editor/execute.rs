@@ -159,7 +159,7 @@ impl Editor {
         // The selection goes before the modes, so that it can be cleared without leaving them. A tool that takes the clicks
         // is left at once, since nothing can be selected with it.
         let clears_selection =
-            self.selection().active().is_some() && !self.cx.settings.tool.takes_clicks();
+            self.selection().active().is_some() && self.cx.settings.tool.own_click().is_none();
         match self.cx.modes().first() {
             Some(mode) if !clears_selection => self.execute(mode.leave),
             Some(_) | None => {

@@ -2,11 +2,13 @@
 
 use glam::Vec2;
 
+use super::lines::{RAY_COLOR, WRONG_COLOR};
 use super::views::Views;
 use crate::PixelSizes;
 use crate::app::diagnose::InjectedMistake;
 use crate::app::document::Viewpoint;
 use crate::app::picking::{self, Pick, Picker};
+use crate::app::render::draw_list::Rgba;
 use crate::app::view::View;
 
 #[derive(Default)]
@@ -69,6 +71,10 @@ impl ViewPick {
         let mistake = views.mistake;
         let pick = pick_in_view(picker, view, cursor, mistake)?;
         Some(Self { view_index, viewpoint: views.viewpoint(view_index), mistake, pick })
+    }
+
+    pub(super) fn ray_color(&self) -> Rgba {
+        if self.mistake.is_some() { WRONG_COLOR } else { RAY_COLOR }
     }
 
     /// Picks at another cursor, with the same camera.

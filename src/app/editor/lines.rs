@@ -38,18 +38,22 @@ pub fn color_of(volume: Volume) -> Rgba {
 
 /// Draws a volume's wireframe in the colour of its kind. A plane has no wireframe.
 pub fn volume(list: &mut Vec<OverlayShape>, volume: Volume, segments: u16) {
-    let color = color_of(volume);
-    let lines = volume.primitive().wireframe(segments).into_iter();
-    list.extend(lines.map(|[from, to]| overlay::line(from, to, color, 1.5)));
+    list.extend(wireframe(volume, segments, color_of(volume), 1.5));
 }
 
-/// Draws a pick's ray: bold from the near plane to the hit, and faint from there on to `length`. A mistaken one is red.
-pub fn ray(list: &mut Vec<OverlayShape>, pick: &Pick, length: f32) {
-    let color = if pick.view.camera.ray(pick.cursor, pick.view.viewport) == Some(pick.ray) {
-        RAY_COLOR
-    } else {
-        WRONG_COLOR
-    };
+/// The lines of a volume's wireframe, `width` logical pixels wide.
+pub fn wireframe(
+    volume: Volume,
+    segments: u16,
+    color: Rgba,
+    width: f32,
+) -> impl Iterator<Item = OverlayShape> {
+    let lines = volume.primitive().wireframe(segments).into_iter();
+    lines.map(move |[from, to]| overlay::line(from, to, color, width))
+}
+
+/// Draws a pick's ray: bold from the near plane to the hit, and faint from there on to `length`.
+pub fn ray(list: &mut Vec<OverlayShape>, pick: &Pick, color: Rgba, length: f32) {
     let start = pick.ray.point_at(pick.ray.min_distance());
     let stop = pick.ray.point_at(pick.hit.map_or(length, |hit| hit.distance));
     let end = pick.ray.point_at(length);

@@ -12,19 +12,14 @@ pub struct Mode {
 }
 
 impl ToolKind {
-    /// What a click does with this tool, to follow the words "click to".
-    pub fn click_does(self) -> &'static str {
+    /// What a click does with this tool, to follow the words "click to". `None` if it selects, as usual.
+    pub fn own_click(self) -> Option<&'static str> {
         match self {
-            Self::Select | Self::Move | Self::Rotate | Self::Scale | Self::Place => "select",
-            Self::Measure => "measure",
-            Self::Add => "add a shape",
-            Self::Section => "cut there",
+            Self::Select | Self::Move | Self::Rotate | Self::Scale | Self::Place => None,
+            Self::Measure => Some("measure"),
+            Self::Add => Some("add a shape"),
+            Self::Section => Some("cut there"),
         }
-    }
-
-    /// Whether a click does anything but select.
-    pub fn takes_clicks(self) -> bool {
-        matches!(self, Self::Measure | Self::Add | Self::Section)
     }
 
     fn sign(self) -> Option<&'static str> {

@@ -8,11 +8,13 @@ use super::over_views::paint_tag_at;
 use super::stage_pictures::axis_stroke;
 use super::style::{self, DIGITS};
 use crate::app::editor::Editor;
-use crate::app::explain::{Explanation, Stage};
+use crate::app::explain::{AXIS_NAMES, Explanation, Stage};
 use crate::app::text;
 
 /// Logical pixels between a tag and what it names.
 const GAP: f32 = 8.0;
+/// Logical pixels: the length of a world axis that is seen from the side.
+const AXIS_LENGTH: f32 = 48.0;
 
 pub fn show(ui: &Ui, editor: &Editor, stage: Stage, explanation: &Explanation) {
     let view = &explanation.pick.view;
@@ -103,9 +105,8 @@ fn mark_world_ray(
         painter.line_segment([start, end], Stroke::new(2.0, style::ACCENT));
     }
     // The world's axes, from the end of the ray.
-    const AXIS_LENGTH: f32 = 48.0;
     let to_view = view.camera.world_from_view().transpose();
-    for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
+    for (axis, name) in AXIS_NAMES.into_iter().enumerate() {
         let direction = to_view.col(axis).as_vec3();
         let tip = end + vec2(direction.x, -direction.y) * AXIS_LENGTH;
         let stroke = Stroke { width: 2.0, ..axis_stroke(axis) };

@@ -90,7 +90,7 @@ fn message(status: &Status, hint: Option<&str>) -> RichText {
         0 => "drag to orbit  ·  right-drag to pan",
         _ => "right-click to walk  ·  drag to orbit",
     };
-    let click = editor.context().settings.tool.click_does();
+    let click = editor.context().settings.tool.own_click().unwrap_or("select");
     muted(format!("Point to pick  ·  click to {click}  ·  {dragging}  ·  scroll to zoom"))
 }
 

@@ -50,7 +50,7 @@ impl Overlay for CursorOverlay {
         let is_ray_view =
             cx.views.all().any(|(index, shown)| index == view_pick.view_index && shown == *view);
         if !is_ray_view {
-            lines::ray(list, &view_pick.pick, view_pick.drawn_length());
+            lines::ray(list, &view_pick.pick, view_pick.ray_color(), view_pick.drawn_length());
         }
 
         let Some(hit) = view_pick.pick.hit else { return };
@@ -78,10 +78,8 @@ impl Overlay for CursorOverlay {
 
 /// Marks the proxy that is hit in the colour of a triangle that is hit, so that it stands out among other volumes.
 fn draw_proxy(list: &mut Vec<OverlayShape>, proxy: Volume) {
-    let edges = proxy.primitive().wireframe(CIRCLE_SEGMENTS).into_iter();
-    list.extend(
-        edges.map(|[from, to]| overlay::line(from, to, TRIANGLE_COLOR, 2.0).when_hidden(0.35)),
-    );
+    let edges = lines::wireframe(proxy, CIRCLE_SEGMENTS, TRIANGLE_COLOR, 2.0);
+    list.extend(edges.map(|edge| edge.when_hidden(0.35)));
 }
 
 /// Draws a ring on the surface and an arrow along the normal, at a fixed size on screen.

@@ -215,12 +215,12 @@ impl FrozenPick {
     /// Draws the ray and its spans, with a full dot at each entry and a hollow one at each exit.
     fn draw_ray(&self, list: &mut Vec<OverlayShape>) {
         if let Some(correct) = &self.correct {
-            lines::ray(list, correct, self.drawn_length);
+            lines::ray(list, correct, RAY_COLOR, self.drawn_length);
             if let Some(hit) = correct.hit {
                 draw_dot(list, hit.point, RAY_COLOR);
             }
         }
-        lines::ray(list, &self.view_pick.pick, self.drawn_length);
+        lines::ray(list, &self.view_pick.pick, self.view_pick.ray_color(), self.drawn_length);
         let ray = self.clipped_ray;
         let point_in_range = |t: f64| {
             let clamped = t.min(ray.t_max().into()).max(ray.t_min().into());
