@@ -26,22 +26,29 @@ impl Default for NetworkShares {
 
 impl NetworkShares {
     /// Fails if a model is on a server that is not allowed. Only the text of the paths is examined, since even asking
-    /// whether such a file exists logs on to its server. `scene_folder` has to be canonical.
+    /// whether such a file exists logs on to its server.
+    ///
+    /// `scene_folders` are absolute paths of the scene's folder. The user has logged on to their servers already.
     pub fn check<'a>(
         &self,
-        scene_folder: &str,
+        scene_folders: &[String],
         model_paths: impl IntoIterator<Item = &'a str>,
     ) -> Result<(), NeedsConsent> {
         let Self::On(agreed) = self else { return Ok(()) };
-        // Windows has a verbatim form for a canonical path that the plain one cannot hold.
-        let plain_folder = scene_folder.replacen(r"\\?\UNC\", r"\\", 1);
-        let own_server = server_of(&plain_folder).map(str::to_ascii_lowercase);
+        let own_servers =
+            Vec::from_iter(scene_folders.iter().filter_map(|folder| server_of_folder(folder)));
         let named = model_paths.into_iter().filter_map(server_of).map(str::to_ascii_lowercase);
-        let is_new =
-            |server: &String| !agreed.contains(server) && Some(server) != own_server.as_ref();
+        let is_new = |server: &String| !agreed.contains(server) && !own_servers.contains(server);
         let servers = BTreeSet::from_iter(named.filter(is_new));
         if servers.is_empty() { Ok(()) } else { Err(NeedsConsent { servers }) }
     }
+}
+
+/// In lower case.
+fn server_of_folder(folder: &str) -> Option<String> {
+    // Windows has a verbatim form for a canonical path that the plain one cannot hold.
+    let plain_folder = folder.replacen(r"\\?\UNC\", r"\\", 1);
+    server_of(&plain_folder).map(str::to_ascii_lowercase)
 }
 
 /// A scene names models on servers that the user has not agreed to. None of its models has been looked at.

@@ -141,9 +141,13 @@ fn check_shares(
     objects: &[ListedObject<ModelEntry>],
     context: ReadContext,
 ) -> Result<(), NeedsConsent> {
-    let folder = resolver::canonical(&context.folder.join(".")).unwrap_or_default();
+    // The two paths may name different servers, since a share can lead to another, and a drive to a share.
+    let as_opened = std::path::absolute(context.folder_of_link.unwrap_or(context.folder).join("."));
+    let real = resolver::canonical(&context.folder.join("."));
+    let folders =
+        [as_opened, real].map(|folder| folder.unwrap_or_default().to_string_lossy().into_owned());
     let paths = models_in(objects).map(|model| &*model.path);
-    context.opening.shares.check(&folder.to_string_lossy(), paths)
+    context.opening.shares.check(&folders, paths)
 }
 
 fn load_models<'a>(

@@ -8,7 +8,7 @@ use crate::support::run;
 
 /// The servers that the user would be asked about.
 fn servers_asked_about(shares: &NetworkShares, scene_folder: &str, paths: &[&str]) -> Vec<String> {
-    let needed = shares.check(scene_folder, paths.iter().copied()).err();
+    let needed = shares.check(&[scene_folder.to_owned()], paths.iter().copied()).err();
     needed.into_iter().flat_map(|needed| needed.servers).collect()
 }
 
@@ -66,4 +66,17 @@ fn a_command_opens_a_share_when_it_is_allowed() {
         |flags: &[&str]| run(&[&["info", "--json", scene.to_str().unwrap()], flags].concat(), "");
     info(&[]).assert_refused("--allow-shares");
     assert_eq!(info(&["--allow-shares"]).json()[0]["triangles"], 12);
+}
+
+/// The canonical path of such a folder has one slash, and so names no server, as if the share led elsewhere.
+#[cfg(unix)]
+#[test]
+fn a_scene_needs_no_consent_for_the_server_that_it_was_opened_from() {
+    let folder = Folder::new();
+    let model = folder.write("m.obj", crate::helpers::folder::cubes(&["a"]));
+    let model = json!({"shape": "model", "path": format!("/{}", model.display())});
+    let scene = folder.write("s.json", json!({"version": 3, "objects": [model]}).to_string());
+    let info = run(&["info", "--json", &format!("/{}", scene.display())], "");
+    assert_eq!(info.stderr, "");
+    assert_eq!(info.json()[0]["triangles"], 12);
 }
