@@ -5,12 +5,13 @@ use egui::{Button, Color32, MenuBar, Sense, TextStyle, Ui, vec2};
 use super::icons::{self, ToolbarButton};
 use super::{Requests, buttons, style};
 use crate::app::editor::controls::{self, Control, MENUS, MenuEntry};
-use crate::app::editor::{Command, Editor, tools};
+use crate::app::editor::{Action, Command, Editor, tools};
 use crate::app::text;
 
 /// Sizes in logical pixels.
 const ICON_BUTTON: egui::Vec2 = vec2(27.0, 26.0);
 const WORD_MARGIN: f32 = 8.0;
+/// The narrowest window that has room for every button.
 const FULL_TOOLBAR_WIDTH: f32 = 690.0;
 const MENU_WIDTH: f32 = 210.0;
 const TICK_WIDTH: f32 = 16.0;
@@ -35,7 +36,7 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
         let is_narrow = ui.ctx().content_rect().width() < FULL_TOOLBAR_WIDTH;
         for group in icons::TOOLBAR {
             // The tools give way in a narrow window, where the button for the side panel is needed most.
-            if is_narrow && group.iter().any(|button| button.key == "Q") {
+            if is_narrow && group.iter().all(is_tool) {
                 continue;
             }
             ui.add(separator());
@@ -50,6 +51,11 @@ pub fn show(ui: &mut Ui, editor: &Editor, requests: &mut Requests) {
             buttons::show(ui, &controls::SIZES, editor, requests);
         }
     });
+}
+
+fn is_tool(button: &ToolbarButton) -> bool {
+    let action = controls::with_key(button.key).map(|control| control.action);
+    matches!(action, Some(Action::Command(Command::UseTool(_))))
 }
 
 fn separator() -> egui::Separator {
