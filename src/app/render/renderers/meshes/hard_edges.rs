@@ -7,7 +7,7 @@ use glam::Vec3;
 use crate::model::{Material, Vertex};
 
 /// The cosine of 40 degrees. A vertex normal that leans further from its triangle's has been averaged across an edge: a
-/// box's lean by 45 degrees or more, and those of a five-sided tube or an icosahedron by less than 38.
+/// cube's lean by about 55 degrees, and those of a five-sided tube or an icosahedron by less than 38.
 const MIN_SMOOTH_COSINE: f32 = 0.766;
 
 /// A triangle's unit normal, or zero if it has no area.
